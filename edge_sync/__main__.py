@@ -1,0 +1,3 @@
+from edge_sync.commands import main
+
+main()

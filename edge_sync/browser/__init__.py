@@ -1,0 +1,1 @@
+"""The page side: proving tools in a real browser."""

@@ -1,0 +1,166 @@
+"""Settings, strongest first: flag, environment, `.env.local`, `edge-mcp.toml`, default."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from edge_sync.errors import EdgeError
+from edge_sync.git import Repo
+
+CONFIG_FILE = "edge-mcp.toml"
+ENV_FILE = ".env.local"
+
+# Only our own and the engines' variables are read; the app's other secrets stay where they are.
+_OUR_PREFIXES = ("EDGE_MCP_", "SKILLS_API_URL")
+_ENGINE_PREFIXES = ("ANTHROPIC_", "CLAUDE_CODE_", "COPILOT_", "GH_TOKEN", "GITHUB_TOKEN")
+
+
+@dataclass(frozen=True)
+class Settings:
+    engine: str | None = None
+    model: str | None = None
+    files: tuple[str, ...] = ()
+    skills: str | None = None
+    catalog: bool = True
+    max_turns: int = 40
+    max_cost_usd: float = 5.0
+    timeout_seconds: float = 600.0
+    ignore: tuple[str, ...] = ()
+    withhold: tuple[str, ...] = ()
+    # The process's environment over what `.env.local` may add to it.
+    env: Mapping[str, str] = field(default_factory=dict, repr=False)
+    # Where each setting that is not a default came from.
+    origins: Mapping[str, str] = field(default_factory=dict)
+    notices: tuple[str, ...] = ()
+
+    def withholds(self, file: str, symbol: str) -> bool:
+        place = f"{file}:{symbol}"
+        globs = (glob if ":" in glob else f"{glob}:*" for glob in self.withhold)
+        # `a/**/b` also stands for `a/b`.
+        return any(fnmatchcase(place, g) or fnmatchcase(place, g.replace("**/", "")) for g in globs)
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str) or not value:
+        raise ValueError("a string")
+    return value
+
+
+def _texts(value: object) -> tuple[str, ...]:
+    items = [value] if isinstance(value, str) else value
+    if not isinstance(items, list | tuple) or not all(isinstance(item, str) for item in items):
+        raise ValueError("a list of strings")
+    return tuple(items)
+
+
+def _positive(kind: Callable[[str], float], expected: str) -> Callable[[object], float]:
+    def read(value: object) -> float:
+        try:
+            number = kind(str(value))
+        except ValueError:
+            number = 0
+        if not 0 < number < float("inf"):
+            raise ValueError(expected)
+        return number
+
+    return read
+
+
+def _switch(value: object) -> bool:
+    words = {"true": True, "1": True, "on": True, "false": False, "0": False, "off": False}
+    if str(value).lower() not in words:
+        raise ValueError("true or false")
+    return words[str(value).lower()]
+
+
+_READERS: dict[str, Callable[[object], object]] = {
+    "engine": _text,
+    "model": _text,
+    "files": _texts,
+    "skills": _text,
+    "catalog": _switch,
+    "max_turns": _positive(int, "a whole number above 0"),
+    "max_cost_usd": _positive(float, "a number above 0"),
+    "timeout_seconds": _positive(float, "a number above 0"),
+    "ignore": _texts,
+    "withhold": _texts,
+}
+_VARIABLES = {key: f"EDGE_MCP_{key.upper()}" for key, how in _READERS.items() if how is not _texts}
+
+
+def nearest(word: str, known: list[str]) -> str:
+    """The end of a message about a misspelt name."""
+    from difflib import get_close_matches
+
+    close = get_close_matches(word, known, n=1, cutoff=0.5)
+    return f"did you mean `{close[0]}`?" if close else f"use one of {', '.join(known)}"
+
+
+def load_settings(
+    folder: Path, repo: Repo | None, flags: Mapping[str, object], config_ref: str | None = None
+) -> Settings:
+    """With `config_ref`, `edge-mcp.toml` is read from that commit and not from the disk."""
+    local, notices = _read_env_file(folder, repo)
+    layers: list[tuple[str, Mapping[str, object]]] = [
+        (CONFIG_FILE, _read_config(folder, repo, config_ref)),
+        (ENV_FILE, _variables(local)),
+        ("environment", _variables(os.environ)),
+        ("flag", {key: value for key, value in flags.items() if value not in (None, (), [])}),
+    ]
+    values: dict[str, Any] = {}
+    origins, problems = {}, []
+    for origin, layer in layers:
+        for key, value in layer.items():
+            if key not in _READERS:
+                problems.append(f"{origin}: unknown key `{key}`; {nearest(key, list(_READERS))}")
+                continue
+            try:
+                values[key], origins[key] = _READERS[key](value), origin
+            except ValueError as expected:
+                name = _VARIABLES[key] if origin in (ENV_FILE, "environment") else key
+                problems.append(f"{origin}: `{name}` must be {expected}, not {value!r}")
+    if problems:
+        raise EdgeError("\n".join(problems))
+    env = local | {k: v for k, v in os.environ.items() if v or k not in local}
+    return Settings(**values, env=env, origins=origins, notices=notices)
+
+
+def _variables(env: Mapping[str, str]) -> dict[str, object]:
+    return {key: env[name] for key, name in _VARIABLES.items() if env.get(name)}
+
+
+def _read_config(folder: Path, repo: Repo | None, ref: str | None) -> dict[str, object]:
+    if ref and repo:
+        content = repo.blob(f"{ref}:{repo.prefix}{CONFIG_FILE}")
+    else:
+        path = folder / CONFIG_FILE
+        content = path.read_bytes() if path.is_file() else None
+    if content is None:
+        return {}
+    import tomllib
+
+    try:
+        return tomllib.loads(content.decode("utf-8-sig", "replace"))
+    except tomllib.TOMLDecodeError as error:
+        raise EdgeError(f"{CONFIG_FILE} is not valid UTF-8 TOML: {error}; fix that line") from None
+
+
+def _read_env_file(folder: Path, repo: Repo | None) -> tuple[dict[str, str], tuple[str, ...]]:
+    path = folder / ENV_FILE
+    if not path.is_file():
+        return {}, ()
+    if repo and repo.is_tracked(ENV_FILE):
+        return {}, (f"{ENV_FILE} is tracked by git, so it is ignored; `git rm --cached` it",)
+    from io import StringIO
+
+    from dotenv import dotenv_values
+
+    text = path.read_text("utf-8-sig", "replace")
+    values = dotenv_values(stream=StringIO(text), interpolate=False)
+    wanted = _OUR_PREFIXES + _ENGINE_PREFIXES
+    return {k: v for k, v in values.items() if v and k.startswith(wanted)}, ()

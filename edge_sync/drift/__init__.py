@@ -1,0 +1,1 @@
+"""The rules: tools and changes in, findings out."""

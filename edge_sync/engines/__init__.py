@@ -1,0 +1,1 @@
+"""The agents that judge what analysis cannot prove."""

@@ -1,0 +1,1 @@
+"""Edits that follow from a finding with no judgement."""

@@ -1,0 +1,131 @@
+"""What `list` and `check` return. Paths are relative to the app's folder and use `/`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Severity = Literal["error", "review", "warning"]
+Level = Literal["read", "reversible", "confirm"]
+LinkKind = Literal["resolved", "named", "string"]
+
+SEVERITIES: tuple[Severity, ...] = ("error", "review", "warning")
+LEVELS: tuple[Level, ...] = ("read", "reversible", "confirm")  # in rising order
+
+
+def safety_level(annotations: Mapping[str, Any]) -> Level:
+    if annotations.get("consequentialHint") or annotations.get("destructiveHint"):
+        return "confirm"
+    return "read" if annotations.get("readOnlyHint") else "reversible"
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    line: int
+    symbol: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {"file": self.file, "line": self.line, "symbol": self.symbol}
+
+
+@dataclass(frozen=True)
+class Link(Place):
+    kind: LinkKind
+
+    def to_json(self) -> dict[str, Any]:
+        return {"kind": self.kind, **super().to_json()}
+
+
+@dataclass(frozen=True)
+class ToolInfo:
+    name: str | None  # None where it is computed at run time
+    file: str
+    line: int
+    description: str | None
+    input_schema: dict[str, Any]  # less the parts that are computed at run time
+    annotations: dict[str, Any]
+    links: tuple[Link, ...]
+
+    @property
+    def level(self) -> Level:
+        return safety_level(self.annotations)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "file": self.file,
+            "line": self.line,
+            "description": self.description,
+            "inputSchema": self.input_schema,
+            "annotations": self.annotations,
+            "level": self.level,
+            "links": [link.to_json() for link in self.links],
+        }
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A source line, and the characters in it that a finding is about."""
+
+    text: str
+    column: int  # from 0
+    width: int
+
+
+@dataclass(frozen=True)
+class Finding:
+    rule: str
+    severity: Severity
+    tool: str | None
+    file: str
+    line: int
+    message: str
+    evidence: tuple[Place, ...] = ()
+    excerpt: Excerpt | None = None
+    hint: str = ""  # where the code went, or what to do
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "rule": self.rule,
+            "severity": self.severity,
+            "tool": self.tool,
+            "file": self.file,
+            "line": self.line,
+            "message": self.message,
+            "evidence": [place.to_json() for place in self.evidence],
+            "excerpt": self.excerpt.text.strip() if self.excerpt else None,
+            "hint": self.hint,
+        }
+
+
+def exit_code(findings: tuple[Finding, ...], strict: bool = False) -> int:
+    return int(any(strict or finding.severity == "error" for finding in findings))
+
+
+@dataclass(frozen=True)
+class Listing:
+    tools: tuple[ToolInfo, ...]
+    notices: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {"tools": [tool.to_json() for tool in self.tools], "notices": list(self.notices)}
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    findings: tuple[Finding, ...]  # errors first
+    tools: int
+    unlinked: tuple[str, ...]  # tools that could not be tied to app code, so are not "in sync"
+    baseline: str | None
+    notices: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "findings": [finding.to_json() for finding in self.findings],
+            "tools": self.tools,
+            "unlinked": list(self.unlinked),
+            "baseline": self.baseline,
+            "notices": list(self.notices),
+        }

@@ -1,0 +1,1 @@
+"""New tools from types, and the conventional folder."""

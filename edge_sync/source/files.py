@@ -1,0 +1,152 @@
+"""One interface over the working tree, a commit, and either with proposed edits on top.
+
+Paths are relative to the app's folder and use `/`. The rest of the repository starts with `../`.
+"""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import stat
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+
+from edge_sync import git
+from edge_sync.git import Repo
+
+MAX_FILE_BYTES = 1_500_000
+
+
+class Files:
+    prefix: str  # from the repository's top to the app
+
+    @property
+    def paths(self) -> frozenset[str]:
+        """Every file that git shows: tracked, or untracked and not ignored."""
+        raise NotImplementedError
+
+    def read(self, path: str) -> bytes | None:
+        """A regular file's content. Reading stops one byte past MAX_FILE_BYTES."""
+        raise NotImplementedError
+
+    def is_hidden(self, path: str) -> bool:
+        """Whether `path` may exist out of sight: in a submodule, or behind a link."""
+        return False
+
+    def join(self, folder: str, relative: str) -> str:
+        path = posixpath.normpath(posixpath.join(folder, relative))
+        return self.from_top(self.to_top(path)) if path.startswith("..") else path
+
+    def to_top(self, path: str) -> str:
+        return posixpath.normpath(self.prefix + path)
+
+    def from_top(self, path: str) -> str:
+        shared, up = self.prefix, ""
+        while not f"{path}/".startswith(shared):
+            shared, up = shared[: shared.rstrip("/").rfind("/") + 1], up + "../"
+        return (up + path[len(shared) :]).rstrip("/") or "."
+
+
+class WorkingTree(Files):
+    def __init__(self, root: Path, repo: Repo | None) -> None:
+        self.root, self.repo = root, repo
+        self.prefix = repo.prefix if repo else ""
+        self._content: dict[str, bytes | None] = {}
+        self._opaque: set[str] = set()
+        self.uncommitted: frozenset[str] = frozenset()  # paths that differ from HEAD
+        self._paths = self._ask_git(repo) if repo else self._walk()
+
+    @property
+    def paths(self) -> frozenset[str]:
+        return self._paths
+
+    def read(self, path: str) -> bytes | None:
+        if path not in self._content:
+            self._content[path] = self._load(path) if path in self._paths else None
+        return self._content[path]
+
+    def is_hidden(self, path: str) -> bool:
+        return any(f"{path}/".startswith(f"{opaque}/") for opaque in self._opaque)
+
+    def _load(self, path: str) -> bytes | None:
+        full = f"{self.root}/{path}"
+        try:
+            status = os.lstat(full)
+            if not stat.S_ISREG(status.st_mode):
+                return None
+            with open(full, "rb", buffering=0) as file:  # noqa: PTH123 - a Path for each is slow
+                return file.read(min(status.st_size, MAX_FILE_BYTES) + 1)
+        except OSError:
+            return None
+
+    def _ask_git(self, repo: Repo) -> frozenset[str]:
+        status = git.start(
+            repo.top, "status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules"
+        )
+        paths = set()
+        for row in git.records(git.run(repo.top, "ls-files", "-z", "--stage")):
+            path = self.from_top(row[row.index("\t") + 1 :])
+            if row.startswith("100"):
+                paths.add(path)
+            else:
+                self._opaque.add(path)
+        changed = {self.from_top(row[3:]) for row in git.records(git.finish(status, "status"))}
+        for path in changed:
+            full = self.root / path
+            if full.is_symlink() or full.is_dir():
+                self._opaque.add(path)
+            if path not in self._opaque and full.is_file():
+                paths.add(path)
+            else:
+                paths.discard(path)
+        self.uncommitted = frozenset(changed)
+        return frozenset(paths)
+
+    def _walk(self) -> frozenset[str]:
+        paths = set()
+        for folder, folders, names in os.walk(self.root):
+            folders[:] = [f for f in folders if f != "node_modules" and not f.startswith(".")]
+            for name in (*folders, *names):
+                full = Path(folder, name)
+                path = full.relative_to(self.root).as_posix()
+                if full.is_symlink():
+                    self._opaque.add(path)
+                elif name not in folders:
+                    paths.add(path)
+        return frozenset(paths)
+
+
+class Commit(Files):
+    def __init__(self, repo: Repo, commit: str) -> None:
+        self.repo, self.commit, self.prefix = repo, commit, repo.prefix
+        self._content: dict[str, bytes | None] = {}
+
+    @cached_property
+    def paths(self) -> frozenset[str]:
+        rows = git.records(git.run(self.repo.top, "ls-tree", "-rz", self.commit))
+        return frozenset(self.from_top(r.partition("\t")[2]) for r in rows if r.startswith("100"))
+
+    def read(self, path: str) -> bytes | None:
+        if path not in self._content:
+            content = self.repo.blob(f"{self.commit}:{self.to_top(path)}")
+            self._content[path] = content and content[: MAX_FILE_BYTES + 1]
+        return self._content[path]
+
+
+class Overlay(Files):
+    """`base` with whole files replaced; None stands for a file that is deleted."""
+
+    def __init__(self, base: Files, edits: Mapping[str, bytes | None]) -> None:
+        self.base, self.edits, self.prefix = base, dict(edits), base.prefix
+
+    @cached_property
+    def paths(self) -> frozenset[str]:
+        deleted = {path for path, content in self.edits.items() if content is None}
+        return self.base.paths.union(self.edits) - deleted
+
+    def read(self, path: str) -> bytes | None:
+        return self.edits[path] if path in self.edits else self.base.read(path)
+
+    def is_hidden(self, path: str) -> bool:
+        return self.base.is_hidden(path)

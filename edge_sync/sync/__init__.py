@@ -1,0 +1,1 @@
+"""The pipeline behind `generate`: brief, stage, gate, apply, undo."""

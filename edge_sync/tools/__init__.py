@@ -1,0 +1,1 @@
+"""Finding descriptors, their links and the registrar."""
