@@ -7,16 +7,15 @@ export interface Product {
   name: string;
   category: Category;
   cents: number;
-  picture: string;
 }
 
 export const products: Product[] = [
-  { id: 'espresso', name: 'Espresso blend', category: 'coffee', cents: 1400, picture: '☕' },
-  { id: 'cold-brew', name: 'Cold brew pack', category: 'coffee', cents: 1150, picture: '🧊' },
-  { id: 'sencha', name: 'Sencha', category: 'tea', cents: 900, picture: '🍵' },
-  { id: 'chamomile', name: 'Chamomile', category: 'tea', cents: 650, picture: '🌼' },
-  { id: 'teapot', name: 'Clay teapot', category: 'gear', cents: 3800, picture: '🫖' },
-  { id: 'scale', name: 'Brewing scale', category: 'gear', cents: 2900, picture: '⚖️' },
+  { id: 'espresso', name: 'Espresso blend', category: 'coffee', cents: 1400 },
+  { id: 'cold-brew', name: 'Cold brew pack', category: 'coffee', cents: 1150 },
+  { id: 'sencha', name: 'Sencha', category: 'tea', cents: 900 },
+  { id: 'chamomile', name: 'Chamomile', category: 'tea', cents: 650 },
+  { id: 'teapot', name: 'Clay teapot', category: 'gear', cents: 3800 },
+  { id: 'scale', name: 'Brewing scale', category: 'gear', cents: 2900 },
 ];
 
 export const search = createState<{ query: string; category?: Category; results: Product[] }>({

@@ -31,7 +31,7 @@ function card(product: Product, buttons: CardButton[]): HTMLElement {
   return el(
     'article',
     {},
-    el('div', { className: `picture ${product.category}` }, product.picture),
+    el('div', { className: `picture ${product.category}` }, product.name.charAt(0)),
     el('h3', {}, product.name),
     el('p', {}, money(product.cents)),
     el('footer', {}, ...buttons.map((button) => button(product))),
