@@ -1,0 +1,61 @@
+"""The stored form of a run's edits: the journal while they are written, then the undo record."""
+
+from __future__ import annotations
+
+from base64 import b64decode, b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from edge_sync.drift.state import read_state, write_state
+from edge_sync.errors import EdgeError
+
+
+@dataclass(frozen=True)
+class Swap:
+    """One file's content before and after; None where it does not exist."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+    mode: int | None = None  # the permissions that it had
+
+    def reversed(self) -> Swap:
+        return Swap(self.path, self.after, self.before, self.mode)
+
+
+@dataclass(frozen=True)
+class Journal:
+    swaps: Sequence[Swap]
+    folders: Sequence[str] = ()  # made for new files, innermost first
+    is_undo: bool = False
+
+
+def save(path: Path, journal: Journal) -> None:
+    files = [
+        {"path": s.path, "before": _encode(s.before), "after": _encode(s.after), "mode": s.mode}
+        for s in journal.swaps
+    ]
+    write_state(path, {"files": files, "folders": journal.folders, "undo": journal.is_undo})
+
+
+def load(path: Path) -> Journal | None:
+    state = read_state(path)
+    if state is None:
+        return None
+    try:
+        swaps = [
+            Swap(each["path"], _decode(each["before"]), _decode(each["after"]), each["mode"])
+            for each in state["files"]
+        ]
+        return Journal(swaps, state["folders"], state["undo"])
+    except (KeyError, TypeError, ValueError):
+        raise EdgeError(f"{path} is damaged; delete it") from None
+
+
+def _encode(content: bytes | None) -> str | None:
+    return None if content is None else b64encode(content).decode()
+
+
+def _decode(text: str | None) -> bytes | None:
+    return None if text is None else b64decode(text, validate=True)

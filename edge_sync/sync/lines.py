@@ -1,0 +1,75 @@
+"""Line-by-line comparisons of a file with its edited self."""
+
+from __future__ import annotations
+
+import re
+from codecs import BOM_UTF8
+from difflib import SequenceMatcher, unified_diff
+
+from edge_sync.report.generated import Edits
+from edge_sync.source.files import Files
+
+
+def keep_unedited(original: bytes, shown: bytes, edited: bytes) -> bytes:
+    """`edited`, with each line that the engine left alone as it is in `original`.
+
+    `shown` is `original` as the engine saw it. Engines drop a byte-order mark, change line ends
+    and replace bytes that are not UTF-8; we masked the secrets. This takes all of those back.
+    """
+    old, new = _lines(original.removeprefix(BOM_UTF8)), _lines(edited.removeprefix(BOM_UTF8))
+    seen = _lines(shown.removeprefix(BOM_UTF8))
+    end = b"\r\n" if original.count(b"\r\n") * 2 > original.count(b"\n") else b"\n"
+    matcher = SequenceMatcher(None, list(map(_text, seen)), list(map(_text, new)))
+    merged: list[bytes] = []
+    for kind, old_from, old_to, new_from, new_to in matcher.get_opcodes():
+        if kind == "equal":
+            merged += old[old_from:old_to]
+        else:
+            merged += (_bare(line) + end for line in new[new_from:new_to])
+    merged = [line if line.endswith(b"\n") else line + end for line in merged]
+    if merged and old and not old[-1].endswith(b"\n"):
+        merged[-1] = _bare(merged[-1])
+    return (BOM_UTF8 if original.startswith(BOM_UTF8) else b"") + b"".join(merged)
+
+
+def diff(files: Files, edits: Edits) -> bytes:
+    """A patch that `git apply` takes."""
+    return b"".join(
+        _file_diff(files.to_top(path), files.read(path), edits[path]) for path in sorted(edits)
+    )
+
+
+def _file_diff(path: str, before: bytes | None, after: bytes | None) -> bytes:
+    old, new = _quoted(f"a/{path}"), _quoted(f"b/{path}")
+    head = f"diff --git {old} {new}\n"
+    if before is None:
+        head, old = f"{head}new file mode 100644\n", "/dev/null"
+    elif after is None:
+        head, new = f"{head}deleted file mode 100644\n", "/dev/null"
+    sides = [[_decode(line) for line in _lines(side or b"")] for side in (before, after)]
+    body = (
+        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+        for line in unified_diff(sides[0], sides[1], old, new)
+    )
+    return (head + "".join(body)).encode(errors="surrogateescape")
+
+
+def _quoted(path: str) -> str:
+    escaped = re.sub(r'[\x00-\x1f"\\]', lambda found: f"\\{ord(found[0]):03o}", path)
+    return path if escaped == path else f'"{escaped}"'
+
+
+def _lines(content: bytes) -> list[bytes]:
+    return re.findall(rb"[^\n]*\n|[^\n]+", content)
+
+
+def _bare(line: bytes) -> bytes:
+    return line.removesuffix(b"\n").removesuffix(b"\r")
+
+
+def _text(line: bytes) -> str:
+    return _bare(line).decode(errors="replace")
+
+
+def _decode(line: bytes) -> str:
+    return line.decode(errors="surrogateescape")
