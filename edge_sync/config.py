@@ -17,7 +17,7 @@ ENV_FILE = ".env.local"
 
 # Only our own and the engines' variables are read; the app's other secrets stay where they are.
 _OUR_PREFIXES = ("EDGE_MCP_", "SKILLS_API_URL")
-_ENGINE_PREFIXES = ("ANTHROPIC_", "CLAUDE_CODE_", "COPILOT_", "GH_TOKEN", "GITHUB_TOKEN")
+ENGINE_PREFIXES = ("ANTHROPIC_", "CLAUDE_CODE_", "COPILOT_", "GH_TOKEN", "GITHUB_TOKEN")
 
 
 @dataclass(frozen=True)
@@ -162,5 +162,5 @@ def _read_env_file(folder: Path, repo: Repo | None) -> tuple[dict[str, str], tup
 
     text = path.read_text("utf-8-sig", "replace")
     values = dotenv_values(stream=StringIO(text), interpolate=False)
-    wanted = _OUR_PREFIXES + _ENGINE_PREFIXES
+    wanted = _OUR_PREFIXES + ENGINE_PREFIXES
     return {k: v for k, v in values.items() if v and k.startswith(wanted)}, ()

@@ -1,1 +1,93 @@
-"""The agents that judge what analysis cannot prove."""
+"""The agents that judge what analysis cannot prove. An engine is one module and one line below."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Protocol
+
+from edge_sync.config import Settings, nearest
+from edge_sync.engines.task import (
+    EngineError,
+    LimitReached,
+    Limits,
+    Outcome,
+    Summary,
+    Task,
+    Usage,
+)
+from edge_sync.errors import EdgeError
+
+__all__ = [
+    "BUILTIN",
+    "DEFAULT",
+    "ENGINES",
+    "Engine",
+    "EngineError",
+    "LimitReached",
+    "Limits",
+    "Outcome",
+    "Summary",
+    "Task",
+    "Usage",
+    "choose",
+    "held_secrets",
+    "load",
+]
+
+ENGINES = {
+    "anthropic": "edge_sync.engines.claude",
+    "copilot": "edge_sync.engines.copilot",
+}
+DEFAULT = "anthropic"
+BUILTIN = "builtin"  # repairs only: no agent, so no module
+
+_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|HEADERS")
+_SHORTEST_SECRET = 8
+
+
+class Engine(Protocol):
+    """Importing an engine's module is cheap; its heavy imports wait until it runs."""
+
+    DEFAULT_MODEL: str | None
+    SETUP: str  # how to give it credentials, as the end of a sentence
+
+    def credentials(self, env: Mapping[str, str]) -> str | None:
+        """Where its credentials come from (never their value), or None. It asks no server."""
+
+    def examine(self, env: Mapping[str, str], model: str | None) -> str:
+        """What can be learnt without spending tokens. A problem raises EngineError."""
+
+    def run(self, task: Task) -> Outcome:
+        """Let the agent edit the stage. However this ends, no process is left behind."""
+
+
+def load(name: str) -> Engine:
+    if name not in ENGINES:
+        raise EdgeError(f"there is no engine `{name}`; {nearest(name, [*ENGINES, BUILTIN])}")
+    engine: Engine = import_module(ENGINES[name])
+    return engine
+
+
+def choose(settings: Settings) -> str:
+    """The engine that a run uses. Only one that nobody named gives way to `builtin`."""
+    name = settings.engine or DEFAULT
+    if name == BUILTIN or load(name).credentials(settings.env):
+        return name
+    if settings.engine is None:
+        return BUILTIN
+    raise EdgeError(f"the {name} engine has no credentials; {load(name).SETUP}")
+
+
+def held_secrets(env: Mapping[str, str]) -> frozenset[str]:
+    """The values of the credentials in `env`, which must reach no prompt, log or report."""
+    from edge_sync.config import ENGINE_PREFIXES
+
+    return frozenset(
+        value.strip()
+        for name, value in env.items()
+        if name.startswith(ENGINE_PREFIXES)
+        and _SECRET_NAME.search(name)
+        and len(value.strip()) >= _SHORTEST_SECRET
+    )
