@@ -65,7 +65,6 @@ def _connection(source: Remote, folder: Path) -> tuple[str, dict[str, str]]:
         "GIT_DIR": str(folder),
         "GIT_ALLOW_PROTOCOL": ":".join(name for name in _PROTOCOLS if name in permitted),
         "GIT_NO_LAZY_FETCH": "1",
-        "GIT_ASKPASS": "",
         "GCM_INTERACTIVE": "never",
     }
     if source.trusted:
@@ -79,6 +78,7 @@ def _connection(source: Remote, folder: Path) -> tuple[str, dict[str, str]]:
     route = re.findall(
         _ROUTE_SETTINGS, os.fsdecode(git.run(folder, *asked, env=env, ok=(0, 1, 128)))
     )
+    route.append(("emptyAuth", "false"))  # no single sign-on either
     for index, (key, value) in enumerate(route):
         env |= {f"GIT_CONFIG_KEY_{index}": f"http.{key}", f"GIT_CONFIG_VALUE_{index}": value}
     return url, env | {
@@ -86,6 +86,8 @@ def _connection(source: Remote, folder: Path) -> tuple[str, dict[str, str]]:
         "GIT_CONFIG_PARAMETERS": "",
         "GIT_CONFIG_NOSYSTEM": "1",
         "GIT_CONFIG_GLOBAL": os.devnull,
+        "GIT_ASKPASS": "",
+        "SSH_ASKPASS": "",
         "NETRC": os.devnull,
         "HOME": str(folder),
         "XDG_CONFIG_HOME": str(folder),

@@ -73,10 +73,11 @@ def parse_source(text: str, root: Path, *, trusted: bool) -> Source:
             raise _needs_trust(label)
         return Remote(label, place, ref or "HEAD", trusted=trusted)
     path, short = root / os.path.expanduser(place), _SHORTHAND.fullmatch(place)  # noqa: PTH111
-    if short and (ref or not path.is_dir()):
+    is_folder = os.path.isdir(path)  # noqa: PTH112 - Path raises where a name is too long
+    if short and (ref or not is_folder):
         subfolder = (short[2] or "").strip("/")
         return Remote(label, on_github(short[1]).url, ref or "HEAD", subfolder, trusted)
-    if not path.is_dir():
+    if not is_folder:
         raise _unusable(label)
     is_bare = not short and (path / "HEAD").is_file() and (path / "objects").is_dir()
     if not ref and not is_bare:
