@@ -1,0 +1,55 @@
+"""The text of the files that `init` writes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from string import Template
+
+_FOLDER = Path(__file__).with_name("starter")
+_TOOL_TYPE = """\
+interface Tool {
+  name: string;
+  description: string;
+  execute(input: object, options: object): unknown;
+}
+
+"""
+
+
+def shipped(name: str) -> str:
+    return (_FOLDER / name).read_text("utf-8")
+
+
+def script_runtime() -> str:
+    """The runtime for a page with no bundler: a plain script that sets `window.EdgeMCP`."""
+    header, body = re.split(r"(?m)^import .*\n", shipped("runtime.js"))
+    body = re.sub(r"(?m)^export ", "", body)
+    return f"{header}// Load the polyfill first.\n(() => {{\n'use strict';\n{body}}})();\n"
+
+
+def entry(specifiers: Sequence[str]) -> str:
+    imports = "".join(f"import '{specifier}';\n" for specifier in specifiers)
+    return f"// Import this file once, where the app starts in the browser.\n{imports}"
+
+
+def registrar(is_typescript: bool) -> str:
+    types, annotation = (_TOOL_TYPE, ": Tool[]") if is_typescript else ("", "")
+    return _fill("registrar.txt", types=types, annotation=annotation)
+
+
+def resources(runtime: str | None) -> str:
+    """`runtime` is the module that exports `registerResource`; None for the global."""
+    source = f"import {{ registerResource }} from '{runtime}';"
+    return _fill(
+        "resources.txt", source=source if runtime else "const { registerResource } = EdgeMCP;"
+    )
+
+
+def note(places: Sequence[str]) -> str:
+    return _fill("note.txt", places=", ".join(f"`{place}`" for place in places))
+
+
+def _fill(name: str, **values: str) -> str:
+    return Template(shipped(name)).substitute(values)
