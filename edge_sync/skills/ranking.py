@@ -34,6 +34,7 @@ def terms(text: str) -> list[str]:
     return [_stem(word) for word in re.findall(r"[^\W_]+", plain) if word not in _FILLER]
 
 
+@lru_cache(maxsize=10_000)
 def profile(name: str, description: str) -> Counter[str]:
     return Counter(terms(name) * _NAME_WEIGHT + terms(description))
 

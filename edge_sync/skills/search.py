@@ -79,6 +79,9 @@ def _offered(source: Source, snapshot: Snapshot, origin: Origin) -> _Part:
     # Of several skills with one name, only the first can be loaded.
     first = {skill.name: skill.description for skill in reversed(snapshot.skills)}
     candidates = [Candidate(source.label, name, first[name], origin) for name in sorted(first)]
+    # Stemming a large hub takes a second; cached now, it does not fall after the deadline.
+    for name, description in first.items():
+        ranking.profile(name, description)
     return candidates, list(snapshot.notices)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -57,7 +58,7 @@ def tidy(text: str, most: int = MAX_DESCRIPTION) -> str:
 
 
 def parse(content: bytes, path: str, folder_name: str) -> Skill:
-    text = content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "replace").read()
     fields = _front_matter(text)
     name = tidy(fields.get("name", ""), 64) or tidy(folder_name, 64)
     description = tidy(fields.get("description", ""))

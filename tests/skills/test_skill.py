@@ -9,7 +9,9 @@ from tests.skills.stand_ins import skill_files, skill_text
 CLEAN = skill_text("café", "Brew it strong.")
 
 
-@pytest.mark.parametrize("saved", [CLEAN.replace("\n", "\r\n"), "\ufeff" + CLEAN])
+@pytest.mark.parametrize(
+    "saved", [CLEAN.replace("\n", "\r\n"), CLEAN.replace("\n", "\r"), "\ufeff" + CLEAN]
+)
 def test_line_ends_and_a_byte_order_mark_change_nothing(saved):
     assert parse(saved.encode(), "p", "f") == parse(CLEAN.encode(), "p", "f")
 
