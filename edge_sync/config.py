@@ -18,6 +18,15 @@ ENV_FILE = ".env.local"
 # Only our own and the engines' variables are read; the app's other secrets stay where they are.
 _OUR_PREFIXES = ("EDGE_MCP_", "SKILLS_API_URL")
 ENGINE_PREFIXES = ("ANTHROPIC_", "CLAUDE_CODE_", "COPILOT_", "GH_TOKEN", "GITHUB_TOKEN")
+# An app has cloud keys of its own, so these count only once the switch before them is on.
+CLOUD_PREFIXES = {
+    "CLAUDE_CODE_USE_BEDROCK": ("AWS_",),
+    "CLAUDE_CODE_USE_VERTEX": (
+        "CLOUD_ML_REGION", "VERTEX_REGION_", "GOOGLE_APPLICATION_CREDENTIALS",
+        "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUDSDK_CONFIG",
+    ),
+}  # fmt: skip
+_ON, _OFF = ("true", "1", "on", "yes"), ("false", "0", "off", "no")
 
 
 @dataclass(frozen=True)
@@ -72,10 +81,9 @@ def _positive(kind: Callable[[str], float], expected: str) -> Callable[[object],
 
 
 def _switch(value: object) -> bool:
-    words = {"true": True, "1": True, "on": True, "false": False, "0": False, "off": False}
-    if str(value).lower() not in words:
+    if str(value).lower() not in _ON + _OFF:
         raise ValueError("true or false")
-    return words[str(value).lower()]
+    return str(value).lower() in _ON
 
 
 _READERS: dict[str, Callable[[object], object]] = {
@@ -91,6 +99,11 @@ _READERS: dict[str, Callable[[object], object]] = {
     "withhold": _texts,
 }
 _VARIABLES = {key: f"EDGE_MCP_{key.upper()}" for key, how in _READERS.items() if how is not _texts}
+
+
+def clouds_in_use(env: Mapping[str, str | None]) -> list[str]:
+    """The switches of CLOUD_PREFIXES that are on."""
+    return [name for name in CLOUD_PREFIXES if str(env.get(name)).lower() in _ON]
 
 
 def nearest(word: str, known: list[str]) -> str:
@@ -154,7 +167,8 @@ def _read_env_file(folder: Path, repo: Repo | None) -> tuple[dict[str, str], tup
     path = folder / ENV_FILE
     if not path.is_file():
         return {}, ()
-    if repo and repo.is_tracked(ENV_FILE):
+    # Where the disk ignores case, a tracked `.ENV.local` is this file too.
+    if repo and repo.run("ls-files", "--", f":(literal,icase){ENV_FILE}"):
         return {}, (f"{ENV_FILE} is tracked by git, so it is ignored; `git rm --cached` it",)
     from io import StringIO
 
@@ -162,5 +176,6 @@ def _read_env_file(folder: Path, repo: Repo | None) -> tuple[dict[str, str], tup
 
     text = path.read_text("utf-8-sig", "replace")
     values = dotenv_values(stream=StringIO(text), interpolate=False)
-    wanted = _OUR_PREFIXES + ENGINE_PREFIXES
+    clouds = clouds_in_use({**values, **{k: v for k, v in os.environ.items() if v}})
+    wanted = sum((CLOUD_PREFIXES[cloud] for cloud in clouds), _OUR_PREFIXES + ENGINE_PREFIXES)
     return {k: v for k, v in values.items() if v and k.startswith(wanted)}, ()

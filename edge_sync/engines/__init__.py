@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from importlib import import_module
 from typing import Protocol
 
 from edge_sync.config import Settings, nearest
+from edge_sync.engines.environment import held_secrets
 from edge_sync.engines.task import (
     EngineError,
     LimitReached,
@@ -43,9 +43,6 @@ ENGINES = {
 DEFAULT = "anthropic"
 BUILTIN = "builtin"  # repairs only: no agent, so no module
 
-_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|HEADERS")
-_SHORTEST_SECRET = 8
-
 
 class Engine(Protocol):
     """Importing an engine's module is cheap; its heavy imports wait until it runs."""
@@ -54,7 +51,10 @@ class Engine(Protocol):
     SETUP: str  # how to give it credentials, as the end of a sentence
 
     def credentials(self, env: Mapping[str, str]) -> str | None:
-        """Where its credentials come from (never their value), or None. It asks no server."""
+        """Where its credentials come from (never their value), or None. It asks no server.
+
+        Credentials that are known not to work raise EngineError.
+        """
 
     def examine(self, env: Mapping[str, str], model: str | None) -> str:
         """What can be learnt without spending tokens. A problem raises EngineError."""
@@ -78,16 +78,3 @@ def choose(settings: Settings) -> str:
     if settings.engine is None:
         return BUILTIN
     raise EdgeError(f"the {name} engine has no credentials; {load(name).SETUP}")
-
-
-def held_secrets(env: Mapping[str, str]) -> frozenset[str]:
-    """The values of the credentials in `env`, which must reach no prompt, log or report."""
-    from edge_sync.config import ENGINE_PREFIXES
-
-    return frozenset(
-        value.strip()
-        for name, value in env.items()
-        if name.startswith(ENGINE_PREFIXES)
-        and _SECRET_NAME.search(name)
-        and len(value.strip()) >= _SHORTEST_SECRET
-    )

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -48,6 +49,31 @@ class Limits:
 
 
 @dataclass(frozen=True)
+class Writable:
+    """What an agent may change, as absolute paths."""
+
+    folders: tuple[Path, ...]
+    files: tuple[Path, ...]  # those outside the folders
+
+    @classmethod
+    def of(cls, cwd: Path, folders: Iterable[str], files: Iterable[str]) -> Writable:
+        tops = tuple(Path(os.path.normpath(cwd / folder)) for folder in folders)
+        paths = (Path(os.path.normpath(cwd / file)) for file in files)
+        return cls(tops, tuple(path for path in paths if not any(map(path.is_relative_to, tops))))
+
+    def delete(self, path: Path) -> bool:
+        """Whether `path` was a file that may be deleted, and now is."""
+        try:
+            path = path.parent.resolve() / path.name
+            if path in self.files or any(map(path.is_relative_to, self.folders)):
+                path.unlink()
+                return True
+        except (OSError, ValueError, RuntimeError):  # no file, no possible name, a loop of links
+            pass
+        return False
+
+
+@dataclass(frozen=True)
 class Task:
     stage: Path  # the engine may read all below this folder, and nothing else
     cwd: Path  # where it starts: `stage`, or a folder in it
@@ -60,6 +86,15 @@ class Task:
     model: str | None = None  # None for the engine's default
     spent: Usage = Usage()  # by earlier rounds; it counts against the limits
     progress: Callable[[str], None] = lambda line: None
+
+    def __post_init__(self) -> None:
+        # Engines compare real paths, and the temporary folder is behind a link on macOS.
+        object.__setattr__(self, "stage", self.stage.resolve())
+        object.__setattr__(self, "cwd", self.cwd.resolve())
+
+    @property
+    def writable(self) -> Writable:
+        return Writable.of(self.cwd, self.folders, self.files)
 
     @property
     def left(self) -> Limits:

@@ -1,0 +1,151 @@
+"""The default engine: the Claude Agent SDK.
+
+The SDK hands its whole environment on and cannot unset a variable, so it runs in a process of
+its own (`claude_worker`), which has only what it needs.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from edge_sync.config import CLOUD_PREFIXES, clouds_in_use
+from edge_sync.engines import closing
+from edge_sync.engines.environment import child_env
+from edge_sync.engines.session import Session, advice
+from edge_sync.engines.task import EngineError, LimitReached, Outcome, Task, Usage
+
+DEFAULT_MODEL: str | None = "claude-opus-4-8"
+SETUP = "set ANTHROPIC_API_KEY in the environment or in an untracked .env.local"
+
+_KEYS = ("ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN")  # as the SDK ranks
+_VARIABLES = (
+    "ANTHROPIC_*", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_SKIP_*_AUTH", "CLAUDE_CODE_CLIENT_*",
+    "CLAUDE_CODE_MAX_OUTPUT_TOKENS", "CLAUDE_CODE_GIT_BASH_PATH",
+)  # fmt: skip
+_LIMITS = {"error_max_turns": "max_turns", "error_max_budget_usd": "max_cost_usd"}
+_VERBS = {"Grep": "search", "Glob": "find", "mcp__files__delete": "delete"}
+_INPUT_TOKENS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+
+
+def credentials(env: Mapping[str, str]) -> str | None:
+    return next(iter([*clouds_in_use(env), *filter(env.get, _KEYS)]), None)
+
+
+def examine(env: Mapping[str, str], model: str | None) -> str:
+    source, model = credentials(env), model or DEFAULT_MODEL
+    if source not in _KEYS[:2]:
+        return f"{model} with {source}, which only a run can check"
+    import anthropic
+
+    client = anthropic.Anthropic(
+        api_key=env.get("ANTHROPIC_API_KEY", "").strip() or None,
+        auth_token=env.get("ANTHROPIC_AUTH_TOKEN", "").strip() or None,
+        base_url=env.get("ANTHROPIC_BASE_URL") or None,
+        max_retries=0,
+        timeout=10,
+    )
+    try:
+        with client:
+            client.models.retrieve(str(model))
+    except (anthropic.APIError, UnicodeError) as error:
+        status = 401 if isinstance(error, UnicodeError) else getattr(error, "status_code", None)
+        raise EngineError(_refusal(status, f"looking up {model}", env)) from None
+    return f"the server accepts {source} and has {model}"
+
+
+def run(task: Task) -> Outcome:
+    model = task.model or DEFAULT_MODEL
+    with Session(task) as session:
+        command = [sys.executable, "-P", "-m", f"{__name__}_worker"]
+        for event in session.events(command, _env(session), _order(session, model)):
+            if event["type"] == "result":
+                break
+            _follow(session, event)
+        else:
+            raise session.error(
+                f"the Claude Agent SDK stopped: {session.last_words()};"
+                " if that repeats, reinstall edge-sync"
+            )
+        if event["subtype"] in _LIMITS:
+            raise LimitReached(_LIMITS[event["subtype"]], task.limits)
+        if event["is_error"]:
+            cause = event["result"] or " ".join(event["errors"] or [event["subtype"]])
+            raise session.error(_refusal(event["api_error_status"], cause, task.env))
+        for denial in event["permission_denials"] or ():
+            session.denied(*_action(denial["tool_name"], denial["tool_input"]))
+        return session.outcome(model, _usage(event), event["result"] or "")
+
+
+def _env(session: Session) -> dict[str, str]:
+    env = session.task.env
+    clouds = clouds_in_use(env)
+    for_clouds = [f"{prefix}*" for cloud in clouds for prefix in CLOUD_PREFIXES[cloud]]
+    return child_env(env, *_VARIABLES, *clouds, *for_clouds) | {
+        "PYTHONPATH": os.pathsep.join(path for path in sys.path if Path(path).is_absolute()),
+        "CLAUDE_CONFIG_DIR": str(session.scratch / "config"),
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
+        "ENABLE_TOOL_SEARCH": "false",  # the tool that deletes must be in plain sight
+    }
+
+
+def _order(session: Session, model: str | None) -> str:
+    task = session.task
+    # As an argument, a long system text would pass the operating system's limit.
+    system = session.scratch / "system.md"
+    system.write_bytes(closing.instructions(task, has_delete_tool=True).encode(errors="replace"))
+    return json.dumps(
+        {
+            "stage": str(task.stage),
+            "folders": task.folders,
+            "files": task.files,
+            "scratch": str(session.scratch),
+            "system": str(system),
+            "prompt": task.prompt,
+            "model": model,
+            "max_turns": task.left.max_turns,
+            "max_cost_usd": task.left.max_cost_usd,
+        },
+        ensure_ascii=False,
+    )
+
+
+def _follow(session: Session, event: dict[str, Any]) -> None:
+    if event["type"] == "answer":
+        session.request_answered()
+        for name, arguments in event["calls"]:
+            session.doing(*_action(name, arguments))
+    elif event["type"] == "denied":
+        session.denied("delete", event["path"])
+    elif event["type"] == "retry":
+        status = event.get("error_status")
+        error = session.error(_refusal(status, event.get("error", ""), session.task.env))
+        if status in (401, 403):  # a wrong key does not come right
+            raise error
+        session.request_failed(error, event.get("retry_delay_ms", 0) / 1000)
+
+
+def _action(tool: str, arguments: Mapping[str, object]) -> tuple[str, str]:
+    target = arguments.get("file_path") or arguments.get("pattern") or arguments.get("path")
+    return _VERBS.get(tool, tool.lower()), str(target or "")
+
+
+def _refusal(status: int | None, detail: str, env: Mapping[str, str]) -> str:
+    answer = f"answered HTTP {status}" if status else "gave no answer"
+    detail = "" if detail in ("", "unknown") else f" ({detail})"
+    return f"Claude's server {answer}{detail}; {advice(status, credentials(env))}"
+
+
+def _usage(result: dict[str, Any]) -> Usage:
+    tokens = result["usage"] or {}
+    return Usage(
+        input_tokens=sum(tokens.get(kind) or 0 for kind in _INPUT_TOKENS),
+        output_tokens=tokens.get("output_tokens") or 0,
+        cost_usd=result["total_cost_usd"],
+        turns=result["num_turns"],
+    )

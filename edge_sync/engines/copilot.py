@@ -1,0 +1,156 @@
+"""The GitHub Copilot CLI as an engine."""
+
+from __future__ import annotations
+
+import json
+import re
+import subprocess
+import tempfile
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from edge_sync.engines import closing, copilot_command, copilot_login
+from edge_sync.engines.environment import child_env
+from edge_sync.engines.session import Session, advice
+from edge_sync.engines.task import EngineError, LimitReached, Outcome, Task, Usage
+
+DEFAULT_MODEL: str | None = None  # the CLI knows what the user's plan offers
+SETUP = copilot_login.SETUP
+
+# Not COPILOT_*: COPILOT_ALLOW_ALL would lift the limits and run the repository's hooks.
+_VARIABLES = (
+    "COPILOT_PROVIDER_*", "COPILOT_MODEL", "COPILOT_OFFLINE", "COPILOT_*CACHE_HOME",
+    "COPILOT_GH_HOST", "GH_HOST", "GH_CONFIG_DIR",
+    "DBUS_SESSION_BUS_ADDRESS",  # the way to the keychain on Linux
+    "VOLTA_HOME", "ASDF_*_DIR", "MISE_*_DIR",  # for a launcher that a version manager installed
+)  # fmt: skip
+_VERBS = {"view": "read", "grep": "search", "rg": "search", "glob": "find", "create": "write"}
+_UNKNOWN_FLAG = re.compile(r"(?:unexpected argument|unknown option) '(-[\w-]+)")
+_NO_LOGIN = re.compile(r"no authentication information|authentication token found", re.I)
+
+
+def credentials(env: Mapping[str, str]) -> str | None:
+    return copilot_login.source(env)
+
+
+def examine(env: Mapping[str, str], model: str | None) -> str:
+    program = copilot_command.program(env)
+    manual = _ask(program, "--help", env)
+    for word in copilot_command.flags(env):
+        flag = word.partition("=")[0]
+        if flag.startswith("--") and not re.search(rf"{re.escape(flag)}(?![\w-])", manual):
+            raise EngineError(copilot_command.lacking(flag, env))
+    version = _ask(program, "--version", env).partition("\n")[0].rstrip(". \r")
+    model = model or env.get("COPILOT_MODEL") or "its default model"
+    return f"{version} ({program}); {model} with {credentials(env)}, which only a run can check"
+
+
+def _ask(program: str, question: str, env: Mapping[str, str]) -> str:
+    with tempfile.TemporaryDirectory() as home:
+        quiet = child_env(env, *_VARIABLES) | {"COPILOT_HOME": home, "COPILOT_AUTO_UPDATE": "false"}
+        try:
+            answer = subprocess.check_output(
+                [program, question],
+                input=b"",
+                stderr=subprocess.PIPE,
+                cwd=home,
+                env=quiet,
+                timeout=60,
+            )
+        except (OSError, subprocess.SubprocessError):
+            raise EngineError(f"`{program} {question}` fails; reinstall the Copilot CLI") from None
+    return answer.decode(errors="replace")
+
+
+def run(task: Task) -> Outcome:
+    with Session(task) as session:
+        usage_file = session.scratch / "usage.json"
+        command = copilot_command.command(task, usage_file)
+        env = child_env(task.env, *_VARIABLES) | {"COPILOT_AUTO_UPDATE": "false"}
+        env |= copilot_login.hand_over(task.env, session.scratch / "home")
+        if task.model:
+            env["COPILOT_MODEL"] = task.model
+        prompt = f"{closing.instructions(task, has_delete_tool=False)}\n\n{task.prompt}"
+        talk = _Talk(session, task.model)
+        for event in session.events(command, env, prompt):
+            talk.follow(event["type"], event.get("data") or {})
+        if session.exit_code:
+            raise talk.error or _failure_to_start(session)
+        last_message = talk.last_message or "\n".join(session.plain_output)
+        return session.outcome(talk.model, _usage(usage_file, talk.turns), last_message)
+
+
+@dataclass
+class _Talk:
+    """What the CLI's events have told us so far."""
+
+    session: Session
+    model: str | None
+    turns: int = 0
+    last_message: str = ""
+    error: EngineError | None = None
+    calls: dict[str, tuple[str, str]] = field(default_factory=dict)
+
+    def follow(self, kind: str, data: dict[str, Any]) -> None:
+        session, task = self.session, self.session.task
+        if kind == "model.call_start":
+            session.request_started()
+        elif kind == "model.call_failure":
+            status = data.get("statusCode")
+            cause = f"its server answered HTTP {status}" if status else "its server gave no answer"
+            session.request_failed(self._failure(cause, status))
+        elif kind == "assistant.message":
+            session.request_answered()
+            self.turns += 1
+            self.model = data.get("model") or self.model
+            self.last_message = data.get("content") or self.last_message
+            # The CLI has no turn limit of its own.
+            if data.get("toolRequests") and self.turns >= task.left.max_turns:
+                raise LimitReached("max_turns", task.limits)
+        elif kind == "tool.execution_start":
+            self.calls[data["toolCallId"]] = _action(data["toolName"], data.get("arguments"))
+            session.doing(*self.calls[data["toolCallId"]])
+        elif kind == "tool.execution_complete" and data.get("error", {}).get("code") == "denied":
+            session.denied(*self.calls.get(data["toolCallId"], ("use a tool", "")))
+        elif kind == "session_limits_exhausted.requested":
+            raise LimitReached("max_cost_usd", task.limits)
+        elif kind == "session.error":
+            self.error = self._failure(data.get("message", ""), data.get("statusCode", 400))
+
+    def _failure(self, cause: str, status: int | None) -> EngineError:
+        fix = advice(status, credentials(self.session.task.env))
+        return self.session.error(f"Copilot failed: {cause.rstrip('. ')}; {fix}")
+
+
+def _action(tool: str, arguments: object) -> tuple[str, str]:
+    if isinstance(arguments, dict):
+        return _VERBS.get(tool, tool), str(arguments.get("path") or arguments.get("pattern") or "")
+    return "edit", ", ".join(re.findall(r"^\*\*\* \w+ File: (.+)", str(arguments), re.M))  # a patch
+
+
+def _failure_to_start(session: Session) -> EngineError:
+    output = "\n".join(session.plain_output)
+    if flag := _UNKNOWN_FLAG.search(output):
+        return session.error(copilot_command.lacking(flag[1], session.task.env))
+    if _NO_LOGIN.search(output):
+        source = credentials(session.task.env)
+        return session.error(f"Copilot could not sign in with {source}; {SETUP}")
+    return session.error(f"Copilot failed: {session.last_words()}")
+
+
+def _usage(file: Path, turns: int) -> Usage:
+    """The events hold no token counts."""
+    report: dict[str, Any] = {}
+    with suppress(OSError, ValueError):
+        report = json.loads(file.read_bytes())
+    models = [metrics.get("usage", {}) for metrics in report.get("modelMetrics", {}).values()]
+    credits = report.get("totalNanoAiu", 0) / 1e9
+    return Usage(
+        input_tokens=sum(usage.get("inputTokens", 0) for usage in models),
+        output_tokens=sum(usage.get("outputTokens", 0) for usage in models),
+        cost_usd=credits / copilot_command.CREDITS_PER_USD or None,
+        turns=turns,
+    )
