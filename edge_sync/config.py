@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -43,7 +44,7 @@ class Settings:
     withhold: tuple[str, ...] = ()
     # The process's environment over what `.env.local` may add to it.
     env: Mapping[str, str] = field(default_factory=dict, repr=False)
-    # Where each setting that is not a default came from.
+    # Where each setting that is not a default came from, and each variable that a run reads.
     origins: Mapping[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
 
@@ -57,6 +58,13 @@ class Settings:
 def _text(value: object) -> str:
     if not isinstance(value, str) or not value:
         raise ValueError("a string")
+    return value
+
+
+def _model(value: object) -> str:
+    # A tracked file may set it, and it goes on a command line.
+    if not isinstance(value, str) or not re.fullmatch(r"\w[\w.:/@+\[\]-]*", value):
+        raise ValueError("a model's name")
     return value
 
 
@@ -88,7 +96,7 @@ def _switch(value: object) -> bool:
 
 _READERS: dict[str, Callable[[object], object]] = {
     "engine": _text,
-    "model": _text,
+    "model": _model,
     "files": _texts,
     "skills": _text,
     "catalog": _switch,
@@ -98,6 +106,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "ignore": _texts,
     "withhold": _texts,
 }
+KEYS = tuple(_READERS)
 _VARIABLES = {key: f"EDGE_MCP_{key.upper()}" for key, how in _READERS.items() if how is not _texts}
 
 
@@ -140,15 +149,27 @@ def load_settings(
     if problems:
         raise EdgeError("\n".join(problems))
     env = local | {k: v for k, v in os.environ.items() if v or k not in local}
+    for name in sorted(_wanted(env)):
+        if name not in _VARIABLES.values():
+            origins[name] = "environment" if os.environ.get(name) else ENV_FILE
     return Settings(**values, env=env, origins=origins, notices=notices)
 
 
 def _variables(env: Mapping[str, str]) -> dict[str, object]:
-    return {key: env[name] for key, name in _VARIABLES.items() if env.get(name)}
+    return {key: value for key, name in _VARIABLES.items() if (value := env.get(name, "").strip())}
+
+
+def _wanted(env: Mapping[str, str | None]) -> dict[str, str]:
+    clouds = clouds_in_use({**env, **{k: v for k, v in os.environ.items() if v}})
+    prefixes = sum((CLOUD_PREFIXES[cloud] for cloud in clouds), _OUR_PREFIXES + ENGINE_PREFIXES)
+    return {name: value for name, value in env.items() if value and name.startswith(prefixes)}
 
 
 def _read_config(folder: Path, repo: Repo | None, ref: str | None) -> dict[str, object]:
-    if ref and repo:
+    if ref:
+        # Falling back on the defaults would quietly drop the `withhold` list.
+        if not repo or not repo.commit(ref):
+            raise EdgeError(f"{CONFIG_FILE} cannot be read from {ref}, no commit here; fetch it")
         content = repo.blob(f"{ref}:{repo.prefix}{CONFIG_FILE}")
     else:
         path = folder / CONFIG_FILE
@@ -159,7 +180,7 @@ def _read_config(folder: Path, repo: Repo | None, ref: str | None) -> dict[str, 
 
     try:
         return tomllib.loads(content.decode("utf-8-sig", "replace"))
-    except tomllib.TOMLDecodeError as error:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise EdgeError(f"{CONFIG_FILE} is not valid UTF-8 TOML: {error}; fix that line") from None
 
 
@@ -175,7 +196,6 @@ def _read_env_file(folder: Path, repo: Repo | None) -> tuple[dict[str, str], tup
     from dotenv import dotenv_values
 
     text = path.read_text("utf-8-sig", "replace")
-    values = dotenv_values(stream=StringIO(text), interpolate=False)
-    clouds = clouds_in_use({**values, **{k: v for k, v in os.environ.items() if v}})
-    wanted = sum((CLOUD_PREFIXES[cloud] for cloud in clouds), _OUR_PREFIXES + ENGINE_PREFIXES)
-    return {k: v for k, v in values.items() if v and k.startswith(wanted)}, ()
+    if "\0" in text:
+        return {}, (f"{ENV_FILE} is not UTF-8, so it is ignored; save it as UTF-8",)
+    return _wanted(dotenv_values(stream=StringIO(text), interpolate=False)), ()

@@ -86,12 +86,13 @@ def finish(reasons=None, flags=()):
 class ModelServer(ThreadingHTTPServer):
     daemon_threads = True
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, handler=None):
+        super().__init__(("127.0.0.1", 0), handler or Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []  # the body of each request for a message
         self.headers = []  # of every request
         self.models = {"claude-opus-4-8"}  # what GET /v1/models/ID knows
+        self.billing = {}  # what goes beside each answer's token counts
         self.hanging, self.dropped = threading.Event(), threading.Event()
         self._steps, self._deleted = deque(), []
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -201,17 +202,19 @@ def _strings(value):
             yield from _strings(item)
 
 
-class _Handler(BaseHTTPRequestHandler):
+class Handler(BaseHTTPRequestHandler):
     def log_message(self, *args):
         pass
 
     def do_GET(self):
         self.server.headers.append(self.headers)
-        name = self.path.rpartition("/")[2]
-        if self.headers["x-api-key"] != KEY:
+        name = self.path.partition("?")[0].rpartition("/")[2]
+        if KEY not in (self.headers["x-api-key"] or self.headers["authorization"]):
             self._error(401, "invalid x-api-key")
-        elif name in self.server.models:
-            self._send(200, json.dumps({"type": "model", "id": name}))
+        elif self.path.startswith("/v1/models?"):
+            self.reply(200, json.dumps({"data": [], "has_more": False}))
+        elif self.path == f"/v1/models/{name}" and name in self.server.models:
+            self.reply(200, json.dumps({"type": "model", "id": name}))
         else:
             self._error(404, f"model: {name}")
 
@@ -230,15 +233,16 @@ class _Handler(BaseHTTPRequestHandler):
             finally:
                 self.server.dropped.set()
         events = _events(step, request["model"], len(self.server.requests))
+        events[-2] |= self.server.billing
         stream = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
-        return self._send(200, stream, "text/event-stream")
+        return self.reply(200, stream, "text/event-stream")
 
     def _error(self, status, message):
         kinds = {401: "authentication", 404: "not_found", 429: "rate_limit", 400: "invalid_request"}
         error = {"type": f"{kinds.get(status, 'api')}_error", "message": message}
-        self._send(status, json.dumps({"type": "error", "error": error}))
+        self.reply(status, json.dumps({"type": "error", "error": error}))
 
-    def _send(self, status, text, kind="application/json"):
+    def reply(self, status, text, kind="application/json"):
         body = text.encode()
         self.send_response(status)
         self.send_header("content-type", kind)

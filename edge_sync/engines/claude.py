@@ -37,24 +37,31 @@ def credentials(env: Mapping[str, str]) -> str | None:
 
 
 def examine(env: Mapping[str, str], model: str | None) -> str:
-    source, model = credentials(env), model or DEFAULT_MODEL
+    source, model = credentials(env), str(model or DEFAULT_MODEL)
     if source not in _KEYS[:2]:
         return f"{model} with {source}, which only a run can check"
     import anthropic
 
-    client = anthropic.Anthropic(
-        api_key=env.get("ANTHROPIC_API_KEY", "").strip() or None,
-        auth_token=env.get("ANTHROPIC_AUTH_TOKEN", "").strip() or None,
-        base_url=env.get("ANTHROPIC_BASE_URL") or None,
-        max_retries=0,
-        timeout=10,
-    )
+    headers = (line.partition(":") for line in env.get("ANTHROPIC_CUSTOM_HEADERS", "").splitlines())
     try:
-        with client:
-            client.models.retrieve(str(model))
-    except (anthropic.APIError, UnicodeError) as error:
+        with anthropic.Anthropic(
+            api_key=env.get("ANTHROPIC_API_KEY", "").strip() or None,
+            auth_token=env.get("ANTHROPIC_AUTH_TOKEN", "").strip() or None,
+            base_url=env.get("ANTHROPIC_BASE_URL") or None,
+            default_headers={name.strip(): value.strip() for name, _, value in headers if value},
+            max_retries=0,
+            timeout=10,
+        ) as client:
+            try:
+                client.models.list(limit=1)
+            except anthropic.NotFoundError:  # as from many a gateway
+                return f"{model} with {source}; the server lists no models, so only a run can check"
+            if not model.startswith("claude-"):
+                return f"the server accepts {source}; only a run can check the name {model}"
+            client.models.retrieve(model.removesuffix("[1m]"))
+    except Exception as error:  # a mangled key or address fails in the HTTP client's own ways
         status = 401 if isinstance(error, UnicodeError) else getattr(error, "status_code", None)
-        raise EngineError(_refusal(status, f"looking up {model}", env)) from None
+        raise EngineError(_refusal(status, f"asked for {model}", env)) from None
     return f"the server accepts {source} and has {model}"
 
 

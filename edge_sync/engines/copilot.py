@@ -29,10 +29,11 @@ _VARIABLES = (
 )  # fmt: skip
 _VERBS = {"view": "read", "grep": "search", "rg": "search", "glob": "find", "create": "write"}
 _UNKNOWN_FLAG = re.compile(r"(?:unexpected argument|unknown option) '(-[\w-]+)")
-_NO_LOGIN = re.compile(r"no authentication information|authentication token found", re.I)
+_NO_LOGIN = re.compile(r"^Error: .*authentication", re.I | re.M)
 
 
 def credentials(env: Mapping[str, str]) -> str | None:
+    copilot_command.program(env)  # without it, the advice to log in could not be followed
     return copilot_login.source(env)
 
 
@@ -71,14 +72,14 @@ def run(task: Task) -> Outcome:
         command = copilot_command.command(task, usage_file)
         env = child_env(task.env, *_VARIABLES) | {"COPILOT_AUTO_UPDATE": "false"}
         env |= copilot_login.hand_over(task.env, session.scratch / "home")
-        if task.model:
-            env["COPILOT_MODEL"] = task.model
         prompt = f"{closing.instructions(task, has_delete_tool=False)}\n\n{task.prompt}"
         talk = _Talk(session, task.model)
         for event in session.events(command, env, prompt):
             talk.follow(event["type"], event.get("data") or {})
         if session.exit_code:
             raise talk.error or _failure_to_start(session)
+        if talk.is_working:
+            raise talk.error or _failure(session, "it stopped before the agent had finished", 500)
         last_message = talk.last_message or "\n".join(session.plain_output)
         return session.outcome(talk.model, _usage(usage_file, talk.turns), last_message)
 
@@ -90,6 +91,7 @@ class _Talk:
     session: Session
     model: str | None
     turns: int = 0
+    is_working: bool = False
     last_message: str = ""
     error: EngineError | None = None
     calls: dict[str, tuple[str, str]] = field(default_factory=dict)
@@ -101,28 +103,32 @@ class _Talk:
         elif kind == "model.call_failure":
             status = data.get("statusCode")
             cause = f"its server answered HTTP {status}" if status else "its server gave no answer"
-            session.request_failed(self._failure(cause, status))
+            session.request_failed(_failure(session, cause, status))
         elif kind == "assistant.message":
             session.request_answered()
             self.turns += 1
             self.model = data.get("model") or self.model
             self.last_message = data.get("content") or self.last_message
+            self.is_working = bool(data.get("toolRequests"))
             # The CLI has no turn limit of its own.
-            if data.get("toolRequests") and self.turns >= task.left.max_turns:
+            if self.is_working and self.turns >= task.left.max_turns:
                 raise LimitReached("max_turns", task.limits)
         elif kind == "tool.execution_start":
             self.calls[data["toolCallId"]] = _action(data["toolName"], data.get("arguments"))
             session.doing(*self.calls[data["toolCallId"]])
-        elif kind == "tool.execution_complete" and data.get("error", {}).get("code") == "denied":
+        elif (
+            kind == "tool.execution_complete" and (data.get("error") or {}).get("code") == "denied"
+        ):
             session.denied(*self.calls.get(data["toolCallId"], ("use a tool", "")))
-        elif kind == "session_limits_exhausted.requested":
-            raise LimitReached("max_cost_usd", task.limits)
+        elif kind == "session.warning" and data.get("warningType") == "session_limits":
+            raise LimitReached("max_cost_usd", task.limits)  # the CLI would exit 0, half done
         elif kind == "session.error":
-            self.error = self._failure(data.get("message", ""), data.get("statusCode", 400))
+            self.error = _failure(session, data.get("message", ""), data.get("statusCode") or 400)
 
-    def _failure(self, cause: str, status: int | None) -> EngineError:
-        fix = advice(status, credentials(self.session.task.env))
-        return self.session.error(f"Copilot failed: {cause.rstrip('. ')}; {fix}")
+
+def _failure(session: Session, cause: str, status: int | None) -> EngineError:
+    fix = advice(status, copilot_login.source(session.task.env))
+    return session.error(f"Copilot failed: {cause.rstrip('. ')}; {fix}")
 
 
 def _action(tool: str, arguments: object) -> tuple[str, str]:
@@ -138,7 +144,10 @@ def _failure_to_start(session: Session) -> EngineError:
     if _NO_LOGIN.search(output):
         source = credentials(session.task.env)
         return session.error(f"Copilot could not sign in with {source}; {SETUP}")
-    return session.error(f"Copilot failed: {session.last_words()}")
+    # The rest of its words is advice for an interactive session.
+    cause = "; ".join(re.findall(r"^Error: (.+?)\.?$", output, re.M)) or session.last_words()
+    status = 404 if "--model" in cause else None if "sending request" in cause else 400
+    return _failure(session, cause, status)
 
 
 def _usage(file: Path, turns: int) -> Usage:

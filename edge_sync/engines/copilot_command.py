@@ -19,7 +19,7 @@ FLAGS = (
     "--available-tools=view,grep,rg,glob,edit,create,apply_patch",
     "--deny-tool=shell", "--deny-tool=url", "--disallow-temp-dir",
     "--disable-builtin-mcps", "--no-custom-instructions",
-    "--max-ai-credits={credits}", "--usage-output-file={usage}", "{paths}",
+    "--max-ai-credits={credits}", "--usage-output-file={usage}", "--model={model}", "{paths}",
 )  # fmt: skip
 CREDITS_PER_USD = 100
 _FEWEST_CREDITS = 30  # the lowest limit that the CLI takes
@@ -53,12 +53,13 @@ def flags(env: Mapping[str, str]) -> list[str]:
 
 def command(task: Task, usage_file: Path) -> list[str]:
     credits = str(max(_FEWEST_CREDITS, int(task.left.max_cost_usd * CREDITS_PER_USD)))
+    values = {"{credits}": credits, "{usage}": str(usage_file), "{model}": task.model or ""}
     words = [program(task.env)]
     for flag in flags(task.env):
         if flag == "{paths}":
             words += _path_flags(task)
-        else:
-            words.append(flag.replace("{credits}", credits).replace("{usage}", str(usage_file)))
+        elif task.model or "{model}" not in flag:
+            words.append(re.sub(r"\{\w+\}", lambda name: values.get(name[0], name[0]), flag))
     return words
 
 

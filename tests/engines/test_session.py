@@ -1,0 +1,46 @@
+import sys
+
+import pytest
+
+from edge_sync.engines import EngineError
+from edge_sync.engines import session as module
+from edge_sync.engines.session import Session
+from tests.model_server import KEY
+
+
+def output(session, script):
+    return list(session.events([sys.executable, "-c", script], {}, ""))
+
+
+def test_a_crash_is_told_in_the_programs_last_words_less_the_key(claude):
+    with Session(claude.task()) as session:
+        assert output(session, f"print('[1]'); exit('bad key {KEY}')") == []
+    assert session.exit_code == 1
+    assert "bad key ***" in session.last_words()
+
+
+def test_a_program_that_cannot_start_says_why(claude):
+    with Session(claude.task()) as session:
+        assert list(session.events([str(claude.root / "src/app.ts")], {}, "")) == []
+    assert "Permission denied" in session.last_words()
+
+
+def test_a_helper_that_outlives_the_program_is_ended(claude):
+    # The helper holds the output open, so the events would not end while it lived.
+    sleeper = "[sys.executable, '-c', 'import time; time.sleep(600)']"
+    with Session(claude.task(limits={"timeout_seconds": 60})) as session:
+        output(session, f"import subprocess, sys; subprocess.Popen({sleeper})")
+    assert session.exit_code == 0
+
+
+def test_patience_starts_afresh_after_each_answer(claude, monkeypatch):
+    now = [1.0]
+    monkeypatch.setattr(module, "monotonic", lambda: now[0])
+    session, error = Session(claude.task()), EngineError("busy")
+    session.request_failed(error, retry_in=8)
+    now[0] += 30
+    session.request_answered()
+    session.request_failed(error, retry_in=8)
+    now[0] += 8
+    with pytest.raises(EngineError, match="busy"):
+        session.request_failed(error, retry_in=8)
