@@ -16,7 +16,7 @@ SETUP = (
 )
 _TOKENS = ("COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN")  # as the CLI ranks them
 _UNUSABLE = {"ghs_": "the GitHub Actions token", "ghp_": "a classic personal access token"}
-_PROVIDER = "COPILOT_PROVIDER_BASE_URL"
+_PROVIDER = "the COPILOT_PROVIDER_* variables"
 # Who is signed in, and the token itself where the system has no keychain. The same file lists
 # trusted folders and plugins, which must stay behind.
 _LOGIN_KEYS = {"loggedinusers", "lastloggedinuser", "copilottokens", "authtokens"}
@@ -24,7 +24,7 @@ _LOGIN_KEYS = {"loggedinusers", "lastloggedinuser", "copilottokens", "authtokens
 
 def source(env: Mapping[str, str]) -> str | None:
     """The credentials that a run uses. An unusable token is an error if there is no other."""
-    if env.get(_PROVIDER):
+    if env.get("COPILOT_PROVIDER_BASE_URL"):
         return _PROVIDER
     unusable = {name: kind for name in _TOKENS if (kind := _UNUSABLE.get(env.get(name, "")[:4]))}
     if _TOKENS[0] not in unusable:

@@ -129,7 +129,8 @@ class Session:
         summary, doomed = closing.read(last_message)
         for path in doomed:
             self.doing("delete", path)
-            if not self.task.writable.delete(self.task.cwd / path):
+            # Some models have a tool that deletes, and use both ways.
+            if not self.task.writable.delete(self.task.cwd / path, missing_ok=True):
                 self.denied("delete", path)
         usage = replace(usage, seconds=monotonic() - self._started)
         return Outcome(model, self.task.spent + usage, summary, tuple(dict.fromkeys(self._denials)))

@@ -61,12 +61,12 @@ class Writable:
         paths = (Path(os.path.normpath(cwd / file)) for file in files)
         return cls(tops, tuple(path for path in paths if not any(map(path.is_relative_to, tops))))
 
-    def delete(self, path: Path) -> bool:
+    def delete(self, path: Path, missing_ok: bool = False) -> bool:
         """Whether `path` was a file that may be deleted, and now is."""
         try:
             path = path.parent.resolve() / path.name
             if path in self.files or any(map(path.is_relative_to, self.folders)):
-                path.unlink()
+                path.unlink(missing_ok)
                 return True
         except (OSError, ValueError, RuntimeError):  # no file, no possible name, a loop of links
             pass

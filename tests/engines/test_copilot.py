@@ -9,7 +9,7 @@ import pytest
 from edge_sync.engines import EngineError, copilot_login
 from edge_sync.engines import copilot as engine
 from tests.engines.conftest import Bench
-from tests.model_server import COPILOT, Handler, ModelServer, edit, hang, read
+from tests.model_server import COPILOT, Handler, ModelServer, call, delete, edit, hang, read
 
 TOKEN = "gho_dummy_token_of_a_login"
 MODEL = {
@@ -146,6 +146,19 @@ def test_a_flag_that_this_version_lacks_comes_with_flags_that_work(copilot, monk
 
     assert copilot.read("src/tools/add.ts") == "export const add = 2;\n"
     assert copilot.read("src/app.ts") == "export const app = 1;\n"
+
+
+def test_a_model_that_edits_by_patch_is_confined_too(copilot):
+    def patch(path):
+        return call("apply_patch", input=f"*** Begin Patch\n*** Delete File: {path}\n*** End Patch")
+
+    outcome = copilot.run(
+        patch("src/tools/old.ts"), patch("src/app.ts"), delete("src/tools/old.ts"), model="gpt-5.4"
+    )
+
+    assert outcome.denials == ("edit src/app.ts",)
+    assert (copilot.root / "src/app.ts").exists()
+    assert not (copilot.root / "src/tools/old.ts").exists()
 
 
 def test_an_unclosed_quote_in_the_flags_is_named(copilot):
