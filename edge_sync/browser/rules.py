@@ -1,0 +1,115 @@
+"""What a visit shows, as findings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+
+from edge_sync.browser.differences import differences
+from edge_sync.browser.visit import Outcome, PageTool, Visit
+from edge_sync.report.results import Finding, Severity, safety_level
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.surface import Surface
+
+_REBUILD = "the page may come from another build; build it again, or restart its server"
+
+
+@dataclass(frozen=True)
+class Source:
+    """The tools in the app's files."""
+
+    tools: tuple[Tool, ...]
+    everywhere: Set[str]  # those that a tools folder's registrar registers, so on any page
+
+    @classmethod
+    def of(cls, surface: Surface) -> Source:
+        # An index that only gathers the tools may leave registering to each page.
+        registrars = (
+            r for r in surface.registrars if r.folder and b"registerTool" in r.module.data
+        )
+        listed = {path for registrar in registrars for path in registrar.imports}
+        due = (t for t in surface.tools if t.file in listed and surface.is_registered(t))
+        return cls(surface.tools, {tool.name for tool in due if tool.name})
+
+    @property
+    def names(self) -> set[str]:
+        return {tool.name for tool in self.tools if tool.name}
+
+
+@dataclass(frozen=True)
+class Judge:
+    url: str
+    source: Source
+    visit: Visit
+
+    def findings(self, calls: list[tuple[str, Outcome]], asked: Set[str]) -> Iterator[Finding]:
+        yield from self._rejections()
+        yield from self._missing(asked)
+        for tool in self.visit.seen.values():
+            yield from self._unknown(tool)
+            yield from self._differences(tool)
+            yield from self._lost_confirmation(tool)
+        for name, outcome in calls:
+            yield from self._failed_call(name, outcome, name in asked)
+        for failure in self.visit.failures:
+            yield Finding("page-error", "warning", None, self.url, 0, failure)
+
+    def _at(self, name: str, rule: str, severity: Severity, says: str, hint: str = "") -> Finding:
+        tool = next((tool for tool in self.source.tools if tool.name == name), None)
+        file, line = (tool.file, tool.line) if tool else (self.url, 0)
+        return Finding(rule, severity, name, file, line, f"{name} {says}", hint=hint)
+
+    def _rejections(self) -> Iterator[Finding]:
+        for name, error in self.visit.rejected:
+            yield self._at(name, "registration-rejected", "error", f"was rejected: {error}")
+
+    def _missing(self, asked: Set[str]) -> Iterator[Finding]:
+        visit = self.visit
+        rejected = {name for name, _ in visit.rejected}
+        for name in sorted((self.source.names | asked) - visit.seen.keys() - rejected):
+            is_due = name in self.source.everywhere or name in asked or not visit.seen
+            severity: Severity = "error" if is_due else "warning"
+            says = "is not registered on this page"
+            yield self._at(name, "not-in-page", severity, says, self._why_missing(is_due))
+
+    def _why_missing(self, is_due: bool) -> str:
+        if self.visit.failures and is_due:
+            return f"the page failed: {next(iter(self.visit.failures))}"
+        if not self.visit.has_api:
+            return "the page has no document.modelContext; load the polyfill first"
+        if is_due:
+            return "check that the page imports it; if it registers late, raise --wait"
+        return "fine if it belongs to another page or state, or was left out on purpose"
+
+    def _unknown(self, tool: PageTool) -> Iterator[Finding]:
+        names = [each.name for each in self.source.tools]
+        # A computed name in the source could be this one.
+        if names and None not in names and tool.name not in names:
+            hint = "it comes from another script or an older build"
+            says = "is on the page but not in the source"
+            yield self._at(tool.name, "not-in-source", "warning", says, hint)
+
+    def _differences(self, tool: PageTool) -> Iterator[Finding]:
+        # Several pages may each have a tool of one name; it is enough that one of them matches.
+        candidates = [each for each in self.source.tools if each.name == tool.name]
+        compared = (list(differences(each, tool)) for each in candidates)
+        for severity, says in min(compared, key=len, default=[]):
+            yield self._at(tool.name, "differs-from-source", severity, says, _REBUILD)
+
+    def _lost_confirmation(self, tool: PageTool) -> Iterator[Finding]:
+        if tool.level == "confirm" and safety_level(tool.annotations) != "confirm":
+            says = "asks for confirmation with a hint that this page drops"
+            hint = "set both consequentialHint and destructiveHint, or load the edge-mcp runtime"
+            yield self._at(tool.name, "lost-confirmation", "warning", says, hint)
+
+    def _failed_call(self, name: str, outcome: Outcome, was_asked: bool) -> Iterator[Finding]:
+        if outcome.status == "threw":
+            hint = outcome.script and f"thrown in {outcome.script}"
+            yield self._at(name, "tool-throws", "error", f"threw {outcome.text}", hint)
+        elif outcome.status == "hung":
+            says = f"did not answer within {self.visit.timeout:g} s"
+            yield self._at(name, "tool-hangs", "error", says, "if it is only slow, raise --timeout")
+        elif outcome.status == "refused":
+            # Unasked, "sign in first" is a fair answer to a browser with an empty profile.
+            severity: Severity = "error" if was_asked else "warning"
+            yield self._at(name, "tool-returns-error", severity, f"returned {outcome.text}")

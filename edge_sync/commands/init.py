@@ -1,0 +1,24 @@
+from typing import Annotated, Literal
+
+import typer
+
+from edge_sync.commands.options import HERE, Folder, Format, print_json, print_notices
+
+
+def run(
+    framework: Annotated[
+        Literal["vite", "next", "nuxt", "sveltekit", "html", "other"] | None,
+        typer.Option(help="Use this in place of the framework that is detected."),
+    ] = None,
+    output: Format = "text",
+    folder: Folder = HERE,
+) -> None:
+    """Set an app up for tools. Overwrites nothing."""
+    from edge_sync.scaffold.init import init, init_text
+
+    result = init(folder, framework=framework)
+    print_notices(result.notices)
+    if output == "json":
+        print_json(result.to_json())
+    else:
+        print(init_text(result))

@@ -1,0 +1,182 @@
+"""`init`: give an app the conventional folder, and say how to load it."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from edge_sync.errors import EdgeError
+from edge_sync.report.text import one_line
+from edge_sync.scaffold import starter_files as starter
+from edge_sync.scaffold.frameworks import POLYFILL, TITLES, Stack
+from edge_sync.scaffold.note import note_swaps
+from edge_sync.source.app import App, open_app
+from edge_sync.sync import apply
+from edge_sync.sync.journal import Swap
+from edge_sync.tools.surface import Surface, survey
+
+_WITH_RESOURCES = "@napster-corp/edge-mcp"
+# Each installs `document.modelContext` itself, and would race with the polyfill that ours loads.
+_RUNTIMES = (_WITH_RESOURCES, "@mcp-b/global", "@mcp-b/webmcp-polyfill")
+_SELF_INSTALLING = _RUNTIMES[:2]
+_SCRIPT_TAGS = (*_RUNTIMES, "edge-mcp.iife")
+_OUR_MARK = b"'edge-mcp.runtime'"
+_NOTE_PLACES = 5
+
+
+@dataclass(frozen=True)
+class InitResult:
+    framework: str
+    language: str
+    created: tuple[str, ...]
+    updated: tuple[str, ...]
+    kept: tuple[str, ...]
+    install: tuple[str, ...]  # commands for the user to run
+    import_in: str | None  # None where there is nothing to import
+    import_text: str | None
+    notices: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self).copy()
+
+
+def init(folder: str | Path = ".", *, framework: str | None = None) -> InitResult:
+    """Write the files that the app lacks. `edge-mcp undo` takes them back."""
+    app = open_app(folder)
+    with apply.exclusive(app) as recovered:
+        notices = [*app.settings.notices, *recovered]
+        stack, surface = Stack(app.tree, framework), survey(app, app.tree)
+        home = _home(stack, surface)
+        runtime = _other_runtime(stack, home)
+        if runtime:
+            notices.append(f"the app has a runtime already ({runtime}), so ours is left out")
+        wanted = _files(stack, surface, home, runtime)
+        if surface.tools and not surface.layout.folders and wanted:
+            notices.append("the tools stay where they are; load the entry file before them")
+        swaps, kept = _new_files(app, stack, wanted, notices)
+        swaps += note_swaps(app.root, starter.note(_places(surface, home, wanted)), notices)
+        apply.write(app, swaps)
+    import_in, import_text = stack.loader(home) if wanted else (None, None)
+    return InitResult(
+        framework=stack.framework,
+        language="TypeScript" if stack.is_typescript else "JavaScript",
+        created=tuple(swap.path for swap in swaps if swap.before is None),
+        updated=tuple(swap.path for swap in swaps if swap.before not in (None, swap.after)),
+        kept=(*kept, *(swap.path for swap in swaps if swap.before == swap.after)),
+        install=() if runtime else _install(stack, home),
+        import_in=import_in,
+        import_text=import_text,
+        notices=tuple(notices),
+    )
+
+
+def init_text(result: InitResult) -> str:
+    lines = [f"{TITLES[result.framework]}, {result.language}"]
+    for verb in ("created", "updated", "kept"):
+        lines += (f"  {verb:8}{path}" for path in getattr(result, verb))
+    if result.install:
+        lines += ["", "Install the polyfill:", *(f"  {command}" for command in result.install)]
+    if result.import_text:
+        lines += ["", f"Put this in {result.import_in}:"]
+        lines += (f"  {line}" for line in result.import_text.split("\n"))
+    lines += ["", "Then add tools with `edge-mcp add`, and prove them with `edge-mcp verify URL`."]
+    return "\n".join(map(one_line, lines))
+
+
+def _home(stack: Stack, surface: Surface) -> str:
+    """The folder that holds the tools folder."""
+    homes = sorted({posixpath.dirname(folder) for folder in surface.layout.folders})
+    homes = [home for home in homes if posixpath.basename(home) in ("edge-mcp", "webmcp")]
+    if len(homes) > 1:
+        raise EdgeError(f"tools lie in both {homes[0]} and {homes[1]}; pick one app with -C")
+    return homes[0] if homes else stack.folder
+
+
+def _other_runtime(stack: Stack, home: str) -> str | None:
+    """A package or a file that does the runtime's job, apart from the file that we would write."""
+    if package := next((name for name in _RUNTIMES if name in stack.packages), None):
+        return package
+    for path in sorted(stack.files.paths - {f"{home}/runtime.js"}):
+        if path.startswith("../") or not path.endswith((".js", ".mjs", ".html")):
+            continue
+        content = stack.files.read(path) or b""
+        if path.endswith(".html") and any(tag.encode() in content for tag in _SCRIPT_TAGS):
+            return f"loaded by {path}"
+        if _OUR_MARK in content:
+            return path
+    return (
+        stack.existing(f"{home}/runtime") if f"{home}/runtime.js" not in stack.files.paths else None
+    )
+
+
+def _files(stack: Stack, surface: Surface, home: str, runtime: str | None) -> dict[str, str]:
+    """The conventional files for this app, whether or not it has them yet."""
+    # A new, empty tools folder would put tools that lie elsewhere out of `generate`'s reach.
+    has_folder = not surface.tools or f"{home}/tools" in surface.layout.folders
+    if runtime and not has_folder:
+        return {}
+    files, imports = _runtime_files(stack, runtime)
+    suffix = "" if stack.is_typescript else ".js"
+    if has_folder:
+        imports.append("./tools" if stack.is_typescript else "./tools/index.js")
+        # Tools that are there already have their own way of being registered.
+        if not surface.tools or stack.existing(f"{home}/tools/index"):
+            files[f"tools/index.{stack.extension}"] = starter.registrar(stack.is_typescript)
+        else:
+            imports.pop()
+    if runtime in (None, _WITH_RESOURCES):
+        module = runtime or (None if stack.framework == "html" else "./runtime.js")
+        files[f"resources.{stack.extension}"] = starter.resources(module)
+        imports.append(f"./resources{suffix}")
+    files[f"index.{stack.extension}"] = starter.entry(imports)
+    return {f"{home}/{name}": files[name] for name in sorted(files)}
+
+
+def _runtime_files(stack: Stack, runtime: str | None) -> tuple[dict[str, str], list[str]]:
+    """Our runtime's files, and what the entry file imports before the tools."""
+    if runtime:
+        return {}, [runtime] if runtime in _SELF_INSTALLING else []
+    if stack.framework == "html":
+        return {"runtime.js": starter.script_runtime()}, ["./polyfill.js", "./runtime.js"]
+    names = ["runtime.js", "runtime.d.ts"] if stack.is_typescript else ["runtime.js"]
+    # The entry loads the polyfill too, so that the tools outlive the runtime.
+    return {name: starter.shipped(name) for name in names}, [f"{POLYFILL}/auto", "./runtime.js"]
+
+
+def _new_files(
+    app: App, stack: Stack, wanted: dict[str, str], notices: list[str]
+) -> tuple[list[Swap], list[str]]:
+    swaps, kept = [], []
+    for path, text in wanted.items():
+        twin = stack.existing(path.rpartition(".")[0])  # the same file in another language
+        if not twin and not os.path.lexists(app.root / path):
+            swaps.append(Swap(path, None, text.encode()))
+            continue
+        kept.append(twin or path)
+        content = (app.tree.read(path) or b"").replace(b"\r\n", b"\n")
+        if path.endswith("/runtime.js") and content != text.encode():
+            notices.append(
+                f"{path} differs from this release's; delete it and run again to renew it"
+            )
+    return swaps, kept
+
+
+def _places(surface: Surface, home: str, wanted: dict[str, str]) -> list[str]:
+    outside = {tool.file for tool in surface.tools if not tool.file.startswith(f"{home}/")}
+    if len(outside) > _NOTE_PLACES:
+        outside = {f"{posixpath.commonpath(list(outside)) or '.'}/"}
+    places = [*([f"{home}/"] if wanted else []), *sorted(outside)]
+    return [one_line(place).replace("`", "'") for place in places]
+
+
+def _install(stack: Stack, home: str) -> tuple[str, ...]:
+    commands = () if POLYFILL in stack.packages else (stack.install_command(),)
+    if stack.framework != "html":
+        return commands
+    if f"{home}/polyfill.js" in stack.files.paths:
+        return ()
+    return (*commands, f"cp node_modules/{POLYFILL}/dist/polyfill.js {shlex.quote(home)}/")

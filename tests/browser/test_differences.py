@@ -1,0 +1,59 @@
+import pytest
+
+from edge_sync.browser.differences import differences
+from edge_sync.browser.visit import PageTool
+from edge_sync.source.app import open_app
+from edge_sync.tools.surface import survey
+
+
+def inputs(**properties):
+    return {"type": "object", "properties": properties}
+
+
+def compare(repo, schema, on_page, description="'Adds 3 items.'"):
+    source = f"""
+        import {{ z }} from 'zod';
+        document.modelContext.registerTool({{
+          name: 'a', description: {description}, inputSchema: {schema}, execute() {{}},
+        }});"""
+    app = open_app(repo.write({"src/tool.js": source}).root)
+    (tool,) = survey(app, app.tree).tools
+    return list(differences(tool, PageTool("a", "Adds 3 items.", on_page, {}, {})))
+
+
+@pytest.mark.parametrize(
+    ("schema", "on_page"),
+    [
+        ("{ properties: { ...shared(), a: {} } }", inputs(a={}, b={})),
+        ("{ properties: { a: { enum: ['x', 'y'] } } }", inputs(a={"enum": ["y", "x"]})),
+        ("{ properties: { a: { enum: ['x', other()] } } }", inputs(a={"enum": ["x", "y"]})),
+        (
+            "z.toJSONSchema(z.object({ a: z.string().nullable(), b: z.number().default(1) }))",
+            inputs(
+                a={"anyOf": [{"type": "string"}, {"type": "null"}]},
+                b={"type": "number", "default": 1},
+            )
+            | {"required": ["a", "b"], "additionalProperties": False},
+        ),
+    ],
+)
+def test_what_is_computed_or_spelt_another_way_is_no_difference(repo, schema, on_page):
+    assert compare(repo, schema, on_page, "`Adds ${limit()} items.`") == []
+
+
+@pytest.mark.parametrize(
+    ("schema", "on_page", "part"),
+    [
+        ("{ properties: { a: {} } }", inputs(), "properties.a is missing"),
+        ("{ properties: { a: {} }, required: ['a'] }", inputs(a={}), "required is missing"),
+        ("{ properties: { a: { enum: ['x'] } } }", inputs(a={"enum": ["x", "y"]}), "a.enum"),
+        (
+            "{ properties: { a: { items: { type: 'string' } } } }",
+            inputs(a={"items": {"type": "number"}}),
+            "a.items.type",
+        ),
+    ],
+)
+def test_a_schema_that_takes_other_input_is_an_error(repo, schema, on_page, part):
+    ((severity, says),) = compare(repo, schema, on_page)
+    assert severity == "error" and part in says
