@@ -1,0 +1,92 @@
+"""Tool definitions from the types of a TypeScript file."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from edge_sync.errors import EdgeError
+from edge_sync.report.results import Level
+from edge_sync.source.api_file import ApiFile, Declared
+from edge_sync.source.jsdoc import Doc
+from edge_sync.source.schema import Schema
+from edge_sync.source.schema.exact import convert
+
+Definition = dict[str, Any]
+
+_HINTS: dict[Level, dict[str, bool]] = {
+    "read": {"readOnlyHint": True},
+    "reversible": {"readOnlyHint": False},
+    # Browsers know the first of these, and older agents the second.
+    "confirm": {"consequentialHint": True, "destructiveHint": True},
+}
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[^\W_][^\WA-Z_]*")
+
+
+@dataclass(frozen=True)
+class ParsedApi:
+    tools: tuple[Definition, ...]  # each has name, description, inputSchema and annotations
+    notices: tuple[str, ...] = ()
+
+
+def type_schema(file: str | Path, name: str) -> Schema:
+    """The JSON Schema of the type `name` in a TypeScript file."""
+    return convert(ApiFile(Path(file)).type_named(name), name)
+
+
+def parse_api(file: str | Path) -> ParsedApi:
+    """A tool for each object type, but for generic ones and undocumented ones that serve others."""
+    tools, notices, problems = [], [], []
+    for declared in ApiFile(Path(file)).declared():
+        doc = declared.doc
+        if declared.is_generic or doc.has("ignore", "hidden", "internal"):
+            continue
+        if (declared.serves_others and not doc.code) or not declared.may_be_object:
+            continue
+        if not doc.text:
+            notices.append(f"{declared.place}: {declared.name} has no JSDoc to describe its tool")
+        try:
+            tools.append(_from_type(declared))
+        except EdgeError as error:
+            problems.append(str(error))
+    if problems:
+        raise EdgeError("\n".join(problems))
+    return ParsedApi(tuple(tools), tuple(notices))
+
+
+def _from_type(declared: Declared) -> Definition:
+    named = (tag.text.split()[0] for tag in declared.doc.tags if tag.name == "name" and tag.text)
+    name = next(named, declared.name[0].lower() + declared.name[1:])
+    schema = convert(declared.type.load(), declared.name)
+    return define(name, declared.doc.text or sentence(declared.name), schema, declared.doc)
+
+
+def define(
+    name: str, text: str, schema: Schema, doc: Doc, level: Level | None = None
+) -> Definition:
+    tagged: Level = "reversible" if doc.has("reversible") else "confirm"
+    hints = _HINTS[level or ("read" if doc.has("readonly") else tagged)]
+    # On a tool these speak of the tool, and not of its input.
+    kept = {key: part for key, part in schema.items() if key not in ("description", "readOnly")}
+    return {
+        "name": name,
+        "description": text,
+        "inputSchema": {"type": "object"} | kept,
+        "annotations": hints | ({"untrustedContentHint": True} if doc.has("untrusted") else {}),
+    }
+
+
+def words(name: str) -> list[str]:
+    return [word.lower() for word in _WORDS.findall(name)]
+
+
+def sentence(name: str) -> str:
+    """`SearchProducts` is "Search products."."""
+    return f"{' '.join(words(name)).capitalize()}."
+
+
+def camel_case(name: str) -> str:
+    first, *others = words(name) or ["tool"]
+    return ("_" if first[0].isdigit() else "") + first + "".join(map(str.capitalize, others))
