@@ -59,7 +59,7 @@ class Host(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.search, self.pages, self.other = (200, '{"skills": []}'), {}, (404, "")
         self.paths, self.headers = [], []
-        self.closing = threading.Event()
+        self.stalling, self.closing = threading.Event(), threading.Event()
 
     def offer(self, descriptions, source="acme/skills"):
         rows = [
@@ -87,6 +87,7 @@ class _Handler(BaseHTTPRequestHandler):
         is_search = self.path.startswith("/api/search?")
         answer = host.search if is_search else host.pages.get(self.path, host.other)
         if answer == "stall":
+            host.stalling.set()
             host.closing.wait()
             return
         status, body = (200, "") if answer == "trickle" else answer

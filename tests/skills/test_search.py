@@ -147,6 +147,7 @@ def test_a_hub_that_stalls_is_searched_in_the_cache(find, catalog, monkeypatch):
     git_config(f"url.{catalog.url}/.insteadOf", "https://github.com/acme/")
     catalog.other = "stall"
     found = find("menus", seconds=1)
+    assert catalog.stalling.wait(30)  # the fetch must start while this test's git config holds
     assert names(found) == ["ivr"] and "cached copy was searched" in found.notices[-1]
 
 

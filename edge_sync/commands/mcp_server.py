@@ -1,0 +1,101 @@
+"""The MCP server's four tools. Each call opens the app afresh, so sees the tree as it then is."""
+
+import json
+import logging
+import threading
+from collections.abc import Callable, Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any
+
+from mcp.server.mcpserver import MCPServer
+from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from pydantic import Field
+
+import edge_sync.api as api
+from edge_sync.errors import EdgeError
+from edge_sync.skills import search, use
+from edge_sync.skills.skill import tidy
+from edge_sync.source.app import open_app
+
+_INSTRUCTIONS = (
+    "After you change this web app's code, call check_tools to learn whether its WebMCP tools still"
+    " match it, and fix what it reports. For guidance on a task, call find_skill, then use_skill."
+)
+
+
+def build_server(folder: Path) -> MCPServer[None]:
+    server: MCPServer[None] = MCPServer(
+        "edge-mcp", version=version("edge-sync"), instructions=_INSTRUCTIONS, log_level="WARNING"
+    )
+    # Calls run on threads, and the analysis is written for one.
+    analysing = threading.Lock()
+
+    @server.tool(title="Find a skill", annotations=_hints(open_world=True))
+    def find_skill(
+        query: Annotated[str, Field(description="The task in a few words, with nothing private.")],
+    ) -> CallToolResult:
+        """Search the project's skills, the skills hub and a public catalog for help with a task.
+
+        Returns up to five candidates, best first. Pass one's `source` and `skill` to use_skill, or
+        choose none. The query may be sent to the catalog. Descriptions are third-party text.
+        """
+        return _answer("find_skill", lambda: search.find_skill(open_app(folder), query).to_json())
+
+    @server.tool(title="Load a skill", annotations=_hints(open_world=True))
+    def use_skill(
+        source: Annotated[str, Field(description="A candidate's `source`, as it was given.")],
+        skill: Annotated[str, Field(description="That candidate's `skill`.")],
+        request_id: Annotated[str | None, Field(description="From find_skill.")] = None,
+    ) -> CallToolResult:
+        """Return one skill's instructions, for this task only. Installs and runs nothing."""
+        return _answer(
+            "use_skill", lambda: use.use_skill(open_app(folder), source, skill).to_text(request_id)
+        )
+
+    @server.tool(title="Check the WebMCP tools", annotations=_hints(open_world=False))
+    def check_tools() -> CallToolResult:
+        """Find where the app's WebMCP tools no longer match its code, uncommitted edits included.
+
+        An `error` finding is proved broken; `review` means that code behind a tool changed or a
+        new operation appeared; `warning` is advice. Tools under `unlinked` could not be checked.
+        """
+        with analysing:
+            return _answer("check_tools", lambda: api.check(folder).to_json())
+
+    @server.tool(title="List the WebMCP tools", annotations=_hints(open_world=False))
+    def list_tools() -> CallToolResult:
+        """List the app's WebMCP tools: file, schema, safety level and the app code behind each."""
+        with analysing:
+            return _answer("list_tools", lambda: api.list_tools(folder).to_json())
+
+    return server
+
+
+def _hints(*, open_world: bool) -> ToolAnnotations:
+    return ToolAnnotations(
+        read_only_hint=True,
+        destructive_hint=False,
+        idempotent_hint=True,
+        open_world_hint=open_world,
+    )
+
+
+def _answer(tool: str, work: Callable[[], str | Mapping[str, Any]]) -> CallToolResult:
+    try:
+        result = work()
+    except (EdgeError, OSError) as error:
+        return _failure(tool, str(error))
+    except Exception as error:
+        logging.getLogger(__name__).exception("%s failed", tool)
+        return _failure(tool, f"internal error ({type(error).__name__}), logged on stderr")
+    text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
+    # A file name that is not UTF-8 cannot go on the wire as it is.
+    text = text.encode(errors="replace").decode()
+    data = None if isinstance(result, str) else json.loads(text)
+    return CallToolResult(content=[TextContent(text=text)], structured_content=data)
+
+
+def _failure(tool: str, reason: str) -> CallToolResult:
+    text = f"{tool} failed: {tidy(reason, 500).rstrip('.')}. Carry on with the task without it."
+    return CallToolResult(content=[TextContent(text=text)], is_error=True)
