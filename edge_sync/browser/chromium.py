@@ -71,10 +71,7 @@ async def running(program: str, native: bool) -> AsyncIterator[Browser]:
             raise EdgeError(
                 f"{program} did not start ({reason(error)}); name another with --browser"
             ) from None
-        try:
-            yield browser
-        finally:
-            await browser.close()
+        yield browser  # leaving Playwright closes it, however the visit ends
 
 
 def reason(error: Exception) -> str:

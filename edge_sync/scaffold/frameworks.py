@@ -96,11 +96,15 @@ class Stack:
         installer = _INSTALLERS[posixpath.basename(lock)]
         return f"{installer} {POLYFILL}@{POLYFILL_VERSION}"
 
-    def loader(self, folder: str) -> tuple[str, str]:
-        """Where the one import goes, and its text."""
+    def loader(self, folder: str, *, early: bool) -> tuple[str, str]:
+        """Where the one import goes, and its text. `early`: other scripts register tools."""
         if self.framework == "html":
-            address = posixpath.relpath(f"/{folder}/index.js", f"/{self._web_root}")
-            return self._page or "each page", f'<script type="module" src="{address}"></script>'
+            address = posixpath.relpath(f"/{folder}", f"/{self._web_root}")
+            # A module runs after the page's plain scripts, which is too late for their tools.
+            plain = ("polyfill", "runtime") if early else ()
+            tags = [f'<script src="{address}/{name}.js"></script>' for name in plain]
+            tags.append(f'<script type="module" src="{address}/index.js"></script>')
+            return self._page or "each page", "\n".join(tags)
         entry = self._entry()
         start = posixpath.dirname(entry) if entry else "src"
         specifier = posixpath.relpath(f"/{folder}", f"/{start}")

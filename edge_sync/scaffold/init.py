@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -55,12 +56,14 @@ def init(folder: str | Path = ".", *, framework: str | None = None) -> InitResul
         if runtime:
             notices.append(f"the app has a runtime already ({runtime}), so ours is left out")
         wanted = _files(stack, surface, home, runtime)
-        if surface.tools and not surface.layout.folders and wanted:
-            notices.append("the tools stay where they are; load the entry file before them")
-        swaps, kept = _new_files(app, stack, wanted, notices)
+        early = bool(surface.tools and wanted) and not _keeps_registrar(stack, home)
+        if early:
+            notices.append("the tools stay where they are; put the import before them")
+        swaps, kept = _new_files(app, stack, wanted)
+        notices += _about_kept(stack, home, wanted)
         swaps += note_swaps(app.root, starter.note(_places(surface, home, wanted)), notices)
         apply.write(app, swaps)
-    import_in, import_text = stack.loader(home) if wanted else (None, None)
+    import_in, import_text = stack.loader(home, early=early) if wanted else (None, None)
     return InitResult(
         framework=stack.framework,
         language="TypeScript" if stack.is_typescript else "JavaScript",
@@ -116,24 +119,24 @@ def _other_runtime(stack: Stack, home: str) -> str | None:
 def _files(stack: Stack, surface: Surface, home: str, runtime: str | None) -> dict[str, str]:
     """The conventional files for this app, whether or not it has them yet."""
     # A new, empty tools folder would put tools that lie elsewhere out of `generate`'s reach.
-    has_folder = not surface.tools or f"{home}/tools" in surface.layout.folders
+    has_folder = not surface.tools or _keeps_registrar(stack, home)
     if runtime and not has_folder:
         return {}
     files, imports = _runtime_files(stack, runtime)
     suffix = "" if stack.is_typescript else ".js"
     if has_folder:
         imports.append("./tools" if stack.is_typescript else "./tools/index.js")
-        # Tools that are there already have their own way of being registered.
-        if not surface.tools or stack.existing(f"{home}/tools/index"):
-            files[f"tools/index.{stack.extension}"] = starter.registrar(stack.is_typescript)
-        else:
-            imports.pop()
+        files[f"tools/index.{stack.extension}"] = starter.registrar(stack.is_typescript)
     if runtime in (None, _WITH_RESOURCES):
         module = runtime or (None if stack.framework == "html" else "./runtime.js")
         files[f"resources.{stack.extension}"] = starter.resources(module)
         imports.append(f"./resources{suffix}")
     files[f"index.{stack.extension}"] = starter.entry(imports)
     return {f"{home}/{name}": files[name] for name in sorted(files)}
+
+
+def _keeps_registrar(stack: Stack, home: str) -> bool:
+    return stack.existing(f"{home}/tools/index") is not None
 
 
 def _runtime_files(stack: Stack, runtime: str | None) -> tuple[dict[str, str], list[str]]:
@@ -147,22 +150,26 @@ def _runtime_files(stack: Stack, runtime: str | None) -> tuple[dict[str, str], l
     return {name: starter.shipped(name) for name in names}, [f"{POLYFILL}/auto", "./runtime.js"]
 
 
-def _new_files(
-    app: App, stack: Stack, wanted: dict[str, str], notices: list[str]
-) -> tuple[list[Swap], list[str]]:
+def _new_files(app: App, stack: Stack, wanted: dict[str, str]) -> tuple[list[Swap], list[str]]:
     swaps, kept = [], []
     for path, text in wanted.items():
-        twin = stack.existing(path.rpartition(".")[0])  # the same file in another language
-        if not twin and not os.path.lexists(app.root / path):
+        twin = stack.existing(path.rpartition(".")[0])  # the same file in any language
+        if twin or os.path.lexists(app.root / path):
+            kept.append(twin or path)
+        else:
             swaps.append(Swap(path, None, text.encode()))
-            continue
-        kept.append(twin or path)
-        content = (app.tree.read(path) or b"").replace(b"\r\n", b"\n")
-        if path.endswith("/runtime.js") and content != text.encode():
-            notices.append(
-                f"{path} differs from this release's; delete it and run again to renew it"
-            )
     return swaps, kept
+
+
+def _about_kept(stack: Stack, home: str, wanted: dict[str, str]) -> Iterator[str]:
+    runtime, entry = f"{home}/runtime.js", stack.existing(f"{home}/index")
+    if runtime not in wanted:
+        return
+    content = stack.files.read(runtime)
+    if content is not None and content.splitlines() != wanted[runtime].encode().splitlines():
+        yield f"{runtime} differs from this release's; delete it and run again to renew it"
+    if entry and b"./runtime" not in (stack.files.read(entry) or b""):
+        yield f"{entry} does not load the runtime; start it with `import './runtime.js';`"
 
 
 def _places(surface: Surface, home: str, wanted: dict[str, str]) -> list[str]:

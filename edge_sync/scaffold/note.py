@@ -15,7 +15,7 @@ END = b"<!-- <<< edge-mcp keep-in-sync <<< -->"
 
 _NAMES = ("AGENTS.md", "CLAUDE.md")
 # On a line of its own: prose may mention a marker.
-_MARKER = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*(%b|%b)[ \t]*\r?$" % (START, END))
+_MARKER = re.compile(rb"(?<![^\r\n])(?:\xef\xbb\xbf)?[ \t]*(%b|%b)[ \t]*(?![^\r\n])" % (START, END))
 _IMPORTS_AGENTS = re.compile(rb"@(?:\./)?AGENTS\.md")
 
 

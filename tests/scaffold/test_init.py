@@ -113,6 +113,7 @@ def test_nothing_of_the_users_is_overwritten(vite):
     assert set(result.kept) == set(mine)
     assert not (vite.root / "src/edge-mcp/index.ts").exists()
     assert "runtime.js differs" in result.notices[0]
+    assert "index.js does not load the runtime" in result.notices[1]
 
 
 @pytest.mark.parametrize(
@@ -139,6 +140,14 @@ def test_tools_that_lie_elsewhere_get_no_rival_tools_folder(vite):
     assert not (vite.root / "src/edge-mcp/tools").exists()
     assert "tools" not in vite.read("src/edge-mcp/index.ts")
     assert "`src/agent.ts`" in vite.read("AGENTS.md")
+
+
+def test_a_plain_pages_own_tools_get_the_runtime_before_them(repo):
+    result = init(repo.write({"index.html": f"<script>{TOOL}</script>"}).root)
+    assert result.import_text.splitlines()[:2] == [
+        '<script src="edge-mcp/polyfill.js"></script>',
+        '<script src="edge-mcp/runtime.js"></script>',
+    ]
 
 
 def test_a_tools_folder_that_is_there_is_completed(vite):
