@@ -123,8 +123,6 @@ def _destructured(name: Code, env: Env) -> Member:
 
 
 def _defaulted(value: Value, pattern: Code, env: Env) -> Value:
-    if isinstance(value, Input):
-        value = Input(value.path, checked=True)
     return either([value, evaluate.evaluate(pattern.field("right"), env)])
 
 
@@ -249,3 +247,22 @@ def _commonjs(module: Module, name: str, env: Env) -> Member | None:
         return Member(name, module.commonjs.get(""), whole)
     value = whole()
     return value.members.get(name) if isinstance(value, Struct) else None
+
+
+def spelled_at(site: Code) -> Code:
+    """Where the app's name for `site` is written: in the import or the pattern that binds it."""
+    name = (
+        next(iter(declarations(site)), site)
+        if site.kind in (*evaluate.NAMES, "type_identifier")
+        else site
+    )
+    if name.parent.kind == "pair_pattern":
+        return name.parent.children[0]
+    return imported_name(name) if name.parent.kind in IMPORTED or "pattern" in name.kind else site
+
+
+def import_source(site: Code) -> Code | None:
+    statement = site.enclosing(("import_statement",))
+    return (
+        statement.field("source") if statement and site.parent.kind != "namespace_import" else None
+    )

@@ -134,6 +134,13 @@ def iterated(callback: Code, env: Env) -> Value | None:
 
 def callers(function: Code, env: Env) -> list[Code]:
     """The calls of a named function or a method, in its own file and in those that import it."""
+    known = env.project.callers
+    if function not in known:
+        known[function] = _callers(function, env)
+    return known[function]
+
+
+def _callers(function: Code, env: Env) -> list[Code]:
     holder = function.wrapped().parent
     name = function.field("name") or (holder.field("name") if "declarator" in holder.kind else None)
     if name is None:
@@ -164,7 +171,7 @@ def result(call: Code, env: Env) -> Value:
             return built_in
     callee = present(evaluate.evaluate(target, env))
     if isinstance(callee, Foreign):
-        return library.call_result(callee, arguments, types.type_arguments(call, env), call)
+        return library.call_result(callee, arguments, types.type_arguments(call, env), call, env)
     if isinstance(callee, Class):
         return objects.of_class(callee)
     functions = [one for one in options(callee) if isinstance(one, Function)]
@@ -208,3 +215,15 @@ def return_expressions(function: Code) -> list[Code]:
 def as_struct(value: Value) -> Struct | None:
     value = objects.of_class(value) if isinstance(value, Class) else present(value)
     return value if isinstance(value, Struct) else None
+
+
+def has_spread(call: Code) -> bool:
+    listed = call.field("arguments")
+    return (
+        listed is None or listed.kind != "arguments" or listed.child("spread_element") is not None
+    )
+
+
+def value_of(entry: Code) -> Code:
+    """An argument, or the value of an object's entry."""
+    return entry.children[-1] if entry.kind == "pair" else entry

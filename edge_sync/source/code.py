@@ -106,11 +106,12 @@ class Code:
             code = code._parent
         return code
 
-    def walk(self, skip: Container[str] = ()) -> Iterator[Code]:
+    def walk(self, skip: Container[str] = (), without: Code | None = None) -> Iterator[Code]:
         """This piece and all in it, in order, without entering pieces of the `skip` kinds."""
         pending = [self]
         while pending:
-            code = pending.pop()
+            if (code := pending.pop()) is without:
+                continue
             yield code
             if code.kind not in skip or code is self:
                 pending += reversed(code.children)
@@ -135,6 +136,10 @@ class Code:
         if self.kind not in STRINGS or self.child("template_substitution"):
             return None
         return unescape(self.text[1:-1])
+
+    @property
+    def is_name(self) -> bool:
+        return "identifier" in self.kind
 
     @property
     def key(self) -> str:

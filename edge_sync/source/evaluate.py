@@ -14,7 +14,6 @@ from edge_sync.source.values import (
     Class,
     Const,
     Env,
-    Input,
     Items,
     Lazy,
     Member,
@@ -147,8 +146,6 @@ def _binary(code: Code, env: Env) -> Value:
             return concatenate(parts, code)
     elif code.has("??") or code.has("||"):
         first, fallback = (evaluate(child, env) for child in (code.children[0], code.children[-1]))
-        if isinstance(first, Input):
-            first = Input(first.path, checked=True)
         return first if text_of(first) else either([present(first), fallback])
     elif code.has("&&"):
         return either([evaluate(code.children[-1], env), Primitive("undefined")])

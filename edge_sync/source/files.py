@@ -20,6 +20,7 @@ MAX_FILE_BYTES = 1_500_000
 
 class Files:
     prefix: str  # from the repository's top to the app
+    uncommitted: frozenset[str] = frozenset()  # the paths that may differ from HEAD
 
     @property
     def paths(self) -> frozenset[str]:
@@ -54,7 +55,6 @@ class WorkingTree(Files):
         self.prefix = repo.prefix if repo else ""
         self._content: dict[str, bytes | None] = {}
         self._opaque: set[str] = set()
-        self.uncommitted: frozenset[str] = frozenset()  # paths that differ from HEAD
         self._paths = self._ask_git(repo) if repo else self._walk()
 
     @property
@@ -89,6 +89,9 @@ class WorkingTree(Files):
             path = self.from_top(row[row.index("\t") + 1 :])
             if row.startswith("100"):
                 paths.add(path)
+            elif row.startswith("160") and (self.root / path / ".git").exists():  # a submodule
+                inner = WorkingTree(self.root / path, Repo.around(self.root / path))
+                paths |= {f"{path}/{name}" for name in inner.paths}
             else:
                 self._opaque.add(path)
         changed = {self.from_top(row[3:]) for row in git.records(git.finish(status, "status"))}
@@ -118,20 +121,36 @@ class WorkingTree(Files):
 
 
 class Commit(Files):
-    def __init__(self, repo: Repo, commit: str) -> None:
-        self.repo, self.commit, self.prefix = repo, commit, repo.prefix
+    """A commit, as a difference from `now`, so that the files which they share are read once."""
+
+    def __init__(self, repo: Repo, commit: str, now: Files) -> None:
+        self.repo, self.commit, self.now, self.prefix = repo, commit, now, repo.prefix
         self._content: dict[str, bytes | None] = {}
+        asked = ("diff-tree", "-r", "-z", "--no-renames", commit, "HEAD")
+        rows = git.records(git.run(repo.top, *asked)) if commit != repo.head else []
+        was_file = (row.startswith(":100") for row in rows[::2])
+        self._existed = dict(zip(map(self.from_top, rows[1::2]), was_file, strict=True))
+        self.changed = now.uncommitted.union(self._existed)  # every path that may differ
 
     @cached_property
     def paths(self) -> frozenset[str]:
-        rows = git.records(git.run(self.repo.top, "ls-tree", "-rz", self.commit))
-        return frozenset(self.from_top(r.partition("\t")[2]) for r in rows if r.startswith("100"))
+        known = self._existed
+        existed = (
+            p for p in self.changed if (known[p] if p in known else self.read(p) is not None)
+        )
+        return (self.now.paths - self.changed).union(existed)
 
     def read(self, path: str) -> bytes | None:
+        if path not in self.changed:
+            return self.now.read(path)
         if path not in self._content:
-            content = self.repo.blob(f"{self.commit}:{self.to_top(path)}")
+            name = f"{self.commit}:{self.to_top(path)}"
+            content = self.repo.blob(name) if self._existed.get(path, True) else None
             self._content[path] = content and content[: MAX_FILE_BYTES + 1]
         return self._content[path]
+
+    def is_hidden(self, path: str) -> bool:
+        return self.now.is_hidden(path)
 
 
 class Overlay(Files):
@@ -139,6 +158,7 @@ class Overlay(Files):
 
     def __init__(self, base: Files, edits: Mapping[str, bytes | None]) -> None:
         self.base, self.edits, self.prefix = base, dict(edits), base.prefix
+        self.uncommitted = base.uncommitted.union(edits)
 
     @cached_property
     def paths(self) -> frozenset[str]:

@@ -8,6 +8,10 @@ PAGES = (".html", ".htm")
 SOURCES = SCRIPTS + COMPONENTS + PAGES
 # Markup that a server renders. It is searched for selectors and events, and never parsed.
 TEMPLATES = (".erb", ".ejs", ".hbs", ".njk", ".liquid", ".twig", ".php", ".jinja", ".j2", ".pug")
+ASSETS = tuple(
+    ".css .scss .less .sass .svg .png .jpg .jpeg .gif .webp .avif .ico .woff .woff2 .wasm .md .mdx"
+    " .txt .yaml .yml .gql .graphql".split()
+)
 
 _TEST = re.compile(
     r"(?:^|/)(?:__tests__|__mocks__|__fixtures__|tests?|e2e|cypress|\.storybook)/"

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
 from edge_sync.source import bindings, calls, evaluate, objects, types
 from edge_sync.source.code import Code
 from edge_sync.source.platform import GLOBALS, WINDOWS
-from edge_sync.source.scopes import names_in
+from edge_sync.source.scopes import names_in, references
 from edge_sync.source.values import (
     UNKNOWN,
     Class,
@@ -26,6 +26,7 @@ from edge_sync.source.values import (
     Struct,
     Unknown,
     Value,
+    either,
     options,
     present,
     ready,
@@ -70,19 +71,29 @@ def foreign_member(value: Foreign, name: str, site: Code, env: Env) -> Member:
     # A store, a context or a slice offers the members of what it was made from.
     for struct in _wrapped(value, 0):
         if found := struct.members.get(name):
-            return found._replace(load=partial(_inexact, found.load))
+            return found._replace(load=partial(_offered, found, _keeps_signatures(value)))
     return Member(name, None, ready(Foreign(name, value.package, value, code=site)))
 
 
-def wraps_app_code(value: Value) -> bool:
-    return isinstance(value, Foreign) and any(struct.members for struct in _wrapped(value, 0))
+def _keeps_signatures(value: Foreign | None) -> bool:
+    while value and not (value.name == "defineStore" or value.package.startswith("zustand")):
+        value = value.owner
+    return value is not None
 
 
-def _inexact(load: Lazy) -> Value:
-    value = load()
-    if isinstance(value, Function):
-        return Function(value.code, value.env, value.parameters, False)
-    return objects.widened(value)
+def is_offered_by_app(value: Value) -> bool:
+    """Whether this is a member that a store or a context of the app's was asked for in vain."""
+    owner = value.owner if isinstance(value, Foreign) and value.arguments is None else None
+    return owner is not None and any(struct.members for struct in _wrapped(owner, 0))
+
+
+def _offered(found: Member, exact: bool) -> Value:
+    value = found.load()
+    if not isinstance(value, Function):
+        return objects.widened(value)
+    takes_state = bool(value.parameters) and (value.parameters or [])[0].name == "state"
+    parameters = None if takes_state else value.parameters  # the library supplies that one
+    return Function(value.code, value.env, parameters, exact and value.exact)
 
 
 def _wrapped(value: Value, depth: int) -> Iterator[Struct]:
@@ -111,7 +122,7 @@ def _built(factory: Function) -> Value:
 
 
 def call_result(
-    callee: Foreign, arguments: Sequence[Lazy], generics: Sequence[Lazy], call: Code
+    callee: Foreign, arguments: Sequence[Lazy], generics: Sequence[Lazy], call: Code, env: Env
 ) -> Value:
     owner = callee.owner.name if callee.owner else ""
     name = f"{owner}.{callee.name}" if owner in ("Object", "Array") else callee.name
@@ -123,6 +134,8 @@ def call_result(
         generics,
         call,
     )
+    if callee.arguments is None and name in ("useRef", "ref", "shallowRef"):
+        return _box(cache(partial(_referenced, made, call, env)))
     if callee.arguments is None and (read := _RESULTS.get(name)):
         return read(made, arguments[0]() if arguments else UNKNOWN) or made
     return made
@@ -151,8 +164,20 @@ def _held(made: Foreign, first: Value) -> Value:
     return types.annotated(objects.widened(first), made.types[0] if made.types else unknown)
 
 
-def _ref(made: Foreign, first: Value) -> Value:
-    return _box(ready(_held(made, first) if made.types else objects.widened(first)))
+def _referenced(made: Foreign, call: Code, env: Env) -> Value:
+    """What a ref starts with, and what its file assigns to it."""
+    name = call.parent.field("name") if call.parent.kind == "variable_declarator" else None
+    writes = [code.parent.parent for code in references(name)] if name else []
+    given = [
+        w
+        for w in writes
+        if w.kind == "assignment_expression" and name and w.text.startswith(name.text)
+    ]
+    values = [load() for load in (made.arguments or ())[:1]] + [
+        evaluate.evaluate(w, env) for w in given
+    ]
+    value = present(objects.widened(either(values)))
+    return types.annotated(value, made.types[0] if made.types else None)
 
 
 def _memoised(made: Foreign, first: Value) -> Value | None:
@@ -207,7 +232,6 @@ _RESULTS: dict[str, Callable[[Foreign, Value], Value | None]] = {
     **dict.fromkeys(("Object.freeze", "Array.from", "Set", "useCallback", "markRaw"), _same),
     **dict.fromkeys(("structuredClone", "useEffectEvent", "cache"), _same),
     **dict.fromkeys(("reactive", "$state"), _held),
-    **dict.fromkeys(("useRef", "ref", "shallowRef"), _ref),
     **dict.fromkeys(("useContext", "inject", "getContext"), _provided),
     **dict.fromkeys(("String", "encodeURIComponent", "parse"), _converted),
     "useMemo": _memoised,

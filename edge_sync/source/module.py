@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from edge_sync.source import parsing
 from edge_sync.source.code import STRINGS, Code, unescape
-from edge_sync.source.kinds import COMPONENTS
+from edge_sync.source.kinds import COMPONENTS, SCRIPTS
 from edge_sync.source.scopes import Scope, declared_names
+from edge_sync.source.tokens import fingerprint
 
 _LOADS = re.compile(rb"\b(?:import|require)\s*\(")
 _COMMONJS = re.compile(rb"\b(?:module\.)?exports(?:\.([\w$]+))?\s*=[^=]|\bexport\s*=")
@@ -120,6 +121,10 @@ class Module:
         statements = ("import_statement", "export_statement")
         return not self.path.endswith(COMPONENTS) and not self.root.child(*statements)
 
+    @property
+    def is_all_script(self) -> bool:
+        return self.path.endswith(SCRIPTS)
+
     def is_script(self, offset: int) -> bool:
         return any(start <= offset < end for start, end in self.spans)
 
@@ -149,6 +154,10 @@ class Module:
             code = self.at(match.start())
             if not code.children and code.kind != "jsx_text" and code is not self.root:
                 yield code
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        return fingerprint(self.root)
 
     def strings(self) -> list[str]:
         return strings_in(self.root)
@@ -190,3 +199,18 @@ def _exported(statement: Code) -> dict[str, Export]:
     clause = statement.child("export_clause")
     specifiers = [s for s in (clause.children if clause else ()) if s.children]
     return {s.children[-1].key: Export(s.children[0], source) for s in specifiers}
+
+
+def compared_strings(code: Code) -> set[str]:
+    """The strings and keys that `code` compares something with or looks something up by."""
+    strings = (c for c in code.walk() if c.kind == "string")
+    compared = (
+        c
+        for c in strings
+        if c.parent.kind == "switch_case"
+        or c.parent.has("===")
+        or c.parent.has("!==")
+        or c.parent.has("==")
+        or c.parent.has("!=")
+    )
+    return {c.key for c in compared}

@@ -48,7 +48,9 @@ def member(value: Value, name: str, site: Code, env: Env) -> Member:
         if value.rest:
             return Member(name, None, value.rest)
         home = value.code.file if value.code else ""
-        return Member(name, None, ready(Missing("member", site, home, value.closed)))
+        missing = Missing("member", site, home, value.closed)
+        missing.owner = value
+        return Member(name, None, ready(missing))
     if isinstance(value, Input):
         if name in BUILT_IN_METHODS and calls.call_of(site):
             return Member(name, None, _BUILT_IN)
@@ -108,8 +110,13 @@ def element(value: Value) -> Value:
 
 def widened(value: Value) -> Value:
     """What a variable that starts as `value` may hold later."""
-    changing = Const | Input | Items
-    return either(UNKNOWN if isinstance(one, changing) else one for one in options(value))
+    return either(UNKNOWN if _is_particular(one) else one for one in options(value))
+
+
+def _is_particular(value: Value) -> bool:
+    if isinstance(value, Items):
+        return value.code is not None and value.code.kind == "array"
+    return isinstance(value, Const | Input)
 
 
 def key_of(key: Code | None, env: Env) -> str | None:

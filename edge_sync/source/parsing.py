@@ -13,6 +13,7 @@ from edge_sync.source.kinds import COMPONENTS, PAGES
 
 MAX_NESTING = 200
 MAX_MEAN_LINE = 500
+TOO_LARGE = f"is larger than {MAX_FILE_BYTES / 1e6:g} MB"
 _MAX_MENDED_ERRORS = 20
 
 _SCRIPT = re.compile(
@@ -39,7 +40,7 @@ _STUMBLES = (
 
 def reason_to_skip(data: bytes) -> str | None:
     if len(data) > MAX_FILE_BYTES:
-        return f"is larger than {MAX_FILE_BYTES / 1e6:g} MB"
+        return TOO_LARGE
     if b"\0\0" in data[:400] or data.startswith((b"\xff\xfe", b"\xfe\xff")):
         return "is not UTF-8 text"
     if len(data) > 20_000 and len(data) > MAX_MEAN_LINE * (data.count(b"\n") + 1):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from posixpath import dirname
 
+from edge_sync.source.code import Code
 from edge_sync.source.files import Files
 from edge_sync.source.kinds import SOURCES, TEMPLATES, is_app_file, stem
 from edge_sync.source.module import Import, Module
@@ -25,7 +26,8 @@ class Project:
         self.env = Env(self)
         self.skipped: dict[str, str] = {}  # files that we needed and could not read, with why
         # Callers are looked for only for these, which keeps the search to a few files.
-        self.tool_files: set[str] = set()
+        self.tool_files: set[str] = set(base.tool_files) if base else set()
+        self.callers: dict[Code, list[Code]] = {}
         self.depth = self.calls = 0  # how deep the evaluation under way is
         self._modules: dict[str, Module | None] = {}
 
@@ -80,6 +82,11 @@ class Project:
 
     def modules_with(self, text: str) -> list[Module]:
         return [module for path in self.search.files(text) if (module := self.module(path))]
+
+    def imports_directly(self, path: str, name: str) -> bool:
+        """Whether app code imports `name` from `path` itself."""
+        found = (one for module, one in self.importers(path) if module.path not in self.tool_files)
+        return any(local.parent.children[0].text == name for one in found for local in one.names)
 
     def prepare_importers(self, paths: Iterable[str]) -> None:
         self.search.prepare(needle for path in paths for needle in _import_needles(path))

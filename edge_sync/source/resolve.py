@@ -7,16 +7,13 @@ import re
 from posixpath import dirname
 from typing import Literal, NamedTuple
 
-from edge_sync.source.kinds import SCRIPTS, SOURCES, looks_generated
+from edge_sync.source.kinds import ASSETS, SCRIPTS, SOURCES, looks_generated
 from edge_sync.source.packages import Packages, package_name
 
 _ENDINGS = (*SCRIPTS, ".d.ts", ".vue", ".svelte", ".json")
 _COMPILED = re.compile(r"(\.d\.ts|\.[mc]?jsx?)$")
 _SCRIPT_ENDING = re.compile(r"(\.d)?\.[mc]?[jt]sx?$")
 _PACKAGE = re.compile(r"(@[\w.-]+/)?\w[\w.:-]*(/|$)|\$(app|env)/|#(app|imports)\b")
-_ASSET = re.compile(
-    r"\.(s?css|less|sass|svg|png|jpe?g|gif|webp|avif|ico|woff2?|wasm|mdx?|txt|ya?ml|g(raph)?ql)$"
-)
 
 
 class Target(NamedTuple):
@@ -65,7 +62,7 @@ class Resolver:
                 if path in self.files.paths:
                     return Target("file", path)
         for base in bases:
-            if _ASSET.search(base) or looks_generated(base):
+            if base.endswith(ASSETS) or looks_generated(base):
                 certain = False
             if any(map(self.files.is_hidden, spellings(base))):
                 return Target("unknown", base)

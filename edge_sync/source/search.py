@@ -13,8 +13,10 @@ _FEW = 4
 class Search:
     def __init__(self, files: Files, paths: Iterable[str], base: Search | None = None) -> None:
         """`base` has the answers for every file whose content it shares with `files`."""
-        read = ((path, files.read(path)) for path in paths)
-        self.content = {path: data for path, data in read if data and len(data) <= MAX_FILE_BYTES}
+        self.content = {path: data for path in paths if (data := files.read(path))}
+        self.too_large = [path for path, data in self.content.items() if len(data) > MAX_FILE_BYTES]
+        for path in self.too_large:
+            del self.content[path]
         self._base = base
         shared = base.content if base else {}
         self._own = {p: data for p, data in self.content.items() if shared.get(p) is not data}

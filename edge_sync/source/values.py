@@ -40,6 +40,7 @@ class Missing(Unknown):
         self.kind, self.code, self.site = kind, code, code
         self.home = home  # the file that was expected to be, or to hold it
         self.certain = certain  # whether today's tree alone proves it
+        self.owner: Value | None = None  # what lacks the member
 
 
 class Const(Value):

@@ -1,0 +1,80 @@
+"""What every interface calls. Each function takes the app's folder and raises only EdgeError."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from edge_sync.errors import EdgeError
+from edge_sync.report.results import CheckResult, Listing
+from edge_sync.source.app import open_app
+
+if TYPE_CHECKING:
+    from edge_sync.report.generated import GenerateResult, UndoResult
+
+
+def list_tools(folder: str | Path = ".", *, files: Sequence[str] = ()) -> Listing:
+    """The app's tools, with their links to its code."""
+    from edge_sync.tools.surface import survey
+
+    app = open_app(folder, files=tuple(files))
+    surface = survey(app, app.tree)
+    tools = tuple(tool.info for tool in surface.tools)
+    return Listing(tools, (*app.settings.notices, *surface.notices))
+
+
+def check(
+    folder: str | Path = ".",
+    *,
+    since: str | None = None,
+    files: Sequence[str] = (),
+    config_ref: str | None = None,
+) -> CheckResult:
+    """Find drift. It writes nothing. With `config_ref`, that commit's `edge-mcp.toml` applies."""
+    from edge_sync.drift.analysis import analyse
+
+    app = open_app(folder, config_ref, files=tuple(files))
+    analysis = analyse(app, app.tree, since)
+    tools = analysis.surface.tools
+    if not tools and not analysis.findings:
+        raise EdgeError(
+            f"no WebMCP tools found in {app.root}; run this in the app's folder (or pass -C DIR),"
+            " name the tool files under `files` in edge-mcp.toml, or start with `edge-mcp init`"
+            + "".join(f" ({notice})" for notice in analysis.surface.notices)
+        )
+    broken = {one.tool for one in analysis.drifts if one.finding.severity == "error"}
+    unlinked = tuple(tool.label for tool in tools if not tool.ties and tool not in broken)
+    notices = (*app.settings.notices, *analysis.notices)
+    return CheckResult(analysis.findings, len(tools), unlinked, analysis.baseline, notices)
+
+
+def generate(
+    folder: str | Path = ".",
+    *,
+    engine: str | None = None,
+    model: str | None = None,
+    files: Sequence[str] = (),
+    since: str | None = None,
+    full: bool = False,
+    dry_run: bool = False,
+    show_prompt: bool = False,
+    max_cost_usd: float | None = None,
+    config_ref: str | None = None,
+    progress: Callable[[str], None] | None = None,
+) -> GenerateResult:
+    """Repair drift, and leave the edits to tool files uncommitted."""
+    from edge_sync.sync import pipeline
+
+    flags = {"engine": engine, "model": model, "files": tuple(files), "max_cost_usd": max_cost_usd}
+    app = open_app(folder, config_ref, **flags)
+    return pipeline.generate(
+        app, since=since, full=full, dry_run=dry_run, show_prompt=show_prompt, progress=progress
+    )
+
+
+def undo(folder: str | Path = ".") -> UndoResult:
+    """Take back the last run that changed something."""
+    from edge_sync.sync import undo as undoing
+
+    return undoing.undo(open_app(folder))

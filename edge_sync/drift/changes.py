@@ -1,0 +1,100 @@
+"""The app's code that changed since the baseline, symbol by symbol."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from edge_sync.drift.context import Context
+from edge_sync.drift.history import Past
+from edge_sync.source import symbols
+from edge_sync.source.code import Code
+from edge_sync.source.kinds import TEMPLATES
+from edge_sync.source.module import Module
+from edge_sync.source.tokens import fingerprint, markup, markup_fingerprint
+
+# Code and data that we cannot parse, and that a tool may still depend on.
+_OTHER = (*TEMPLATES, *".rb .py .go .rs .java .kt .cs .ex .graphql .gql .prisma .sql .json".split())
+_TOOLING = re.compile(
+    r"(^|/)(\.|package(-lock)?\.json|[jt]sconfig|(locales?|i18n|messages)/)|lock|_(test|spec)\.|(^|/)test_"
+)
+_LAYOUT = re.compile(rb"(?m)^\s*(?:#|//|--).*$|\s+")
+
+
+@dataclass(frozen=True)
+class Change:
+    file: str
+    symbol: str  # empty for what has no name: imports, statements, markup, other languages
+    line: int
+    before: str | None
+    after: str | None
+    tools: tuple[str, ...] = ()  # those that reach it
+
+
+def changes_since_baseline(context: Context) -> Iterator[Change]:
+    past = context.history.at_baseline
+    if past is None:
+        return
+    reached: dict[str, list[tuple[Code, str]]] = {}
+    for tool in context.surface.tools if past.changed else ():
+        for code in tool.reached:
+            reached.setdefault(code.file, []).append((code, tool.label))
+    for path in sorted(filter(context.project.covers, past.files.changed)):
+        if context.surface.is_all_tools(path) or past.files.read(
+            path
+        ) == context.project.files.read(path):
+            continue
+        if path.endswith(_OTHER):
+            yield from _whole_file(path, past, context)
+        elif (old := past.project.module(path)) or context.project.module(path):
+            yield from _by_symbol(path, old, past, context, reached.get(path, []))
+
+
+def _whole_file(path: str, past: Past, context: Context) -> Iterator[Change]:
+    old, new = past.files.read(path), context.project.files.read(path)
+    if not _TOOLING.search(path) and _LAYOUT.sub(b"", old or b"") != _LAYOUT.sub(b"", new or b""):
+        yield Change(path, "", 1, _text(old), _text(new))
+
+
+def _text(data: bytes | None) -> str | None:
+    return None if data is None else data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+def _by_symbol(
+    path: str, old: Module | None, past: Past, context: Context, reached: list[tuple[Code, str]]
+) -> Iterator[Change]:
+    new, surface = context.project.module(path), context.surface
+    holds_tools = path in surface.layout.files or path in surface.tools_in
+    if old and new and holds_tools and past.surface(path).app_code(path) == surface.app_code(path):
+        return
+    before, after = (symbols.outline(module) if module else {} for module in (old, new))
+    for name in before | after:
+        was, now = before.get(name, []), after.get(name, [])
+        if [c.raw for c in was] != [c.raw for c in now] and _meaning(was) != _meaning(now):
+            tools = (
+                label
+                for code, label in reached
+                if any(c.contains(code) or code.contains(c) for c in now)
+            )
+            yield Change(
+                path,
+                name,
+                (now or was)[0].line,
+                _joined(was),
+                _joined(now),
+                tuple(dict.fromkeys(tools)),
+            )
+    tags = [markup(module) if module else b"" for module in (old, new)]
+    if markup_fingerprint(tags[0]) != markup_fingerprint(tags[1]):
+        yield Change(path, "", 1, _text(tags[0] or None), _text(tags[1] or None))
+
+
+def _meaning(pieces: list[Code]) -> list[object]:
+    """The order of imports is formatting, and so is importing a stylesheet."""
+    imports = [binding for code in pieces for binding in symbols.imported_by(code)]
+    return [sorted(imports), *(fingerprint(code) for code in pieces if not symbols.is_import(code))]
+
+
+def _joined(pieces: list[Code]) -> str | None:
+    return _text(b"\n".join(symbols.statement_of(code).raw for code in pieces)) if pieces else None

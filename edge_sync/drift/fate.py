@@ -1,0 +1,239 @@
+"""Where something went between two states of the app. It answers only when one answer fits."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import NamedTuple
+
+from edge_sync.source import symbols, usage
+from edge_sync.source.code import Code
+from edge_sync.source.kinds import stem
+from edge_sync.source.module import Module, whole_offsets
+from edge_sync.source.project import Project
+from edge_sync.source.tokens import tokens
+
+_ALIKE = 0.6  # share of tokens from which a new function may be the old one
+_NEARLY_THE_SAME = 0.75
+_TELLING_SIZE = 6  # tokens; shorter bodies are equal by chance
+_CONTEXT = 4  # tokens on each side of a name
+_WORD = re.compile(r"[A-Z]?[a-z\d]+|[A-Z]+(?![a-z])")
+_NAME = re.compile(rb"(?!true|false|null)[A-Za-z_$][\w$]*")
+_COMMON_WORDS = frozenset("get set on to from by of for in is use handle all".split())
+
+
+class Fate(NamedTuple):
+    successor: Code | None = None
+    candidates: tuple[Code, ...] = ()  # plausible, but not proved
+    removed: bool = False  # nothing took its place
+    intact: bool = False  # the successor does just what it did
+
+
+class Step:
+    """The difference between two states."""
+
+    def __init__(self, before: Project, after: Project, paths: list[str]) -> None:
+        self.before, self.after = before, after
+        self.paths = [path for path in paths if before.files.read(path) != after.files.read(path)]
+        self._fates: dict[Code, Fate] = {}
+        self._moves: dict[str, str | None] = {}
+
+    @cached_property
+    def _definitions(self) -> tuple[list[Code], list[Code]]:
+        """Those that vanished from a file, and those that are new in one."""
+        vanished, new = [], []
+        for path in self.paths:
+            old, now = (_by_name(project.module(path)) for project in (self.before, self.after))
+            vanished += [code for name, code in old.items() if name not in now]
+            new += [code for name, code in now.items() if name not in old]
+        return vanished, new
+
+    def is_known(self, code: Code) -> bool:
+        """Whether a new definition is only an old one under another name or in another file."""
+        if code is code.module.root:
+            return any(self.moved(path) == code.file for path in self.paths)
+        return any(_is_copy(old, code) for old in self._definitions[0])
+
+    def of(self, old: Code) -> Fate:
+        if old not in self._fates:
+            self._fates[old] = self._of(old)
+        return self._fates[old]
+
+    def _of(self, old: Code) -> Fate:
+        name = symbols.symbol(old)
+        others = [code for code in self._definitions[0] if code is not old]
+        new = [
+            code
+            for code in self._new_like(old)
+            if _is_copy(old, code) or not any(_is_copy(o, code) for o in others)
+        ]
+        called = self._replacements(name)
+        preferred = [c for c in new if symbols.symbol(c) in called or symbols.symbol(c) == name]
+        alike = [code for code in new if _likeness(old, code) >= _ALIKE]
+        copies = [code for code in alike if _is_copy(old, code)]
+        # Callers settle which of several lookalikes it is, but not which of two exact copies.
+        chosen = [c for c in preferred if _is_lightly_edited(old, c)] if preferred else copies
+        twins = [other for other in others if any(_is_copy(other, code) for code in chosen)]
+        contested = len(copies) > 1 or ((twins or len(alike) > 1) and not preferred)
+        if (
+            len(chosen) == 1
+            and len(preferred) <= 1
+            and not contested
+            and _takes_the_same(old, chosen[0])
+        ):
+            return Fate(chosen[0], intact=chosen[0] in copies)
+        named_alike = [code for code in new if _words(symbols.symbol(code)) & _words(name)]
+        candidates = tuple(dict.fromkeys([*preferred, *alike, *named_alike]))
+        return Fate(None, candidates, not (candidates or called or self.has_new_calls(name)))
+
+    def _new_like(self, old: Code) -> Iterator[Code]:
+        new = self._definitions[1]
+        module = self.after.module(old.file)
+        if module and symbols.is_member(old):  # fields, which the list of definitions leaves out
+            had = {symbols.symbol(code) for code in symbols.siblings(old)}
+            holders = symbols.counterparts(symbols.named(old.parent), module)
+            fields = (c for holder in holders for c in holder.walk() if c.kind == old.kind)
+            new = list(dict.fromkeys([*new, *(c for c in fields if symbols.symbol(c) not in had)]))
+        return (code for code in new if symbols.is_type(code) == symbols.is_type(old))
+
+    def _replacements(self, name: str) -> set[str]:
+        """The names that now stand where the app's code used `name`."""
+        found, token = set(), name.encode()
+        for old, new in self._users(name):
+            words = tokens(old.root)
+            for index in (i for i, word in enumerate(words) if word == token):
+                if words[index - 1] not in (b"function", b"const", b"type", b"interface", b"class"):
+                    start = max(index - _CONTEXT, 0)
+                    window = words[start : index + _CONTEXT + 1]
+                    found |= filled(window, index - start, new) - filled(window, index - start, old)
+        return found - {name}
+
+    def _users(self, text: str) -> Iterator[tuple[Module, Module]]:
+        for path in self.paths:
+            if any(True for _ in whole_offsets(self.before.files.read(path) or b"", text)):
+                old, new = self.before.module(path), self.after.module(self.moved(path) or path)
+                if old and new:
+                    yield old, new
+
+    def has_new_calls(self, text: str) -> bool:
+        """Whether any function that used `text` now calls something that it did not."""
+        for old, new in self._users(text):
+            if new.syntax_errors:
+                return True
+            uses = (old.at(offset) for offset in old.offsets(text) if old.is_script(offset))
+            for caller in {
+                symbols.enclosing_function(use) for use in uses if not symbols.is_declaration(use)
+            }:
+                now = symbols.counterparts(caller, new) if symbols.name_of(caller) else []
+                before = usage.called_names(caller if now else old.root)
+                if any(usage.called_names(code) - before for code in now or [new.root]):
+                    return True
+        return False
+
+    def has_new_strings(self, text: str) -> bool:
+        """Whether a file that spelled `text` has gained a string that could stand in for it."""
+        pairs = self._users(text)
+        gained = (s for old, new in pairs for s in set(new.strings()) - set(old.strings()))
+        return any(" " not in string for string in gained)
+
+    def was_respelled(self, unit: Code, text: str, old: Module) -> bool:
+        """Whether `old` had `unit` under a string that is gone."""
+        words = tokens(unit)
+        before = filled(words, words.index(b'"' + text.encode(errors="replace")), old)
+        return any(word.encode() not in unit.module.fingerprint.split(b"\0") for word in before)
+
+    def moved(self, path: str) -> str | None:
+        """The file that a deleted one became."""
+        if path not in self._moves:
+            old = self.before.module(path) if path not in self.after.files.paths else None
+            self._moves[path] = self._moved(old) if old else None
+        return self._moves[path]
+
+    def _moved(self, old: Module) -> str | None:
+        added = (self.after.module(p) for p in self.paths if p not in self.before.files.paths)
+        content = symbols.content_tokens(old)
+        scores = {new.path: _ratio(content, symbols.content_tokens(new)) for new in added if new}
+        same = [path for path, score in scores.items() if score == 1]
+        bar = {True: _ALIKE, False: 0.85}
+        alike = [
+            path for path, score in scores.items() if score >= bar[stem(path) == stem(old.path)]
+        ]
+        chosen = same or alike
+        return chosen[0] if len(chosen) == 1 else None
+
+    def respelled(self, unit: Code, text: str) -> set[str]:
+        """The strings that stand in place of `text` in what is otherwise the same code."""
+        words, found = tokens(unit), set()
+        index = next(
+            (i for i, word in enumerate(words) if word.lstrip(b'"') == text.encode()), None
+        )
+        if index is not None:
+            for path in self.paths:
+                old, new = self.before.module(path), self.after.module(path)
+                if new:
+                    found |= filled(words, index, new) - (
+                        filled(words, index, old) if old else set()
+                    )
+        return {word.lstrip('"') for word in found} - {text}
+
+
+def filled(words: list[bytes], gap: int, module: Module) -> set[str]:
+    """What `module` has at `gap` wherever it has the other `words`."""
+    parts = [rb"([^\0]+)" if i == gap else re.escape(word) for i, word in enumerate(words)]
+    pattern = rb"(?<![^\0])" + rb"\0".join(parts) + rb"(?![^\0])"
+    return {word.decode(errors="replace") for word in re.findall(pattern, module.fingerprint)}
+
+
+def _by_name(module: Module | None) -> dict[str, Code]:
+    return {symbols.qualified(c): c for c in symbols.all_definitions(module)} if module else {}
+
+
+def _essence(definition: Code) -> list[bytes]:
+    """Its tokens, less its own name and the way in which a function is declared."""
+    found = symbols.function_in(definition)
+    parts = symbols.function_parts(found) if found else definition.children
+    name = symbols.symbol(definition).encode()
+    return [word for part in parts for word in tokens(part) if word != name]
+
+
+def _is_copy(old: Code, new: Code) -> bool:
+    if not 0.5 < (old.end - old.start + 40) / (new.end - new.start + 40) < 2:
+        return False
+    essence = _essence(old)
+    telling = len(essence) >= _TELLING_SIZE or (old.file == new.file and not symbols.is_member(old))
+    is_signature = symbols.is_type(old) and symbols.is_member(old)
+    same_name = symbols.symbol(old) == symbols.symbol(new)
+    return (same_name or (telling and not is_signature)) and essence == _essence(new)
+
+
+def _likeness(old: Code, new: Code) -> float:
+    return _ratio(_essence(old), _essence(new))
+
+
+def _ratio(one: list[bytes], other: list[bytes]) -> float:
+    matcher = SequenceMatcher(None, one, other, autojunk=len(other) > 1000)
+    return 1 if one == other else matcher.ratio() if matcher.quick_ratio() >= _ALIKE else 0
+
+
+def _is_lightly_edited(old: Code, new: Code) -> bool:
+    """Not a flipped flag or operator, which would make `enable` pass for `disable`."""
+    before, after = _essence(old), _essence(new)
+    if symbols.symbol(old) == symbols.symbol(new):
+        return _ratio(before, after) >= _ALIKE
+    matcher = SequenceMatcher(None, before, after, autojunk=False)
+    swaps = [
+        before[a:b] + after[c:d] for tag, a, b, c, d in matcher.get_opcodes() if tag == "replace"
+    ]
+    flipped = any(len(words) == 2 and not all(map(_NAME.fullmatch, words)) for words in swaps)
+    return matcher.ratio() >= _NEARLY_THE_SAME and not flipped
+
+
+def _takes_the_same(old: Code, new: Code) -> bool:
+    """A function that keeps its name may change its parameters: the rule for calls sees to that."""
+    return symbols.symbol(old) == symbols.symbol(new) or symbols.same_parameters(old, new)
+
+
+def _words(name: str) -> set[str]:
+    return {word.lower().rstrip("s") for word in _WORD.findall(name)} - _COMMON_WORDS

@@ -1,0 +1,181 @@
+"""The app at earlier commits, and when each piece of a tool was written."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from functools import cached_property
+
+from edge_sync import git
+from edge_sync.git import Repo
+from edge_sync.source.code import Code
+from edge_sync.source.files import Commit
+from edge_sync.source.kinds import SOURCES, TEMPLATES
+from edge_sync.source.module import Module
+from edge_sync.source.parsing import reason_to_skip
+from edge_sync.source.project import Project
+from edge_sync.source.search import Search
+from edge_sync.source.tokens import fingerprint
+from edge_sync.tools.descriptor import Subject, Tool
+from edge_sync.tools.surface import Surface
+
+_MAX_VERSIONS = 40  # of one tool file
+
+
+class Past:
+    def __init__(self, now: Surface, repo: Repo, commit: str) -> None:
+        self.now, self.commit = now, commit
+        self.files = Commit(repo, commit, now.project.files)
+        self._surfaces: dict[frozenset[str], Surface] = {}
+
+    @cached_property
+    def project(self) -> Project:
+        return Project(self.files, self.now.project)
+
+    @cached_property
+    def changed(self) -> list[str]:
+        """The app's source files that may differ from today's."""
+        sources = (path for path in self.files.changed if path.endswith(SOURCES + TEMPLATES))
+        return sorted(filter(self.now.project.covers, sources))
+
+    def spelling(self, text: str) -> list[str]:
+        """The app's files that held `text`, of those that have changed since."""
+        return self._search.files(text)
+
+    @cached_property
+    def _search(self) -> Search:
+        return Search(self.files, (p for p in self.changed if not self.now.is_all_tools(p)))
+
+    def surface(self, *paths: str) -> Surface:
+        """The tools that `paths` then held."""
+        key = frozenset(paths)
+        if key not in self._surfaces:
+            self._surfaces[key] = Surface(self.now.app, self.project, sorted(key), self.now)
+        return self._surfaces[key]
+
+    def tool(self, tool: Tool) -> Tool | None:
+        tools = self.surface(tool.file, tool.code.file).tools
+        named = (old for old in tools if old.name == tool.name)
+        return min(named, key=lambda old: abs(old.line - tool.line), default=None)
+
+
+class History:
+    """With no repository or no commit, it has no past to offer."""
+
+    def __init__(self, now: Surface, baseline: str | None) -> None:
+        self.now, self.baseline = now, baseline
+        self.repo = now.app.repo if now.app.repo and now.app.repo.head else None
+        self.head = self.repo.head if self.repo else None
+        self._pasts: dict[str, Past] = {}
+        self._modules: dict[tuple[str, str], Module | None] = {}
+        self._written: dict[Code, str | None] = {}
+
+    def past(self, commit: str) -> Past:
+        assert self.repo
+        if commit not in self._pasts:
+            self._pasts[commit] = Past(self.now, self.repo, commit)
+        return self._pasts[commit]
+
+    @property
+    def at_baseline(self) -> Past | None:
+        return self.past(self.baseline) if self.baseline else None
+
+    @cached_property
+    def _versions(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        layout = self.now.layout
+        paths = {*layout.paths, *(path for path in self.now.tools_in if not layout.folder_of(path))}
+        if not self.repo or not paths:
+            return found
+        asked = os.fsencode("\n".join(["HEAD", "--", *map(git.literal, paths), ""]))
+        options = (
+            "--format=%x01%H",
+            "--name-only",
+            "--no-renames",
+            "--topo-order",
+            "-z",
+            "--stdin",
+        )
+        for entry in os.fsdecode(self.repo.run("log", *options, stdin=asked)).split("\x01")[1:]:
+            commit, *names = entry.replace("\0\n", "\0", 1).split("\0")
+            for name in filter(None, names):
+                found.setdefault(self.now.project.files.from_top(name), []).append(commit)
+        return found
+
+    def versions(self, path: str) -> list[str]:
+        """The commits that changed a tool file, newest first."""
+        return self._versions.get(path, [])[:_MAX_VERSIONS]
+
+    def module(self, commit: str, path: str) -> Module | None:
+        """One file as it was, without the cost of a whole Past."""
+        assert self.repo
+        if (commit, path) not in self._modules:
+            today = self.now.project.module(path)
+            data = self.repo.blob(f"{commit}:{self.now.project.files.to_top(path)}")
+            if today and data == today.data:
+                self._modules[commit, path] = today
+            else:
+                usable = data is not None and not reason_to_skip(data)
+                self._modules[commit, path] = Module(path, data or b"") if usable else None
+        return self._modules[commit, path]
+
+    def reads_same(self, code: Code, commit: str) -> bool:
+        """Whether the file held `code` at `commit`, formatting aside."""
+        if commit == self.head and code.file not in self.now.project.files.uncommitted:
+            return True
+        old = self.module(commit, code.file)
+        return old is not None and (code.raw in old.data or fingerprint(code) in old.fingerprint)
+
+    def is_unchanged_since(self, path: str, commit: str) -> bool:
+        if commit == self.head:
+            return path not in self.now.project.files.uncommitted
+        return self.module(commit, path) is self.now.project.module(path)
+
+    def written_at(self, code: Code) -> str | None:
+        """The commit since which a piece of a tool has read as it does; None if uncommitted."""
+        if code not in self._written:
+            found = None
+            if self.head and self.reads_same(code, self.head):
+                found, *older = self.versions(code.file) or [self.head]
+                for commit in older:
+                    if not self.reads_same(code, commit):
+                        break
+                    found = commit
+            self._written[code] = found
+        return self._written[code]
+
+    def earlier(self, code: Code) -> Iterator[Past]:
+        """The likeliest states in which what `code` refers to was there, newest first."""
+        newest = self.versions(code.file)[:2]
+        dirty = self.head if self.now.project.files.uncommitted else None
+        commits = (dirty, *newest[:1], self.baseline, *newest[1:], self.written_at(code))
+        for commit in dict.fromkeys(filter(None, commits)):
+            if (past := self.past(commit)).changed:
+                yield past
+
+    def since_change_of(self, tool: Subject) -> Past | None:
+        """The baseline, or the later commit that last changed the tool."""
+        if not self.baseline or not self.past(self.baseline).changed:
+            return None
+        pieces = [p for p in tool.definition if p.file in self.past(self.baseline).files.changed]
+        edited = [piece for piece in pieces if not self.reads_same(piece, self.baseline)]
+        if not edited:
+            return self.past(self.baseline)
+        commits = [self.written_at(piece) for piece in edited]
+        order = self.versions(tool.file)
+        newest = min(commits, key=lambda commit: order.index(commit) if commit in order else -1)
+        return self.past(newest) if newest else None
+
+    def removal(self, past: Past, path: str, text: str) -> str | None:
+        """The commit that last took `text` out of `path`; None if that is not committed."""
+        assert self.repo
+        found = self.repo.text(
+            "log", "-1", "--format=%H", "--no-textconv", "--no-renames", "--pickaxe-regex",
+            f"-S(^|[^A-Za-z0-9_]){_literal_pattern(text)}([^A-Za-z0-9_]|$)",
+            f"{past.commit}..HEAD", "--", git.literal(path),
+        )  # fmt: skip
+        return found or None
+
+
+def _literal_pattern(text: str) -> str:
+    return "".join(c if c.isalnum() or c in "_/-" else "." for c in text)

@@ -1,0 +1,170 @@
+"""A tool's schema disagrees with the types that its input is handed to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from edge_sync.drift.context import Context
+from edge_sync.drift.drift import Drift, Relisted, drift, place
+from edge_sync.drift.signatures import app_calls
+from edge_sync.report.results import Place
+from edge_sync.report.text import some
+from edge_sync.source import fit, objects
+from edge_sync.source.data import Field
+from edge_sync.source.module import compared_strings
+from edge_sync.source.schema import outline
+from edge_sync.source.trace import Use
+from edge_sync.source.values import Function, Input, Items, Struct, Value, present
+from edge_sync.tools.descriptor import Tool
+
+Path = tuple[str, ...]
+_MAX_DEPTH = 3
+
+
+class Handover(NamedTuple):
+    path: Path
+    flow: fit.Flow
+    use: Use
+
+    @property
+    def name(self) -> str:
+        return ".".join(part for part in self.path if part != "*")
+
+    @property
+    def evidence(self) -> list[Place]:
+        codes = (self.flow.wanted.code, self.use.member.code)
+        return [place(code) for code in codes if code]
+
+
+def mismatched_schemas(context: Context) -> Iterator[Drift]:
+    for tool in context.surface.tools:
+        by_path: dict[Path, list[Handover]] = {}
+        for one in _handovers(tool, context):
+            by_path.setdefault(one.path, []).append(one)
+        for path, handovers in by_path.items():
+            field = tool.schema.fields.get(path)
+            found = [_omitted(tool, one, field) for one in handovers]
+            if field:
+                found += [_mistyped(tool, one, field) for one in handovers]
+                found.append(_enum(tool, handovers, field, context))
+            yield from list(filter(None, found))[:1]
+
+
+def _handovers(tool: Tool, context: Context) -> Iterator[Handover]:
+    for use, callee in app_calls(tool, context):
+        if callee.exact and use.call not in context.misfits:
+            for flow in fit.compare(use, callee):
+                if isinstance(flow, fit.Flow):
+                    yield from _parts(flow, use)
+
+
+def _parts(flow: fit.Flow, use: Use) -> Iterator[Handover]:
+    """The flow itself, and one for each member or item of what flows."""
+    given, wanted = flow.given, present(flow.wanted)
+    if given.path:
+        yield Handover(given.path, flow, use)
+    inner: dict[str, tuple[Value, bool]] = {}
+    if isinstance(wanted, Struct) and len(given.path) < _MAX_DEPTH:
+        inner = {name: (one.load(), one.optional) for name, one in wanted.members.items()}
+    elif isinstance(wanted, Items) and not wanted.known and len(given.path) < _MAX_DEPTH:
+        inner = {"*": (objects.element(wanted), True)}
+    for name, (part, optional) in inner.items():
+        needed = not given.path and not optional and not fit.accepts_nothing(part)
+        yield from _parts(fit.Flow(Input((*given.path, name), given.checked), part, needed), use)
+
+
+def _is_vetted(tool: Tool, one: Handover) -> bool:
+    tested = tool.trace.tested
+    return one.flow.given.checked or any(one.path[:n] in tested for n in range(len(one.path) + 1))
+
+
+def _omitted(tool: Tool, one: Handover, field: Field | None) -> Drift | None:
+    if not one.flow.needed or len(one.path) != 1 or not tool.schema.whole or _is_vetted(tool, one):
+        return None
+    if field and (field.required or "default" in field.schema):
+        return None
+    lack = "leaves it optional" if field else "does not offer it"
+    message = f"{one.use.member.name} requires {one.name}, and the schema of {tool.label} {lack}"
+    at = field.code if field and field.code and field.code.file == tool.file else one.use.site
+    return drift("schema-mismatch", tool, at, message, one.evidence)
+
+
+def _kind(schema: dict[str, Any]) -> str | None:
+    kind = schema.get("type")
+    return "number" if kind == "integer" else kind if isinstance(kind, str) else None
+
+
+def _mistyped(tool: Tool, one: Handover, field: Field) -> Drift | None:
+    offered, wanted = _kind(field.schema), _kind(outline(present(one.flow.wanted), 0))
+    if not offered or not wanted or offered == wanted or _is_vetted(tool, one):
+        return None
+    message = (
+        f"{tool.label} offers {one.name} as {offered}, and {one.use.member.name} takes {wanted}"
+    )
+    return drift("schema-mismatch", tool, one.use.site, message, one.evidence)
+
+
+def _allowed(handovers: list[Handover]) -> list[Any] | None:
+    """The values that some receiver takes; None if any of them takes more than a list."""
+    lists = [outline(present(one.flow.wanted), 0).get("enum") for one in handovers]
+    listed = [values for values in lists if values is not None]
+    return list(dict.fromkeys(value for values in listed for value in values)) or None
+
+
+def _enum(tool: Tool, handovers: list[Handover], field: Field, context: Context) -> Drift | None:
+    offered, allowed = field.schema.get("enum"), _allowed(handovers)
+    if not isinstance(offered, list) or allowed is None or field.enum is None:
+        return None
+    context.typed_enums.add(field.enum)
+    one = next(h for h in handovers if "enum" in outline(present(h.flow.wanted), 0))
+    # A value that the tool itself looks for, such as "all", never reaches the app.
+    handled = {text for piece in tool.trace.pieces for text in compared_strings(piece)}
+    refused = [v for v in offered if v not in allowed and v not in handled and v is not None]
+    lacking = [value for value in allowed if value not in offered]
+    refused = [] if one.flow.given.checked and not _mirrored(tool, one, field, context) else refused
+    if not refused and not lacking:
+        return None
+    at = field.enum if context.surface.is_own(field.enum) else tool.member("inputSchema")
+    remedy, hint = None, ""
+    if at is field.enum and _mirrored(tool, one, field, context):
+        changes = [
+            f"{verb} {', '.join(map(str, v))}"
+            for verb, v in (("gained", lacking), ("lost", refused))
+            if v
+        ]
+        hint = f"the app's type for {one.name} {' and '.join(changes)}"
+        kept = [value for value in offered if value not in refused]
+        if all(isinstance(value, str) for value in (*offered, *allowed)):
+            remedy = Relisted(field.enum, tuple(offered), (*kept, *lacking))
+    callee = one.use.member.name
+    if refused:
+        message = f"{tool.label} offers {_listed(refused)} for {one.name}, which {callee} refuses"
+        return drift("schema-mismatch", tool, at, message, one.evidence, hint, remedy)
+    message = f"{tool.label} does not offer {_listed(lacking)} for {one.name}, which {callee} takes"
+    return drift(
+        "enum-behind" if hint else "narrow-enum", tool, at, message, one.evidence, hint, remedy
+    )
+
+
+def _mirrored(tool: Tool, one: Handover, field: Field, context: Context) -> bool:
+    """Whether the enum was the whole of the app's type at some time while it read as it does."""
+    history = context.history
+    commit = history.written_at(field.enum) if field.enum else None
+    if commit is None or not history.past(commit).changed:
+        return False
+    old = history.past(commit).tool(tool)
+    flows = [
+        part
+        for use in (old.trace.uses if old else ())
+        if use.arguments is not None and isinstance(callee := use.value, Function)
+        for flow in fit.compare(use, callee)
+        if isinstance(flow, fit.Flow)
+        for part in _parts(flow, use)
+        if part.path == one.path
+    ]
+    return sorted(map(str, _allowed(flows) or ())) == sorted(map(str, field.schema["enum"]))
+
+
+def _listed(values: list[Any]) -> str:
+    return some([str(value) for value in values])

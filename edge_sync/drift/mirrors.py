@@ -1,0 +1,100 @@
+"""An enum or a list of pages that was a copy of the app's has fallen behind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from edge_sync.drift.context import Context
+from edge_sync.drift.drift import Drift, Relisted, drift, place
+from edge_sync.drift.history import Past
+from edge_sync.report.results import Place
+from edge_sync.report.text import some
+from edge_sync.source import routes, symbols, usage
+from edge_sync.source.code import Code
+from edge_sync.source.routes import Routes
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.links import signals_of
+
+_FEWEST_PAGES = 3
+_SHARE_OF_PAGES = 0.7
+
+
+def stale_mirrors(context: Context) -> Iterator[Drift]:
+    for tool in context.surface.tools:
+        if past := context.history.since_change_of(tool):
+            for field in tool.schema.fields.values():
+                enum = field.enum
+                if enum and enum not in context.typed_enums and context.surface.is_own(enum):
+                    yield from _enum(tool, enum, past, context)
+            yield from _pages(tool, past, context)
+
+
+def _enum(tool: Tool, enum: Code, past: Past, context: Context) -> Iterator[Drift]:
+    """For an enum that no type of a parameter speaks for: a list that held just its values."""
+    offered = [item.string for item in enum.children if item.string]
+    if len(offered) < 2 or len(offered) != len(enum.children):
+        return
+    for path in past.spelling(offered[0]):
+        old, new = past.project.module(path), context.project.module(path)
+        if not old or not new:
+            continue
+        for holder, values in usage.literal_lists(old, offered[0]):
+            today = usage.same_list(holder, new) if sorted(values) == sorted(offered) else None
+            now = usage.listed_values(today) if today else []
+            if today and now and set(now) != set(offered) and not context.surface.is_own(today):
+                yield _behind(tool, enum, offered, today, now, context)
+                return
+
+
+def _behind(
+    tool: Tool, enum: Code, offered: list[str], source: Code, now: list[str], context: Context
+) -> Drift:
+    context.typed_enums.add(enum)
+    gained, lost = [v for v in now if v not in offered], [v for v in offered if v not in now]
+    changes = [f"{verb} {', '.join(v)}" for verb, v in (("gained", gained), ("lost", lost)) if v]
+    name = symbols.symbol(source)
+    message = f"an enum of {tool.label} was a copy of {name}, which has changed"
+    # Two lists can be equal by chance, so only one that the tool's code runs into is followed.
+    used = any(
+        code.contains(source) or any(map(code.contains, code.module.names(name)))
+        for code in tool.reached
+    )
+    remedy = Relisted(enum, tuple(offered), (*(v for v in offered if v in now), *gained))
+    hint = f"{name} {' and '.join(changes)}"
+    return drift(
+        "enum-behind", tool, enum, message, [place(source)], hint, remedy if used else None
+    )
+
+
+def _fixed_pages(table: Routes) -> dict[tuple[str, ...], Place]:
+    found = {}
+    for page in table.pages:
+        if list(route := routes.segments(page.text)) == routes.words(page.text) and route:
+            found[route] = Place(page.file, page.line(table.project), page.text)
+    return found
+
+
+def _pages(tool: Tool, past: Past, context: Context) -> Iterator[Drift]:
+    listed = {routes.segments(s.text): s for s in signals_of(tool) if s.kind == "page"}
+    if len(listed) < _FEWEST_PAGES:
+        return
+    before, now = (
+        _fixed_pages(past.surface().linker.routes),
+        _fixed_pages(context.surface.linker.routes),
+    )
+    depths = {len(route) for route in listed}
+    peers = [route for route in before if len(route) in depths]
+    new = (
+        [
+            page
+            for route, page in now.items()
+            if route not in {*before, *listed} and len(route) in depths
+        ]
+        if peers
+        else []
+    )
+    if new and sum(route in listed for route in peers) >= _SHARE_OF_PAGES * len(peers):
+        message = (
+            f"{tool.label} lists the app's pages, but not {some([page.symbol for page in new])}"
+        )
+        yield drift("enum-behind", tool, next(iter(listed.values())).code, message, new)

@@ -1,0 +1,88 @@
+"""Follow parameters that were reordered, gathered into an object, or removed."""
+
+from __future__ import annotations
+
+from edge_sync.drift.drift import Drift, Rearranged
+from edge_sync.source import refactor
+from edge_sync.source.calls import arguments_of
+from edge_sync.source.code import Code
+from edge_sync.source.edits import Editor, source_text
+from edge_sync.source.fit import reads_of_input
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.surface import Surface
+
+
+def follow_parameters(drifts: list[Drift], editor: Editor, surface: Surface) -> list[Drift]:
+    remedies = [(d, d.remedy) for d in drifts if isinstance(d.remedy, Rearranged)]
+    calls = {remedy.call for _, remedy in remedies}
+    # A call inside another waits for the next round, and a dropped `await` may have had an effect.
+    done = [
+        (one, remedy)
+        for one, remedy in remedies
+        if calls.isdisjoint(remedy.call.ancestors())
+        and not any(b"await " in code.raw for code in remedy.dropped)
+    ]
+    for remedy in {remedy.call: remedy for _, remedy in done}.values():
+        _rearrange(remedy, editor)
+    dropped = [code for _, remedy in done for code in remedy.dropped]
+    report = []
+    for one, remedy in done:
+        spare = [
+            n
+            for n in remedy.inputs
+            if one.tool and _drop_input(one.tool, n, dropped, editor, surface)
+        ]
+        note = "".join(f"; the input {name} went with it" for name in spare)
+        report.append(one._replace(summary=one.summary + note))
+    return report
+
+
+def _rearrange(remedy: Rearranged, editor: Editor) -> None:
+    written = arguments_of(remedy.call)
+    sources = [step for step in remedy.arguments if isinstance(step, int)]
+    if len(sources) == len(remedy.arguments) and sources == sorted(sources):
+        for code in remedy.dropped:
+            editor.remove(code)
+        return
+    texts = [_argument(step, written) for step in remedy.arguments]
+    for code, text in zip(written, texts, strict=False):
+        editor.replace(code, text)
+    for code in written[len(texts) :]:
+        editor.remove(code)
+    for text in texts[len(written) :]:
+        editor.append(written[0].parent, text)
+
+
+def _argument(step: int | dict[str, int] | None, written: list[Code]) -> str:
+    if not isinstance(step, dict):
+        return "undefined" if step is None else source_text(written[step])
+    values = {key: source_text(written[index]) for key, index in step.items()}
+    entries = ", ".join(key if key == value else f"{key}: {value}" for key, value in values.items())
+    return (
+        f"{{ {entries} }}"
+        if entries and refactor.braces_are_spaced(written[0].module)
+        else f"{{{entries}}}"
+    )
+
+
+def _drop_input(
+    tool: Tool, name: str, dropped: list[Code], editor: Editor, surface: Surface
+) -> bool:
+    """Take an input out of the schema if nothing else reads it and no other tool shares it."""
+    field = tool.schema.fields.get((name,))
+    if not field or not field.code or field.code.file not in surface.layout.files:
+        return False
+    others = (t.schema.fields.get((name,)) for t in surface.tools if t is not tool)
+    if not surface.is_own(field.code) or any(
+        other and other.code is field.code for other in others
+    ):
+        return False
+    reads = reads_of_input(tool.trace.uses, name)
+    if not all(any(code.contains(read) for code in dropped) for read in reads):
+        return False
+    editor.remove(field.code)
+    required = tool.schema.required.children if tool.schema.required else []
+    listed = [item for item in required if item.string == name]
+    for code in (*listed, *refactor.type_members(tool.handlers[0], name)):
+        editor.remove(code)
+    return True

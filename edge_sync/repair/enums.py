@@ -1,0 +1,38 @@
+"""Make an enum that mirrored the app's list follow it."""
+
+from __future__ import annotations
+
+from edge_sync.drift.drift import Drift, Relisted
+from edge_sync.source import refactor
+from edge_sync.source.edits import Editor, indent, quoted, starts_line
+from edge_sync.tools.surface import Surface
+
+
+def follow_enums(drifts: list[Drift], editor: Editor, surface: Surface) -> list[Drift]:
+    done, edited = [], set()
+    for one in drifts:
+        assert isinstance(one.remedy, Relisted)
+        enum, old, new = one.remedy
+        sharing = [
+            t for t in surface.tools if any(f.enum is enum for f in t.schema.fields.values())
+        ]
+        agreeing = {d.tool for d in drifts if d.remedy == one.remedy}
+        if [item.string for item in enum.children] != list(old) or not agreeing.issuperset(sharing):
+            continue
+        done.append(one)
+        model = enum.children[0]
+        if enum not in edited:
+            edited.add(enum)
+            for item in enum.children:
+                if item.string not in new:
+                    editor.remove(item)
+            for value in new:
+                if value not in old:
+                    editor.append(enum, quoted(value, model))
+        # The handler's own type for the input is a copy of the same list.
+        for piece in one.tool.definition if one.tool else ():
+            for union in refactor.literal_unions(piece, set(old)):
+                is_tall = union.text.startswith("|") and starts_line(union)
+                bar = f"\n{indent(union)}| " if is_tall else " | "
+                editor.replace(union, "| " * is_tall + bar.join(quoted(v, model) for v in new))
+    return done

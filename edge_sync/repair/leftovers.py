@@ -1,0 +1,32 @@
+"""After a repair, take out the imports and declarations that only the old code used."""
+
+from __future__ import annotations
+
+from edge_sync.source import refactor, symbols
+from edge_sync.source.code import Code
+from edge_sync.source.edits import Editor
+from edge_sync.source.module import Module
+from edge_sync.tools.surface import Surface
+
+
+def without_leftovers(surface: Surface, path: str, data: bytes) -> bytes:
+    before = surface.project.module(path)
+    if before is None or len(data) >= len(before.data):
+        return data
+    unused_before = set(map(_key, refactor.unreferenced(before)))
+    while True:
+        unused = refactor.unreferenced(Module(path, data))
+        editor = Editor()
+        names = [
+            name for name in unused if _key(name) not in unused_before and refactor.is_inert(name)
+        ]
+        for entry in refactor.binding_entries(names):
+            editor.remove(entry)
+        edited = editor.result().get(path)
+        if not edited or edited == data:
+            return data
+        data = edited
+
+
+def _key(name: Code) -> tuple[str, str]:
+    return name.text, symbols.qualified(name)

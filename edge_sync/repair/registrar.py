@@ -1,0 +1,132 @@
+"""Keep a registrar in step with the tool files, in its own style."""
+
+from __future__ import annotations
+
+from edge_sync.drift.drift import Drift, Unlisted, Unregistered
+from edge_sync.source import listing, refactor
+from edge_sync.source.code import Code
+from edge_sync.source.edits import Editor
+from edge_sync.source.files import Overlay
+from edge_sync.source.kinds import is_typescript
+from edge_sync.source.scopes import declared_names, references
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.registrar import Registrar
+from edge_sync.tools.surface import Surface, survey
+
+_TOOL_TYPE = """\
+interface Tool {
+  name: string;
+  description: string;
+  execute(input: object, options: object): unknown;
+}
+
+"""
+_EMPTY = """\
+// The registrar. Each tool is a file beside this one; `edge-mcp` keeps the list in step.
+
+%sconst tools%s = [];
+
+for (const tool of tools) {
+  // There is no document on a server.
+  const registered = globalThis.document?.modelContext?.registerTool(tool);
+  Promise.resolve(registered).catch((error) => console.error('Cannot register', tool.name, error));
+}
+"""
+
+
+def empty_registrar(typed: bool) -> str:
+    return _EMPTY % ((_TOOL_TYPE, ": Tool[]") if typed else ("", ""))
+
+
+class Irremovable(Exception):
+    """Something refers to it in a way that takes judgement to undo."""
+
+
+def entries_of(names: list[Code], declaration: Code) -> list[Code]:
+    """The list entries and statements that register what `names` stand for."""
+    uses = [use for name in names for use in references(name) if not declaration.contains(use)]
+    entries = [refactor.removable(use) for use in uses]
+    if any(entry is None or refactor.names_bound(entry) for entry in entries):
+        raise Irremovable
+    return [entry for entry in entries if entry]
+
+
+def unlisting(statement: Code) -> list[Code]:
+    """An import, and all that registers what it brings."""
+    if not listing.is_static_import(statement):
+        raise Irremovable
+    return [statement, *entries_of(declared_names(statement), statement)]
+
+
+def mend_registrars(drifts: list[Drift], editor: Editor, surface: Surface) -> list[Drift]:
+    done, taken = [], set[str]()
+    for one in sorted(drifts, key=lambda one: one.finding.file):
+        if isinstance(one.remedy, Unlisted) and _unlist(one.remedy.statement, editor):
+            done.append(one)
+        elif isinstance(one.remedy, Unregistered) and one.tool:
+            registrar = surface.registrar_of(one.tool)
+            if registrar and _register(one.tool, registrar, editor, taken):
+                done.append(one)
+    return done
+
+
+def _unlist(statement: Code, editor: Editor) -> bool:
+    try:
+        entries = unlisting(statement)
+    except Irremovable:
+        return False
+    for code in entries:
+        editor.remove(code)
+    return True
+
+
+def _register(tool: Tool, registrar: Registrar, editor: Editor, taken: set[str]) -> bool:
+    if registrar.module.syntax_errors:
+        return False
+    models = list(registrar.imports.values())
+    return listing.add_entry(editor, registrar.project, registrar.module, models, tool.site, taken)
+
+
+def keep_in_step(before: Surface, after: Surface) -> dict[str, bytes | None]:
+    """The registrar edits for the tools that were added or removed between two states."""
+    created = _missing_indexes(before, after)
+    if created:
+        after = survey(after.app, Overlay(after.project.files, created), after)
+    editor, taken = Editor(), set[str]()
+    for registrar in after.registrars + [r for r in before.registrars if r.folder is None]:
+        module = after.project.module(registrar.path)
+        for found in module.imports if module else ():
+            old = before.project.resolve(registrar.path, found.specifier).path
+            if old in before.tools_in and old not in after.project.files.paths:
+                _unlist(found.statement, editor)
+    known = {(tool.file, tool.name) for tool in before.tools}
+    for tool in after.tools:
+        is_new = tool.file not in before.tools_in or (tool.file, tool.name) not in known
+        owner = _registrar_for(tool, before, after) if is_new else None
+        if owner and not listing.is_taken(after.project, tool.site):
+            _register(tool, owner, editor, taken)
+    return created | editor.result()
+
+
+def _registrar_for(tool: Tool, before: Surface, after: Surface) -> Registrar | None:
+    """The folder's index, or else the one file that registers the tool's neighbours."""
+    if tool.file in before.tools_in and not before.is_registered(before.tools_in[tool.file][0]):
+        return None  # someone took it out
+    if registrar := after.registrar_of(tool):
+        return None if registrar.takes_all else registrar
+    folder = tool.file.rpartition("/")[0]
+    near = [r for r in after.registrars if any(p.rpartition("/")[0] == folder for p in r.imports)]
+    return near[0] if len(near) == 1 else None
+
+
+def _missing_indexes(before: Surface, after: Surface) -> dict[str, bytes | None]:
+    """An index for each tools folder that has its first tools."""
+    created: dict[str, bytes | None] = {}
+    occupied = {before.layout.folder_of(path) for path in before.tools_in}
+    for tool in after.tools:
+        folder = after.layout.folder_of(tool.file)
+        if folder and folder not in occupied and not after.registrar_of(tool):
+            occupied.add(folder)
+            typed = is_typescript(tool.file)
+            created[f"{folder}/index.{'ts' if typed else 'js'}"] = empty_registrar(typed).encode()
+    return created

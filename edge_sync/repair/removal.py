@@ -1,0 +1,86 @@
+"""Remove a tool whose operations are all gone, with its registration."""
+
+from __future__ import annotations
+
+from edge_sync.drift.drift import Drift, Obsolete
+from edge_sync.repair.registrar import Irremovable, entries_of, unlisting
+from edge_sync.source import refactor
+from edge_sync.source.code import Code
+from edge_sync.source.edits import Editor
+from edge_sync.source.scopes import declarations
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.surface import Surface
+
+
+def remove_tools(drifts: list[Drift], editor: Editor, surface: Surface) -> list[Drift]:
+    by_tool = {d.tool: d for d in drifts if d.tool}
+    done = []
+    for tool, one in by_tool.items():
+        assert isinstance(one.remedy, Obsolete)
+        whole = by_tool.keys() >= set(surface.tools_in[tool.file]) and _holds_no_more(tool, surface)
+        try:
+            entries = _with_the_file(tool, surface) if whole else _within_the_file(tool, surface)
+        except Irremovable:
+            continue
+        if any(code.file not in surface.layout.files for code in entries):
+            continue
+        for code in entries:
+            editor.remove(code)
+        if whole:
+            editor.write(tool.file, None)
+        gone = one.remedy.operations
+        done.append(
+            one._replace(summary=f"{', '.join(gone)} {'is' if len(gone) == 1 else 'are'} gone")
+        )
+    return done
+
+
+def _holds_no_more(tool: Tool, surface: Surface) -> bool:
+    """Whether the file is there for its tools alone, and only a registrar needs it."""
+    module, own = tool.site.module, surface.tools_in[tool.file]
+    entries = [refactor.removable(one.site) for one in own]
+    names = {name for entry in entries if entry for name in refactor.names_bound(entry)}
+    exported = (export.code for export in module.exports.values())
+    only_tools = all(
+        names.intersection(declarations(code)) or any(code.contains(one.site) for one in own)
+        for code in exported
+    )
+    is_registered_elsewhere = any(tool.file in r.imports for r in surface.registrars)
+    is_plain = surface.is_all_tools(tool.file) or not surface.app_code(tool.file)
+    return (
+        only_tools
+        and is_plain
+        and (is_registered_elsewhere or surface.is_all_tools(tool.file))
+        and tool.file not in surface.layout.registrars
+    )
+
+
+def _with_the_file(tool: Tool, surface: Surface) -> list[Code]:
+    importers = surface.project.importers(tool.file)
+    if any(module.path not in surface.layout.registrars for module, _ in importers):
+        raise Irremovable
+    return [code for _, found in importers for code in unlisting(found.statement)]
+
+
+def _within_the_file(tool: Tool, surface: Surface) -> list[Code]:
+    entry, module = refactor.removable(tool.site), tool.site.module
+    if entry is None or any(
+        entry.contains(t.site) for t in surface.tools_in[tool.file] if t is not tool
+    ):
+        raise Irremovable
+    names = refactor.names_bound(entry)
+    entries = [entry, *entries_of(names, entry)]
+    public = {
+        key for key, export in module.exports.items() if set(names) & set(declarations(export.code))
+    }
+    for _, found in surface.project.importers(tool.file) if public else ():
+        locals_ = [name for name in found.names if refactor.imported_as(name) in public]
+        entries += [*entries_of(locals_, found.statement), *refactor.binding_entries(locals_)]
+        entries += refactor.reexports(found, public)
+    listed = refactor.listed_strings(module, tool.name or "")
+    return entries + [
+        code
+        for code in listed
+        if surface.is_own(code)
+        and not any(t.site.contains(code) for t in surface.tools_in[tool.file])
+    ]

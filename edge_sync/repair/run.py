@@ -1,0 +1,93 @@
+"""Make every repair that the findings allow, until none is left."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from edge_sync.drift.analysis import Analysis
+from edge_sync.drift.drift import (
+    Drift,
+    Obsolete,
+    Rearranged,
+    Relisted,
+    Renamed,
+    Respelled,
+    Unlisted,
+    Unregistered,
+)
+from edge_sync.repair import arguments, enums, names, registrar, removal, strings
+from edge_sync.repair.leftovers import without_leftovers
+from edge_sync.report.results import Place
+from edge_sync.source.edits import Editor
+from edge_sync.source.files import Overlay
+from edge_sync.source.module import Module
+from edge_sync.tools.surface import Surface
+
+# Each makes its edits and returns the findings that it has settled.
+REPAIRS: dict[type, Callable[[list[Drift], Editor, Surface], list[Drift]]] = {
+    Obsolete: removal.remove_tools,
+    Unlisted: registrar.mend_registrars,
+    Respelled: strings.follow_strings,
+    Renamed: names.follow_names,
+    Rearranged: arguments.follow_parameters,
+    Relisted: enums.follow_enums,
+    Unregistered: registrar.mend_registrars,
+}
+_MAX_ROUNDS = 12
+
+
+@dataclass(frozen=True)
+class Repair:
+    tool: str | None
+    file: str
+    reason: str
+    evidence: tuple[Place, ...]
+
+
+@dataclass(frozen=True)
+class Repaired:
+    edits: dict[str, bytes | None]
+    repairs: tuple[Repair, ...]
+    analysis: Analysis  # of the files with the edits
+
+
+def repair(analysis: Analysis) -> Repaired:
+    files, current = analysis.surface.project.files, analysis
+    edits: dict[str, bytes | None] = {}
+    settled: list[Drift] = []
+    for _ in range(_MAX_ROUNDS):
+        made, done = _round(current)
+        if not made:
+            break
+        edits |= made
+        settled += done
+        current = analysis.on(Overlay(files, edits), repaired=settled)
+    current.offers_repairs = False
+    repairs = (
+        Repair(d.finding.tool, d.finding.file, d.summary, d.finding.evidence) for d in settled
+    )
+    return Repaired(edits, tuple(dict.fromkeys(repairs)), current)
+
+
+def _round(analysis: Analysis) -> tuple[dict[str, bytes | None], list[Drift]]:
+    """A file gets one kind of repair in a round, so that no two edits can overlap."""
+    edits: dict[str, bytes | None] = {}
+    settled = []
+    for kind, mend in REPAIRS.items():
+        drifts = [
+            d for d in analysis.drifts if type(d.remedy) is kind and d.finding.file not in edits
+        ]
+        editor = Editor()
+        done = mend(drifts, editor, analysis.surface) if drifts else []
+        made = editor.result()
+        if done and edits.keys().isdisjoint(made) and all(_parses(*edit) for edit in made.items()):
+            edits |= {
+                p: data and without_leftovers(analysis.surface, p, data) for p, data in made.items()
+            }
+            settled += done
+    return edits, settled
+
+
+def _parses(path: str, data: bytes | None) -> bool:
+    return data is None or not Module(path, data).syntax_errors

@@ -1,0 +1,231 @@
+"""Small edits to source files, made the way that a careful person would make them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from edge_sync.source.code import Code
+from edge_sync.source.module import Module
+
+_BOM = b"\xef\xbb\xbf"
+_BLOCKS = frozenset(("program", "statement_block", "switch_case"))
+_REST_OF_LINE = re.compile(rb"[ \t]*(?P<mark>[,;]?)[ \t]*(?://[^\r\n]*)?(?:\r?\n|\Z)")
+_BLANK_LINE = re.compile(rb"[ \t]*\r?\n")
+_CLOSER = re.compile(rb"\s*(?:[}\])]|</script|\Z)")
+_HEADER = re.compile(rb"""(?:\xef\xbb\xbf)?(?:(?://.*|["']use \w+["'];?\r?)\n)*""")
+_SEPARATOR = re.compile(rb"\s*[,;]")
+
+
+class Splice(NamedTuple):
+    start: int
+    end: int
+    text: bytes
+
+
+class Editor:
+    """Collects edits by piece of code, and works out commas, indentation and line ends."""
+
+    def __init__(self) -> None:
+        self._splices: dict[Module, list[Splice]] = {}
+        self._removed: set[Code] = set()
+        self._appended: dict[Code, list[str]] = {}
+        self._whole: dict[str, bytes | None] = {}
+
+    def replace(self, code: Code, text: str) -> None:
+        self.splice(code.module, code.start, code.end, text)
+
+    def splice(self, module: Module, start: int, end: int, text: str) -> None:
+        data = re.sub(rb"\r?\n", newline(module), text.encode(errors="surrogateescape"))
+        self._splices.setdefault(module, []).append(Splice(start, end, data))
+
+    def remove(self, entry: Code) -> None:
+        """Take out a statement, or an entry of any list with its separator."""
+        self._removed.add(entry)
+
+    def append(self, holder: Code, text: str) -> None:
+        """Add an entry at the end of a list in brackets."""
+        self._appended.setdefault(holder, []).append(text)
+
+    def insert_before(self, entry: Code, text: str) -> None:
+        """Add an entry or a statement in front of another."""
+        mark = "" if entry.parent.kind in _BLOCKS else ","
+        gap = f"\n{indent(entry)}" if starts_line(entry) else " "
+        self.splice(entry.module, entry.start, entry.start, text + mark + gap)
+
+    def insert_after(self, statement: Code, text: str) -> None:
+        rest = _REST_OF_LINE.match(statement.module.data, statement.end)
+        end = len(statement.module.data[: rest.end()].rstrip(b"\r\n")) if rest else statement.end
+        self.splice(statement.module, end, end, f"\n{indent(statement)}{text}")
+
+    def insert_first(self, module: Module, text: str) -> None:
+        """Add a first import: below a file's opening comment and directives, above all else."""
+        header = _HEADER.match(module.data)
+        start = header.end() if header else 0
+        is_first = not any(splice.start == start for splice in self._splices.get(module, ()))
+        if is_first and not _BLANK_LINE.match(module.data, start):
+            self._splices.setdefault(module, []).append(
+                Splice(start, start + 1, newline(module) + module.data[start : start + 1])
+            )
+        self.splice(module, start, start, f"{text}\n")
+
+    def write(self, path: str, content: bytes | None) -> None:
+        """Create a file, or with None delete one."""
+        self._whole[path] = content
+
+    def result(self) -> dict[str, bytes | None]:
+        outermost = {code for code in self._removed if self._removed.isdisjoint(code.ancestors())}
+        splices = {module: list(own) for module, own in self._splices.items()}
+        for holder in {*(code.parent for code in outermost), *self._appended}:
+            found = _edit_list(holder, outermost, self._appended.get(holder, []))
+            splices.setdefault(holder.module, []).extend(found)
+        edited = {module.path: _spliced(module.data, own) for module, own in splices.items()}
+        return edited | self._whole
+
+
+def newline(module: Module) -> bytes:
+    return b"\r\n" if module.data.count(b"\r\n") * 2 > module.data.count(b"\n") else b"\n"
+
+
+def source_text(code: Code) -> str:
+    """Text that `Editor` turns back into the very same bytes."""
+    return code.raw.decode(errors="surrogateescape")
+
+
+def quoted(text: str, like: Code) -> str:
+    """A string literal, in the quotes of the string `like`."""
+    quote = like.text[0]
+    special = rf"[\\{quote}\x00-\x1f\u2028\u2029]|(?<=<)/" + (r"|\$(?=\{)" if quote == "`" else "")
+    escaped = re.sub(
+        special, lambda m: f"\\{m[0]}" if m[0].isprintable() else f"\\u{ord(m[0]):04x}", text
+    )
+    return quote + escaped + quote
+
+
+def _line_start(module: Module, offset: int) -> int:
+    start = module.data.rfind(b"\n", 0, offset) + 1
+    return start or (len(_BOM) if module.data.startswith(_BOM) else 0)
+
+
+def starts_line(code: Code) -> bool:
+    return not code.module.data[_line_start(code.module, code.start) : code.start].strip()
+
+
+def indent(code: Code) -> str:
+    line = code.module.data[_line_start(code.module, code.start) : code.start]
+    return line[: len(line) - len(line.lstrip())].decode()
+
+
+def _spliced(data: bytes, splices: list[Splice]) -> bytes:
+    """An edit inside a part that is taken out is moot."""
+    parts, position = [], 0
+    for start, end, text in sorted(
+        dict.fromkeys(splices), key=lambda s: (s.start, s.end > s.start, -s.end)
+    ):
+        if start >= position:
+            parts += [data[position:start], text]
+        position = max(position, end)
+    return b"".join([*parts, data[position:]])
+
+
+def _edit_list(holder: Code, removed: set[Code], appended: list[str]) -> Iterator[Splice]:
+    module, entries = holder.module, holder.children
+    kept = [entry for entry in entries if entry not in removed]
+    if appended and not kept:
+        yield _refill(holder, appended)
+        return
+    run: list[Code] = []
+    for entry in (*entries, None):
+        if entry in removed:
+            run.append(entry)
+        elif run:
+            before = next((one for one in reversed(kept) if one.end <= run[0].start), None)
+            yield from _cut(run, before, entry)
+            run = []
+    if not kept or holder.kind in _BLOCKS:
+        return
+    last, had_mark = kept[-1], _SEPARATOR.match(module.data, entries[-1].end)
+    mark, rest = _SEPARATOR.match(module.data, last.end), _REST_OF_LINE.match(module.data, last.end)
+    if appended and starts_line(last) and rest:
+        lines = (
+            ",\n".join(indent(last) + text for text in appended) + ("," if had_mark else "") + "\n"
+        )
+        yield Splice(last.end, last.end, b"" if mark else b",")
+        yield Splice(rest.end(), rest.end(), lines.encode().replace(b"\n", newline(module)))
+    elif appended:
+        yield Splice(last.end, last.end, "".join(f", {text}" for text in appended).encode())
+    elif mark and not had_mark and mark[0].endswith(b",") and rest:
+        yield Splice(last.end, mark.end(), b"")
+
+
+def _refill(holder: Code, texts: list[str]) -> Splice:
+    outer = indent(holder)
+    step = "\t" if b"\n\t" in holder.module.data else "  "
+    inner = (
+        indent(holder.children[0])
+        if holder.children and starts_line(holder.children[0])
+        else outer + step
+    )
+    lines = "".join(f"\n{inner}{text}," for text in texts)
+    # Comments in an empty list stay where they are.
+    start = holder.start + (1 if holder.children else len(holder.raw[:-1].rstrip()))
+    text = f"{lines}\n{outer}".encode().replace(b"\n", newline(holder.module))
+    return Splice(start, holder.end - 1, text)
+
+
+def _cut(run: list[Code], before: Code | None, after: Code | None) -> Iterator[Splice]:
+    """Take out neighbouring entries, which stand between `before` and `after`."""
+    module, data = run[0].module, run[0].module.data
+    rests = [_REST_OF_LINE.match(data, entry.end) for entry in run]
+    if starts_line(run[0]) and rests[-1]:
+        spans: list[tuple[int, int]] = []
+        for entry, rest in zip(run, rests, strict=True):
+            start = _line_start(
+                module, _comment_start(entry, rest) if starts_line(entry) else entry.start
+            )
+            if spans and not data[spans[-1][1] : start].strip():
+                start = min(spans.pop()[0], start)
+            spans.append((start, rest.end() if rest else entry.end))
+        yield from (_with_blank_line(data, start, end) for start, end in spans)
+    elif after:
+        yield Splice(run[0].start, after.start, b"")
+    elif before:
+        yield Splice(before.end, run[-1].end, b"")
+    else:
+        mark = _SEPARATOR.match(data, run[-1].end)
+        end = mark.end() if mark else run[-1].end
+        is_bare = not (
+            data[run[0].parent.start + 1 : run[0].start] + data[end : run[0].parent.end - 1]
+        ).strip()
+        holder = run[0].parent
+        yield (
+            Splice(holder.start + 1, holder.end - 1, b"")
+            if is_bare and holder.kind != "program"
+            else Splice(run[0].start, end, b"")
+        )
+
+
+def _comment_start(entry: Code, rest: re.Match[bytes] | None) -> int:
+    """Where the comment starts that is about this entry alone, or else the entry."""
+    data, start, node = entry.module.data, entry.start, entry.node.prev_sibling
+    stands_apart = rest and (_BLANK_LINE.match(data, rest.end()) or _CLOSER.match(data, rest.end()))
+    while node and node.type == "comment" and data.count(b"\n", node.end_byte, start) <= 1:
+        line = _line_start(entry.module, node.start_byte)
+        is_header = line <= len(_BOM) or entry.kind == "import_statement"
+        is_about_it = stands_apart or data.startswith(b"/**", node.start_byte) or b"\n" in entry.raw
+        if is_header or not is_about_it or data[line : node.start_byte].strip():
+            break
+        start, node = node.start_byte, node.prev_sibling
+    return start
+
+
+def _with_blank_line(data: bytes, start: int, end: int) -> Splice:
+    """Leave no double blank line, and none at the edge of a block."""
+    above = data.rfind(b"\n", 0, max(start - 1, 0)) + 1
+    previous = data[above:start].removeprefix(_BOM).strip()
+    if (below := _BLANK_LINE.match(data, end)) and previous[-1:] in (b"", b"{", b"["):
+        end = below.end()
+    elif start > len(_BOM) and not previous and _CLOSER.match(data, end):
+        start = above
+    return Splice(start, end, b"")

@@ -1,0 +1,224 @@
+"""Edits that take knowledge of the language: imports, names, and what nothing refers to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from edge_sync.source import symbols
+from edge_sync.source.calls import arguments_of
+from edge_sync.source.code import FUNCTIONS, Code
+from edge_sync.source.edits import Editor, quoted, source_text
+from edge_sync.source.module import Import, Module
+from edge_sync.source.ownership import entry_of, list_entry
+from edge_sync.source.scopes import PARAMETERS, declaration_of, declared_names, references
+
+_IDENTIFIER = re.compile(r"(?!\d)[\w$]+")
+_RESERVED = frozenset(
+    "await break case catch class const continue debugger default delete do else enum export"
+    " extends false finally for function if import in instanceof interface let new null package"
+    " private public return static super switch this throw true try typeof var void while with"
+    " yield".split()
+)
+_REMOVABLE_FROM = (
+    "array",
+    "object",
+    "program",
+    "statement_block",
+    "export_clause",
+    "lexical_declaration",
+)
+
+
+def free_name(module: Module, wanted: str, taken: set[str]) -> str:
+    """`cart-add` as `cartAdd`, changed where the file already spells that."""
+    first, *rest = re.findall(r"[^\W_]+", wanted) or ["tool"]
+    name = first + "".join(word[0].upper() + word[1:] for word in rest)
+    name = name if _IDENTIFIER.fullmatch(name) else f"tool{name}"
+    while (
+        name in _RESERVED
+        or name in taken
+        or any(c.kind == "identifier" for c in module.names(name))
+    ):
+        name += "Tool"
+    return name
+
+
+def rename(editor: Editor, site: Code, name: str, everywhere: bool) -> str:
+    """Make an import, a pattern or a member access say `name`, and give the entry's new text.
+
+    Without `everywhere`, or where `name` is in use, the file keeps the old name as an alias.
+    """
+    shorthand = site.kind == "shorthand_property_identifier_pattern"
+    binds = shorthand or (site.parent.kind == "import_specifier" and len(site.parent.children) == 1)
+    text = quoted(name, site) if site.kind == "string" else name
+    in_use = any(c.kind != "property_identifier" for c in site.module.names(name))
+    if binds and name != site.text and (in_use or not everywhere):
+        text = f"{name}{':' if shorthand else ' as'} {site.text}"
+    elif binds and name != site.text:
+        for use in references(site):
+            is_exported = use.parent.kind == "export_specifier" and len(use.parent.children) == 1
+            keyed = f"{use.text}: {name}" if use.kind == "shorthand_property_identifier" else name
+            editor.replace(use, f"{name} as {use.text}" if is_exported else keyed)
+    if site.parent.kind == "import_specifier" and site.parent.children[-1].text == name:
+        editor.splice(site.module, site.start, site.parent.end, name)  # `a as a`
+        return source_text(site.parent)[: site.start - site.parent.start] + name
+    editor.replace(site, text)
+    entry = list_entry(site)
+    return (
+        source_text(entry)[: site.start - entry.start]
+        + text
+        + entry.module.data[site.end : entry.end].decode(errors="surrogateescape")
+    )
+
+
+def import_like(model: Import | None, clause: str, specifier: str, keyword: str = "") -> str:
+    """An import statement with the quotes, spacing and semicolon of `model`."""
+    source = quoted(specifier, model.source) if model else f"'{specifier}'"
+    text = model.statement.text if model else ";"
+    if re.search(r"\{\S", text):
+        clause = clause.replace("{ ", "{").replace(" }", "}")
+    keyword = keyword or ("import type" if text.startswith("import type ") else "import")
+    return (
+        f"{keyword} {clause}{' from ' if clause else ''}{source}{';' if text.endswith(';') else ''}"
+    )
+
+
+def named_imports(found: Import) -> Code | None:
+    clause = found.statement.child("import_clause")
+    return clause.child("named_imports") if clause else None
+
+
+def is_default_import(name: Code) -> bool:
+    return name.parent.kind == "import_clause"
+
+
+def binding_entries(names: list[Code]) -> list[Code]:
+    """What to remove for these imports, variables and pattern entries to go, leaving no husk."""
+    gone, found = set(names), []
+    for name in names:
+        holder = name.enclosing(("import_statement",)) or declaration_of(name)
+        entry = list_entry(name)
+        if holder.kind not in PARAMETERS and gone.issuperset(declared_names(holder)):
+            found.append(symbols.statement_of(holder))
+        elif entry.parent.kind == "named_imports" and gone.issuperset(declared_names(entry.parent)):
+            found.append(entry.parent)
+        elif entry.parent.kind in ("named_imports", "import_clause", "object_pattern"):
+            found.append(entry)
+    return found
+
+
+def imported_as(name: Code) -> str:
+    """The exporting file's name for an imported one; `*` for a namespace."""
+    if name.parent.kind == "import_specifier":
+        return name.parent.children[0].key
+    return "default" if is_default_import(name) else "*"
+
+
+def reexports(found: Import, names: set[str]) -> list[Code]:
+    clause = found.statement.child("export_clause")
+    chosen = [s for s in clause.children if s.children[0].key in names] if clause else []
+    return [found.statement] if clause and chosen == clause.children else chosen
+
+
+def unreferenced(module: Module) -> Iterator[Code]:
+    """The names that the file binds for itself and never uses."""
+    holders = (
+        "import_statement",
+        "variable_declarator",
+        "function_declaration",
+        "object_pattern",
+        "interface_declaration",
+        "type_alias_declaration",
+    )
+    for code in module.root.walk():
+        if (
+            code.kind not in holders
+            or symbols.is_exported(code)
+            or code.parent.parent.kind == "export_statement"
+        ):
+            continue
+        for name in declared_names(code):
+            used = any(
+                not code.contains(use) or code.kind == "object_pattern" for use in references(name)
+            )
+            has_rest = (
+                list_entry(name).parent.child("rest_pattern")
+                and name.parent.kind != "import_specifier"
+            )
+            if not used and not has_rest and all(map(module.is_script, module.offsets(name.text))):
+                yield name
+
+
+def is_inert(name: Code) -> bool:
+    """Whether a declaration can go without changing what the file does when it runs."""
+    holder = declaration_of(name)
+    pieces = holder.walk(skip=FUNCTIONS) if holder.kind == "variable_declarator" else ()
+    calls = [code.text for code in pieces if code.kind in ("call_expression", "await_expression")]
+    return all(
+        re.match(r"z\.|String\(|Number\(|Object\.|use(Ref|Callback|Memo)\b", call) for call in calls
+    )
+
+
+def removable(code: Code) -> Code | None:
+    """The entry or statement whose removal takes out `code` and nothing that serves others."""
+    if code.parent.kind == "export_specifier":
+        return code.parent
+    if (
+        code.parent.kind == "arguments"
+        and code.parent.parent.children[0].text.endswith(".push")
+        and len(arguments_of(code.parent.parent)) > 1
+    ):
+        return code
+    entry = entry_of(code)
+    factory = entry.enclosing(FUNCTIONS)
+    if factory and (entry.parent.kind == "return_statement" or entry.parent is factory):
+        body = factory.field("body")
+        is_all = body is entry or (body is not None and len(body.children) == 1)
+        return (
+            symbols.statement_of(symbols.named(factory))
+            if is_all and symbols.function_in(symbols.named(factory)) is factory
+            else None
+        )
+    return entry if entry.parent.kind in _REMOVABLE_FROM else None
+
+
+def names_bound(entry: Code) -> list[Code]:
+    return declared_names(entry) if not entry.is_name else []
+
+
+def listed_strings(module: Module, text: str) -> list[Code]:
+    """The entries that are just the string `text`: in an array, or in a call that unregisters."""
+    strings = (module.at(offset).parent for offset in module.offsets(text))
+    found = []
+    for code in (code for code in strings if code.string == text):
+        if code.parent.kind == "array":
+            found.append(code)
+        elif (
+            code.parent.kind == "arguments"
+            and "unregister" in code.parent.parent.children[0].text.lower()
+        ):
+            found += filter(None, [removable(code)])
+    return found
+
+
+def literal_unions(code: Code, values: set[str]) -> Iterator[Code]:
+    """The union types in `code` that list just `values`."""
+    for piece in code.walk():
+        if piece.kind == "union_type" and piece.parent.kind != "union_type":
+            leaves = [
+                leaf for leaf in piece.walk(skip=("literal_type",)) if leaf.kind != "union_type"
+            ]
+            if {leaf.children[0].string if leaf.children else None for leaf in leaves} == values:
+                yield piece
+
+
+def type_members(code: Code, name: str) -> list[Code]:
+    """The members called `name` in the object types written in the parameters of `code`."""
+    function = symbols.function_in(code)
+    members = symbols.header(function).walk() if function else ()
+    return [c for c in members if c.kind == "property_signature" and symbols.symbol(c) == name]
+
+
+def braces_are_spaced(module: Module) -> bool:
+    return len(re.findall(rb"(?<![$=])\{[\w.]", module.data)) <= module.data.count(b"{ ")

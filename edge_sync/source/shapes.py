@@ -1,0 +1,119 @@
+"""Finding objects by their keys, including those that a factory or a loop makes several of."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from edge_sync.source import calls, objects
+from edge_sync.source.code import CLASSES, FUNCTIONS, Code
+from edge_sync.source.evaluate import evaluate
+from edge_sync.source.module import Import, Module
+from edge_sync.source.scopes import references
+from edge_sync.source.symbols import name_of
+from edge_sync.source.values import Class, Env, Items, Struct, Value, present
+
+_MAX_FACTORY_DEPTH = 2
+
+
+class Made(NamedTuple):
+    struct: Struct
+    code: Code  # the literal or the class
+    site: Code  # what makes this one: the literal itself, a call of its factory, a table's row
+    env: Env
+
+
+def key_pattern(*keys: str) -> re.Pattern[bytes]:
+    return re.compile(rb"(?:%s)(?=[\"']?\s*[:(,}<=]|\r?\n)" % "|".join(keys).encode())
+
+
+def holders(module: Module, key: re.Pattern[bytes]) -> list[Code]:
+    """The object literals and classes that have a key which `key` matches."""
+    found = []
+    for name in module.spells(key):
+        name = name.parent if name.kind == "string_fragment" else name
+        entry = name if name.kind == "shorthand_property_identifier" else name.parent
+        if name_of(entry) is name:
+            holder = entry.parent.parent if entry.parent.kind == "class_body" else entry.parent
+            if holder.kind == "object" or holder.kind in CLASSES:
+                found.append(holder)
+    return list(dict.fromkeys(found))
+
+
+def made(code: Code, env: Env, site: Code | None = None) -> Made:
+    is_literal = code.kind == "object"
+    struct = objects.literal(code, env) if is_literal else objects.of_class(Class(code, env))
+    return Made(struct, code, site or code, env)
+
+
+def instances(code: Code, env: Env) -> list[Made]:
+    """The object once for each call of the function, or each turn of the loop, that makes it."""
+    return [made(code, inner, site) for inner, site in _contexts(code, env, _MAX_FACTORY_DEPTH)]
+
+
+def _contexts(code: Code, env: Env, depth: int) -> Iterator[tuple[Env, Code]]:
+    owner = code.enclosing(FUNCTIONS | {"for_in_statement"})
+    if owner is None or depth == 0:
+        return
+    if owner.kind == "for_in_statement":
+        table, slots = evaluate(owner.field("right"), env), [owner]
+    else:
+        table, slots = calls.iterated(owner, env) or Value(), calls.parameter_list(owner)[:1]
+    if isinstance(table := present(table), Items):
+        for load in table.known:
+            yield env.inner(dict.fromkeys(slots, load)), load().code or code
+    elif owner.kind in FUNCTIONS:
+        for call in calls.callers(owner, env):
+            outer = list(_contexts(call, env, depth - 1)) if _passes_names(call) else []
+            for around, site in outer or [(env, call)]:
+                yield calls.entered(calls.function(owner, env), calls.given(call, around)), site
+
+
+def _passes_names(call: Code) -> bool:
+    return any(a.kind in ("identifier", "member_expression") for a in calls.arguments_of(call)[:1])
+
+
+def wrapper_result(code: Code, env: Env) -> Struct | None:
+    """What the call that `code` is the argument of makes of it."""
+    arguments = code.wrapped().parent
+    result = present(evaluate(arguments.parent, env)) if arguments.kind == "arguments" else None
+    return result if isinstance(result, Struct) else None
+
+
+def receiver_name(code: Code) -> str:
+    """The callee that `code` is handed to, alone or within an array or an options object."""
+    for piece in code.ancestors():
+        if piece.kind == "arguments":
+            return calls.callee_of(piece.parent).text
+        if piece.kind == "statement_block":
+            break
+    return ""
+
+
+def list_around(code: Code, undo: str) -> Code | None:
+    """The array or block whose entries all take effect with `code`, unless it calls `undo`."""
+    holder = code.parent
+    is_call = code.kind == "expression_statement" and holder.kind in ("statement_block", "program")
+    return holder if holder.kind == "array" or (is_call and undo not in holder.text) else None
+
+
+def hands_on(found: Import, callee: re.Pattern[bytes]) -> bool:
+    """Whether something that an import binds is listed, looped over, or given to `callee`."""
+    for use in (use for name in found.names for use in references(name)):
+        entry = use.parent if use.parent.kind in ("call_expression", "member_expression") else use
+        entry = entry.wrapped()
+        name = entry.parent.field("name") if entry.parent.kind == "variable_declarator" else None
+        if any(
+            _is_listed(code, callee) for code in (use, entry, *(references(name) if name else ()))
+        ):
+            return True
+    return not found.names
+
+
+def _is_listed(code: Code, callee: re.Pattern[bytes]) -> bool:
+    around = code.parent
+    loops = around.kind == "member_expression" and around.children[-1].text in ("map", "forEach")
+    receiver = receiver_name(code).encode(errors="replace")
+    given = callee.search(receiver) or receiver.startswith(b"Object.")
+    return bool(loops or given or around.kind in ("array", "spread_element", "for_in_statement"))

@@ -1,0 +1,77 @@
+"""Code as tokens, less all that formatting, comments and styling can change."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from edge_sync.source.code import Code, unescape
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from edge_sync.source.module import Module
+
+_SILENT = frozenset(("comment", "html_comment", ";", ",", "(", ")", "jsx_text", "empty_statement"))
+# With brackets left out, these marks keep `(a + b) * c` apart from `a + b * c`.
+_MARKED = {"binary_expression": b"(", "ternary_expression": b"(", "arguments": b"()"}
+_STYLING = (b"className", b"class", b"style", b"sx")
+_UNSEEN_MARKUP = re.compile(rb"<!--.*?-->|<(style|svg)\b.*?</\1>", re.S | re.I)
+_TAG = re.compile(rb"""<[A-Za-z](?:"[^"]*"|'[^']*'|[^>"'])*>|\{\{.*?\}\}|\{[^{}]*\}""", re.S)
+_STYLE_ATTRIBUTE = re.compile(rb"""\s:?(?:class|style)\s*=\s*(?:"[^"]*"|'[^']*')""")
+
+
+def tokens(code: Code, without: Collection[Code] = (), exact: bool = False) -> list[bytes]:
+    """With `exact`, text and styling in JSX count too."""
+    data, found = code.module.data, []
+    skipped = {piece.node.id for piece in without}
+    pending = [code.node]
+    while pending:
+        node = pending.pop()
+        kind = node.type
+        if skipped and node.id in skipped:
+            continue
+        if kind in _SILENT:
+            if exact and kind == "jsx_text":
+                found += data[node.start_byte : node.end_byte].split()
+        elif kind == "string":
+            text = unescape(data[node.start_byte + 1 : node.end_byte - 1].decode(errors="replace"))
+            found.append(b'"' + text.encode(errors="replace"))
+        elif not (children := node.children):
+            found.append(data[node.start_byte : node.end_byte].replace(b"\r\n", b"\n"))
+        elif exact or not _is_styling(kind, children):
+            if kind in _MARKED:
+                found.append(_MARKED[kind])
+            if kind == "union_type" and children[0].type == "|":
+                children = children[1:]
+            pending += reversed(children)
+    return found
+
+
+def _is_styling(kind: str, children: list[Node]) -> bool:
+    if kind == "jsx_expression":  # `{" "}` and `{/* a comment */}`
+        return all(c.type in ("{", "}", "comment") or c.text in (b'" "', b"' '") for c in children)
+    return kind == "jsx_attribute" and children[0].text in _STYLING
+
+
+def fingerprint(code: Code, without: Collection[Code] = ()) -> bytes:
+    return b"\0".join(tokens(code, without))
+
+
+def same_code(one: Code, other: Code) -> bool:
+    return one.raw == other.raw or fingerprint(one) == fingerprint(other)
+
+
+def markup(module: Module) -> bytes:
+    """All of a page or a component that is not script."""
+    edges = [0, *(edge for span in module.spans for edge in span), len(module.data)]
+    return b"".join(
+        module.data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)
+    )
+
+
+def markup_fingerprint(text: bytes) -> bytes:
+    """The tags and bindings, less prose and styling."""
+    tags = _TAG.findall(_UNSEEN_MARKUP.sub(b"", text))
+    return re.sub(rb"""[\s"']+|/(?=>)""", b"", _STYLE_ATTRIBUTE.sub(b"", b"".join(tags)))

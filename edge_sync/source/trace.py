@@ -1,0 +1,205 @@
+"""What a piece of code uses: each name that it follows, each call, each signal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from edge_sync.source import bindings, calls
+from edge_sync.source.code import CALLS, FUNCTIONS, STRINGS, Code
+from edge_sync.source.evaluate import ACCESSES, NAMES, evaluate, resolve
+from edge_sync.source.module import Module
+from edge_sync.source.ownership import is_injected
+from edge_sync.source.scopes import binding, declaration_of
+from edge_sync.source.signals import Signal, signals
+from edge_sync.source.symbols import named
+from edge_sync.source.values import (
+    Const,
+    Env,
+    Function,
+    Input,
+    Lazy,
+    Member,
+    Missing,
+    Value,
+    options,
+    present,
+    ready,
+)
+
+_MAX_HELPERS = 200
+_CONDITIONS = frozenset(
+    ("if_statement", "ternary_expression", "switch_statement", "while_statement")
+)
+_SENDERS = CALLS | STRINGS | {"assignment_expression"}
+_TEXT = frozenset(("template_substitution", "binary_expression"))
+
+
+class Use(NamedTuple):
+    site: Code  # the name, as spelled
+    member: Member
+    env: Env
+    call: Code | None = None
+    arguments: Sequence[Lazy] | None = None  # set where it is called
+
+    @property
+    def value(self) -> Value:
+        return present(self.member.load())
+
+    @property
+    def receiver(self) -> Value | None:
+        """What it is a member of, if it is written as one."""
+        access = self.site.parent
+        is_key = access.kind in ACCESSES and access.children[0] is not self.site
+        return present(evaluate(access.children[0], self.env)) if is_key else None
+
+    @property
+    def leads_on(self) -> bool:
+        """Whether a member is taken from it at once."""
+        whole = (self.site.parent if self.receiver else self.site).wrapped()
+        return whole.parent.kind in ACCESSES and whole.parent.children[0] is whole
+
+    @property
+    def is_type(self) -> bool:
+        return self.site.kind == "type_identifier"
+
+    @property
+    def is_written(self) -> bool:
+        access = self.site.parent
+        return access.parent.kind == "assignment_expression" and access.parent.children[0] is access
+
+    @property
+    def is_guarded(self) -> bool:
+        """Called as `f?.()`, which allows for its absence."""
+        return bool(self.call and (self.call.has("?.") or self.call.child("optional_chain")))
+
+    @property
+    def only_formats(self) -> bool:
+        """Whether the call's result goes straight into a string."""
+        around = self.call.wrapped().parent if self.call else self.site
+        return around.kind in _TEXT and (around.kind != "binary_expression" or around.has("+"))
+
+
+class Trace:
+    """`is_own` says which declarations are followed as part of the code itself."""
+
+    def __init__(self, is_own: Callable[[Code], bool]) -> None:
+        self.uses: list[Use] = []
+        self.signals: list[Signal] = []
+        self.pieces: list[Code] = []
+        self.tested: set[tuple[str, ...]] = set()  # the inputs that a condition looks at
+        self._is_own = is_own
+        self._seen: set[object] = set()
+        self._pending: list[tuple[Code, Env]] = []
+
+    def of(self, code: Code, env: Env, without: Code | None = None) -> Trace:
+        self._scan(code, env, without)
+        while self._pending and len(self.pieces) < _MAX_HELPERS:
+            self._scan(*self._pending.pop(0))
+        return self
+
+    def of_handler(self, entry: Code, env: Env) -> Trace:
+        """Trace the member `entry` of an object as a function that is given the agent's input."""
+        code = (entry.field("value") or entry).unwrapped()
+        wrapped = [a for a in calls.arguments_of(code) if a.kind in FUNCTIONS]
+        given = ready(Input(checked=code.kind in CALLS))
+        for function in wrapped or [code]:
+            env = env.inner(dict.fromkeys(calls.parameter_list(function)[:1], given))
+        if code.kind in NAMES | ACCESSES:
+            self._use(code, env, [given])
+        return self.of(code, env)
+
+    def _scan(self, piece: Code, env: Env, without: Code | None = None) -> None:
+        self.pieces.append(piece)
+        for code in piece.walk(without=without):
+            kind = code.kind
+            if kind in NAMES or kind in ACCESSES or kind == "type_identifier":
+                self._use(code, env)
+            elif kind in _SENDERS:
+                self.signals += signals(code, env)
+                if kind == "call_expression" and code.children[0].kind == "import":
+                    self._load(code, env)
+            elif kind in _CONDITIONS or (kind == "binary_expression" and not code.has("+")):
+                self._test(code.children[0], env)
+            elif kind == "shorthand_property_identifier_pattern":
+                self._add(Use(code, bindings.declared([code], env), env))
+
+    def _load(self, call: Code, env: Env) -> None:
+        if isinstance(value := evaluate(call, env), Missing):
+            self.uses.append(Use(value.site, Member("", None, ready(value)), env))
+
+    def _test(self, condition: Code, env: Env) -> None:
+        for code in condition.walk():
+            is_whole = code.parent.kind not in ACCESSES or calls.call_of(code.parent)
+            if (code.kind in NAMES or code.kind in ACCESSES) and is_whole:
+                values = options(evaluate(code, env))
+                self.tested |= {value.path for value in values if isinstance(value, Input)}
+
+    def _use(self, code: Code, env: Env, arguments: Sequence[Lazy] | None = None) -> None:
+        name = binding(code) if code.kind not in ACCESSES else None
+        if name is code or code.parent.kind == "nested_type_identifier":
+            return
+        site = code.children[-1] if code.kind in ACCESSES else code
+        call = calls.call_of(code)
+        arguments = calls.given(call, env) if call else arguments
+        use = Use(site, resolve(code, env), env, call, arguments)
+        if not self._add(use):
+            return
+        if name and not is_injected(name) and not self._is_scanned(name):
+            self._follow(declaration_of(name), use)
+        if use.member.code and not self._is_scanned(use.member.code):
+            self._follow(use.member.code, use)
+
+    def _add(self, use: Use) -> bool:
+        key = use.site, use.env
+        if key in self._seen:
+            return False
+        self._seen.add(key)
+        self.uses.append(use)
+        return True
+
+    def _is_scanned(self, code: Code) -> bool:
+        return self.pieces[-1].contains(code) if self.pieces else False
+
+    def _follow(self, declaration: Code, use: Use) -> None:
+        if not self._is_own(declaration):
+            return
+        value, env = use.value, use.env
+        if declaration.module is not use.site.module:
+            env = env.project.env
+        key: object = declaration
+        if isinstance(value, Function) and value.code and declaration.contains(value.code):
+            # Once for each set of arguments that can change which signal or input it uses.
+            given = [load() for load in use.arguments or ()]
+            telling = [
+                v.code if isinstance(v, Const) else v.path
+                for v in given
+                if isinstance(v, Const | Input)
+            ]
+            key = value.code, *telling
+            declaration = value.code
+            env = calls.entered(value, use.arguments) if use.arguments else value.env
+        if key not in self._seen:
+            self._seen.add(key)
+            self._pending.append((declaration, env))
+
+
+def target_of(use: Use) -> Code | None:
+    """The declaration behind a use; for a call through a ref or a parameter, the callee's."""
+    code = use.member.code
+    if use.arguments is not None and isinstance(value := use.value, Function) and value.code:
+        is_reference = code is None or not code.contains(value.code)
+        if is_reference and value.code.field("body"):
+            return named(value.code)
+    return code
+
+
+def import_uses(module: Module, env: Env) -> list[Use]:
+    """A use for each name that the file imports, and for each import that binds none."""
+    found = []
+    for one in module.imports:
+        found += [Use(name, bindings.declared([name], env), env) for name in one.names]
+        if not one.names:
+            whole = bindings.whole_module(one.source, env)
+            found.append(Use(one.source, Member("", None, ready(whole)), env))
+    return found

@@ -1,0 +1,129 @@
+"""How code calls a function, and the literal lists that an enum can mirror."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from edge_sync.source import routes
+from edge_sync.source.calls import arguments_of, call_of, callee_of
+from edge_sync.source.code import CALLS, FUNCTIONS, Code
+from edge_sync.source.mentions import sending_call
+from edge_sync.source.module import Module
+from edge_sync.source.ownership import is_imported
+from edge_sync.source.scopes import binding
+from edge_sync.source.signals import Signal, as_path
+from edge_sync.source.symbols import body_of, counterparts, has_markup, name_of, named, same_place
+from edge_sync.source.tokens import fingerprint
+from edge_sync.source.values import HOLE
+
+_LISTS = frozenset(("array", "union_type", "enum_body", "object"))
+
+
+def calls_named(module: Module, name: str) -> list[Code]:
+    return [call for code in module.names(name) if (call := call_of(code))]
+
+
+def call_shape(call: Code) -> tuple[object, ...]:
+    """What a call passes, less the values: its arity, its option names, its type arguments."""
+    arguments = arguments_of(call)
+    inside = (
+        code
+        for argument in arguments
+        if argument.kind not in FUNCTIONS
+        for code in argument.walk(skip=FUNCTIONS)
+    )
+    keys = {name.key for code in inside if code.parent.kind == "object" and (name := name_of(code))}
+    generics = call.field("type_arguments")
+    return len(arguments), frozenset(keys), generics and fingerprint(generics)
+
+
+def called_names(code: Code) -> set[str]:
+    callees = (callee_of(call).unwrapped() for call in code.walk() if call.kind in CALLS)
+    return {(c.children[-1] if c.kind == "member_expression" else c).text for c in callees}
+
+
+def steps_beside(call: Code) -> dict[str, Code]:
+    """The imported functions that the handler around `call` awaits or runs for their effect."""
+    handler = call.enclosing(FUNCTIONS)
+    if handler is None or has_markup(handler):
+        return {}
+    found = {}
+    for other in handler.walk(skip=FUNCTIONS):
+        if other.kind == "call_expression" and other.parent.kind in (
+            "await_expression",
+            "expression_statement",
+        ):
+            callee = callee_of(other)
+            name = binding(callee) if callee.kind == "identifier" else None
+            if name and name.enclosing(("import_statement",)):
+                found[callee.text] = callee
+    return found
+
+
+def literal_lists(module: Module, value: str) -> Iterator[tuple[Code, list[str]]]:
+    """The unions, arrays, enums and tables in `module` that list `value`."""
+    for offset in module.offsets(value):
+        holder = module.at(offset).enclosing(_LISTS)
+        while holder and holder.kind == holder.parent.kind == "union_type":
+            holder = holder.parent
+        if holder and value in (values := listed_values(holder)):
+            yield holder, values
+
+
+def listed_values(holder: Code) -> list[str]:
+    if holder.kind == "object":
+        return [name.key for entry in holder.children if (name := name_of(entry))]
+    nested = FUNCTIONS | {"object", "array", "object_type", "generic_type"}
+    return [code.key for code in holder.walk(skip=nested) if code.kind == "string"]
+
+
+def same_list(holder: Code, module: Module) -> Code | None:
+    """The list that stands where `holder` did, in another version of its file."""
+    owner = named(holder)
+    place = [code for code in owner.walk() if code.kind == holder.kind].index(holder)
+    for other in counterparts(owner, module) if name_of(owner) and not body_of(owner) else ():
+        if same_place(other, owner):
+            return next(
+                islice((c for c in other.walk() if c.kind == holder.kind), place, None), None
+            )
+    return None
+
+
+def calls_sending(module: Module, signal: Signal) -> list[Code]:
+    """The calls that are given the signal's path or action type."""
+    is_path = signal.kind == "request"
+    found: list[Code] = []
+    for word in routes.words(signal.text)[-1:] if is_path else [signal.text]:
+        for offset in filter(module.is_script, module.offsets(word)):
+            code = module.at(offset)
+            text = re.sub(r"\$\{[^}]*\}", HOLE, code.parent.text[1:-1])
+            if (
+                code.kind == "string_fragment"
+                and (as_path(text) if is_path else text) == signal.text
+            ):
+                found += filter(None, [sending_call(code)])
+    return found
+
+
+def takes_name(module: Module, name: str) -> bool:
+    """Whether `module` could be using another file's `name`, and not one of its own."""
+    for code in module.names(name):
+        declared = binding(code) if code.kind == "identifier" else None
+        is_global = code.kind == "identifier" and declared is None
+        owner = binding(code.parent.children[0]) if owner_text(code) else None
+        if (
+            is_global
+            or code.parent.kind in ("import_specifier", "export_specifier")
+            or any(c and is_imported(c) for c in (declared, owner))
+        ):
+            return True
+    return not module.is_all_script and not all(map(module.is_script, module.offsets(name)))
+
+
+def owner_text(name: Code) -> str:
+    """`a.b` for the `c` of `a.b.c`."""
+    access = name.parent
+    is_key = access.kind == "member_expression" and access.children[-1] is name
+    return access.children[0].text if is_key else ""

@@ -1,0 +1,191 @@
+"""One tool or resource, read from the object that describes it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from edge_sync.report.results import Place, ToolInfo
+from edge_sync.source import shapes
+from edge_sync.source.code import Code
+from edge_sync.source.data import InputSchema, as_json, prose, read_schema
+from edge_sync.source.platform import BUILT_IN_METHODS
+from edge_sync.source.shapes import Made
+from edge_sync.source.symbols import qualified, symbol
+from edge_sync.source.tokens import fingerprint
+from edge_sync.source.trace import Trace
+from edge_sync.source.values import UNKNOWN, Foreign, Member, Struct, Value, text_of
+
+if TYPE_CHECKING:
+    from edge_sync.tools.links import Linker, Tie
+
+HANDLER_KEYS = ("execute", "handler")
+SCHEMA_KEYS = ("inputSchema", "schema", "parameters", "input_schema", "input")
+# Wrappers often take the hints beside the name.
+_FLAT_HINTS = {
+    "readOnly": "readOnlyHint",
+    "readOnlyHint": "readOnlyHint",
+    "destructive": "destructiveHint",
+    "destructiveHint": "destructiveHint",
+    "consequentialHint": "consequentialHint",
+}
+_PLACEHOLDER = re.compile(r"\b(TODO|FIXME)\b|(not (yet )?|un)implemented", re.I)
+_PURE = frozenset("JSON console Promise Error String Number Boolean Math Object Array".split())
+
+
+def first_of(struct: Struct, keys: tuple[str, ...]) -> Member | None:
+    """The first of these members that is written out, and not only declared by a type."""
+    found = (struct.members.get(key) for key in keys)
+    return next((one for one in found if one and one.code and not one.optional), None)
+
+
+class Subject:
+    """Code that the page hands to an agent, and what it uses."""
+
+    label: str
+
+    def __init__(self, made: Made, handlers: list[Member], linker: Callable[[], Linker]) -> None:
+        self.made, self.code, self.site = made, made.code, made.site
+        self.file, self.line = made.site.file, made.site.line
+        self.handlers = [member.code for member in handlers if member.code]
+        self._linker = linker
+
+    @cached_property
+    def trace(self) -> Trace:
+        """What running it uses."""
+        trace = Trace(self._linker().is_own)
+        for handler in self.handlers:
+            trace.of_handler(handler, self.made.env)
+        if not self.site.contains(self.code) and not self.code.contains(self.site):
+            trace.of_handler(self.site, self.made.env.project.env)
+        return trace
+
+    @cached_property
+    def described(self) -> Trace:
+        """What the rest of the descriptor uses, such as a constant in its schema."""
+        return Trace(self._linker().is_own).of(self.code, self.made.env, self.handlers[0])
+
+    @cached_property
+    def ties(self) -> list[Tie]:
+        return self._linker().ties(self)
+
+    @cached_property
+    def reached(self) -> list[Code]:
+        """The app code that it runs or reads, nearest first."""
+        return self._linker().reach(self.ties)
+
+    @property
+    def reach(self) -> tuple[Place, ...]:
+        """Each method is there under its own name and as `Class.method`."""
+        places: list[Place] = [tie.link for tie in self.ties]
+        for code in (*(tie.code for tie in self.ties if tie.code), *self.reached):
+            places += [Place(code.file, code.line, name(code)) for name in (symbol, qualified)]
+        return tuple(dict.fromkeys(Place(p.file, p.line, p.symbol) for p in places))
+
+    def member(self, *keys: str) -> Code:
+        """Where the descriptor spells one of `keys`, or else the descriptor."""
+        found = first_of(self.made.struct, keys)
+        return found.code if found and found.code and self.site.contains(found.code) else self.site
+
+    @cached_property
+    def definition(self) -> list[Code]:
+        """The descriptor, and the function that it names as its handler."""
+        named = [use.member.code for use in self.trace.uses[:1] if use.arguments and not use.call]
+        return [self.site, *(code for code in named if code and self._linker().is_own(code))]
+
+    @property
+    def text(self) -> str:
+        return self.site.text
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        return fingerprint(self.site)
+
+
+class Tool(Subject):
+    def __init__(self, made: Made, handler: Member, linker: Callable[[], Linker]) -> None:
+        super().__init__(made, [handler], linker)
+        # A wrapper such as `readTool({…})` may add to the descriptor.
+        result = shapes.wrapper_result(made.code, made.env)
+        self.structs = (
+            [result, made.struct] if result and "name" in result.members else [made.struct]
+        )
+        self.name = next((n for n in map(text_of, self._values("name")) if n is not None), None)
+        self.label = self.name or f"{self.file}:{self.line}"
+
+    def _values(self, *keys: str) -> list[Value]:
+        return [one.load() for struct in self.structs if (one := first_of(struct, keys))]
+
+    @cached_property
+    def description(self) -> str | None:
+        return next((t for t in map(prose, self._values("description")) if t is not None), None)
+
+    @property
+    def lacks_description(self) -> bool:
+        """Absent where nothing could supply it, or empty."""
+        bare = self.made.struct.closed and "description" not in self.made.struct.members
+        direct = shapes.receiver_name(self.code).endswith(
+            ".registerTool"
+        ) or not shapes.receiver_name(self.code)
+        return self.description == "" or (bare and direct and self.description is None)
+
+    @cached_property
+    def schema(self) -> InputSchema:
+        schemas = [read_schema(value) for value in self._values(*SCHEMA_KEYS)]
+        return next((schema for schema in schemas if schema.json), read_schema(UNKNOWN))
+
+    @cached_property
+    def annotations(self) -> dict[str, Any]:
+        flat = {hint: as_json(v) for key, hint in _FLAT_HINTS.items() for v in self._values(key)}
+        found = {hint: value for hint, value in flat.items() if isinstance(value, bool)}
+        for data in map(as_json, reversed(self._values("annotations"))):
+            found |= data if isinstance(data, dict) else {}
+        return found
+
+    @property
+    def info(self) -> ToolInfo:
+        telling = [tie for tie in self.ties if not tie.is_incidental] or self.ties
+        links = tuple(dict.fromkeys(tie.link for tie in telling))
+        return ToolInfo(
+            self.name,
+            self.file,
+            self.line,
+            self.description,
+            self.schema.json,
+            self.annotations,
+            links,
+        )
+
+    @property
+    def is_stub(self) -> bool:
+        """It only hands back its input or a constant, or says that it is unfinished."""
+        if self.ties:
+            return False
+        if any(_PLACEHOLDER.search(piece.text) for piece in self.trace.pieces):
+            return True
+        is_own = self._linker().is_own
+        for use in self.trace.uses:
+            value, code = use.value, use.member.code
+            outside = isinstance(value, Foreign) and not value.owner and value.name not in _PURE
+            data = (
+                code
+                and use.arguments is None
+                and not self.code.contains(code)
+                and isinstance(value, Struct)
+            )
+            called = use.call and not isinstance(value, Foreign) and not (code and is_own(code))
+            if not use.is_type and (
+                outside or data or (called and use.member.name not in BUILT_IN_METHODS)
+            ):
+                return False
+        return True
+
+
+class Resource(Subject):
+    def __init__(self, made: Made, handlers: list[Member], linker: Callable[[], Linker]) -> None:
+        super().__init__(made, handlers, linker)
+        self.uri = self.label = (
+            prose(made.struct.members["uri"].load()) or f"{self.file}:{self.line}"
+        )

@@ -1,0 +1,181 @@
+"""Finding descriptors by their shape, and telling WebMCP's from those that only look like them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterator
+
+from edge_sync.source import shapes
+from edge_sync.source.code import Code
+from edge_sync.source.module import Module
+from edge_sync.source.project import Project
+from edge_sync.source.shapes import Made
+from edge_sync.source.values import Const, Items, Member, Primitive, Struct, text_of
+from edge_sync.tools.descriptor import HANDLER_KEYS, SCHEMA_KEYS, first_of
+
+WEBMCP = re.compile(rb"(?i)model_?context(?!protocol)|web[-_]?mcp|edge-?mcp")
+REGISTERS = re.compile(rb"(?i)(?:un)?register\w*|provideContext|provideTools|\w*web_?mcp\w*")
+
+_HANDLER = shapes.key_pattern(*HANDLER_KEYS)
+_URI = shapes.key_pattern("uri")
+_SERVER_PATH = re.compile(r"(^|/)(server|backend|api|functions|scripts|bin|cli|mcp[-_]server)[/.]")
+_SERVER_IMPORT = re.compile(
+    r"@modelcontextprotocol/(sdk/)?server|fastmcp|mcp-handler|node:|(fs|express)$"
+)
+_MODEL_IMPORT = re.compile(
+    r"(ai|openai|genkit)($|/)|@(anthropic-ai|ai-sdk|langchain|openai|mastra|copilotkit|google/gen)"
+)
+_MAX_IMPORT_HOPS = 3
+
+
+def candidates(project: Project) -> list[str]:
+    """The files that could hold a descriptor, by a byte search alone."""
+    return [
+        path
+        for path, data in project.search.content.items()
+        if (b"execute" in data or b"handler" in data)
+        and (b"description" in data or b"inputSchema" in data or b"..." in data)
+        and _HANDLER.search(data)
+        and (
+            b"inputSchema" in data
+            or (b"execute" in data and b"description" in data)
+            or _is_about_webmcp(path, data)
+        )
+    ]
+
+
+def _is_about_webmcp(path: str, data: bytes) -> bool:
+    lower = data.lower()
+    possible = b"mcp" in lower or b"modelcontext" in lower
+    return bool(WEBMCP.search(path.encode(errors="replace")) or (possible and WEBMCP.search(data)))
+
+
+def find_tools(
+    project: Project, paths: Collection[str], is_tool_file: Callable[[str], bool]
+) -> list[tuple[Made, Member]]:
+    """Each descriptor in `paths`, with its handler. `is_tool_file` needs no further evidence."""
+    project.prepare_importers(paths)
+    found: list[tuple[Made, Member]] = []
+    for path in paths:
+        module = project.module(path)
+        if module and not path.rpartition("/")[2].startswith("_" if is_tool_file(path) else "\0"):
+            shaped = list(_shaped(module, project))
+            if shaped and not is_tool_file(path):
+                shaped = [one for one in shaped if _is_for_the_page(one[0], project)]
+            found += shaped
+    return _without_repeats(found)
+
+
+def _shaped(module: Module, project: Project) -> Iterator[tuple[Made, Member]]:
+    for code in shapes.holders(module, _HANDLER):
+        made = shapes.made(code, project.env)
+        if _name(made) is None:
+            project.tool_files.add(module.path)
+            named = [one for one in shapes.instances(code, project.env) if _name(one) is not None]
+        else:
+            named = []
+        for one in named or [made]:
+            if (handler := _handler(one.struct)) and (named or not _only_forwards(one)):
+                yield one, handler
+
+
+def _name(made: Made) -> str | None:
+    member = made.struct.members.get("name")
+    return text_of(member.load()) if member else None
+
+
+def _handler(struct: Struct) -> Member | None:
+    handler = first_of(struct, HANDLER_KEYS)
+    described = "description" in struct.members or "inputSchema" in struct.members
+    if handler is None or "name" not in struct.members or not described:
+        return None
+    return None if isinstance(handler.load(), Const | Items | Primitive | Struct) else handler
+
+
+def _only_forwards(made: Made) -> bool:
+    """An adapter that copies another descriptor's name and description is not a tool."""
+    if _name(made) is not None:
+        return False
+    description = made.struct.members.get("description")
+    return not description or not isinstance(description.load(), Const)
+
+
+def _without_repeats(found: list[tuple[Made, Member]]) -> list[tuple[Made, Member]]:
+    """A wrapper's copy of a descriptor takes its description from the very same string."""
+    found.sort(key=lambda one: one[0].site is not one[0].code)
+    literal = {_origin(made) for made, _ in found if made.site is made.code}
+    kept: dict[object, tuple[Made, Member]] = {}
+    for made, handler in found:
+        origin = _origin(made)
+        if made.site is made.code:
+            is_copy = not made.code.contains(origin[0]) and origin in kept
+            kept.setdefault(origin if is_copy or origin not in kept else made.code, (made, handler))
+        elif origin not in literal and not any(made.site.contains(o[0]) for o in literal):
+            kept.setdefault(origin, (made, handler))
+    return sorted(kept.values(), key=lambda one: (one[0].site.file, one[0].site.start))
+
+
+def _origin(made: Made) -> tuple[Code, str | None]:
+    return made.struct.members["name"].load().code or made.code, _name(made)
+
+
+def _is_for_the_page(made: Made, project: Project) -> bool:
+    module = made.code.module
+    receiver = shapes.receiver_name(made.code)
+    if WEBMCP.search(receiver.encode(errors="replace")):
+        return True
+    if not first_of(made.struct, ("execute", *SCHEMA_KEYS)):  # many options have a `handler`
+        return bool(REGISTERS.search(receiver.encode(errors="replace"))) and _speaks_webmcp(module)
+    if _imports(module, _SERVER_IMPORT) and b".modelContext" not in module.data:
+        return False
+    if _speaks_webmcp(module) or _speaks_webmcp(made.site.module):
+        return not _is_for_a_model(made, receiver) or b".modelContext" in module.data
+    if _SERVER_PATH.search(module.path) or (
+        not first_of(made.struct, SCHEMA_KEYS[:1]) and _is_for_a_model(made, receiver)
+    ):
+        return _has_registrar(module, project, 1) and not _SERVER_PATH.search(module.path)
+    if _has_registrar(
+        module, project, _MAX_IMPORT_HOPS if "inputSchema" in made.struct.members else 1
+    ):
+        return True
+    users = [module, *(importer for importer, _ in project.importers(module.path))]
+    elsewhere = any(_imports(m, _SERVER_IMPORT) or _imports(m, _MODEL_IMPORT) for m in users)
+    return {"inputSchema", "execute"} <= made.struct.members.keys() and not elsewhere
+
+
+def _is_for_a_model(made: Made, receiver: str) -> bool:
+    return _imports(made.code.module, _MODEL_IMPORT) and not REGISTERS.search(receiver.encode())
+
+
+def _imports(module: Module, pattern: re.Pattern[str]) -> bool:
+    return any(pattern.match(one.specifier) for one in module.imports)
+
+
+def _speaks_webmcp(module: Module) -> bool:
+    """By its path, an import or a name. Prose about WebMCP, in a string or a comment, is not."""
+    texts = (module.path, *(one.specifier for one in module.imports))
+    if any(WEBMCP.search(text.encode(errors="replace")) for text in texts):
+        return True
+    return any(code.is_name or code.text == "modelContext" for code in module.spells(WEBMCP))
+
+
+def _has_registrar(module: Module, project: Project, hops: int) -> bool:
+    """Whether a file that speaks WebMCP hands on what it imports from `module`."""
+    for importer, found in project.importers(module.path):
+        if _speaks_webmcp(importer) and shapes.hands_on(found, REGISTERS):
+            return True
+        is_barrel = not found.names or importer.path.rpartition("/")[2].startswith("index.")
+        if (hops > 1 or is_barrel) and hops > 0 and _has_registrar(importer, project, hops - 1):
+            return True
+    return False
+
+
+def find_resources(project: Project) -> list[tuple[Made, list[Member]]]:
+    found = []
+    for module in project.modules_with("registerResource"):
+        for code in shapes.holders(module, _URI):
+            made = shapes.made(code, project.env)
+            sources = [made.struct.members.get(key) for key in ("get", "subscribe")]
+            if sources[0] and isinstance(made.struct.members["uri"].load(), Const):
+                found.append((made, [one for one in sources if one]))
+    return found

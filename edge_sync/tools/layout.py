@@ -1,0 +1,73 @@
+"""Which files a run may edit."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from posixpath import dirname
+
+from edge_sync.errors import EdgeError
+from edge_sync.source.app import App
+from edge_sync.source.kinds import SCRIPTS, SOURCES, is_app_file
+from edge_sync.source.project import Project
+
+_FOLDER = re.compile(r"(?:.*?/)?(?:edge-mcp|webmcp)/tools(?=/)")
+_NEVER = re.compile(r"(?:^|/)(?:resources|handles)\.[^/]*$")
+
+
+@dataclass(frozen=True)
+class Layout:
+    folders: tuple[str, ...]  # the tools folders
+    files: frozenset[str]  # the tool files that exist
+    registrars: tuple[str, ...] = ()
+    beside: frozenset[str] = frozenset()  # folders in which a new file is a tool file
+    taken: Collection[str] = ()  # every file that exists
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return (*self.folders, *sorted(path for path in self.files if not self.folder_of(path)))
+
+    def folder_of(self, path: str) -> str | None:
+        return next((f for f in self.folders if f == "." or path.startswith(f"{f}/")), None)
+
+    def allows(self, path: str) -> bool:
+        if path in self.files:
+            return True
+        if _NEVER.search(path) or not path.endswith(SCRIPTS) or not is_app_file(path):
+            return False
+        inside = self.folder_of(path) is not None and not path.startswith("../")
+        return inside or (dirname(path) in self.beside and path not in self.taken)
+
+
+def stated_layout(app: App, project: Project) -> Layout:
+    """What the settings name, or else the tools folders. It takes no parsing to tell."""
+    named = [_relative(app, path) for path in app.settings.files]
+    files = [path for path in named if path.endswith(SOURCES) and not (app.root / path).is_dir()]
+    for path in files:
+        if path not in project.files.paths and not (app.root / path).parent.is_dir():
+            raise EdgeError(
+                f"there is no file {path}; correct `--file`, or `files` in edge-mcp.toml"
+            )
+    folders = [path for path in named if path not in files]
+    own = [path for path in project.sources if not path.startswith("../")]
+    if not named:
+        folders = sorted(
+            {match[0] for p in own if "mcp/tools/" in p and (match := _FOLDER.match(p))}
+        )
+    layout = Layout(tuple(folders), frozenset())
+    inside = (path for path in own if layout.folder_of(path) and layout.allows(path))
+    return Layout(layout.folders, editable([*files, *inside]))
+
+
+def editable(paths: Collection[str]) -> frozenset[str]:
+    return frozenset(p for p in paths if not _NEVER.search(p) and not p.startswith("../"))
+
+
+def _relative(app: App, path: str) -> str:
+    relative = Path(os.path.relpath((app.root / path).resolve(), app.root)).as_posix()
+    if relative == ".." or relative.startswith("../"):
+        raise EdgeError(f"{path} is outside the app ({app.root}); name a tool file or folder in it")
+    return relative

@@ -1,0 +1,89 @@
+"""The files that import descriptors and register them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from edge_sync.source import shapes
+from edge_sync.source.code import Code
+from edge_sync.source.kinds import SCRIPTS
+from edge_sync.source.module import Import, Module
+from edge_sync.source.ownership import entry_of
+from edge_sync.source.project import Project
+from edge_sync.source.scopes import references
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.discovery import REGISTERS
+from edge_sync.tools.layout import Layout
+
+_GLOBS = (b"import.meta.glob", b"require.context")
+_REGISTERS_ITSELF = (b"registerTool", b"provideContext", b"useWebMCP(", b"WebMcpTool(")
+
+
+@dataclass(frozen=True)
+class Registrar:
+    project: Project
+    module: Module
+    folder: str | None = None  # the tools folder whose index it is
+    imports: dict[str, Import] = field(default_factory=dict)  # by the tool file that they load
+
+    @property
+    def path(self) -> str:
+        return self.module.path
+
+    @cached_property
+    def takes_all(self) -> bool:
+        return any(glob in self.module.data for glob in _GLOBS)
+
+    def takes(self, tool: Tool) -> bool:
+        """Whether this file, or any other, makes use of the tool's file."""
+        if tool.file == self.path or self.takes_all:
+            return True
+        own = [self.imports[tool.file]] if tool.file in self.imports else []
+        return any(map(_is_used, own)) or any(
+            _is_used(found) and (module is self.module or shapes.hands_on(found, REGISTERS))
+            for module, found in self.project.importers(tool.file)
+        )
+
+    def lists_together(self, tool: Tool) -> bool:
+        """Whether the tool is in the one list or block that registers all the others."""
+        found = self.imports.get(tool.file)
+        return found is not None and self._list_of(found) is not None and len(self._lists) == 1
+
+    @cached_property
+    def _lists(self) -> set[Code | None]:
+        return set(map(self._list_of, self.imports.values()))
+
+    def _list_of(self, found: Import) -> Code | None:
+        uses = [use for name in found.names for use in references(name)]
+        return shapes.list_around(entry_of(uses[0]), "unregister") if uses else None
+
+
+def _is_used(found: Import) -> bool:
+    return not found.names or any(map(references, found.names))
+
+
+def index_of(project: Project, folder: str) -> str | None:
+    paths = (project.files.join(folder, f"index{ending}") for ending in SCRIPTS)
+    return next((path for path in paths if path in project.files.paths), None)
+
+
+def registrars_of(
+    project: Project, stated: Layout, tools_in: Mapping[str, list[Tool]]
+) -> list[Registrar]:
+    found: dict[str, Registrar] = {}
+    for folder in stated.folders:
+        if (path := index_of(project, folder)) and (module := project.module(path)):
+            targets = ((project.resolve(path, one.specifier).path, one) for one in module.imports)
+            imports = {target: one for target, one in targets if target in tools_in}
+            found[path] = Registrar(project, module, folder, imports)
+    indexed = {path for registrar in found.values() for path in registrar.imports}
+    for path, tools in tools_in.items():
+        data = tools[0].code.module.data
+        if path in indexed or path in found or any(call in data for call in _REGISTERS_ITSELF):
+            continue
+        for module, one in project.importers(path):
+            if one.names and shapes.hands_on(one, REGISTERS):
+                found.setdefault(module.path, Registrar(project, module)).imports[path] = one
+    return list(found.values())
