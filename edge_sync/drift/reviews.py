@@ -16,10 +16,20 @@ _KEPT = 10  # an older review counts again when a newer one is void
 
 @dataclass(frozen=True)
 class Review:
-    commit: str | None
+    commit: str | None  # None for a review that does not move the baseline
     seen: list[str]  # a digest for each thing that the agent was asked to judge
     # For each file that the run edited, digests of what throwing the edit away would leave.
     discarded: dict[str, list[str]]
+
+    @classmethod
+    def of(cls, app: App, commit: str | None, seen: Collection[str], edits: Edits) -> Review:
+        # `git restore` throws a run away and leaves its new files behind.
+        telling = [path for path in edits if app.tree.read(path) is not None] or edits
+        discarded = {}
+        for path in telling:
+            earlier = map(_content_digest, (app.tree.read(path), _committed(app, path)))
+            discarded[path] = sorted({*earlier} - {_content_digest(edits[path])})
+        return cls(commit, sorted(seen), discarded)
 
 
 def standing_reviews(app: App) -> Iterator[Review]:
@@ -30,15 +40,7 @@ def standing_reviews(app: App) -> Iterator[Review]:
             yield review
 
 
-def record_review(app: App, seen: Collection[str], edits: Edits) -> None:
-    """`app.tree` must still hold the files as they were before `edits`."""
-    # `git restore` throws a run away and leaves its new files behind.
-    telling = [path for path in edits if app.tree.read(path) is not None] or edits
-    discarded = {}
-    for path in telling:
-        earlier = {_content_digest(app.tree.read(path)), _content_digest(_committed(app, path))}
-        discarded[path] = sorted(earlier - {_content_digest(edits[path])})
-    review = Review(app.repo.head if app.repo else None, sorted(seen), discarded)
+def record_review(app: App, review: Review) -> None:
     reviews = [asdict(each) for each in (review, *_stored(app))]
     write_state(state_folder(app) / _FILE, {"reviews": reviews[:_KEPT]})
 

@@ -24,6 +24,7 @@ class ToolChange:
     reason: str
     evidence: tuple[Place, ...] = ()
     new_inputs: tuple[str, ...] = ()
+    agent_says: str = ""
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {
@@ -63,6 +64,7 @@ class GenerateResult:
     dropped: tuple[str, ...] = ()  # files that the engine edited and may not
     refusals: tuple[str, ...] = ()  # why the gate refused a change
     patch: str | None = None  # the file that holds the engine's refused work
+    next_step: str | None = None  # what a person must do before the new tools work
     prompt: str | None = None  # only with `show_prompt`
     seconds: float = 0.0
     notices: tuple[str, ...] = ()
@@ -87,6 +89,7 @@ class GenerateResult:
             "dropped": list(self.dropped),
             "refusals": list(self.refusals),
             "patch": self.patch,
+            "next_step": self.next_step,
             "prompt": self.prompt,
             "seconds": round(self.seconds, 2),
             "notices": list(self.notices),

@@ -37,6 +37,7 @@ def generate_text(result: GenerateResult) -> str:
         _section("Dropped, because these are not tool files:", result.dropped),
         _section("Refused by the gate:", [*result.refusals, *kept]),
         _section("Flagged by the agent for you:", result.flags),
+        _section("Left for you to do:", filter(None, [result.next_step])),
         findings_text(result.findings),
     ]
     return "".join(parts) + _summary(result)
@@ -61,7 +62,9 @@ def _tool_line(change: ToolChange) -> str:
     if change.new_inputs:
         line += f"; new input: {', '.join(change.new_inputs)}"
     places = list(dict.fromkeys(f"{p.file}:{p.symbol or p.line}" for p in change.evidence))
-    return f"{line} — {some(places, 3)}" if places else line
+    if places:
+        line += f" — {some(places, 3)}"
+    return f"{line} (the agent says: {change.agent_says})" if change.agent_says else line
 
 
 def _file_line(change: FileChange) -> str:

@@ -49,8 +49,9 @@ def was_cut_short(app: App) -> bool:
 
 def apply(app: App, edits: Edits) -> None:
     """Write `edits`, which were made from the files as `app.tree` read them."""
-    with exclusive(app):
-        write(app, [Swap(path, app.tree.read(path), edits[path]) for path in sorted(edits)])
+    if edits:
+        with exclusive(app):
+            write(app, [Swap(path, app.tree.read(path), edits[path]) for path in sorted(edits)])
 
 
 def write(app: App, swaps: Sequence[Swap], *, is_undo: bool = False) -> None:

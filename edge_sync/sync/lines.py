@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from codecs import BOM_UTF8
+from collections.abc import Callable
 from difflib import SequenceMatcher, unified_diff
 
 from edge_sync.report.generated import Edits
@@ -32,11 +33,13 @@ def keep_unedited(original: bytes, shown: bytes, edited: bytes) -> bytes:
     return (BOM_UTF8 if original.startswith(BOM_UTF8) else b"") + b"".join(merged)
 
 
-def diff(files: Files, edits: Edits) -> bytes:
-    """A patch that `git apply` takes."""
-    return b"".join(
-        _file_diff(files.to_top(path), files.read(path), edits[path]) for path in sorted(edits)
-    )
+def diff(files: Files, edits: Edits, mask: Callable[[bytes], bytes] = bytes) -> bytes:
+    """A patch that `git apply` takes. `mask` sees whole files: a hunk may cut a key in two."""
+    parts = []
+    for path in sorted(edits):
+        before, after = (side and mask(side) for side in (files.read(path), edits[path]))
+        parts.append(_file_diff(files.to_top(path), before, after))
+    return b"".join(parts)
 
 
 def _file_diff(path: str, before: bytes | None, after: bytes | None) -> bytes:

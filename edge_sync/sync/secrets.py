@@ -11,6 +11,8 @@ from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar, cast
 
+from edge_sync.engines import held_secrets
+
 MASK = "[edge-mcp:secret]"
 
 _T = TypeVar("_T")
@@ -29,10 +31,6 @@ _SECRET_FILE = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_SECRET_VARIABLE = re.compile(
-    r"(?:^|_)(?:(?:API)?KEY|TOKEN|SECRET|PASSWORD|PASSPHRASE|CREDENTIALS?|PAT|HEADERS)(?:_|$)"
-)
-_SHORTEST = 8  # a shorter value is a placeholder, and masking it would garble ordinary code
 # Each starts with a literal, which `re` finds far sooner than any one alternation of them.
 _SHAPES = (
     rb"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?s:.{0,16000}?)-----END [A-Z ]*-----",
@@ -53,12 +51,7 @@ class Secrets:
     """Masks the credentials in `env`, and text that has the shape of a well-known one."""
 
     def __init__(self, env: Mapping[str, str]) -> None:
-        values = {
-            os.fsencode(value.strip())
-            for name, value in env.items()
-            if _SECRET_VARIABLE.search(name.upper()) and len(value.strip()) >= _SHORTEST
-        }
-        longest_first = sorted(values, key=len, reverse=True)
+        longest_first = sorted(map(os.fsencode, held_secrets(env)), key=len, reverse=True)
         self._patterns = [re.compile(p) for p in (*map(re.escape, longest_first), *_SHAPES)]
 
     def mask_bytes(self, content: bytes) -> bytes:

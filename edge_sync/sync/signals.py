@@ -13,12 +13,20 @@ _STOPS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr
 
 def interruptible() -> AbstractContextManager[None]:
     """Every request to stop unwinds the stack as Ctrl-C does, so that the run cleans up."""
-    return _handled_by(signal.default_int_handler)
+    return _handled_by(_stop)
 
 
 def uninterrupted() -> AbstractContextManager[None]:
     """For the last moments of a run, when finishing is quicker and safer than stopping."""
-    return _handled_by(lambda number, frame: None)
+    return _handled_by(_carry_on)
+
+
+def _stop(number: int, frame: object) -> None:
+    raise KeyboardInterrupt
+
+
+def _carry_on(number: int, frame: object) -> None:
+    pass
 
 
 @contextmanager
@@ -30,4 +38,5 @@ def _handled_by(handler: Callable[[int, Any], None]) -> Iterator[None]:
         yield
     finally:
         for stop, restored in earlier.items():
-            signal.signal(stop, restored)
+            if restored is not _stop:  # once the edits are in, it is too late to stop
+                signal.signal(stop, restored)

@@ -1,7 +1,7 @@
 import pytest
 
 from edge_sync.drift.baseline import find_baseline, is_cut_short
-from edge_sync.drift.reviews import record_review
+from edge_sync.drift.reviews import Review, record_review
 from edge_sync.drift.state import state_folder
 from edge_sync.errors import EdgeError
 from edge_sync.source.app import open_app
@@ -20,7 +20,8 @@ def baseline(scratch, since=None, folder="."):
 
 
 def review(scratch, edits=None):
-    record_review(open_app(scratch.root), [], edits or {})
+    app = open_app(scratch.root)
+    record_review(app, Review.of(app, app.repo.head, [], edits or {}))
     scratch.write(edits or {})
 
 

@@ -38,6 +38,6 @@ def test_a_private_key_in_source_is_masked_and_lines_keep_their_numbers():
 def test_a_result_is_masked_at_every_depth_but_its_edits():
     finding = Finding("r", "error", None, "a.ts", 1, "m", excerpt=Excerpt("held-value", 0, 1))
     result = GenerateResult("builtin", findings=(finding,), edits={"a.ts": b"held-value"})
-    masked = Secrets({"MY_TOKEN": "held-value"}).mask(result)
+    masked = Secrets({"GH_TOKEN": "held-value"}).mask(result)
     assert masked.findings[0].excerpt.text == MASK
     assert masked.edits == result.edits

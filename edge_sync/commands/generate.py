@@ -1,0 +1,89 @@
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from edge_sync.commands.options import HERE, Folder, Format, Since, print_json, print_notices
+from edge_sync.errors import EdgeError
+
+if TYPE_CHECKING:
+    from rich.status import Status
+
+
+def run(
+    folder: Folder = HERE,
+    engine: Annotated[
+        str | None,
+        typer.Option(
+            "--engine", metavar="NAME", help="anthropic, copilot, or builtin for repairs only."
+        ),
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option("--model", metavar="NAME", help="The agent's model.")
+    ] = None,
+    files: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--file", metavar="PATH", help="A tools folder or tool file; may be repeated."
+        ),
+    ] = None,
+    since: Since = None,
+    full: Annotated[
+        bool, typer.Option("--full", help="Have the agent audit the whole app.")
+    ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print the diff and write nothing.")
+    ] = False,
+    show_prompt: Annotated[
+        bool, typer.Option("--show-prompt", help="Print what would be sent, and call no model.")
+    ] = False,
+    form: Format = "text",
+) -> None:
+    """Bring the tools back in step with the app, and leave the edits uncommitted."""
+    from edge_sync.api import generate
+    from edge_sync.report.generated_text import generate_text
+    from edge_sync.sync.signals import interruptible
+
+    try:
+        with interruptible(), _progress() as progress:
+            result = generate(
+                folder,
+                engine=engine,
+                model=model,
+                files=tuple(files or ()),
+                since=since,
+                full=full,
+                dry_run=dry_run,
+                show_prompt=show_prompt,
+                progress=progress,
+            )
+    except KeyboardInterrupt:
+        raise EdgeError("interrupted; nothing was changed") from None
+    print_notices(result.notices)
+    if form == "json":
+        print_json(result.to_json())
+    else:
+        print(generate_text(result))
+    raise typer.Exit(result.exit_code)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str], None] | None]:
+    """A live line in a terminal. Rich is loaded at the first step, so only when an agent runs."""
+    with ExitStack() as stack:
+
+        @cache
+        def status() -> "Status":
+            from rich.console import Console
+
+            return stack.enter_context(Console(stderr=True).status(""))
+
+        def show(step: str) -> None:
+            from rich.text import Text
+
+            status().update(Text(step))
+
+        yield show if sys.stderr.isatty() else None

@@ -1,0 +1,105 @@
+"""An agent's turn: it edits the stage, the gate judges that, and it gets one second try."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from edge_sync import engines
+from edge_sync.drift.analysis import Analysis
+from edge_sync.engines import LimitReached, Limits, Outcome, Task
+from edge_sync.repair.registrar import keep_in_step
+from edge_sync.report.generated import Edits
+from edge_sync.source.files import Overlay
+from edge_sync.sync import gate
+from edge_sync.sync.prompt import Prompt
+from edge_sync.sync.secrets import Secrets
+from edge_sync.sync.stage import Stage, staged
+from edge_sync.sync.typecheck import Unchecked, new_type_errors
+
+
+@dataclass(frozen=True)
+class Work:
+    edits: Edits  # on top of the files that it was given
+    verdict: gate.Verdict
+    outcome: Outcome
+    dropped: tuple[str, ...]
+    notices: tuple[str, ...]
+
+
+def consult(name: str, given: Analysis, prompt: Prompt, progress: Callable[[str], None]) -> Work:
+    engine, app, project = engines.load(name), given.app, given.surface.project
+    progress("copying the app")
+    with staged(app, project.files, project.workspace_folders()) as stage:
+        stage.show(
+            {path: text.encode(errors="replace") for path, text in prompt.attachments.items()}
+        )
+        task = _task(given, stage, prompt, progress)
+        progress(f"starting {name}")
+        first = _collect(given, stage, engine.run(task), progress)
+        if not first.verdict.refusals:
+            return first
+        progress("refused by the gate; trying once more")
+        again = prompt.after_refusal(Secrets(app.settings.env).mask(first.verdict.refusals))
+        try:
+            outcome = engine.run(replace(task, prompt=again, spent=first.outcome.usage))
+        except LimitReached as limit:
+            return replace(first, notices=(*first.notices, str(limit)))
+        second = _collect(given, stage, _merged(first.outcome, outcome), progress)
+    return replace(second, dropped=tuple(sorted({*first.dropped, *second.dropped})))
+
+
+def _task(given: Analysis, stage: Stage, prompt: Prompt, progress: Callable[[str], None]) -> Task:
+    layout, settings = given.surface.layout, given.app.settings
+    # No engine's guard can say "new files only", so it is the gate that keeps their neighbours.
+    folders = sorted({*layout.folders, *(folder or "." for folder in layout.beside)})
+    return Task(
+        stage.top,
+        stage.cwd,
+        tuple(folders),
+        tuple(sorted(layout.files)),
+        prompt.system,
+        prompt.user,
+        Limits(settings.max_turns, settings.max_cost_usd, settings.timeout_seconds),
+        settings.env,
+        settings.model,
+        progress=progress,
+    )
+
+
+def _collect(
+    given: Analysis, stage: Stage, outcome: Outcome, progress: Callable[[str], None]
+) -> Work:
+    progress("checking the agent's work")
+    edits, dropped = _tool_edits(given, stage)
+    stage.reset(dropped)
+    if edits:
+        edited = given.on(Overlay(given.surface.project.files, edits))
+        edits |= keep_in_step(given.surface, edited.surface)
+    verdict, notices = gate.judge(given, edits), []
+    if edits and not verdict.refusals:
+        try:
+            verdict = replace(verdict, refusals=tuple(new_type_errors(given, edits)))
+        except Unchecked as reason:
+            notices.append(f"TypeScript did not check the agent's edits: {reason}")
+    return Work(edits, verdict, outcome, tuple(dropped), tuple(notices))
+
+
+def _tool_edits(given: Analysis, stage: Stage) -> tuple[dict[str, bytes | None], list[str]]:
+    """The edits to tool files, and the paths of all the others."""
+    edits, strays = stage.edits()
+    repo, files = given.app.repo, given.surface.project.files
+    strays += (p for p in edits if not gate.may_edit(given.surface, p) or files.is_hidden(p))
+    if repo and (new := sorted(edits.keys() - files.paths - set(strays))):
+        strays += repo.ignored(new)
+    return {path: edits[path] for path in edits.keys() - set(strays)}, sorted(strays)
+
+
+def _merged(first: Outcome, second: Outcome) -> Outcome:
+    summary = replace(
+        second.summary,
+        reasons={**first.summary.reasons, **second.summary.reasons},
+        flags=tuple(dict.fromkeys(first.summary.flags + second.summary.flags)),
+    )
+    denials = tuple(dict.fromkeys(first.denials + second.denials))
+    return replace(second, summary=summary, denials=denials)

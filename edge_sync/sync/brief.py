@@ -1,0 +1,141 @@
+"""What the agent is told about this run: most relevant first, within a budget."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import unified_diff
+from itertools import islice
+
+from edge_sync.drift.analysis import Analysis
+from edge_sync.drift.changes import Change
+from edge_sync.repair.run import Repair
+from edge_sync.report.results import SEVERITIES, Finding
+from edge_sync.report.text import finding_text, some
+from edge_sync.sync.secrets import Secrets, is_secret_file
+
+# In characters. What one section leaves unspent goes to those after it.
+_LONGEST_ENTRY = 2500
+_NAMES_BUDGET = 4000
+
+
+@dataclass(frozen=True)
+class _Entry:
+    text: str
+    file: str = ""  # with `name`, what is listed if the text does not fit
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class _Section:
+    title: str
+    budget: int
+    entries: Sequence[_Entry]
+
+
+def brief(analysis: Analysis, repairs: Sequence[Repair], secrets: Secrets) -> tuple[str, str]:
+    """The brief within its budget, and the whole of it."""
+    sections = [
+        _Section(title, budget, secrets.mask(tuple(entries)))
+        for title, budget, entries in _sections(analysis, repairs, secrets)
+    ]
+    short, whole, unspent = [], [], 0
+    for section in sections:
+        text, unspent = _fit(section.entries, section.budget + unspent)
+        if section.entries:
+            short.append(f"## {section.title}\n{text}")
+            whole.append("\n".join([f"## {section.title}", *(e.text for e in section.entries)]))
+    return "\n\n".join(short), "\n\n".join(whole)
+
+
+def _sections(
+    analysis: Analysis, repairs: Sequence[Repair], secrets: Secrets
+) -> list[tuple[str, int, Iterable[_Entry]]]:
+    surface = analysis.surface
+    findings = [finding for finding in analysis.findings if finding.severity != "warning"]
+    # Masked before they are diffed or cut, because half of a secret is not recognised.
+    changes = secrets.mask(tuple(_by_relevance(analysis, findings)))
+    labels = [*(f.tool for f in findings), *(label for c in changes for label in c.tools)]
+    order = {label: place for place, label in enumerate(dict.fromkeys(labels))}
+    concerned = sorted((t for t in surface.tools if t.label in order), key=lambda t: order[t.label])
+    layout = surface.layout
+    writable = [
+        *(f"any file in {folder}/" for folder in layout.folders),
+        *(f"new files in {folder or '.'}/" for folder in sorted(layout.beside)),
+        *(path for path in layout.paths if path not in layout.folders),
+    ]
+    tools = (
+        _Entry(f"### {t.label}, {t.file}:{t.info.line}\n{t.text}", t.file, t.label)
+        for t in concerned
+    )
+    others = (
+        _Entry(f"{t.label} ({t.info.level})", t.file, t.label)
+        for t in surface.tools
+        if t.label not in order
+    )
+    return [
+        ("Tool files, which you may edit", 1000, map(_Entry, writable)),
+        ("Withheld (globs on file:symbol)", 500, map(_Entry, analysis.app.settings.withhold)),
+        ("Repairs already made", 1000, (_Entry(f"{r.file}: {r.reason}", r.file) for r in repairs)),
+        ("Open findings", 2500, (_Entry(finding_text(f), f.file, f.tool or "") for f in findings)),
+        ("Tools concerned", 2500, tools),
+        ("Changed code that tools reach", 5000, (_change(c) for c in changes if c.tools)),
+        ("Changed code tied to no tool", 3500, (_change(c) for c in changes if not c.tools)),
+        ("Other tools", 0, others),
+    ]
+
+
+def _by_relevance(analysis: Analysis, findings: Sequence[Finding]) -> list[Change]:
+    cited: dict[tuple[str, str], int] = {}
+    for finding in findings:
+        for place in finding.evidence:
+            cited.setdefault((place.file, place.symbol), SEVERITIES.index(finding.severity))
+    near = {file for file, _ in cited}
+    near |= {place.file for tool in analysis.surface.tools for place in tool.reach}
+
+    def rank(change: Change) -> tuple[int, bool, bool]:
+        severity = cited.get((change.file, change.symbol), len(SEVERITIES))
+        return severity, change.file not in near, not change.symbol
+
+    return sorted((c for c in analysis.changes if not is_secret_file(c.file)), key=rank)
+
+
+def _change(change: Change) -> _Entry:
+    what = "added" if change.before is None else "removed" if change.after is None else "changed"
+    head = f"### {change.file}:{change.line} {change.symbol} ({what})"
+    if change.tools:
+        head += f", reached by {some(change.tools)}"
+    before, after = ((side or "").splitlines() for side in (change.before, change.after))
+    hunks = islice(unified_diff(before, after, lineterm="", n=2), 3, None)
+    lines = ("..." if line.startswith("@@") else line for line in hunks)
+    return _Entry("\n".join([head, *lines]), change.file, change.symbol)
+
+
+def _fit(entries: Sequence[_Entry], budget: int) -> tuple[str, int]:
+    """The entries that fit, then the names of the rest; and the budget that is left."""
+    lines: list[str] = []
+    left_out: dict[str, list[str]] = {}
+    for entry in entries:
+        text = _cut(entry.text, _LONGEST_ENTRY)
+        if len(text) < budget:
+            lines.append(text)
+            budget -= len(text) + 1
+        else:
+            left_out.setdefault(entry.file or entry.text, []).append(entry.name)
+    if left_out:
+        lines.append(_cut(_names(left_out), _NAMES_BUDGET))
+    return "\n".join(lines), budget
+
+
+def _names(by_file: dict[str, list[str]]) -> str:
+    # The more files there are, the fewer names each gets: every file matters more than any name.
+    most = max(1, _NAMES_BUDGET // 40 // len(by_file))
+    rows = (
+        f"{file}: {some(list(dict.fromkeys(filter(None, names))), most)}".removesuffix(": ")
+        for file, names in by_file.items()
+    )
+    return "\n".join(["By name only:", *rows])
+
+
+def _cut(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most]}\n[cut short]"

@@ -1,0 +1,110 @@
+"""What a run of `generate` has made so far, and its report."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from edge_sync import engines
+from edge_sync.drift.analysis import Analysis
+from edge_sync.repair.run import Repaired
+from edge_sync.report.generated import Edits, GenerateResult, Usage
+from edge_sync.report.results import SEVERITIES, Finding
+from edge_sync.report.text import count, some
+from edge_sync.sync.changes import describe
+from edge_sync.sync.review import Errand
+from edge_sync.sync.secrets import Secrets
+
+if TYPE_CHECKING:
+    from edge_sync.sync.agent import Work
+
+
+@dataclass(frozen=True)
+class Run:
+    engine: str
+    errand: Errand
+    found: Analysis  # of the working tree
+    repaired: Repaired
+    notices: tuple[str, ...] = ()
+    refused_repairs: tuple[str, ...] = ()
+    work: Work | None = None  # the agent's, on top of the repairs
+    was_reviewed: bool = False  # by an earlier run
+
+    def noting(self, *notices: str) -> Run:
+        return replace(self, notices=self.notices + notices)
+
+    @property
+    def accepted(self) -> Work | None:
+        return self.work if self.work and not self.work.verdict.refusals else None
+
+    @property
+    def edits(self) -> Edits:
+        edits = {**self.repaired.edits, **(self.accepted.edits if self.accepted else {})}
+        return {path: new for path, new in edits.items() if new != self.found.app.tree.read(path)}
+
+    @property
+    def analysis(self) -> Analysis:
+        """Of the working tree with `edits` on top."""
+        return self.accepted.verdict.analysis if self.accepted else self.repaired.analysis
+
+
+def report(run: Run) -> GenerateResult:
+    says = run.accepted.outcome.summary.reasons if run.accepted else {}
+    result = replace(
+        describe(run.found, run.analysis, run.edits, run.repaired.repairs, says),
+        engine=run.engine,
+        findings=_remaining(run),
+        reviewed=bool(run.accepted or run.was_reviewed),
+        refusals=run.refused_repairs,
+        next_step=_next_step(run),
+        notices=tuple(dict.fromkeys(_notices(run))),
+    )
+    if work := run.work:
+        used = work.outcome.usage
+        result = replace(
+            result,
+            usage=Usage(used.input_tokens, used.output_tokens, used.cost_usd),
+            flags=work.outcome.summary.flags,
+            dropped=work.dropped,
+            refusals=result.refusals + work.verdict.refusals,
+        )
+    return Secrets(run.found.app.settings.env).mask(result)
+
+
+def _remaining(run: Run) -> tuple[Finding, ...]:
+    """A `review` is settled once an agent has judged it; an `error` only once it is fixed."""
+    judged = run.repaired.analysis.findings if run.accepted or run.was_reviewed else ()
+    settled = {_subject(finding) for finding in judged if finding.severity == "review"}
+    left = [finding for finding in run.analysis.findings if _subject(finding) not in settled]
+    left += run.accepted.verdict.findings if run.accepted else ()
+    return tuple(sorted(left, key=lambda finding: SEVERITIES.index(finding.severity)))
+
+
+def _subject(finding: Finding) -> tuple[str | None, ...]:
+    return finding.severity, finding.rule, finding.tool, finding.file
+
+
+def _next_step(run: Run) -> str | None:
+    new = (path for path in run.analysis.surface.layout.registrars if path in run.edits)
+    created = [path for path in new if run.found.app.tree.read(path) is None]
+    if not created:
+        return None
+    return f"import {some(created)} once, from the file that starts your app in the browser"
+
+
+def _notices(run: Run) -> Iterator[str]:
+    settings = run.found.app.settings
+    yield from (*settings.notices, *run.notices, *run.analysis.notices)
+    if run.work:
+        yield from run.work.notices
+        yield from (f"the agent was not allowed to {act}" for act in run.work.outcome.denials)
+    if run.engine == engines.BUILTIN and not settings.engine:
+        left = sum(finding.severity != "warning" for finding in run.analysis.findings)
+        yield (
+            "there are no credentials, so no agent ran, only the repairs that need no model"
+            f" ({count(left, 'finding')} left); to turn an agent on,"
+            f" {engines.load(engines.DEFAULT).SETUP}"
+        )
+    elif run.engine == engines.BUILTIN and run.errand == "full":
+        yield "--full asks for an agent's audit, and the builtin engine has no agent"

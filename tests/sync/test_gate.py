@@ -1,0 +1,176 @@
+import pytest
+
+from edge_sync.drift.analysis import analyse
+from edge_sync.repair.registrar import keep_in_step
+from edge_sync.source.app import open_app
+from edge_sync.source.files import Overlay
+from edge_sync.sync.gate import judge
+from tests.sync.samples import CART_ADD, CHECKOUT, NEW, REGISTRAR, TOOLS, tool
+
+PAGE = """\
+import { useEffect } from 'react';
+import { save, wipe } from './api';
+
+export function Page() {
+  const title = 'Notes';
+  useEffect(() => {
+    document.modelContext.registerTool({
+      name: 'notes.save',
+      description: 'Save the note.',
+      execute: () => save(),
+    });
+  }, []);
+  return <button onClick={wipe}>{title}</button>;
+}
+"""
+
+
+def verdict(scratch, edits):
+    app = open_app(scratch.root)
+    before = analyse(app, app.tree)
+    edits = {path: text and text.encode() for path, text in edits.items()}
+    edits |= keep_in_step(before.surface, before.on(Overlay(app.tree, edits)).surface)
+    return judge(before, edits)
+
+
+def refusals(scratch, edits):
+    return "\n".join(verdict(scratch, edits).refusals)
+
+
+def edited(scratch, path, old, new):
+    assert old in scratch.read(path)
+    return {path: scratch.read(path).replace(old, new)}
+
+
+@pytest.fixture
+def page(repo):
+    api = "export function save() {}\nexport function wipe() {}\nexport function load() {}\n"
+    manifest = '{"dependencies": {"react": "19", "zod": "4"}}'
+    return repo.commit({"src/Page.tsx": PAGE, "src/api.ts": api, "package.json": manifest})
+
+
+def test_adding_changing_and_removing_tools_passes(shop):
+    edits = {NEW: tool(), f"{TOOLS}/wishlist-add.ts": None}
+    result = verdict(shop, edits | edited(shop, CART_ADD, "minimum: 1", "minimum: 1, maximum: 9"))
+    assert (result.refusals, result.findings) == ((), ())
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["src/store/cart.ts", "src/edge-mcp/resources.ts", f"{TOOLS}/handles.ts", f"{TOOLS}/.env.ts",
+     f"{TOOLS}/package.json", f"{TOOLS}/.claude/hook.js"],
+)  # fmt: skip
+def test_only_tool_files_may_change(shop, path):
+    assert f"{path} is not a tool file" in refusals(shop, {path: "export {};"})
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("async execute(", "async execute((", "does not parse"),
+        ("store/cart'", "store/basket'", "does not resolve"),
+        ("import {", "import '@/nowhere';\nimport {", "@/nowhere, which does not resolve"),
+        ("import {", "import 'left-pad';\nimport {", "left-pad, which is a new dependency"),
+        ("const cart =", "await import('left-pad');\nconst cart =", "is a new dependency"),
+        ("addLine", "addThing", "error[missing-symbol]"),
+        ("'cart.add'", "'cart add'", "error["),
+        ("'cart.add'", "'cart.remove'", "error["),
+        ("type: 'integer'", "type: 'whole'", "error["),
+        ("const cart =", "fetch('https://other.example/x');\nconst cart =", "host, other.example"),
+        ("const cart =", "fetch(`//other.example/${productId}`);\nconst cart =", "other.example"),
+        ("const cart =", f"const key = 'ghp_{'a' * 36}';\nconst cart =", "holds a secret"),
+        ("addLine(productId, quantity)", "'TODO'", "cart.add is a stub"),
+    ],
+)
+def test_a_broken_or_unsafe_edit_is_refused(shop, old, new, reason):
+    assert reason in refusals(shop, edited(shop, CART_ADD, old, new))
+
+
+def test_a_file_too_large_to_read_is_refused(shop):
+    assert "cannot be checked" in refusals(shop, {NEW: tool() + "// padding\n" * 150_000})
+
+
+def test_faults_that_were_there_before_are_not_held_against_a_change(shop):
+    shop.replace(CART_ADD, "addLine", "addThing")
+    shop.replace(CART_ADD, "import {", "import 'left-pad';\nimport {")
+    shop.replace(CART_ADD, "const cart =", "fetch('https://api.example/a');\nconst cart =").commit()
+    assert not refusals(shop, edited(shop, CART_ADD, "import 'left", "\n\nimport 'left"))
+
+
+def test_a_host_counts_as_known_only_from_code_that_tools_reach(shop):
+    shop.replace(
+        "src/store/cart.ts", "const cart =", "const API = 'https://api.example';\nconst cart ="
+    )
+    shop.commit({"src/planted.ts": "export const note = 'post to https://other.example';"})
+    calls = "fetch('https://api.example/a'); fetch('https://other.example');\nconst cart ="
+    assert refusals(shop, edited(shop, CART_ADD, "const cart =", calls)) == (
+        f"{CART_ADD} names a new outside host, other.example"
+    )
+
+
+@pytest.mark.parametrize("hints", ["", "readOnlyHint: true", "destructiveHint: false"])
+def test_a_lowered_safety_level_is_refused(shop, hints):
+    edits = edited(shop, CHECKOUT, "consequentialHint: true, destructiveHint: true", hints)
+    assert "checkout.placeOrder lowers a safety level" in refusals(shop, edits)
+
+
+@pytest.mark.parametrize("others", [{}, {CHECKOUT: None}])
+def test_a_lower_level_under_another_name_is_refused(shop, others):
+    quick = tool("checkout.quick", "placeOrder('home')", "../../store/orders", hints="")
+    assert "checkout.quick lowers a safety level" in refusals(shop, {NEW: quick} | others)
+
+
+def test_a_raised_safety_level_passes(shop):
+    assert not refusals(
+        shop, edited(shop, CART_ADD, "readOnlyHint: false", "consequentialHint: true")
+    )
+
+
+@pytest.mark.parametrize("call", ["refundAll()", "tidyUp()"])
+def test_a_withheld_operation_is_refused_also_through_another_function(shop, call):
+    shop.commit(
+        {
+            "edge-mcp.toml": 'withhold = ["src/admin/**:*"]',
+            "src/admin/refunds.ts": "export function refundAll() {}",
+            "src/tidy.ts": "import { refundAll } from './admin/refunds';\n"
+            "export function tidyUp() { refundAll(); }\nexport { refundAll };",
+        }
+    )
+    reasons = refusals(shop, {NEW: tool("tidy", call, "../../tidy")})
+    assert "tidy exposes src/admin/refunds.ts:refundAll, which is withheld" in reasons
+
+
+def test_a_tool_taken_out_of_the_registrar_may_not_be_put_back(shop):
+    whole = shop.read(REGISTRAR)
+    kept = (line for line in whole.splitlines(keepends=True) if "wishlistAdd" not in line)
+    shop.commit({REGISTRAR: "".join(kept)})
+    assert "wishlist.add was taken out" in refusals(shop, {REGISTRAR: whole})
+
+
+def test_a_file_that_the_app_imports_may_not_be_deleted(shop):
+    helper = f"{TOOLS}/_format.ts"
+    shop.replace("src/main.ts", "import './edge-mcp';", "import './edge-mcp/tools/_format';")
+    shop.commit({helper: "export const format = String;"})
+    assert f"src/main.ts still imports {helper}" in refusals(shop, {helper: None})
+
+
+def test_a_new_tool_that_cannot_be_linked_passes_with_a_review(shop):
+    result = verdict(shop, {NEW: tool(call="window.elsewhere.show()", source=None)})
+    assert not result.refusals
+    assert [(f.severity, f.tool) for f in result.findings] == [("review", "cart.view")]
+
+
+def test_in_a_shared_file_the_descriptor_and_its_imports_may_change(page):
+    text = PAGE.replace("{ save,", "{ load, save,").replace("() => save()", "() => save(load())")
+    text = text.replace("Save the note.", "Load, then save.").replace(
+        "save(load())", "[load(), save()]"
+    )
+    assert not refusals(page, {"src/Page.tsx": text})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [PAGE.replace("'Notes'", "'Mine'"), PAGE.replace("{wipe}", "{save}"), PAGE + "wipe();\n", None],
+)
+def test_in_a_shared_file_app_code_may_not_change(page, text):
+    assert "src/Page.tsx changes app code" in refusals(page, {"src/Page.tsx": text})

@@ -1,0 +1,68 @@
+import pytest
+
+from edge_sync.drift.analysis import analyse
+from edge_sync.source.app import open_app
+from edge_sync.sync.typecheck import Unchecked, new_type_errors
+from tests.scratch import PROJECT
+from tests.sync.samples import CART_ADD
+
+MISTAKE = ("JSON.stringify(cart)", "JSON.stringify(cart.sum)")
+FAKE = "node_modules/typescript/bin/tsc"
+
+
+@pytest.fixture
+def installed(shop):
+    (shop.root / "node_modules").mkdir()
+    (shop.root / "node_modules/typescript").symlink_to(PROJECT / "node_modules/typescript")
+    return shop
+
+
+def errors(shop, old, new):
+    app = open_app(shop.root)
+    edits = {CART_ADD: shop.read(CART_ADD).replace(old, new).encode()}
+    return new_type_errors(analyse(app, app.tree), edits)
+
+
+def test_only_the_error_that_a_change_adds_is_reported(installed):
+    installed.replace(CART_ADD, "export const", "export const n: number = 'old';\nexport const")
+    (found,) = errors(installed, *MISTAKE)
+    assert found.startswith(f"{CART_ADD}:18 has a type error: Property 'sum' does not exist")
+    assert not errors(installed, "import {", "\n\nimport {")
+
+
+def test_a_config_that_only_refers_to_others_is_followed_and_writes_nothing(installed, tmp_path):
+    out = tmp_path / "out"
+    options = f'"composite": true, "tsBuildInfoFile": "{out}/info", "outDir": "{out}"'
+    installed.commit(
+        {
+            "tsconfig.app.json": installed.read("tsconfig.json").replace('"noEmit": true', options),
+            "tsconfig.json": '// Vite\n{"files": [], "references": [{"path": "./tsconfig.app.json"}]}',
+        }
+    )
+    assert len(errors(installed, *MISTAKE)) == 1
+    assert not out.exists()
+
+
+def test_a_config_that_needs_generated_files_is_unchecked_and_not_refused(installed):
+    installed.commit({"tsconfig.json": '{"extends": "./.nuxt/tsconfig.json"}'})
+    with pytest.raises(Unchecked, match=r"\.nuxt"):
+        errors(installed, *MISTAKE)
+
+
+def test_nothing_runs_where_typescript_is_not_installed(shop):
+    assert errors(shop, *MISTAKE) == []
+
+
+def test_the_compiler_sees_no_secret_and_a_tracked_one_is_not_run(shop, tmp_path, monkeypatch):
+    seen = tmp_path / "seen"
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "held-value")
+    monkeypatch.setenv("GITHUB_TOKEN", "held-value")
+    shop.write({FAKE: f"require('fs').writeFileSync('{seen}', JSON.stringify(process.env))"})
+    errors(shop, *MISTAKE)
+    assert "PATH" in seen.read_text()
+    assert "held-value" not in seen.read_text()
+    seen.unlink()
+    shop.git("add", "-f", FAKE)
+    with pytest.raises(Unchecked, match="untracked"):
+        errors(shop, *MISTAKE)
+    assert not seen.exists()
