@@ -60,21 +60,23 @@ def _from_type(declared: Declared) -> Definition:
     named = (tag.text.split()[0] for tag in declared.doc.tags if tag.name == "name" and tag.text)
     name = next(named, declared.name[0].lower() + declared.name[1:])
     schema = convert(declared.type.load(), declared.name)
-    return define(name, declared.doc.text or sentence(declared.name), schema, declared.doc)
+    text = declared.doc.text or sentence(declared.name)
+    return define(name, text, schema, declared.doc, level_of(declared.doc))
 
 
-def define(
-    name: str, text: str, schema: Schema, doc: Doc, level: Level | None = None
-) -> Definition:
-    tagged: Level = "reversible" if doc.has("reversible") else "confirm"
-    hints = _HINTS[level or ("read" if doc.has("readonly") else tagged)]
+def level_of(doc: Doc) -> Level:
+    return "read" if doc.has("readonly") else "reversible" if doc.has("reversible") else "confirm"
+
+
+def define(name: str, text: str, schema: Schema, doc: Doc, level: Level) -> Definition:
+    untrusted = {"untrustedContentHint": True} if doc.has("untrusted") else {}
     # On a tool these speak of the tool, and not of its input.
     kept = {key: part for key, part in schema.items() if key not in ("description", "readOnly")}
     return {
         "name": name,
         "description": text,
         "inputSchema": {"type": "object"} | kept,
-        "annotations": hints | ({"untrustedContentHint": True} if doc.has("untrusted") else {}),
+        "annotations": _HINTS[level] | untrusted,
     }
 
 

@@ -58,7 +58,9 @@ def comment_above(declaration: Code) -> bytes:
             before = node.prev_sibling
             apart = below.start_point[0] - node.end_point[0]
             is_header = before is None and apart > 1
-            trails = before and before.is_named and before.end_point[0] == node.start_point[0]
+            trails = (
+                before and before.type not in "{(" and before.end_point[0] == node.start_point[0]
+            )
             return b"" if is_header or (trails and apart) else data[node.start_byte : node.end_byte]
         below, node = node, node.prev_named_sibling
     return b""

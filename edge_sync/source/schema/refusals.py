@@ -7,7 +7,8 @@ from edge_sync.source.bindings import Unreadable
 from edge_sync.source.code import Code
 from edge_sync.source.platform import GLOBALS
 from edge_sync.source.types.shapes import is_a
-from edge_sync.source.values import Class, Foreign, Function, Missing, Primitive, Value
+from edge_sync.source.types.utilities import is_utility
+from edge_sync.source.values import Class, Foreign, Function, Missing, Primitive, Unknown, Value
 
 _WIDTH = 60
 _PLAINLY = "write it as plain data"
@@ -24,6 +25,11 @@ class Inexpressible(EdgeError):
 
 def refusal(value: Value, member: Code | None, path: str, reason: str = "") -> Inexpressible:
     """`member` is the nearest property, for a value that does not know where it is written."""
+    while isinstance(value, Foreign) and is_utility(value) and value.types:
+        given = [load() for load in value.types]
+        value = next(
+            (one for one in given if isinstance(one, Foreign | Unknown)), Unknown(value.code)
+        )
     code = value.code or member
     place = f"{code.file}:{code.line}: " if code else ""
     named = (code.field("name") or code) if code and code.kind.endswith("declaration") else code

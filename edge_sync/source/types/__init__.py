@@ -202,7 +202,7 @@ def _infer(code: Code, env: Env) -> Value:
 
 _READERS: dict[str, Callable[[Code, Env], Value]] = {
     **dict.fromkeys(
-        ("type_identifier", "nested_type_identifier", "generic_type"),
+        ("type_identifier", "nested_type_identifier", "generic_type", "member_expression"),
         lambda code, env: references.read(code, env),
     ),
     **dict.fromkeys(("type_annotation", "parenthesized_type", "readonly_type"), _first),

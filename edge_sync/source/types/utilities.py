@@ -46,6 +46,10 @@ def utility(name: str, arguments: Sequence[Lazy], code: Code) -> Value | None:
     return read(code, *arguments) if read and len(arguments) == count else None
 
 
+def is_utility(value: Foreign) -> bool:
+    return not value.package and value.name in _UTILITIES
+
+
 def _marked(optional: bool, code: Code, whole: Lazy) -> Value | None:
     def mark(value: Value) -> Value:
         if isinstance(value, Items):

@@ -1,0 +1,149 @@
+"""`add`: a working tool for one function of the app, with no model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from edge_sync.drift.analysis import Analysis, analyse
+from edge_sync.errors import EdgeError
+from edge_sync.repair.registrar import keep_in_step
+from edge_sync.report.generated import FileChange, action_between
+from edge_sync.report.generated_text import MARKS
+from edge_sync.report.results import Level
+from edge_sync.report.text import one_line
+from edge_sync.scaffold.definitions import Definition, define, level_of, sentence
+from edge_sync.scaffold.inputs import inputs_of
+from edge_sync.scaffold.neighbours import Neighbours, neighbours_of
+from edge_sync.scaffold.tool_text import ToolText
+from edge_sync.scaffold.validation import validate_tool
+from edge_sync.source import symbols
+from edge_sync.source.app import App, open_app
+from edge_sync.source.files import Overlay
+from edge_sync.source.operation import Operation, find_operation
+from edge_sync.sync import apply, gate
+from edge_sync.sync.secrets import Secrets
+from edge_sync.sync.typecheck import Unchecked, new_type_errors
+from edge_sync.tools.surface import Surface, survey
+
+
+@dataclass(frozen=True)
+class AddResult:
+    tool: Definition
+    level: Level
+    source: str  # the tool's text, to be pasted where it could not be placed
+    files: tuple[FileChange, ...] = ()  # none, if nothing was written
+    unplaced: str | None = None  # why there is no safe place for it
+    refusals: tuple[str, ...] = ()  # the gate's
+    notices: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, object]:
+        files = [{"action": one.action, "file": one.file} for one in self.files]
+        return vars(self) | {"files": files}
+
+
+def add_tool(
+    target: str, folder: str | Path = ".", *, name: str | None = None, level: Level | None = None
+) -> AddResult:
+    """`target` is `FILE:SYMBOL`. The edits are left uncommitted, and `undo` takes them back."""
+    app = open_app(folder)
+    with apply.exclusive(app) as recovered:
+        before = analyse(app, app.tree)
+        operation = _operation(app, before.surface, target)
+        neighbours = neighbours_of(before.surface, operation)
+        level = level or level_of(operation.doc)
+        text, notices = _draft(operation, neighbours, name, level)
+        path = neighbours.file_for(text.definition["name"])
+        source = text.file(path) if operation.is_reachable else f"{text.descriptor()}\n"
+        result = AddResult(text.definition, level, source, notices=(*recovered, *notices))
+        if reason := _obstacle(operation, neighbours):
+            result = replace(result, unplaced=reason)
+        else:
+            result = _place(before, path, result)
+    return Secrets(app.settings.env).mask(result)
+
+
+def _operation(app: App, surface: Surface, target: str) -> Operation:
+    file, _, symbol = target.rpartition(":")
+    if not file or not symbol:
+        raise EdgeError(f"{target} is not FILE:SYMBOL; write it like src/store/cart.ts:addLine")
+    full = Path(app.root, file.replace("\\", "/"))
+    inside = full.relative_to(app.root).as_posix() if full.is_relative_to(app.root) else file
+    operation = find_operation(surface.project, app.tree.join("", inside), symbol)
+    code = operation.definition
+    for spelling in (symbols.symbol(code), symbols.qualified(code), symbol):
+        if app.settings.withholds(code.file, spelling):
+            raise EdgeError(f"{target} is withheld; take it off `withhold` in edge-mcp.toml first")
+    return operation
+
+
+def _draft(
+    operation: Operation, neighbours: Neighbours, name: str | None, level: Level
+) -> tuple[ToolText, list[str]]:
+    name, style = name if name is not None else neighbours.tool_name(operation), neighbours.style
+    inputs = inputs_of(operation, style)
+    description = operation.doc.text or sentence(symbols.symbol(operation.definition))
+    definition = define(name, description, inputs.schema, operation.doc, level)
+    if problems := validate_tool(definition):
+        raise EdgeError(f"{problems[0]}; see `--name` and the JSDoc of {operation.name}")
+    notices = list(inputs.notices)
+    if not operation.doc.text:
+        notices.append(f"{operation.name} has no JSDoc, so write a description for the tool")
+    for tool in neighbours.surface.tools:
+        if tool.name == name:
+            raise EdgeError(f"{tool.file} has a tool {name} already; choose another with `--name`")
+        if any(tie.code is operation.definition for tie in tool.ties):
+            notices.append(f"{tool.label} also uses {operation.name}")
+    return ToolText(operation, inputs, definition, neighbours, style), notices
+
+
+def _obstacle(operation: Operation, neighbours: Neighbours) -> str | None:
+    if not operation.is_reachable:
+        return f"no other file can call {operation.name}; register this where it is in scope"
+    if neighbours.tools and not neighbours.model:
+        return "the app's tools are not plain descriptors, one to a file; put this beside them"
+    if not neighbours.tools and not neighbours.surface.registrars:
+        return "the app has no registrar; run `edge-mcp init` and try again, or register this"
+    return None
+
+
+def _place(before: Analysis, path: str, result: AddResult) -> AddResult:
+    app, surface = before.app, before.surface
+    if path in app.tree.paths or (app.root / path).exists():
+        raise EdgeError(f"{path} exists already; choose another name with `--name`")
+    edits: dict[str, bytes | None] = {path: result.source.encode()}
+    edits |= keep_in_step(surface, survey(app, Overlay(app.tree, edits), surface))
+    verdict = gate.judge(before, edits)
+    if verdict.refusals:
+        return replace(result, refusals=verdict.refusals)
+    after = verdict.analysis.surface
+    tools = after.tools_in.get(path, ())
+    if len(edits) == 1 and not any(after.registrar_of(t) and after.is_registered(t) for t in tools):
+        return replace(result, unplaced="no list of tools could take it; register this yourself")
+    try:
+        if errors := new_type_errors(before, edits):
+            return replace(result, unplaced=f"it would not compile there: {errors[0]}")
+    except Unchecked as reason:
+        result = replace(
+            result, notices=(*result.notices, f"TypeScript did not check it: {reason}")
+        )
+    files = tuple(
+        FileChange(action_between(app.tree.read(one), edits[one]), one, one != path)
+        for one in edits
+    )
+    apply.apply(app, edits)
+    return replace(result, files=files)
+
+
+def add_text(result: AddResult) -> str:
+    if result.refusals:
+        return "\n  ".join(["Refused by the gate:", *map(one_line, result.refusals)])
+    if result.unplaced:
+        return "\n".join(map(one_line, result.source.splitlines()))
+    tool, *others = result.files
+    lines = [
+        f"+ {tool.file} → {result.tool['name']} ({result.level})",
+        *(f"{MARKS[one.action]} {one.file} (registrar)" for one in others),
+        "Review and commit when ready; `edge-mcp undo` takes it back.",
+    ]
+    return "\n".join(map(one_line, lines))

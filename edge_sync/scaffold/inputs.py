@@ -1,0 +1,164 @@
+"""A function's parameters as a tool's input: the schema, and the arguments made from it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from edge_sync.scaffold.spelling import Style
+from edge_sync.source.data import COMPUTED, as_json
+from edge_sync.source.operation import Argument, Operation
+from edge_sync.source.schema import Schema
+from edge_sync.source.schema.exact import REVIVER, convert
+from edge_sync.source.schema.refusals import Inexpressible
+from edge_sync.source.types.shapes import Shape
+from edge_sync.source.values import Const
+
+
+class _Unrevivable(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Inputs:
+    schema: Schema
+    is_whole: bool  # the one parameter is an object, and the input is that object
+    offered: list[Argument]
+    arguments: list[str]  # in terms of `input`, or of the names taken out of it
+    notices: list[str]
+
+
+def inputs_of(operation: Operation, style: Style) -> Inputs:
+    offered, notices = _offered(operation, style)
+    schema = _schema(offered, operation)
+    _describe(schema, offered, operation)
+    if whole := _whole(schema, offered, operation):
+        return Inputs(_plain(whole), True, offered, [_revived("input", whole, style)], notices)
+    arguments = [
+        _argument(one, schema, operation, style) if one in offered else "undefined"
+        for one in operation.arguments
+    ]
+    while arguments and arguments[-1] == "undefined":
+        arguments.pop()
+    return Inputs(_plain(schema), False, offered, arguments, notices)
+
+
+def may_destructure(operation: Operation) -> bool:
+    """Not if a parameter's name would hide one that `execute` uses."""
+    used = {operation.access.root, "input", "result", "JSON", "Date", "URL", "Set"}
+    return used.isdisjoint(one.input.name for one in operation.arguments)
+
+
+def _offered(operation: Operation, style: Style) -> tuple[list[Argument], list[str]]:
+    """A tool can do without an optional parameter, such as a callback or an AbortSignal."""
+    offered, notices = [], []
+    for one in operation.arguments:
+        try:
+            for part in _schema([one], operation)["properties"].values():
+                _revived("", part, style)
+                offered.append(one)
+        except Inexpressible as error:
+            if not one.input.optional:
+                raise
+            notices.append(f"the optional {one.input.name} is left out: {error}")
+        except _Unrevivable:
+            place = f"{operation.definition.file}:{operation.definition.line}"
+            raise Inexpressible(
+                f"{place}: {one.input.name} holds a Date, a Set or the like in a union, a tuple, a"
+                " record or a recursive type, where a tool cannot tell what to convert; wrap"
+                f" {operation.name} in a function that takes plain data"
+            ) from None
+    return offered, notices
+
+
+def _whole(schema: Schema, offered: list[Argument], operation: Operation) -> Schema | None:
+    """The schema of a lone parameter that is an object, unless leaving that out means something."""
+    if len(offered) != 1 or offered[0] is not operation.arguments[0]:
+        return None
+    name, default = offered[0].input.name, offered[0].default
+    own: Schema = schema["properties"][name]
+    if own.get("type") != "object" or not own.get("properties"):
+        return None
+    if "required" not in schema and ("required" in own or (default and as_json(default) != {})):
+        return None
+    return own | ({"$defs": schema["$defs"]} if "$defs" in schema else {})
+
+
+def _argument(one: Argument, schema: Schema, operation: Operation, style: Style) -> str:
+    name = one.input.name
+    value, part = (
+        name if may_destructure(operation) else f"input.{name}",
+        schema["properties"][name],
+    )
+    if one.is_rest:
+        return f"...{_revived(f'({value} ?? [])', part, style)}"
+    return _revived(value, part, style, name not in schema.get("required", ()))
+
+
+def _schema(arguments: list[Argument], operation: Operation) -> Schema:
+    shape = Shape({one.input.name: one.input for one in arguments})
+    schema = convert(shape, operation.name, for_call=True)
+    if _has_reviver(schema.get("$defs")):
+        raise _Unrevivable
+    return schema
+
+
+def _describe(schema: Schema, arguments: list[Argument], operation: Operation) -> None:
+    for name, told in operation.doc.params().items():
+        part = schema
+        for step in name.replace("[]", "").split("."):
+            part = part.get("items", part).get("properties", {}).get(step, {})
+        if told.text and part:
+            part["description"] = told.text
+    for one in arguments:
+        if isinstance(one.default, Const) and (value := as_json(one.default)) is not COMPUTED:
+            schema["properties"][one.input.name].setdefault("default", value)
+
+
+def _revived(value: str, schema: Schema, style: Style, may_be_absent: bool = False) -> str:
+    """The expression that makes the app's value, such as a Date, from the JSON in `value`."""
+    if not _has_reviver(schema):
+        return value
+    options = schema.get("anyOf", [schema])
+    real = [one for one in options if one != {"type": "null"}]
+    if len(real) > 1:
+        # The app takes the text as it is.
+        marked = [one for one in real if _has_reviver(one)]
+        takes_text = any("string" in one.get("type", "") for one in real if one.keys() == {"type"})
+        if takes_text and all(one.get("type") == "string" for one in marked):
+            return value
+        raise _Unrevivable
+    made = _made(value, real[0], style)
+    is_nullable = len(options) > 1 or "null" in real[0].get("type", "")
+    return f"{value} == null ? {value} : {made}" if may_be_absent or is_nullable else made
+
+
+def _made(value: str, schema: Schema, style: Style) -> str:
+    inner = {key: part for key, part in schema.items() if key != REVIVER}
+    if REVIVER in schema:
+        listed = f"[...{value}]" if _has_reviver(inner) else value
+        return f"{schema[REVIVER]}({_revived(listed, inner, style)})"
+    if any(_has_reviver(part) for key, part in inner.items() if key not in ("items", "properties")):
+        raise _Unrevivable
+    if "items" in schema:
+        return f"{value}.map((item) => ({_revived('item', schema['items'], style)}))"
+    entries = [f"...{value}"]
+    for name, part in schema["properties"].items():
+        if _has_reviver(part):
+            member = style.access(value, name)
+            entry = f"{style.key(name)}: {_revived(member, part, style)}"
+            # A key that is left out must stay out: the app may spread the object over another.
+            always = name in schema.get("required", ())
+            entries.append(entry if always else f"...({member} != null && {{ {entry} }})")
+    return f"{{ {', '.join(entries)} }}"
+
+
+def _has_reviver(data: Any) -> bool:
+    return bool(_plain(data) != data)
+
+
+def _plain(data: Any) -> Any:
+    if isinstance(data, dict):
+        marks = [REVIVER] if isinstance(data.get(REVIVER), str) else []
+        return {key: _plain(part) for key, part in data.items() if key not in marks}
+    return list(map(_plain, data)) if isinstance(data, list) else data

@@ -1,0 +1,135 @@
+"""Where a new tool belongs, and the conventions of the tools that are there."""
+
+from __future__ import annotations
+
+import posixpath
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from edge_sync.scaffold.definitions import camel_case, words
+from edge_sync.scaffold.spelling import Style
+from edge_sync.source import house_style
+from edge_sync.source.house_style import Frame
+from edge_sync.source.kinds import SCRIPTS, is_typescript, stem
+from edge_sync.source.operation import Operation
+from edge_sync.source.values import Foreign
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.surface import Surface
+
+_CASES: dict[str, Callable[[str], str]] = {
+    "-": lambda name: "-".join(words(name)),
+    "_": lambda name: "_".join(words(name)),
+    "": camel_case,
+}
+
+
+@dataclass(frozen=True)
+class Neighbours:
+    surface: Surface
+    folder: str | None  # the tools folder, if there is one
+    tools: list[Tool]
+    model: Tool | None  # the one that the new tool is written like
+    example: str  # the file whose language and style it takes
+
+    @property
+    def style(self) -> Style:
+        module = self.surface.project.module(self.example)
+        return Style(*house_style.habits(module)) if module else Style()
+
+    @property
+    def is_typed(self) -> bool:
+        module = self.surface.project.module(self.example)
+        return is_typescript(self.example) or bool(module and b'lang="ts' in module.data)
+
+    @property
+    def frame(self) -> Frame:
+        return (self.model and house_style.frame_of(self.model.code)) or Frame("tool")
+
+    @property
+    def wraps_results(self) -> bool:
+        """Whether results go back as `{ content: […] }`."""
+        pieces = (piece for tool in self.tools for piece in tool.trace.pieces)
+        return not self.tools or any("content:" in piece.text for piece in pieces)
+
+    def tool_name(self, operation: Operation) -> str:
+        names = [tool.name for tool in self.tools if tool.name]
+        holder, _, own = operation.name.rpartition(".")
+        if operation.is_reachable and operation.access.steps:
+            holder = operation.access.root
+        subject = [
+            w for w in words(holder.partition(".")[0]) if w not in ("use", "store", "create")
+        ]
+        if sum("." in name for name in names) * 2 >= len(names):
+            file = operation.definition.file
+            home = (
+                posixpath.dirname(file).rpartition("/")[2] if stem(file) == "index" else stem(file)
+            )
+            case = _case_of([name.rpartition(".")[2] for name in names], "")
+            return f"{case(' '.join(subject) or home.partition('.')[0] or 'app')}.{case(own)}"
+        return _case_of(names, "")(" ".join([own, *subject] if len(words(own)) == 1 else [own]))
+
+    def file_for(self, name: str) -> str:
+        """In the tools folder, or else beside the example."""
+        others = [posixpath.basename(tool.file).partition(".")[0] for tool in self.tools]
+        ending = posixpath.basename(self.example).partition(".")[2]
+        if not self.model or not self.example.endswith(SCRIPTS):
+            ending = "ts" if self.is_typed else "mjs" if ending == "mjs" else "js"
+        folder = self.folder or posixpath.dirname(self.example)
+        return self.surface.project.files.join(folder, f"{_case_of(others, '-')(name)}.{ending}")
+
+    def export_name(self, name: str) -> str | None:
+        """The one that the neighbours share, or else one made from the tool's name."""
+        theirs = self.frame.name
+        if theirs is None or theirs == "tool":
+            return theirs
+        frames = (house_style.frame_of(tool.code) for tool in self.tools)
+        if sum(frame is not None and frame.name == theirs for frame in frames) > 1:
+            return theirs
+        return f"{camel_case(name)}Tool"
+
+    def specifier(self, importer: str, path: str) -> str:
+        """In the style in which the example imports the app's files."""
+        project = self.surface.project
+        module = project.module(self.example)
+        found = [
+            (i.specifier, project.resolve(self.example, i.specifier))
+            for i in (module.imports if module else ())
+        ]
+        local = [(text, target.path) for text, target in found if target.kind == "file"]
+        closest = max(
+            local, key=lambda pair: len(posixpath.commonprefix([pair[1], path])), default=None
+        )
+        # With no bundler, a browser needs the ending.
+        return project.resolver.specifier(
+            importer, path, closest[0] if closest else "./a" if self.is_typed else "./a.js"
+        )
+
+
+def neighbours_of(surface: Surface, operation: Operation) -> Neighbours:
+    file = operation.definition.file
+    nearest = lambda path: len(posixpath.commonprefix([path, file]))  # noqa: E731
+    folder = max(surface.layout.folders, key=nearest, default=None)
+    tools = [
+        t for t in surface.tools if folder is None or surface.layout.folder_of(t.file) == folder
+    ]
+    model = next((tool for tool in tools if _is_model(tool, surface)), None)
+    indexes = (one.path for one in surface.registrars if one.folder == folder)
+    example = model.file if model else tools[0].file if tools else next(indexes, file)
+    return Neighbours(surface, folder, tools, model, example if operation.is_reachable else file)
+
+
+def _is_model(tool: Tool, surface: Surface) -> bool:
+    """A plain descriptor with a JSON schema, alone in its file."""
+    members = tool.made.struct.members
+    schema = members["inputSchema"].load() if "inputSchema" in members else None
+    is_plain = "execute" in members and schema is not None and not isinstance(schema, Foreign)
+    is_alone = tool.site is tool.code and len(surface.tools_in[tool.file]) == 1
+    return is_plain and is_alone and house_style.frame_of(tool.code) is not None
+
+
+def _case_of(names: list[str], default: str) -> Callable[[str], str]:
+    marks = Counter(
+        next((mark for mark in "-_" if mark in name), "") for name in names if len(words(name)) > 1
+    )
+    return _CASES[marks.most_common(1)[0][0] if marks else default]

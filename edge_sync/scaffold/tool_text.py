@@ -1,0 +1,99 @@
+"""The text of a tool that calls one function of the app."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from edge_sync.scaffold.definitions import Definition
+from edge_sync.scaffold.inputs import Inputs, may_destructure
+from edge_sync.scaffold.neighbours import Neighbours
+from edge_sync.scaffold.spelling import Style
+from edge_sync.source.operation import Operation
+
+
+@dataclass(frozen=True)
+class ToolText:
+    operation: Operation
+    inputs: Inputs
+    definition: Definition
+    neighbours: Neighbours
+    style: Style
+
+    def file(self, path: str) -> str:
+        frame, end = self.neighbours.frame, self.style.end
+        name = self.neighbours.export_name(self.definition["name"])
+        if name == self.operation.access.root:
+            name = f"{name}Tool"
+        value = f"{frame.wrapper}({self.descriptor()})" if frame.wrapper else self.descriptor()
+        value += f" satisfies {frame.satisfies}" if frame.satisfies else ""
+        annotation = f": {frame.annotation}" if frame.annotation else ""
+        start = f"export const {name}{annotation} =" if name else "export default"
+        imports = "".join(f"{line}{end}\n" for line in self._imports(path))
+        text = f"{imports}\n{start} {value}{end}\n".lstrip()
+        return text.replace("\n", self.style.newline)
+
+    def _imports(self, path: str) -> list[str]:
+        neighbours, access = self.neighbours, self.operation.access
+        project, found = neighbours.surface.project, []
+        for one in neighbours.frame.imports:
+            target = project.resolve(neighbours.example, one.specifier)
+            moved = project.resolver.specifier(path, target.path, one.specifier)
+            same = project.resolve(path, one.specifier) == target
+            found.append((one.clause, one.specifier if same else moved))
+        if access.file:
+            clause = access.root if access.export == "default" else f"{{ {access.root} }}"
+            found.append((clause, neighbours.specifier(path, access.file)))
+        return [f"import {clause} from {self.style.string(source)}" for clause, source in found]
+
+    def descriptor(self) -> str:
+        style = self.style
+        lines = [f"{k}: {style.literal(v, 1, len(k) + 2)}," for k, v in self.definition.items()]
+        parameter, opening = self._parameter()
+        body = [line + style.end for line in (*opening, *self._call())]
+        return style.block([*lines, f"async execute({parameter}) {style.block(body, 1)},"], 0)
+
+    def _parameter(self) -> tuple[str, list[str]]:
+        """`execute`'s parameter, and the statements that take it apart."""
+        names = [one.input.name for one in self.inputs.offered]
+        if not names:
+            return "", []
+        is_whole = self.inputs.is_whole or not may_destructure(self.operation)
+        pattern = "input" if is_whole else f"{{ {', '.join(names)} }}"
+        if not self.neighbours.is_typed:
+            return pattern, []
+        typed, frame = self._input_type(1), self.neighbours.frame
+        fits = "\n" not in typed and self.style.fits(f"async execute({pattern}: {typed}) {{", 1)
+        if fits and not frame.imports:
+            return f"{pattern}: {typed}", []
+        # This form suits whatever type the app gives to `execute`.
+        given = "given" if is_whole else "input"
+        typed = self._input_type(2, len(f"const {pattern} = {given} as ;"))
+        return f"{given}: unknown", [f"const {pattern} = {given} as {typed}"]
+
+    def _input_type(self, depth: int, taken: int = 0) -> str:
+        parameters = f"Parameters<{self.operation.access.type}>".replace("'", self.style.quote)
+        if self.inputs.is_whole:
+            optional = self.inputs.offered[0].input.optional
+            return f"NonNullable<{parameters}[0]>" if optional else f"{parameters}[0]"
+        entries = []
+        for index, one in enumerate(self.operation.arguments):
+            if one in self.inputs.offered:
+                text = one.plain_type or f"{parameters}[{index}]{'[]' * one.is_rest}"
+                entries.append(f"{one.input.name}{'?' * one.input.optional}: {text}")
+        line = f"{{ {'; '.join(entries)} }}"
+        if self.style.fits(line, depth, taken):
+            return line
+        return self.style.block([entry + self.style.end for entry in entries], depth)
+
+    def _call(self) -> list[str]:
+        operation, string = self.operation, self.style.string
+        call = f"{operation.access.callee}({', '.join(self.inputs.arguments)})"
+        call = f"await {call}" if operation.may_be_async else call
+        done = string("Done.")
+        if not self.neighbours.wraps_results:
+            return [f"return {call}"] if operation.returns else [call, f"return {done}"]
+        text = f"JSON.stringify(result) ?? {done}" if operation.returns else done
+        return [
+            f"const result = {call}" if operation.returns else call,
+            f"return {{ content: [{{ type: {string('text')}, text: {text} }}] }}",
+        ]
