@@ -24,11 +24,8 @@ class Source:
     @classmethod
     def of(cls, surface: Surface) -> Source:
         # An index that only gathers the tools may leave registering to each page.
-        registrars = (
-            r for r in surface.registrars if r.folder and b"registerTool" in r.module.data
-        )
-        listed = {path for registrar in registrars for path in registrar.imports}
-        due = (t for t in surface.tools if t.file in listed and surface.is_registered(t))
+        loops = [r for r in surface.registrars if r.folder and b"registerTool" in r.module.data]
+        due = (tool for tool in surface.tools if any(r.lists_together(tool) for r in loops))
         return cls(surface.tools, {tool.name for tool in due if tool.name})
 
     @property

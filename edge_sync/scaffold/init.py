@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from edge_sync.errors import EdgeError
+from edge_sync.repair.registrar import empty_registrar
 from edge_sync.report.text import one_line
 from edge_sync.scaffold import starter_files as starter
 from edge_sync.scaffold.frameworks import POLYFILL, TITLES, Stack
@@ -126,7 +127,7 @@ def _files(stack: Stack, surface: Surface, home: str, runtime: str | None) -> di
     suffix = "" if stack.is_typescript else ".js"
     if has_folder:
         imports.append("./tools" if stack.is_typescript else "./tools/index.js")
-        files[f"tools/index.{stack.extension}"] = starter.registrar(stack.is_typescript)
+        files[f"tools/index.{stack.extension}"] = empty_registrar(stack.is_typescript)
     if runtime in (None, _WITH_RESOURCES):
         module = runtime or (None if stack.framework == "html" else "./runtime.js")
         files[f"resources.{stack.extension}"] = starter.resources(module)

@@ -8,14 +8,6 @@ from pathlib import Path
 from string import Template
 
 _FOLDER = Path(__file__).with_name("starter")
-_TOOL_TYPE = """\
-interface Tool {
-  name: string;
-  description: string;
-  execute(input: object, options: object): unknown;
-}
-
-"""
 
 
 def shipped(name: str) -> str:
@@ -32,11 +24,6 @@ def script_runtime() -> str:
 def entry(specifiers: Sequence[str]) -> str:
     imports = "".join(f"import '{specifier}';\n" for specifier in specifiers)
     return f"// Import this file once, where the app starts in the browser.\n{imports}"
-
-
-def registrar(is_typescript: bool) -> str:
-    types, annotation = (_TOOL_TYPE, ": Tool[]") if is_typescript else ("", "")
-    return _fill("registrar.txt", types=types, annotation=annotation)
 
 
 def resources(runtime: str | None) -> str:

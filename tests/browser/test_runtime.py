@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 
+from edge_sync.repair.registrar import empty_registrar
 from edge_sync.scaffold import starter_files
 from tests.browser import web
 
@@ -268,7 +269,7 @@ def test_on_a_server_it_does_nothing(repo):
         {
             "runtime.mjs": starter_files.shipped("runtime.js").encode(),
             "script.cjs": starter_files.script_runtime().encode(),
-            "registrar.mjs": starter_files.registrar(False).replace("[]", "[{}]").encode(),
+            "registrar.mjs": empty_registrar(False).replace("[]", "[{}]").encode(),
             "main.mjs": """
                 const before = new Set(Reflect.ownKeys(globalThis));
                 const runtime = await import('./runtime.mjs');

@@ -7,14 +7,18 @@ import re
 import shutil
 import socket
 import sys
+from types import SimpleNamespace
 
 import pytest
 
+from edge_sync import check
 from edge_sync.browser import chromium
-from edge_sync.browser.calls import parse
+from edge_sync.browser.calls import parse, require_valid
 from edge_sync.browser.verify import verify
+from edge_sync.browser.visit import PageTool
 from edge_sync.errors import EdgeError
 from tests.browser import web
+from tests.scratch import PROJECT
 
 pytestmark = pytest.mark.usefixtures("offline_chromium")
 
@@ -95,7 +99,10 @@ def test_only_read_only_tools_without_input_and_named_ones_are_called(serve, rep
         const ran = [];
         const note = (name) => (input) => {{ ran.push([name, input]); return ran; }};
         const never = () => {{ throw new Error('must not run'); }};
-        add('read', READ);
+        await add('read', READ);
+        const twin = "document.modelContext.registerTool({{ name: 'read', description: 'A frame.', execute: () => null.x }})";
+        const srcdoc = `<script src="polyfill.js"></script><script>${{twin}}</script>`;
+        document.body.append(Object.assign(document.createElement('iframe'), {{ srcdoc }}));
         add('lookup', READ, never, {NEEDS_ID});
         add('either', READ, never, {{ inputSchema: {{ anyOf: [{{ required: ['a'] }}, {{ required: ['b'] }}] }} }});
         add('remote', READ, never, {{ inputSchema: {{ $ref: location.origin + '/index.html' }} }});
@@ -154,9 +161,9 @@ def test_the_page_is_compared_with_the_source(serve, repo):
 def test_a_late_tool_is_awaited_and_another_pages_tool_is_no_error(serve, repo):
     register = "\ndocument.modelContext.registerTool(tool);"
     repo.write({f"src/{name}.js": descriptor(name) + register for name in ("late", "elsewhere")})
-    url = serve("add('early', {}); setTimeout(() => add('late', {}), 900);")
+    url = serve("add('early', {}); setTimeout(() => add('late', {}), 700);")
     repo.write({"edge-mcp.toml": 'ignore = ["not-in-source"]'})
-    result = verify(url, repo.root, wait=2)
+    result = verify(url, repo.root, wait=1.5)
     assert result.tools == ("early", "late")
     assert found(result) == {("not-in-page", "warning", "elsewhere")}
 
@@ -168,14 +175,6 @@ def test_a_tool_may_navigate(serve, repo):
     result = verify(url, repo.root)
     assert result.findings == ()
     assert [call.status for call in result.called] == ["navigated", "returned"]
-
-
-def test_a_frames_tool_is_not_called_in_place_of_the_pages(serve, repo, native):
-    url = serve("""
-        await add('same', self === top ? READ : {}, () => (self === top ? 'top' : 'frame'));
-        if (self === top) document.body.append(Object.assign(document.createElement('iframe'), { src: '?' }));""")
-    result = verify(url, repo.root, native=native, calls=[("same", {})])
-    assert "top" in result.called[0].output
 
 
 def test_a_tool_that_freezes_the_page_ends_the_calls(serve, repo):
@@ -218,13 +217,14 @@ def test_the_command_prints_checks_shape_and_no_secret(serve, repo):
     assert not re.search("dummy-key|hunter2|token=", done.stdout + done.stderr)
 
 
-@pytest.mark.parametrize(
-    ("call", "says"),
-    [(("lokup", {}), "did you mean `lookup`"), (("lookup", {"id": 1}), "does not fit")],
-)
-def test_a_wrong_call_is_a_usage_error(serve, repo, call, says):
-    with pytest.raises(EdgeError, match=says):
-        verify(serve(f"add('lookup', READ, undefined, {NEEDS_ID});"), repo.root, calls=[call])
+def test_a_wrong_call_is_a_usage_error(serve, repo):
+    with pytest.raises(EdgeError, match="did you mean `lookup`"):
+        verify(serve("add('lookup', READ);"), repo.root, calls=[("lokup", {})])
+    page = SimpleNamespace(
+        tools={"a": PageTool("a", "A.", {"required": ["id"]}, {}, {})}, rejected={}
+    )
+    with pytest.raises(EdgeError, match=r'does not fit.*"id" is a required'):
+        require_valid([("a", {"id": 1}), ("a", {})], page, set())
 
 
 def test_a_page_without_tools_is_not_a_pass(serve, repo):
@@ -251,6 +251,14 @@ def test_a_server_that_is_down_is_named(repo):
 def test_only_web_addresses_are_opened(repo, url):
     with pytest.raises(EdgeError, match="not a web address"):
         verify(url, repo.root)
+
+
+def test_check_accepts_verifys_rules_in_the_ignore_list(shop):
+    manual = (PROJECT / "docs/runtime.md").read_text("utf-8")
+    rules = re.findall(r"(?m)^\| `([a-z-]+)` \| (?:error|warning)", manual)
+    assert len(rules) == 9
+    shop.write({"edge-mcp.toml": f"ignore = {json.dumps(rules)}"})
+    assert check(shop.root).findings == ()
 
 
 def test_a_call_is_a_name_and_a_json_object():
