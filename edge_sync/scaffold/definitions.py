@@ -43,7 +43,11 @@ def parse_api(file: str | Path) -> ParsedApi:
         doc = declared.doc
         if declared.is_generic or doc.has("ignore", "hidden", "internal"):
             continue
-        if (declared.serves_others and not doc.code) or not declared.may_be_object:
+        if declared.serves_others and not doc.code:
+            continue
+        if not declared.may_be_object:
+            if doc.code and not declared.serves_others:
+                notices.append(f"{declared.place}: {declared.name} is no object, so it has no tool")
             continue
         if not doc.text:
             notices.append(f"{declared.place}: {declared.name} has no JSDoc to describe its tool")

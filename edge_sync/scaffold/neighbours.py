@@ -76,7 +76,9 @@ class Neighbours:
         if not self.model or not self.example.endswith(SCRIPTS):
             ending = "ts" if self.is_typed else "mjs" if ending == "mjs" else "js"
         folder = self.folder or posixpath.dirname(self.example)
-        return self.surface.project.files.join(folder, f"{_case_of(others, '-')(name)}.{ending}")
+        return self.surface.project.files.join(
+            folder, f"{_case_of(others, '-')(name) or 'tool'}.{ending}"
+        )
 
     def export_name(self, name: str) -> str | None:
         """The one that the neighbours share, or else one made from the tool's name."""

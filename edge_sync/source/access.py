@@ -76,7 +76,7 @@ def _through_exports(
             yield start, found.load()
         elif definition not in symbols.top_level(definition.module):
             for opening, holder in _holders(found, definition, project):
-                for path in dict.fromkeys((tuple(names[1:]), tuple(names[-1:]))):
+                for path in dict.fromkeys((tuple(names[-1:]), tuple(names[1:]))):
                     value = _follow(holder, path, definition, project)
                     if _is_it(value, definition, found):
                         yield start._replace(steps=(*opening, *path)), value
@@ -103,11 +103,12 @@ def _holders(
 ) -> Iterator[tuple[tuple[str, ...], Value]]:
     """What to write after the name, and the object that this gives."""
     value = present(found.load())
-    made = found.code.field("value") if found.code else None
-    if made and made.unwrapped().text.startswith("defineStore"):
-        yield ("()",), value
-    elif _is_zustand(value):
-        yield ("getState", "()"), value
+    made = (found.code.field("value") or found.code).unwrapped() if found.code else None
+    links = list(_chain(value))
+    if made and calls.callee_of(made).text == "defineStore":  # Nuxt imports it unseen
+        yield ("()",), Foreign("defineStore", "pinia", arguments=calls.given(made, project.env))
+    elif any(link.package.startswith("zustand") for link in links):
+        yield ("getState", "()"), next((link.types[0]() for link in links if link.types), value)
     elif isinstance(value, Struct | Class):
         yield (), value
     if isinstance(value, Class):
@@ -116,10 +117,10 @@ def _holders(
             yield ("getInstance", "()"), calls.returned(getter, [])
 
 
-def _is_zustand(value: Value | None) -> bool:
-    return isinstance(value, Foreign) and (
-        value.package.startswith("zustand") or _is_zustand(value.owner)
-    )
+def _chain(value: Value | None) -> Iterator[Foreign]:
+    while isinstance(value, Foreign):
+        yield value
+        value = value.owner
 
 
 def _follow(value: Value, path: tuple[str, ...], site: Code, project: Project) -> Value:

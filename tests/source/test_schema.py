@@ -85,6 +85,7 @@ CASES = [
     ("Pick<User, 'id' | 'email'>", [{"id": 1}], [{}]),
     ("Omit<User, 'id'>", [{"name": ""}], [{}]),
     ("Omit<Action, 'id'>", [{"type": "add"}, {"type": "clear"}], [{}]),
+    ("Omit<{ a: 1; b: 1; [key: string]: number }, 'b'>", [{}, {"a": 2}], [{"a": ""}]),
     ("Loosen<User, 'id'>", [{"name": ""}], [{"id": 1}]),
     ("Choose<User, 'email' | 'id'>", [{"id": 1}], [{}]),
     ("Flat<User & { x: 1 }>", [USER | {"x": 1}], [USER]),
@@ -250,6 +251,13 @@ def test_an_aliases_constraints_follow_it_and_a_members_own_win(schema):
     assert found["properties"]["a"] == {"type": ["number", "null"], **limits}
 
 
+def test_a_member_that_is_looked_up_brings_its_jsdoc(schema):
+    text = "interface L { /** @minimum 1 @default 2 */ n: number }\n"
+    text += "type T = { [K in keyof L]: L[K][] }"
+    items = NUMBER | {"minimum": 1, "default": 2}
+    assert schema(text)["properties"]["n"] == {"type": "array", "items": items}
+
+
 def test_a_files_header_and_a_trailing_comment_describe_nothing(schema):
     text = "/** Licence. */\n\ninterface T {\n  a?: 1; /** Of a. */\n  b?: string\n}"
     assert "description" not in json.dumps(schema(text))
@@ -267,7 +275,7 @@ def test_an_optional_member_can_be_left_out_by_a_tag(schema):
         ("symbol", "symbol", "JSON cannot carry it"),
         ("Promise<1>", "Promise<1>", "JSON cannot carry it"),
         ("never", "never", "no value"),
-        ("Nowhere", "Nowhere", "not declared or imported"),
+        ("Nowhere", "Nowhere", "global or undeclared"),
         ("Omit<Props, 'a'>", "Props", "package react"),
         ("Props & { b: 1 }", "Props", "package react"),
         ("[...string[], number]", "[...string[], number]", "cannot be worked out"),

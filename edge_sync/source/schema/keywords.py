@@ -19,6 +19,10 @@ _FLAGS = ("uniqueItems", "readOnly", "writeOnly", "deprecated")
 # On an array these can only be meant for its items.
 _OF_ITEMS = frozenset((*_NUMBERS, *_WORDS, "minLength", "maxLength", "pattern", "integer"))
 _SYNONYMS = {"defaultValue": "default", "comment": "$comment", "int": "integer"}
+_KINDS: dict[type, tuple[str, ...]] = {
+    str: ("string",), bool: ("boolean",), int: ("integer", "number"), float: ("number",),
+    list: ("array",), dict: ("object",), type(None): ("null",),
+}  # fmt: skip
 _FENCE = re.compile(r"```\w*\s*(.*?)\s*```|`(.*)`", re.S)
 
 
@@ -48,7 +52,7 @@ def accepts(schema: Schema, kind: str) -> bool:
     """Whether some value of the JSON type `kind` may pass."""
     if "anyOf" in schema:
         return any(accepts(one, kind) for one in schema["anyOf"])
-    return kind in schema.get("type", kind if "$ref" not in schema else "")
+    return kind in schema.get("type", kind if kind != "null" or "$ref" not in schema else "")
 
 
 def _with(schema: Schema, name: str, value: object) -> Schema:
@@ -67,10 +71,14 @@ def _with(schema: Schema, name: str, value: object) -> Schema:
 def _with_default(schema: Schema, text: str) -> Schema:
     """A default that is an expression or a remark, such as `Date.now()`, is left out."""
     for value in _data(text):
-        quoted = isinstance(value, str) or schema.get("type") != "string"
-        return schema | {"default": value if quoted else text}
+        if any(accepts(schema, kind) for kind in _KINDS[type(value)]):
+            return schema | {"default": value}
     listed = text in schema.get("enum", [text])
-    plain = accepts(schema, "string") and re.fullmatch(r"[\w./:+-]+", text) and text != "undefined"
+    plain = (
+        accepts(schema, "string")
+        and re.fullmatch(r"[\w./:+-]+", text)
+        and text not in ("undefined", "null")
+    )
     return schema | {"default": text} if plain and listed else schema
 
 
@@ -92,7 +100,8 @@ def _data(text: str) -> list[Any]:
     import pyjson5  # slow to import, and few comments need it
 
     try:
-        return [json.loads(json.dumps(pyjson5.decode(text), allow_nan=False))]
+        written = json.dumps(pyjson5.decode(text), allow_nan=False, ensure_ascii=False)
+        return [json.loads(written.encode())]
     except (ValueError, pyjson5.Json5Exception):
         return []
 

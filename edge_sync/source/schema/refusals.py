@@ -48,7 +48,7 @@ def _reason(value: Value) -> str:
     if isinstance(value, Foreign) and value.package:
         return f"types from the package {value.package} are not read; {_PLAINLY}"
     if isinstance(value, Foreign) and value.name not in GLOBALS:
-        return f"it is not declared or imported in this file; import it, or {_PLAINLY}"
+        return f"it is global or undeclared, and such types are not read; import it, or {_PLAINLY}"
     if is_a(value, "never"):
         return "no value has this type"
     if isinstance(value, Foreign | Primitive) and not is_a(value, "any"):

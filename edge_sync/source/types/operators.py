@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 from math import prod
 
-from edge_sync.source import objects, types
+from edge_sync.source import jsdoc, objects, types
 from edge_sync.source.code import Code, unescape
 from edge_sync.source.scopes import declarations
 from edge_sync.source.types.assignability import Inferred, assignable
@@ -23,6 +23,7 @@ from edge_sync.source.types.shapes import (
     cases,
     defined,
     is_a,
+    noted,
     public,
     spelling,
     union,
@@ -74,7 +75,10 @@ def indexed(holder: Value, index: Value, code: Code, env: Env) -> Value:
     name = spelling(index) if isinstance(index, Const) else None
     if isinstance(holder, Struct) and name in holder.members:
         found = holder.members[name]
-        return union([found.load(), Primitive("undefined")]) if found.optional else found.load()
+        value = found.load()
+        if found.code and jsdoc.comment_above(found.code):
+            value = noted(value, found.code)
+        return union([value, Primitive("undefined")]) if found.optional else value
     if isinstance(holder, Struct) and holder.rest and isinstance(index, Const | Primitive):
         return holder.rest()
     if isinstance(holder, Items) and is_a(index, "number"):

@@ -109,6 +109,8 @@ def _omit(code: Code, whole: Lazy, chosen: Lazy) -> Value | None:
     shape, names = _common(whole(), code), _names(chosen())
     if shape is None or names is None:
         return None
+    if shape.rest and type(shape.key) is Primitive and shape.key.name == "string":
+        return reshaped(shape, {})  # `string` swallows the other keys
     return reshaped(shape, {name: one for name, one in public(shape).items() if name not in names})
 
 
