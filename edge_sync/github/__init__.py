@@ -1,1 +1,1 @@
-"""The GitHub Action."""
+"""The GitHub Action: `prepare`, `examine` and `publish`, each a step of action.yml."""

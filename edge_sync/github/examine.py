@@ -1,0 +1,185 @@
+"""The second step: run `check` and `generate`. It holds the engines' keys and no GitHub token."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from pathlib import Path
+
+from edge_sync import api, engines
+from edge_sync.drift.state import digest
+from edge_sync.engines import copilot_login
+from edge_sync.errors import EdgeError
+from edge_sync.github import commits, runner
+from edge_sync.github.checkout import Checkout
+from edge_sync.github.state import Plan, Verdict, Work
+from edge_sync.report import markdown
+from edge_sync.report.annotations import annotation
+from edge_sync.report.generated import Edits, GenerateResult
+from edge_sync.report.generated_text import change_lines, usage_line
+from edge_sync.report.results import SEVERITIES, CheckResult, Finding
+from edge_sync.report.text import check_summary, check_text, one_line
+from edge_sync.source.app import App, open_app
+from edge_sync.sync.review import review_digest
+from edge_sync.sync.secrets import Secrets
+
+ANNOTATIONS_SHOWN = 10  # of each kind, by GitHub
+
+_VARIABLES = {
+    "anthropic-api-key": "ANTHROPIC_API_KEY",
+    "copilot-token": "COPILOT_GITHUB_TOKEN",
+    "engine": "EDGE_MCP_ENGINE",
+    "model": "EDGE_MCP_MODEL",
+    "max-cost-usd": "EDGE_MCP_MAX_COST_USD",
+}
+# The job's own tokens, and the files through which a process could steer later steps.
+_NOT_INHERITED = ("GITHUB_", "GH_", "ACTIONS_", "STATE")
+
+
+def run() -> tuple[int, list[str]]:
+    state = Path(runner.variable("STATE"))
+    plan, verdict = Plan.load(state), Verdict()
+    files = tuple(filter(None, map(str.strip, runner.take_input("file").splitlines())))
+    _set_environment()
+    job = _Job(plan, files, Secrets(os.environ), verdict, stored=Work.load(state), work=Work())
+    try:
+        if not plan.skip:
+            job.run()
+    except EdgeError as error:
+        verdict.failure = job.secrets.mask(str(error))
+    job.work.save(state)
+    verdict.save(state)
+    report = {"findings": [], **job.work.report, "failure": verdict.failure or None}
+    (state / "report.json").write_text(json.dumps(report, indent=2))
+    return 0, []
+
+
+def _set_environment() -> None:
+    for name in [name for name in os.environ if name.startswith(_NOT_INHERITED)]:
+        del os.environ[name]
+    for name, variable in _VARIABLES.items():
+        if value := runner.take_input(name):
+            os.environ[variable] = value
+
+
+@dataclass
+class _Job:
+    plan: Plan
+    files: tuple[str, ...]
+    secrets: Secrets
+    verdict: Verdict
+    stored: Work
+    work: Work
+
+    def run(self) -> None:
+        plan = self.plan
+        checked = self._check()
+        self._show(checked, checked.findings)
+        if plan.mode == "check":
+            return
+        app = open_app(plan.folder, plan.base or None, files=self.files)
+        engine = self._engine(app)
+        if plan.mode == "patch":
+            result = self._generate(engine)
+            self.work = _described(result, result.findings)
+            self._show(checked, result.findings)
+            return
+        self.work = self._propose(app, engine, checked)
+        # The author's branch has its errors until ours is merged; the rest may be settled.
+        left = {(each["rule"], each["tool"]) for each in self.work.report["findings"]}
+        shown = [f for f in checked.findings if f.severity == "error" or (f.rule, f.tool) in left]
+        self._show(checked, shown)
+
+    def _check(self) -> CheckResult:
+        since, config_ref = self.plan.merge_base or None, self.plan.base or None
+        checked = api.check(self.plan.folder, since=since, files=self.files, config_ref=config_ref)
+        checked = self.secrets.mask(checked)
+        print(check_text(checked), flush=True)
+        self.work.report = checked.to_json()
+        self.verdict.details += checked.notices
+        return checked
+
+    def _engine(self, app: App) -> str:
+        named = app.settings.engine
+        if named == engines.BUILTIN:
+            return named
+        env = app.settings.env
+        only_copilot = env.get("COPILOT_GITHUB_TOKEN") and not env.get("ANTHROPIC_API_KEY")
+        name = named or ("copilot" if only_copilot else engines.DEFAULT)
+        # Copilot's own answer fails where its CLI is absent, which matters only with a login.
+        credentials = copilot_login.source if name == "copilot" else engines.load(name).credentials
+        if self.plan.no_model:
+            reason = "No model runs for this event"
+        elif not credentials(env):
+            reason = "No engine has credentials"
+        else:
+            return name
+        self.verdict.notes.append(f"{reason}, so only repairs that need no model were made.")
+        return engines.BUILTIN
+
+    def _generate(self, engine: str) -> GenerateResult:
+        result = api.generate(
+            self.plan.folder,
+            engine=engine,
+            files=self.files,
+            since=self.plan.merge_base or None,
+            config_ref=self.plan.base or None,
+            dry_run=self.plan.mode == "pr",
+            progress=lambda line: print(one_line(self.secrets.mask(line)), flush=True),
+        )
+        print(*map(one_line, change_lines(result)), usage_line(result), sep="\n")
+        self.verdict.details += [*result.notices, usage_line(result)]
+        return result
+
+    def _propose(self, app: App, engine: str, checked: CheckResult) -> Work:
+        checkout, head = Checkout(self.plan.folder), self.plan.head
+        may_store = engine != engines.BUILTIN and not self.plan.read_only
+        key = self._key(app, engine, {}) if may_store else ""
+        if key and (reused := self._reuse(checkout, key)):
+            self.verdict.details.append("This code was reviewed in an earlier run; no model ran.")
+            return reused
+        result = self._generate(engine)
+        known = {(f.rule, f.tool) for f in checked.findings if f.severity != "error"}
+        work = _described(result, [f for f in result.findings if (f.rule, f.tool) not in known])
+        if result.edits and not self.plan.read_only:
+            work.patch = commits.patch_of(checkout, head, result.edits)
+            self.verdict.tree = commits.tree_with(checkout, head, work.patch) or ""
+        if key and result.usage and result.reviewed and not result.refusals:
+            work.key, work.key_after = key, self._key(app, engine, result.edits)
+            self.verdict.is_worth_storing = True
+        return work
+
+    def _key(self, app: App, engine: str, edits: Edits) -> str:
+        code = review_digest(app, self.plan.merge_base, edits)
+        return digest(code, engine, app.settings.model, version("edge-sync"), *app.settings.files)
+
+    def _reuse(self, checkout: Checkout, key: str) -> Work | None:
+        stored = replace(self.stored, report=self.stored.report | {"usage": None})
+        if key == stored.key_after:
+            merged = {"changes": [], "files": [], "diff": ""}
+            return replace(stored, patch="", changes="", report=stored.report | merged)
+        if key == stored.key and (
+            tree := commits.tree_with(checkout, self.plan.head, stored.patch)
+        ):
+            self.verdict.tree = tree
+            return stored
+        return None
+
+    def _show(self, checked: CheckResult, findings: Sequence[Finding]) -> None:
+        verdict, prefix = self.verdict, f"{self.plan.app or '.'}/"
+        kinds = [[f for f in findings if f.severity == severity] for severity in SEVERITIES]
+        verdict.summary = check_summary(replace(checked, findings=tuple(findings)))
+        verdict.findings = markdown.findings(findings)
+        verdict.annotations = [
+            annotation(finding, prefix) for kind in kinds for finding in kind[:ANNOTATIONS_SHOWN]
+        ]
+        verdict.errors = len(kinds[0])
+        verdict.needs_attention = bool(kinds[0] or kinds[1])
+
+
+def _described(result: GenerateResult, left: Sequence[Finding]) -> Work:
+    remarks = markdown.remarks(result, left if result.edits and result.dry_run else ())
+    return Work(changes=markdown.changes(result), remarks=remarks, report=result.to_json())
