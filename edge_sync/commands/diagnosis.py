@@ -18,6 +18,7 @@ from edge_sync.hook.state import hook_state
 from edge_sync.report.text import count, some, table
 from edge_sync.skills.methodology import outlook
 from edge_sync.source.app import App
+from edge_sync.sync.pipeline import require_one_package
 from edge_sync.sync.secrets import Secrets
 
 _WORTH_SHOWING = re.compile(r"(?:KEY|KEY_ID|TOKEN|URL)$|^CLAUDE_CODE_USE_|^EDGE_MCP_COPILOT_")
@@ -92,6 +93,7 @@ def _place(root: Path, repo: Repo | None) -> Check:
 def _tools(app: App) -> Iterator[Check]:
     try:
         analysis = analyse(app, app.tree)
+        require_one_package(analysis)
     except EdgeError as error:
         yield Check("tools", "problem", str(error))
         return

@@ -75,6 +75,13 @@ def test_a_hook_that_was_displaced_is_a_problem(shop):
     assert "removed it" in checks(shop)["hook"].message
 
 
+def test_tools_in_several_packages_are_a_problem_for_a_run(repo):
+    tool = "export const tool = { name: 'a', description: 'A.', inputSchema: {}, execute() {} };"
+    for package in ("admin", "web"):
+        repo.write({f"{package}/package.json": "{}", f"{package}/edge-mcp/tools/a.ts": tool})
+    assert "choose one with -C" in checks(repo)["tools"].message
+
+
 def test_it_works_outside_a_repository(tmp_path):
     diagnosis = diagnose(tmp_path)
     assert "not in a git repository" in diagnosis.checks[0].message
