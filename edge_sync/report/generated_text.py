@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from edge_sync.report.generated import FileChange, GenerateResult, ToolChange, UndoResult
@@ -77,5 +78,5 @@ def _section(title: str, lines: Iterable[str]) -> str:
 
 
 def _inert(text: str) -> str:
-    lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
-    return "\n".join(map(one_line, lines))
+    """Line ends stay, so that the diff of a CRLF file still applies."""
+    return re.sub(r"(?:[^\r\n]|\r(?!\n))+", lambda line: one_line(line[0]), text).removesuffix("\n")

@@ -12,6 +12,7 @@ from edge_sync.repair.registrar import keep_in_step
 from edge_sync.report.generated import Edits
 from edge_sync.source.files import Overlay
 from edge_sync.sync import gate
+from edge_sync.sync.gate.soundness import may_edit
 from edge_sync.sync.prompt import Prompt
 from edge_sync.sync.secrets import Secrets
 from edge_sync.sync.stage import Stage, staged
@@ -89,7 +90,7 @@ def _tool_edits(given: Analysis, stage: Stage) -> tuple[dict[str, bytes | None],
     """The edits to tool files, and the paths of all the others."""
     edits, strays = stage.edits()
     repo, files = given.app.repo, given.surface.project.files
-    strays += (p for p in edits if not gate.may_edit(given.surface, p) or files.is_hidden(p))
+    strays += (p for p in edits if not may_edit(given.surface, p) or files.is_hidden(p))
     if repo and (new := sorted(edits.keys() - files.paths - set(strays))):
         strays += repo.ignored(new)
     return {path: edits[path] for path in edits.keys() - set(strays)}, sorted(strays)

@@ -12,11 +12,15 @@ from edge_sync.drift.changes import Change
 from edge_sync.repair.run import Repair
 from edge_sync.report.results import SEVERITIES, Finding
 from edge_sync.report.text import finding_text, some
+from edge_sync.source.kinds import SCRIPTS
 from edge_sync.sync.secrets import Secrets, is_secret_file
 
 # In characters. What one section leaves unspent goes to those after it.
 _LONGEST_ENTRY = 2500
 _NAMES_BUDGET = 4000
+_WHOLE_BUDGET = 300_000
+
+_MOST_LINES_COMPARED = 5000  # the time that a diff takes grows with the square
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ def brief(analysis: Analysis, repairs: Sequence[Repair], secrets: Secrets) -> tu
         if section.entries:
             short.append(f"## {section.title}\n{text}")
             whole.append("\n".join([f"## {section.title}", *(e.text for e in section.entries)]))
-    return "\n\n".join(short), "\n\n".join(whole)
+    return "\n\n".join(short), _cut("\n\n".join(whole), _WHOLE_BUDGET)
 
 
 def _sections(
@@ -78,9 +82,9 @@ def _sections(
         ("Withheld (globs on file:symbol)", 500, map(_Entry, analysis.app.settings.withhold)),
         ("Repairs already made", 1000, (_Entry(f"{r.file}: {r.reason}", r.file) for r in repairs)),
         ("Open findings", 2500, (_Entry(finding_text(f), f.file, f.tool or "") for f in findings)),
-        ("Tools concerned", 2500, tools),
         ("Changed code that tools reach", 5000, (_change(c) for c in changes if c.tools)),
-        ("Changed code tied to no tool", 3500, (_change(c) for c in changes if not c.tools)),
+        ("Changed code tied to no tool", 3000, (_change(c) for c in changes if not c.tools)),
+        ("Tools concerned", 3000, tools),
         ("Other tools", 0, others),
     ]
 
@@ -95,7 +99,8 @@ def _by_relevance(analysis: Analysis, findings: Sequence[Finding]) -> list[Chang
 
     def rank(change: Change) -> tuple[int, bool, bool]:
         severity = cited.get((change.file, change.symbol), len(SEVERITIES))
-        return severity, change.file not in near, not change.symbol
+        is_mostly_imports = not change.symbol and change.file.endswith(SCRIPTS)
+        return severity, is_mostly_imports, change.file not in near
 
     return sorted((c for c in analysis.changes if not is_secret_file(c.file)), key=rank)
 
@@ -106,6 +111,8 @@ def _change(change: Change) -> _Entry:
     if change.tools:
         head += f", reached by {some(change.tools)}"
     before, after = ((side or "").splitlines() for side in (change.before, change.after))
+    if min(len(before), len(after)) > _MOST_LINES_COMPARED:
+        return _Entry(f"{head}\n[too long to compare]", change.file, change.symbol)
     hunks = islice(unified_diff(before, after, lineterm="", n=2), 3, None)
     lines = ("..." if line.startswith("@@") else line for line in hunks)
     return _Entry("\n".join([head, *lines]), change.file, change.symbol)

@@ -66,7 +66,7 @@ def _turn(app: App, engine: str, writes: bool) -> AbstractContextManager[tuple[s
 
 def _analyse(app: App, since: str | None, engine: str) -> Analysis:
     found = analyse(app, app.tree, since)
-    _require_one_package(found)
+    require_one_package(found)
     if found.surface.tools or found.findings:
         return found
     if engine == engines.BUILTIN:
@@ -81,7 +81,7 @@ def _analyse(app: App, since: str | None, engine: str) -> Analysis:
     return analyse(starting, starting.tree, since)
 
 
-def _require_one_package(found: Analysis) -> None:
+def require_one_package(found: Analysis) -> None:
     packages = found.surface.project.packages
     manifests = {packages.nearest(f, "package.json") for f in found.surface.layout.folders}
     if len(manifests) > 1 and not found.app.settings.files:

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from edge_sync import git
 from edge_sync.errors import EdgeError
 from edge_sync.source.app import App
 from edge_sync.source.files import MAX_FILE_BYTES, Files
@@ -107,6 +108,7 @@ def staged(app: App, files: Files, workspace: Iterable[str]) -> Iterator[Stage]:
         if not path.startswith("../") or path.startswith(shared) or _SHARED_CONFIG.fullmatch(path)
         if may_be_staged(path) and not files.is_hidden(path)
     ]
+    paths = sorted({*paths} - _ignored_outside_git(app, paths))
     _sweep()
     with tempfile.TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True) as top:
         try:
@@ -115,6 +117,17 @@ def staged(app: App, files: Files, workspace: Iterable[str]) -> Iterator[Stage]:
         except OSError as error:
             raise EdgeError(f"could not copy the app; free space or set TMPDIR: {error}") from None
         yield stage
+
+
+def _ignored_outside_git(app: App, paths: list[str]) -> set[str]:
+    """A `.gitignore` marks secrets even in an app that is in no repository, such as a download."""
+    if app.repo or not any(path.endswith(".gitignore") for path in paths):
+        return set()
+    with tempfile.TemporaryDirectory() as empty:
+        git.run(Path(empty), "init", "--bare")
+        env = {"GIT_DIR": empty, "GIT_WORK_TREE": str(app.root)}
+        listed = git.run(app.root, "ls-files", "-z", "--others", "--exclude-standard", env=env)
+    return {*paths} - {*git.records(listed)}
 
 
 def _sweep() -> None:

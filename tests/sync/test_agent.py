@@ -170,6 +170,17 @@ def test_a_first_run_makes_the_tools_folder_and_says_what_must_import_it(repo, a
     assert generate(repo.root).usage is None
 
 
+def test_outside_git_it_audits_once_and_can_be_undone(shop, agent, tmp_path):
+    (shop.root / ".git").rename(tmp_path / "elsewhere")
+    before = shop.write({".gitignore": "my.json", "my.json": "local-secret"}).read(CART_ADD)
+    agent.script(grep("secret"), LIMIT)
+    assert [bool(generate(shop.root, full=True).usage) for _ in "12"] == [True, False]
+    assert "maximum: 10" in shop.read(CART_ADD)
+    assert "local-secret" not in agent.sent
+    undo(shop.root)
+    assert shop.read(CART_ADD) == before
+
+
 def test_a_terminal_shows_what_the_agent_is_doing(drifted, model):
     model.script(LIMIT)
     ours, theirs = pty.openpty()

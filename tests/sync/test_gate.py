@@ -74,6 +74,7 @@ def test_only_tool_files_may_change(shop, path):
         ("const cart =", "await import('left-pad');\nconst cart =", "is a new dependency"),
         ("addLine", "addThing", "error[missing-symbol]"),
         ("'cart.add'", "'cart add'", "error["),
+        ("addLine(productId, quantity);", "addLine(); // edge-mcp-ignore: x", "only a person"),
         ("'cart.add'", "'cart.remove'", "error["),
         ("type: 'integer'", "type: 'whole'", "error["),
         ("const cart =", "fetch('https://other.example/x');\nconst cart =", "host, other.example"),
@@ -84,6 +85,22 @@ def test_only_tool_files_may_change(shop, path):
 )
 def test_a_broken_or_unsafe_edit_is_refused(shop, old, new, reason):
     assert reason in refusals(shop, edited(shop, CART_ADD, old, new))
+
+
+def test_a_generated_module_may_be_imported_where_the_app_does_and_a_secret_never(shop):
+    shop.replace("src/main.ts", "import './edge-mcp';", "import './generated/api';")
+    shop.commit({"src/credentials.json": "{}"})
+    wanted = ("generated/api", "generated/other", "credentials.json")
+    imports = "".join(f"import '../../{name}';\n" for name in wanted)
+    assert verdict(shop, {NEW: imports + tool()}).refusals == (
+        f"{NEW} imports ../../generated/other, which does not resolve",
+        f"{NEW} imports src/credentials.json, which holds secrets",
+    )
+
+
+def test_a_tool_may_not_be_registered_out_of_sight(shop):
+    edits = edited(shop, REGISTRAR, "interface", "import { tool as t } from './_t';\ninterface")
+    assert "no tool can be seen" in refusals(shop, edits | {f"{TOOLS}/_t.ts": tool()})
 
 
 def test_a_file_too_large_to_read_is_refused(shop):
@@ -120,6 +137,13 @@ def test_a_lower_level_under_another_name_is_refused(shop, others):
     assert "checkout.quick lowers a safety level" in refusals(shop, {NEW: quick} | others)
 
 
+def test_a_new_tool_may_share_a_helper_with_a_stricter_one(shop):
+    for path, call in ((CHECKOUT, "placeOrder"), (f"{TOOLS}/orders-list.ts", "listOrders")):
+        shop.replace(path, call, "request")
+    shop.commit({"src/store/orders.ts": "export function request(...args: any[]): any {}"})
+    assert not refusals(shop, {NEW: tool(call="request()", source="../../store/orders")})
+
+
 def test_a_raised_safety_level_passes(shop):
     assert not refusals(
         shop, edited(shop, CART_ADD, "readOnlyHint: false", "consequentialHint: true")
@@ -137,6 +161,8 @@ def test_a_withheld_operation_is_refused_also_through_another_function(shop, cal
         }
     )
     reasons = refusals(shop, {NEW: tool("tidy", call, "../../tidy")})
+    bare = edited(shop, CART_ADD, "import {", "import '../../admin/refunds';\nimport {")
+    assert "imports src/admin/refunds.ts, which is withheld" in refusals(shop, bare)
     assert "tidy exposes src/admin/refunds.ts:refundAll, which is withheld" in reasons
 
 

@@ -19,9 +19,9 @@ def test_it_holds_findings_repairs_tools_and_changes_most_relevant_first(shop):
     shop.commit({"src/a-untied.ts": "export const vat = () => 0.2;", "README.md": "Some prose."})
     text = data(prompt(shop))
     parts = [
-        "## Repairs already made", "addItem", "## Open findings", "review[", "name: 'cart.remove'",
+        "## Repairs already made", "addItem", "## Open findings", "review[",
         "+  return setLines(cart.get().lines.filter((line) => line.productId === productId));",
-        "tied to no tool", "+export const vat",
+        "tied to no tool", "+export const vat", "name: 'cart.remove'",
     ]  # fmt: skip
     for part in parts:
         assert part in text

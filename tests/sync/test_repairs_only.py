@@ -45,6 +45,26 @@ def test_a_dry_run_prints_the_diff_and_writes_nothing(renamed):
     assert not (renamed.root / ".git/edge-mcp").exists()
 
 
+def test_the_diff_of_a_dry_run_applies_whatever_the_users_git_config(renamed):
+    for setting in ("diff.noprefix=true", "color.ui=always", "diff.external=false"):
+        renamed.git("config", *setting.split("="))
+    renamed.commit({CART_ADD: renamed.read(CART_ADD).replace("\n", "\r\n").encode()})
+    printed = subprocess.check_output(["edge-mcp", "generate", "--dry-run"], cwd=renamed.root)
+    subprocess.run(["git", "apply"], cwd=renamed.root, input=printed, check=True)
+    assert "const cart = addItem(productId, quantity);\r\n" in renamed.read(CART_ADD)
+
+
+def test_a_merge_in_progress_is_left_as_it_is(shop):
+    shop.git("checkout", "-q", "-b", "side")
+    rename_add_line(shop).commit({"notes.txt": "theirs"}).git("checkout", "-q", "main")
+    shop.commit({"notes.txt": "ours"})
+    subprocess.run(["git", "merge", "side"], cwd=shop.root, capture_output=True)
+    before = shop.status()
+    assert "AA notes.txt" in before
+    generate(shop.root)
+    assert set(shop.status()) == {*before, f" M {CART_ADD}"}
+
+
 def test_an_error_that_remains_is_exit_1(shop):
     result = generate(
         shop.replace(CART_ADD, "addLine", "addThing").commit().commit().root, since="HEAD"

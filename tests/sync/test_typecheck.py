@@ -30,13 +30,13 @@ def test_only_the_error_that_a_change_adds_is_reported(installed):
     assert not errors(installed, "import {", "\n\nimport {")
 
 
-def test_a_config_that_only_refers_to_others_is_followed_and_writes_nothing(installed, tmp_path):
+def test_a_config_of_references_is_followed_and_writes_nothing(installed, tmp_path):
     out = tmp_path / "out"
     options = f'"composite": true, "tsBuildInfoFile": "{out}/info", "outDir": "{out}"'
     installed.commit(
         {
-            "tsconfig.app.json": installed.read("tsconfig.json").replace('"noEmit": true', options),
-            "tsconfig.json": '// Vite\n{"files": [], "references": [{"path": "./tsconfig.app.json"}]}',
+            "app.json": installed.read("tsconfig.json").replace('"noEmit": true', options),
+            "tsconfig.json": '// Vite\n{"files": [], "references": [{"path": "./app.json"}]}',
         }
     )
     assert len(errors(installed, *MISTAKE)) == 1

@@ -1,0 +1,51 @@
+"""A change, as the gate's checks look at it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from edge_sync.drift.analysis import Analysis
+from edge_sync.report.generated import Edits
+from edge_sync.source.module import Module
+from edge_sync.source.resolve import Target
+from edge_sync.sync.pairs import pair_tools
+from edge_sync.tools.descriptor import Tool
+
+
+@dataclass(frozen=True)
+class Proposal:
+    before: Analysis
+    after: Analysis
+    edits: Edits
+
+    @cached_property
+    def pairs(self) -> list[tuple[Tool | None, Tool | None]]:
+        return pair_tools(self.before.surface, self.after.surface)
+
+    @cached_property
+    def tools(self) -> list[tuple[Tool | None, Tool]]:
+        """Each tool that there is now, after what it was."""
+        return [(old, new) for old, new in self.pairs if new]
+
+    @cached_property
+    def modules(self) -> list[tuple[Module | None, Module]]:
+        old, new = self.before.surface.project, self.after.surface.project
+        return [(old.module(p), module) for p in sorted(self.edits) if (module := new.module(p))]
+
+    @cached_property
+    def imports(self) -> list[tuple[str, str, Target]]:
+        """Each new import: the file that it is in, its specifier, and where that leads."""
+        found = []
+        for old, new in self.modules:
+            had = {each.specifier for each in old.imports} if old else set()
+            for specifier in sorted({each.specifier for each in new.imports} - had):
+                target = self.after.surface.project.resolve(new.path, specifier)
+                found.append((new.path, specifier, target))
+        return found
+
+    @cached_property
+    def contents(self) -> list[tuple[str, bytes, bytes]]:
+        """Each file's path, and its content before and after."""
+        read = self.before.surface.project.files.read
+        return [(path, read(path) or b"", self.edits[path] or b"") for path in sorted(self.edits)]

@@ -1,0 +1,106 @@
+"""Checks that a change does not widen what an in-page agent can do, or where data can go."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from edge_sync.report.results import LEVELS
+from edge_sync.source.module import Module
+from edge_sync.sync.gate.proposal import Proposal
+from edge_sync.sync.secrets import MASK, Secrets, is_secret_file
+from edge_sync.tools.descriptor import Tool
+
+_HOST = re.compile(r"(?:\b(?:https?|wss?|ftp):[/\\]+|^\s*//(?=[\w-]+\.))([^/\\\s?#'\"`]+)", re.I)
+_NAMESPACES = {"json-schema.org", "www.w3.org"}  # spelt in schemas and markup, and never fetched
+
+
+def lowered_levels(proposal: Proposal) -> Iterator[str]:
+    for old, new in proposal.tools:
+        if old and _rank(new) < _rank(old):
+            yield f"{new.label} lowers a safety level, from {old.info.level} to {new.info.level}"
+        for rival in _bypassed(proposal, old, new):
+            yield (
+                f"{new.label} lowers a safety level: it is {new.info.level},"
+                f" and does the work of {rival.label}, which is {rival.info.level}"
+            )
+
+
+def _bypassed(proposal: Proposal, old: Tool | None, new: Tool) -> Iterator[Tool]:
+    """The stricter tools that `new` is a way round: under another name, or beside them."""
+    if old and _operations(new) <= _operations(old):
+        return
+    tools = proposal.before.surface.tools
+    removed = {was for was, now in proposal.pairs if not now}
+    already_open = {op for tool in tools if _rank(tool) <= _rank(new) for op in _operations(tool)}
+    for rival in (tool for tool in tools if _rank(tool) > _rank(new)):
+        guarded = _operations(rival) - already_open
+        if rival in removed:
+            is_successor = not old and not guarded and rival.file == new.file
+            if guarded & _operations(new) or is_successor:
+                yield rival
+        elif rival.info.level == "confirm" and guarded and guarded <= _operations(new):
+            yield rival
+
+
+def _rank(tool: Tool) -> int:
+    return LEVELS.index(tool.info.level)
+
+
+def _operations(tool: Tool) -> set[tuple[str, str]]:
+    return {(link.file, link.symbol) for link in tool.info.links}
+
+
+def withheld_operations(proposal: Proposal) -> Iterator[str]:
+    settings = proposal.before.app.settings
+    for old, new in proposal.tools if settings.withhold else ():
+        for file, symbol in sorted(_reach(new) - _reach(old)):
+            if settings.withholds(file, symbol):
+                yield f"{new.label} exposes {file}:{symbol}, which is withheld"
+    for path, _, target in proposal.imports:
+        if target.kind == "file" and settings.withholds(target.path, "*"):
+            yield f"{path} imports {target.path}, which is withheld"
+
+
+def _reach(tool: Tool | None) -> set[tuple[str, str]]:
+    return {(place.file, place.symbol) for place in tool.reach} if tool else set()
+
+
+def unasked_registrations(proposal: Proposal) -> Iterator[str]:
+    before, after = proposal.before.surface, proposal.after.surface
+    forgotten = {f.file for f in proposal.before.findings if f.rule == "registrar-mismatch"}
+    for old, new in proposal.tools:
+        was_out = old and old.file not in forgotten and not before.is_registered(old)
+        if was_out and after.is_registered(new):
+            yield f"{new.label} was taken out of the registrar, and stays out"
+    indexes = {each.path for each in before.registrars if each.folder} - after.tools_in.keys()
+    for path, _, target in proposal.imports:
+        if path in indexes and target.path in proposal.edits and target.path not in after.tools_in:
+            yield f"{path} imports {target.path}, in which no tool can be seen"
+
+
+def outside_hosts(proposal: Proposal) -> Iterator[str]:
+    surface = proposal.before.surface
+    for old, new in proposal.modules:
+        if hosts := _hosts(new) - _hosts(old) - _NAMESPACES:
+            # Only code that tools already run vouches for a host; any other may be an attacker's.
+            reached = {place.file for tool in surface.tools for place in tool.reach}
+            for path in reached | surface.layout.files:
+                hosts -= _hosts(surface.project.module(path))
+        for host in sorted(hosts):
+            yield f"{new.path} names a new outside host, {host}"
+
+
+def _hosts(module: Module | None) -> set[str]:
+    texts = module.strings() if module else ()
+    return {host.lower().rstrip(".,;)") for text in texts for host in _HOST.findall(text)}
+
+
+def new_secrets(proposal: Proposal) -> Iterator[str]:
+    mask, mark = Secrets(proposal.before.app.settings.env).mask_bytes, MASK.encode()
+    for path, old, new in proposal.contents:
+        if new.count(mark) > old.count(mark) or mask(new).count(mark) > mask(old).count(mark):
+            yield f"{path} adds or edits a line that holds a secret"
+    for path, _, target in proposal.imports:
+        if target.kind == "file" and is_secret_file(target.path):
+            yield f"{path} imports {target.path}, which holds secrets"

@@ -1,0 +1,103 @@
+"""Checks that a change keeps to the tool files, and breaks nothing."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from posixpath import dirname
+
+from edge_sync.report.results import Finding
+from edge_sync.source.packages import package_name
+from edge_sync.source.project import Project
+from edge_sync.source.resolve import Target
+from edge_sync.sync.gate.proposal import Proposal
+from edge_sync.sync.stage import may_be_staged
+from edge_sync.tools.surface import Surface
+
+_IGNORE = re.compile(rb"edge-mcp-ignore[^\r\n]*")
+
+
+def may_edit(surface: Surface, path: str) -> bool:
+    return surface.layout.allows(path) and may_be_staged(path)
+
+
+def out_of_scope(proposal: Proposal) -> Iterator[str]:
+    before, after = proposal.before.surface, proposal.after.surface
+    for path in sorted(proposal.edits):
+        if not may_edit(before, path):
+            yield f"{path} is not a tool file"
+        elif before.app_code(path) != after.app_code(path):
+            yield (
+                f"{path} changes app code; only descriptors, their registration and what feeds"
+                " them may change there"
+            )
+
+
+def broken_syntax(proposal: Proposal) -> Iterator[str]:
+    project = proposal.after.surface.project
+    for old, new in proposal.modules:
+        if new.syntax_errors > (old.syntax_errors if old else 0):
+            yield f"{new.path}:{new.first_error_line} does not parse"
+    for path in sorted(proposal.edits.keys() & project.skipped.keys()):
+        yield f"{path} {project.skipped[path]}, so it cannot be checked"
+
+
+def broken_imports(proposal: Proposal) -> Iterator[str]:
+    project = proposal.before.surface.project
+    for path, specifier, target in proposal.imports:
+        declared = project.packages.dependencies(dirname(path))
+        if target.kind == "file" or (
+            target.kind == "package" and package_name(specifier) in declared
+        ):
+            continue
+        # What we cannot follow, such as a generated module, is good if the app imports it too.
+        if target.kind == "absent" or not _is_imported(project, specifier, target):
+            problem = "is a new dependency" if target.kind == "package" else "does not resolve"
+            yield f"{path} imports {specifier}, which {problem}"
+
+
+def _is_imported(project: Project, specifier: str, target: Target) -> bool:
+    return any(
+        project.resolve(module.path, each.specifier) == target
+        if target.path
+        else each.specifier == specifier
+        for module in project.modules_with(specifier.rpartition("/")[2] or specifier)
+        for each in module.imports
+    )
+
+
+def orphaned_imports(proposal: Proposal) -> Iterator[str]:
+    before, after = proposal.before.surface.project, proposal.after.surface.project
+    for path in sorted(path for path, content in proposal.edits.items() if content is None):
+        for module, found in before.importers(path):
+            now = after.module(module.path)
+            still = now and any(each.specifier == found.specifier for each in now.imports)
+            if still and after.resolve(module.path, found.specifier).kind != "file":
+                yield f"{module.path} still imports {path}, which is deleted"
+
+
+def new_errors(proposal: Proposal) -> Iterator[str]:
+    known = Counter(_identity(f) for f in proposal.before.findings if f.severity == "error")
+    for finding in proposal.after.findings:
+        if finding.severity == "error":
+            known[_identity(finding)] -= 1
+            if known[_identity(finding)] < 0:
+                yield f"{finding.file}:{finding.line} error[{finding.rule}] {finding.message}"
+
+
+def _identity(finding: Finding) -> tuple[str, ...]:
+    # A tool with a computed name goes by its line, which an edit above it moves.
+    return finding.rule, finding.file, re.sub(r":\d+", "", finding.message)
+
+
+def silenced_findings(proposal: Proposal) -> Iterator[str]:
+    for path, old, new in proposal.contents:
+        if Counter(_IGNORE.findall(new)) - Counter(_IGNORE.findall(old)):
+            yield f"{path} adds an edge-mcp-ignore comment; only a person may accept a finding"
+
+
+def stubs(proposal: Proposal) -> Iterator[str]:
+    for old, new in proposal.tools:
+        if new.is_stub and not (old and old.is_stub):
+            yield f"{new.label} is a stub: its execute must call the app"
