@@ -203,7 +203,9 @@ def test_pre_commit_runs_all_three_after_its_reinstall(bench, manager, ours_firs
     assert (bench.counts(), status(bench)) == ((1, 2), "installed")
     assert bench.repo.read("README.md") == "repaired\n"
     uninstall(bench.repo.root)
-    assert bench.repo.read(".git/hooks/post-commit.legacy") == older
+    # From git 2.54, prek hooks in through git's config and moves nothing to `.legacy`.
+    assert older in [path.read_text() for path in bench.repo.root.glob(".git/hooks/post-commit*")]
+    assert bench.counts() == (0, 2)
 
 
 def test_git_lfs_is_chained_and_survives_its_reinstall(bench, tmp_path):
