@@ -1,4 +1,6 @@
+import contextlib
 import json
+import random
 import re
 import subprocess
 
@@ -9,6 +11,7 @@ from edge_sync.errors import EdgeError
 from edge_sync.scaffold.definitions import type_schema
 from edge_sync.source.api_file import ApiFile
 from edge_sync.source.schema import outline
+from edge_sync.source.schema.exact import convert
 from tests.scratch import PROJECT
 
 STRING, NUMBER = {"type": "string"}, {"type": "number"}
@@ -327,3 +330,18 @@ def test_an_outline_keeps_literals_in_one_enum_and_leaves_jsdoc_out(write):
         },
         "required": ["a", "c"],
     }
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_damaged_code_gives_a_valid_schema_or_a_refusal(write, seed):
+    chance = random.Random(seed)
+    for written, _, _ in CASES:
+        tokens = re.findall(r"\w+|\s+|.", f"{DECLARATIONS}\ntype T = {written};")
+        for _ in range(12):
+            # Towards the end, where the type under test is.
+            tokens[-1 - int(chance.random() ** 3 * len(tokens))] = chance.choice(tokens)
+        api = ApiFile(write("".join(tokens)))
+        with contextlib.suppress(EdgeError):
+            value = api.type_named("T")
+            jsonschema_rs.meta.validate(outline(value))
+            jsonschema_rs.meta.validate(convert(value, "T"))

@@ -67,7 +67,9 @@ def _key(member: Member) -> Const:
 
 
 def lookup(code: Code, env: Env) -> Value:
-    holder, index = (types.read_type(child, env) for child in code.children[:2])
+    if len(code.children) != 2:
+        return Unknown(code)
+    holder, index = (types.read_type(child, env) for child in code.children)
     return union((indexed(h, i, code, env) for h in cases(holder) for i in cases(index)), code)
 
 
