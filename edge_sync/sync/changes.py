@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from edge_sync.drift.analysis import Analysis
-from edge_sync.repair.run import Repair
+from edge_sync.repair.run import Repaired
 from edge_sync.report.generated import (
     Edits,
     FileChange,
@@ -26,21 +25,14 @@ def describe(
     before: Analysis,
     after: Analysis,
     edits: Edits,
-    repairs: Sequence[Repair] = (),
+    repaired: Repaired | None = None,
     agent_says: Mapping[str, str] | None = None,
 ) -> GenerateResult:
     """`before` is of the working tree, and `after` of the same with `edits` on top."""
     tree, secrets = before.app.tree, Secrets(before.app.settings.env)
     registrars = {*before.surface.layout.registrars, *after.surface.layout.registrars}
-    tools_in = Counter(tool.file for tool in after.surface.tools)
-    changes = []
-    for old, new in pair_tools(before.surface, after.surface) if edits else ():
-        tool = new or old
-        assert tool
-        own = [repair for repair in repairs if repair.tool == tool.label]
-        is_alone = tool.file in edits and tools_in[tool.file] == 1
-        if own or is_alone or _differences(old, new):
-            changes.append(_tool_change(old, new, own, (agent_says or {}).get(tool.label, "")))
+    repaired = repaired or Repaired({}, (), before)
+    changes = _tool_changes(before, after, edits, repaired, agent_says or {}) if edits else ()
     files = (
         FileChange(action_between(tree.read(path), edits[path]), path, path in registrars)
         for path in sorted(edits)
@@ -56,39 +48,51 @@ def describe(
     return secrets.mask(result)
 
 
-def _tool_change(
-    old: Tool | None, new: Tool | None, repairs: Sequence[Repair], agent_says: str
-) -> ToolChange:
-    tool = new or old
-    assert tool
-    reasons = list(dict.fromkeys(repair.reason for repair in repairs))
-    if not reasons or agent_says:
-        reasons += _differences(old, new)
-    had = set(_inputs(old.info.input_schema)) if old else set()
-    inputs = [name for name in _inputs(new.info.input_schema) if name not in had] if new else []
-    evidence = [place for repair in repairs for place in repair.evidence] or _evidence(old, tool)
-    return ToolChange(
-        action_between(old, new),
-        tool.label,
-        tool.file,
-        tool.info.level,
-        "; ".join(reasons) or "the code around it changed",
-        tuple(dict.fromkeys(evidence)),
-        tuple(dict.fromkeys(inputs)),
-        agent_says,
-    )
+def _tool_changes(
+    before: Analysis, after: Analysis, edits: Edits, repaired: Repaired, says: Mapping[str, str]
+) -> Iterator[ToolChange]:
+    as_repaired = {new: old for old, new in pair_tools(repaired.analysis.surface, after.surface)}
+    for old, new in pair_tools(before.surface, after.surface):
+        tool = new or old
+        assert tool
+        repairs = [r for r in repaired.repairs if r.tool == tool.label]
+        reasons = [repair.reason for repair in repairs]
+        if new or not repairs:
+            reasons += _differences(as_repaired[new] if repairs else old, new)
+        if not reasons and tool.file in edits and len(after.surface.tools_in[tool.file]) == 1:
+            reasons = ["the code around it changed"]
+        if reasons:
+            evidence = [place for repair in repairs for place in repair.evidence]
+            yield ToolChange(
+                action_between(old, new),
+                tool.label,
+                tool.file,
+                tool.info.level,
+                "; ".join(dict.fromkeys(reasons)),
+                tuple(dict.fromkeys(evidence or _evidence(before, old, tool))),
+                tuple(name for name in _inputs(new) if name not in _inputs(old)),
+                says.get(tool.label, ""),
+            )
 
 
 def _differences(old: Tool | None, new: Tool | None) -> list[str]:
     if not old or not new:
         return ["new tool" if new else "tool removed"]
     was, now = old.info, new.info
+    had = _inputs(old)
+    values = [
+        f"{name}={value}"
+        for name, allowed in _inputs(new).items()
+        for value in allowed
+        if had.get(name) and value not in had[name]
+    ]
     checks = {
         f"moved from {old.file}": old.file != new.file,
         f"was {was.level}": was.level != now.level,
         "annotations changed": was.level == now.level and was.annotations != now.annotations,
         "description changed": was.description != now.description,
         "schema changed": was.input_schema != now.input_schema,
+        f"now accepts {', '.join(values)}": bool(values),
         "calls other code": _targets(was) != _targets(now),
     }
     found = [words for words, differs in checks.items() if differs]
@@ -99,22 +103,33 @@ def _targets(info: ToolInfo) -> set[tuple[str, str]]:
     return {(link.file, link.symbol) for link in info.links}
 
 
-def _evidence(old: Tool | None, tool: Tool) -> list[Place]:
+def _evidence(before: Analysis, old: Tool | None, tool: Tool) -> list[Place]:
+    """What it newly calls; else what analysis found about it; else all that it calls."""
     known = _targets(old.info) if old else set()
-    links = [link for link in tool.info.links if (link.file, link.symbol) not in known]
-    return [Place(link.file, link.line, link.symbol) for link in links or tool.info.links]
+    links = [Place(link.file, link.line, link.symbol) for link in tool.info.links]
+    gained = [place for place in links if (place.file, place.symbol) not in known]
+    found = [place for f in before.findings if f.tool == tool.label for place in f.evidence]
+    return gained or found or links
 
 
-def _inputs(schema: Any, prefix: str = "") -> Iterator[str]:
-    """The dotted name of each property, at any depth."""
-    if isinstance(schema, list):
-        for branch in schema:
-            yield from _inputs(branch, prefix)
-    elif isinstance(schema, dict):
-        for keyword, value in schema.items():
-            if keyword != "properties" or not isinstance(value, dict):
-                yield from _inputs(value, prefix)
-                continue
-            for name, inner in value.items():
-                yield prefix + name
-                yield from _inputs(inner, f"{prefix}{name}.")
+def _inputs(tool: Tool | None) -> dict[str, list[Any]]:
+    """The dotted name of each property at any depth, with the values of its enum."""
+    inputs: dict[str, list[Any]] = {}
+
+    def visit(schema: Any, name: str) -> None:
+        if isinstance(schema, list):
+            for branch in schema:
+                visit(branch, name)
+        for keyword, value in schema.items() if isinstance(schema, dict) else ():
+            if keyword == "enum" and name and isinstance(value, list):
+                inputs[name] += value
+            elif keyword == "properties" and isinstance(value, dict):
+                for key, inner in value.items():
+                    dotted = f"{name}.{key}" if name else key
+                    inputs.setdefault(dotted, [])
+                    visit(inner, dotted)
+            else:
+                visit(value, name)
+
+    visit(tool and tool.info.input_schema, "")
+    return inputs

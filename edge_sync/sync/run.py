@@ -52,7 +52,7 @@ class Run:
 def report(run: Run) -> GenerateResult:
     says = run.accepted.outcome.summary.reasons if run.accepted else {}
     result = replace(
-        describe(run.found, run.analysis, run.edits, run.repaired.repairs, says),
+        describe(run.found, run.analysis, run.edits, run.repaired, says),
         engine=run.engine,
         findings=_remaining(run),
         reviewed=bool(run.accepted or run.was_reviewed),

@@ -200,3 +200,12 @@ def test_in_a_shared_file_the_descriptor_and_its_imports_may_change(page):
 )
 def test_in_a_shared_file_app_code_may_not_change(page, text):
     assert "src/Page.tsx changes app code" in refusals(page, {"src/Page.tsx": text})
+
+
+def test_a_new_file_beside_it_must_hold_a_tool_and_shadow_nothing(page):
+    text = tool("notes.load", "load()", "./api") + "export const all = [tool];\n"
+    page.replace("src/Page.tsx", "import { save", "import './setup';\nimport { save")
+    page.commit({"src/setup/index.ts": "export {};"})
+    assert not refusals(page, {"src/load.ts": text})
+    assert "changes app code" in refusals(page, {"src/middleware.ts": "export const a = 1;"})
+    assert "takes the place of src/setup/index.ts" in refusals(page, {"src/setup.ts": text})

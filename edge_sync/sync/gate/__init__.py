@@ -17,6 +17,7 @@ CHECKS = (
     soundness.broken_syntax,
     soundness.broken_imports,
     soundness.orphaned_imports,
+    soundness.shadowed_imports,
     soundness.new_errors,
     soundness.silenced_findings,
     soundness.stubs,

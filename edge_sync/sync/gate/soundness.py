@@ -27,6 +27,8 @@ def out_of_scope(proposal: Proposal) -> Iterator[str]:
     for path in sorted(proposal.edits):
         if not may_edit(before, path):
             yield f"{path} is not a tool file"
+        elif path in after.tools_in and path not in before.project.files.paths:
+            continue
         elif before.app_code(path) != after.app_code(path):
             yield (
                 f"{path} changes app code; only descriptors, their registration and what feeds"
@@ -75,6 +77,16 @@ def orphaned_imports(proposal: Proposal) -> Iterator[str]:
             still = now and any(each.specifier == found.specifier for each in now.imports)
             if still and after.resolve(module.path, found.specifier).kind != "file":
                 yield f"{module.path} still imports {path}, which is deleted"
+
+
+def shadowed_imports(proposal: Proposal) -> Iterator[str]:
+    """A new `api.ts` beside `api/index.ts` changes the app without an edit to it."""
+    before, after = proposal.before.surface.project, proposal.after.surface.project
+    for path in sorted(proposal.edits.keys() - before.files.paths):
+        for module, found in after.importers(path):
+            was = before.resolve(module.path, found.specifier)
+            if was.kind == "file" and was.path not in proposal.edits:
+                yield f"{path} takes the place of {was.path}, which {module.path} imports"
 
 
 def new_errors(proposal: Proposal) -> Iterator[str]:

@@ -1,0 +1,43 @@
+from edge_sync.drift.analysis import analyse
+from edge_sync.repair.run import repair
+from edge_sync.source.app import open_app
+from edge_sync.source.files import Overlay
+from edge_sync.sync.changes import describe
+from tests.sync.samples import CART_ADD, TOOLS, rename_add_line
+
+SEARCH = f"{TOOLS}/products-search.ts"
+
+
+def changes(scratch, path, *replacements):
+    """The report of the repairs, and of these edits on top of them."""
+    app = open_app(scratch.root)
+    before = analyse(app, app.tree)
+    repaired = repair(before)
+    content = repaired.analysis.surface.project.files.read(path).decode()
+    for old, new in replacements:
+        content = content.replace(old, new)
+    edits = repaired.edits | {path: content.encode()}
+    return describe(before, before.on(Overlay(app.tree, edits)), edits, repaired).changes
+
+
+def test_every_new_input_and_enum_value_is_named(shop):
+    nested = "price: { type: 'object', properties: { most: { type: 'number' } } },\n query: {"
+    (change,) = changes(shop, SEARCH, ("query: {", nested), ("'gear']", "'gear', 'staff']"))
+    assert change.new_inputs == ("price", "price.most")
+    assert "now accepts category=staff" in change.reason
+
+
+def test_a_repair_does_not_hide_what_the_agent_did_to_the_same_tool(shop):
+    (change,) = changes(rename_add_line(shop), CART_ADD, ("Add a product", "Put a product"))
+    assert "addItem" in change.reason
+    assert change.reason.endswith("; description changed")
+
+
+def test_only_the_edited_one_of_several_tools_in_a_file_is_reported(repo):
+    entry = "{ name: %s, description: '%s', inputSchema: {}, execute: () => save() },\n"
+    entries = entry % ("'a'", "One.") + entry % ("prefix + 'b'", "Two.") + entry % ("'c'", "Three.")
+    head = "import { save, prefix } from './api';\nconst tools = [\n"
+    tail = "];\ntools.forEach((tool) => document.modelContext.registerTool(tool));"
+    repo.commit({"tools.ts": head + entries + tail, "api.ts": "export function save() {}"})
+    found = changes(repo, "tools.ts", ("'One.',", "\n'First.',"))
+    assert [(change.action, change.tool) for change in found] == [("changed", "a")]
