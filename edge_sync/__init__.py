@@ -5,6 +5,12 @@ from importlib import import_module
 # Looked up on first use, so that no command pays for another's imports.
 _HOMES = {
     "EdgeError": "errors",
+    "add_tool": "scaffold.add",
+    "init_app": "scaffold.init",
+    "parse_api": "scaffold.definitions",
+    "scaffold_api": "scaffold.generated",
+    "type_schema": "scaffold.definitions",
+    "validate_tool": "scaffold.validation",
     "check": "api",
     "generate": "api",
     "list_tools": "api",

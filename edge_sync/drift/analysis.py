@@ -68,6 +68,7 @@ class Analysis:
         self.app, self.surface, self.baseline = surface.app, surface, baseline
         self.context = Context(surface, baseline)
         self.offers_repairs = True  # off once every repair that can be made has been
+        self.is_baseline_given = False
         self._carried = carried
 
     def on(self, files: Files, repaired: Sequence[Drift] = ()) -> Analysis:
@@ -77,7 +78,9 @@ class Analysis:
         """
         surface = survey(self.app, files, self.surface)
         carried = carried_reviews(self.drifts, repaired, surface) if repaired else []
-        return Analysis(surface, self.baseline, carried)
+        other = Analysis(surface, self.baseline, carried)
+        other.is_baseline_given = self.is_baseline_given
+        return other
 
     @cached_property
     def drifts(self) -> list[Drift]:
@@ -109,7 +112,7 @@ class Analysis:
         if not self.context.history.head:
             lack = "has no commit yet" if self.app.repo else "is not in a git repository"
             found.append(f"the app {lack}, so {_NEED_HISTORY}")
-        elif is_cut_short(self.app, self.baseline):
+        elif not self.is_baseline_given and is_cut_short(self.app, self.baseline):
             found.append(
                 f"this clone is shallow, so for earlier changes {_NEED_HISTORY};"
                 " `git fetch --unshallow` brings them in"
@@ -166,4 +169,6 @@ def analyse(app: App, files: Files, since: str | None = None) -> Analysis:
                 f"{CONFIG_FILE}: `ignore` names no rule `{rule}`; {nearest(rule, list(RULES))}"
             )
     surface = survey(app, files)
-    return Analysis(surface, find_baseline(app, since, surface.layout.paths))
+    analysis = Analysis(surface, find_baseline(app, since, surface.layout.paths))
+    analysis.is_baseline_given = since is not None
+    return analysis

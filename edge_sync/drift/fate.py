@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from functools import cached_property
 from typing import NamedTuple
 
 from edge_sync.source import symbols, usage
@@ -38,23 +37,75 @@ class Step:
         self.before, self.after = before, after
         self.paths = [path for path in paths if before.files.read(path) != after.files.read(path)]
         self._fates: dict[Code, Fate] = {}
+        self._turnovers: dict[str, tuple[list[Code], list[Code]]] = {}
+        self._essences: dict[Code, list[bytes]] = {}
         self._moves: dict[str, str | None] = {}
 
-    @cached_property
-    def _definitions(self) -> tuple[list[Code], list[Code]]:
-        """Those that vanished from a file, and those that are new in one."""
-        vanished, new = [], []
-        for path in self.paths:
+    def _turnover(self, path: str) -> tuple[list[Code], list[Code]]:
+        """The definitions that vanished from a file, and those that are new in it."""
+        if path not in self._turnovers:
             old, now = (_by_name(project.module(path)) for project in (self.before, self.after))
-            vanished += [code for name, code in old.items() if name not in now]
-            new += [code for name, code in now.items() if name not in old]
-        return vanished, new
+            vanished = [code for name, code in old.items() if name not in now]
+            self._turnovers[path] = (
+                vanished,
+                [code for name, code in now.items() if name not in old],
+            )
+        return self._turnovers[path]
+
+    def _related(self, code: Code, project: Project, names: set[str]) -> list[str]:
+        """The changed files in which `code` could stand in `project`, judged by their bytes."""
+        words = sorted(
+            {w for w in self._essence(code) if _NAME.fullmatch(w)}, key=lambda w: (-len(w), w)
+        )
+        telling, found = words[:3], []
+        for path in self.paths:
+            data = project.files.read(path) or b""
+            named = any(name.encode() in data for name in names)
+            if (
+                path == code.file
+                or named
+                or sum(word in data for word in telling) * 2 > len(telling)
+            ):
+                found.append(path)
+        return found
+
+    def _essence(self, definition: Code) -> list[bytes]:
+        """Its tokens, less its own name and the way in which a function is declared."""
+        if definition not in self._essences:
+            found = symbols.function_in(definition)
+            parts = symbols.function_parts(found) if found else definition.children
+            name = symbols.symbol(definition).encode()
+            self._essences[definition] = [w for part in parts for w in tokens(part) if w != name]
+        return self._essences[definition]
+
+    def _is_copy(self, old: Code, new: Code) -> bool:
+        if not 0.5 < (old.end - old.start + 40) / (new.end - new.start + 40) < 2:
+            return False
+        essence = self._essence(old)
+        if essence != self._essence(new):
+            return False
+        telling = len(essence) >= _TELLING_SIZE or (
+            old.file == new.file and not symbols.is_member(old)
+        )
+        is_signature = symbols.is_type(old) and symbols.is_member(old)
+        return symbols.symbol(old) == symbols.symbol(new) or (telling and not is_signature)
+
+    def _is_lightly_edited(self, old: Code, new: Code) -> bool:
+        """Not a flipped flag or operator, which would make `enable` pass for `disable`."""
+        before, after = self._essence(old), self._essence(new)
+        if symbols.symbol(old) == symbols.symbol(new):
+            return _ratio(before, after) >= _ALIKE
+        changes = SequenceMatcher(None, before, after).get_opcodes()
+        swaps = [before[a:b] + after[c:d] for tag, a, b, c, d in changes if tag == "replace"]
+        flipped = any(len(words) == 2 and not all(map(_NAME.fullmatch, words)) for words in swaps)
+        return _ratio(before, after) >= _NEARLY_THE_SAME and not flipped
 
     def is_known(self, code: Code) -> bool:
         """Whether a new definition is only an old one under another name or in another file."""
         if code is code.module.root:
             return any(self.moved(path) == code.file for path in self.paths)
-        return any(_is_copy(old, code) for old in self._definitions[0])
+        paths = self._related(code, self.before, set()) if symbols.name_of(code) else []
+        return any(self._is_copy(old, code) for path in paths for old in self._turnover(path)[0])
 
     def of(self, old: Code) -> Fate:
         if old not in self._fates:
@@ -63,40 +114,46 @@ class Step:
 
     def _of(self, old: Code) -> Fate:
         name = symbols.symbol(old)
-        others = [code for code in self._definitions[0] if code is not old]
+        called = self._replacements(name)
+        paths = self._related(old, self.after, {name, *called})
+        others = [code for path in paths for code in self._turnover(path)[0] if code is not old]
         new = [
             code
-            for code in self._new_like(old)
-            if _is_copy(old, code) or not any(_is_copy(o, code) for o in others)
+            for code in self._new_like(old, paths)
+            if self._is_copy(old, code) or not any(self._is_copy(other, code) for other in others)
         ]
-        called = self._replacements(name)
-        preferred = [c for c in new if symbols.symbol(c) in called or symbols.symbol(c) == name]
-        alike = [code for code in new if _likeness(old, code) >= _ALIKE]
-        copies = [code for code in alike if _is_copy(old, code)]
+        preferred = [code for code in new if symbols.symbol(code) in {name, *called}]
+        alike = [code for code in new if _ratio(self._essence(old), self._essence(code)) >= _ALIKE]
+        copies = [code for code in alike if self._is_copy(old, code)]
+        chosen = [c for c in preferred if self._is_lightly_edited(old, c)] if preferred else copies
+        has_twin = any(self._is_copy(other, code) for other in others for code in chosen)
         # Callers settle which of several lookalikes it is, but not which of two exact copies.
-        chosen = [c for c in preferred if _is_lightly_edited(old, c)] if preferred else copies
-        twins = [other for other in others if any(_is_copy(other, code) for code in chosen)]
-        contested = len(copies) > 1 or ((twins or len(alike) > 1) and not preferred)
-        if (
-            len(chosen) == 1
-            and len(preferred) <= 1
-            and not contested
-            and _takes_the_same(old, chosen[0])
-        ):
+        contested = (
+            len(copies) > 1
+            or len(preferred) > 1
+            or (not preferred and (has_twin or len(alike) > 1))
+        )
+        if len(chosen) == 1 and not contested and _takes_the_same(old, chosen[0]):
             return Fate(chosen[0], intact=chosen[0] in copies)
         named_alike = [code for code in new if _words(symbols.symbol(code)) & _words(name)]
         candidates = tuple(dict.fromkeys([*preferred, *alike, *named_alike]))
         return Fate(None, candidates, not (candidates or called or self.has_new_calls(name)))
 
-    def _new_like(self, old: Code) -> Iterator[Code]:
-        new = self._definitions[1]
+    def _new_like(self, old: Code, paths: list[str]) -> Iterator[Code]:
+        new = [code for path in paths for code in self._turnover(path)[1]]
         module = self.after.module(old.file)
         if module and symbols.is_member(old):  # fields, which the list of definitions leaves out
             had = {symbols.symbol(code) for code in symbols.siblings(old)}
             holders = symbols.counterparts(symbols.named(old.parent), module)
             fields = (c for holder in holders for c in holder.walk() if c.kind == old.kind)
             new = list(dict.fromkeys([*new, *(c for c in fields if symbols.symbol(c) not in had)]))
-        return (code for code in new if symbols.is_type(code) == symbols.is_type(old))
+        same_kind = (code for code in new if symbols.is_type(code) == symbols.is_type(old))
+        # A function inside another is out of a tool's reach, unless the old one stood there too.
+        return (
+            c
+            for c in same_kind
+            if not symbols.is_local(c) or (symbols.is_local(old) and c.file == old.file)
+        )
 
     def _replacements(self, name: str) -> set[str]:
         """The names that now stand where the app's code used `name`."""
@@ -190,44 +247,9 @@ def _by_name(module: Module | None) -> dict[str, Code]:
     return {symbols.qualified(c): c for c in symbols.all_definitions(module)} if module else {}
 
 
-def _essence(definition: Code) -> list[bytes]:
-    """Its tokens, less its own name and the way in which a function is declared."""
-    found = symbols.function_in(definition)
-    parts = symbols.function_parts(found) if found else definition.children
-    name = symbols.symbol(definition).encode()
-    return [word for part in parts for word in tokens(part) if word != name]
-
-
-def _is_copy(old: Code, new: Code) -> bool:
-    if not 0.5 < (old.end - old.start + 40) / (new.end - new.start + 40) < 2:
-        return False
-    essence = _essence(old)
-    telling = len(essence) >= _TELLING_SIZE or (old.file == new.file and not symbols.is_member(old))
-    is_signature = symbols.is_type(old) and symbols.is_member(old)
-    same_name = symbols.symbol(old) == symbols.symbol(new)
-    return (same_name or (telling and not is_signature)) and essence == _essence(new)
-
-
-def _likeness(old: Code, new: Code) -> float:
-    return _ratio(_essence(old), _essence(new))
-
-
 def _ratio(one: list[bytes], other: list[bytes]) -> float:
     matcher = SequenceMatcher(None, one, other, autojunk=len(other) > 1000)
     return 1 if one == other else matcher.ratio() if matcher.quick_ratio() >= _ALIKE else 0
-
-
-def _is_lightly_edited(old: Code, new: Code) -> bool:
-    """Not a flipped flag or operator, which would make `enable` pass for `disable`."""
-    before, after = _essence(old), _essence(new)
-    if symbols.symbol(old) == symbols.symbol(new):
-        return _ratio(before, after) >= _ALIKE
-    matcher = SequenceMatcher(None, before, after, autojunk=False)
-    swaps = [
-        before[a:b] + after[c:d] for tag, a, b, c, d in matcher.get_opcodes() if tag == "replace"
-    ]
-    flipped = any(len(words) == 2 and not all(map(_NAME.fullmatch, words)) for words in swaps)
-    return matcher.ratio() >= _NEARLY_THE_SAME and not flipped
 
 
 def _takes_the_same(old: Code, new: Code) -> bool:

@@ -91,7 +91,9 @@ def _omitted(tool: Tool, one: Handover, field: Field | None) -> Drift | None:
 
 
 def _kind(schema: dict[str, Any]) -> str | None:
-    kind = schema.get("type")
+    kind, values = schema.get("type"), schema.get("enum")
+    if kind is None and isinstance(values, list) and all(isinstance(v, str) for v in values):
+        return "string"
     return "number" if kind == "integer" else kind if isinstance(kind, str) else None
 
 

@@ -39,7 +39,8 @@ def _enum(tool: Tool, enum: Code, past: Past, context: Context) -> Iterator[Drif
         if not old or not new:
             continue
         for holder, values in usage.literal_lists(old, offered[0]):
-            today = usage.same_list(holder, new) if sorted(values) == sorted(offered) else None
+            is_copy = sorted(values) == sorted(offered) and not usage.is_in_a_row(holder)
+            today = usage.same_list(holder, new) if is_copy else None
             now = usage.listed_values(today) if today else []
             if today and now and set(now) != set(offered) and not context.surface.is_own(today):
                 yield _behind(tool, enum, offered, today, now, context)
@@ -70,7 +71,7 @@ def _fixed_pages(table: Routes) -> dict[tuple[str, ...], Place]:
     found = {}
     for page in table.pages:
         if list(route := routes.segments(page.text)) == routes.words(page.text) and route:
-            found[route] = Place(page.file, page.line(table.project), page.text)
+            found[route] = Place(page.file, page.line(table.project), "/" + "/".join(route))
     return found
 
 

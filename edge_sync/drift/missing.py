@@ -13,7 +13,7 @@ from edge_sync.report.results import Place
 from edge_sync.report.text import some
 from edge_sync.source import bindings, library, mentions, objects, symbols
 from edge_sync.source.code import Code
-from edge_sync.source.platform import BUILT_IN_METHODS
+from edge_sync.source.platform import BUILT_IN_METHODS, INHERITED
 from edge_sync.source.trace import Use, import_uses
 from edge_sync.source.values import Missing, Unknown
 from edge_sync.tools.descriptor import Tool
@@ -56,14 +56,16 @@ def _leads_nowhere(use: Use, context: Context) -> bool:
     value, name = use.value, use.member.name
     if isinstance(value, bindings.Unreadable):
         context.cannot_read(value.path)
-    if use.member.code or name in BUILT_IN_METHODS or use.is_written:
+    if use.member.code or use.is_written or (name in INHERITED and use.receiver):
         return False
     if isinstance(value, Missing):
         return value.kind != "module" or not use.receiver or use.call is not None
     if library.is_offered_by_app(value):
         return True
+    # A field that is read off an unknown object may be anyone's, so only a call can prove anything.
     linker = context.surface.linker
-    return isinstance(value, Unknown) and linker.needs_name(use) and not linker.named(use)
+    is_lost = isinstance(value, Unknown) and use.call is not None and linker.needs_name(use)
+    return is_lost and not linker.named(use)
 
 
 def _judge(tool: Tool | None, use: Use, context: Context) -> Iterator[Drift]:
@@ -79,7 +81,8 @@ def _judge(tool: Tool | None, use: Use, context: Context) -> Iterator[Drift]:
     held = _held(tool, use, context)
     closed = bool(missing and missing.certain)
     if held is None:
-        unheard_of = closed and use.call and context.surface.linker.definitions(name) == []
+        is_custom = closed and use.call and name not in BUILT_IN_METHODS
+        unheard_of = is_custom and context.surface.linker.definitions(name) == []
         if unheard_of and not use.is_guarded and not _may_be_added(name, context):
             yield _report(tool, use, None, context)
     elif _is_gone(use, held, closed, context):
@@ -100,10 +103,14 @@ def _is_gone(use: Use, held: Held, closed: bool, context: Context) -> bool:
         return False
     if closed:
         return True
-    now = context.surface.linker.definitions(name)
-    if now is None or any(home and symbols.definitions(home, name) for home in homes):
+    if any(home and symbols.definitions(home, name) for home in homes):
         return False
     # Another store's `add` is no sign of life, unless it has appeared since.
+    changed = set(held.past.changed).intersection(context.project.search.files(name))
+    modules = filter(None, map(context.project.module, changed))
+    now = (
+        c for m in modules for c in symbols.definitions(m, name) if not context.surface.is_own(c)
+    )
     return all(symbols.is_unchanged(code, held.past.project.module(code.file)) for code in now)
 
 

@@ -19,6 +19,9 @@ from edge_sync.source.values import Missing
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.links import signals_of
 
+_ROUTING_CONFIG = re.compile(
+    r"(^|/)((next|nuxt|astro)\.config|middleware|proxy|hooks\.server)[./]|redirect"
+)
 _VERBS = {
     "page": "goes to",
     "request": "requests",
@@ -78,7 +81,9 @@ def _lost(tool: Tool, signal: Signal, context: Context) -> Drift | None:
         ):
             continue
         before = past.surface(tool.file, tool.code.file).linker.ends(signal)
-        if had := _answering(signal, before) or (before if past is recent and not ends else []):
+        if had := _answering(signal, before) or (
+            before if past is recent and signal.sure and not ends else []
+        ):
             return _report(tool, signal, past, had, bool(ends), context)
     return None
 
@@ -118,7 +123,7 @@ def _report(
 
 def _is_redirected(signal: Signal, context: Context) -> bool:
     files = (end.file for end in context.surface.linker.ends(signal))
-    return any(re.search("config|middleware|redirect|proxy|hooks", file) for file in files)
+    return any(map(_ROUTING_CONFIG.search, files))
 
 
 def _unit(signal: Signal, end: Mention, past: Past) -> Code | None:
@@ -172,7 +177,9 @@ def _is_dangling(signal: Signal, context: Context) -> bool:
     linker = context.surface.linker
     if signal.kind == "event":
         return not linker.ends(signal) and not context.surface.is_heard_by_tools(signal)
-    if signal.kind != "page" or not signal.sure or linker.ends(signal) or "." in signal.text:
+    if signal.kind != "page" or not signal.sure or "." in signal.text:
+        return False
+    if any(end.serves for end in linker.ends(signal)) or _is_redirected(signal, context):
         return False
     first = routes.words(signal.text)[:1]
     known = {word for page in linker.routes.pages for word in routes.words(page.text)}

@@ -6,6 +6,7 @@ from functools import partial
 
 from edge_sync.source import calls, evaluate, library, objects, types
 from edge_sync.source.code import CLASSES, FUNCTIONS, Code
+from edge_sync.source.kinds import declarations_beside
 from edge_sync.source.module import Module
 from edge_sync.source.scopes import (
     IMPORTED,
@@ -18,6 +19,7 @@ from edge_sync.source.scopes import (
 from edge_sync.source.values import (
     UNKNOWN,
     Class,
+    Const,
     Env,
     Foreign,
     Function,
@@ -84,7 +86,11 @@ def _variable(name: Code, env: Env, overloaded: bool = False) -> Value:
         evaluate.evaluate(write, env) if write.kind == "assignment_expression" else UNKNOWN
         for write in writes
     )
-    value = either([objects.widened(value), *map(objects.widened, assigned)])
+    # A string that it is ever given is worth knowing, but it is not known to be the only one.
+    kept = (one if isinstance(one, Const) else objects.widened(one) for one in (value, *assigned))
+    value = either(
+        [*kept, *([UNKNOWN] if isinstance(value, Const) and value.value is not None else [])]
+    )
     return types.annotated(value, types.annotation(holder, env))
 
 
@@ -169,6 +175,8 @@ def from_module(source: Code, name: str, site: Code, env: Env, as_type: bool = F
         return Member(name, None, ready(whole_module(source, env)))
     module = project.module(target.path)
     found = exported(module, name, project.env, as_type) if module else None
+    if found is False and (types_file := project.module(declarations_beside(target.path))):
+        found = exported(types_file, name, project.env, as_type)
     if found is False:
         return Member(name, None, ready(Missing("export", site, target.path, True)))
     if found is None and module and name == "default":

@@ -15,7 +15,7 @@ ASSETS = tuple(
 
 _TEST = re.compile(
     r"(?:^|/)(?:__tests__|__mocks__|__fixtures__|tests?|e2e|cypress|\.storybook)/"
-    r"|(?:^|/)spec/|[.-](?:test|spec|stories|cy|bench)\.\w+$"
+    r"|(?:^|/)spec/|[.-](?:test|test-d|spec|stories|cy|bench)\.\w+$"
 )
 _OUTPUT = re.compile(
     r"(?:^|/)(?:node_modules|bower_components|vendor|dist|build|out|coverage|storybook-static"
@@ -56,3 +56,8 @@ def stem(path: str) -> str:
     """`a/b.svelte.ts` is `b.svelte`."""
     name = path.rpartition("/")[2]
     return name.rpartition(".")[0] or name
+
+
+def declarations_beside(path: str) -> str:
+    """The `.d.ts` file that would give a script's types."""
+    return re.sub(r"\.([mc]?)jsx?$", r".d.\1ts", path)

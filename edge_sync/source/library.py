@@ -38,12 +38,13 @@ ITERATORS = frozenset("map flatMap forEach filter find findLast findIndex some e
 _KEEP_ITEMS = frozenset("filter slice sort toSorted reverse toReversed concat".split())
 _PICK_ITEM = frozenset("find findLast at pop shift".split())
 _AUTO_IMPORTED = re.compile(r"(^|/)(composables|stores?|utils)/")
+_AUTO_IMPORTS = ("defineStore", "storeToRefs", "computed", "useRouter", "useRoute", "navigateTo")
 _MAX_WRAPPING = 4
 
 
 def global_member(name: str, site: Code, env: Env, as_type: bool = False) -> Member:
     """A name that its file does not declare: the platform's, or another script's."""
-    if name in GLOBALS or name in _RESULTS or as_type:
+    if name in GLOBALS or name in _RESULTS or name in _AUTO_IMPORTS or as_type:
         return Member(name, None, ready(Foreign(name, code=site)))
     root = env.project.env
     for module in env.project.modules_with(name):

@@ -9,7 +9,7 @@ GLOBALS = WINDOWS | frozenset(
     File FileReader Float32Array FormData Function HTMLElement HTMLFormElement HTMLInputElement
     HTMLSelectElement HTMLTextAreaElement Headers Image Infinity InputEvent Intl JSON KeyboardEvent
     Map Math MouseEvent MutationObserver NaN Node Notification Number Object PopStateEvent Promise
-    Proxy RangeError Reflect RegExp Request Response Set String Symbol TextDecoder TextEncoder
+    Proxy RangeError React Reflect RegExp Request Response Set String Symbol TextDecoder TextEncoder
     TypeError URL URLSearchParams Uint8Array WeakMap WeakSet WebSocket Worker XMLHttpRequest
     addEventListener alert arguments atob btoa caches clearInterval clearTimeout confirm console
     crypto decodeURI decodeURIComponent dispatchEvent document encodeURI encodeURIComponent fetch
@@ -19,6 +19,11 @@ GLOBALS = WINDOWS | frozenset(
     requestAnimationFrame require screen scrollBy scrollTo scrollX scrollY sessionStorage
     setInterval setTimeout structuredClone top undefined
     """.split()
+)
+
+# What any object, function or promise has.
+INHERITED = frozenset(
+    "apply bind call catch constructor finally hasOwnProperty name prototype then toJSON toString valueOf".split()
 )
 
 BUILT_IN_METHODS = frozenset(

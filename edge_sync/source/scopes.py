@@ -93,6 +93,8 @@ def declarations(reference: Code, as_type: bool | None = None) -> list[Code]:
     if as_type is None:
         as_type = reference.kind == "type_identifier"
     scope = reference.enclosing(_SCOPES)
+    if scope is reference.parent and scope.kind in _GENERIC and scope.field("name") is reference:
+        scope = scope.enclosing(_SCOPES)  # a function's name is not its parameter of that name
     while scope:
         if found := names_in(scope).get(name):
             found = [

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from edge_sync.source import calls, objects
@@ -14,7 +14,8 @@ from edge_sync.source.scopes import references
 from edge_sync.source.symbols import name_of
 from edge_sync.source.values import Class, Env, Items, Struct, Value, present
 
-_MAX_FACTORY_DEPTH = 2
+_MAX_LEVELS = 3
+_MAX_INSTANCES = 2000
 
 
 class Made(NamedTuple):
@@ -47,26 +48,39 @@ def made(code: Code, env: Env, site: Code | None = None) -> Made:
     return Made(struct, code, site or code, env)
 
 
-def instances(code: Code, env: Env) -> list[Made]:
-    """The object once for each call of the function, or each turn of the loop, that makes it."""
-    return [made(code, inner, site) for inner, site in _contexts(code, env, _MAX_FACTORY_DEPTH)]
+def instances(code: Code, env: Env, is_whole: Callable[[Made], bool]) -> list[Made]:
+    """The object once for each call of a function, or each turn of a loop, that makes it.
+
+    Ever more of the functions and loops around it are given arguments, until it `is_whole`.
+    """
+    for levels in range(1, _MAX_LEVELS + 1):
+        candidates = (made(code, inner, site) for inner, site in _contexts(code, env, levels, True))
+        if found := [one for one in candidates if is_whole(one)]:
+            return found
+    return []
 
 
-def _contexts(code: Code, env: Env, depth: int) -> Iterator[tuple[Env, Code]]:
-    owner = code.enclosing(FUNCTIONS | {"for_in_statement"})
-    if owner is None or depth == 0:
-        return
+def _contexts(code: Code, env: Env, levels: int, follow: bool) -> list[tuple[Env, Code]]:
+    owners = [a for a in code.ancestors() if a.kind in FUNCTIONS or a.kind == "for_in_statement"]
+    found = [(env, code)]
+    for owner in reversed(owners[:levels]):
+        found = [one for outer in found for one in list(_turns(owner, outer[0], follow)) or [outer]]
+    return found[:_MAX_INSTANCES] if levels <= len(owners) else []
+
+
+def _turns(owner: Code, env: Env, follow: bool) -> Iterator[tuple[Env, Code]]:
     if owner.kind == "for_in_statement":
         table, slots = evaluate(owner.field("right"), env), [owner]
     else:
         table, slots = calls.iterated(owner, env) or Value(), calls.parameter_list(owner)[:1]
     if isinstance(table := present(table), Items):
         for load in table.known:
-            yield env.inner(dict.fromkeys(slots, load)), load().code or code
+            yield env.inner(dict.fromkeys(slots, load)), load().code or owner
     elif owner.kind in FUNCTIONS:
+        root = env.project.env
         for call in calls.callers(owner, env):
-            outer = list(_contexts(call, env, depth - 1)) if _passes_names(call) else []
-            for around, site in outer or [(env, call)]:
+            outer = _contexts(call, root, 1, False) if follow and _passes_names(call) else []
+            for around, site in outer or [(root, call)]:
                 yield calls.entered(calls.function(owner, env), calls.given(call, around)), site
 
 
@@ -81,14 +95,15 @@ def wrapper_result(code: Code, env: Env) -> Struct | None:
     return result if isinstance(result, Struct) else None
 
 
-def receiver_name(code: Code) -> str:
+def receiver(code: Code) -> Code | None:
     """The callee that `code` is handed to, alone or within an array or an options object."""
-    for piece in code.ancestors():
-        if piece.kind == "arguments":
-            return calls.callee_of(piece.parent).text
-        if piece.kind == "statement_block":
-            break
-    return ""
+    around = code.enclosing(("arguments", "statement_block"))
+    return calls.callee_of(around.parent) if around and around.kind == "arguments" else None
+
+
+def receiver_name(code: Code) -> str:
+    callee = receiver(code)
+    return callee.text if callee else ""
 
 
 def list_around(code: Code, undo: str) -> Code | None:

@@ -324,3 +324,7 @@ def content_tokens(module: Module) -> list[bytes]:
     """Less the imports, which a move rewrites."""
     imports = [found.source for found in module.imports]
     return tokens(module.root, imports) + markup(module).split()
+
+
+def is_local(definition: Code) -> bool:
+    return not is_member(definition) and definition.enclosing(FUNCTIONS) is not None

@@ -13,9 +13,10 @@ if TYPE_CHECKING:
 
     from edge_sync.source.module import Module
 
-_SILENT = frozenset(("comment", "html_comment", ";", ",", "(", ")", "jsx_text", "empty_statement"))
-# With brackets left out, these marks keep `(a + b) * c` apart from `a + b * c`.
-_MARKED = {"binary_expression": b"(", "ternary_expression": b"(", "arguments": b"()"}
+_SILENT = frozenset(("comment", "html_comment", ";", ",", "jsx_text", "empty_statement"))
+# With brackets left out, a mark before these keeps `(a + b) * c` apart from `a + b * c`.
+_MARKED = frozenset(("binary_expression", "ternary_expression"))
+_BRACKETED = frozenset(("parenthesized_expression", "parenthesized_type"))
 _STYLING = (b"className", b"class", b"style", b"sx")
 _UNSEEN_MARKUP = re.compile(rb"<!--.*?-->|<(style|svg)\b.*?</\1>", re.S | re.I)
 _TAG = re.compile(rb"""<[A-Za-z](?:"[^"]*"|'[^']*'|[^>"'])*>|\{\{.*?\}\}|\{[^{}]*\}""", re.S)
@@ -42,11 +43,23 @@ def tokens(code: Code, without: Collection[Code] = (), exact: bool = False) -> l
             found.append(data[node.start_byte : node.end_byte].replace(b"\r\n", b"\n"))
         elif exact or not _is_styling(kind, children):
             if kind in _MARKED:
-                found.append(_MARKED[kind])
-            if kind == "union_type" and children[0].type == "|":
+                found.append(b"(")
+            elif kind in _BRACKETED or (kind == "formal_parameters" and _is_lone_name(node)):
+                children = children[1:-1]
+            elif kind == "union_type" and children[0].type == "|":
                 children = children[1:]
             pending += reversed(children)
     return found
+
+
+def _is_lone_name(parameters: Node) -> bool:
+    """`(x) =>`, which is also written `x =>`."""
+    after = parameters.next_sibling
+    return bool(
+        after
+        and after.type == "=>"
+        and re.fullmatch(rb"\(\s*[\w$]+\s*,?\s*\)", parameters.text or b"")
+    )
 
 
 def _is_styling(kind: str, children: list[Node]) -> bool:

@@ -14,6 +14,7 @@ from edge_sync.source.scopes import binding, declaration_of
 from edge_sync.source.signals import Signal, signals
 from edge_sync.source.symbols import named
 from edge_sync.source.values import (
+    Choice,
     Const,
     Env,
     Function,
@@ -22,6 +23,7 @@ from edge_sync.source.values import (
     Member,
     Missing,
     Value,
+    as_function,
     options,
     present,
     ready,
@@ -44,7 +46,8 @@ class Use(NamedTuple):
 
     @property
     def value(self) -> Value:
-        return present(self.member.load())
+        value = present(self.member.load())
+        return (as_function(value) or value) if isinstance(value, Choice) else value
 
     @property
     def receiver(self) -> Value | None:

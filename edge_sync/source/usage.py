@@ -127,3 +127,8 @@ def owner_text(name: Code) -> str:
     access = name.parent
     is_key = access.kind == "member_expression" and access.children[-1] is name
     return access.children[0].text if is_key else ""
+
+
+def is_in_a_row(holder: Code) -> bool:
+    """Whether a list belongs to one record of a table, and so is data, not a vocabulary."""
+    return holder.enclosing(("array",)) is not None

@@ -200,3 +200,13 @@ def text_of(value: Value) -> str | None:
     """The string, if all of it is known."""
     known = value.value if isinstance(value, Const) else None
     return known if isinstance(known, str) and HOLE not in known else None
+
+
+def as_function(value: Value) -> Function | None:
+    """The function that `value` is. Of several with one signature, the first with a body."""
+    found = [one for one in options(present(value)) if isinstance(one, Function)]
+    if not found or len(found) != len(options(present(value))):
+        return None
+    signatures = {tuple(p.code for p in one.parameters or ()) for one in found}
+    written = (one for one in found if one.code and one.code.field("body"))
+    return next(written, found[0]) if len(signatures) == 1 else None

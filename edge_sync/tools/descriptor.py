@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from edge_sync.tools.links import Linker, Tie
 
 HANDLER_KEYS = ("execute", "handler")
-SCHEMA_KEYS = ("inputSchema", "schema", "parameters", "input_schema", "input")
+SCHEMA_KEYS = ("inputSchema", "schema", "parameters", "paramsSchema", "input_schema", "input")
 # Wrappers often take the hints beside the name.
 _FLAT_HINTS = {
     "readOnly": "readOnlyHint",

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 
 from edge_sync.source import shapes
 from edge_sync.source.code import Code
+from edge_sync.source.evaluate import resolve
 from edge_sync.source.module import Module
 from edge_sync.source.project import Project
 from edge_sync.source.shapes import Made
@@ -69,14 +70,13 @@ def find_tools(
 def _shaped(module: Module, project: Project) -> Iterator[tuple[Made, Member]]:
     for code in shapes.holders(module, _HANDLER):
         made = shapes.made(code, project.env)
-        if _name(made) is None:
+        if _name(made) is None and ("name" in made.struct.members or not made.struct.closed):
             project.tool_files.add(module.path)
-            named = [one for one in shapes.instances(code, project.env) if _name(one) is not None]
-        else:
-            named = []
-        for one in named or [made]:
-            if (handler := _handler(one.struct)) and (named or not _only_forwards(one)):
-                yield one, handler
+            if named := shapes.instances(code, project.env, lambda one: _name(one) is not None):
+                yield from ((one, handler) for one in named if (handler := _handler(one.struct)))
+                continue
+        if (handler := _handler(made.struct)) and not _only_forwards(made):
+            yield made, handler
 
 
 def _name(made: Made) -> str | None:
@@ -120,31 +120,36 @@ def _origin(made: Made) -> tuple[Code, str | None]:
 
 
 def _is_for_the_page(made: Made, project: Project) -> bool:
+    """As opposed to a server's MCP tool, a tool of the app's own model, or some other object."""
     module = made.code.module
-    receiver = shapes.receiver_name(made.code)
-    if WEBMCP.search(receiver.encode(errors="replace")):
+    if _goes_to_webmcp(made, project):
         return True
+    is_registered = bool(REGISTERS.search(shapes.receiver_name(made.code).encode(errors="replace")))
+    uses_the_api = b".modelContext" in module.data
     if not first_of(made.struct, ("execute", *SCHEMA_KEYS)):  # many options have a `handler`
-        return bool(REGISTERS.search(receiver.encode(errors="replace"))) and _speaks_webmcp(module)
-    if _imports(module, _SERVER_IMPORT) and b".modelContext" not in module.data:
+        return is_registered and _speaks_webmcp(module)
+    if _imports(module, _SERVER_IMPORT) and not uses_the_api:
         return False
+    for_a_model = _imports(module, _MODEL_IMPORT) and not is_registered
     if _speaks_webmcp(module) or _speaks_webmcp(made.site.module):
-        return not _is_for_a_model(made, receiver) or b".modelContext" in module.data
-    if _SERVER_PATH.search(module.path) or (
-        not first_of(made.struct, SCHEMA_KEYS[:1]) and _is_for_a_model(made, receiver)
-    ):
-        return _has_registrar(module, project, 1) and not _SERVER_PATH.search(module.path)
-    if _has_registrar(
-        module, project, _MAX_IMPORT_HOPS if "inputSchema" in made.struct.members else 1
-    ):
+        return uses_the_api or not for_a_model
+    if _SERVER_PATH.search(module.path):
+        return False
+    is_standard = "inputSchema" in made.struct.members and not for_a_model
+    if _has_registrar(module, project, _MAX_IMPORT_HOPS if is_standard else 1):
         return True
-    users = [module, *(importer for importer, _ in project.importers(module.path))]
-    elsewhere = any(_imports(m, _SERVER_IMPORT) or _imports(m, _MODEL_IMPORT) for m in users)
-    return {"inputSchema", "execute"} <= made.struct.members.keys() and not elsewhere
+    importers = [importer for importer, _ in project.importers(module.path)]
+    elsewhere = any(_imports(m, _SERVER_IMPORT) or _imports(m, _MODEL_IMPORT) for m in importers)
+    return is_standard and "execute" in made.struct.members and not elsewhere
 
 
-def _is_for_a_model(made: Made, receiver: str) -> bool:
-    return _imports(made.code.module, _MODEL_IMPORT) and not REGISTERS.search(receiver.encode())
+def _goes_to_webmcp(made: Made, project: Project) -> bool:
+    """Whether it is handed to a function that is, by its name or its body, for WebMCP."""
+    callee = shapes.receiver(made.code)
+    if callee is None:
+        return False
+    declared = resolve(callee, project.env).code
+    return bool(WEBMCP.search(callee.raw) or (declared and b".modelContext" in declared.raw))
 
 
 def _imports(module: Module, pattern: re.Pattern[str]) -> bool:

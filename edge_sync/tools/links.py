@@ -74,6 +74,8 @@ class Linker:
         values = options(use.value)
         if use.arguments is not None:
             return all(isinstance(v, Unknown) or _is_signature(v) for v in values)
+        if use.is_written and use.member.code:  # whatever else sets it shares the tool's job
+            return symbols.is_distinctive(name) and not self.is_own(use.member.code)
         lost = use.member.code is None and all(isinstance(value, Unknown) for value in values)
         return lost and use.receiver is not None and symbols.is_distinctive(name)
 
@@ -106,6 +108,7 @@ class Linker:
             return []
         found = [code for code in self.definitions(name) or () if not code.contains(use.site)]
         if use.arguments is not None:
+            found = self._implementing(use, found)
             found = [c for c in found if symbols.body_of(c)] or [
                 c for c in found if symbols.may_be_called(c)
             ]
@@ -117,6 +120,20 @@ class Linker:
             ]
         most = _MAX_NAMED if symbols.is_distinctive(name) else 1
         return found if len({code.file for code in found}) <= most else []
+
+    def _implementing(self, use: Use, found: list[Code]) -> list[Code]:
+        """Of several methods with an interface member's name, those in files that name the type."""
+        declared = use.member.code
+        owner = (
+            symbols.qualified(declared).partition(".")[0]
+            if declared and symbols.is_type(declared)
+            else ""
+        )
+        return [
+            code
+            for code in found
+            if owner and code.module.names(owner) and not symbols.is_type(code)
+        ] or found
 
     def ends(self, signal: Signal) -> list[Mention]:
         """Where app code spells the signal's string."""
@@ -164,10 +181,13 @@ class Linker:
         return None
 
     def reach(self, ties: list[Tie]) -> list[Code]:
-        layer = innermost([tie.code for tie in ties if tie.code])
+        layer = innermost([tie.code for tie in ties if tie.code and not _only_dispatches(tie)])
         found = dict.fromkeys(layer)
+        # A reducer or a store holds the part that the tool uses, and much that it does not.
+        holders = {outer for code in layer for outer in code.ancestors()}
         for _ in range(REACH_DEPTH - 1):
-            layer = [c for code in layer for c in self._used_by(code) if c not in found]
+            further = (c for code in layer for c in self._used_by(code))
+            layer = list(dict.fromkeys(c for c in further if c not in found and c not in holders))
             found |= dict.fromkeys(layer)
             if len(found) > _MAX_REACH:
                 break
@@ -178,7 +198,11 @@ class Linker:
             is_view = symbols.is_type(code) or symbols.has_markup(code)
             uses = [] if is_view else Trace(lambda _: False).of(code, self.project.env).uses
             runs = (use for use in uses if use.arguments is not None or use.receiver is None)
-            targets = (t for use in runs if not use.is_type and (t := target_of(use)))
+            targets = (
+                t
+                for use in runs
+                if not use.is_type and not _is_plumbing(use) and (t := target_of(use))
+            )
             kept = [t for t in targets if not code.contains(t) and symbols.name_of(t)]
             self._next[code] = innermost([t for t in kept if not self.is_own(t)])
         return self._next[code]
@@ -223,3 +247,14 @@ def _is_borrowed(use: Use, target: Code) -> bool:
     if isinstance(value, Foreign) and target.module is use.site.module:
         return value.name != "setState" and value.package != ""
     return symbols.is_parameter(target)
+
+
+def _only_dispatches(tie: Tie) -> bool:
+    """React's `dispatch` and state setters are no code of the app's."""
+    return isinstance(tie.cause, Use) and _is_plumbing(tie.cause)
+
+
+def _is_plumbing(use: Use) -> bool:
+    value = use.value
+    is_setter = isinstance(value, Foreign) and value.name == "setState"
+    return is_setter or (isinstance(value, Function) and value.code is None)

@@ -39,7 +39,8 @@ class Surface:
         """With `only`, tools are looked for in those files alone, and `like` gives the layout."""
         self.app, self.project = app, project
         self._stated: Layout = like._stated if like else stated_layout(app, project)
-        stated, self._is_partial = self._stated, only is not None
+        stated, self._like = self._stated, like
+        self._others: dict[str, Surface] = {}
         self._ownership: dict[str, Ownership] = {}
         self._candidates = discovery.candidates(project) if only is None else only
         own = [path for path in self._candidates if not path.startswith("../")]
@@ -57,7 +58,7 @@ class Surface:
 
     @cached_property
     def resources(self) -> tuple[Resource, ...]:
-        found = [] if self._is_partial else discovery.find_resources(self.project)
+        found = [] if self._like else discovery.find_resources(self.project)
         return tuple(Resource(made, sources, lambda: self.linker) for made, sources in found)
 
     @cached_property
@@ -97,6 +98,10 @@ class Surface:
             return True
         if path in self.tools_in:
             return self.ownership(path).owns(code)
+        if self._like and path in self._like.tools_in and path not in self._candidates:
+            if path not in self._others:
+                self._others[path] = Surface(self.app, self.project, [path], self._like)
+            return self._others[path].is_own(code)
         if any(resource.code.contains(code) for resource in self.resources):
             return True
         return bool(_PLUMBING.search(path) and not symbols.is_type(code) and _in_function(code))
