@@ -6,7 +6,8 @@ from importlib import import_module
 _HOMES = {
     "EdgeError": "errors",
     "add_tool": "scaffold.add",
-    "init_app": "scaffold.init",
+    "init": "scaffold.init",
+    "verify": "browser.verify",
     "parse_api": "scaffold.definitions",
     "scaffold_api": "scaffold.generated",
     "type_schema": "scaffold.definitions",

@@ -24,7 +24,7 @@ from edge_sync.drift import (
 from edge_sync.drift.baseline import find_baseline, is_cut_short
 from edge_sync.drift.carried import carried_reviews
 from edge_sync.drift.context import Context
-from edge_sync.drift.drift import RULES, Drift
+from edge_sync.drift.drift import PAGE_RULES, RULES, Drift
 from edge_sync.drift.obsolete import mark_obsolete
 from edge_sync.errors import EdgeError
 from edge_sync.report.results import SEVERITIES, Finding
@@ -164,7 +164,7 @@ def _with_offer(one: Drift) -> Finding:
 
 def analyse(app: App, files: Files, since: str | None = None) -> Analysis:
     for rule in app.settings.ignore:
-        if rule not in RULES:
+        if rule not in (*RULES, *PAGE_RULES):
             raise EdgeError(
                 f"{CONFIG_FILE}: `ignore` names no rule `{rule}`; {nearest(rule, list(RULES))}"
             )

@@ -49,9 +49,11 @@ class Context:
     def has_changed(self, code: Code, past: Past) -> bool:
         """Whether app code reads differently than in `past`, other than by having moved."""
         if (code, past) not in self._changed:
-            old = past.project.module(code.file)
-            known = old and symbols.counterparts(code, old)
-            same = symbols.is_unchanged(code, old) if known else self.step(past).is_known(code)
+            old = past.project.module(code.file) or self.step(past).origin(code.file)
+            if old and symbols.counterparts(code, old):
+                same = symbols.is_unchanged(code, old)
+            else:
+                same = any(map(self.step(past).is_known, symbols.definitions_around(code)))
             self._changed[code, past] = not same
         return self._changed[code, past]
 

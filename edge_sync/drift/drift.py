@@ -33,6 +33,11 @@ RULES: dict[str, Severity] = {
     "long-description": "warning",
     "narrow-enum": "warning",
 }
+# Found in a browser by `verify`, which shares the `ignore` setting.
+PAGE_RULES = (
+    "registration-rejected", "not-in-page", "not-in-source", "differs-from-source",
+    "lost-confirmation", "tool-throws", "tool-returns-error", "tool-hangs", "page-error",
+)  # fmt: skip
 
 
 class Renamed(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import cached_property
 from typing import NamedTuple
 
 from edge_sync.source import symbols, usage
@@ -16,6 +17,7 @@ from edge_sync.source.tokens import tokens
 
 _ALIKE = 0.6  # share of tokens from which a new function may be the old one
 _NEARLY_THE_SAME = 0.75
+_THE_SAME_FILE = 0.85
 _TELLING_SIZE = 6  # tokens; shorter bodies are equal by chance
 _CONTEXT = 4  # tokens on each side of a name
 _WORD = re.compile(r"[A-Z]?[a-z\d]+|[A-Z]+(?![a-z])")
@@ -102,8 +104,6 @@ class Step:
 
     def is_known(self, code: Code) -> bool:
         """Whether a new definition is only an old one under another name or in another file."""
-        if code is code.module.root:
-            return any(self.moved(path) == code.file for path in self.paths)
         paths = self._related(code, self.before, set()) if symbols.name_of(code) else []
         return any(self._is_copy(old, code) for path in paths for old in self._turnover(path)[0])
 
@@ -208,17 +208,34 @@ class Step:
             self._moves[path] = self._moved(old) if old else None
         return self._moves[path]
 
+    def origin(self, path: str) -> Module | None:
+        """The deleted file that a new one was."""
+        old = (one for one in self.paths if one not in self.after.files.paths)
+        return next((self.before.module(one) for one in old if self.moved(one) == path), None)
+
     def _moved(self, old: Module) -> str | None:
-        added = (self.after.module(p) for p in self.paths if p not in self.before.files.paths)
-        content = symbols.content_tokens(old)
-        scores = {new.path: _ratio(content, symbols.content_tokens(new)) for new in added if new}
+        content, names = symbols.content_tokens(old), [name.encode() for name in old.exports]
+        scores = {}
+        for path in self._added:
+            data = self.after.files.read(path) or b""
+            shares_names = sum(name in data for name in names) * 2 >= len(names)
+            similar_size = 0.5 < (len(data) + 200) / (len(old.data) + 200) < 2
+            if (
+                similar_size
+                and (shares_names or len(names) < 2)
+                and (new := self.after.module(path))
+            ):
+                scores[path] = _ratio(content, symbols.content_tokens(new))
         same = [path for path, score in scores.items() if score == 1]
-        bar = {True: _ALIKE, False: 0.85}
-        alike = [
-            path for path, score in scores.items() if score >= bar[stem(path) == stem(old.path)]
+        bar = {True: _ALIKE, False: _THE_SAME_FILE}
+        chosen = same or [
+            p for p, score in scores.items() if score >= bar[stem(p) == stem(old.path)]
         ]
-        chosen = same or alike
         return chosen[0] if len(chosen) == 1 else None
+
+    @cached_property
+    def _added(self) -> list[str]:
+        return [path for path in self.paths if path not in self.before.files.paths]
 
     def respelled(self, unit: Code, text: str) -> set[str]:
         """The strings that stand in place of `text` in what is otherwise the same code."""

@@ -159,7 +159,13 @@ def _report(tool: Tool | None, use: Use, held: Held | None, context: Context) ->
     hint, remedy, altered = "", None, list[Place]()
     if missing and missing.kind == "module":
         hint, remedy, moved = moved_module(missing.site, context)
-        evidence = [Place(moved, 1, name), *evidence] if moved else evidence
+        if moved and (module := context.project.module(moved)):
+            found = (
+                [new for old in held.targets[:1] for new in symbols.counterparts(old, module)]
+                if held
+                else []
+            )
+            evidence = [*map(place, found[:1] or [module.root]), *evidence]
     if held and not remedy:
         fate, when = _fate(held, context)
         hint, remedy = _explain(use, held, fate, when, context)

@@ -127,7 +127,6 @@ def _endpoints(tie: Tie, past: Past, context: Context) -> list[tuple[str, Code]]
         if route and other[:1] == route[:1] and path not in past.files.paths:
             text, module = "/" + "/".join(other), context.project.module(path)
             is_called = any(not end.serves for end in linker.routes.mentions(text, "request"))
-            is_moved = any(context.step(past).moved(old) == path for old in past.changed)
-            if module and is_called and not is_moved:
+            if module and is_called and not context.step(past).origin(path):
                 found.append((text, module.root))
     return found

@@ -65,7 +65,7 @@ def repair(analysis: Analysis) -> Repaired:
         current = analysis.on(Overlay(files, edits), repaired=settled)
     current.offers_repairs = False
     repairs = (
-        Repair(d.finding.tool, d.finding.file, d.summary, d.finding.evidence) for d in settled
+        Repair(d.finding.tool, d.finding.file, d.summary, d.finding.evidence[:1]) for d in settled
     )
     return Repaired(edits, tuple(dict.fromkeys(repairs)), current)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from edge_sync.drift.descriptors import name_problem
+from edge_sync.tools.validity import name_problem
 
 
 def validate_tool(definition: Mapping[str, Any]) -> list[str]:

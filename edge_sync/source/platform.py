@@ -23,7 +23,8 @@ GLOBALS = WINDOWS | frozenset(
 
 # What any object, function or promise has.
 INHERITED = frozenset(
-    "apply bind call catch constructor finally hasOwnProperty name prototype then toJSON toString valueOf".split()
+    "apply bind call catch constructor finally hasOwnProperty name prototype then toJSON toString"
+    " valueOf".split()
 )
 
 BUILT_IN_METHODS = frozenset(

@@ -328,3 +328,8 @@ def content_tokens(module: Module) -> list[bytes]:
 
 def is_local(definition: Code) -> bool:
     return not is_member(definition) and definition.enclosing(FUNCTIONS) is not None
+
+
+def definitions_around(code: Code) -> list[Code]:
+    """`code`, if it has a name, and the function or the top-level definition that it is in."""
+    return list(dict.fromkeys(c for c in (code, enclosing_function(code)) if name_of(c)))
