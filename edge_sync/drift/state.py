@@ -15,7 +15,8 @@ VERSION = 1
 
 
 def digest(*parts: str | bytes | None) -> str:
-    return sha256(ascii(parts).encode()).hexdigest()[:20]
+    hashed = [sha256(part).digest() if isinstance(part, bytes) else part for part in parts]
+    return sha256(ascii(hashed).encode()).hexdigest()[:20]
 
 
 def state_folder(app: App) -> Path:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from difflib import unified_diff
 from itertools import islice
+from typing import NamedTuple
 
 from edge_sync.drift.analysis import Analysis
 from edge_sync.drift.changes import Change
@@ -18,38 +18,29 @@ from edge_sync.sync.secrets import Secrets, is_secret_file
 # In characters. What one section leaves unspent goes to those after it.
 _LONGEST_ENTRY = 2500
 _NAMES_BUDGET = 4000
-_WHOLE_BUDGET = 300_000
+_LONG_BUDGET = 80_000  # for each section of the longer brief
 
+_MOST_DIFFS = 400
 _MOST_LINES_COMPARED = 5000  # the time that a diff takes grows with the square
 
 
-@dataclass(frozen=True)
-class _Entry:
-    text: str
+class _Entry(NamedTuple):
+    text: str  # empty for what only goes by name
     file: str = ""  # with `name`, what is listed if the text does not fit
     name: str = ""
 
 
-@dataclass(frozen=True)
-class _Section:
-    title: str
-    budget: int
-    entries: Sequence[_Entry]
-
-
 def brief(analysis: Analysis, repairs: Sequence[Repair], secrets: Secrets) -> tuple[str, str]:
-    """The brief within its budget, and the whole of it."""
-    sections = [
-        _Section(title, budget, secrets.mask(tuple(entries)))
-        for title, budget, entries in _sections(analysis, repairs, secrets)
-    ]
-    short, whole, unspent = [], [], 0
-    for section in sections:
-        text, unspent = _fit(section.entries, section.budget + unspent)
-        if section.entries:
-            short.append(f"## {section.title}\n{text}")
-            whole.append("\n".join([f"## {section.title}", *(e.text for e in section.entries)]))
-    return "\n\n".join(short), _cut("\n\n".join(whole), _WHOLE_BUDGET)
+    """The brief within its budget, and a longer one for the agent to open."""
+    short, long, unspent = [], [], 0
+    for title, budget, found in _sections(analysis, repairs, secrets):
+        # Masked before it is cut, because half of a secret is not recognised.
+        entries = [e._replace(text=secrets.mask(e.text)) if e.text else e for e in found]
+        text, unspent = _fit(entries, budget + unspent, _LONGEST_ENTRY, _NAMES_BUDGET)
+        if entries:
+            short.append(f"## {title}\n{text}")
+            long.append(f"## {title}\n{_fit(entries, *[_LONG_BUDGET] * 3)[0]}")
+    return "\n\n".join(short), "\n\n".join(long)
 
 
 def _sections(
@@ -57,8 +48,10 @@ def _sections(
 ) -> list[tuple[str, int, Iterable[_Entry]]]:
     surface = analysis.surface
     findings = [finding for finding in analysis.findings if finding.severity != "warning"]
-    # Masked before they are diffed or cut, because half of a secret is not recognised.
-    changes = secrets.mask(tuple(_by_relevance(analysis, findings)))
+    changes = _by_relevance(analysis, findings)
+    diffs = [_change(change, secrets) for change in changes[:_MOST_DIFFS]]
+    diffs += (_Entry("", change.file, change.symbol) for change in changes[_MOST_DIFFS:])
+    by_change = list(zip(changes, diffs, strict=True))
     labels = [*(f.tool for f in findings), *(label for c in changes for label in c.tools)]
     order = {label: place for place, label in enumerate(dict.fromkeys(labels))}
     concerned = sorted((t for t in surface.tools if t.label in order), key=lambda t: order[t.label])
@@ -82,8 +75,8 @@ def _sections(
         ("Withheld (globs on file:symbol)", 500, map(_Entry, analysis.app.settings.withhold)),
         ("Repairs already made", 1000, (_Entry(f"{r.file}: {r.reason}", r.file) for r in repairs)),
         ("Open findings", 2500, (_Entry(finding_text(f), f.file, f.tool or "") for f in findings)),
-        ("Changed code that tools reach", 5000, (_change(c) for c in changes if c.tools)),
-        ("Changed code tied to no tool", 3000, (_change(c) for c in changes if not c.tools)),
+        ("Changed code that tools reach", 5000, (d for c, d in by_change if c.tools)),
+        ("Changed code tied to no tool", 3000, (d for c, d in by_change if not c.tools)),
         ("Tools concerned", 3000, tools),
         ("Other tools", 0, others),
     ]
@@ -97,20 +90,23 @@ def _by_relevance(analysis: Analysis, findings: Sequence[Finding]) -> list[Chang
     near = {file for file, _ in cited}
     near |= {place.file for tool in analysis.surface.tools for place in tool.reach}
 
-    def rank(change: Change) -> tuple[int, bool, bool]:
+    def rank(change: Change) -> tuple[int, bool, bool, bool]:
         severity = cited.get((change.file, change.symbol), len(SEVERITIES))
         is_mostly_imports = not change.symbol and change.file.endswith(SCRIPTS)
-        return severity, is_mostly_imports, change.file not in near
+        return severity, not change.tools, is_mostly_imports, change.file not in near
 
-    return sorted((c for c in analysis.changes if not is_secret_file(c.file)), key=rank)
+    secret = set(filter(is_secret_file, {change.file for change in analysis.changes}))
+    return sorted((change for change in analysis.changes if change.file not in secret), key=rank)
 
 
-def _change(change: Change) -> _Entry:
+def _change(change: Change, secrets: Secrets) -> _Entry:
     what = "added" if change.before is None else "removed" if change.after is None else "changed"
     head = f"### {change.file}:{change.line} {change.symbol} ({what})"
     if change.tools:
         head += f", reached by {some(change.tools)}"
-    before, after = ((side or "").splitlines() for side in (change.before, change.after))
+    before, after = (
+        secrets.mask(side or "").splitlines() for side in (change.before, change.after)
+    )
     if min(len(before), len(after)) > _MOST_LINES_COMPARED:
         return _Entry(f"{head}\n[too long to compare]", change.file, change.symbol)
     hunks = islice(unified_diff(before, after, lineterm="", n=2), 3, None)
@@ -118,30 +114,30 @@ def _change(change: Change) -> _Entry:
     return _Entry("\n".join([head, *lines]), change.file, change.symbol)
 
 
-def _fit(entries: Sequence[_Entry], budget: int) -> tuple[str, int]:
+def _fit(entries: Sequence[_Entry], budget: int, longest: int, for_names: int) -> tuple[str, int]:
     """The entries that fit, then the names of the rest; and the budget that is left."""
     lines: list[str] = []
     left_out: dict[str, list[str]] = {}
     for entry in entries:
-        text = _cut(entry.text, _LONGEST_ENTRY)
-        if len(text) < budget:
+        text = _cut(entry.text, longest)
+        if 0 < len(text) < budget:
             lines.append(text)
             budget -= len(text) + 1
         else:
             left_out.setdefault(entry.file or entry.text, []).append(entry.name)
     if left_out:
-        lines.append(_cut(_names(left_out), _NAMES_BUDGET))
+        lines.append(_names(left_out, for_names))
     return "\n".join(lines), budget
 
 
-def _names(by_file: dict[str, list[str]]) -> str:
+def _names(by_file: dict[str, list[str]], budget: int) -> str:
     # The more files there are, the fewer names each gets: every file matters more than any name.
-    most = max(1, _NAMES_BUDGET // 40 // len(by_file))
+    most = max(1, budget // 40 // len(by_file))
     rows = (
         f"{file}: {some(list(dict.fromkeys(filter(None, names))), most)}".removesuffix(": ")
         for file, names in by_file.items()
     )
-    return "\n".join(["By name only:", *rows])
+    return _cut("\n".join(["By name only:", *rows]), budget)
 
 
 def _cut(text: str, most: int) -> str:

@@ -12,7 +12,7 @@ from edge_sync import engines
 from edge_sync.drift.analysis import Analysis, analyse
 from edge_sync.drift.reviews import record_review
 from edge_sync.errors import EdgeError
-from edge_sync.repair.run import Repaired, repair
+from edge_sync.repair.run import repair
 from edge_sync.report.generated import GenerateResult
 from edge_sync.report.text import some
 from edge_sync.source.app import App
@@ -39,7 +39,8 @@ def generate(
     writes = not (dry_run or show_prompt)
     with _turn(app, engine, writes) as recovered:
         found = _analyse(app, since, engine)
-        run = _repair(Run(engine, _errand(found, full), found, Repaired({}, (), found), recovered))
+        run = Run.begin(engine, found, full).noting(*recovered)
+        run = _repair(run)
         if show_prompt:
             return _preview(run)
         run = _consult(run, progress or (lambda step: None))
@@ -67,7 +68,9 @@ def _turn(app: App, engine: str, writes: bool) -> AbstractContextManager[tuple[s
 def _analyse(app: App, since: str | None, engine: str) -> Analysis:
     found = analyse(app, app.tree, since)
     require_one_package(found)
-    if found.surface.tools or found.findings:
+    if found.surface.tools:
+        _require_named_files(found)
+    if not review.is_first_run(found):
         return found
     if engine == engines.BUILTIN:
         raise EdgeError(
@@ -89,10 +92,13 @@ def require_one_package(found: Analysis) -> None:
         raise EdgeError(f"several packages have tools ({some(folders)}); choose one with -C DIR")
 
 
-def _errand(found: Analysis, full: bool) -> review.Errand:
-    return (
-        "first" if not found.surface.tools and not found.findings else "full" if full else "drift"
-    )
+def _require_named_files(found: Analysis) -> None:
+    """In an app that has tools, a path that is not there is a slip, and no new tools folder."""
+    app = found.app
+    if absent := [path for path in app.settings.files if not (app.root / path).exists()]:
+        raise EdgeError(
+            f"there is no {some(absent)}; correct `--file`, or `files` in edge-mcp.toml"
+        )
 
 
 def _repair(run: Run) -> Run:
@@ -106,7 +112,9 @@ def _preview(run: Run) -> GenerateResult:
     from edge_sync.sync.prompt import compose
 
     prompt = compose(run.repaired, run.errand)
-    idle = _reason_to_idle(run)
+    idle = (
+        "the builtin engine has no agent" if run.engine == engines.BUILTIN else _reason_to_idle(run)
+    )
     notices = (*prompt.notices, *([f"a run would send nothing: {idle}"] if idle else []))
     return replace(report(run.noting(*notices)), prompt=prompt.text, dry_run=True)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection
 from typing import Literal
 
 from edge_sync.drift.analysis import Analysis, analyse
@@ -11,10 +11,17 @@ from edge_sync.drift.state import digest
 from edge_sync.report.generated import Edits
 from edge_sync.source.app import App
 from edge_sync.source.files import Overlay
-from edge_sync.source.tokens import markup, markup_fingerprint
+from edge_sync.source.tokens import fingerprint, markup, markup_fingerprint
+from edge_sync.tools.surface import Surface
 
 # What the agent is asked to do; each is the name of a prompt.
 Errand = Literal["drift", "full", "first"]
+_Reading = Callable[[Surface, str], bytes | None]
+
+
+# Past this many changed files, only their bytes are compared. That takes no parsing, and the worst
+# that follows is one more review after a change to comments.
+_MOST_FILES_PARSED = 100
 
 
 def review_digest(app: App, since: str | None, edits: Edits | None = None) -> str:
@@ -23,7 +30,16 @@ def review_digest(app: App, since: str | None, edits: Edits | None = None) -> st
     With `edits`, it is the digest that the tree will have once they are in it.
     """
     analysis = analyse(app, Overlay(app.tree, edits) if edits else app.tree, since)
-    return digest(*sorted(_subjects(analysis, "drift")), *_tools(analysis), *app.settings.withhold)
+    paths = _changed_files(analysis)
+    read = _readings(paths)[-1]
+    code = (_file_digest(analysis, analysis.baseline, path, read) for path in sorted(paths))
+    return digest(
+        *code, *sorted(_questions(analysis, "drift")), *_tools(analysis), *app.settings.withhold
+    )
+
+
+def is_first_run(analysis: Analysis) -> bool:
+    return not analysis.surface.tools and not analysis.findings
 
 
 def has_drift(analysis: Analysis) -> bool:
@@ -32,18 +48,22 @@ def has_drift(analysis: Analysis) -> bool:
 
 def was_reviewed(analysis: Analysis, errand: Errand) -> bool:
     review = next(standing_reviews(analysis.app), None)
-    return review is not None and _subjects(analysis, errand) <= set(review.seen)
+    seen = set(review.seen if review else ())
+    return _questions(analysis, errand) <= seen and all(
+        any(_file_digest(analysis, analysis.baseline, path, read) in seen for read in _READINGS)
+        for path in _changed_files(analysis)
+    )
 
 
 def finished(before: Analysis, after: Analysis, errand: Errand, edits: Edits) -> Review:
     """The record of an agent that was shown `before`, and left `after`."""
     app = before.app
     commit = app.repo.head if app.repo and not _leaves_tools_out(before) else None
-    # The record moves the baseline to that commit, and the next run sees these files from there.
-    loose = filter(after.surface.project.covers, {*app.tree.uncommitted, *edits})
-    seen = (
-        _subjects(before, "drift") | _subjects(after, errand) | _changed_code(after, commit, loose)
-    )
+    seen = _questions(before, "drift") | _questions(after, errand)
+    # The record moves the baseline to `commit`, and the next run sees these files from there.
+    loose = {*filter(after.surface.project.covers, {*app.tree.uncommitted, *edits})}
+    for base, paths in ((before.baseline, {*_changed_files(before), *edits}), (commit, loose)):
+        seen |= {_file_digest(after, base, p, read) for p in paths for read in _readings(paths)}
     return Review.of(app, commit, seen, edits)
 
 
@@ -58,27 +78,44 @@ def _leaves_tools_out(analysis: Analysis) -> bool:
     return bool(_named_files(analysis.app)) and any(left_out)
 
 
-def _subjects(analysis: Analysis, errand: Errand) -> set[str]:
-    subjects = _changed_code(analysis, analysis.baseline, {c.file for c in analysis.changes})
-    subjects |= {digest(f.rule, f.tool, f.file) for f in analysis.findings if f.severity == "error"}
-    subjects.add(digest(*_named_files(analysis.app)))
-    return subjects if errand == "drift" else subjects | {_whole_app(analysis)}
-
-
-def _changed_code(analysis: Analysis, baseline: str | None, paths: Iterable[str]) -> set[str]:
-    repo, tree = analysis.app.repo, analysis.app.tree
-    return {
-        digest(path, repo.blob(f"{baseline}:{tree.to_top(path)}"), _code(analysis, path))
-        for path in paths
-        if repo and baseline
+def _questions(analysis: Analysis, errand: Errand) -> set[str]:
+    """What the agent is asked, besides the changed code."""
+    errors = (f for f in analysis.findings if f.severity == "error")
+    asked = {
+        digest(*_named_files(analysis.app)),
+        *(digest(f.rule, f.file, f.message) for f in errors),
     }
+    return asked if errand == "drift" else asked | {_whole_app(analysis)}
 
 
-def _code(analysis: Analysis, path: str) -> str:
-    surface = analysis.surface
-    if module := surface.project.module(path):
-        return digest(surface.app_code(path), markup_fingerprint(markup(module)))
-    return digest(surface.project.files.read(path))
+def _changed_files(analysis: Analysis) -> set[str]:
+    return {change.file for change in analysis.changes}
+
+
+def _file_digest(analysis: Analysis, base: str | None, path: str, read: _Reading) -> str:
+    repo, tree = analysis.app.repo, analysis.app.tree
+    was = repo.blob(f"{base}:{tree.to_top(path)}") if repo and base else None
+    return digest(path, was, read(analysis.surface, path))
+
+
+def _bytes(surface: Surface, path: str) -> bytes | None:
+    return surface.project.files.read(path)
+
+
+def _code(surface: Surface, path: str) -> bytes | None:
+    """The file less its comments, its formatting and its tools."""
+    module = surface.project.module(path)
+    if not module:
+        return _bytes(surface, path)
+    script = surface.app_code(path) if path in surface.tools_in else fingerprint(module.root)
+    return script + markup_fingerprint(markup(module))
+
+
+_READINGS = (_bytes, _code)  # the quicker first
+
+
+def _readings(paths: Collection[str]) -> tuple[_Reading, ...]:
+    return _READINGS if len(paths) <= _MOST_FILES_PARSED else _READINGS[:1]
 
 
 def _whole_app(analysis: Analysis) -> str:

@@ -13,7 +13,7 @@ from edge_sync.report.generated import Edits, GenerateResult, Usage
 from edge_sync.report.results import SEVERITIES, Finding
 from edge_sync.report.text import count, some
 from edge_sync.sync.changes import describe
-from edge_sync.sync.review import Errand
+from edge_sync.sync.review import Errand, is_first_run
 from edge_sync.sync.secrets import Secrets
 
 if TYPE_CHECKING:
@@ -30,6 +30,11 @@ class Run:
     refused_repairs: tuple[str, ...] = ()
     work: Work | None = None  # the agent's, on top of the repairs
     was_reviewed: bool = False  # by an earlier run
+
+    @classmethod
+    def begin(cls, engine: str, found: Analysis, full: bool) -> Run:
+        errand: Errand = "first" if is_first_run(found) else "full" if full else "drift"
+        return cls(engine, errand, found, Repaired({}, (), found))
 
     def noting(self, *notices: str) -> Run:
         return replace(self, notices=self.notices + notices)
@@ -96,6 +101,8 @@ def _next_step(run: Run) -> str | None:
 def _notices(run: Run) -> Iterator[str]:
     settings = run.found.app.settings
     yield from (*settings.notices, *run.notices, *run.analysis.notices)
+    if unlinked := [tool.label for tool in run.analysis.surface.tools if not tool.ties]:
+        yield f"not linked to app code, so not checked against it: {some(unlinked)}"
     if run.work:
         yield from run.work.notices
         yield from (f"the agent was not allowed to {act}" for act in run.work.outcome.denials)

@@ -12,7 +12,7 @@ from edge_sync.source.app import open_app
 from edge_sync.sync import journal
 from edge_sync.sync.journal import Journal, Swap
 from tests.scratch import Scratch
-from tests.sync.samples import CART_ADD, rename_add_line
+from tests.sync.samples import CART_ADD, CHECKOUT, rename_add_line
 
 
 @pytest.fixture
@@ -81,6 +81,17 @@ def test_a_named_engine_with_no_credentials_cannot_run(renamed):
 def test_with_no_tools_and_no_agent_it_cannot_run(repo):
     with pytest.raises(EdgeError, match="no WebMCP tools"):
         generate(repo.commit({"src/a.ts": "export const a = 1;"}).root)
+
+
+def test_a_misspelt_file_is_named(renamed):
+    with pytest.raises(EdgeError, match="there is no src/edge-mcp/tols"):
+        generate(renamed.root, files=["src/edge-mcp/tols"])
+
+
+def test_only_the_named_file_is_repaired(renamed):
+    assert generate(renamed.root, files=[CHECKOUT]).exit_code == 1
+    assert renamed.status() == []
+    assert generate(renamed.root, files=[CART_ADD]).exit_code == 0
 
 
 def test_it_asks_which_app_where_several_have_tools(repo):

@@ -82,3 +82,8 @@ def test_the_digest_follows_the_code_and_not_the_commits(shop):
     generate(shop.root)
     assert digest() == digests[2]
     assert len(set(digests)) == 3
+
+
+def test_a_change_too_large_to_parse_twice_is_still_reviewed_once(shop, agent):
+    shop.write({f"src/new{n}.ts": f"export const n = {n};" for n in range(120)})
+    assert [calls_a_model(shop), calls_a_model(shop.commit())] == [True, False]
