@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -75,6 +77,9 @@ def _root(
 
 
 def main() -> None:
+    # A run makes many objects and frees few, so collecting often, or at exit, only costs time.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:

@@ -43,6 +43,8 @@ class Files:
         return posixpath.normpath(self.prefix + path)
 
     def from_top(self, path: str) -> str:
+        if path.startswith(self.prefix):
+            return path[len(self.prefix) :].rstrip("/") or "."
         shared, up = self.prefix, ""
         while not f"{path}/".startswith(shared):
             shared, up = shared[: shared.rstrip("/").rfind("/") + 1], up + "../"

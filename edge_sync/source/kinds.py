@@ -1,6 +1,8 @@
 """What a file is, judged from its path."""
 
 import re
+from functools import cache
+from itertools import takewhile
 
 SCRIPTS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs")
 COMPONENTS = (".vue", ".svelte", ".astro")
@@ -13,31 +15,44 @@ ASSETS = tuple(
     " .txt .yaml .yml .gql .graphql".split()
 )
 
-_TEST = re.compile(
-    r"(?:^|/)(?:__tests__|__mocks__|__fixtures__|tests?|e2e|cypress|\.storybook)/"
-    r"|(?:^|/)spec/|[.-](?:test|test-d|spec|stories|cy|bench)\.\w+$"
+_TEST_FOLDERS = frozenset(
+    "__tests__ __mocks__ __fixtures__ test tests spec e2e cypress .storybook".split()
 )
-_OUTPUT = re.compile(
-    r"(?:^|/)(?:node_modules|bower_components|vendor|dist|build|out|coverage|storybook-static"
-    r"|\.(?:next|nuxt|output|svelte-kit|astro|angular|vercel|yarn|claude|agents|cursor))/"
-    r"|[.-](?:min|bundle)\.js$"
+_TEST_FILE = re.compile(r"[.-](?:test|test-d|spec|stories|cy|bench)\.\w+$")
+_OUTPUT_FOLDERS = frozenset(
+    "node_modules bower_components dist storybook-static .next .nuxt .output .svelte-kit .astro"
+    " .angular .vercel .yarn .claude .agents .cursor".split()
 )
-# Below these, a folder called `build` or `test` is a feature or a page of the app.
-_FEATURE = re.compile(r"(?:^|/)(?:src|app|pages|routes)/(?:[^/]+/)*?(?:build|out|vendor|coverage)/")
+_OUTPUT_OR_FEATURE = frozenset(("build", "out", "vendor", "coverage"))
+_SOURCE_FOLDERS = frozenset(("src", "app", "pages", "routes", "components"))
 _PAGE = re.compile(r"/(?:page|route|\+page|\+server)\.\w+$")
 _GENERATED = re.compile(r"generated|(?:^|[./_-])gen(?:$|[./_-])|(?:^|/)[$+]types|(?:^|/)\.\w")
 
 
 def is_output(path: str) -> bool:
-    found = _OUTPUT.search(path)
-    if found and (feature := _FEATURE.search(path)) and feature.end() == found.end():
-        return is_output(path[found.end() :])
-    return bool(found)
+    return path.endswith((".min.js", "-min.js", ".bundle.js")) or _holds_output(
+        path.rpartition("/")[0]
+    )
+
+
+@cache
+def _holds_output(folder: str) -> bool:
+    parts = folder.split("/")
+    # Among the sources, a folder called `build` is a feature or a page of the app.
+    outside = takewhile(lambda part: part not in _SOURCE_FOLDERS, parts)
+    return not (_OUTPUT_FOLDERS.isdisjoint(parts) and _OUTPUT_OR_FEATURE.isdisjoint(outside))
 
 
 def is_app_file(path: str) -> bool:
     """Not a test, build output or a copy of someone else's code."""
-    return not is_output(path) and not (_TEST.search(path) and not _PAGE.search(path))
+    folder, _, name = path.rpartition("/")
+    is_test = (_in_test_folder(folder) or _TEST_FILE.search(name)) and not _PAGE.search(path)
+    return not is_test and not is_output(path)
+
+
+@cache
+def _in_test_folder(folder: str) -> bool:
+    return not _TEST_FOLDERS.isdisjoint(folder.split("/"))
 
 
 def is_source(path: str) -> bool:

@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from edge_sync.source import parsing
@@ -16,6 +17,7 @@ from edge_sync.source.tokens import fingerprint
 
 _LOADS = re.compile(rb"\b(?:import|require)\s*\(")
 _COMMONJS = re.compile(rb"\b(?:module\.)?exports(?:\.([\w$]+))?\s*=[^=]|\bexport\s*=")
+_START = attrgetter("start")
 _INDEX = re.compile(r"/index(\.\w+)?$")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$")
 
@@ -40,6 +42,7 @@ class Module:
     def __init__(self, path: str, data: bytes) -> None:
         self.path, self.data = path, data
         self.spans = parsing.script_spans(path, data)
+        self._names: dict[tuple[str, Code | None], list[Code]] = {}
         self.scopes: dict[Code, Scope] = {}
 
     @cached_property
@@ -131,22 +134,26 @@ class Module:
     def line_at(self, offset: int) -> int:
         return self.data.count(b"\n", 0, offset) + 1
 
-    def at(self, offset: int) -> Code:
+    def at(self, offset: int, within: Code | None = None) -> Code:
         """The smallest piece at `offset`. For a comment, that is the piece around it."""
-        code = self.root
+        code = within or self.root
         while True:
-            index = bisect_right(code.children, offset, key=_start) - 1
-            if index < 0 or code.children[index].end <= offset:
+            children = code.children
+            index = bisect_right(children, offset, key=_START) - 1
+            if index < 0 or children[index].end <= offset:
                 return code
-            code = code.children[index]
+            code = children[index]
 
     def offsets(self, text: str) -> Iterator[int]:
         return whole_offsets(self.data, text)
 
-    def names(self, name: str) -> list[Code]:
+    def names(self, name: str, within: Code | None = None) -> list[Code]:
         """Where the code, and not a comment or a string, spells `name`."""
-        pieces = (self.at(offset) for offset in self.offsets(name))
-        return [code for code in pieces if "identifier" in code.kind and code.text == name]
+        if (name, within) not in self._names:
+            start, data = (within.start, within.raw) if within else (0, self.data)
+            pieces = (self.at(start + offset, within) for offset in whole_offsets(data, name))
+            self._names[name, within] = [c for c in pieces if c.is_name and c.text == name]
+        return self._names[name, within]
 
     def spells(self, pattern: re.Pattern[bytes]) -> Iterator[Code]:
         """The names and strings in which `pattern` matches."""
@@ -179,10 +186,6 @@ def whole_offsets(data: bytes, text: str) -> Iterator[int]:
         if not joins_left and not joins_right:
             yield offset
         offset = data.find(needle, end)
-
-
-def _start(code: Code) -> int:
-    return code.start
 
 
 def _exported(statement: Code) -> dict[str, Export]:

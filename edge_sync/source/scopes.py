@@ -92,9 +92,7 @@ def declarations(reference: Code, as_type: bool | None = None) -> list[Code]:
     name = reference.text
     if as_type is None:
         as_type = reference.kind == "type_identifier"
-    scope = reference.enclosing(_SCOPES)
-    if scope is reference.parent and scope.kind in _GENERIC and scope.field("name") is reference:
-        scope = scope.enclosing(_SCOPES)  # a function's name is not its parameter of that name
+    scope = _scope_around(reference)
     while scope:
         if found := names_in(scope).get(name):
             found = [
@@ -130,12 +128,25 @@ def references(name: Code) -> list[Code]:
     """The other places in the file that mean the declaration `name`."""
     return [
         code
-        for code in name.module.names(name.text)
+        for code in name.module.names(name.text, _extent(name))
         if code is not name
         and code.kind in _REFERENCES
         and code.parent.kind != "import_specifier"
         and name in declarations(code)
     ]
+
+
+def _scope_around(code: Code) -> Code | None:
+    scope = code.enclosing(_SCOPES)
+    if scope is code.parent and scope.kind in _GENERIC and scope.field("name") is code:
+        return scope.enclosing(_SCOPES)  # a function's name is not its parameter of that name
+    return scope
+
+
+def _extent(name: Code) -> Code | None:
+    """The scope that declares `name`; None for the whole file."""
+    scope = _scope_around(name)
+    return scope if scope is not name.module.root else None
 
 
 def assignments(name: Code) -> list[Code]:

@@ -132,3 +132,8 @@ def _is_listed(code: Code, callee: re.Pattern[bytes]) -> bool:
     receiver = receiver_name(code).encode(errors="replace")
     given = callee.search(receiver) or receiver.startswith(b"Object.")
     return bool(loops or given or around.kind in ("array", "spread_element", "for_in_statement"))
+
+
+def has_key(data: bytes, key: re.Pattern[bytes]) -> bool:
+    before = (data[match.start() - 1 : match.start()] for match in key.finditer(data))
+    return any(not (byte.isalnum() or byte in (b"_", b".", b"$")) for byte in before)

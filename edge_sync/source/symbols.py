@@ -24,7 +24,13 @@ _NAMED = (
 )
 _MEMBER_LISTS = frozenset(("object", "class_body", "interface_body", "object_type"))
 _ASSIGNS = re.compile(rb"\s*=[^=>]")
-_DEFINES = re.compile(rb"\s*[?!]?\s*[:=(<,}\]\r\n]")
+_TAKES_VALUE = re.compile(rb"\s*[?!]?\s*(?::|=[^=])")
+_TAKES_PARAMETERS = re.compile(rb"\s*\??\s*[(<]")
+_OPENS_FUNCTION = re.compile(
+    rb"(?:^|[{,;}*]|function|async|static|public|private|protected|get)\s*$"
+)
+_IS_LISTED = re.compile(rb"\s*[,}\]](?![\w\s,$]*\}?\s*from\b)")
+_CLOSES_TAG = re.compile(rb"</|/>")
 _MAX_DEFINING_FILES = 12
 
 
@@ -82,12 +88,18 @@ def defined_anywhere(project: Project, name: str) -> list[Code] | None:
 
 
 def _may_define(data: bytes, name: str) -> bool:
-    return any(
-        (_ASSIGNS if data[offset - 1 : offset] == b"." else _DEFINES).match(
-            data, offset + len(name)
-        )
-        for offset in whole_offsets(data, name)
-    )
+    """By the bytes around the name, which spares parsing the files that only call it."""
+    for offset in whole_offsets(data, name):
+        end = offset + len(name.encode(errors="replace"))
+        if data[offset - 1 : offset] == b".":
+            found = _ASSIGNS.match(data, end)
+        elif _TAKES_PARAMETERS.match(data, end):
+            found = _OPENS_FUNCTION.search(data[max(offset - 12, 0) : offset].rpartition(b"\n")[2])
+        else:
+            found = _TAKES_VALUE.match(data, end) or _IS_LISTED.match(data, end)
+        if found:
+            return True
+    return False
 
 
 def function_in(definition: Code) -> Code | None:
@@ -214,7 +226,9 @@ def enclosing_function(code: Code) -> Code:
 
 
 def has_markup(code: Code) -> bool:
-    return b"<" in code.raw and any(piece.kind.startswith("jsx_") for piece in code.walk())
+    """Whether there is JSX in `code`."""
+    closings = _CLOSES_TAG.finditer(code.module.data, code.start, code.end)
+    return any(code.module.at(match.start()).kind.startswith("jsx_") for match in closings)
 
 
 def may_be_called(definition: Code) -> bool:

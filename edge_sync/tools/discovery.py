@@ -18,6 +18,7 @@ WEBMCP = re.compile(rb"(?i)model_?context(?!protocol)|web[-_]?mcp|edge-?mcp")
 REGISTERS = re.compile(rb"(?i)(?:un)?register\w*|provideContext|provideTools|\w*web_?mcp\w*")
 
 _HANDLER = shapes.key_pattern(*HANDLER_KEYS)
+_MARKS = (*HANDLER_KEYS, "inputSchema", "odelContext", "MCP", "Mcp", "mcp", "registerResource")
 _URI = shapes.key_pattern("uri")
 _SERVER_PATH = re.compile(r"(^|/)(server|backend|api|functions|scripts|bin|cli|mcp[-_]server)[/.]")
 _SERVER_IMPORT = re.compile(
@@ -30,25 +31,20 @@ _MAX_IMPORT_HOPS = 3
 
 
 def candidates(project: Project) -> list[str]:
-    """The files that could hold a descriptor, by a byte search alone."""
-    return [
-        path
-        for path, data in project.search.content.items()
-        if (b"execute" in data or b"handler" in data)
-        and (b"description" in data or b"inputSchema" in data or b"..." in data)
-        and _HANDLER.search(data)
-        and (
-            b"inputSchema" in data
-            or (b"execute" in data and b"description" in data)
-            or _is_about_webmcp(path, data)
-        )
-    ]
-
-
-def _is_about_webmcp(path: str, data: bytes) -> bool:
-    lower = data.lower()
-    possible = b"mcp" in lower or b"modelcontext" in lower
-    return bool(WEBMCP.search(path.encode(errors="replace")) or (possible and WEBMCP.search(data)))
+    """The files that could hold a descriptor, by their bytes alone."""
+    project.search.prepare(_MARKS)
+    execute, handler, schema, *api = (set(project.search.files(mark)) for mark in _MARKS)
+    about_webmcp = set().union(*api)
+    found = []
+    for path in sorted(execute | handler):
+        data = project.search.content[path]
+        looks_right = path in schema or (path in execute and b"description" in data)
+        is_about = path in about_webmcp or WEBMCP.search(path.encode(errors="replace"))
+        if (is_about or (looks_right and not _SERVER_PATH.search(path))) and shapes.has_key(
+            data, _HANDLER
+        ):
+            found.append(path)
+    return found
 
 
 def find_tools(
