@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 from codecs import BOM_UTF8
+from collections import Counter
 from collections.abc import Callable
 from difflib import SequenceMatcher, unified_diff
 
 from edge_sync.report.generated import Edits
 from edge_sync.source.files import Files
+
+_ENDS = (b"\n", b"\r\n", b"\r")
 
 
 def keep_unedited(original: bytes, shown: bytes, edited: bytes) -> bytes:
@@ -17,9 +20,11 @@ def keep_unedited(original: bytes, shown: bytes, edited: bytes) -> bytes:
     `shown` is `original` as the engine saw it. Engines drop a byte-order mark, change line ends
     and replace bytes that are not UTF-8; we masked the secrets. This takes all of those back.
     """
-    old, new = _lines(original.removeprefix(BOM_UTF8)), _lines(edited.removeprefix(BOM_UTF8))
-    seen = _lines(shown.removeprefix(BOM_UTF8))
-    end = b"\r\n" if original.count(b"\r\n") * 2 > original.count(b"\n") else b"\n"
+    old, seen, new = (
+        content.removeprefix(BOM_UTF8).splitlines(keepends=True)
+        for content in (original, shown, edited)
+    )
+    end = max(_ENDS, key=Counter(line[len(_bare(line)) :] for line in old).__getitem__)
     matcher = SequenceMatcher(None, list(map(_text, seen)), list(map(_text, new)))
     merged: list[bytes] = []
     for kind, old_from, old_to, new_from, new_to in matcher.get_opcodes():
@@ -27,8 +32,8 @@ def keep_unedited(original: bytes, shown: bytes, edited: bytes) -> bytes:
             merged += old[old_from:old_to]
         else:
             merged += (_bare(line) + end for line in new[new_from:new_to])
-    merged = [line if line.endswith(b"\n") else line + end for line in merged]
-    if merged and old and not old[-1].endswith(b"\n"):
+    merged = [line if line.endswith(_ENDS) else line + end for line in merged]
+    if merged and old and not old[-1].endswith(_ENDS):
         merged[-1] = _bare(merged[-1])
     return (BOM_UTF8 if original.startswith(BOM_UTF8) else b"") + b"".join(merged)
 

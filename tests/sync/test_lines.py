@@ -21,6 +21,7 @@ BOM = b"\xef\xbb\xbf"
         (b"// caf\xe9\na\n", "// caf\ufffd\nb\n".encode(), b"// caf\xe9\nb\n"),
         (b"a\nb", b"a\nb\nc\n", b"a\nb\nc"),
         (b"a\n", b"b", b"b\n"),
+        (b"a\rb\r", b"a\nB\n", b"a\rB\r"),
     ],
 )
 def test_an_edit_keeps_the_way_the_file_was_saved(original, edited, expected):
