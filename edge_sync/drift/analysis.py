@@ -117,6 +117,11 @@ class Analysis:
                 f"this clone is shallow, so for earlier changes {_NEED_HISTORY};"
                 " `git fetch --unshallow` brings them in"
             )
+        if self.app.repo and self.app.repo.lacks_blobs():
+            found.append(
+                f"this partial clone lacks old versions of files, so for those {_NEED_HISTORY};"
+                " `git fetch --refetch --no-filter` brings them in"
+            )
         return tuple(dict.fromkeys(found))
 
     def _may_edit(self, one: Drift) -> bool:

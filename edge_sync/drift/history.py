@@ -169,12 +169,12 @@ class History:
     def removal(self, past: Past, path: str, text: str) -> str | None:
         """The commit that last took `text` out of `path`; None if that is not committed."""
         assert self.repo
-        found = self.repo.text(
+        found = self.repo.run(
             "log", "-1", "--format=%H", "--no-textconv", "--no-renames", "--pickaxe-regex",
             f"-S(^|[^A-Za-z0-9_]){_literal_pattern(text)}([^A-Za-z0-9_]|$)",
-            f"{past.commit}..HEAD", "--", git.literal(path),
+            f"{past.commit}..HEAD", "--", git.literal(path), env=git.OFFLINE, ok=(0, 128),
         )  # fmt: skip
-        return found or None
+        return found.decode().strip() or None
 
 
 def _literal_pattern(text: str) -> str:

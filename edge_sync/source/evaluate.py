@@ -61,8 +61,13 @@ def resolve(code: Code, env: Env) -> Member:
     """What a name or a property access leads to."""
     code = code.unwrapped()
     if (found := env.members.get(code)) is None:
-        env.members[code] = Member("", None, partial(Unknown, code))
-        found = env.members[code] = _resolve(code, env)
+        found = env.members[code] = Member("", None, partial(Unknown, code))
+        if env.project.resolving <= _MAX_DEPTH:  # else a long chain of aliases
+            env.project.resolving += 1
+            try:
+                found = env.members[code] = _resolve(code, env)
+            finally:
+                env.project.resolving -= 1
     return found
 
 

@@ -44,6 +44,7 @@ class Module:
         self.spans = parsing.script_spans(path, data)
         self._names: dict[tuple[str, Code | None], list[Code]] = {}
         self.scopes: dict[Code, Scope] = {}
+        self.assignments: dict[Code, list[Code]] = {}
 
     @cached_property
     def root(self) -> Code:

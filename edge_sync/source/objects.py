@@ -175,7 +175,11 @@ def of_class(value: Class, static: bool = False) -> Struct:
     code, env = value.declaration, value.env
     if (known := env.memo.get((code, static))) is None:
         env.memo[code, static] = Struct({}, False, code)  # for a class that extends itself
-        known = env.memo[code, static] = _class_members(code, env, static)
+        env.project.depth += 1  # so that a long line of ancestors ends in an unknown one
+        try:
+            known = env.memo[code, static] = _class_members(code, env, static)
+        finally:
+            env.project.depth -= 1
     assert isinstance(known, Struct)
     return known
 

@@ -11,7 +11,7 @@ from edge_sync.source.files import Files
 from edge_sync.source.kinds import SOURCES, TEMPLATES, is_app_file, stem
 from edge_sync.source.module import Import, Module
 from edge_sync.source.packages import Packages
-from edge_sync.source.parsing import reason_to_skip
+from edge_sync.source.parsing import TOO_DEEP, is_too_deep, reason_to_skip
 from edge_sync.source.resolve import Resolver, Target
 from edge_sync.source.search import Search
 from edge_sync.source.values import Env
@@ -28,7 +28,7 @@ class Project:
         # Callers are looked for only for these, which keeps the search to a few files.
         self.tool_files: set[str] = set(base.tool_files) if base else set()
         self.callers: dict[Code, list[Code]] = {}
-        self.depth = self.calls = 0  # how deep the evaluation under way is
+        self.depth = self.calls = self.resolving = 0  # how deep the evaluation under way is
         self._modules: dict[str, Module | None] = {}
 
     def module(self, path: str) -> Module | None:
@@ -44,10 +44,11 @@ class Project:
             return None
         if self.base and self.base.files.read(path) == data and (same := self.base.module(path)):
             return same
-        if reason := reason_to_skip(data):
-            self.skipped[path] = reason
-            return None
-        return Module(path, data)
+        reason = reason_to_skip(data)
+        if not reason and not is_too_deep((module := Module(path, data)).root.node):
+            return module
+        self.skipped[path] = reason or TOO_DEEP
+        return None
 
     def resolve(self, importer: str, specifier: str) -> Target:
         return self.resolver.resolve(importer, specifier)

@@ -152,8 +152,11 @@ def _extent(name: Code) -> Code | None:
 def assignments(name: Code) -> list[Code]:
     """The expressions that give the variable `name` a new value."""
     writes = ("assignment_expression", "augmented_assignment_expression", "update_expression")
-    return [
-        code.parent
-        for code in references(name)
-        if code.parent.kind in writes and code.parent.children[0] is code
-    ]
+    known = name.module.assignments
+    if name not in known:
+        known[name] = [
+            code.parent
+            for code in references(name)
+            if code.parent.kind in writes and code.parent.children[0] is code
+        ]
+    return known[name]

@@ -83,7 +83,9 @@ class Surface:
     @property
     def notices(self) -> tuple[str, ...]:
         project = self.project
-        modules = filter(None, map(project.module, sorted({*self.tools_in, *self._stated.files})))
+        own = (path for path in self._candidates if not path.startswith("../"))
+        paths = sorted({*self.tools_in, *self._stated.files, *own})
+        modules = [module for path in paths if (module := project.module(path))]
         unread = project.skipped | dict.fromkeys(project.search.too_large, TOO_LARGE)
         unread |= dict.fromkeys(project.packages.unreadable, "is not valid JSON")
         return (
