@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import atexit
 import os
+import signal
 import subprocess
+import sys
 import weakref
 from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
 
 from edge_sync.errors import EdgeError
@@ -26,8 +30,14 @@ LOCAL_VARIABLES = frozenset(
 # A user's config must not change the output that we parse.
 _PLAIN = (
     "core.quotepath=false", "color.ui=false", "diff.relative=false", "log.showSignature=false",
-    "log.follow=false", "log.showRoot=true",
+    "log.follow=false", "log.showRoot=true", "diff.orderFile=/dev/null",
+    "i18n.logOutputEncoding=UTF-8",
 )  # fmt: skip
+_QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"} | {
+    f"GIT_{way}_PATHSPECS": "0" for way in ("LITERAL", "GLOB", "NOGLOB", "ICASE")
+}
+# Keeps a partial clone from going to the network for what it lacks.
+OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
 
 
 class GitError(EdgeError):
@@ -39,19 +49,19 @@ class GitError(EdgeError):
 
 
 def start(
-    folder: Path, *args: str, env: Mapping[str, str] | None = None
+    folder: Path, *args: str, env: Mapping[str, str] | None = None, apart: bool = False
 ) -> subprocess.Popen[bytes]:
-    """Start git with all three streams piped, to be read by `finish`."""
+    """Start git with all three streams piped. With `apart`, it leads a process group."""
     inherited = {k: v for k, v in os.environ.items() if k not in LOCAL_VARIABLES}
-    quiet = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
     settings = [word for setting in _PLAIN for word in ("-c", setting)]
     try:
         return subprocess.Popen(
             ["git", "-C", str(folder), *settings, *args],
-            env={**inherited, **quiet, **(env or {})},
+            env={**inherited, **_QUIET, **(env or {})},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
+            start_new_session=apart,
         )
     except FileNotFoundError:
         raise GitError(args[0], "git is not on PATH; install it") from None
@@ -70,12 +80,24 @@ def finish(
     except subprocess.TimeoutExpired:
         raise GitError(command, f"no answer within {timeout:g} s") from None
     finally:
-        if process.poll() is None:
-            process.kill()
-            process.wait()
+        _end(process)
     if process.returncode not in ok:
         raise GitError(command, err.decode(errors="replace").strip())
     return out
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    """Stop a git that still runs, with what it has started, such as its HTTP transport."""
+    if process.returncode is not None:
+        return
+    if sys.platform == "win32":
+        taskkill = Path(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
+        subprocess.run([taskkill, "/T", "/F", "/PID", str(process.pid)], capture_output=True)
+    else:
+        with suppress(ProcessLookupError, PermissionError):  # it leads no group
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.wait()
 
 
 def run(
@@ -87,7 +109,13 @@ def run(
     timeout: float | None = None,
 ) -> bytes:
     """Git's stdout. An exit code outside `ok` raises GitError."""
-    return finish(start(folder, *args, env=env), args[0], stdin=stdin, ok=ok, timeout=timeout)
+    process = start(folder, *args, env=env, apart=timeout is not None)
+    # Ctrl-C reaches neither a group apart nor a thread that waits for it.
+    end = atexit.register(partial(_end, process))
+    try:
+        return finish(process, args[0], stdin=stdin, ok=ok, timeout=timeout)
+    finally:
+        atexit.unregister(end)
 
 
 def records(output: bytes) -> list[str]:
@@ -109,10 +137,11 @@ class Repo:
     git_dir: Path  # this worktree's own
     prefix: str  # from `top` to `folder`: empty, or ending in "/"
     shallow: bool
+    _missed: set[str] = field(default_factory=set, compare=False, repr=False)
 
     @classmethod
     def around(cls, folder: Path) -> Repo | None:
-        """None where `folder` is in no work tree, or git is not installed."""
+        """None where `folder` is in no work tree or is ignored, or git is not installed."""
         asked = "--show-toplevel --absolute-git-dir --show-prefix --is-shallow-repository"
         try:
             answer = os.fsdecode(run(folder, "rev-parse", *asked.split()))
@@ -121,7 +150,8 @@ class Repo:
                 raise
             return None
         top, git_dir, prefix, shallow = answer.split("\n")[:4]
-        return cls(folder, Path(top), Path(git_dir), prefix, shallow == "true")
+        repo = cls(folder, Path(top), Path(git_dir), prefix, shallow == "true")
+        return None if prefix and repo.ignored(["."]) else repo
 
     def run(
         self,
@@ -164,15 +194,26 @@ class Repo:
         requests.write(os.fsencode(name) + b"\n")
         requests.flush()
         header = replies.readline().split()
+        if not header:  # some versions of git give up at an object that a partial clone lacks
+            del self.__dict__["_objects"]
         if len(header) != 3 or not header[2].isdigit():
+            self._missed.add(name)
             return None
         content = replies.read(int(header[2]) + 1)[:-1]
         return content if header[1] == b"blob" else None
 
+    def lacks_blobs(self) -> bool:
+        """Whether `blob` was asked for a file that exists, but that a partial clone left out."""
+        is_partial = self._missed and self.run("config", "--get-regexp", r"\.promisor$", ok=(0, 1))
+        verify = ("rev-parse", "--verify", "--quiet")
+        return bool(is_partial) and any(
+            self.run(*verify, name, env=OFFLINE, ok=(0, 1, 128)) for name in self._missed
+        )
+
     @cached_property
     def _objects(self) -> subprocess.Popen[bytes]:
-        # One process serves every read; a partial clone must not go to the network for them.
-        process = start(self.folder, "cat-file", "--batch", env={"GIT_NO_LAZY_FETCH": "1"})
+        # One process serves every read.
+        process = start(self.folder, "cat-file", "--batch", env=OFFLINE)
         weakref.finalize(self, _close, process)
         return process
 
