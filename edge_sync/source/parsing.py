@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache
+from itertools import pairwise
 
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
@@ -14,12 +15,20 @@ from edge_sync.source.kinds import COMPONENTS, PAGES
 MAX_NESTING = 200
 MAX_MEAN_LINE = 500
 TOO_LARGE = f"is larger than {MAX_FILE_BYTES / 1e6:g} MB"
-_MAX_MENDED_ERRORS = 20
+TOO_DEEP = f"nests more than {MAX_NESTING} levels deep"
+_MAX_TREE_DEPTH = 2 * MAX_NESTING  # a level of brackets is about two of the tree
+_MAX_MEAN_BRACKETS = 20  # on a line. Long lines with fewer are data, such as an image.
+_MAX_MENDED_ERRORS = 200
 
 _SCRIPT = re.compile(
-    rb"""<!--.*?-->|<script\b((?:"[^"]*"|'[^']*'|[^>"'])*)(?<!/)>(.*?)</script\s*>""", re.S | re.I
+    rb"""<!--.*?(?:-->|\Z)"""
+    rb"""|<script\b((?:"[^"]*"|'[^']*'|[^<>"'])*+)(?<!/)>(.*?)(?:</script\s*>|\Z)""",
+    re.S | re.I,
 )
-_DATA_SCRIPT = re.compile(rb"""(?<![\w-])type\s*=\s*(?!["']?(?:module|text/(?:java|type|bab)))""")
+_DATA_SCRIPT = re.compile(
+    rb"""(?<![\w-])type\s*=\s*+["']?+(?!["']|module|\w+/(?:javascript|typescript|babel))""", re.I
+)
+_JSX_LANG = re.compile(rb"""\slang\s*=\s*["']?[jt]sx\b""")
 _FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?\s*---(.*?)\n---", re.S)
 _BLANK = bytes(byte if byte == 10 else 32 for byte in range(256))
 _BRACKETS = bytes.maketrans(b"[{]}", b"(())")
@@ -32,8 +41,13 @@ _STUMBLES = (
     (rb"""["']\s*((?:with|assert)\s*\{[^}\n]*\})""", b" "),
     (rb"[<,]\s*((?:in\s+out|in|out)\s)\s*[A-Z]", b" "),
     (rb"""(\bimport\(["'][^"'\n]*["']\))(?=\.[A-Z]|\s*>)""", b"_"),
-    (rb"\w(<[^`\n]*>)`", b" "),
+    (rb"\w(<[^`\n]*>|<\{[^`]{0,2000}?\}[\[\]]*>)`", b" "),
     (rb"(?<!&)(&)(?![&=])", b"+"),
+    (rb"(?:\w|\w )(&&) ?\w[^{}<>()\n]*</", b"+"),
+    (rb"\b(abstract|accessor|infer|keyof|readonly|unique|using)(?=\s*(?:\??[.:]|[=;)]))", b"_"),
+    (rb"\b(?:static|abstract)\s+(accessor|override)\s+[\w#]", b" "),
+    (rb"\bdefault\s+(abstract)\s+class\b", b" "),
+    (rb"(\x00)", b" "),
     (rb"(?m)^[ \t]*([ \t])(?=in_|instanceof_|<\w)", b";"),
 )
 
@@ -41,16 +55,30 @@ _STUMBLES = (
 def reason_to_skip(data: bytes) -> str | None:
     if len(data) > MAX_FILE_BYTES:
         return TOO_LARGE
-    if b"\0\0" in data[:400] or data.startswith((b"\xff\xfe", b"\xfe\xff")):
+    if b"\0" in data[:8] or b"\0\0" in data[:400]:  # UTF-16 or a video in a `.ts` file
         return "is not UTF-8 text"
-    if len(data) > 20_000 and len(data) > MAX_MEAN_LINE * (data.count(b"\n") + 1):
+    brackets, lines = data.translate(_BRACKETS, _NOT_BRACKETS), data.count(b"\n") + 1
+    is_dense = len(data) > MAX_MEAN_LINE * lines and len(brackets) > _MAX_MEAN_BRACKETS * lines
+    if len(data) > 20_000 and is_dense:
         return "is minified"
-    brackets = data.translate(_BRACKETS, _NOT_BRACKETS)
     for _ in range(MAX_NESTING):
         brackets, before = brackets.replace(b"()", b""), brackets
         if len(brackets) == len(before) and b"(" * MAX_NESTING not in brackets:
             return None
-    return f"nests more than {MAX_NESTING} levels deep"
+    return TOO_DEEP
+
+
+def is_too_deep(root: Node) -> bool:
+    """Chains, such as `a + b + …` or `else if`, nest with no brackets to show for it."""
+    pending = [(root, _MAX_TREE_DEPTH)]
+    while pending:
+        node, room = pending.pop()
+        if room <= 0:
+            return True
+        # A union of every country or icon is ordinary, and is read as the flat list that it is.
+        room -= node.type != "union_type"
+        pending += [(child, room) for child in node.named_children if child.descendant_count > room]
+    return False
 
 
 def script_spans(path: str, data: bytes) -> list[tuple[int, int]]:
@@ -63,12 +91,16 @@ def script_spans(path: str, data: bytes) -> list[tuple[int, int]]:
 
 
 def parse(path: str, data: bytes, spans: list[tuple[int, int]]) -> Node:
+    jsx = not path.endswith((".ts", ".mts", ".cts", *COMPONENTS))
     if spans != [(0, len(data))]:
+        jsx = jsx or bool(_JSX_LANG.search(data))
         scripts = bytearray(data.translate(_BLANK))
         for start, end in spans:
             scripts[start:end] = data[start:end]
+        for (_, end), (start, _) in pairwise(spans):
+            if b"\n" not in data[end:start]:  # end a comment and a statement, but not the line
+                scripts[end : end + 2] = b"\r;"
         data = bytes(scripts)
-    jsx = not path.endswith((".ts", ".mts", ".cts", *COMPONENTS)) or b'lang="tsx"' in data
     root = _parser(jsx).parse(data).root_node
     return _mend(_parser(jsx), data, root) if root.has_error else root
 
@@ -98,16 +130,20 @@ def _mend(parser: Parser, data: bytes, root: Node) -> Node:
         if not 0 < len(errors) <= _MAX_MENDED_ERRORS:
             break
         mended = bytearray(data)
-        for error in errors:
-            start = data.rfind(b"\n", 0, error.start_byte) + 1
-            end = data.find(b"\n", error.end_byte + 8) % (len(data) + 1)
-            for match in re.compile(pattern).finditer(data, start, end):
-                mended[match.start(1) : match.end(1)] = filler * len(match[1])
+        near = {_lines_of(error, data) for error in errors}
+        for match in re.finditer(pattern, data):
+            if any(start < match.end() and match.start() <= end for start, end in near):
+                mended[match.start(1) : match.end(1)] = re.sub(rb"[^\n]", filler, match[1])
         if mended != data:
             attempt = parser.parse(bytes(mended)).root_node
             if _unparsed(error_nodes(attempt)) < _unparsed(errors):
                 data, root = bytes(mended), attempt
     return root
+
+
+def _lines_of(error: Node, data: bytes) -> tuple[int, int]:
+    start = data.rfind(b"\n", 0, error.start_byte) + 1
+    return start, data.find(b"\n", error.end_byte + 8) % (len(data) + 1)
 
 
 def _unparsed(errors: list[Node]) -> int:
