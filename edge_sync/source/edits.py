@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from edge_sync.source.code import Code
@@ -11,11 +12,15 @@ from edge_sync.source.module import Module
 
 _BOM = b"\xef\xbb\xbf"
 _BLOCKS = frozenset(("program", "statement_block", "switch_case"))
-_REST_OF_LINE = re.compile(rb"[ \t]*(?P<mark>[,;]?)[ \t]*(?://[^\r\n]*)?(?:\r?\n|\Z)")
+_ASIDE = rb"(?:[ \t]|/\*(?:(?!\*/).)*\*/)*+"  # spaces and comments within a line
+_REST_OF_LINE = re.compile(_ASIDE + rb"[,;]?" + _ASIDE + rb"(?://[^\r\n]*)?(?:\r?\n|\Z)")
+_FOLLOWER = re.compile(rb"[ \t]*+(?![\r\n}\])]|//|\Z)")
 _BLANK_LINE = re.compile(rb"[ \t]*\r?\n")
 _CLOSER = re.compile(rb"\s*(?:[}\])]|</script|\Z)")
-_HEADER = re.compile(rb"""(?:\xef\xbb\xbf)?(?:(?://.*|["']use \w+["'];?\r?)\n)*""")
-_SEPARATOR = re.compile(rb"\s*[,;]")
+_HEADER = re.compile(
+    rb"""(?:\xef\xbb\xbf)?(?:(?://|#!).*\n|/\*(?!\*)(?s:(?!\*/).)*\*/\r?\n"""
+    rb"""|(?:\s|/\*(?s:(?!\*/).)*\*/)*["']use \w+["'];?\r?\n)*"""
+)
 
 
 class Splice(NamedTuple):
@@ -37,8 +42,7 @@ class Editor:
         self.splice(code.module, code.start, code.end, text)
 
     def splice(self, module: Module, start: int, end: int, text: str) -> None:
-        data = re.sub(rb"\r?\n", newline(module), text.encode(errors="surrogateescape"))
-        self._splices.setdefault(module, []).append(Splice(start, end, data))
+        self._splices.setdefault(module, []).append(Splice(start, end, _encoded(text, module)))
 
     def remove(self, entry: Code) -> None:
         """Take out a statement, or an entry of any list with its separator."""
@@ -88,6 +92,10 @@ def newline(module: Module) -> bytes:
     return b"\r\n" if module.data.count(b"\r\n") * 2 > module.data.count(b"\n") else b"\n"
 
 
+def _encoded(text: str, module: Module) -> bytes:
+    return re.sub(rb"\r?\n", newline(module), text.encode(errors="surrogateescape"))
+
+
 def source_text(code: Code) -> str:
     """Text that `Editor` turns back into the very same bytes."""
     return code.raw.decode(errors="surrogateescape")
@@ -130,80 +138,93 @@ def _spliced(data: bytes, splices: list[Splice]) -> bytes:
 
 
 def _edit_list(holder: Code, removed: set[Code], appended: list[str]) -> Iterator[Splice]:
-    module, entries = holder.module, holder.children
+    entries = holder.children
     kept = [entry for entry in entries if entry not in removed]
-    if appended and not kept:
-        yield _refill(holder, appended)
+    runs = (list(run) for is_cut, run in groupby(entries, removed.__contains__) if is_cut)
+    cuts = [cut for run in runs for cut in _cut(run)]
+    if not kept and holder.kind not in ("program", "switch_case"):
+        yield from _emptied(holder, cuts, appended)
         return
-    run: list[Code] = []
-    for entry in (*entries, None):
-        if entry in removed:
-            run.append(entry)
-        elif run:
-            before = next((one for one in reversed(kept) if one.end <= run[0].start), None)
-            yield from _cut(run, before, entry)
-            run = []
-    if not kept or holder.kind in _BLOCKS:
-        return
-    last, had_mark = kept[-1], _SEPARATOR.match(module.data, entries[-1].end)
-    mark, rest = _SEPARATOR.match(module.data, last.end), _REST_OF_LINE.match(module.data, last.end)
-    if appended and starts_line(last) and rest:
-        lines = (
-            ",\n".join(indent(last) + text for text in appended) + ("," if had_mark else "") + "\n"
-        )
+    yield from cuts
+    if kept and holder.kind not in _BLOCKS:
+        yield from _ended(kept[-1], entries[-1], appended)
+
+
+def _separator(entry: Code) -> int | None:
+    """Where the comma or semicolon after an entry stands."""
+    node = entry.node.next_sibling
+    while node and node.type == "comment":
+        node = node.next_sibling
+    return node.start_byte if node and node.type in (",", ";") else None
+
+
+def _ended(last: Code, old_last: Code, appended: list[str]) -> Iterator[Splice]:
+    """Give the list its new end, with a trailing comma if it had one."""
+    module, mark, trailing = last.module, _separator(last), _separator(old_last) is not None
+    rest = _REST_OF_LINE.match(module.data, last.end)
+    if appended and starts_line(last) and rest and (mark or 0) < rest.end():
+        lines = ",\n".join(indent(last) + text for text in appended) + "," * trailing + "\n"
         yield Splice(last.end, last.end, b"" if mark else b",")
-        yield Splice(rest.end(), rest.end(), lines.encode().replace(b"\n", newline(module)))
-    elif appended:
-        yield Splice(last.end, last.end, "".join(f", {text}" for text in appended).encode())
-    elif mark and not had_mark and mark[0].endswith(b",") and rest:
-        yield Splice(last.end, mark.end(), b"")
+        yield Splice(rest.end(), rest.end(), _encoded(lines, module))
+        return
+    yield Splice(last.end, last.end, _encoded("".join(f", {text}" for text in appended), module))
+    if mark and not trailing and (module.data.startswith(b",", mark) or not starts_line(old_last)):
+        yield Splice(mark, mark + 1, b"")
 
 
-def _refill(holder: Code, texts: list[str]) -> Splice:
-    outer = indent(holder)
-    step = "\t" if b"\n\t" in holder.module.data else "  "
-    inner = (
-        indent(holder.children[0])
-        if holder.children and starts_line(holder.children[0])
-        else outer + step
-    )
-    lines = "".join(f"\n{inner}{text}," for text in texts)
-    # Comments in an empty list stay where they are.
-    start = holder.start + (1 if holder.children else len(holder.raw[:-1].rstrip()))
-    text = f"{lines}\n{outer}".encode().replace(b"\n", newline(holder.module))
-    return Splice(start, holder.end - 1, text)
+def _emptied(holder: Code, cuts: list[Splice], appended: list[str]) -> Iterator[Splice]:
+    """A list that keeps no entry. Its other comments stay."""
+    module, start, end = holder.module, holder.start + 1, holder.end - 1
+    left = _spliced(module.data[:end], cuts)[start:]
+    first = holder.children[0] if holder.children else None
+    if appended:
+        outer, step = indent(holder), "\t" if b"\n\t" in module.data else "  "
+        inner = indent(first) if first and starts_line(first) else outer + step
+        lines = "".join(f"\n{inner}{text}," for text in appended)
+        yield Splice(start, end, left.rstrip() + _encoded(f"{lines}\n{outer}", module))
+    elif left.strip() or (first and starts_line(first) and b"\n" in left):
+        yield from cuts
+    else:
+        yield Splice(start, end, b"")
 
 
-def _cut(run: list[Code], before: Code | None, after: Code | None) -> Iterator[Splice]:
-    """Take out neighbouring entries, which stand between `before` and `after`."""
-    module, data = run[0].module, run[0].module.data
-    rests = [_REST_OF_LINE.match(data, entry.end) for entry in run]
-    if starts_line(run[0]) and rests[-1]:
-        spans: list[tuple[int, int]] = []
-        for entry, rest in zip(run, rests, strict=True):
-            start = _line_start(
-                module, _comment_start(entry, rest) if starts_line(entry) else entry.start
-            )
+def _cut(run: list[Code]) -> Iterator[Splice]:
+    """Take out neighbouring entries: whole lines where they fill them, and else each piece."""
+    data = run[0].module.data
+    spans: list[tuple[int, int]] = []
+    for line in _by_line(run):
+        rest = _REST_OF_LINE.match(data, line[-1].end)
+        if starts_line(line[0]) and rest:
+            start = _line_start(line[0].module, _comment_start(line[0], rest))
             if spans and not data[spans[-1][1] : start].strip():
                 start = min(spans.pop()[0], start)
-            spans.append((start, rest.end() if rest else entry.end))
-        yield from (_with_blank_line(data, start, end) for start, end in spans)
-    elif after:
-        yield Splice(run[0].start, after.start, b"")
-    elif before:
-        yield Splice(before.end, run[-1].end, b"")
-    else:
-        mark = _SEPARATOR.match(data, run[-1].end)
-        end = mark.end() if mark else run[-1].end
-        is_bare = not (
-            data[run[0].parent.start + 1 : run[0].start] + data[end : run[0].parent.end - 1]
-        ).strip()
-        holder = run[0].parent
-        yield (
-            Splice(holder.start + 1, holder.end - 1, b"")
-            if is_bare and holder.kind != "program"
-            else Splice(run[0].start, end, b"")
-        )
+            spans.append((start, rest.end()))
+        else:
+            yield _cut_from_line(line)
+        marks = (mark for entry in line if (mark := _separator(entry)))
+        yield from (Splice(mark, mark + 1, b"") for mark in marks)
+    yield from (_with_blank_line(data, start, end) for start, end in spans)
+
+
+def _by_line(run: list[Code]) -> list[list[Code]]:
+    lines = [[run[0]]]
+    for before, entry in pairwise(run):
+        if b"\n" in entry.module.data[before.end : entry.start]:
+            lines.append([])
+        lines[-1].append(entry)
+    return lines
+
+
+def _cut_from_line(entries: list[Code]) -> Splice:
+    """With the spaces after them where another entry follows on the line, and else those before."""
+    data, start, end = entries[0].module.data, entries[0].start, entries[-1].end
+    mark = _separator(entries[-1])
+    if mark and not data[end:mark].strip(b" \t"):
+        end = mark + 1
+    following = _FOLLOWER.match(data, end)
+    if following or starts_line(entries[0]):
+        return Splice(start, following.end() if following else end, b"")
+    return Splice(len(data[:start].rstrip(b" \t")), end, b"")
 
 
 def _comment_start(entry: Code, rest: re.Match[bytes] | None) -> int:
