@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-from functools import cached_property
-from posixpath import dirname
+from functools import cached_property, partial
+from posixpath import basename, dirname
 from typing import Any, NamedTuple
 
 from edge_sync.source.files import Files
@@ -88,7 +88,7 @@ class Packages:
     def workspace(self) -> dict[str, str]:
         """The folder of each package in the repository, by name."""
         manifests = sorted(p for p in self.files.paths if p.endswith("package.json"))
-        named = ((self.json(p).get("name"), p) for p in manifests if "node_modules/" not in p)
+        named = ((self.json(p).get("name"), p) for p in filter(_is_own_manifest, manifests))
         return {name: dirname(path) for name, path in named if isinstance(name, str)}
 
     def used_folders(self) -> list[str]:
@@ -111,7 +111,7 @@ class Packages:
         if not any(key.startswith(".") for key in _table(exports)):
             exports = {".": [exports, *map(manifest.get, ("source", "module", "main", "types"))]}
         subpaths = {name + key[1:]: value for key, value in _table(exports).items()}
-        return self._mapped(folder, subpaths, False) + self._folders(folder, name, ("src", "."))
+        return self._mapped(folder, subpaths) + self._folders(folder, name, ("src", "."))
 
     def aliases(self, folder: str) -> list[Alias]:
         """Strongest first."""
@@ -129,7 +129,7 @@ class Packages:
         found = self._tsconfig_aliases(config, set()) if config else []
         found.sort(key=lambda alias: -len(alias.pattern.partition("*")[0]))
         if manifest:
-            found += self._mapped(root, _table(self.json(manifest).get("imports")), False)
+            found += self._mapped(root, _table(self.json(manifest).get("imports")))
         for name in _BUNDLER_CONFIGS:
             text = (self.files.read(self.files.join(root, name)) or b"").decode(errors="replace")
             for block in _ALIAS_BLOCK.findall(text):
@@ -143,17 +143,26 @@ class Packages:
         options = self._compiler_options(path, seen)
         base, found = None, []
         if isinstance(options.get("baseUrl", (None,))[0], str):
-            base = self.files.join(options["baseUrl"][1], options["baseUrl"][0])
+            base = self._place(*options["baseUrl"], dirname(path))
             found.append(Alias("*", (f"{base}/*",), False))
         if "paths" in options:
             paths, folder = options["paths"]
-            found = self._mapped(base or folder, _table(paths), True) + found
+            place = partial(self._place, folder=base or folder, project=dirname(path))
+            mapped = _table(paths).items()
+            found[:0] = (
+                Alias(key, tuple(map(place, _leaves(to))), key != "*") for key, to in mapped
+            )
         references = self.json(path).get("references")
         for reference in references if isinstance(references, list) else ():
             target = self._config_at(dirname(path), str(_table(reference).get("path")))
             if target and target not in seen:
                 found += self._tsconfig_aliases(target, seen)
         return found
+
+    def _place(self, written: str, folder: str, project: str) -> str:
+        """Where a path in a tsconfig leads. `project` is the folder of the one that extends it."""
+        _, variable, rest = written.replace("\\", "/").rpartition("${configDir}")
+        return self.files.join(project, f".{rest}") if variable else self.files.join(folder, rest)
 
     def _compiler_options(self, path: str, seen: set[str]) -> dict[str, tuple[Any, str]]:
         """Each option with the folder of the file that set it."""
@@ -171,17 +180,17 @@ class Packages:
         if (package := package_name(name)) in self.workspace:
             folder, name = self.workspace[package], f".{name[len(package) :]}"
         spellings = (name, f"{name}.json", f"{name}/tsconfig.json")
-        paths = (self.files.join(folder, spelling) for spelling in spellings)
+        paths = (self._place(spelling, folder, folder) for spelling in spellings)
         return next((path for path in paths if path in self.files.paths), None)
 
-    def _mapped(self, folder: str, table: dict[str, Any], declared: bool) -> list[Alias]:
+    def _mapped(self, folder: str, table: dict[str, Any]) -> list[Alias]:
+        """A manifest's `exports` or `imports`. They name build output, and we read the sources."""
         found = []
         for pattern, value in table.items():
-            targets = [target.replace("${configDir}", ".") for target in _leaves(value)]
-            if not declared:  # a manifest names build output, and we read the sources
-                targets += [re.sub(r"\b(dist|build|lib)/", "src/", t, count=1) for t in targets]
+            targets = _leaves(value)
+            targets += [re.sub(r"\b(dist|build|lib)/", "src/", t, count=1) for t in targets]
             paths = tuple(self.files.join(folder, target) for target in targets)
-            found.append(Alias(pattern, paths, declared and pattern != "*"))
+            found.append(Alias(pattern, paths, False))
         return found
 
     def _folders(self, root: str, prefix: str, targets: tuple[str, ...]) -> list[Alias]:
@@ -194,6 +203,10 @@ def package_name(specifier: str) -> str:
     return "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])
 
 
+def _is_own_manifest(path: str) -> bool:
+    return basename(path) == "package.json" and "node_modules/" not in path
+
+
 def _load_jsonc(text: str) -> object:
     try:
         return json.loads(text)
@@ -201,7 +214,8 @@ def _load_jsonc(text: str) -> object:
         import pyjson5  # slow to import, and most of these files are plain JSON
 
         try:
-            return pyjson5.decode(text)
+            # In a list, so that a file of comments alone is as valid as the compiler finds it.
+            return next(iter(pyjson5.decode(f"[{text}\n]")), {})
         except pyjson5.Json5Exception as error:
             raise ValueError from error
 
