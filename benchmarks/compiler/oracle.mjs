@@ -1,0 +1,157 @@
+// What tool files mean, by the compiler alone.
+import { nodesOf, relative, ts } from './service.mjs';
+
+const ACTING =
+  /^(fetch|dispatchEvent|postMessage|click|submit|setItem|removeItem|pushState|assign)$/;
+
+function meaning(app, node) {
+  const symbol = app.checker.getSymbolAtLocation(node);
+  if (ts.isStringLiteralLike(node)) {
+    const file = symbol?.declarations?.find(ts.isSourceFile);
+    return file ? relative(file.fileName) : JSON.stringify(node.text);
+  }
+  const local = ts.isShorthandPropertyAssignment(node.parent)
+    ? app.checker.getShorthandAssignmentValueSymbol(node.parent)
+    : symbol;
+  const from = local?.declarations?.[0];
+  if (from && ts.isBindingElement(from)) return (from.propertyName ?? from.name).getText();
+  const imported = from && ts.findAncestor(from, ts.isImportDeclaration);
+  if (!imported) return node.getText();
+  const target = app.checker.getAliasedSymbol(local).declarations?.[0];
+  const name = (from.propertyName ?? from.name).getText();
+  if (!target) return `${name} from ${meaning(app, imported.moduleSpecifier)}`;
+  return `${target.name?.getText() ?? ''} from ${relative(target.getSourceFile().fileName)}`;
+}
+
+/** A file's imports and other tokens, spelt so that an alias or a split import changes neither. */
+export function normalForm(app, path) {
+  const form = { imports: [], tokens: [] };
+  const visit = (node) => {
+    if (ts.isImportDeclaration(node)) {
+      const names = [...nodesOf(node)].filter((n) => ts.isIdentifier(n) && n.parent.name === n);
+      form.imports.push(
+        ...(node.importClause ? names : [node.moduleSpecifier]).map((n) => meaning(app, n)),
+      );
+    } else if (ts.isShorthandPropertyAssignment(node)) {
+      form.tokens.push(node.name.text, ':', meaning(app, node.name));
+    } else if (ts.isBindingElement(node) && ts.isIdentifier(node.name)) {
+      form.tokens.push((node.propertyName ?? node.name).getText());
+      if (node.initializer) visit(node.initializer);
+    } else if (ts.isIdentifier(node) || ts.isStringLiteralLike(node)) {
+      form.tokens.push(meaning(app, node));
+    } else if (!ts.isJSDoc(node)) {
+      const children = node.getChildren();
+      if (children.length) children.forEach(visit);
+      else if (node.getWidth()) form.tokens.push(node.getText());
+    }
+  };
+  if (app.source(path)) visit(app.source(path));
+  return form;
+}
+
+/** The nodes under `start`, and under whatever they name in tool files. */
+function reach(app, start) {
+  const roots = new Set([start]);
+  const nodes = [];
+  for (const root of roots) {
+    for (const node of nodesOf(root)) {
+      nodes.push(node);
+      const from = ts.isIdentifier(node) && app.symbolAt(node)?.valueDeclaration;
+      const isHelper =
+        from &&
+        (ts.isFunctionLike(from) ||
+          ts.isVariableDeclaration(from) ||
+          ts.isPropertyAssignment(from));
+      if (
+        isHelper &&
+        app.isTool(from) &&
+        !(
+          from.pos <= start.pos &&
+          start.end <= from.end &&
+          from.getSourceFile() === start.getSourceFile()
+        )
+      )
+        roots.add(from);
+    }
+  }
+  return nodes;
+}
+
+const bodyOf = (declaration) => declaration?.body ?? declaration?.initializer?.body;
+
+/** It reads only its arguments and the language's own functions, as a formatter does. */
+function isPure(app, declaration) {
+  const body = bodyOf(declaration);
+  return (
+    Boolean(body) &&
+    [...nodesOf(body)].every((node) => {
+      if (node.kind === ts.SyntaxKind.ThisKeyword || ts.isAwaitExpression(node)) return false;
+      if (!ts.isIdentifier(node) || node.parent.name === node) return true;
+      const from = app.symbolAt(node)?.valueDeclaration;
+      if (!from) return true;
+      const inside = ts.findAncestor(from, (each) => each === declaration);
+      return (
+        Boolean(inside) || (!app.isOwn(from) && !/lib\.dom/.test(from.getSourceFile().fileName))
+      );
+    })
+  );
+}
+
+/** What a tool calls to get its work done: declarations, or the calls whose target is unknown. */
+function operations(app, nodes) {
+  const called = new Set();
+  for (const { expression } of nodes.filter(ts.isCallExpression)) {
+    const name = expression.name ?? expression;
+    if (!ts.isIdentifier(name)) continue;
+    const from = app.symbolAt(name)?.declarations?.[0];
+    if (!from) {
+      if (![[], '', Promise.prototype, console].some((kind) => name.text in Object(kind)))
+        called.add(name);
+    } else if (!app.isOwn(from)) {
+      if (ACTING.test(name.text)) called.add(name);
+    } else if (
+      !(app.isTool(from) && (bodyOf(from) || from.initializer)) &&
+      !/^use[A-Z]/.test(name.text)
+    ) {
+      called.add(from);
+    }
+  }
+  const acting = [...called].filter((each) => !isPure(app, each));
+  if (acting.length) return acting;
+  // A tool that only formats what it reads has that reading as its work.
+  const within = new Set(nodes);
+  const read = nodes.filter(ts.isIdentifier).map((node) => app.symbolAt(node)?.valueDeclaration);
+  const isState = (from) =>
+    ts.isVariableDeclaration(from) || ts.isParameter(from) || ts.isBindingElement(from);
+  const state = read.filter((from) => from && app.isOwn(from) && isState(from));
+  const outer = state.filter(
+    (from) =>
+      !within.has(from) ||
+      !app.isTool(from) ||
+      /\buse[A-Z]/.test(from.initializer?.getText() ?? ''),
+  );
+  return [...new Set([...called, ...outer])];
+}
+
+/** Each descriptor: whether it uses `declaration`, and whether that is all that it does. */
+export function descriptors(app, declaration) {
+  const found = [];
+  for (const path of app.toolFiles.filter((each) => app.source(each))) {
+    for (const node of [...nodesOf(app.source(path))].filter(ts.isObjectLiteralExpression)) {
+      const property = (...keys) => node.properties.find((p) => keys.includes(p.name?.text));
+      const [name, execute] = [property('name'), property('execute', 'handler')];
+      if (!name || !execute) continue;
+      const tool = { name: name.initializer?.text ?? null, file: path, text: node.getText() };
+      if (declaration) {
+        const nodes = reach(app, execute);
+        const acts = operations(app, nodes);
+        tool.uses = nodes.some(
+          (n) => ts.isIdentifier(n) && app.symbolAt(n)?.declarations?.includes(declaration),
+        );
+        tool.isGone = acts.length === 1 && acts[0] === declaration;
+      }
+      found.push(tool);
+    }
+  }
+  return found;
+}
