@@ -9,40 +9,10 @@ from typing import NamedTuple
 import pytest
 
 import edge_sync
-from tests.scratch import SHOP, Scratch
+from tests.scratch import Scratch
+from tests.story import AFTER, BEFORE, TOOLS, drifted, story, swapped
 
-TOOLS = "src/edge-mcp/tools"
 BOM = b"\xef\xbb\xbf"
-
-
-def shop_files():
-    paths = [*SHOP.glob("*.json"), *SHOP.glob("src/**/*.ts"), SHOP / "index.html"]
-    files = {path.relative_to(SHOP).as_posix(): path.read_bytes() for path in paths}
-    files["tsconfig.json"] = b'{\n  "compilerOptions": { "paths": { "#/*": ["./src/*"] } }\n}\n'
-    return swapped(files, "'../../store/cart'", "'#/store/cart'")
-
-
-def drifted(files):
-    """A rename, a move, a new enum value, a lost feature and a change of behaviour."""
-    files = {p: data for p, data in files.items() if not p.endswith("/wishlist.ts")}
-    app = {path: data for path, data in files.items() if not path.startswith(TOOLS)}
-    app["src/main.ts"] = re.sub(rb".*wishlist.*\n", b"", app["src/main.ts"])
-    files = {path: data for path, data in files.items() if path not in app}
-    app = swapped(app, "addLine", "addItem")
-    app = swapped(app, "store/orders", "store/purchases")
-    app = swapped(app, "'tea' | 'gear'", "'tea' | 'gear' | 'cocoa'")
-    return files | swapped(app, "line.productId !== productId", "line.quantity > 1")
-
-
-def swapped(files, old, new):
-    return {
-        path.replace(old, new): data and data.replace(old.encode(), new.encode())
-        for path, data in files.items()
-    }
-
-
-BEFORE = shop_files()
-AFTER = dict.fromkeys(BEFORE) | drifted(BEFORE)
 
 
 class Outcome(NamedTuple):
@@ -74,15 +44,14 @@ def outcome(root, watched=None):
     return Outcome(tools, findings, edits, checked.notices)
 
 
-def story(repo, style=dict):
-    return repo.commit(style(BEFORE)).commit(style(AFTER))
+_TOLD = []  # a module's fixture would run outside `clean_env`
 
 
 @pytest.fixture
-def clean(tmp_path_factory, told={}):  # noqa: B006 - made once, but under each test's clean_env
-    if not told:
-        told["outcome"] = outcome(story(Scratch.create(tmp_path_factory.mktemp("clean"))).root)
-    return told["outcome"]
+def clean(tmp_path_factory):
+    if not _TOLD:
+        _TOLD.append(outcome(story(Scratch.create(tmp_path_factory.mktemp("clean"))).root))
+    return _TOLD[0]
 
 
 def test_the_clean_story_holds_each_kind_of_drift(clean):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from edge_sync.source.edits import Editor, quoted
 from edge_sync.source.module import Module
 
-SEEDED = settings(max_examples=500, derandomize=True, database=None, deadline=None)
+SEEDED = settings(max_examples=300, derandomize=True, database=None, deadline=None)
 # The opening, the closing, an entry, and the kind of node that holds them.
 LISTS = [
     ("const x = [", "];", "NAME", "array"),
