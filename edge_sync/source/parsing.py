@@ -14,10 +14,11 @@ from edge_sync.source.kinds import COMPONENTS, PAGES
 
 MAX_NESTING = 200
 MAX_MEAN_LINE = 500
+MAX_MARKS = 150_000  # what a file costs to read follows its punctuation, not its size
 TOO_LARGE = f"is larger than {MAX_FILE_BYTES / 1e6:g} MB"
 TOO_DEEP = f"nests more than {MAX_NESTING} levels deep"
 _MAX_TREE_DEPTH = 2 * MAX_NESTING  # a level of brackets is about two of the tree
-_MAX_MEAN_BRACKETS = 20  # on a line. Long lines with fewer are data, such as an image.
+_MAX_MEAN_MARKS = 20  # on a line. Long lines with fewer are data, such as an image.
 _MAX_MENDED_ERRORS = 200
 
 _SCRIPT = re.compile(
@@ -32,7 +33,8 @@ _JSX_LANG = re.compile(rb"""\slang\s*=\s*["']?[jt]sx\b""")
 _FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?\s*---(.*?)\n---", re.S)
 _BLANK = bytes(byte if byte == 10 else 32 for byte in range(256))
 _BRACKETS = bytes.maketrans(b"[{]}", b"(())")
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
+_OTHER_MARKS = b"<>;,.:?|&"
+_NOT_MARKS = bytes(set(range(256)) - set(b"()[]{}" + _OTHER_MARKS))
 
 # Valid code that the grammar stumbles on. The group is overwritten with as many of the filler.
 _STUMBLES = (
@@ -41,7 +43,7 @@ _STUMBLES = (
     (rb"""["']\s*((?:with|assert)\s*\{[^}\n]*\})""", b" "),
     (rb"[<,]\s*((?:in\s+out|in|out)\s)\s*[A-Z]", b" "),
     (rb"""(\bimport\(["'][^"'\n]*["']\))(?=\.[A-Z]|\s*>)""", b"_"),
-    (rb"\w(<[^`\n]*>|<\{[^`]{0,2000}?\}[\[\]]*>)`", b" "),
+    (rb"\w(<[^`\n]{0,500}>|<\{[^`]{0,2000}?\}[\[\]]*>)`", b" "),
     (rb"(?<!&)(&)(?![&=])", b"+"),
     (rb"(?:\w|\w )(&&) ?\w[^{}<>()\n]*</", b"+"),
     (rb"\b(abstract|accessor|infer|keyof|readonly|unique|using)(?=\s*(?:\??[.:]|[=;)]))", b"_"),
@@ -57,10 +59,12 @@ def reason_to_skip(data: bytes) -> str | None:
         return TOO_LARGE
     if b"\0" in data[:8] or b"\0\0" in data[:400]:  # UTF-16 or a video in a `.ts` file
         return "is not UTF-8 text"
-    brackets, lines = data.translate(_BRACKETS, _NOT_BRACKETS), data.count(b"\n") + 1
-    is_dense = len(data) > MAX_MEAN_LINE * lines and len(brackets) > _MAX_MEAN_BRACKETS * lines
-    if len(data) > 20_000 and is_dense:
+    marks, lines = data.translate(_BRACKETS, _NOT_MARKS), data.count(b"\n") + 1
+    if len(data) > max(20_000, MAX_MEAN_LINE * lines) and len(marks) > _MAX_MEAN_MARKS * lines:
         return "is minified"
+    if len(marks) > MAX_MARKS:
+        return f"holds more than {MAX_MARKS:,} punctuation marks"
+    brackets = marks.translate(None, _OTHER_MARKS)
     for _ in range(MAX_NESTING):
         brackets, before = brackets.replace(b"()", b""), brackets
         if len(brackets) == len(before) and b"(" * MAX_NESTING not in brackets:

@@ -33,6 +33,7 @@ NESTED = {
 }
 PAST = {name: (make(10_000), DEEP) for name, make in NESTED.items()} | {
     "minified": ("f(a,[b]);" * 5_000, "is minified"),
+    "dense": ("f(a, b);\n" * 40_000, "holds more than 150,000 punctuation marks"),
     "huge": ("f();\n" * 400_000, "is larger than 1.5 MB"),
 }
 WITHIN = {name: make(150) for name, make in NESTED.items()} | {
