@@ -71,7 +71,8 @@ def _by_symbol(
     before, after = (symbols.outline(module) if module else {} for module in (old, new))
     for name in before | after:
         was, now = before.get(name, []), after.get(name, [])
-        if [c.raw for c in was] != [c.raw for c in now] and _meaning(was) != _meaning(now):
+        is_edited = [code.raw for code in was] != [code.raw for code in now]
+        if is_edited and ((name and not (was and now)) or _meaning(was) != _meaning(now)):
             tools = (
                 label
                 for code, label in reached

@@ -19,7 +19,8 @@ from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.surface import Surface, unparsed
 
 if TYPE_CHECKING:
-    from edge_sync.drift.fate import Step
+    from edge_sync.drift.fate import Fate
+    from edge_sync.drift.step import Step
 
 
 class Context:
@@ -33,18 +34,32 @@ class Context:
         self.misfits: set[Code] = set()  # calls that do not fit
         self.typed_enums: set[Code] = set()  # enums that were compared with the app's own list
         self._changed: dict[tuple[Code, Past], bool] = {}
+        self._fates: dict[tuple[Code, Past, Past | None], Fate] = {}
         self._steps: dict[tuple[Past, Past | None], Step] = {}
 
     def step(self, before: Past, after: Past | None = None) -> Step:
         """From `before` to `after`, or to today."""
-        from edge_sync.drift.fate import Step  # only a run that has found drift needs it
+        from edge_sync.drift.step import Step  # only a run that has found drift needs it
 
         if (before, after) not in self._steps:
-            paths = {*before.changed, *(after.changed if after else ())}
+            paths = before.differing_from(after) if after else before.files.changed
             app = sorted(path for path in paths if not self.surface.is_all_tools(path))
             project = after.project if after else self.project
             self._steps[before, after] = Step(before.project, project, app)
         return self._steps[before, after]
+
+    def fate(self, old: Code, before: Past, after: Past | None = None) -> Fate:
+        from edge_sync.drift.fate import fate_of
+
+        if (old, before, after) not in self._fates:
+            self._fates[old, before, after] = fate_of(old, self.step(before, after))
+        return self._fates[old, before, after]
+
+    def is_known(self, code: Code, past: Past) -> bool:
+        """Whether a definition that `past` lacks is an old one, renamed or moved."""
+        from edge_sync.drift.fate import is_known
+
+        return is_known(code, self.step(past))
 
     def has_changed(self, code: Code, past: Past) -> bool:
         """Whether app code reads differently than in `past`, other than by having moved."""
@@ -53,7 +68,10 @@ class Context:
             if old and symbols.counterparts(code, old):
                 same = symbols.is_unchanged(code, old)
             else:
-                same = any(map(self.step(past).is_known, symbols.definitions_around(code)))
+                copied = (past.project.module(path) for path in past.spelling(symbols.symbol(code)))
+                same = any(symbols.is_unchanged(code, module) for module in copied) or any(
+                    self.is_known(one, past) for one in symbols.definitions_around(code)
+                )
             self._changed[code, past] = not same
         return self._changed[code, past]
 

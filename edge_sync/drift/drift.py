@@ -61,8 +61,8 @@ class Rearranged(NamedTuple):
 
 class Relisted(NamedTuple):
     enum: Code
-    old: tuple[str, ...]
-    new: tuple[str, ...]
+    old: tuple[str | float, ...]
+    new: tuple[str | float, ...]
 
 
 class Obsolete(NamedTuple):

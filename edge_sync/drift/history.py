@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from edge_sync import git
 from edge_sync.git import Repo
@@ -20,6 +21,7 @@ from edge_sync.tools.descriptor import Subject, Tool
 from edge_sync.tools.surface import Surface
 
 _MAX_VERSIONS = 40  # of one tool file
+_MAX_SUSPECTED = 3
 
 
 class Past:
@@ -46,6 +48,18 @@ class Past:
     def _search(self) -> Search:
         return Search(self.files, (p for p in self.changed if not self.now.is_all_tools(p)))
 
+    def has_path_with(self, text: str) -> bool:
+        """Whether a file that has changed since has `text` in its path."""
+        return text in self._paths
+
+    @cached_property
+    def _paths(self) -> str:
+        return "\n".join(self.changed)
+
+    def differing_from(self, other: Past) -> list[str]:
+        paths = self.files.changed | other.files.changed
+        return [path for path in paths if self.files.version(path) != other.files.version(path)]
+
     def surface(self, *paths: str) -> Surface:
         """The tools that `paths` then held."""
         key = frozenset(paths)
@@ -59,6 +73,15 @@ class Past:
         return min(named, key=lambda old: abs(old.line - tool.line), default=None)
 
 
+class Held(NamedTuple):
+    """A state in which a name led to app code."""
+
+    past: Past
+    targets: list[Code]
+    is_guessed: bool  # by its name alone
+    was_closed: bool  # its owner had no members that we could not see
+
+
 class History:
     """With no repository or no commit, it has no past to offer."""
 
@@ -68,6 +91,7 @@ class History:
         self.head = self.repo.head if self.repo else None
         self._pasts: dict[str, Past] = {}
         self._modules: dict[tuple[str, str], Module | None] = {}
+        self._suspected: list[str | None] = []
         self._written: dict[Code, str | None] = {}
 
     def past(self, commit: str) -> Past:
@@ -126,6 +150,11 @@ class History:
         old = self.module(commit, code.file)
         return old is not None and (code.raw in old.data or fingerprint(code) in old.fingerprint)
 
+    def is_committed(self, code: Code) -> bool:
+        """Comments and all."""
+        old = self.module(self.head, code.file) if self.head else None
+        return old is not None and code.raw.replace(b"\r", b"") in old.data.replace(b"\r", b"")
+
     def is_unchanged_since(self, path: str, commit: str) -> bool:
         if commit == self.head:
             return path not in self.now.project.files.uncommitted
@@ -144,11 +173,20 @@ class History:
             self._written[code] = found
         return self._written[code]
 
-    def earlier(self, code: Code) -> Iterator[Past]:
-        """The likeliest states in which what `code` refers to was there, newest first."""
-        newest = self.versions(code.file)[:2]
+    def earlier(self, code: Code, is_proved: bool) -> Iterator[Past]:
+        """The likeliest states in which what `code` refers to was there, newest first.
+
+        A name that leads nowhere is most often a library's or another server's. For such a mere
+        suspicion, only a few states are ever opened, and all tools share them.
+        """
         dirty = self.head if self.now.project.files.uncommitted else None
-        commits = (dirty, *newest[:1], self.baseline, *newest[1:], self.written_at(code))
+        newest = self.versions(code.file)[:2] if is_proved else []
+        commits = [dirty, *newest[:1], self.baseline, *newest[1:], self.written_at(code)]
+        if not is_proved and commits[-1] not in self._suspected:
+            if len(self._suspected) < _MAX_SUSPECTED:
+                self._suspected.append(commits[-1])
+            else:
+                commits[-1:] = self._suspected
         for commit in dict.fromkeys(filter(None, commits)):
             if (past := self.past(commit)).changed:
                 yield past
@@ -165,6 +203,9 @@ class History:
         order = self.versions(tool.file)
         newest = min(commits, key=lambda commit: order.index(commit) if commit in order else -1)
         return self.past(newest) if newest else None
+
+    def parent(self, commit: str) -> str | None:
+        return self.repo.commit(f"{commit}^") if self.repo else None
 
     def removal(self, past: Past, path: str, text: str) -> str | None:
         """The commit that last took `text` out of `path`; None if that is not committed."""

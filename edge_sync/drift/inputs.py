@@ -124,12 +124,13 @@ def _enum(tool: Tool, handovers: list[Handover], field: Field, context: Context)
     handled = {text for piece in tool.trace.pieces for text in compared_strings(piece)}
     refused = [v for v in offered if v not in allowed and v not in handled and v is not None]
     lacking = [value for value in allowed if value not in offered]
-    refused = [] if one.flow.given.checked and not _mirrored(tool, one, field, context) else refused
+    is_guarded = one.flow.given.checked or one.path in tool.trace.guarded
+    refused = [] if is_guarded and not _mirrored(tool, one, field, context) else refused
     if not refused and not lacking:
         return None
     at = field.enum if context.surface.is_own(field.enum) else tool.member("inputSchema")
     remedy, hint = None, ""
-    if at is field.enum and _mirrored(tool, one, field, context):
+    if _mirrored(tool, one, field, context):
         changes = [
             f"{verb} {', '.join(map(str, v))}"
             for verb, v in (("gained", lacking), ("lost", refused))
@@ -137,7 +138,9 @@ def _enum(tool: Tool, handovers: list[Handover], field: Field, context: Context)
         ]
         hint = f"the app's type for {one.name} {' and '.join(changes)}"
         kept = [value for value in offered if value not in refused]
-        if all(isinstance(value, str) for value in (*offered, *allowed)):
+        # A default that is no longer allowed needs a new one, which takes judgement.
+        named = any(value in refused for value in (field.schema.get("default"), *one.flow.defaults))
+        if at is field.enum and not named:
             remedy = Relisted(field.enum, tuple(offered), (*kept, *lacking))
     callee = one.use.member.name
     if refused:

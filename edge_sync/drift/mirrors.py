@@ -56,8 +56,11 @@ def _behind(
     name = symbols.symbol(source)
     message = f"an enum of {tool.label} was a copy of {name}, which has changed"
     # Two lists can be equal by chance, so only one that the tool's code runs into is followed.
+    is_schema = symbols.named(source).children[-1].text.startswith("z.enum")
     used = any(
-        code.contains(source) or any(map(code.contains, code.module.names(name)))
+        code.contains(source)
+        or code.module.names(name, code)
+        or (code.module is source.module and is_schema)
         for code in tool.reached
     )
     remedy = Relisted(enum, tuple(offered), (*(v for v in offered if v in now), *gained))

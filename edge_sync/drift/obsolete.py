@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from edge_sync.drift.context import Context
 from edge_sync.drift.drift import Drift, Obsolete
+from edge_sync.source import fit, symbols
+from edge_sync.source.calls import arguments_of
 from edge_sync.source.evaluate import evaluate
-from edge_sync.source.platform import BUILT_IN_METHODS
+from edge_sync.source.platform import BUILT_IN_METHODS, PURE
 from edge_sync.source.signals import Signal
 from edge_sync.source.trace import Use
 from edge_sync.source.values import Foreign, Function, Unknown, present
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.links import OPERATION_KINDS, signals_of
+from edge_sync.tools.links import signals_of
 
 
 def mark_obsolete(drifts: list[Drift], context: Context) -> list[Drift]:
@@ -34,32 +36,56 @@ def _acts(cause: Use | Signal) -> bool:
 
 def _has_nothing_left(tool: Tool, gone: list[Use | Signal], context: Context) -> bool:
     lost = [cause for cause in gone if _acts(cause)]
-    sites = [cause.site if isinstance(cause, Use) else cause.code for cause in lost]
-    names = {cause.member.name for cause in gone if isinstance(cause, Use)}
-    receivers = [cause.receiver for cause in lost if isinstance(cause, Use)]
-    if not lost or any(
-        s.kind in (*OPERATION_KINDS, "file", "selector", "storage key") and s.sure and s not in gone
-        for s in signals_of(tool)
-    ):
+    others = (s for s in signals_of(tool) if s.sure and s not in gone)
+    # Uncommitted work on the tool shows that someone has plans for it.
+    if not lost or any(others) or not context.history.is_committed(tool.site):
         return False
+    sites = [cause.site if isinstance(cause, Use) else cause.code for cause in lost]
+    origins = {cause.origin for cause in gone if isinstance(cause, Use)}
+    receivers = [cause.receiver for cause in lost if isinstance(cause, Use)]
+    if not _takes_the_input(tool, lost):
+        return False
+    senders = [use for use in tool.trace.uses if use.call and any(map(use.call.contains, sites))]
     for use in tool.trace.uses:
-        if use.call is None or not _acts(use) or use.member.name in names:
+        if (
+            use.is_type
+            or use.origin in origins
+            or use.only_formats
+            or use.leads_on
+            or use in senders
+        ):
             continue
-        # What carries the lost call, or only fetched its receiver, does nothing alone.
-        serves = (
-            any(map(use.call.contains, sites)) or present(evaluate(use.call, use.env)) in receivers
-        )
-        if not serves and _reaches_app(use, context):
+        # What only fetched the receiver of the lost call does nothing alone.
+        fetched = present(evaluate(use.call, use.env)) if use.call else use.value
+        if fetched not in receivers and _does_more(use, context):
             return False
     return True
 
 
-def _reaches_app(use: Use, context: Context) -> bool:
+def _does_more(use: Use, context: Context) -> bool:
+    """Whether it acts on or reads the app, the page or a library."""
     value, code = use.value, use.member.code
+    if code:
+        is_data = symbols.is_member(code) and use.call is None
+        return not (context.surface.is_own(code) or symbols.is_parameter(code) or is_data)
     if isinstance(value, Foreign):
-        return bool(value.package) and not value.name.startswith("use")
-    if code and context.surface.is_own(code) and isinstance(value, Function):
-        return False
-    return isinstance(value, Function) or (
-        isinstance(value, Unknown) and use.member.name not in BUILT_IN_METHODS
-    )
+        is_pure = value.root.name in PURE or value.name.startswith("use") or "zod" in value.package
+        return not is_pure and (use.call is not None or use.is_written) and not _reads_result(use)
+    is_unknown_call = use.call is not None and isinstance(value, Unknown | Function)
+    return use.is_written or (is_unknown_call and use.member.name not in BUILT_IN_METHODS)
+
+
+def _reads_result(use: Use) -> bool:
+    return use.member.name in ("json", "text", "then", "catch", "finally")
+
+
+def _takes_the_input(tool: Tool, lost: list[Use | Signal]) -> bool:
+    """A tool that has a use for its input, and none in the lost calls, was not there for them."""
+    reads = [
+        use.site
+        for use in tool.trace.uses
+        if fit.carried(use.value) and not symbols.is_declaration(use.site)
+    ]
+    calls = [cause.call for cause in lost if isinstance(cause, Use) and cause.call]
+    named = (code for call in calls for argument in arguments_of(call) for code in argument.walk())
+    return not reads or len(calls) < len(lost) or any(code.is_name for code in named)

@@ -87,7 +87,7 @@ def _functions(beside: Code, past: Past, context: Context) -> list[tuple[str, Co
             and symbols.function_in(code)
             and not _HELPER.match(name)
             and not _is_internal(code, context)
-            and not context.step(past).is_known(code)
+            and not context.is_known(code, past)
         ):
             found.append((name, code))
     return found
@@ -103,6 +103,8 @@ def _is_internal(code: Code, context: Context) -> bool:
 
 
 def _actions(tie: Tie, past: Past, context: Context) -> list[tuple[str, Code]]:
+    from edge_sync.drift.step import was_respelled
+
     assert tie.code
     old = past.project.module(tie.code.file)
     cases = mentions.sibling_cases(tie.code).items() if old else ()
@@ -111,9 +113,7 @@ def _actions(tie: Tie, past: Past, context: Context) -> list[tuple[str, Code]]:
     ]
     # A case that reads like an old one under another label is a rename.
     return [
-        (name, label)
-        for name, label in new
-        if old and not context.step(past).was_respelled(label.parent, name, old)
+        (name, label) for name, label in new if old and not was_respelled(label.parent, name, old)
     ]
 
 

@@ -6,23 +6,27 @@ from collections.abc import Iterator
 
 from edge_sync.drift.context import Context
 from edge_sync.drift.drift import Drift, Rearranged, drift, place
+from edge_sync.drift.parameters import (
+    already_follows,
+    dropped_keys,
+    keys_of,
+    only_names_changed,
+    plan_for,
+)
 from edge_sync.source import calls, fit, symbols
-from edge_sync.source.code import Code
 from edge_sync.source.evaluate import evaluate
 from edge_sync.source.kinds import is_typescript
 from edge_sync.source.tokens import same_code
 from edge_sync.source.trace import Use
-from edge_sync.source.values import Function, Parameter, Struct, present
+from edge_sync.source.values import Function, Parameter
 from edge_sync.tools.descriptor import Tool
-
-Plan = list[int | dict[str, int] | None]
 
 
 def app_calls(tool: Tool, context: Context) -> Iterator[tuple[Use, Function]]:
     """The tool's calls of app functions whose parameters are known."""
     for use in tool.trace.uses:
         callee = use.value if use.arguments is not None else None
-        if isinstance(callee, Function) and callee.parameters is not None:
+        if isinstance(callee, Function) and callee.parameters is not None and not use.is_handed_in:
             declared = callee.code or use.member.code
             if callee.code is None or not (declared and context.surface.is_own(declared)):
                 yield use, callee
@@ -42,7 +46,7 @@ def misfitting_calls(context: Context) -> Iterator[Drift]:
 
 
 def _signature(use: Use, parameters: list[Parameter]) -> str:
-    names = (p.name or f"{{ {', '.join(_keys(p))} }}" for p in parameters)
+    names = (p.name or f"{{ {', '.join(keys_of(p))} }}" for p in parameters)
     return f"{use.member.name or use.site.text}({', '.join(names)})"
 
 
@@ -54,7 +58,8 @@ def _report(
     hint: str = "",
     remedy: Rearranged | None = None,
 ) -> Drift:
-    message = f"{tool.label} calls {_signature(use, callee.parameters or [])} {problem}"
+    message = f"{tool.label} calls {use.member.name or use.site.text} {problem}"
+    hint = hint or f"it is {_signature(use, callee.parameters or [])}"
     evidence = [place(callee.code)] if callee.code else []
     return drift("signature-mismatch", tool, use.site, message, evidence, hint, remedy)
 
@@ -64,7 +69,7 @@ def _by_types(tool: Tool, use: Use, callee: Function, context: Context) -> Drift
     parameters, given = callee.parameters or [], len(use.arguments or ())
     if not callee.exact:
         return None
-    lacking = [p for p in parameters[given:] if not p.optional and not fit.is_void(p.type())]
+    lacking = [p for p in parameters[given:] if _is_required(p)]
     if lacking:
         return _report(tool, use, callee, f"without {lacking[0].name or 'its options'}")
     takes_more = parameters and parameters[-1].rest
@@ -97,15 +102,16 @@ def _since_written(tool: Tool, use: Use, callee: Function, context: Context) -> 
     bodies = [f.code and symbols.body_of(f.code) for f in (then, callee)]
     intact = not bodies[0] or not bodies[1] or same_code(bodies[0], bodies[1])
     now, written = callee.parameters or [], calls.arguments_of(use.call)
-    if any(p.rest for p in (*before, *now)):
+    takes_more = bodies[1] and bodies[1].module.names("arguments", bodies[1])
+    if takes_more or any(p.rest for p in (*before, *now)) or only_names_changed(before, now):
         return None
-    plan, new = _plan(before, now, len(written))
+    plan, new = plan_for(before, now, len(written))
     taken = {i for step in plan for i in (step.values() if isinstance(step, dict) else [step])}
     dropped = [code for index, code in enumerate(written[: len(before)]) if index not in taken]
-    dropped += _dropped_keys(plan, before, now, use)
-    hint = f"it was {_signature(use, before)}"
+    dropped += dropped_keys(plan, before, now, use)
+    hint = f"{_signature(use, before)} became {_signature(use, now)}"
     if plan != list(range(len(plan))) or dropped:
-        if _already_follows(written, now, plan):
+        if already_follows(written, now, plan):
             return None
         inputs = tuple(
             name
@@ -114,9 +120,8 @@ def _since_written(tool: Tool, use: Use, callee: Function, context: Context) -> 
         )
         remedy = None if new else Rearranged(use.call, tuple(plan), tuple(dropped), inputs)
         found = _report(tool, use, callee, "with the arguments that it used to take", hint, remedy)
-        summary = f"{_signature(use, before)} became {_signature(use, now)}"
-        return found._replace(summary=summary, altered=() if intact else found.finding.evidence)
-    lacking = [p for p in now[len(written) :] if p.name in new and not p.optional]
+        return found._replace(altered=() if intact else found.finding.evidence)
+    lacking = [p for p in now[len(written) :] if p.name in new and _is_required(p)]
     if lacking and (callee.exact or _others_pass(callee, now.index(lacking[0]), use, context)):
         return _report(tool, use, callee, f"without {lacking[0].name}, which is new", hint)
     return None
@@ -130,83 +135,16 @@ def _callee_then(tool: Tool, use: Use, callee: Function, context: Context) -> Fu
     commit = history.written_at(call)
     if commit is None or history.is_unchanged_since(callee.code.file, commit):
         return None
-    if not any(_keys(p) for p in callee.parameters or ()) and history.reads_same(
+    if not any(keys_of(p) for p in callee.parameters or ()) and history.reads_same(
         symbols.header(callee.code), commit
     ):
         return None
     old = history.past(commit).tool(tool)
     for one in old.trace.uses if old else ():
         if one.call and same_code(one.call, call) and isinstance(then := one.value, Function):
-            return then
+            # Someone may have followed the change by what the arguments hold, not by the call.
+            return then if fit.provenance(one) == fit.provenance(use) else None
     return None
-
-
-def _keys(parameter: Parameter) -> list[str]:
-    """The names in a parameter that is an object."""
-    declared = present(parameter.type())
-    if isinstance(declared, Struct) and declared.closed:
-        return list(declared.members)
-    return symbols.pattern_keys(parameter.code) if parameter.code else []
-
-
-def _plan(before: list[Parameter], now: list[Parameter], given: int) -> tuple[Plan, list[str]]:
-    """Which old argument each parameter takes, and the names of the parameters that are new."""
-    old = {_label(p): index for index, p in enumerate(before)}
-    kept = {_label(p) for p in now}
-    plan: Plan = []
-    new = []
-    for index, parameter in enumerate(now):
-        keys = _keys(parameter)
-        gathered = {key: old[key] for key in keys if key in old and key not in kept}
-        at_place = before[index] if index < len(before) else None
-        if _label(parameter) in old and not (
-            gathered and not _keys(before[old[_label(parameter)]])
-        ):
-            plan.append(old[_label(parameter)])
-        elif gathered and not (at_place and _keys(at_place)):
-            plan.append({key: source for key, source in gathered.items() if source < given})
-            new += [key for key in keys if key not in gathered]
-        elif at_place and _label(at_place) not in kept and len(before) <= len(now):
-            plan.append(index)  # renamed
-            new += [_label(parameter)] if plan != list(range(len(plan))) else []
-        else:
-            plan.append(None)
-            new.append(_label(parameter))
-    plan = [None if isinstance(step, int) and step >= given else step for step in plan]
-    while plan and plan[-1] in (None, {}):
-        plan.pop()
-    return plan, new
-
-
-def _label(parameter: Parameter) -> str:
-    # An underscore marks a parameter that is no longer read, and is still the same parameter.
-    return parameter.name.lstrip("_") or "{}"
-
-
-def _dropped_keys(
-    plan: Plan, before: list[Parameter], now: list[Parameter], use: Use
-) -> list[Code]:
-    """Entries of an object argument that its parameter has lost, where it has gained none."""
-    found = []
-    for parameter, source in zip(now, plan, strict=False):
-        if isinstance(source, int) and use.arguments and use.call:
-            old, new = set(_keys(before[source])), set(_keys(parameter))
-            given = use.arguments[source]()
-            if new and new < old and isinstance(given, Struct):
-                entries = (
-                    given.members[key].code for key in sorted(old - new) if key in given.members
-                )
-                found += [entry for entry in entries if entry and use.call.contains(entry)]
-    return found
-
-
-def _already_follows(written: list[Code], now: list[Parameter], plan: Plan) -> bool:
-    """Whether the tool was changed ahead of the app, going by the names of its arguments."""
-    names = [code.unwrapped().text.rpartition(".")[2].lower() for code in written]
-    wanted = [parameter.name.lower() for parameter in now]
-    as_is = sum(a == b for a, b in zip(names, wanted, strict=False))
-    moved = sum(isinstance(s, int) and names[s] == w for s, w in zip(plan, wanted, strict=False))
-    return as_is > moved
 
 
 def _others_pass(callee: Function, index: int, use: Use, context: Context) -> bool:
@@ -214,3 +152,7 @@ def _others_pass(callee: Function, index: int, use: Use, context: Context) -> bo
     found = calls.callers(callee.code, context.project.env) if callee.code else []
     others = [call for call in found if not context.surface.is_own(call)]
     return bool(others) and all(len(calls.arguments_of(call)) > index for call in others)
+
+
+def _is_required(parameter: Parameter) -> bool:
+    return not parameter.optional and not fit.is_void(parameter.type())

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from edge_sync.drift.drift import Drift, Rearranged
 from edge_sync.source import refactor
 from edge_sync.source.calls import arguments_of
@@ -10,6 +12,8 @@ from edge_sync.source.edits import Editor, source_text
 from edge_sync.source.fit import reads_of_input
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.surface import Surface
+
+_REMARK = re.compile(rb",?([ \t]*//[^\r\n]*|(?=\r?\n))")
 
 
 def follow_parameters(drifts: list[Drift], editor: Editor, surface: Surface) -> list[Drift]:
@@ -47,6 +51,9 @@ def _rearrange(remedy: Rearranged, editor: Editor) -> None:
     texts = [_argument(step, written) for step in remedy.arguments]
     for code, text in zip(written, texts, strict=False):
         editor.replace(code, text)
+    for code, source in zip(written, remedy.arguments, strict=False):
+        if isinstance(source, int):
+            _carry_remark(written[source], code, editor)
     for code in written[len(texts) :]:
         editor.remove(code)
     for text in texts[len(written) :]:
@@ -86,3 +93,10 @@ def _drop_input(
     for code in (*listed, *refactor.type_members(tool.handlers[0], name)):
         editor.remove(code)
     return True
+
+
+def _carry_remark(source: Code, target: Code, editor: Editor) -> None:
+    """The comment after an argument moves with it."""
+    old, new = (_REMARK.match(code.module.data, code.end) for code in (target, source))
+    if old and new and old[1] != new[1] and target.line != source.line:
+        editor.splice(target.module, *old.span(1), new[1].decode(errors="surrogateescape"))

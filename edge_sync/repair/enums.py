@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import json
+
 from edge_sync.drift.drift import Drift, Relisted
 from edge_sync.source import refactor
+from edge_sync.source.code import Code
 from edge_sync.source.edits import Editor, indent, quoted, starts_line
 from edge_sync.tools.surface import Surface
 
@@ -17,22 +20,35 @@ def follow_enums(drifts: list[Drift], editor: Editor, surface: Surface) -> list[
             t for t in surface.tools if any(f.enum is enum for f in t.schema.fields.values())
         ]
         agreeing = {d.tool for d in drifts if d.remedy == one.remedy}
-        if [item.string for item in enum.children] != list(old) or not agreeing.issuperset(sharing):
+        if [_value(item) for item in enum.children] != list(old) or not agreeing.issuperset(
+            sharing
+        ):
             continue
         done.append(one)
         model = enum.children[0]
         if enum not in edited:
             edited.add(enum)
             for item in enum.children:
-                if item.string not in new:
+                if _value(item) not in new:
                     editor.remove(item)
             for value in new:
                 if value not in old:
-                    editor.append(enum, quoted(value, model))
+                    editor.append(enum, _spelled(value, model))
         # The handler's own type for the input is a copy of the same list.
         for piece in one.tool.definition if one.tool else ():
-            for union in refactor.literal_unions(piece, set(old)):
+            for union in refactor.literal_unions(piece, set(map(str, old))):
                 is_tall = union.text.startswith("|") and starts_line(union)
                 bar = f"\n{indent(union)}| " if is_tall else " | "
-                editor.replace(union, "| " * is_tall + bar.join(quoted(v, model) for v in new))
+                editor.replace(union, "| " * is_tall + bar.join(_spelled(v, model) for v in new))
     return done
+
+
+def _value(item: Code) -> object:
+    return (
+        item.string if item.string is not None else int(item.text) if item.text.isdigit() else item
+    )
+
+
+def _spelled(value: object, model: Code) -> str:
+    is_like = isinstance(value, str) and model.string is not None
+    return quoted(str(value), model) if is_like else json.dumps(value)

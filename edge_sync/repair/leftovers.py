@@ -23,7 +23,7 @@ def without_leftovers(surface: Surface, path: str, data: bytes) -> bytes:
         for entry in refactor.binding_entries(names):
             editor.remove(entry)
         edited = editor.result().get(path)
-        if not edited or edited == data:
+        if edited is None or edited == data:
             return data
         data = edited
 

@@ -58,7 +58,9 @@ def _retarget(
             clause = ", ".join(
                 [*(text for site, text in sites.items() if site not in entries), *braces]
             )
-            editor.insert_after(found.statement, refactor.import_like(found, clause, specifier))
+            remarks = "".join(refactor.remark_after(list_entry(site)) for site in sites)
+            statement = refactor.import_like(found, clause, specifier)
+            editor.insert_after(found.statement, statement + remarks)
         gone += [name for name in found.names if list_entry(name) in map(list_entry, sites)]
     for entry in refactor.binding_entries(gone):
         editor.remove(entry)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from edge_sync.drift.drift import Drift, Unlisted, Unregistered
-from edge_sync.source import listing, refactor
+from edge_sync.source import calls, exporting, listing, refactor
 from edge_sync.source.code import Code
 from edge_sync.source.edits import Editor
 from edge_sync.source.files import Overlay
@@ -46,7 +46,8 @@ def entries_of(names: list[Code], declaration: Code) -> list[Code]:
     """The list entries and statements that register what `names` stand for."""
     uses = [use for name in names for use in references(name) if not declaration.contains(use)]
     entries = [refactor.removable(use) for use in uses]
-    if any(entry is None or refactor.names_bound(entry) for entry in entries):
+    wraps = any(calls.call_of(use) and refactor.passes_an_import(use.parent) for use in uses)
+    if wraps or any(entry is None or refactor.names_bound(entry) for entry in entries):
         raise Irremovable
     return [entry for entry in entries if entry]
 
@@ -81,7 +82,7 @@ def _unlist(statement: Code, editor: Editor) -> bool:
 
 
 def _register(tool: Tool, registrar: Registrar, editor: Editor, taken: set[str]) -> bool:
-    if registrar.module.syntax_errors:
+    if registrar.module.syntax_errors or registrar.has_several_lists:
         return False
     models = list(registrar.imports.values())
     return listing.add_entry(editor, registrar.project, registrar.module, models, tool.site, taken)
@@ -103,7 +104,7 @@ def keep_in_step(before: Surface, after: Surface) -> dict[str, bytes | None]:
     for tool in after.tools:
         is_new = tool.file not in before.tools_in or (tool.file, tool.name) not in known
         owner = _registrar_for(tool, before, after) if is_new else None
-        if owner and not listing.is_taken(after.project, tool.site):
+        if owner and not exporting.is_taken(after.project, tool.site):
             _register(tool, owner, editor, taken)
     return created | editor.result()
 

@@ -7,6 +7,7 @@ from edge_sync.repair.registrar import Irremovable, entries_of, unlisting
 from edge_sync.source import refactor
 from edge_sync.source.code import Code
 from edge_sync.source.edits import Editor
+from edge_sync.source.exporting import imported_as
 from edge_sync.source.scopes import declarations
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.surface import Surface
@@ -47,6 +48,11 @@ def _holds_no_more(tool: Tool, surface: Surface) -> bool:
     )
     is_registered_elsewhere = any(tool.file in r.imports for r in surface.registrars)
     is_plain = surface.is_all_tools(tool.file) or not surface.app_code(tool.file)
+    # Neither a statement with an effect of its own nor someone's uncommitted edit may go with it.
+    effects = (
+        code for code in refactor.effects(module) if not any(code.contains(t.site) for t in own)
+    )
+    is_plain = is_plain and not any(effects) and tool.file not in surface.app.tree.uncommitted
     return (
         only_tools
         and is_plain
@@ -74,7 +80,7 @@ def _within_the_file(tool: Tool, surface: Surface) -> list[Code]:
         key for key, export in module.exports.items() if set(names) & set(declarations(export.code))
     }
     for _, found in surface.project.importers(tool.file) if public else ():
-        locals_ = [name for name in found.names if refactor.imported_as(name) in public]
+        locals_ = [name for name in found.names if imported_as(name) in public]
         entries += [*entries_of(locals_, found.statement), *refactor.binding_entries(locals_)]
         entries += refactor.reexports(found, public)
     listed = refactor.listed_strings(module, tool.name or "")

@@ -81,7 +81,9 @@ def _round(analysis: Analysis) -> tuple[dict[str, bytes | None], list[Drift]]:
         editor = Editor()
         done = mend(drifts, editor, analysis.surface) if drifts else []
         made = editor.result()
-        if done and edits.keys().isdisjoint(made) and all(_parses(*edit) for edit in made.items()):
+        read = analysis.surface.project.files.read
+        is_sound = all(_parses(p, read(p)) and _parses(p, data) for p, data in made.items())
+        if done and edits.keys().isdisjoint(made) and is_sound:
             edits |= {
                 p: data and without_leftovers(analysis.surface, p, data) for p, data in made.items()
             }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
 from edge_sync.source import calls, evaluate, library, objects, types
@@ -172,7 +173,9 @@ def from_module(source: Code, name: str, site: Code, env: Env, as_type: bool = F
     if target.kind == "package":
         return Member(name, None, ready(Foreign(name, source.key)))
     if target.kind != "file":
-        return Member(name, None, ready(whole_module(source, env)))
+        missing = Missing("module", source, target.path, target.kind == "absent")
+        missing.origin = site
+        return Member(name, None, ready(missing))
     module = project.module(target.path)
     found = exported(module, name, project.env, as_type) if module else None
     if found is False and (types_file := project.module(declarations_beside(target.path))):
@@ -247,14 +250,21 @@ def _reexported(
     return exported(module, name, env, as_type, seen) if module else None
 
 
-def _commonjs(module: Module, name: str, env: Env) -> Member | None:
+def _commonjs(module: Module, name: str, env: Env) -> Member | bool | None:
     if own := module.commonjs.get(name):
         return Member(name, own, evaluate.later(own, env))
     whole: Lazy = evaluate.later(module.commonjs.get(""), env)
     if name == "default":
         return Member(name, module.commonjs.get(""), whole)
     value = whole()
-    return value.members.get(name) if isinstance(value, Struct) else None
+    if isinstance(value, Struct) and name in value.members:
+        found = value.members[name]
+        return evaluate.resolve(found.code, env) if found.code and found.code.is_name else found
+    is_listed = value.closed if isinstance(value, Struct) else "" not in module.commonjs
+    grows = module.syntax_errors or re.search(
+        rb"[(,]\s*(module\.)?exports\b|exports\[", module.data
+    )
+    return False if is_listed and not grows else None
 
 
 def spelled_at(site: Code) -> Code:

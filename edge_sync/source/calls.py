@@ -114,6 +114,8 @@ def _supplied(parameter: Code, env: Env, declared: Lazy | None) -> Value:
     index = listed.index(parameter)
     if index == 0 and (items := iterated(owner, env)):
         return objects.element(items)
+    if index == 0 and (given_to := library.callback_argument(owner, env)):
+        return given_to
     if declared and not isinstance(present(declared()), Function | Unknown):
         return Unknown(parameter)
     if owner.file not in env.project.tool_files:

@@ -208,6 +208,8 @@ def _zod(value: Value, depth: int) -> Any:
             schema = {"type": "array", "items": schema}
         elif name == "partial":
             schema.pop("required", None)
+        elif name == "required" and not step.arguments:
+            schema["required"] = list(schema.get("properties", ()))
         elif name in _ZOD_TYPES:
             schema["type"] = _ZOD_TYPES[name]
         elif name == "array":

@@ -130,24 +130,29 @@ class Commit(Files):
         self._content: dict[str, bytes | None] = {}
         asked = ("diff-tree", "-r", "-z", "--no-renames", commit, "HEAD")
         rows = git.records(git.run(repo.top, *asked)) if commit != repo.head else []
-        was_file = (row.startswith(":100") for row in rows[::2])
-        self._existed = dict(zip(map(self.from_top, rows[1::2]), was_file, strict=True))
-        self.changed = now.uncommitted.union(self._existed)  # every path that may differ
+        # For each path that differs from HEAD's, its blob; None where it was not a regular file.
+        blobs = (row.split()[2] if row.startswith(":100") else None for row in rows[::2])
+        self._blobs = dict(zip(map(self.from_top, rows[1::2]), blobs, strict=True))
+        self.changed = now.uncommitted.union(self._blobs)  # every path that may differ
 
     @cached_property
     def paths(self) -> frozenset[str]:
-        known = self._existed
+        blobs = self._blobs
         existed = (
-            p for p in self.changed if (known[p] if p in known else self.read(p) is not None)
+            p for p in self.changed if (blobs[p] if p in blobs else self.read(p) is not None)
         )
         return (self.now.paths - self.changed).union(existed)
+
+    def version(self, path: str) -> str | None:
+        """Equal for two commits just where they have the same file."""
+        return self._blobs.get(path, "HEAD")
 
     def read(self, path: str) -> bytes | None:
         if path not in self.changed:
             return self.now.read(path)
         if path not in self._content:
-            name = f"{self.commit}:{self.to_top(path)}"
-            content = self.repo.blob(name) if self._existed.get(path, True) else None
+            name = self._blobs.get(path, f"{self.commit}:{self.to_top(path)}")
+            content = self.repo.blob(name) if name else None
             self._content[path] = content and content[: MAX_FILE_BYTES + 1]
         return self._content[path]
 

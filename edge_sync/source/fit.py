@@ -7,6 +7,10 @@ from typing import Literal, NamedTuple
 
 from edge_sync.source.calls import arguments_of
 from edge_sync.source.code import Code
+from edge_sync.source.evaluate import NAMES, evaluate
+from edge_sync.source.ownership import is_imported
+from edge_sync.source.scopes import binding, declaration_of
+from edge_sync.source.tokens import fingerprint
 from edge_sync.source.trace import Use
 from edge_sync.source.values import (
     HOLE,
@@ -29,6 +33,7 @@ class Flow(NamedTuple):
     given: Input
     wanted: Value
     needed: bool  # the app takes no `undefined` here, and the tool supplies no default
+    defaults: tuple[object, ...] = ()
 
 
 class Misfit(NamedTuple):
@@ -72,7 +77,9 @@ def _compare(
     for one in options(given):
         written = call is not None and one.code is not None and call.contains(one.code)
         if isinstance(one, Input):
-            yield Flow(one, wanted, one is given and not optional and not accepts_nothing(wanted))
+            needed = one is given and not optional and not accepts_nothing(wanted)
+            defaults = tuple(other.value for other in options(given) if isinstance(other, Const))
+            yield Flow(one, wanted, needed, defaults)
         elif isinstance(one, Const) and one.code and written and not _may_be(one, wanted):
             yield Misfit("value", str(one.value), one.code, wanted)
         elif isinstance(one, Struct) and written:
@@ -137,4 +144,17 @@ def reads_of_input(uses: list[Use], name: str) -> list[Code]:
             any(p[:1] == (name,) for p in paths) or (() in paths and not use.leads_on)
         ):
             found.append(use.site)
+    return found
+
+
+def provenance(use: Use) -> list[object]:
+    """Where each argument's value comes from: the inputs that it is, or else its variables."""
+    found: list[object] = []
+    for code in arguments_of(use.call) if use.call else ():
+        values = options(evaluate(code, use.env))
+        paths = [one.path for one in values if isinstance(one, Input)]
+        names = (binding(name) for name in code.walk() if name.kind in NAMES)
+        found.append(
+            paths or [fingerprint(declaration_of(n)) for n in names if n and not is_imported(n)]
+        )
     return found

@@ -45,9 +45,12 @@ def _holds_output(folder: str) -> bool:
 
 def is_app_file(path: str) -> bool:
     """Not a test, build output or a copy of someone else's code."""
+    return not is_test(path) and not is_output(path)
+
+
+def is_test(path: str) -> bool:
     folder, _, name = path.rpartition("/")
-    is_test = (_in_test_folder(folder) or _TEST_FILE.search(name)) and not _PAGE.search(path)
-    return not is_test and not is_output(path)
+    return bool(_in_test_folder(folder) or _TEST_FILE.search(name)) and not _PAGE.search(path)
 
 
 @cache

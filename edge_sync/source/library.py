@@ -21,6 +21,7 @@ from edge_sync.source.values import (
     Items,
     Lazy,
     Member,
+    Missing,
     Parameter,
     Primitive,
     Struct,
@@ -135,6 +136,14 @@ def call_result(
         generics,
         call,
     )
+    if callee.arguments is not None and arguments and _keeps_signatures(callee):
+        selector = arguments[0]()
+        if (
+            isinstance(selector, Function)
+            and selector.code
+            and callback_argument(selector.code, env)
+        ):
+            return calls.returned(selector, [ready(callee)])
     if callee.arguments is None and name in ("useRef", "ref", "shallowRef"):
         return _box(cache(partial(_referenced, made, call, env)))
     if callee.arguments is None and (read := _RESULTS.get(name)):
@@ -186,8 +195,8 @@ def _memoised(made: Foreign, first: Value) -> Value | None:
 
 
 def _provided(made: Foreign, first: Value) -> Value | None:
-    if isinstance(first, Class):
-        return objects.of_class(first)
+    if isinstance(first, Class | Missing):
+        return objects.of_class(first) if isinstance(first, Class) else first
     generics = made.types or (first.types if isinstance(first, Foreign) else ())
     return generics[0]() if generics else UNKNOWN
 
@@ -267,3 +276,16 @@ def method_result(
         parts = [part for load in receiver.known for part in (first, load())]
         return evaluate.concatenate(parts[1:], call)
     return Primitive("any")
+
+
+def callback_argument(callback: Code, env: Env) -> Value | None:
+    """What `import(…).then` or a store's hook passes to `callback`."""
+    call = callback.parent.parent
+    if callback.parent.kind != "arguments" or call.kind != "call_expression":
+        return None
+    callee = calls.callee_of(call)
+    if callee.kind == "member_expression" and callee.children[-1].text == "then":
+        value = evaluate.evaluate(callee.children[0], env)
+        return value if isinstance(value, bindings.Namespace) else None
+    store = evaluate.evaluate(callee, env) if callee.text.startswith("use") else None
+    return store if isinstance(store, Foreign) and _keeps_signatures(store) else None

@@ -5,40 +5,17 @@ from __future__ import annotations
 from edge_sync.source import refactor, symbols
 from edge_sync.source.code import FUNCTIONS, Code
 from edge_sync.source.edits import Editor, source_text
+from edge_sync.source.exporting import export_of
 from edge_sync.source.kinds import stem
 from edge_sync.source.module import Import, Module
 from edge_sync.source.project import Project
-from edge_sync.source.scopes import binding, references
+from edge_sync.source.scopes import references
 
 _STATEMENTS = ("import_statement", "export_statement")
 
 
 def is_static_import(statement: Code) -> bool:
     return statement.kind in _STATEMENTS
-
-
-def export_of(code: Code) -> tuple[str, Code] | None:
-    """The name under which the file exports what holds `code`, and that thing's value."""
-    for key, export in code.module.exports.items():
-        name = binding(export.code) if export.code.is_name else None
-        holder = name.parent if name else export.code
-        value = (holder.field("value") or holder).unwrapped()
-        lists_it = value.kind == "array" and any(
-            (inner := binding(item)) and inner.parent.contains(code) for item in value.children
-        )
-        if not export.source and (holder.contains(code) or lists_it):
-            return key, value
-    return None
-
-
-def is_taken(project: Project, code: Code) -> bool:
-    """Whether some file already imports what holds `code`, and uses it."""
-    key = (export_of(code) or ("",))[0]
-    for _, found in project.importers(code.file):
-        wanted = [name for name in found.names if refactor.imported_as(name) in (key, "*")]
-        if not found.names or any(map(references, wanted)):
-            return True
-    return False
 
 
 def add_entry(

@@ -23,6 +23,7 @@ class Mention(NamedTuple):
     offset: int
     text: str
     serves: bool = False  # it declares the route, as opposed to naming it
+    is_partial: bool = False  # it gives only the start or the end of the path
 
     def line(self, project: Project) -> int:
         return (project.files.read(self.file) or b"").count(b"\n", 0, self.offset) + 1
@@ -59,6 +60,8 @@ def mentions(project: Project, signal: Signal) -> list[Mention]:
         if b"-" in (before, after):
             continue
         quoted = before in QUOTES and after in QUOTES
+        if not _is_in_its_store(signal, path, data, offset):
+            continue
         # An action or a value can be a key of a table, and a selector one class of several.
         if quoted or signal.kind in ("action", "value", "selector") or not path.endswith(SCRIPTS):
             found.append(Mention(path, offset, signal.text))
@@ -123,3 +126,18 @@ def route_entry(code: Code) -> Code:
         return pair  # a table of constants
     holders = ("object", "jsx_self_closing_element", "jsx_opening_element", "call_expression")
     return code.enclosing(holders) or code
+
+
+def _is_in_its_store(signal: Signal, path: str, data: bytes, offset: int) -> bool:
+    """For `cart/add`: spelled in full, or as a key in a file that names `cart` or is named so."""
+    store = (
+        signal.text.rpartition("/")[0].encode(errors="replace") if signal.kind == "action" else b""
+    )
+    if not store or data.endswith(store + b"/", 0, offset):
+        return True
+    named = re.search(rb"""\bname\s*:\s*["'`]([\w/-]+)""", data) if b"createSlice" in data else None
+    return (
+        named[1] == store
+        if named
+        else store.rpartition(b"/")[2].lower() in path.lower().encode(errors="replace") + data
+    )

@@ -43,6 +43,7 @@ class Module:
         self.path, self.data = path, data
         self.spans = parsing.script_spans(path, data)
         self._names: dict[tuple[str, Code | None], list[Code]] = {}
+        self.essences: dict[Code, list[bytes]] = {}  # of definitions that were compared
         self.scopes: dict[Code, Scope] = {}
         self.assignments: dict[Code, list[Code]] = {}
 

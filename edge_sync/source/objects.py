@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
 from edge_sync.source import bindings, calls, evaluate, library, types
@@ -35,6 +36,7 @@ from edge_sync.source.values import (
 
 _MAX_OPTIONS = 48
 _BINDS_THIS = FUNCTIONS - {"arrow_function"} | {"public_field_definition"}
+_GROWS = re.compile(rb"\(\s*this\s*,|\bthis\[|\bnew Proxy\b")  # as by Object.assign(this, …)
 _BUILT_IN = ready(Primitive("any"))
 
 
@@ -64,7 +66,7 @@ def member(value: Value, name: str, site: Code, env: Env) -> Member:
     if isinstance(value, Items) and name.isdigit():
         inside = int(name) < len(value.known)
         return Member("", None, value.known[int(name)] if inside else value.rest or unknown)
-    if isinstance(value, Missing) and value.kind == "module":
+    if isinstance(value, Missing) and value.kind != "member":
         return Member(name, None, ready(value))
     if isinstance(value, Unknown | Function) or is_untyped(value):
         return Member(name, None, partial(Unknown, site))
@@ -127,6 +129,7 @@ def key_of(key: Code | None, env: Env) -> str | None:
 
 def literal(code: Code, env: Env) -> Struct:
     members: dict[str, Member] = {}
+    name: str | None
     closed = not code.node.has_error
     for entry in code.children:
         if entry.kind == "spread_element":
@@ -139,6 +142,9 @@ def literal(code: Code, env: Env) -> Struct:
                         for name, one in spread.members.items()
                     }
                 closed &= is_nothing(spread) or (isinstance(spread, Struct) and spread.closed)
+        elif entry.kind == "jsx_attribute":
+            name = entry.children[0].text
+            members[name] = Member(name, entry, evaluate.later(entry.children[-1], env))
         elif entry.kind == "shorthand_property_identifier":
             members[entry.text] = Member(entry.text, entry, evaluate.later(entry, env))
         elif (name := key_of(entry.field("key") or entry.field("name"), env)) is None:
@@ -205,7 +211,8 @@ def _class_members(code: Code, env: Env, static: bool) -> Struct:
             members[name] = Member(name, entry, ready(Function(entry, env, None, False)))
         else:
             members[name] = Member(name, entry, partial(_method, entry, env))
-    return Struct(inherited | members, closed and not code.node.has_error, code)
+    grows = code.node.has_error or _GROWS.search(code.module.data, code.start, code.end)
+    return Struct(inherited | members, closed and not grows, code)
 
 
 def _inherited(code: Code, env: Env, static: bool) -> tuple[dict[str, Member], bool]:

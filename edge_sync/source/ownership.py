@@ -110,8 +110,9 @@ class Ownership:
 
 def list_entry(name: Code) -> Code:
     """The import specifier or pattern entry that binds `name`."""
+    code = name.parent if name.parent.kind == "assignment_pattern" else name
     wrapped = ("import_specifier", "pair_pattern", "object_assignment_pattern", "namespace_import")
-    return name.parent if name.parent.kind in wrapped else name
+    return code.parent if code.parent.kind in wrapped else name
 
 
 def is_injected(name: Code) -> bool:

@@ -21,6 +21,12 @@ GLOBALS = WINDOWS | frozenset(
     """.split()
 )
 
+# Globals that touch neither the page nor the app.
+PURE = frozenset(
+    "Array Boolean Date Error JSON Math Number Object Promise Set String TypeError console"
+    " encodeURIComponent isNaN parseFloat parseInt".split()
+)
+
 # What any object, function or promise has.
 INHERITED = frozenset(
     "apply bind call catch constructor finally hasOwnProperty name prototype then toJSON toString"

@@ -84,11 +84,6 @@ class Project:
     def modules_with(self, text: str) -> list[Module]:
         return [module for path in self.search.files(text) if (module := self.module(path))]
 
-    def imports_directly(self, path: str, name: str) -> bool:
-        """Whether app code imports `name` from `path` itself."""
-        found = (one for module, one in self.importers(path) if module.path not in self.tool_files)
-        return any(local.parent.children[0].text == name for one in found for local in one.names)
-
     def prepare_importers(self, paths: Iterable[str]) -> None:
         self.search.prepare(needle for path in paths for needle in _import_needles(path))
 

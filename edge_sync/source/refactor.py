@@ -11,7 +11,7 @@ from edge_sync.source.code import FUNCTIONS, Code
 from edge_sync.source.edits import Editor, quoted, source_text
 from edge_sync.source.module import Import, Module
 from edge_sync.source.ownership import entry_of, list_entry
-from edge_sync.source.scopes import PARAMETERS, declaration_of, declared_names, references
+from edge_sync.source.scopes import PARAMETERS, binding, declaration_of, declared_names, references
 
 _IDENTIFIER = re.compile(r"(?!\d)[\w$]+")
 _RESERVED = frozenset(
@@ -108,13 +108,6 @@ def binding_entries(names: list[Code]) -> list[Code]:
     return found
 
 
-def imported_as(name: Code) -> str:
-    """The exporting file's name for an imported one; `*` for a namespace."""
-    if name.parent.kind == "import_specifier":
-        return name.parent.children[0].key
-    return "default" if is_default_import(name) else "*"
-
-
 def reexports(found: Import, names: set[str]) -> list[Code]:
     clause = found.statement.child("export_clause")
     chosen = [s for s in clause.children if s.children[0].key in names] if clause else []
@@ -146,7 +139,9 @@ def unreferenced(module: Module) -> Iterator[Code]:
                 list_entry(name).parent.child("rest_pattern")
                 and name.parent.kind != "import_specifier"
             )
-            if not used and not has_rest and all(map(module.is_script, module.offsets(name.text))):
+            in_markup = not all(map(module.is_script, module.offsets(name.text)))
+            is_store = f"${name.text}".encode() in module.data  # Svelte's way to read one
+            if not (used or has_rest or in_markup or is_store):
                 yield name
 
 
@@ -180,6 +175,8 @@ def removable(code: Code) -> Code | None:
             if is_all and symbols.function_in(symbols.named(factory)) is factory
             else None
         )
+    if entry.parent.kind == "array" and _is_used_by_position(entry.parent):
+        return None
     return entry if entry.parent.kind in _REMOVABLE_FROM else None
 
 
@@ -209,7 +206,7 @@ def literal_unions(code: Code, values: set[str]) -> Iterator[Code]:
             leaves = [
                 leaf for leaf in piece.walk(skip=("literal_type",)) if leaf.kind != "union_type"
             ]
-            if {leaf.children[0].string if leaf.children else None for leaf in leaves} == values:
+            if {leaf.children[0].key if leaf.children else None for leaf in leaves} == values:
                 yield piece
 
 
@@ -222,3 +219,41 @@ def type_members(code: Code, name: str) -> list[Code]:
 
 def braces_are_spaced(module: Module) -> bool:
     return len(re.findall(rb"(?<![$=])\{[\w.]", module.data)) <= module.data.count(b"{ ")
+
+
+def effects(module: Module) -> Iterator[Code]:
+    """The top-level statements that do something, as opposed to declaring it."""
+    kinds = (
+        "expression_statement",
+        "if_statement",
+        "for_statement",
+        "for_in_statement",
+        "try_statement",
+    )
+    return (
+        code for code in module.root.children if code.kind in kinds and not code.child("string")
+    )
+
+
+def _is_used_by_position(array: Code) -> bool:
+    holder = array.wrapped().parent
+    name = holder.field("name") if holder.kind == "variable_declarator" else None
+    if name is None or name.kind == "array_pattern":
+        return name is not None
+    users = [use.wrapped().parent for use in references(name)]
+    indexed = (
+        user.children[-1].kind == "number" for user in users if user.kind == "subscript_expression"
+    )
+    return any(indexed) or any(user.child("array_pattern") for user in users)
+
+
+def passes_an_import(call: Code) -> bool:
+    """As `log(addTool)` does, and `createTool(game)` does not."""
+    names = (binding(code) for code in arguments_of(call) if code.is_name)
+    sources = (name.enclosing(("import_statement",)) for name in names if name)
+    return any(one and re.search(r"""["']\./""", one.text) for one in sources)
+
+
+def remark_after(entry: Code) -> str:
+    found = re.compile(rb",?([ \t]*//[^\r\n]*)").match(entry.module.data, entry.end)
+    return found[1].decode(errors="surrogateescape") if found else ""

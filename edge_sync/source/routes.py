@@ -36,6 +36,12 @@ _DECLARES = {
         rb"\b(app|router|server|fastify|routes)\.(get|post|put|patch|delete|all)\(\s*$"
     ),
 }
+_ROUTING_CONFIG = re.compile(
+    r"(^|/)((next|nuxt|astro)\.config|middleware|proxy|hooks\.server)[./]|redirect"
+)
+_HANDLES = re.compile(rb"(?<!axios)\.(get|post|put|patch|delete|all)\(\s*$")
+_SERVER = re.compile(rb"\b(Router|express|Hono|Elysia|[fF]astify)\(")
+_MOUNTS = re.compile(rb"\b(app|router|server)\.(use|route)\(\s*$")
 _TABLE_FILE = re.compile(r"(route|path|endpoint)s?\.\w+$", re.I)
 _CONSTANT = re.compile(rb"\w\s*[:=]\s*$")
 _ROUTERS = (
@@ -139,6 +145,9 @@ class Routes:
                 found.setdefault(word, []).append(file)
         return found
 
+    def is_redirected(self, ends: list[Mention]) -> bool:
+        return any(_ROUTING_CONFIG.search(end.file) for end in ends)
+
     def has_catch_all(self, path: str) -> bool:
         """Whether a page with no fixed segment, such as `[slug]`, would take `path`."""
         return any(
@@ -166,10 +175,14 @@ def _mention(
     text = _SUBSTITUTION.sub(HOLE, tail[0].decode(errors="replace"))
     route, lead = segments(text), data[max(start - 80, 0) : start - 1]
     in_table = text[0] == "/" and _TABLE_FILE.search(file) and _CONSTANT.search(lead)
-    if in_table or _DECLARES[kind].search(lead):
+    is_handled = kind == "request" and _HANDLES.search(lead) and _SERVER.search(data)
+    if in_table or is_handled or _DECLARES[kind].search(lead):
         # Routers nest and are mounted, so a declaration may give only the end of the path.
         nests = kind == "request" or text[0] != "/"
         if _serves(route, used, kind) or (nests and used[-len(route) :] == route):
-            return Mention(file, start, text, True)
+            return Mention(file, start, text, True, not fits(used, route))
+    if kind == "request" and _MOUNTS.search(lead) and used[: len(route)] == route:
+        # A mount point such as `/api` says nothing of what lies below it.
+        return Mention(file, start, text, len(route) > 1, True)
     path = as_path(text)
     return Mention(file, start, path) if path and segments(path) == used else None

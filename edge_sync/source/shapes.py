@@ -14,6 +14,7 @@ from edge_sync.source.scopes import references
 from edge_sync.source.symbols import name_of
 from edge_sync.source.values import Class, Env, Items, Struct, Value, present
 
+LITERALS = ("object", "jsx_self_closing_element", "jsx_opening_element")
 _MAX_LEVELS = 3
 _MAX_INSTANCES = 2000
 
@@ -26,7 +27,7 @@ class Made(NamedTuple):
 
 
 def key_pattern(*keys: str) -> re.Pattern[bytes]:
-    return re.compile(rb"(?:%s)(?=[\"']?\s*[:(,}<=]|\r?\n)" % "|".join(keys).encode())
+    return re.compile(rb"(?:%s)(?=[\"']?\s*(?:[:(,}<=]|/[/*])|\r?\n)" % "|".join(keys).encode())
 
 
 def holders(module: Module, key: re.Pattern[bytes]) -> list[Code]:
@@ -37,13 +38,13 @@ def holders(module: Module, key: re.Pattern[bytes]) -> list[Code]:
         entry = name if name.kind == "shorthand_property_identifier" else name.parent
         if name_of(entry) is name:
             holder = entry.parent.parent if entry.parent.kind == "class_body" else entry.parent
-            if holder.kind == "object" or holder.kind in CLASSES:
+            if holder.kind in LITERALS or holder.kind in CLASSES:
                 found.append(holder)
     return list(dict.fromkeys(found))
 
 
 def made(code: Code, env: Env, site: Code | None = None) -> Made:
-    is_literal = code.kind == "object"
+    is_literal = code.kind in LITERALS
     struct = objects.literal(code, env) if is_literal else objects.of_class(Class(code, env))
     return Made(struct, code, site or code, env)
 
@@ -97,6 +98,8 @@ def wrapper_result(code: Code, env: Env) -> Struct | None:
 
 def receiver(code: Code) -> Code | None:
     """The callee that `code` is handed to, alone or within an array or an options object."""
+    if code.kind.startswith("jsx_"):
+        return code.field("name")
     around = code.enclosing(("arguments", "statement_block"))
     return calls.callee_of(around.parent) if around and around.kind == "arguments" else None
 

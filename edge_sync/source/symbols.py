@@ -30,6 +30,7 @@ _OPENS_FUNCTION = re.compile(
     rb"(?:^|[{,;}*]|function|async|static|public|private|protected|get)\s*$"
 )
 _IS_LISTED = re.compile(rb"\s*[,}\]](?![\w\s,$]*\}?\s*from\b)")
+_BEGINS_BODY = re.compile(rb"=>|\)\s*[{:]")
 _CLOSES_TAG = re.compile(rb"</|/>")
 _MAX_DEFINING_FILES = 12
 
@@ -191,8 +192,17 @@ def siblings(definition: Code) -> list[Code]:
 
 def all_definitions(module: Module) -> list[Code]:
     """The top-level definitions, and functions at any depth."""
-    nested = (code for code in module.root.walk() if name_of(code) and function_in(code))
-    return list(dict.fromkeys([*filter(name_of, top_level(module)), *nested]))
+    found = list(filter(name_of, top_level(module)))
+    for match in _BEGINS_BODY.finditer(module.data):
+        inner = module.at(match.start())
+        function = (
+            inner
+            if inner.kind in FUNCTIONS | SIGNATURES
+            else inner.enclosing(FUNCTIONS | SIGNATURES)
+        )
+        if function and function_in(definition := named(function)) is function:
+            found.append(definition)
+    return list(dict.fromkeys(found))
 
 
 def outline(module: Module) -> dict[str, list[Code]]:
@@ -269,7 +279,9 @@ def is_distinctive(name: str) -> bool:
 def is_declaration(name: Code) -> bool:
     """Whether a name is being defined, imported or exported here, as opposed to used."""
     listed = name.parent.kind in ("import_specifier", "export_specifier", "import_clause")
-    return listed or name_of(name.parent) is name or name is name.module.root
+    return (
+        listed or "pattern" in name.kind or name_of(name.parent) is name or name is name.module.root
+    )
 
 
 def title(code: Code) -> str:
@@ -300,17 +312,18 @@ def header(function: Code) -> Code:
     return function.field("parameters") or function.field("parameter") or function
 
 
-def parameter_names(function: Code) -> list[list[str]]:
+def parameters_of(definition: Code) -> list[list[str]] | None:
+    """The names that each parameter binds; None for what is no function."""
+    if (function := function_in(definition)) is None:
+        return None
     listed = header(function)
     parameters = listed.children if listed.kind == "formal_parameters" else [listed]
     return [[name.text for name in declared_names(one)] for one in parameters]
 
 
-def same_parameters(old: Code, new: Code) -> bool:
-    before, after = (
-        parameter_names(f) if (f := function_in(code)) else None for code in (old, new)
-    )
-    return before == after
+def type_text(parameter: Code) -> str:
+    written = parameter.field("type")
+    return written.text if written else ""
 
 
 def pattern_keys(parameter: Code) -> list[str]:

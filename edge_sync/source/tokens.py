@@ -17,6 +17,7 @@ _SILENT = frozenset(("comment", "html_comment", ";", ",", "jsx_text", "empty_sta
 # With brackets left out, a mark before these keeps `(a + b) * c` apart from `a + b * c`.
 _MARKED = frozenset(("binary_expression", "ternary_expression"))
 _BRACKETED = frozenset(("parenthesized_expression", "parenthesized_type"))
+_TRAILING_ZEROS = re.compile(rb"(\.\d*[1-9])0+$|\.0*$")
 _STYLING = (b"className", b"class", b"style", b"sx")
 _UNSEEN_MARKUP = re.compile(rb"<!--.*?-->|<(style|svg)\b.*?</\1>", re.S | re.I)
 _TAG = re.compile(rb"""<[A-Za-z](?:"[^"]*"|'[^']*'|[^>"'])*>|\{\{.*?\}\}|\{[^{}]*\}""", re.S)
@@ -38,7 +39,10 @@ def tokens(code: Code, without: Collection[Code] = (), exact: bool = False) -> l
                 found += data[node.start_byte : node.end_byte].split()
         elif kind == "string":
             text = unescape(data[node.start_byte + 1 : node.end_byte - 1].decode(errors="replace"))
-            found.append(b'"' + text.encode(errors="replace"))
+            is_key = data[node.end_byte : node.end_byte + 1] == b":" and _is_key(node)
+            found.append((b"" if is_key else b'"') + text.encode(errors="replace"))
+        elif kind == "number":
+            found.append(_TRAILING_ZEROS.sub(rb"\1", data[node.start_byte : node.end_byte].lower()))
         elif not (children := node.children):
             found.append(data[node.start_byte : node.end_byte].replace(b"\r\n", b"\n"))
         elif exact or not _is_styling(kind, children):
@@ -52,14 +56,17 @@ def tokens(code: Code, without: Collection[Code] = (), exact: bool = False) -> l
     return found
 
 
+def _is_key(string: Node) -> bool:
+    return (
+        string.prev_sibling is None and string.parent is not None and string.parent.type == "pair"
+    )
+
+
 def _is_lone_name(parameters: Node) -> bool:
     """`(x) =>`, which is also written `x =>`."""
-    after = parameters.next_sibling
-    return bool(
-        after
-        and after.type == "=>"
-        and re.fullmatch(rb"\(\s*[\w$]+\s*,?\s*\)", parameters.text or b"")
-    )
+    inside = [child for child in parameters.named_children if child.type != "comment"]
+    is_arrow = parameters.parent and parameters.parent.type == "arrow_function"
+    return bool(is_arrow and len(inside) == 1 and inside[0].descendant_count == 2)
 
 
 def _is_styling(kind: str, children: list[Node]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ _CONDITIONS = frozenset(
     ("if_statement", "ternary_expression", "switch_statement", "while_statement")
 )
 _SENDERS = CALLS | STRINGS | {"assignment_expression"}
+_ASSERTS = re.compile(rb"(assert|check|ensure|invariant|require|validate)(?![a-z])")
 _TEXT = frozenset(("template_substitution", "binary_expression"))
 
 
@@ -55,6 +57,23 @@ class Use(NamedTuple):
         access = self.site.parent
         is_key = access.kind in ACCESSES and access.children[0] is not self.site
         return present(evaluate(access.children[0], self.env)) if is_key else None
+
+    @property
+    def origin(self) -> Code:
+        """Where the app's name for it is spelled: in an import or a pattern, if it comes by one."""
+        value = self.value
+        is_missing = isinstance(value, Missing) and (value.kind != "member" or not self.member.code)
+        return (
+            value.origin
+            if isinstance(value, Missing) and is_missing
+            else bindings.spelled_at(self.site)
+        )
+
+    @property
+    def is_handed_in(self) -> bool:
+        """Whether a helper or a factory was given it, and may be given others elsewhere."""
+        name = binding(self.site) if self.site.kind in NAMES else None
+        return name is not None and any(map(self.env.lookup, (name, declaration_of(name))))
 
     @property
     def leads_on(self) -> bool:
@@ -91,6 +110,7 @@ class Trace:
         self.signals: list[Signal] = []
         self.pieces: list[Code] = []
         self.tested: set[tuple[str, ...]] = set()  # the inputs that a condition looks at
+        self.guarded: set[tuple[str, ...]] = set()  # those that it asks a function about
         self._is_own = is_own
         self._seen: set[object] = set()
         self._pending: list[tuple[Code, Env]] = []
@@ -103,7 +123,8 @@ class Trace:
 
     def of_handler(self, entry: Code, env: Env) -> Trace:
         """Trace the member `entry` of an object as a function that is given the agent's input."""
-        code = (entry.field("value") or entry).unwrapped()
+        given_as_prop = entry.children[-1].children[-1:] if entry.kind == "jsx_attribute" else []
+        code = next(iter(given_as_prop), entry.field("value") or entry).unwrapped()
         wrapped = [a for a in calls.arguments_of(code) if a.kind in FUNCTIONS]
         given = ready(Input(checked=code.kind in CALLS))
         for function in wrapped or [code]:
@@ -122,6 +143,8 @@ class Trace:
                 self.signals += signals(code, env)
                 if kind == "call_expression" and code.children[0].kind == "import":
                     self._load(code, env)
+                elif kind == "call_expression" and _ASSERTS.match(code.children[0].raw):
+                    self._test(code, env)
             elif kind in _CONDITIONS or (kind == "binary_expression" and not code.has("+")):
                 self._test(code.children[0], env)
             elif kind == "shorthand_property_identifier_pattern":
@@ -135,8 +158,10 @@ class Trace:
         for code in condition.walk():
             is_whole = code.parent.kind not in ACCESSES or calls.call_of(code.parent)
             if (code.kind in NAMES or code.kind in ACCESSES) and is_whole:
-                values = options(evaluate(code, env))
-                self.tested |= {value.path for value in values if isinstance(value, Input)}
+                paths = {v.path for v in options(evaluate(code, env)) if isinstance(v, Input)}
+                self.tested |= paths
+                if code.wrapped().parent.kind == "arguments":
+                    self.guarded |= paths
 
     def _use(self, code: Code, env: Env, arguments: Sequence[Lazy] | None = None) -> None:
         name = binding(code) if code.kind not in ACCESSES else None

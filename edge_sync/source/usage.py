@@ -14,7 +14,15 @@ from edge_sync.source.module import Module
 from edge_sync.source.ownership import is_imported
 from edge_sync.source.scopes import binding
 from edge_sync.source.signals import Signal, as_path
-from edge_sync.source.symbols import body_of, counterparts, has_markup, name_of, named, same_place
+from edge_sync.source.symbols import (
+    body_of,
+    counterparts,
+    has_markup,
+    name_of,
+    named,
+    parameters_of,
+    same_place,
+)
 from edge_sync.source.tokens import fingerprint
 from edge_sync.source.values import HOLE
 
@@ -57,7 +65,7 @@ def steps_beside(call: Code) -> dict[str, Code]:
         ):
             callee = callee_of(other)
             name = binding(callee) if callee.kind == "identifier" else None
-            if name and name.enclosing(("import_statement",)):
+            if name and is_imported(name):
                 found[callee.text] = callee
     return found
 
@@ -73,10 +81,20 @@ def literal_lists(module: Module, value: str) -> Iterator[tuple[Code, list[str]]
 
 
 def listed_values(holder: Code) -> list[str]:
+    """Nothing, unless every entry is written out."""
     if holder.kind == "object":
-        return [name.key for entry in holder.children if (name := name_of(entry))]
-    nested = FUNCTIONS | {"object", "array", "object_type", "generic_type"}
-    return [code.key for code in holder.walk(skip=nested) if code.kind == "string"]
+        entries = [name_of(entry) for entry in holder.children]
+    else:
+        wrappers = ("union_type", "literal_type", "enum_assignment")
+        leaves = (code for code in holder.walk(skip=_Except(wrappers)) if code.kind not in wrappers)
+        kept = (c for c in leaves if c is not holder and name_of(c.parent) is not c)
+        entries = [code if code.kind == "string" else None for code in kept]
+    return [code.key for code in entries if code] if all(entries) else []
+
+
+class _Except(tuple[str, ...]):
+    def __contains__(self, kind: object) -> bool:
+        return not super().__contains__(kind)
 
 
 def same_list(holder: Code, module: Module) -> Code | None:
@@ -132,3 +150,16 @@ def owner_text(name: Code) -> str:
 def is_in_a_row(holder: Code) -> bool:
     """Whether a list belongs to one record of a table, and so is data, not a vocabulary."""
     return holder.enclosing(("array",)) is not None
+
+
+def forwards_to(definition: Code) -> str:
+    """The name of the function that this one is an alias of, or merely hands its parameters to."""
+    body = body_of(definition)
+    if body is None:
+        alias = definition.field("value")
+        return alias.text if alias and alias.is_name else ""
+    inner = [code for code in body.walk() if code.kind == "call_expression"]
+    names = [name for names in parameters_of(definition) or () for name in names]
+    is_all = len(inner) == 1 and (body.kind != "statement_block" or len(body.children) == 1)
+    passes = is_all and [argument.text for argument in arguments_of(inner[0])] == names
+    return callee_of(inner[0]).text.removeprefix("this.") if passes else ""

@@ -38,6 +38,7 @@ class Missing(Unknown):
         self, kind: Literal["module", "export", "member"], code: Code, home: str, certain: bool
     ) -> None:
         self.kind, self.code, self.site = kind, code, code
+        self.origin = code  # for a module, the name that was asked of it
         self.home = home  # the file that was expected to be, or to hold it
         self.certain = certain  # whether today's tree alone proves it
         self.owner: Value | None = None  # what lacks the member
@@ -132,6 +133,10 @@ class Foreign(Value):
         self.owner = owner  # what it is a member of; for the result of a call, the callee's owner
         self.arguments = arguments  # None until it is called
         self.types = types
+
+    @property
+    def root(self) -> Foreign:
+        return self.owner.root if self.owner else self
 
 
 class Input(Value):

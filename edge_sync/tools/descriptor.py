@@ -11,7 +11,7 @@ from edge_sync.report.results import Place, ToolInfo
 from edge_sync.source import shapes
 from edge_sync.source.code import Code
 from edge_sync.source.data import InputSchema, as_json, prose, read_schema
-from edge_sync.source.platform import BUILT_IN_METHODS
+from edge_sync.source.platform import BUILT_IN_METHODS, PURE
 from edge_sync.source.shapes import Made
 from edge_sync.source.symbols import qualified, symbol
 from edge_sync.source.tokens import fingerprint
@@ -32,7 +32,6 @@ _FLAT_HINTS = {
     "consequentialHint": "consequentialHint",
 }
 _PLACEHOLDER = re.compile(r"\b(TODO|FIXME)\b|(not (yet )?|un)implemented", re.I)
-_PURE = frozenset("JSON console Promise Error String Number Boolean Math Object Array".split())
 
 
 def first_of(struct: Struct, keys: tuple[str, ...]) -> Member | None:
@@ -129,7 +128,8 @@ class Tool(Subject):
         direct = shapes.receiver_name(self.code).endswith(
             ".registerTool"
         ) or not shapes.receiver_name(self.code)
-        return self.description == "" or (bare and direct and self.description is None)
+        is_empty = any(text_of(value) == "" for value in self._values("description")[:1])
+        return is_empty or (bare and direct and self.description is None)
 
     @cached_property
     def schema(self) -> InputSchema:
@@ -168,7 +168,7 @@ class Tool(Subject):
         is_own = self._linker().is_own
         for use in self.trace.uses:
             value, code = use.value, use.member.code
-            outside = isinstance(value, Foreign) and not value.owner and value.name not in _PURE
+            outside = isinstance(value, Foreign) and not value.owner and value.name not in PURE
             data = (
                 code
                 and use.arguments is None

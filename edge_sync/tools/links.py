@@ -164,7 +164,9 @@ class Linker:
         ends = self.ends(signal)
         acting = [(end, code) for end in ends if (code := self._acts(signal, end))]
         serving = [end for end in ends if end.serves]
-        first_in_file = {end.file: end for end in reversed(serving or ends)}
+        first_in_file = {
+            e.file: e for e in reversed(serving or ends) if e.serves or not e.is_partial
+        }
         others = [(end, None) for end in sorted(first_in_file.values())[:_MAX_STRING_LINKS]]
         chosen: Sequence[tuple[Mention, Code | None]] = acting or others
         for end, code in chosen:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from edge_sync.source import shapes
+from edge_sync.source import exporting, shapes
 from edge_sync.source.code import Code
 from edge_sync.source.kinds import SCRIPTS
 from edge_sync.source.module import Import, Module
@@ -36,12 +36,19 @@ class Registrar:
     def takes_all(self) -> bool:
         return any(glob in self.module.data for glob in _GLOBS)
 
+    def uses(self, path: str) -> bool:
+        return path in self.imports and _is_used(self.imports[path])
+
     def takes(self, tool: Tool) -> bool:
-        """Whether this file, or any other, makes use of the tool's file."""
+        """Whether this file, or any other, makes use of the tool."""
         if tool.file == self.path or self.takes_all:
             return True
-        own = [self.imports[tool.file]] if tool.file in self.imports else []
-        return any(map(_is_used, own)) or any(
+        if self.uses(tool.file):
+            exports, key = tool.site.module.exports, exporting.export_key(tool.site)
+            # Among several exports, one that its own file never uses must be imported by name.
+            stands_alone = key and len(exports) > 1 and not references(exports[key].code)
+            return not stands_alone or exporting.is_taken(self.project, tool.site)
+        return any(
             _is_used(found) and (module is self.module or shapes.hands_on(found, REGISTERS))
             for module, found in self.project.importers(tool.file)
         )
@@ -50,6 +57,11 @@ class Registrar:
         """Whether the tool is in the one list or block that registers all the others."""
         found = self.imports.get(tool.file)
         return found is not None and self._list_of(found) is not None and len(self._lists) == 1
+
+    @property
+    def has_several_lists(self) -> bool:
+        """As for visitors and for admins. Which one a new tool belongs in takes judgement."""
+        return len(self._lists - {None}) > 1
 
     @cached_property
     def _lists(self) -> set[Code | None]:
