@@ -103,15 +103,27 @@ class Packages:
                     pending.append(folder)
         return found
 
+    def provider(self, importer: str, path: str) -> str | None:
+        """The other workspace package that holds `path`, if `importer`'s own depends on it."""
+        ours, theirs = (self.nearest(dirname(one), "package.json") for one in (importer, path))
+        name = self.json(theirs).get("name") if theirs and theirs != ours else None
+        is_known = isinstance(name, str) and name in self.workspace
+        return name if is_known and name in self.dependencies(dirname(importer)) else None
+
     def package_aliases(self, name: str) -> list[Alias]:
-        """How a workspace package's name and subpaths lead to its sources."""
+        """How a workspace package's name and subpaths may lead to its sources."""
+        return self.entry_points(name) + self._folders(self.workspace[name], name, ("src", "."))
+
+    def entry_points(self, name: str) -> list[Alias]:
+        """What a workspace package's manifest lets others import."""
         folder = self.workspace[name]
         manifest = self.json(self.files.join(folder, "package.json"))
         exports = manifest.get("exports")
         if not any(key.startswith(".") for key in _table(exports)):
-            exports = {".": [exports, *map(manifest.get, ("source", "module", "main", "types"))]}
+            main = [exports, *map(manifest.get, ("source", "module", "main", "types"))]
+            exports = {".": main} if exports else {".": main, "./*": "./*"}
         subpaths = {name + key[1:]: value for key, value in _table(exports).items()}
-        return self._mapped(folder, subpaths) + self._folders(folder, name, ("src", "."))
+        return self._mapped(folder, subpaths)
 
     def aliases(self, folder: str) -> list[Alias]:
         """Strongest first."""

@@ -8,7 +8,7 @@ from posixpath import dirname
 from typing import Literal, NamedTuple
 
 from edge_sync.source.kinds import ASSETS, SCRIPTS, SOURCES, looks_generated
-from edge_sync.source.packages import Packages, package_name
+from edge_sync.source.packages import Alias, Packages, package_name
 
 _ENDINGS = (*SCRIPTS, ".d.ts", ".vue", ".svelte", ".json")
 _COMPILED = re.compile(r"(\.d\.ts|\.[mc]?jsx?)$")
@@ -80,6 +80,9 @@ class Resolver:
             short = bare.endswith("/index") and not like.endswith("/index")
             forms = [dirname(bare), bare] if short else [bare]
         options = [] if like.startswith(".") else self._aliased(importer, forms, like)
+        provider = self.packages.provider(importer, path)
+        if provider and provider != package_name(like):
+            options[:0] = _through(self.packages.entry_points(provider), forms)
         folder = self.files.to_top(dirname(importer))
         for form in (*forms, path):
             relative = posixpath.relpath(f"/{self.files.to_top(form)}", f"/{folder}")
@@ -90,14 +93,21 @@ class Resolver:
         aliases = self.packages.aliases(dirname(importer))
         if package_name(like) in self.packages.workspace:
             aliases = aliases + self.packages.package_aliases(package_name(like))
-        found = []
-        for alias in aliases:
-            if alias.declared or alias.expand(like):
-                for target in alias.targets:
-                    head = target.partition("*")[0].removeprefix("./")
-                    below = (form[len(head) :] for form in forms if form.startswith(head))
-                    found += [alias.pattern.replace("*", rest) for rest in below]
+        found = _through([a for a in aliases if a.declared or a.expand(like)], forms)
         return sorted(found, key=lambda option: -len(posixpath.commonprefix([option, like])))
+
+
+def _through(aliases: list[Alias], forms: list[str]) -> list[str]:
+    """The specifiers that might lead to one of `forms`."""
+    found = []
+    for alias in aliases:
+        if "*" not in alias.pattern:
+            found.append(alias.pattern)
+        for target in alias.targets:
+            head = target.partition("*")[0].removeprefix("./")
+            below = (form[len(head) :] for form in forms if form.startswith(head))
+            found += [alias.pattern.replace("*", rest) for rest in below]
+    return found
 
 
 def spellings(base: str) -> list[str]:

@@ -75,6 +75,27 @@ def test_a_broken_tsconfig_is_named_and_proves_nothing_absent(text):
     assert project.packages.unreadable == {"tsconfig.json"}
 
 
+@pytest.mark.parametrize(
+    ("manifest", "needs", "expected"),
+    [
+        ({"main": "src/a.ts"}, "@s/cart", "@s/cart"),
+        ({"exports": {"./lines": "./dist/a.js"}}, "@s/cart", "@s/cart/lines"),
+        ({"exports": {"./*": "./src/*.ts"}}, "@s/cart", "@s/cart/a"),
+        ({"main": "index.js"}, "@s/cart", "@s/cart/src/a"),
+        ({"exports": "./index.js"}, "@s/cart", "../cart/src/a"),
+        ({"main": "src/a.ts"}, "other", "../cart/src/a"),
+    ],
+)
+def test_a_file_in_another_package_is_named_as_that_package_offers_it(manifest, needs, expected):
+    files = {
+        "cart/package.json": json.dumps({"name": "@s/cart", **manifest}),
+        "cart/src/a.ts": "",
+        "web/package.json": json.dumps({"dependencies": {needs: "*"}}),
+    }
+    resolver = Project(InMemory(files)).resolver
+    assert resolver.specifier("web/b.ts", "cart/src/a.ts", "@s/core") == expected
+
+
 def test_a_file_that_only_ends_like_a_manifest_is_none():
     assert Project(InMemory({"old-package.json": '{"name": "x"}'})).packages.workspace == {}
 
