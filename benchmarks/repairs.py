@@ -7,11 +7,12 @@ CLONES holds a clone of each repository at OWNER+NAME. An --app is copied, and `
 its files hold tools.
 
 TypeScript's language service, and none of our analysis, finds the declarations that tool files
-use and refactors the whole app. All but the edits to tool files is committed; `generate` must then
-arrive at those edits, give or take an alias or a split import. After a removal, just the tools
-with no other operation must go. "Rightly left" is a removal that calls for findings and no edit.
-A refactor is passed over, before `generate` runs, only if it adds compiler errors to the app or
-touches no tool. It exits 1 if under 90% are repaired, or any wrongly.
+use and refactors the whole app. All but the edits to tool files is committed (in a component that
+holds tools, all but the edits to its tools); `generate` must then arrive at those edits, give or
+take an alias or a split import. After a removal, just the tools with no other operation must go.
+"Rightly left" is a removal that calls for findings and no edit; it does not count as repaired.
+A refactor is passed over, before `generate` runs, only if the compiler cannot make it cleanly or
+it touches no tool. It exits 1 if under 90% are repaired, or any wrongly.
 """
 
 import argparse
@@ -36,7 +37,15 @@ from benchmarks.verdicts import REPAIRED, RIGHTLY_LEFT, VERDICTS, WRONG, Attempt
 from edge_sync import git
 from examples.demo import GIT_ENV, commit
 
-KINDS = ("rename", "move a file", "move a declaration", "rename and move", "remove")
+# Each kind of refactor, and what a declaration must be for it to apply.
+KINDS = {
+    "rename": "name",
+    "move a file": "isMovable",
+    "move a declaration": "isMovable",
+    "rename and move": "isMovable",
+    "remove all that a tool does": "isSole",
+    "remove another function": "isFunction",
+}
 PASSED_OVER = "passed over"
 TARGET = 0.9
 Edits = dict[str, str | None]
@@ -104,13 +113,18 @@ def _steps(kind: str, target: Json, rng: random.Random) -> list[tuple[str, str]]
     file = ("moveFile", posixpath.join(folder, rng.choice(places)))
     declaration = ("moveDeclaration", posixpath.join(folder, other))
     rename = ("rename", _new_name(target["name"], rng))
-    both = [rename, rng.choice([file, declaration])]
-    return ([rename], [file], [declaration], both, [("remove", "")])[KINDS.index(kind)]
+    return {
+        "rename": [rename],
+        "move a file": [file],
+        "move a declaration": [declaration],
+        "rename and move": [rename, rng.choice([file, declaration])],
+    }.get(kind, [("remove", "")])
 
 
 def _candidates(kind: str, targets: list[Json], rng: random.Random) -> list[Json]:
-    needs = {"rename": "name", "remove": "isFunction"}.get(kind, "isMovable")
-    fit = [target for target in targets if target[needs]]
+    fit = [target for target in targets if target[KINDS[kind]]]
+    if kind == "remove another function":
+        fit = [target for target in fit if not target["isSole"]]
     if kind == "move a file":
         fit = list({target["file"]: target for target in fit}.values())
     return rng.sample(fit, len(fit))
@@ -129,11 +143,15 @@ class Trials:
             change = bench.ask("refactor", target, steps)
         except CannotRun as error:
             return PASSED_OVER, f"the compiler cannot do it: {str(error).splitlines()[0]}"
-        edits = {p: text for p, text in change["edits"].items() if p not in self.tool_files}
+        edits = change["committed"]
         if not change["compiles"]:
             return PASSED_OVER, "it adds compiler errors"
         stale, ideal = bench.ask("read", edits), bench.ask("read", change["edits"])
-        if not (any(t["uses"] for t in change["tools"]) if is_removal else stale != ideal):
+        if not (
+            any(t["uses"] for t in change["tools"])
+            if is_removal
+            else stale["forms"] != ideal["forms"]
+        ):
             return PASSED_OVER, "it touches no tool"
         bench.write(edits)
         commit(bench.app, "Refactor the app")
@@ -142,7 +160,7 @@ class Trials:
         except CannotRun as error:
             return WRONG, f"generate failed: {error}"
         made = bench.uncommitted()
-        if strays := [path for path in made if path in edits]:
+        if strays := [path for path in made if path in edits and path not in self.tool_files]:
             return WRONG, f"{strays[0]} is app code, and was edited"
         attempt = Attempt(self.original, stale, bench.ask("read", edits | made), findings)
         if is_removal:

@@ -1,15 +1,20 @@
 // Answers `repairs.py`: a line of JSON, [call, ...arguments], for a line of JSON.
 import { createInterface } from 'node:readline';
-import { descriptors, normalForm } from './oracle.mjs';
+import { committed, sharedFiles } from './developer.mjs';
+import { descriptors, normalForm, soleOperations } from './oracle.mjs';
 import * as refactors from './refactors.mjs';
 import { App, nodesOf, ts } from './service.mjs';
 
-let app;
+let app, shared;
 
 const calls = {
   open(paths, toolFiles) {
     app = new App(paths, toolFiles);
-    return refactors.targets(app);
+    shared = sharedFiles(app);
+    const sole = soleOperations(app);
+    const isSole = (target) =>
+      target.isFunction && sole.includes(refactors.nameAt(app, target).parent);
+    return refactors.targets(app).map((target) => ({ ...target, isSole: isSole(target) }));
   },
 
   /** The edits of these steps, [refactor, argument], and whether the app compiles no worse. */
@@ -30,9 +35,9 @@ const calls = {
     // A removal leaves callers with `undefined`, so only its syntax can be held to account.
     const errors = () =>
       isRemoval ? paths.flatMap((p) => app.source(p).parseDiagnostics).length : app.errors(paths);
-    const after = errors();
+    const [after, forgetful] = [errors(), committed(app, shared)];
     app.show({});
-    return { edits, tools, compiles: after <= errors() };
+    return { edits, committed: forgetful, tools, compiles: after <= errors() };
   },
 
   /** The tool files, in an app with these edits. */

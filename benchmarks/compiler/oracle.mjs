@@ -24,9 +24,10 @@ function meaning(app, node) {
 }
 
 /** A file's imports and other tokens, spelt so that an alias or a split import changes neither. */
-export function normalForm(app, path) {
+export function normalForm(app, path, skips = () => false) {
   const form = { imports: [], tokens: [] };
   const visit = (node) => {
+    if (skips(node)) return;
     if (ts.isImportDeclaration(node)) {
       const names = [...nodesOf(node)].filter((n) => ts.isIdentifier(n) && n.parent.name === n);
       form.imports.push(
@@ -117,9 +118,24 @@ function operations(app, nodes) {
     }
   }
   const acting = [...called].filter((each) => !isPure(app, each));
-  if (acting.length) return acting;
-  // A tool that only formats what it reads has that reading as its work.
+  // Reporting the app's data is work too, unless that data only goes into a call above.
+  const acts = ({ expression }) =>
+    acting.includes(app.symbolAt(expression.name ?? expression)?.declarations?.[0]);
+  const isFeed = (node) => ts.findAncestor(node, (each) => ts.isCallExpression(each) && acts(each));
+  const data = nodes
+    .filter((node) => ts.isIdentifier(node) && !isFeed(node))
+    .map((node) => app.symbolAt(node)?.valueDeclaration);
+  const isAppData = (from) =>
+    from && ts.isVariableDeclaration(from) && app.isOwn(from) && !app.isTool(from) && !bodyOf(from);
   const within = new Set(nodes);
+  const returned = nodes
+    .filter((node) => ts.isIdentifier(node) && ts.isReturnStatement(node.parent))
+    .map((node) => app.symbolAt(node)?.valueDeclaration);
+  const isKept = (from) =>
+    from && (!within.has(from) || ts.isSourceFile(from.parent.parent?.parent ?? from));
+  if (acting.length)
+    return [...new Set([...acting, ...data.filter(isAppData), ...returned.filter(isKept)])];
+  // A tool that only formats what it reads has that reading as its work.
   const read = nodes.filter(ts.isIdentifier).map((node) => app.symbolAt(node)?.valueDeclaration);
   const isState = (from) =>
     ts.isVariableDeclaration(from) || ts.isParameter(from) || ts.isBindingElement(from);
@@ -133,25 +149,31 @@ function operations(app, nodes) {
   return [...new Set([...called, ...outer])];
 }
 
+const property = (node, ...keys) => node.properties.find((each) => keys.includes(each.name?.text));
+const executeOf = (node) => property(node, 'execute', 'handler');
+export const isDescriptor = (node) =>
+  ts.isObjectLiteralExpression(node) && Boolean(property(node, 'name') && executeOf(node));
+export const descriptorsIn = (source) => (source ? [...nodesOf(source)].filter(isDescriptor) : []);
+
+/** The declarations that are all that some tool does. */
+export function soleOperations(app) {
+  const tools = app.toolFiles.flatMap((path) => descriptorsIn(app.source(path)));
+  const each = tools.map((tool) => operations(app, reach(app, executeOf(tool))));
+  return each.filter((all) => all.length === 1).flat();
+}
+
 /** Each descriptor: whether it uses `declaration`, and whether that is all that it does. */
 export function descriptors(app, declaration) {
-  const found = [];
-  for (const path of app.toolFiles.filter((each) => app.source(each))) {
-    for (const node of [...nodesOf(app.source(path))].filter(ts.isObjectLiteralExpression)) {
-      const property = (...keys) => node.properties.find((p) => keys.includes(p.name?.text));
-      const [name, execute] = [property('name'), property('execute', 'handler')];
-      if (!name || !execute) continue;
-      const tool = { name: name.initializer?.text ?? null, file: path, text: node.getText() };
-      if (declaration) {
-        const nodes = reach(app, execute);
-        const acts = operations(app, nodes);
-        tool.uses = nodes.some(
-          (n) => ts.isIdentifier(n) && app.symbolAt(n)?.declarations?.includes(declaration),
-        );
-        tool.isGone = acts.length === 1 && acts[0] === declaration;
-      }
-      found.push(tool);
-    }
-  }
-  return found;
+  return app.toolFiles
+    .flatMap((path) => descriptorsIn(app.source(path)))
+    .map((node) => {
+      const tool = { name: property(node, 'name').initializer?.text ?? null, text: node.getText() };
+      if (!declaration) return tool;
+      const nodes = reach(app, executeOf(node));
+      const acts = operations(app, nodes);
+      const uses = nodes.some(
+        (n) => ts.isIdentifier(n) && app.symbolAt(n)?.declarations?.includes(declaration),
+      );
+      return { ...tool, uses, isGone: acts.length === 1 && acts[0] === declaration };
+    });
 }

@@ -77,11 +77,10 @@ export function moveDeclaration(app, name, to) {
   applyChanges(app, moved?.edits ?? []);
 }
 
-/** Delete the declaration. What called it in the app does nothing now, and tool files stay. */
+/** Delete the declaration. What called it in the app does nothing now. */
 export function remove(app, name) {
   const spans = [];
   for (const node of usesOf(app, name, false).keys()) {
-    if (app.isTool(node)) continue;
     const { fileName, text } = node.getSourceFile();
     const declares =
       isSpecifier(node.parent) ||
