@@ -112,5 +112,7 @@ def meaning(analysis):
 @settings(SEEDED, max_examples=6)
 @given(random=st.randoms(use_true_random=True))
 def test_formatting_never_changes_a_finding_or_a_repair(drifted, random):
-    files = {path: reformatted(path, FILES[path], random) for path in SCRIPTS}
+    # Any uncommitted work on an obsolete tool, even on its layout, keeps it from being removed.
+    paths = [path for path in SCRIPTS if "wishlist" not in path]
+    files = {path: reformatted(path, FILES[path], random) for path in paths}
     assert meaning(with_files(drifted, files)) == meaning(drifted)
