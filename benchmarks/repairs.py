@@ -12,7 +12,7 @@ holds tools, all but the edits to its tools); `generate` must then arrive at tho
 take an alias or a split import. After a removal, just the tools with no other operation must go.
 "Rightly left" is a removal that calls for findings and no edit; it does not count as repaired.
 A refactor is passed over, before `generate` runs, only if the compiler cannot make it cleanly or
-it touches no tool. It exits 1 if under 90% are repaired, or any wrongly.
+it touches no tool. It exits 1 if under 90% are repaired, any wrongly, or an app cannot run.
 """
 
 import argparse
@@ -267,13 +267,14 @@ def main() -> int:
     options = _options()
     cases = json.loads(options.cases.read_text("utf-8"))["apps"] if options.cases else []
     sources = {case["id"]: case for case in cases if case["id"] in (options.only or [case["id"]])}
+    failed = False
     by_app: dict[str, Counter[str]] = {}
     by_kind: dict[str, Counter[str]] = {kind: Counter() for kind in KINDS}
     for name, source in (sources | {app.name: app for app in options.app}).items():
         try:
             results = _measure(name, source, options)
         except CannotRun as error:
-            name, results = f"{name} (could not run)", []
+            name, results, failed = f"{name} (could not run)", [], True
             print(f"{name}: {error}", file=sys.stderr)
         by_app[name] = Counter(verdict for _, verdict in results)
         for kind, verdict in results:
@@ -284,7 +285,7 @@ def main() -> int:
     due = sum(total[verdict] for verdict in VERDICTS) - total[RIGHTLY_LEFT]
     share = total[REPAIRED] / max(due, 1)
     print(f"\nRepaired: {total[REPAIRED]} of {due} ({share:.0%}). Wrong: {total[WRONG]}.")
-    return int(share < TARGET or total[WRONG] > 0)
+    return int(failed or share < TARGET or total[WRONG] > 0)
 
 
 if __name__ == "__main__":

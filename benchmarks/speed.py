@@ -33,7 +33,8 @@ or knip. The system's file cache and Python's bytecode are warm throughout. Warm
 again on the same files, with what the first run stored (tsc --incremental, knip --cache). For the
 API and MCP it is a second call in one process, and cold includes the imports or the server's start.
 Peak is the memory of the largest process, the engine's or the browser's included. tsc and knip read
-every file and do other work than ours; the generated apps have no packages for them to read."""
+every file and do other work than ours; the generated apps have no packages for them to read.
+Our time around an engine includes the gate's run of TypeScript, where the app has it installed."""
 
 
 @dataclass

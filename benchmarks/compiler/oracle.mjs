@@ -127,15 +127,17 @@ function operations(app, nodes) {
     .map((node) => app.symbolAt(node)?.valueDeclaration);
   const isAppData = (from) =>
     from && ts.isVariableDeclaration(from) && app.isOwn(from) && !app.isTool(from) && !bodyOf(from);
-  const within = new Set(nodes);
+  const isInExecute = (node) => ts.findAncestor(node, (each) => each === nodes[0]);
   const returned = nodes
-    .filter((node) => ts.isIdentifier(node) && ts.isReturnStatement(node.parent))
+    .filter(
+      (node) => ts.isIdentifier(node) && ts.isReturnStatement(node.parent) && isInExecute(node),
+    )
     .map((node) => app.symbolAt(node)?.valueDeclaration);
-  const isKept = (from) =>
-    from && (!within.has(from) || ts.isSourceFile(from.parent.parent?.parent ?? from));
+  const isKept = (from) => from && !isInExecute(from);
   if (acting.length)
     return [...new Set([...acting, ...data.filter(isAppData), ...returned.filter(isKept)])];
   // A tool that only formats what it reads has that reading as its work.
+  const within = new Set(nodes);
   const read = nodes.filter(ts.isIdentifier).map((node) => app.symbolAt(node)?.valueDeclaration);
   const isState = (from) =>
     ts.isVariableDeclaration(from) || ts.isParameter(from) || ts.isBindingElement(from);

@@ -25,7 +25,29 @@ function usesOf(app, name, keepShorthands) {
       uses.set(node, isSpecifier(node.parent) ? { ...use, prefixText: '', suffixText: '' } : use);
     }
   }
+  for (const node of implementationsOf(name)) {
+    const textSpan = { start: node.getStart(), length: node.getWidth() };
+    const prefix = ts.isShorthandPropertyAssignment(node.parent)
+      ? { suffixText: `: ${node.text}` }
+      : {};
+    if (!uses.has(node))
+      uses.set(node, { fileName: node.getSourceFile().fileName, textSpan, ...prefix });
+  }
   return uses;
+}
+
+/** The compiler misses the `m` of `const api: Api = useMemo(() => ({ m() {} }))`. */
+function implementationsOf(name) {
+  const holder = name.parent.parent;
+  if (!ts.isInterfaceDeclaration(holder)) return [];
+  const isKey = (node) =>
+    node.text === name.text &&
+    node.parent.name === node &&
+    ts.isObjectLiteralExpression(node.parent.parent);
+  const typeOf = (node) => ts.findAncestor(node, ts.isVariableDeclaration)?.type?.getText();
+  return [...nodesOf(name.getSourceFile())].filter(
+    (node) => isKey(node) && typeOf(node) === holder.name.text,
+  );
 }
 
 const spanOf = (fileName, { start, length }, text) => ({
@@ -41,11 +63,26 @@ function applyChanges(app, changes) {
   );
 }
 
+/** Calls of a method in templates that are files of their own, as Angular's are. */
+function templateCalls(app, name, replace) {
+  if (!ts.isClassLike(name.parent.parent)) return [];
+  const call = new RegExp(`([\\w.]+\\.)${name.text.replaceAll('$', '\\$')}(\\([^()]*\\))`, 'g');
+  const isTemplate = (path) => path.endsWith('.html') && !app.text(path).includes('<script');
+  return Object.keys(app.original)
+    .filter(isTemplate)
+    .flatMap((path) =>
+      [...app.text(path).matchAll(call)].map((found) =>
+        spanOf(absolute(path), { start: found.index, length: found[0].length }, replace(found)),
+      ),
+    );
+}
+
 export function rename(app, name, to) {
   const uses = [...usesOf(app, name, true).values()];
   const spans = uses.map((u) =>
     spanOf(u.fileName, u.textSpan, `${u.prefixText ?? ''}${to}${u.suffixText ?? ''}`),
   );
+  spans.push(...templateCalls(app, name, ([, receiver, args]) => receiver + to + args));
   // The compiler does not see a component's template.
   for (const fileName of new Set(uses.map((use) => use.fileName))) {
     if (!MARKUP.test(relative(fileName))) continue;
@@ -79,7 +116,7 @@ export function moveDeclaration(app, name, to) {
 
 /** Delete the declaration. What called it in the app does nothing now. */
 export function remove(app, name) {
-  const spans = [];
+  const spans = templateCalls(app, name, () => 'undefined');
   for (const node of usesOf(app, name, false).keys()) {
     const { fileName, text } = node.getSourceFile();
     const declares =
