@@ -214,10 +214,10 @@ class Repo:
     def _objects(self) -> subprocess.Popen[bytes]:
         # One process serves every read.
         process = start(self.folder, "cat-file", "--batch", env=OFFLINE)
-        weakref.finalize(self, _close, process)
+        weakref.finalize(self, stop, process)
         return process
 
 
-def _close(process: subprocess.Popen[bytes]) -> None:
+def stop(process: subprocess.Popen[bytes]) -> None:
     process.kill()
     process.communicate()

@@ -22,9 +22,10 @@ from edge_sync.drift import (
     strings,
 )
 from edge_sync.drift.baseline import find_baseline, is_cut_short
-from edge_sync.drift.carried import carried_reviews
+from edge_sync.drift.carried import carried_reviews, standing_reviews
 from edge_sync.drift.context import Context
 from edge_sync.drift.drift import PAGE_RULES, RULES, Drift
+from edge_sync.drift.history import History
 from edge_sync.drift.obsolete import mark_obsolete
 from edge_sync.errors import EdgeError
 from edge_sync.report.results import SEVERITIES, Finding
@@ -63,13 +64,12 @@ _NEED_HISTORY = "the review rules, missing-action, missing-route and most repair
 
 class Analysis:
     def __init__(
-        self, surface: Surface, baseline: str | None, carried: Sequence[Drift] = ()
+        self, surface: Surface, history: History, since: str | None, carried: Sequence[Drift] = ()
     ) -> None:
-        self.app, self.surface, self.baseline = surface.app, surface, baseline
-        self.context = Context(surface, baseline)
+        self.app, self.surface, self.baseline = surface.app, surface, history.baseline
+        self.context = Context(surface, history)
         self.offers_repairs = True  # off once every repair that can be made has been
-        self.is_baseline_given = False
-        self._carried = carried
+        self._since, self._carried = since, carried
 
     def on(self, files: Files, repaired: Sequence[Drift] = ()) -> Analysis:
         """The same analysis of other files, such as these with proposed edits.
@@ -78,8 +78,10 @@ class Analysis:
         """
         surface = survey(self.app, files, self.surface)
         carried = carried_reviews(self.drifts, repaired, surface) if repaired else []
-        other = Analysis(surface, self.baseline, carried)
-        other.is_baseline_given = self.is_baseline_given
+        history = History(surface, self.baseline, self.context.history)
+        settled, kept = standing_reviews(self.drifts, self.surface, surface)
+        other = Analysis(surface, history, self._since, carried + kept)
+        other.context.reviewed = settled
         return other
 
     @cached_property
@@ -112,7 +114,7 @@ class Analysis:
         if not self.context.history.head:
             lack = "has no commit yet" if self.app.repo else "is not in a git repository"
             found.append(f"the app {lack}, so {_NEED_HISTORY}")
-        elif not self.is_baseline_given and is_cut_short(self.app, self.baseline):
+        elif not self._since and is_cut_short(self.app, self.baseline):
             found.append(
                 f"this clone is shallow, so for earlier changes {_NEED_HISTORY};"
                 " `git fetch --unshallow` brings them in"
@@ -174,6 +176,5 @@ def analyse(app: App, files: Files, since: str | None = None) -> Analysis:
                 f"{CONFIG_FILE}: `ignore` names no rule `{rule}`; {nearest(rule, list(RULES))}"
             )
     surface = survey(app, files)
-    analysis = Analysis(surface, find_baseline(app, since, surface.layout.paths))
-    analysis.is_baseline_given = since is not None
-    return analysis
+    baseline = find_baseline(app, since, surface.layout.paths)
+    return Analysis(surface, History(surface, baseline), since)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from edge_sync.drift.context import Context
 from edge_sync.drift.drift import Drift, drift, place
@@ -21,9 +22,8 @@ from edge_sync.tools.links import Tie, signals_of
 
 
 def changed_code(context: Context) -> Iterator[Drift]:
-    for tool in context.surface.tools:
-        past = context.history.since_change_of(tool)
-        if past and (changed := _changed(tool, past, context)):
+    for tool, past in _unreviewed(context):
+        if changed := _changed(tool, past, context):
             yield changed_drift(tool, _site(tool, changed), [place(code) for code in changed])
 
 
@@ -68,24 +68,17 @@ def _site(subject: Subject, changed: list[Code]) -> Code:
 
 
 def _changed(subject: Subject, past: Past, context: Context) -> list[Code]:
-    touched = [code for code in subject.reached if code.file in past.files.changed]
+    reached = context.surface.linker.reach(subject.ties, past.may_lie_behind)
+    touched = [code for code in reached if code.file in past.files.changed]
     return [code for code in touched if context.has_changed(code, past)]
 
 
 def changed_usage(context: Context) -> Iterator[Drift]:
-    for tool in context.surface.tools:
-        past = context.history.since_change_of(tool)
-        operations = (
-            {_key(tie.cause): tie.cause for tie in tool.ties if _is_telling(tie)} if past else {}
-        )
-        operations |= {
-            _key(s): s for s in signals_of(tool) if past and s.kind in ("request", "action")
-        }
-        for cause in operations.values():
-            assert past
-            if found := _usage(tool, cause, past, context):
-                yield found
-                break
+    for tool, past in _unreviewed(context):
+        causes = [tie.cause for tie in tool.ties if _is_telling(tie)]
+        causes += [signal for signal in signals_of(tool) if signal.kind in ("request", "action")]
+        operations = {_key(cause): cause for cause in causes}.values()
+        yield from islice(filter(None, (_usage(tool, one, past, context) for one in operations)), 1)
 
 
 def _key(cause: Use | Signal) -> str:
@@ -104,6 +97,10 @@ def _usage(tool: Tool, cause: Use | Signal, past: Past, context: Context) -> Dri
     word = name if isinstance(cause, Use) else (routes.words(cause.text) or [name])[-1]
     site = cause.site if isinstance(cause, Use) else cause.code
     for path in past.spelling(word):
+        if not usage.may_call_differently(
+            word, past.files.read(path), context.project.files.read(path)
+        ):
+            continue
         old, new = (_calls(cause, path, p) for p in (past.project, context.project))
         new = [call for call in new if not context.surface.is_own(call)]
         if not old or not new:
@@ -150,36 +147,46 @@ def _new_steps(
 
 def abandoned_code(context: Context) -> Iterator[Drift]:
     """The UI has stopped using something that a tool still uses."""
-    for tool in context.surface.tools:
-        past = context.history.since_change_of(tool)
-        for tie in tool.ties if past else ():
-            assert past
+    for tool, past in _unreviewed(context):
+        for tie in tool.ties:
             code, use = tie.code, tie.cause
             if (
-                not code
-                or not isinstance(use, Use)
-                or use.only_formats
-                or not symbols.is_exported(code)
+                code
+                and isinstance(use, Use)
+                and not use.only_formats
+                and (before := _former_users(code, past, context))
             ):
-                continue
-            name = symbols.symbol(code)
-            if (
-                past.spelling(name)
-                and not _users(code, context.project)
-                and (before := _users(code, past.project))
-            ):
-                message = f"{tool.label} uses {name}, which the rest of the app no longer does"
-                hint = f"{some(before, 3)} used to"
-                yield drift("usage-changed", tool, use.site, message, [place(code)], hint)
+                message = (
+                    f"{tool.label} uses {tie.link.symbol}, which the rest of the app no longer does"
+                )
+                yield drift(
+                    "usage-changed",
+                    tool,
+                    use.site,
+                    message,
+                    [place(code)],
+                    f"{some(before, 3)} used to",
+                )
                 break
 
 
-def _users(definition: Code, project: Project) -> list[str]:
-    """The app's files that refer to a top-level definition."""
-    name = symbols.symbol(definition)
-    home = project.module(definition.file)
-    others = [
-        m for m in project.modules_with(name) if m is not home and m.path not in project.tool_files
-    ]
-    own = [definition.file] if home and len(home.names(name)) > 1 else []
-    return own + [module.path for module in others if usage.takes_name(module, name)]
+def _former_users(definition: Code, past: Past, context: Context) -> list[str]:
+    """The files that used a top-level definition, if none does now."""
+    name, project = symbols.symbol(definition), context.project
+    spelling = past.spelling(name) if symbols.is_exported(definition) else []
+    dropped = [path for path in spelling if name.encode() not in (project.files.read(path) or b"")]
+    if not dropped or len(definition.module.names(name)) > 1:
+        return []
+    others = (
+        p
+        for p in project.search.files(name)
+        if p != definition.file and p not in project.tool_files
+    )
+    if any(usage.takes_name(module, name) for module in filter(None, map(project.module, others))):
+        return []
+    modules = filter(None, map(past.project.module, dropped))
+    return [module.path for module in modules if usage.takes_name(module, name)]
+
+
+def _unreviewed(context: Context) -> list[tuple[Tool, Past]]:
+    return [(tool, past) for tool, past in context.tools_with_news if tool not in context.reviewed]

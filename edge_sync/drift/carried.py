@@ -1,4 +1,4 @@
-"""The reviews that a repair must not make disappear."""
+"""The reviews that pass from one analysis to that of the same app with edits."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from edge_sync.drift.behaviour import changed_drift
 from edge_sync.drift.drift import Drift
 from edge_sync.report.results import Place
+from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.surface import Surface
 
 
@@ -26,3 +27,24 @@ def carried_reviews(before: list[Drift], repaired: Sequence[Drift], after: Surfa
         for tool in after.tools
         if tool.label in edited and (left := unexplained.get(tool.label))
     ]
+
+
+def standing_reviews(
+    drifts: list[Drift], before: Surface, after: Surface
+) -> tuple[set[Tool], list[Drift]]:
+    """The tools that edits to other tools cannot affect, and their reviews, which are costly."""
+    old, new = before.project.files, after.project.files
+    edited = {p for p in old.uncommitted | new.uncommitted if old.read(p) != new.read(p)}
+    if any(not after.is_all_tools(p) and before.app_code(p) != after.app_code(p) for p in edited):
+        return set(), []
+    by_site = {tool.site: tool for tool in after.tools}
+    files_of = {tool: {piece.file for piece in tool.trace.pieces} for tool in before.tools}
+    same = {
+        t: by_site[t.site]
+        for t in before.tools
+        if t.site in by_site and edited.isdisjoint(files_of[t])
+    }
+    reviews = [
+        d for d in drifts if d.tool in same and d.finding.rule in ("code-changed", "usage-changed")
+    ]
+    return set(same.values()), [one._replace(tool=same[one.tool]) for one in reviews if one.tool]

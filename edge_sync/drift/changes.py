@@ -38,7 +38,7 @@ def changes_since_baseline(context: Context) -> Iterator[Change]:
         return
     reached: dict[str, list[tuple[Code, str]]] = {}
     for tool in context.surface.tools if past.changed else ():
-        for code in tool.reached:
+        for code in context.surface.linker.reach(tool.ties, past.may_lie_behind):
             reached.setdefault(code.file, []).append((code, tool.label))
     for path in sorted(filter(context.project.covers, past.files.changed)):
         if context.surface.is_all_tools(path) or past.files.read(

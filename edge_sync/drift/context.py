@@ -24,15 +24,16 @@ if TYPE_CHECKING:
 
 
 class Context:
-    def __init__(self, surface: Surface, baseline: str | None) -> None:
+    def __init__(self, surface: Surface, history: History) -> None:
         self.surface, self.project, self.settings = surface, surface.project, surface.app.settings
-        self.history = History(surface, baseline)
+        self.history = history
         self.notices: dict[str, None] = {}
         # For each tool, what it uses that is gone with nothing in its place.
         self.removed: dict[Tool, list[tuple[str, Use | Signal]]] = {}
         self.lost: set[Code] = set()  # strings that have lost their other end
         self.misfits: set[Code] = set()  # calls that do not fit
         self.typed_enums: set[Code] = set()  # enums that were compared with the app's own list
+        self.reviewed: set[Tool] = set()  # those whose reviews an earlier analysis supplies
         self._changed: dict[tuple[Code, Past], bool] = {}
         self._fates: dict[tuple[Code, Past, Past | None], Fate] = {}
         self._steps: dict[tuple[Past, Past | None], Step] = {}
@@ -87,6 +88,17 @@ class Context:
             if p in self.surface.tools_in or self.surface.layout.folder_of(p)
         )
         return {tool.name for path in edited for tool in past.surface(path).tools if tool.name}
+
+    @cached_property
+    def tools_with_news(self) -> list[tuple[Tool, Past]]:
+        """The tools since whose last change, and the baseline, some of the app has changed."""
+        pasts = ((tool, self.history.since_change_of(tool)) for tool in self.surface.tools)
+        return [(tool, past) for tool, past in pasts if past and past.changed]
+
+    def untyped_enums(self, tool: Tool) -> list[Code]:
+        """The tool's own enums that no rule has yet compared with a list of the app's."""
+        enums = filter(None, (field.enum for field in tool.schema.fields.values()))
+        return [one for one in enums if one not in self.typed_enums and self.surface.is_own(one)]
 
     def own_modules(self) -> Iterator[tuple[str, Module]]:
         """The files that hold or register tools, or may be edited for their sake."""

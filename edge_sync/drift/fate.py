@@ -31,7 +31,7 @@ class Fate(NamedTuple):
 
 def fate_of(old: Code, step: Step) -> Fate:
     name = symbols.symbol(old)
-    called = _replacements(name, step)
+    called = replacements(name, step)
     paths = _related(old, step, step.after, {name, *called})
     others = [code for path in paths for code in step.turnover(path)[0] if code is not old]
     new = [
@@ -39,6 +39,9 @@ def fate_of(old: Code, step: Step) -> Fate:
         for code in _new_like(old, paths, step)
         if _is_copy(old, code) or not any(_is_copy(other, code) for other in others)
     ]
+    if symbols.is_member(old):  # a stub, an override and a wrapper of one name are one successor
+        nearest = sorted(new, key=lambda code: (code.file == old.file, _is_copy(old, code)))
+        new = list({symbols.symbol(code): code for code in nearest}.values())
     preferred = [code for code in new if symbols.symbol(code) in {name, *called}]
     alike = [code for code in new if likeness(_essence(old), _essence(code)) >= ALIKE]
     copies = [code for code in alike if _is_copy(old, code)]
@@ -76,7 +79,12 @@ def _new_like(old: Code, paths: list[str], step: Step) -> Iterator[Code]:
         had = {symbols.symbol(code) for code in symbols.siblings(old)}
         holders = symbols.counterparts(symbols.named(old.parent), module)
         fields = (code for holder in holders for code in holder.walk() if code.kind == old.kind)
-        new += [code for code in fields if symbols.symbol(code) not in had]
+        owner = symbols.qualified(old.parent)
+        new += [
+            c
+            for c in fields
+            if symbols.symbol(c) not in had and symbols.qualified(c.parent) == owner
+        ]
     for code in dict.fromkeys(new):
         # A function inside another is out of a tool's reach, unless the old one stood there too.
         in_reach = not symbols.is_local(code) or (symbols.is_local(old) and code.file == old.file)
@@ -97,7 +105,7 @@ def _stand_ins(old: Code, step: Step) -> Iterator[Code]:
             yield from (code for code in new if not is_known(code, step))
 
 
-def _replacements(name: str, step: Step) -> set[str]:
+def replacements(name: str, step: Step) -> set[str]:
     """The names that now stand where the app's code used `name`."""
     found, token = set(), name.encode()
     for old, new in step.users(name):

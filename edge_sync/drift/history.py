@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import os
+import weakref
 from collections.abc import Iterator
 from functools import cached_property
+from subprocess import Popen
 from typing import NamedTuple
 
 from edge_sync import git
 from edge_sync.git import Repo
 from edge_sync.source.code import Code
 from edge_sync.source.files import Commit
+from edge_sync.source.imports import Nearness
 from edge_sync.source.kinds import SOURCES, TEMPLATES
 from edge_sync.source.module import Module
 from edge_sync.source.parsing import reason_to_skip
@@ -22,6 +25,7 @@ from edge_sync.tools.surface import Surface
 
 _MAX_VERSIONS = 40  # of one tool file
 _MAX_SUSPECTED = 3
+_MAX_PATHSPECS = 16
 
 
 class Past:
@@ -46,7 +50,17 @@ class Past:
 
     @cached_property
     def _search(self) -> Search:
-        return Search(self.files, (p for p in self.changed if not self.now.is_all_tools(p)))
+        search = Search(self.files, (p for p in self.changed if not self.now.is_all_tools(p)))
+        search.expected = lambda: self.now.linker.vocabulary
+        return search
+
+    def may_lie_behind(self, code: Code, steps: int) -> bool:
+        """Whether a file that has changed since is within `steps` uses of `code`."""
+        return self._nearness.is_near(code.file, steps)
+
+    @cached_property
+    def _nearness(self) -> Nearness:
+        return Nearness(self.now.project, set(self.changed))
 
     def has_path_with(self, text: str) -> bool:
         """Whether a file that has changed since has `text` in its path."""
@@ -85,12 +99,18 @@ class Held(NamedTuple):
 class History:
     """With no repository or no commit, it has no past to offer."""
 
-    def __init__(self, now: Surface, baseline: str | None) -> None:
+    def __init__(self, now: Surface, baseline: str | None, like: History | None = None) -> None:
+        """`like` is the history of other files of the same app, whose log serves again."""
         self.now, self.baseline = now, baseline
         self.repo = now.app.repo if now.app.repo and now.app.repo.head else None
         self.head = self.repo.head if self.repo else None
         self._pasts: dict[str, Past] = {}
         self._modules: dict[tuple[str, str], Module | None] = {}
+        # Git walks the history while we read the tools.
+        self._like = like
+        self._log = None if like else self._start_log()
+        if self._log:
+            weakref.finalize(self, git.stop, self._log)
         self._suspected: list[str | None] = []
         self._written: dict[Code, str | None] = {}
 
@@ -104,31 +124,31 @@ class History:
     def at_baseline(self) -> Past | None:
         return self.past(self.baseline) if self.baseline else None
 
-    @cached_property
-    def _versions(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
+    def _start_log(self) -> Popen[bytes] | None:
         layout = self.now.layout
         paths = {*layout.paths, *(path for path in self.now.tools_in if not layout.folder_of(path))}
         if not self.repo or not paths:
-            return found
-        asked = os.fsencode("\n".join(["HEAD", "--", *map(git.literal, paths), ""]))
-        options = (
-            "--format=%x01%H",
-            "--name-only",
-            "--no-renames",
-            "--topo-order",
-            "-z",
-            "--stdin",
-        )
-        for entry in os.fsdecode(self.repo.run("log", *options, stdin=asked)).split("\x01")[1:]:
+            return None
+        if len(paths) > _MAX_PATHSPECS:  # git tries each on every entry of every commit
+            paths = {path.partition("/")[0] if "/" in path else "." for path in paths}
+        options = ("--format=%x01%H", "--name-only", "--no-renames", "--topo-order", "-z")
+        return git.start(self.repo.folder, "log", *options, "HEAD", "--", *map(git.literal, paths))
+
+    @cached_property
+    def _versions(self) -> dict[str, list[str]]:
+        if self._like:
+            return self._like._versions
+        found: dict[str, list[str]] = {}
+        output = git.finish(self._log, "log") if self._log else b""
+        for entry in os.fsdecode(output).split("\x01")[1:]:
             commit, *names = entry.replace("\0\n", "\0", 1).split("\0")
             for name in filter(None, names):
-                found.setdefault(self.now.project.files.from_top(name), []).append(commit)
+                found.setdefault(name, []).append(commit)
         return found
 
     def versions(self, path: str) -> list[str]:
         """The commits that changed a tool file, newest first."""
-        return self._versions.get(path, [])[:_MAX_VERSIONS]
+        return self._versions.get(self.now.project.files.to_top(path), [])[:_MAX_VERSIONS]
 
     def module(self, commit: str, path: str) -> Module | None:
         """One file as it was, without the cost of a whole Past."""

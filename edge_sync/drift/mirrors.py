@@ -20,13 +20,10 @@ _SHARE_OF_PAGES = 0.7
 
 
 def stale_mirrors(context: Context) -> Iterator[Drift]:
-    for tool in context.surface.tools:
-        if past := context.history.since_change_of(tool):
-            for field in tool.schema.fields.values():
-                enum = field.enum
-                if enum and enum not in context.typed_enums and context.surface.is_own(enum):
-                    yield from _enum(tool, enum, past, context)
-            yield from _pages(tool, past, context)
+    for tool, past in context.tools_with_news:
+        for enum in context.untyped_enums(tool):
+            yield from _enum(tool, enum, past, context)
+        yield from _pages(tool, past, context)
 
 
 def _enum(tool: Tool, enum: Code, past: Past, context: Context) -> Iterator[Drift]:

@@ -11,6 +11,7 @@ from edge_sync.report.results import Place
 from edge_sync.source import bindings, library, mentions, symbols
 from edge_sync.source.code import Code
 from edge_sync.source.platform import BUILT_IN_METHODS, INHERITED
+from edge_sync.source.scopes import declarations
 from edge_sync.source.trace import Use, import_uses
 from edge_sync.source.values import Missing, Unknown
 from edge_sync.tools.descriptor import Tool
@@ -47,8 +48,11 @@ def _leads_nowhere(use: Use, context: Context) -> bool:
         return True
     # A field that is read off an unknown object may be anyone's, so only a call can prove anything.
     linker = context.surface.linker
-    is_lost = isinstance(value, Unknown) and use.call is not None and linker.needs_name(use)
-    return is_lost and not linker.named(use)
+    if not isinstance(value, Unknown) or use.is_type:
+        return False
+    if use.call is None:
+        return use.site.is_name and not use.receiver and not declarations(use.site)
+    return linker.needs_name(use) and not linker.named(use)
 
 
 def _as_imported(use: Use) -> Use:
@@ -129,7 +133,8 @@ def held_in(past: Past, tool: Tool | None, use: Use) -> Held | None:
     for one in uses:
         if (one.member.name, one.site.text) == (use.member.name, use.site.text):
             ties = list(linker.of_use(one))
-            if targets := list(filter(None, [tie.code for tie in ties] or [one.member.code])):
+            linked = [] if bindings.import_source(one.origin) else [tie.code for tie in ties]
+            if targets := list(filter(None, linked or [one.member.code])):
                 is_guessed = bool(ties) and all(tie.link.kind == "named" for tie in ties)
                 return Held(past, targets, is_guessed, bool(getattr(one.receiver, "closed", False)))
     return None

@@ -67,7 +67,9 @@ def _does_more(use: Use, context: Context) -> bool:
     value, code = use.value, use.member.code
     if code:
         is_data = symbols.is_member(code) and use.call is None
-        return not (context.surface.is_own(code) or symbols.is_parameter(code) or is_data)
+        if symbols.is_parameter(code):
+            return use.call is not None and not use.is_handed_in
+        return not (context.surface.is_own(code) or is_data)
     if isinstance(value, Foreign):
         is_pure = value.root.name in PURE or value.name.startswith("use") or "zod" in value.package
         return not is_pure and (use.call is not None or use.is_written) and not _reads_result(use)

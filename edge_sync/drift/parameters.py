@@ -70,7 +70,7 @@ def dropped_keys(plan: Plan, before: list[Parameter], now: list[Parameter], use:
 
 def already_follows(written: list[Code], now: list[Parameter], plan: Plan) -> bool:
     """Whether the tool was changed ahead of the app, going by the names of its arguments."""
-    names = [code.unwrapped().text.rpartition(".")[2].lower() for code in written]
+    names = _names(written)
     wanted = [parameter.name.lower() for parameter in now]
     as_is = sum(a == b for a, b in zip(names, wanted, strict=False))
     moved = sum(isinstance(s, int) and names[s] == w for s, w in zip(plan, wanted, strict=False))
@@ -82,3 +82,12 @@ def only_names_changed(before: list[Parameter], now: list[Parameter]) -> bool:
     old, new = ([symbols.type_text(p.code) if p.code else "" for p in ps] for ps in (before, now))
     by_name = {p.name: kind for p, kind in zip(before, old, strict=True)}
     return old == new and any(by_name.get(p.name, k) != k for p, k in zip(now, new, strict=True))
+
+
+def fits_by_name(written: list[Code], now: list[Parameter]) -> bool:
+    """Whether each argument is called as its parameter is, which makes its history moot."""
+    return _names(written) == [parameter.name.lower() for parameter in now]
+
+
+def _names(written: list[Code]) -> list[str]:
+    return [code.unwrapped().text.rpartition(".")[2].lower() for code in written]

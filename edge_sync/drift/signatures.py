@@ -9,6 +9,7 @@ from edge_sync.drift.drift import Drift, Rearranged, drift, place
 from edge_sync.drift.parameters import (
     already_follows,
     dropped_keys,
+    fits_by_name,
     keys_of,
     only_names_changed,
     plan_for,
@@ -132,6 +133,8 @@ def _callee_then(tool: Tool, use: Use, callee: Function, context: Context) -> Fu
     if not history.head or not callee.code or not use.call:
         return None
     call = use.call
+    if fits_by_name(calls.arguments_of(call), callee.parameters or []):
+        return None
     commit = history.written_at(call)
     if commit is None or history.is_unchanged_since(callee.code.file, commit):
         return None

@@ -63,7 +63,8 @@ class Step:
             callers = {symbols.enclosing_function(c) for c in uses if not symbols.is_declaration(c)}
             for caller in callers:
                 now = symbols.counterparts(caller, new) if symbols.name_of(caller) else []
-                before = usage.called_names(caller if now else old.root)
+                namesakes = symbols.counterparts(caller, old) if now else [old.root]
+                before = {name for code in namesakes for name in usage.called_names(code)}
                 if any(usage.called_names(code) - before for code in now or [new.root]):
                     return True
         return False

@@ -148,24 +148,16 @@ def _dangling(tool: Tool, signals: list[Signal], context: Context) -> Iterator[D
 
 def lost_values(context: Context) -> Iterator[Drift]:
     """Enum values that were copied from markup or data."""
-    return (found for tool in context.surface.tools for found in _lost_values(tool, context))
-
-
-def _lost_values(tool: Tool, context: Context) -> Iterator[Drift]:
-    fields = [field for field in tool.schema.fields.values() if field.enum]
-    past = context.history.since_change_of(tool) if fields else None
-    for field in fields if past else ():
-        assert past and field.enum
-        if field.enum in context.typed_enums or not context.surface.is_own(field.enum):
-            continue
-        values = [Signal("value", item.string, item) for item in field.enum.children if item.string]
-        dropped = [
-            v for v in values if past.spelling(v.text) and not context.surface.linker.ends(v)
-        ]
-        linker = past.surface(tool.file, tool.code.file).linker if dropped else None
-        lost = {value: ends for value in dropped if linker and (ends := linker.ends(value))}
-        if lost:
-            texts = some([value.text for value in lost])
-            evidence = [Place(e[0].file, e[0].line(past.project), v.text) for v, e in lost.items()]
-            message = f"{tool.label} offers {texts}, which the app no longer has"
-            yield drift("lost-string", tool, next(iter(lost)).code, message, evidence)
+    for tool, past in context.tools_with_news:
+        for enum in context.untyped_enums(tool):
+            values = [Signal("value", item.string, item) for item in enum.children if item.string]
+            now = context.surface.linker
+            dropped = [one for one in values if past.spelling(one.text) and not now.ends(one)]
+            then = past.surface(tool.file, tool.code.file).linker if dropped else now
+            if lost := {one: ends[0] for one in dropped if (ends := then.ends(one))}:
+                evidence = [
+                    Place(end.file, end.line(past.project), end.text) for end in lost.values()
+                ]
+                texts = some([one.text for one in lost])
+                message = f"{tool.label} offers {texts}, which the app no longer has"
+                yield drift("lost-string", tool, next(iter(lost)).code, message, evidence)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from edge_sync.drift import doubts
 from edge_sync.drift.context import Context
 from edge_sync.drift.drift import Remedy, Renamed, Respelled, place
-from edge_sync.drift.fate import Fate
+from edge_sync.drift.fate import Fate, replacements
 from edge_sync.drift.history import Held
 from edge_sync.drift.missing import held_in
 from edge_sync.report.results import Place
@@ -16,6 +16,7 @@ from edge_sync.report.text import some
 from edge_sync.source import bindings, objects, symbols
 from edge_sync.source.code import Code
 from edge_sync.source.module import Module
+from edge_sync.source.scopes import declarations
 from edge_sync.source.trace import Use
 from edge_sync.source.values import Missing
 from edge_sync.tools.descriptor import Tool
@@ -178,7 +179,12 @@ def _remedy(use: Use, old: Code, new: Code, context: Context) -> Remedy | None:
     if receiver and objects.member(receiver, name, site, use.env).code:
         return Renamed(site, name, None)
     if isinstance(value, Missing) and value.certain:
-        return Renamed(site, name, None) if exported == name and value.home == new.file else None
+        home = context.project.module(value.home) if value.kind == "export" else None
+        offered = bindings.exported(home, name, context.project.env) if home else None
+        return Renamed(site, name, None) if getattr(offered, "code", None) is new else None
+    if receiver is None and site is use.site and not declarations(site):  # a global, or unbound
+        found = bindings.named_at(name, site, use.env)
+        return Renamed(site, name, None) if found.code is new else None
     beside = symbols.qualified(old).rpartition(".")[0] == symbols.qualified(new).rpartition(".")[0]
     return Renamed(site, name, None) if beside else None
 
@@ -186,13 +192,7 @@ def _remedy(use: Use, old: Code, new: Code, context: Context) -> Remedy | None:
 def _was_replaced(tool: Tool | None, use: Use, context: Context) -> bool:
     """Whether the app moved on to another function some commits before it removed this one."""
     then = _when_written(tool, use, context)
-    if then is None:
-        return False
-    fate = context.fate(then.targets[0], then.past)
-    wanted = symbols.parameters_of(then.targets[0])
-    return fate.successor is not None or any(
-        symbols.parameters_of(c) == wanted for c in fate.candidates
-    )
+    return then is not None and bool(replacements(use.member.name, context.step(then.past)))
 
 
 def _when_written(tool: Tool | None, use: Use, context: Context) -> Held | None:

@@ -16,6 +16,7 @@ from edge_sync.source.scopes import (
     declaration_of,
     declarations,
     is_top_level,
+    names_in,
 )
 from edge_sync.source.values import (
     UNKNOWN,
@@ -284,3 +285,9 @@ def import_source(site: Code) -> Code | None:
     return (
         statement.field("source") if statement and site.parent.kind != "namespace_import" else None
     )
+
+
+def named_at(name: str, site: Code, env: Env) -> Member:
+    """What `name` would stand for if it were written at `site`."""
+    names = names_in(site.module.root).get(name)
+    return declared(names, env.project.env) if names else library.global_member(name, site, env)

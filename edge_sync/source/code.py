@@ -31,6 +31,8 @@ WRAPPERS = frozenset(
 
 _ESCAPE = re.compile(r"\\(?:u\{(\w+)\}|u([\da-fA-F]{4})|x([\da-fA-F]{2})|(\n|.))")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
+_LEAVES = frozenset(("identifier", "property_identifier", "type_identifier", "string_fragment"))
+_NONE: list[Code] = []
 _EXCERPT_WIDTH = 120
 
 
@@ -39,11 +41,11 @@ class Code:
 
     __slots__ = ("_children", "_parent", "end", "kind", "module", "node", "start")
 
-    def __init__(self, module: Module, node: Node, parent: Code | None) -> None:
+    def __init__(self, module: Module, node: Node, kind: str, parent: Code | None) -> None:
         self.module, self.node, self._parent = module, node, parent
-        self.kind = node.type
+        self.kind = kind
         self.start, self.end = node.byte_range
-        self._children: list[Code] | None = None
+        self._children: list[Code] | None = _NONE if kind in _LEAVES else None
 
     def __repr__(self) -> str:
         return f"<{self.file}:{self.line} {self.text[:40]!r}>"
@@ -73,19 +75,25 @@ class Code:
     def children(self) -> list[Code]:
         """Less punctuation and comments."""
         if self._children is None:
-            module, nodes = self.module, self.node.named_children
-            self._children = [Code(module, n, self) for n in nodes if n.type != "comment"]
+            self._children = found = []
+            for node in self.node.named_children:
+                if (kind := node.type) != "comment":
+                    found.append(Code(self.module, node, kind, self))
         return self._children
 
     def field(self, name: str) -> Code | None:
         if node := self.node.child_by_field_name(name):
-            for child in self.children:
-                if child.node == node:
+            start = node.start_byte
+            for child in self._children or self.children:
+                if child.start == start:
                     return child
         return None
 
     def child(self, *kinds: str) -> Code | None:
-        return next((child for child in self.children if child.kind in kinds), None)
+        for child in self._children or self.children:
+            if child.kind in kinds:
+                return child
+        return None
 
     def has(self, token: str) -> bool:
         """Whether a keyword or a mark such as `?` stands directly in this piece."""
@@ -114,7 +122,7 @@ class Code:
                 continue
             yield code
             if code.kind not in skip or code is self:
-                pending += reversed(code.children)
+                pending += (code.children if code._children is None else code._children)[::-1]
 
     def unwrapped(self) -> Code:
         """Less brackets, casts, `!` and `await`."""

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from edge_sync.source.calls import arguments_of
 from edge_sync.source.code import Code
 from edge_sync.source.evaluate import NAMES, evaluate
+from edge_sync.source.objects import is_untyped
 from edge_sync.source.ownership import is_imported
 from edge_sync.source.scopes import binding, declaration_of
 from edge_sync.source.tokens import fingerprint
@@ -20,6 +21,7 @@ from edge_sync.source.values import (
     Items,
     Primitive,
     Struct,
+    Unknown,
     Value,
     is_nothing,
     options,
@@ -50,8 +52,10 @@ def compare(use: Use, callee: Function) -> Iterator[Flow | Misfit]:
     ):
         if parameter.rest:
             return
+        if isinstance(wanted := parameter.type(), Unknown) or is_untyped(wanted):
+            continue
         is_cast = index < len(written) and written[index].kind == "as_expression"
-        for found in _compare(load(), parameter.type(), parameter.optional, use.call):
+        for found in _compare(load(), wanted, parameter.optional, use.call):
             if isinstance(found, Flow) or not is_cast:
                 yield found
 

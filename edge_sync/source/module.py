@@ -49,7 +49,7 @@ class Module:
 
     @cached_property
     def root(self) -> Code:
-        return Code(self, parsing.parse(self.path, self.data, self.spans), None)
+        return Code(self, parsing.parse(self.path, self.data, self.spans), "program", None)
 
     @cached_property
     def syntax_errors(self) -> int:

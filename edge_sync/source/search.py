@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from edge_sync.source.files import MAX_FILE_BYTES, Files
 
 # Below this many texts, a scan for each beats one automaton for all.
 _FEW = 4
+_MANY = 12
 
 
 class Search:
@@ -20,11 +21,15 @@ class Search:
         self._base = base
         shared = base.content if base else {}
         self._own = {p: data for p, data in self.content.items() if shared.get(p) is not data}
+        # What is likely to be asked for. Once many texts have been, it is all found in one pass.
+        self.expected: Callable[[], Iterable[str]] = tuple
+        self._scans = 0
         self._found: dict[str, list[str]] = {}
 
     def files(self, text: str) -> list[str]:
         if text not in self._found:
-            self.prepare([text])
+            self._scans += 1
+            self.prepare([text, *(self.expected() if self._scans == _MANY else ())])
         return self._found[text]
 
     def prepare(self, texts: Iterable[str]) -> None:

@@ -68,9 +68,9 @@ def qualified(code: Code) -> str:
     return ".".join(reversed([name.key for name in names if name]))
 
 
-def definitions(module: Module, name: str) -> list[Code]:
+def definitions(module: Module, name: str, within: Code | None = None) -> list[Code]:
     found = []
-    for code in module.names(name):
+    for code in module.names(name, within):
         holders = (code, code.parent, code.parent.parent)
         found += [holder for holder in holders if name_of(holder) is code][:1]
         if code.parent.kind == "array_pattern" and code.parent.parent.kind == "variable_declarator":

@@ -10,7 +10,7 @@ from edge_sync.source import routes
 from edge_sync.source.calls import arguments_of, call_of, callee_of
 from edge_sync.source.code import CALLS, FUNCTIONS, Code
 from edge_sync.source.mentions import sending_call
-from edge_sync.source.module import Module
+from edge_sync.source.module import Module, whole_offsets
 from edge_sync.source.ownership import is_imported
 from edge_sync.source.scopes import binding
 from edge_sync.source.signals import Signal, as_path
@@ -26,6 +26,8 @@ from edge_sync.source.symbols import (
 from edge_sync.source.tokens import fingerprint
 from edge_sync.source.values import HOLE
 
+_LONGEST_CALL = 600
+_CALLEE = re.compile(rb"[\s(]([\w$]+)\(")
 _LISTS = frozenset(("array", "union_type", "enum_body", "object"))
 
 
@@ -163,3 +165,15 @@ def forwards_to(definition: Code) -> str:
     is_all = len(inner) == 1 and (body.kind != "statement_block" or len(body.children) == 1)
     passes = is_all and [argument.text for argument in arguments_of(inner[0])] == names
     return callee_of(inner[0]).text.removeprefix("this.") if passes else ""
+
+
+def may_call_differently(word: str, old: bytes | None, new: bytes | None) -> bool:
+    """By the bytes alone: the file has a new callee, or a statement with `word` in it changed."""
+    if not old or not new:
+        return False
+    before, after = (
+        [data[at : at + _LONGEST_CALL].partition(b";")[0] for at in whole_offsets(data, word)]
+        for data in (old, new)
+    )
+    is_edited = before != after
+    return is_edited or not set(_CALLEE.findall(new)) <= set(_CALLEE.findall(old))

@@ -51,7 +51,6 @@ def find_tools(
     project: Project, paths: Collection[str], is_tool_file: Callable[[str], bool]
 ) -> list[tuple[Made, Member]]:
     """Each descriptor in `paths`, with its handler. `is_tool_file` needs no further evidence."""
-    project.prepare_importers(paths)
     found: list[tuple[Made, Member]] = []
     for path in paths:
         module = project.module(path)

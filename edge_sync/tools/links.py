@@ -13,12 +13,11 @@ from edge_sync.source.mentions import Mention
 from edge_sync.source.platform import BUILT_IN_METHODS
 from edge_sync.source.project import Project
 from edge_sync.source.signals import Signal, as_path
-from edge_sync.source.trace import Trace, Use, target_of
+from edge_sync.source.trace import Use, target_of
 from edge_sync.source.values import Foreign, Function, Missing, Unknown, options
 from edge_sync.tools.descriptor import Subject, Tool
+from edge_sync.tools.reach import Lead, Reach
 
-REACH_DEPTH = 3
-_MAX_REACH = 300
 _MAX_NAMED = 4
 _MAX_STRING_LINKS = 3
 
@@ -46,7 +45,7 @@ class Linker:
         self.routes = routes.Routes(project)
         self._named: dict[str, list[Code] | None] = {}
         self._ends: dict[tuple[str, str], list[Mention]] = {}
-        self._next: dict[Code, list[Code]] = {}
+        self._reach = Reach(project, is_own)
 
     @cached_property
     def _prepared(self) -> bool:
@@ -59,6 +58,20 @@ class Linker:
                 wanted += routes.words(signal.text) if is_route else [mentions.needle(signal)]
         self.project.search.prepare(wanted)
         return True
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        """The names and strings of the app's that the tools use, to be searched for in one pass."""
+        found = set()
+        for tool in self._subjects:
+            found |= {
+                tie.link.symbol
+                for tie in tool.ties
+                if isinstance(tie.cause, Use) and not tie.is_incidental
+            }
+            for signal in signals_of(tool):
+                found.update(routes.words(signal.text) or [mentions.needle(signal)])
+        return found
 
     def ties(self, subject: Subject) -> list[Tie]:
         assert self._prepared
@@ -182,32 +195,9 @@ class Linker:
             return mentions.handler(code, self.project)
         return None
 
-    def reach(self, ties: list[Tie]) -> list[Code]:
-        layer = innermost([tie.code for tie in ties if tie.code and not _only_dispatches(tie)])
-        found = dict.fromkeys(layer)
-        # A reducer or a store holds the part that the tool uses, and much that it does not.
-        holders = {outer for code in layer for outer in code.ancestors()}
-        for _ in range(REACH_DEPTH - 1):
-            further = (c for code in layer for c in self._used_by(code))
-            layer = list(dict.fromkeys(c for c in further if c not in found and c not in holders))
-            found |= dict.fromkeys(layer)
-            if len(found) > _MAX_REACH:
-                break
-        return list(found)
-
-    def _used_by(self, code: Code) -> list[Code]:
-        if code not in self._next:
-            is_view = symbols.is_type(code) or symbols.has_markup(code)
-            uses = [] if is_view else Trace(lambda _: False).of(code, self.project.env).uses
-            runs = (use for use in uses if use.arguments is not None or use.receiver is None)
-            targets = (
-                t
-                for use in runs
-                if not use.is_type and not _is_plumbing(use) and (t := target_of(use))
-            )
-            kept = [t for t in targets if not code.contains(t) and symbols.name_of(t)]
-            self._next[code] = innermost([t for t in kept if not self.is_own(t)])
-        return self._next[code]
+    def reach(self, ties: list[Tie], leads: Lead | None = None) -> list[Code]:
+        linked = [tie.code for tie in ties if tie.code and not _only_dispatches(tie)]
+        return self._reach.beyond(linked, leads)
 
 
 OPERATION_KINDS = ("page", "request", "action", "event")
@@ -232,13 +222,6 @@ def _spelled_out(subject: Subject, signal: Signal) -> list[Signal]:
     return [Signal(signal.kind, path, item) for path, item in paths if path]
 
 
-def innermost(pieces: list[Code]) -> list[Code]:
-    """Less each store or class that is only the way to a member which is listed too."""
-    unique = list(dict.fromkeys(pieces))
-    around = {outer for code in unique for outer in code.ancestors()}
-    return [code for code in unique if code not in around]
-
-
 def _is_signature(value: object) -> bool:
     return isinstance(value, Function) and value.code is not None and not value.code.field("body")
 
@@ -253,10 +236,6 @@ def _is_borrowed(use: Use, target: Code) -> bool:
 
 def _only_dispatches(tie: Tie) -> bool:
     """React's `dispatch` and state setters are no code of the app's."""
-    return isinstance(tie.cause, Use) and _is_plumbing(tie.cause)
-
-
-def _is_plumbing(use: Use) -> bool:
-    value = use.value
+    value = tie.cause.value if isinstance(tie.cause, Use) else None
     is_setter = isinstance(value, Foreign) and value.name == "setState"
     return is_setter or (isinstance(value, Function) and value.code is None)

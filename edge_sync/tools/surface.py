@@ -44,6 +44,8 @@ class Surface:
         self._ownership: dict[str, Ownership] = {}
         self._candidates = discovery.candidates(project) if only is None else only
         own = [path for path in self._candidates if not path.startswith("../")]
+        if only is None:
+            project.prepare_importers(path for path in own if not self.is_all_tools(path))
         found = discovery.find_tools(project, own, self._is_stated)
         self.tools = tuple(Tool(made, handler, lambda: self.linker) for made, handler in found)
         self.tools_in: dict[str, list[Tool]] = {}
@@ -147,14 +149,10 @@ class Surface:
         return bool(folder and _NAMED_FOR_TOOLS.search(folder) and self._is_stated(path))
 
     def feeds_tools(self, name: Code) -> bool:
-        """Whether an import is there for the tools' sake alone."""
-        if self.is_all_tools(name.file):
+        """Whether the tools in a file depend on one of its imports."""
+        if self.is_all_tools(name.file) or _NAMED_FOR_TOOLS.search(name.file):
             return True
-        return (
-            name.is_name
-            and bool(references(name))
-            and not self.ownership(name.file).serves_others(name)
-        )
+        return name.is_name and any(map(self.ownership(name.file).owns, references(name)))
 
     def registrar_of(self, tool: Tool) -> Registrar | None:
         """The index of the tool's folder."""
