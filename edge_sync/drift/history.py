@@ -194,14 +194,14 @@ class History:
         return self._written[code]
 
     def earlier(self, code: Code, is_proved: bool) -> Iterator[Past]:
-        """The likeliest states in which what `code` refers to was there, newest first.
+        """The states in which what `code` refers to may have been there, cheapest first.
 
         A name that leads nowhere is most often a library's or another server's. For such a mere
         suspicion, only a few states are ever opened, and all tools share them.
         """
         dirty = self.head if self.now.project.files.uncommitted else None
         newest = self.versions(code.file)[:2] if is_proved else []
-        commits = [dirty, *newest[:1], self.baseline, *newest[1:], self.written_at(code)]
+        commits = [dirty, self.baseline, *newest, self.written_at(code)]
         if not is_proved and commits[-1] not in self._suspected:
             if len(self._suspected) < _MAX_SUSPECTED:
                 self._suspected.append(commits[-1])

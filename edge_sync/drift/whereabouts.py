@@ -94,7 +94,7 @@ def _of_symbol(tool: Tool | None, use: Use, held: Held, context: Context) -> Whe
         removed = (
             fate.removed
             and _is_certainly_gone(name, held, context)
-            and not _was_replaced(tool, use, context)
+            and not _was_replaced(use, held, context)
         )
         hint = f"{name} was {'removed' if removed or names else f'taken out of {old.file}'}{when}"
         return Whereabouts(hint + guess, None, tuple(map(place, fate.candidates)), removed)
@@ -102,7 +102,7 @@ def _of_symbol(tool: Tool | None, use: Use, held: Held, context: Context) -> Whe
         [f"renamed to {symbols.symbol(new)}"] if symbols.symbol(new) != symbols.symbol(old) else []
     )
     changes += [f"moved to {new.file}"] if new.file != old.file or not changes else []
-    barred = _barred(new, old.module, context) or _takes_others(tool, use, new, context)
+    barred = _barred(new, old.module, context) or _takes_others(tool, use, old, new, context)
     remedy = None if barred else _remedy(use, old, new, context)
     hint = f"{name} was {' and '.join(changes)}{when}{barred}"
     return Whereabouts(hint, remedy, (place(new),), altered=not fate.intact)
@@ -127,13 +127,17 @@ def _is_certainly_gone(name: str, held: Held, context: Context) -> bool:
     return not doubts.may_live_on(context.step(held.past), name, homes, is_global=held.is_guessed)
 
 
-def _takes_others(tool: Tool | None, use: Use, new: Code, context: Context) -> str:
+def _takes_others(tool: Tool | None, use: Use, old: Code, new: Code, context: Context) -> str:
     """A change of parameters before the rename would be hidden once the call has its new name."""
-    then = _when_written(tool, use, context)
-    old = next((code for code in then.targets if symbols.function_in(code)), None) if then else None
-    is_renamed = old and symbols.symbol(old) != symbols.symbol(new)
-    differs = old and is_renamed and symbols.parameters_of(old) != symbols.parameters_of(new)
-    return ", and its parameters changed" if differs else ""
+    commit = context.history.written_at(use.call) if use.call else None
+    if commit is None or symbols.symbol(old) == symbols.symbol(new):
+        return ""
+    module = context.history.module(commit, old.file)
+    then = symbols.counterparts(old, module) if module else []
+    if not then and (held := held_in(context.history.past(commit), tool, use)):
+        then = held.targets
+    had = [symbols.parameters_of(code) for code in then if symbols.function_in(code)]
+    return ", and its parameters changed" if had and symbols.parameters_of(new) not in had else ""
 
 
 def _fate(held: Held, context: Context) -> tuple[Fate, str | None]:
@@ -189,12 +193,11 @@ def _remedy(use: Use, old: Code, new: Code, context: Context) -> Remedy | None:
     return Renamed(site, name, None) if beside else None
 
 
-def _was_replaced(tool: Tool | None, use: Use, context: Context) -> bool:
+def _was_replaced(use: Use, held: Held, context: Context) -> bool:
     """Whether the app moved on to another function some commits before it removed this one."""
-    then = _when_written(tool, use, context)
-    return then is not None and bool(replacements(use.member.name, context.step(then.past)))
-
-
-def _when_written(tool: Tool | None, use: Use, context: Context) -> Held | None:
-    commit = context.history.written_at(use.call) if use.call else None
-    return held_in(context.history.past(commit), tool, use) if commit else None
+    name, homes = use.member.name, {code.file for code in held.targets}
+    was_unused = homes.issuperset(held.past.spelling(name))
+    commit = context.history.written_at(use.call) if use.call and was_unused else None
+    return commit is not None and bool(
+        replacements(name, context.step(context.history.past(commit)))
+    )

@@ -214,9 +214,9 @@ def exported(
             return Member(name, None, partial(whole_module, export.source, env))
         if export.source:
             return _reexported(export.source, code.key, env, as_type, seen)
-        if code.kind not in ("identifier", "type_identifier"):
+        if not code.is_name:
             return Member(name, code, evaluate.later(code, env))
-        key = code.parent
+        key = code if "pattern" in code.parent.kind else code.parent
         if key.kind in IMPORTED or key in env.members:  # a loop of `import` and `export {}`
             return None
         env.members[key] = Member(name, None, unknown)
