@@ -97,9 +97,8 @@ def _usage(tool: Tool, cause: Use | Signal, past: Past, context: Context) -> Dri
     word = name if isinstance(cause, Use) else (routes.words(cause.text) or [name])[-1]
     site = cause.site if isinstance(cause, Use) else cause.code
     for path in past.spelling(word):
-        if not usage.may_call_differently(
-            word, past.files.read(path), context.project.files.read(path)
-        ):
+        versions = past.files.read(path), context.project.files.read(path)
+        if not usage.may_call_differently(word, isinstance(cause, Use), *versions):
             continue
         old, new = (_calls(cause, path, p) for p in (past.project, context.project))
         new = [call for call in new if not context.surface.is_own(call)]

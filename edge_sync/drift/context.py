@@ -64,6 +64,8 @@ class Context:
 
     def has_changed(self, code: Code, past: Past) -> bool:
         """Whether app code reads differently than in `past`, other than by having moved."""
+        if code.surroundings in (past.files.read(code.file) or b""):
+            return False
         if (code, past) not in self._changed:
             old = past.project.module(code.file) or self.step(past).origin(code.file)
             if old and symbols.counterparts(code, old):

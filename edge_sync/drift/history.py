@@ -54,9 +54,9 @@ class Past:
         search.expected = lambda: self.now.linker.vocabulary
         return search
 
-    def may_lie_behind(self, code: Code, steps: int) -> bool:
-        """Whether a file that has changed since is within `steps` uses of `code`."""
-        return self._nearness.is_near(code.file, steps)
+    def may_lie_behind(self, path: str, steps: int) -> bool:
+        """Whether a file that has changed since is within `steps` imports of `path`."""
+        return self._nearness.is_near(path, steps)
 
     @cached_property
     def _nearness(self) -> Nearness:

@@ -63,6 +63,11 @@ class Code:
         return self.module.data[self.start : self.end]
 
     @property
+    def surroundings(self) -> bytes:
+        """Its bytes with a few on each side. Where they stand again, so does this very piece."""
+        return self.module.data[max(self.start - 8, 0) : self.end + 24] if self._parent else b"\0"
+
+    @property
     def text(self) -> str:
         return self.module.data[self.start : self.end].decode(errors="replace")
 

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from edge_sync.source import bindings, calls
-from edge_sync.source.code import CALLS, CLASSES, FUNCTIONS, STRINGS, Code
+from edge_sync.source.code import CALLS, FUNCTIONS, STRINGS, Code
 from edge_sync.source.evaluate import ACCESSES, NAMES, evaluate, resolve
 from edge_sync.source.module import Module
 from edge_sync.source.ownership import is_injected
-from edge_sync.source.platform import BUILT_IN_METHODS, GLOBALS
-from edge_sync.source.scopes import binding, declaration_of, is_top_level
+from edge_sync.source.scopes import binding, declaration_of
 from edge_sync.source.signals import Signal, signals
-from edge_sync.source.symbols import definitions, name_of, named
+from edge_sync.source.symbols import named
 from edge_sync.source.values import (
     Choice,
     Const,
@@ -37,7 +36,6 @@ _CONDITIONS = frozenset(
 )
 _SENDERS = CALLS | STRINGS | {"assignment_expression"}
 _ASSERTS = re.compile(rb"(assert|check|ensure|invariant|require|validate)(?![a-z])")
-_TYPES = frozenset(("type_annotation", "type_arguments", "string"))
 _TEXT = frozenset(("template_substitution", "binary_expression"))
 
 
@@ -237,33 +235,3 @@ def import_uses(module: Module, env: Env) -> list[Use]:
             whole = bindings.whole_module(one.source, env)
             found.append(Use(one.source, Member("", None, ready(whole)), env))
     return found
-
-
-def declarations_used(code: Code, env: Env) -> Iterator[Code]:
-    """The named code outside `code` that it refers to or calls. Much cheaper than a Trace."""
-    seen = set()
-    for piece in code.walk(skip=_TYPES):
-        if piece.kind in NAMES:
-            name = binding(piece) if piece.text not in GLOBALS else piece
-            if name in seen or (
-                name and (code.contains(name) or name.parent.kind == "array_pattern")
-            ):
-                continue
-            seen.add(name or piece)
-        elif piece.kind != "member_expression" or not _may_be_ours(piece):
-            continue
-        target = resolve(piece, env).code
-        if target and target.kind in CLASSES:  # making an instance runs none of its methods
-            target = next(iter(definitions(target.module, "constructor", target)), None)
-        if target and not code.contains(target) and name_of(target):
-            yield target
-
-
-def _may_be_ours(access: Code) -> bool:
-    """A call of a method. With a built-in's name, it must be on `this` or a top-level name."""
-    if not calls.call_of(access):
-        return False
-    owner = access.children[0]
-    name = binding(owner) if owner.kind in NAMES else None
-    is_shared = owner.kind == "this" or (name is not None and is_top_level(name))
-    return is_shared or access.children[-1].text not in BUILT_IN_METHODS

@@ -26,7 +26,9 @@ from edge_sync.source.symbols import (
 from edge_sync.source.tokens import fingerprint
 from edge_sync.source.values import HOLE
 
-_LONGEST_CALL = 600
+_LONGEST_CALL = 2000
+_LEAD = 60  # bytes before a path, where its call's type arguments stand
+_BRACKET = re.compile(rb"[()]")
 _CALLEE = re.compile(rb"[\s(]([\w$]+)\(")
 _LISTS = frozenset(("array", "union_type", "enum_body", "object"))
 
@@ -167,13 +169,27 @@ def forwards_to(definition: Code) -> str:
     return callee_of(inner[0]).text.removeprefix("this.") if passes else ""
 
 
-def may_call_differently(word: str, old: bytes | None, new: bytes | None) -> bool:
-    """By the bytes alone: the file has a new callee, or a statement with `word` in it changed."""
+def may_call_differently(word: str, is_callee: bool, old: bytes | None, new: bytes | None) -> bool:
+    """By the bytes alone: a call of `word`, or one given it, changed, or the file has a new one."""
     if not old or not new:
         return False
     before, after = (
-        [data[at : at + _LONGEST_CALL].partition(b";")[0] for at in whole_offsets(data, word)]
+        [
+            _rest_of_call(data, at + len(word), 0 if is_callee else 1)
+            for at in whole_offsets(data, word)
+        ]
         for data in (old, new)
     )
-    is_edited = before != after
-    return is_edited or not set(_CALLEE.findall(new)) <= set(_CALLEE.findall(old))
+    return any(after) and (
+        before != after or not set(_CALLEE.findall(new)) <= set(_CALLEE.findall(old))
+    )
+
+
+def _rest_of_call(data: bytes, start: int, depth: int) -> bytes:
+    if depth == 0 and data[start : start + 1] not in (b"(", b"<", b"?"):
+        return b""
+    for bracket in _BRACKET.finditer(data, start, start + _LONGEST_CALL):
+        depth += 1 if bracket[0] == b"(" else -1
+        if depth == 0:
+            return data[max(start - _LEAD, 0) : bracket.end()]
+    return data[start : start + _LONGEST_CALL]

@@ -16,7 +16,7 @@ from edge_sync.source.signals import Signal, as_path
 from edge_sync.source.trace import Use, target_of
 from edge_sync.source.values import Foreign, Function, Missing, Unknown, options
 from edge_sync.tools.descriptor import Subject, Tool
-from edge_sync.tools.reach import Lead, Reach
+from edge_sync.tools.reach import Lead, Reach, everywhere
 
 _MAX_NAMED = 4
 _MAX_STRING_LINKS = 3
@@ -195,7 +195,7 @@ class Linker:
             return mentions.handler(code, self.project)
         return None
 
-    def reach(self, ties: list[Tie], leads: Lead | None = None) -> list[Code]:
+    def reach(self, ties: list[Tie], leads: Lead = everywhere) -> list[Code]:
         linked = [tie.code for tie in ties if tie.code and not _only_dispatches(tie)]
         return self._reach.beyond(linked, leads)
 

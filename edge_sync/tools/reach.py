@@ -6,42 +6,48 @@ from collections.abc import Callable
 
 from edge_sync.source import symbols
 from edge_sync.source.code import Code
+from edge_sync.source.dependencies import declarations_used
 from edge_sync.source.project import Project
-from edge_sync.source.trace import declarations_used
 
 DEPTH = 3  # the linked code, what it uses, and what that uses
 _MOST = 300
 
-# Whether anything of interest lies within this many steps of a piece of code.
-Lead = Callable[[Code, int], bool]
+# Whether anything of interest lies within this many imports of a file.
+Lead = Callable[[str, int], bool]
+
+
+def everywhere(path: str, steps: int) -> bool:
+    return True
 
 
 class Reach:
     def __init__(self, project: Project, is_own: Callable[[Code], bool]) -> None:
         self._project, self._is_own = project, is_own
-        self._next: dict[Code, list[Code]] = {}
+        self._next: dict[tuple[Code, Lead, int], list[Code]] = {}
 
-    def beyond(self, linked: list[Code], leads: Lead | None = None) -> list[Code]:
+    def beyond(self, linked: list[Code], leads: Lead) -> list[Code]:
         """`linked` and what lies behind it, nearest first."""
         layer = innermost(linked)
         found = dict.fromkeys(layer)
         # A reducer or a store holds the part that the tool uses, and much that it does not.
         holders = {outer for code in layer for outer in code.ancestors()}
         for left in range(DEPTH - 1, 0, -1):
-            worth = (code for code in layer if leads is None or leads(code, left))
-            further = (one for code in worth for one in self._used_by(code))
+            worth = (code for code in layer if leads(code.file, left))
+            further = (one for code in worth for one in self._used_by(code, leads, left - 1))
             layer = list(dict.fromkeys(c for c in further if c not in found and c not in holders))
             found |= dict.fromkeys(layer)
             if len(found) > _MOST:
                 break
         return list(found)
 
-    def _used_by(self, code: Code) -> list[Code]:
-        if code not in self._next:
+    def _used_by(self, code: Code, leads: Lead, left: int) -> list[Code]:
+        key = code, leads, left
+        if key not in self._next:
             is_view = symbols.is_type(code) or symbols.has_markup(code)
-            used = () if is_view else declarations_used(code, self._project.env)
-            self._next[code] = innermost([one for one in used if not self._is_own(one)])
-        return self._next[code]
+            env = self._project.env
+            used = () if is_view else declarations_used(code, env, lambda path: leads(path, left))
+            self._next[key] = innermost([one for one in used if not self._is_own(one)])
+        return self._next[key]
 
 
 def innermost(pieces: list[Code]) -> list[Code]:
