@@ -6,7 +6,7 @@ import os
 import uuid
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -34,6 +34,7 @@ class Candidate:
     skill: str
     description: str
     origin: Origin
+    opening: str = field(default="", repr=False, compare=False)  # for ranking alone
 
 
 _Part = tuple[list[Candidate], list[str]]  # what one place offers, and its notices
@@ -46,7 +47,7 @@ class Found:
     notices: tuple[str, ...]
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self, dict_factory=lambda pairs: {k: v for k, v in pairs if k != "opening"})
 
 
 def find_skill(app: App, query: str, seconds: float = SECONDS) -> Found:
@@ -77,11 +78,14 @@ def _install_folders(app: App) -> list[Folder]:
 
 def _offered(source: Source, snapshot: Snapshot, origin: Origin) -> _Part:
     # Of several skills with one name, only the first can be loaded.
-    first = {skill.name: skill.description for skill in reversed(snapshot.skills)}
-    candidates = [Candidate(source.label, name, first[name], origin) for name in sorted(first)]
-    # Stemming a large hub takes a second; cached now, it does not fall after the deadline.
-    for name, description in first.items():
-        ranking.profile(name, description)
+    first = {skill.name: skill for skill in reversed(snapshot.skills)}
+    candidates = [
+        Candidate(source.label, name, skill.description, origin, skill.text[: ranking.OPENING])
+        for name, skill in sorted(first.items())
+    ]
+    # Stemming a large hub takes seconds; cached now, it does not fall after the deadline.
+    for one in candidates:
+        ranking.profile(one.skill, one.description, one.opening)
     return candidates, list(snapshot.notices)
 
 
@@ -152,13 +156,12 @@ def _rank(query: str, offered: list[Candidate]) -> list[Candidate]:
     local = [c for c in offered if c.origin != "catalog"]
     listed = [c for c in offered if c.origin == "catalog"]
     in_hub = {(c.source.partition("#")[0].casefold(), c.skill) for c in local}
-    pool = local + [c for c in listed if (c.source.casefold(), c.skill) not in in_hub]
-    profiles = [ranking.profile(c.skill, c.description) for c in pool]
-    fits = ranking.scores(query, profiles, background=profiles[: len(local)])
-    ranked = sorted(zip(fits, pool, strict=True), key=lambda pair: -pair[0])
-    # The catalog also matches by meaning, so its results stay even with no word in common.
     distinct: dict[object, Candidate] = {}
-    for fit, c in ranked:
-        if fit or c.origin == "catalog":
-            distinct.setdefault((c.skill, c.description or c.source), c)
-    return list(distinct.values())
+    for c in local + [c for c in listed if (c.source.casefold(), c.skill) not in in_hub]:
+        distinct.setdefault((c.skill, c.description or c.source), c)
+    profiles = {c: ranking.profile(c.skill, c.description, c.opening) for c in distinct.values()}
+    background = [profile for c, profile in profiles.items() if c.origin != "catalog"]
+    fits = ranking.scores(query, list(profiles.values()), background)
+    ranked = sorted(zip(fits, profiles, strict=True), key=lambda pair: -pair[0])
+    # The catalog also matches by meaning, so its results stay even with no word in common.
+    return [c for fit, c in ranked if fit or c.origin == "catalog"]

@@ -38,6 +38,14 @@ def test_all_three_places_are_ranked_together(find, catalog):
     assert found.notices == ()
 
 
+def test_a_skill_is_found_by_its_text_but_not_by_one_word_of_it(find, repo):
+    path = "hub/skills/phone/SKILL.md"
+    repo.write({path: repo.read(path) + "\nPoint the support hotline at the trunk."})
+    assert names(found := find("route our support hotline")) == ["phone"]
+    assert list(found.to_json()["candidates"][0]) == ["source", "skill", "description", "origin"]
+    assert names(find("trunk of an elephant")) == []
+
+
 def test_a_local_skill_wins_a_tie(find, catalog):
     catalog.offer({"alpha": "Answer calls!"})
     assert names(find("answer calls")) == ["phone", "alpha"]
