@@ -1,0 +1,175 @@
+from tests.apps import TOOLS, descriptor, generate, tools
+from tests.drift.histories import (
+    ADD,
+    BARREL,
+    BUY,
+    CALL,
+    CART,
+    CASE,
+    CLEAR,
+    DROP,
+    EXPRESS,
+    FOLDER,
+    HANDLER,
+    METHOD,
+    NEXT,
+    PARAMS,
+    REDUCER,
+    RENAME,
+    ROUTE,
+    SERVER,
+    TOOL,
+    UI,
+    app,
+    clearing,
+    each,
+    importing,
+    pair,
+    play,
+    register,
+)
+
+GONE = {CART: DROP}
+THEME = {
+    "src/theme.ts": "export function toggleTheme() { document.body.classList.toggle('dark'); }"
+}
+BUTTONS = "export function buy(id) { const onclick = () => addLine(id, 1); return button(onclick); }\nexport function empty() { const onclick = () => clearCart(); return button(onclick); }\n"
+WITH_UI = pair() | {UI: importing("addLine, clearCart") + BUTTONS}
+UNCALLED = ("addLine, ", "", "addLine(id, 1)", "undefined")
+IN_A_REF = {
+    CART: "export interface Actions {\n  getPage: () => object;\n  getTab: () => object;\n}",
+    UI: "import type { Actions } from './cart';\nimport { useTools } from './tools';\nexport function Page() {\n  const ref = useRef<Actions>(null);\n  ref.current = {\n    getPage: () => ({ first: location.hash }),\n    getTab: () => ({ page: location.search }),\n  };\n  useTools(ref);\n}",
+    TOOL: f"import type {{ RefObject }} from 'react';\nimport type {{ Actions }} from './cart';\nexport function useTools(ref: RefObject<Actions>) {{\n{register('ref.current.getPage();')}{clearing('ref.current.getTab();')}}}",
+}
+IN_A_HOOK = {
+    CART: f"export function useCart() {{ function {METHOD} function clearCart() {{}} return {{ addLine, clearCart }}; }}",
+    TOOL: importing("useCart")
+    + f"export function useTools() {{\nconst {{ addLine, clearCart }} = useCart();\nuseEffect(() => {{\n{register(CALL)}{clearing()}}}, [addLine, clearCart]);\n}}",
+}
+
+PROVABLY_GONE = {
+    "with its call in one of two like closures": (WITH_UI, GONE | {UI: UNCALLED}),
+    "as another file gains a function": (pair(), GONE | THEME),
+    "as its file moves": (pair(), {CART: None, "src/store/cart.ts": CLEAR}),
+    "some commits ago": (pair(), GONE, {TOOL: ("a thing", "a thing, really")}, THEME),
+    "from under a helper that shapes the reply": (
+        pair(
+            "return reply(await addLine(id, n));",
+            "const reply = (value) => ({ content: [{ type: 'text', text: JSON.stringify(value) }] });\n",
+        ),
+        GONE,
+    ),
+    "a server's route": (EXPRESS, {SERVER: (HANDLER, "")}),
+    "a route's file": (NEXT, {ROUTE: None}),
+    "a reducer's case": (REDUCER, {CART: (CASE, "")}),
+}
+
+
+@each(PROVABLY_GONE)
+def test_a_tool_goes_when_its_operation_is_provably_gone(repo, case):
+    assert generate(play(repo, *case)).exit_code == 0
+    assert list(tools(repo)) == ["cart.clear"]
+
+
+REWRITE = f"export const purchase = ({PARAMS}) => fetch('/lines', {{ body: JSON.stringify([id, qty]) }});\n"
+SUCCESSOR = ADD.replace(*RENAME)
+OTHER = {"src/shop.ts": "export function order(line) { send(line); }"}
+TO_OTHER = ("addLine", "order", "./cart", "./shop")
+BOTH = (
+    importing("addLine, clearCart")
+    + f"const [a, b] = [{descriptor(CALL)}, {descriptor('clearCart();', name='cart.clear')}];\n"
+)
+
+IN_DOUBT = {
+    "it is only unexported": (app(), {CART: ("export function add", "function add")}),
+    "it became a global": (app(), {CART: (ADD, f"function {METHOD}\nwindow.addLine = addLine;\n")}),
+    "the UI takes it from a package": (app() | {UI: BUY}, GONE | {UI: ("./cart", "@acme/cart")}),
+    "it may be in a file that does not parse": (
+        app(),
+        GONE | {"src/add.ts": "export function addLine(id: string, {{{"},
+    ),
+    "it was rewritten under another name": (app(), {CART: (ADD, REWRITE)}),
+    "it was rewritten in another file": (app(), GONE | {"src/api.ts": REWRITE}),
+    "it only wrapped its successor": (
+        app(cart=SUCCESSOR + f"export const addLine = ({PARAMS}) => addItem(id, qty);"),
+        {CART: SUCCESSOR},
+    ),
+    "it was an alias of its successor": (
+        app(cart=SUCCESSOR + "export const addLine = addItem;"),
+        {CART: SUCCESSOR},
+    ),
+    "its barrel renamed it": (BARREL, {"src/lib.ts": ("addLine", "addLine as addItem")}),
+    "the tool also works on the page": (app("localStorage.setItem(id, n); " + CALL), GONE),
+    "the tool computes its own answer": (
+        app("addLine('seen', 1); return [1, 2].map((x) => x * n);"),
+        GONE,
+    ),
+    "its place in a list matters": (
+        {
+            CART: ADD + CLEAR,
+            TOOL: BOTH
+            + "document.modelContext.registerTool(a);\ndocument.modelContext.registerTool(b);",
+        },
+        GONE,
+    ),
+    "its list is indexed": (
+        {
+            CART: ADD + CLEAR,
+            TOOL: BOTH.replace("[a, b]", "all")
+            + "document.modelContext.registerTool(all[0]);\ndocument.modelContext.registerTool(all[1]);",
+        },
+        GONE,
+    ),
+}
+
+
+@each(IN_DOUBT)
+def test_a_tool_stays_while_there_is_doubt(repo, case):
+    result = generate(play(repo, *case))
+    assert "removed" not in [change.action for change in result.changes]
+    assert "cart.add" in tools(repo)
+
+
+def test_a_tool_stays_when_its_operation_went_to_another_package(repo):
+    start = {f"web/{path}": text for path, text in app().items()} | {
+        "package.json": '{"workspaces": ["*"]}',
+        "web/package.json": "{}",
+    }
+    repo.commit(start).commit(
+        {
+            f"web/{CART}": None,
+            "core/cart.ts": ADD,
+            "core/package.json": '{"name": "core", "main": "cart.ts"}',
+        }
+    )
+    repo.root /= "web"
+    generate(repo)
+    assert "cart.add" in tools(repo)
+
+
+def test_a_tool_with_uncommitted_work_is_not_removed(repo):
+    play(repo, FOLDER, GONE).replace(f"{TOOLS}/add.ts", CALL, f"// Half ported.\n{CALL}")
+    assert not generate(repo).edits
+
+
+def test_a_removal_keeps_what_else_the_file_does(repo):
+    listener = "window.addEventListener('load', greet);\n"
+    path = f"{TOOLS}/add.ts"
+    generate(play(repo, FOLDER | {path: FOLDER[path] + listener}, GONE))
+    assert listener in repo.read(path)
+
+
+def test_a_removal_keeps_an_import_that_svelte_reads_as_a_store(repo):
+    store = importing("label", "labels")
+    script = pair("addLine(id, label);", store)[TOOL]
+    generate(
+        play(
+            repo,
+            {
+                CART: ADD + CLEAR,
+                "src/Tools.svelte": f"<script>\n{script}$: text = $label;\n</script>",
+            },
+            GONE,
+        )
+    )
+    assert store in repo.read("src/Tools.svelte")
