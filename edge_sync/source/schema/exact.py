@@ -6,6 +6,7 @@ import re
 
 from edge_sync.source import jsdoc
 from edge_sync.source.code import Code
+from edge_sync.source.jsdoc import Doc
 from edge_sync.source.schema import (
     Path,
     Schema,
@@ -19,7 +20,6 @@ from edge_sync.source.schema import (
 from edge_sync.source.schema.identity import Identities
 from edge_sync.source.schema.refusals import refusal
 from edge_sync.source.types.shapes import (
-    ANY,
     NUMERALS,
     UNDEFINED,
     Shape,
@@ -76,7 +76,7 @@ class _ExactWriter(Writer):
         self.definitions: dict[str, Schema] = {}
         self.references: dict[int, str] = {}
         self.under_way: list[int] = []
-        self.hoisted: tuple[Code, ...] = ()  # notes that the union being written has taken
+        self.hoisted: tuple[Code | Doc, ...] = ()  # notes that the union being written has taken
 
     def refuse(self, value: Value, path: Path, reason: str = "") -> Schema:
         members = [step for step in path if isinstance(step, Member) and step.code]
@@ -95,7 +95,8 @@ class _ExactWriter(Writer):
             self.hoisted = outer
         for note in shared:
             if note not in outer:
-                schema = keywords.documented(schema, jsdoc.doc_of(note))
+                doc = note if isinstance(note, Doc) else jsdoc.doc_of(note)
+                schema = keywords.documented(schema, doc)
         return schema
 
     def once(self, value: Value, path: Path) -> Schema:
@@ -142,7 +143,8 @@ class _ExactWriter(Writer):
         if is_a(value, "object"):
             return {"type": "object"}
         # The evaluator also says "any" of an expression that it cannot work out.
-        if is_a(value, *ANY) and value.code and value.code.kind == "predefined_type":
+        is_written = value.code and value.code.kind == "predefined_type"
+        if is_a(value, "unknown") or (is_a(value, "any") and is_written):
             return {}
         if isinstance(value, Primitive) or (isinstance(value, Foreign) and not value.package):
             if value.name in _BOXED:

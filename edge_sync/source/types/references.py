@@ -9,7 +9,7 @@ from functools import partial
 from edge_sync.source import bindings, jsdoc, library, objects, types
 from edge_sync.source.code import CLASSES, Code
 from edge_sync.source.scopes import TYPE_DECLARATIONS, declarations, names_in
-from edge_sync.source.types import inference, utilities
+from edge_sync.source.types import inference, utilities, zod
 from edge_sync.source.types.intersections import extended
 from edge_sync.source.types.shapes import noted
 from edge_sync.source.values import (
@@ -45,7 +45,11 @@ def read(code: Code, env: Env) -> Value:
         return Unknown(code)
     if not isinstance(value, Foreign) or found.code:
         return value
-    known = None if value.package else utilities.utility(value.name, arguments, code)
+    known = (
+        zod.inferred(value, arguments)
+        if value.package
+        else utilities.utility(value.name, arguments, code)
+    )
     known = known or library.generic_type(value.name, arguments, env)
     return known or Foreign(value.name, value.package, types=arguments, code=code)
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 
 from edge_sync.source.code import Code
+from edge_sync.source.jsdoc import Doc
 from edge_sync.source.values import (
     Choice,
     Const,
@@ -154,7 +155,7 @@ def public(struct: Struct) -> dict[str, Member]:
     return {name: one for name, one in struct.members.items() if not is_private(one)}
 
 
-def noted(value: Value, *declarations: Code) -> Value:
+def noted(value: Value, *declarations: Code | Doc) -> Value:
     """With the documented declarations that it came through. A union hands them to its options."""
     if isinstance(value, Choice):
         return Choice([noted(one, *declarations) for one in value.options], value.code)
@@ -163,6 +164,6 @@ def noted(value: Value, *declarations: Code) -> Value:
     return marked
 
 
-def notes(value: Value) -> tuple[Code, ...]:
-    found: tuple[Code, ...] = vars(value).get("notes", ())
+def notes(value: Value) -> tuple[Code | Doc, ...]:
+    found: tuple[Code | Doc, ...] = vars(value).get("notes", ())
     return found
