@@ -12,6 +12,7 @@ from edge_sync.report.generated import FileChange, action_between
 from edge_sync.report.generated_text import MARKS
 from edge_sync.report.results import Level
 from edge_sync.report.text import one_line
+from edge_sync.scaffold import shared_file
 from edge_sync.scaffold.definitions import Definition, define, level_of, sentence
 from edge_sync.scaffold.inputs import inputs_of
 from edge_sync.scaffold.neighbours import Neighbours, neighbours_of
@@ -21,6 +22,7 @@ from edge_sync.source import symbols
 from edge_sync.source.app import App, open_app
 from edge_sync.source.files import Overlay
 from edge_sync.source.operation import Operation, find_operation
+from edge_sync.source.siblings import NoPlace
 from edge_sync.sync import apply, gate
 from edge_sync.sync.secrets import Secrets
 from edge_sync.sync.typecheck import Unchecked, new_type_errors
@@ -56,10 +58,10 @@ def add_tool(
         path = neighbours.file_for(text.definition["name"])
         source = text.file(path) if operation.is_reachable else f"{text.descriptor()}\n"
         result = AddResult(text.definition, level, source, notices=(*recovered, *notices))
-        if reason := _obstacle(operation, neighbours):
-            result = replace(result, unplaced=reason)
-        else:
-            result = _place(before, path, result)
+        try:
+            result = _place(before, _edits(text, path, source), result)
+        except NoPlace as reason:
+            result = replace(result, unplaced=f"{str(reason).rstrip('.')}; place this yourself")
     return Secrets(app.settings.env).mask(result)
 
 
@@ -88,7 +90,7 @@ def _draft(
         raise EdgeError(f"{problems[0]}; see `--name` and the JSDoc of {operation.name}")
     notices = list(inputs.notices)
     if not operation.doc.text:
-        notices.append(f"{operation.name} has no JSDoc, so write a description for the tool")
+        notices.append(f"{operation.name} has no JSDoc text, so write a description for the tool")
     for tool in neighbours.surface.tools:
         if tool.name == name:
             raise EdgeError(f"{tool.file} has a tool {name} already; choose another with `--name`")
@@ -97,32 +99,42 @@ def _draft(
     return ToolText(operation, inputs, definition, neighbours, style), notices
 
 
-def _obstacle(operation: Operation, neighbours: Neighbours) -> str | None:
+def _edits(text: ToolText, path: str, source: str) -> dict[str, bytes | None]:
+    """The tool's file comes first."""
+    neighbours, operation = text.neighbours, text.operation
+    surface, app = neighbours.surface, neighbours.surface.app
     if not operation.is_reachable:
-        return f"no other file can call {operation.name}; register this where it is in scope"
-    if neighbours.tools and not neighbours.model:
-        return "the app's tools are not plain descriptors, one to a file; put this beside them"
-    if not neighbours.tools and not neighbours.surface.registrars:
-        return "the app has no registrar; run `edge-mcp init` and try again, or register this"
-    return None
-
-
-def _place(before: Analysis, path: str, result: AddResult) -> AddResult:
-    app, surface = before.app, before.surface
+        raise NoPlace(f"no other file can call {operation.name}")
+    if neighbours.share_files:
+        return shared_file.edits_for(text)
+    if not neighbours.tools and not surface.registrars:
+        raise NoPlace("the app has no registrar, which `edge-mcp init` writes")
     if path in app.tree.paths or (app.root / path).exists():
         raise EdgeError(f"{path} exists already; choose another name with `--name`")
-    edits: dict[str, bytes | None] = {path: result.source.encode()}
-    edits |= keep_in_step(surface, survey(app, Overlay(app.tree, edits), surface))
+    edits: dict[str, bytes | None] = {path: source.encode()}
+    after = survey(app, Overlay(app.tree, edits), surface)
+    listed, tools = keep_in_step(surface, after), after.tools_in.get(path, ())
+    if not listed and not any(after.registrar_of(t) and after.is_registered(t) for t in tools):
+        raise NoPlace("no list of tools could take it")
+    return edits | listed
+
+
+def _place(before: Analysis, edits: dict[str, bytes | None], result: AddResult) -> AddResult:
+    app, path = before.app, next(iter(edits))
     verdict = gate.judge(before, edits)
+    after, name = verdict.analysis.surface, result.tool["name"]
+    for file in edits.keys() & app.tree.paths:
+        if verdict.refusals and before.surface.app_code(file) != after.app_code(file):
+            raise NoPlace(f"listing it would change app code in {file}")
+    hints = result.tool["annotations"]
+    given = next((tool.annotations for tool in after.tools if tool.name == name), hints)
+    if given.get("readOnlyHint") and not hints.get("readOnlyHint"):
+        raise NoPlace(f"the function around the tools in {path} would mark it read-only")
     if verdict.refusals:
         return replace(result, refusals=verdict.refusals)
-    after = verdict.analysis.surface
-    tools = after.tools_in.get(path, ())
-    if len(edits) == 1 and not any(after.registrar_of(t) and after.is_registered(t) for t in tools):
-        return replace(result, unplaced="no list of tools could take it; register this yourself")
     try:
         if errors := new_type_errors(before, edits):
-            return replace(result, unplaced=f"it would not compile there: {errors[0]}")
+            raise NoPlace(f"it would not compile in {path}: {errors[0]}")
     except Unchecked as reason:
         result = replace(
             result, notices=(*result.notices, f"TypeScript did not check it: {reason}")
@@ -142,7 +154,7 @@ def add_text(result: AddResult) -> str:
         return "\n".join(map(one_line, result.source.splitlines()))
     tool, *others = result.files
     lines = [
-        f"+ {tool.file} → {result.tool['name']} ({result.level})",
+        f"{MARKS[tool.action]} {tool.file} → {result.tool['name']} ({result.level})",
         *(f"{MARKS[one.action]} {one.file} (registrar)" for one in others),
         "Review and commit when ready; `edge-mcp undo` takes it back.",
     ]

@@ -45,7 +45,7 @@ def inputs_of(operation: Operation, style: Style) -> Inputs:
 
 def may_destructure(operation: Operation) -> bool:
     """Not if a parameter's name would hide one that `execute` uses."""
-    used = {operation.access.root, "input", "result", "JSON", "Date", "URL", "Set"}
+    used = {operation.access.root, "input", "result", "toJson", "JSON", "Date", "URL", "Set"}
     return used.isdisjoint(one.input.name for one in operation.arguments)
 
 

@@ -30,7 +30,8 @@ class Neighbours:
     folder: str | None  # the tools folder, if there is one
     tools: list[Tool]
     model: Tool | None  # the one that the new tool is written like
-    example: str  # the file whose language and style it takes
+    example: str  # the file whose language and style it takes; with no model, the one it joins
+    is_obvious: bool  # whether no other file is as likely a home
 
     @property
     def style(self) -> Style:
@@ -41,6 +42,11 @@ class Neighbours:
     def is_typed(self) -> bool:
         module = self.surface.project.module(self.example)
         return is_typescript(self.example) or bool(module and b'lang="ts' in module.data)
+
+    @property
+    def share_files(self) -> bool:
+        """Whether the new tool joins a file, as opposed to getting its own."""
+        return bool(self.tools) and self.model is None
 
     @property
     def frame(self) -> Frame:
@@ -117,17 +123,26 @@ def neighbours_of(surface: Surface, operation: Operation) -> Neighbours:
     ]
     model = next((tool for tool in tools if _is_model(tool, surface)), None)
     indexes = (one.path for one in surface.registrars if one.folder == folder)
-    example = model.file if model else tools[0].file if tools else next(indexes, file)
-    return Neighbours(surface, folder, tools, model, example if operation.is_reachable else file)
+    # Of several files, it belongs in the one whose tools already use the function's file.
+    akin = [t for t in tools if t.file == file or any(tie.link.file == file for tie in t.ties)]
+    homes = list(dict.fromkeys(tool.file for tool in akin or tools))
+    example = model.file if model else homes[0] if homes else next(indexes, file)
+    example = example if operation.is_reachable else file
+    return Neighbours(surface, folder, tools, model, example, len(homes) == 1)
+
+
+def is_plain(tool: Tool) -> bool:
+    """Written out, with `execute` and a JSON schema."""
+    members = tool.made.struct.members
+    schema = members["inputSchema"].load() if "inputSchema" in members else None
+    is_json = schema is not None and not isinstance(schema, Foreign)
+    return is_json and "execute" in members and tool.site is tool.code
 
 
 def _is_model(tool: Tool, surface: Surface) -> bool:
     """A plain descriptor with a JSON schema, alone in its file."""
-    members = tool.made.struct.members
-    schema = members["inputSchema"].load() if "inputSchema" in members else None
-    is_plain = "execute" in members and schema is not None and not isinstance(schema, Foreign)
-    is_alone = tool.site is tool.code and len(surface.tools_in[tool.file]) == 1
-    return is_plain and is_alone and house_style.frame_of(tool.code) is not None
+    is_alone = len(surface.tools_in[tool.file]) == 1
+    return is_plain(tool) and is_alone and house_style.frame_of(tool.code) is not None
 
 
 def _case_of(names: list[str], default: str) -> Callable[[str], str]:

@@ -28,22 +28,30 @@ class ToolText:
         value += f" satisfies {frame.satisfies}" if frame.satisfies else ""
         annotation = f": {frame.annotation}" if frame.annotation else ""
         start = f"export const {name}{annotation} =" if name else "export default"
-        imports = "".join(f"{line}{end}\n" for line in self._imports(path))
+        imports = "".join(f"{line}\n" for line in self._imports(path) if line)
         text = f"{imports}\n{start} {value}{end}\n".lstrip()
         return text.replace("\n", self.style.newline)
 
     def _imports(self, path: str) -> list[str]:
-        neighbours, access = self.neighbours, self.operation.access
+        neighbours = self.neighbours
         project, found = neighbours.surface.project, []
         for one in neighbours.frame.imports:
             target = project.resolve(neighbours.example, one.specifier)
             moved = project.resolver.specifier(path, target.path, one.specifier)
             same = project.resolve(path, one.specifier) == target
-            found.append((one.clause, one.specifier if same else moved))
-        if access.file:
-            clause = access.root if access.export == "default" else f"{{ {access.root} }}"
-            found.append((clause, neighbours.specifier(path, access.file)))
-        return [f"import {clause} from {self.style.string(source)}" for clause, source in found]
+            found.append(self._import(one.clause, one.specifier if same else moved))
+        return [*found, self.operation_import(path)]
+
+    def operation_import(self, path: str) -> str:
+        """Empty for a global."""
+        access = self.operation.access
+        if not access.file:
+            return ""
+        clause = access.root if access.export == "default" else f"{{ {access.root} }}"
+        return self._import(clause, self.neighbours.specifier(path, access.file))
+
+    def _import(self, clause: str, specifier: str) -> str:
+        return f"import {clause} from {self.style.string(specifier)}{self.style.end}"
 
     def descriptor(self) -> str:
         style = self.style
@@ -63,7 +71,7 @@ class ToolText:
             return pattern, []
         typed, frame = self._input_type(1), self.neighbours.frame
         fits = "\n" not in typed and self.style.fits(f"async execute({pattern}: {typed}) {{", 1)
-        if fits and not frame.imports:
+        if fits and not frame.imports and not self.neighbours.share_files:
             return f"{pattern}: {typed}", []
         # This form suits whatever type the app gives to `execute`.
         given = "given" if is_whole else "input"
@@ -90,10 +98,25 @@ class ToolText:
         call = f"{operation.access.callee}({', '.join(self.inputs.arguments)})"
         call = f"await {call}" if operation.may_be_async else call
         done = string("Done.")
-        if not self.neighbours.wraps_results:
+        wraps = self.neighbours.wraps_results
+        if not wraps and not operation.outgrows_json:
             return [f"return {call}"] if operation.returns else [call, f"return {done}"]
-        text = f"JSON.stringify(result) ?? {done}" if operation.returns else done
-        return [
-            f"const result = {call}" if operation.returns else call,
-            f"return {{ content: [{{ type: {string('text')}, text: {text} }}] }}",
+        lines, text = [call], done
+        if operation.returns:
+            replacer = [self._replacer()] if operation.outgrows_json else []
+            lines = [f"const result = {call}", *replacer]
+            text = f"JSON.stringify(result{', toJson' * len(replacer)}) ?? {done}"
+        content = f"{{ content: [{{ type: {string('text')}, text: {text} }}] }}"
+        return [*lines, f"return {content if wraps else text}"]
+
+    def _replacer(self) -> str:
+        """Without one, a Map or a Set is `{}`, and a bigint throws after the work is done."""
+        style = self.style
+        lines = [
+            "if (value instanceof Map) return Array.from(value)",
+            "if (value instanceof Set) return Array.from(value)",
+            f"return typeof value === {style.string('bigint')} ? String(value) : value",
         ]
+        parameters = "_: string, value: unknown" if self.neighbours.is_typed else "_, value"
+        body = style.block([line + style.end for line in lines], 2)
+        return f"const toJson = ({parameters}) => {body}"

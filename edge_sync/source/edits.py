@@ -58,10 +58,10 @@ class Editor:
         gap = f"\n{indent(entry)}" if starts_line(entry) else " "
         self.splice(entry.module, entry.start, entry.start, text + mark + gap)
 
-    def insert_after(self, statement: Code, text: str) -> None:
+    def insert_after(self, statement: Code, text: str, apart: bool = False) -> None:
         rest = _REST_OF_LINE.match(statement.module.data, statement.end)
         end = len(statement.module.data[: rest.end()].rstrip(b"\r\n")) if rest else statement.end
-        self.splice(statement.module, end, end, f"\n{indent(statement)}{text}")
+        self.splice(statement.module, end, end, "\n" * (1 + apart) + indent(statement) + text)
 
     def insert_first(self, module: Module, text: str) -> None:
         """Add a first import: below a file's opening comment and directives, above all else."""

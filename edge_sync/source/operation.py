@@ -16,8 +16,22 @@ from edge_sync.source.kinds import SCRIPTS, is_typescript
 from edge_sync.source.module import Module
 from edge_sync.source.project import Project
 from edge_sync.source.types import inference
-from edge_sync.source.values import Env, Function, Lazy, Member, Parameter, Primitive, Value, ready
+from edge_sync.source.values import (
+    Env,
+    Foreign,
+    Function,
+    Items,
+    Lazy,
+    Member,
+    Parameter,
+    Primitive,
+    Struct,
+    Value,
+    options,
+    ready,
+)
 
+_BEYOND_JSON = ("Map", "ReadonlyMap", "Set", "ReadonlySet", "bigint")
 _NAMES = ("type_identifier", "identifier", "this_type", "comment")
 
 
@@ -38,6 +52,7 @@ class Operation:
     arguments: list[Argument]
     returns: bool
     may_be_async: bool
+    outgrows_json: bool  # whether its result holds a Map, a Set or a bigint
 
 
 def find_operation(project: Project, path: str, symbol: str) -> Operation:
@@ -64,6 +79,7 @@ def find_operation(project: Project, path: str, symbol: str) -> Operation:
         doc,
         _arguments(function, doc),
         *_result(code or function.code),
+        _outgrows_json(_result_type(own or function)),
     )
 
 
@@ -171,3 +187,20 @@ def _result(function: Code | None) -> tuple[bool, bool]:
         return text not in ("void", "Promise<void>"), function.has("async") or "Promise" in text
     returns = bool(calls.return_expressions(function)) or function.field("body") is None
     return returns, returns or function.has("async")
+
+
+def _result_type(function: Function) -> Value:
+    written = function.code.field("return_type") if function.code else None
+    return types.read_type(written, function.env) if written else calls.returned(function, [])
+
+
+def _outgrows_json(value: Value, depth: int = 3) -> bool:
+    parts: list[Lazy | None] = []
+    for one in options(types.awaited(value)):
+        if isinstance(one, Foreign | Primitive) and one.name in _BEYOND_JSON:
+            return True
+        if isinstance(one, Items):
+            parts += [*one.known, one.rest]
+        elif isinstance(one, Struct):
+            parts += [*(member.load for member in one.members.values()), one.rest]
+    return depth > 0 and any(_outgrows_json(load(), depth - 1) for load in parts if load)

@@ -33,6 +33,11 @@ export async function book(trip: Trip, signal?: AbortSignal) {
 export const find = (find: Seat, limit = 10, since?: Date, ...tags: string[]) =>
   [find, limit, shown(since), tags];
 
+/** Sum up. */
+export async function totals(): Promise<{ bySeat: Map<Seat, bigint>; tags: Set<string> }> {
+  return { bySeat: new Map([[Seat.Aisle, BigInt(5)]]), tags: new Set(['a']) };
+}
+
 class Desk {
   private count = 0;
   /** Check in. */
@@ -65,7 +70,7 @@ def called(app, target, **flags):
 
 def test_added_tools_compile_pass_check_and_call_the_app(shop):
     shop.commit({"src/store/trips.ts": BOOKING})
-    for symbol in ("book", "find", "Desk.checkIn"):
+    for symbol in ("book", "find", "Desk.checkIn", "totals"):
         called(shop, f"src/store/trips.ts:{symbol}")
     called(shop, "src/store/cart.ts:getCart", name="cart.get", level="read")
     assert edge_sync.check(shop.root).findings == ()
@@ -79,6 +84,7 @@ def test_added_tools_compile_pass_check_and_call_the_app(shop):
         ["trips.find", {"find": "aisle", "since": when, "tags": ["a", "b"]}],
         ["desk.checkIn", {"bags": [1, 2]}],
         ["cart.get", {}],
+        ["trips.totals", {}],
     ]
     command = ["node", "--input-type=module", "-e", RUN, json.dumps(calls)]
     printed = subprocess.check_output(command, cwd=shop.root, text=True)
@@ -87,6 +93,7 @@ def test_added_tools_compile_pass_check_and_call_the_app(shop):
         ["aisle", 10, 2030, ["a", "b"]],
         2,
         {"lines": [], "totalCents": 0},
+        {"bySeat": [["aisle", "5"]], "tags": ["a"]},
     ]
 
 
