@@ -49,12 +49,9 @@ STILL_THERE = {
             CART: f"class Cart {{ constructor() {{ Object.assign(this, {{ {METHOD} }}); }} }}\nexport const cart = new Cart();"
         },
     ),
-    "in a generated client": (
+    "assigned at start-up": (
         OBJECT,
-        {
-            CART: importing("Api", "./gen/api") + "export const cart = new Api();",
-            ".gitignore": "src/gen",
-        },
+        {CART: "export const cart = {};\nexport function start() { cart.addLine = (a, b) => a; }"},
     ),
     "in a required package": (
         {

@@ -3,6 +3,7 @@ from tests.apps import SCHEMA, TOOLS, descriptor, generate, rules
 from tests.drift.histories import (
     ADD,
     BARREL,
+    BUY,
     CALL,
     CART,
     CLEAR,
@@ -20,6 +21,7 @@ from tests.drift.histories import (
     SLICE,
     SWAP,
     TOOL,
+    UI,
     app,
     each,
     exporting,
@@ -82,6 +84,11 @@ FOLLOWED = {
             + 'export const Tools = () => <Tool name="cart.add" description="Adds." inputSchema={{ type: "object" }} execute={({ id, n }) => addLine(id, n)} />;',
         },
         {CART: RENAME},
+    ),
+    "a rename with new parameter names": (
+        RENAME,
+        app() | {UI: BUY},
+        {CART: (*RENAME, "id", "sku", "qty", "count"), UI: RENAME},
     ),
     "a renamed alias of a method": (
         RENAME,
@@ -155,6 +162,11 @@ FOLLOWED = {
     "a removed input with an alias and a default": (
         (*NO_INPUT, ", n: count = 1", "", ", count", ""),
         app("addLine(id, count);", params="{ id, n: count = 1 }"),
+        NO_QTY,
+    ),
+    "a removed input that was converted": (
+        (*NO_INPUT, ", Number(input.n)", ""),
+        app("addLine(input.id, Number(input.n));", params="input"),
         NO_QTY,
     ),
     "a Zod enum": (
@@ -285,3 +297,16 @@ def test_a_rename_that_missed_only_the_tool_in_a_component_is_finished(repo):
     )
     generate(repo)
     assert repo.read(path) == page.replace("SIZES", "COUNTS")
+
+
+def test_a_renamed_local_function_of_a_component_is_followed(repo):
+    page = f"export function Page() {{\nfunction {METHOD}\n{register(CALL)}return <a onClick={{() => addLine('a', 1)}} />;\n}}"
+    path = "src/Page.tsx"
+    generate(
+        play(
+            repo,
+            {path: page},
+            {path: ("function addLine", "function addItem", "addLine('a'", "addItem('a'")},
+        )
+    )
+    assert repo.read(path) == page.replace(*RENAME)

@@ -26,7 +26,6 @@ from tests.drift.histories import (
     importing,
     pair,
     play,
-    register,
 )
 
 GONE = {CART: DROP}
@@ -36,21 +35,27 @@ THEME = {
 BUTTONS = "export function buy(id) { const onclick = () => addLine(id, 1); return button(onclick); }\nexport function empty() { const onclick = () => clearCart(); return button(onclick); }\n"
 WITH_UI = pair() | {UI: importing("addLine, clearCart") + BUTTONS}
 UNCALLED = ("addLine, ", "", "addLine(id, 1)", "undefined")
-IN_A_REF = {
-    CART: "export interface Actions {\n  getPage: () => object;\n  getTab: () => object;\n}",
-    UI: "import type { Actions } from './cart';\nimport { useTools } from './tools';\nexport function Page() {\n  const ref = useRef<Actions>(null);\n  ref.current = {\n    getPage: () => ({ first: location.hash }),\n    getTab: () => ({ page: location.search }),\n  };\n  useTools(ref);\n}",
-    TOOL: f"import type {{ RefObject }} from 'react';\nimport type {{ Actions }} from './cart';\nexport function useTools(ref: RefObject<Actions>) {{\n{register('ref.current.getPage();')}{clearing('ref.current.getTab();')}}}",
-}
-IN_A_HOOK = {
-    CART: f"export function useCart() {{ function {METHOD} function clearCart() {{}} return {{ addLine, clearCart }}; }}",
-    TOOL: importing("useCart")
-    + f"export function useTools() {{\nconst {{ addLine, clearCart }} = useCart();\nuseEffect(() => {{\n{register(CALL)}{clearing()}}}, [addLine, clearCart]);\n}}",
-}
 
 PROVABLY_GONE = {
     "with its call in one of two like closures": (WITH_UI, GONE | {UI: UNCALLED}),
     "as another file gains a function": (pair(), GONE | THEME),
+    "as its file gains an unlike function": (
+        pair(),
+        {CART: (ADD, "export function countLines() { return lines.length; }\n")},
+    ),
     "as its file moves": (pair(), {CART: None, "src/store/cart.ts": CLEAR}),
+    "as a sibling gains a call": (
+        pair() | THEME,
+        {CART: (ADD, importing("toggleTheme", "./theme"), "= 0;", "= 0; toggleTheme();")},
+    ),
+    "as a sibling is renamed": (
+        pair()
+        | {
+            UI: importing("addLine, clearCart")
+            + "export function run(id) { addLine(id, 1); clearCart(); }"
+        },
+        {CART: (*DROP, "clearCart", "emptyCart"), UI: (*UNCALLED, "clearCart", "emptyCart")},
+    ),
     "some commits ago": (pair(), GONE, {TOOL: ("a thing", "a thing, really")}, THEME),
     "from under a helper that shapes the reply": (
         pair(
@@ -90,6 +95,12 @@ IN_DOUBT = {
     ),
     "it was rewritten under another name": (app(), {CART: (ADD, REWRITE)}),
     "it was rewritten in another file": (app(), GONE | {"src/api.ts": REWRITE}),
+    "the UI left it a commit earlier": (
+        app() | {UI: BUY},
+        {CART: (CLEAR, CLEAR + REWRITE)},
+        {UI: ("addLine", "purchase")},
+        GONE,
+    ),
     "it only wrapped its successor": (
         app(cart=SUCCESSOR + f"export const addLine = ({PARAMS}) => addItem(id, qty);"),
         {CART: SUCCESSOR},
@@ -99,6 +110,22 @@ IN_DOUBT = {
         {CART: SUCCESSOR},
     ),
     "its barrel renamed it": (BARREL, {"src/lib.ts": ("addLine", "addLine as addItem")}),
+    "a Vue template calls something else": (
+        app()
+        | OTHER
+        | {
+            "src/Buy.vue": f"<script setup>\n{importing('addLine')}</script>\n<template><a @click=\"addLine('a', 1)\" /></template>"
+        },
+        GONE | {"src/Buy.vue": TO_OTHER},
+    ),
+    "a Svelte template calls something else": (
+        app()
+        | OTHER
+        | {
+            "src/Buy.svelte": f"<script>\n{importing('addLine')}</script>\n<a on:click={{() => addLine('a', 1)}}>Buy</a>"
+        },
+        GONE | {"src/Buy.svelte": TO_OTHER},
+    ),
     "the tool also works on the page": (app("localStorage.setItem(id, n); " + CALL), GONE),
     "the tool computes its own answer": (
         app("addLine('seen', 1); return [1, 2].map((x) => x * n);"),
@@ -150,6 +177,18 @@ def test_a_tool_stays_when_its_operation_went_to_another_package(repo):
 def test_a_tool_with_uncommitted_work_is_not_removed(repo):
     play(repo, FOLDER, GONE).replace(f"{TOOLS}/add.ts", CALL, f"// Half ported.\n{CALL}")
     assert not generate(repo).edits
+
+
+# Each case: what must be left, the code around the tool, and other files.
+NEIGHBOURS = {}
+
+
+@each(NEIGHBOURS)
+def test_a_removal_takes_no_app_code_with_it(repo, case):
+    kept, code, others = case
+    text = f"{importing('addLine, clearCart')}{code}\n{clearing()}"
+    generate(play(repo, {CART: ADD + CLEAR, TOOL: text} | others, GONE))
+    assert kept in repo.read(TOOL)
 
 
 def test_a_removal_keeps_what_else_the_file_does(repo):
