@@ -21,7 +21,6 @@ from tests.drift.histories import (
     TOOL,
     UI,
     app,
-    clearing,
     each,
     importing,
     pair,
@@ -177,18 +176,6 @@ def test_a_tool_stays_when_its_operation_went_to_another_package(repo):
 def test_a_tool_with_uncommitted_work_is_not_removed(repo):
     play(repo, FOLDER, GONE).replace(f"{TOOLS}/add.ts", CALL, f"// Half ported.\n{CALL}")
     assert not generate(repo).edits
-
-
-# Each case: what must be left, the code around the tool, and other files.
-NEIGHBOURS = {}
-
-
-@each(NEIGHBOURS)
-def test_a_removal_takes_no_app_code_with_it(repo, case):
-    kept, code, others = case
-    text = f"{importing('addLine, clearCart')}{code}\n{clearing()}"
-    generate(play(repo, {CART: ADD + CLEAR, TOOL: text} | others, GONE))
-    assert kept in repo.read(TOOL)
 
 
 def test_a_removal_keeps_what_else_the_file_does(repo):
