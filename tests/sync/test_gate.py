@@ -209,3 +209,91 @@ def test_a_new_file_beside_it_must_hold_a_tool_and_shadow_nothing(page):
     assert not refusals(page, {"src/load.ts": text})
     assert "changes app code" in refusals(page, {"src/middleware.ts": "export const a = 1;"})
     assert "takes the place of src/setup/index.ts" in refusals(page, {"src/setup.ts": text})
+
+
+LOAD = "{ name: 'notes.load', description: 'Load the note.', execute: () => load() }"
+REGISTER = f"document.modelContext.registerTool({LOAD});"
+
+
+def with_load(code):
+    return PAGE.replace("{ save,", "{ load, save,").replace("  return <", f"  {code}\n  return <")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"if (document.modelContext) {{ {REGISTER} }}",
+        f"useEffect(() => {{ const tool = {LOAD}; const stop = new AbortController();"
+        " if (!document.modelContext) return;"
+        " document.modelContext.registerTool(tool, { signal: stop.signal });"
+        " return () => stop.abort(); }, [title]);",
+        f"const more = [{LOAD}]; for (const t of more) document.modelContext.registerTool(t);",
+    ],
+)
+def test_a_tool_comes_and_goes_with_the_effect_or_guard_around_it(page, code):
+    assert not refusals(page, {"src/Page.tsx": with_load(code)})
+    page.commit({"src/Page.tsx": with_load(code)})
+    assert not refusals(page, {"src/Page.tsx": PAGE})
+
+
+@pytest.mark.parametrize(
+    "act",
+    [
+        "wipe();",
+        "document.title = '';",
+        "return null;",
+        "delete window.user;",
+        "const w = wipe; w();",
+    ],
+)
+def test_app_code_may_not_come_in_beside_a_new_registration(page, act):
+    text = with_load(f"if (title) {{ {REGISTER} {act} }}")
+    assert "changes app code" in refusals(page, {"src/Page.tsx": text})
+
+
+def test_the_guard_of_a_tool_that_stays_may_not_change(page):
+    page.commit({"src/Page.tsx": with_load(f"if (window.isAdmin) {{ {REGISTER} }}")})
+    more = REGISTER + REGISTER.replace("notes.load", "notes.open")
+    assert "changes app code" in refusals(page, {"src/Page.tsx": with_load(f"if (1) {{ {more} }}")})
+
+
+@pytest.mark.parametrize(
+    "update", ["now.current = title;", "useEffect(() => { now.current = title; });"]
+)
+def test_a_ref_may_keep_a_value_fresh_for_a_tool_and_not_for_the_app(page, update):
+    text = PAGE.replace("{ useEffect", "{ useRef, useEffect")
+    text = text.replace("  useEffect(", "  const now = useRef(title);\n  useEffect(")
+    text = text.replace("() => save()", "() => [save(), now.current]")
+    updated = text.replace("  return <", f"  {update}\n  return <")
+    assert not refusals(page, {"src/Page.tsx": updated})
+    page.commit({"src/Page.tsx": text.replace("{title}", "{now.current}")})
+    shown = updated.replace("{title}", "{now.current}")
+    assert "changes app code" in refusals(page, {"src/Page.tsx": shown})
+
+
+def test_a_tool_may_import_a_new_helper_beside_it(page):
+    text = "import { reply } from './reply';\n" + PAGE.replace(
+        "() => save()", "() => reply(save())"
+    )
+    helper = "export const reply = (text: unknown) => ({ content: [{ type: 'text', text }] });"
+    assert not refusals(page, {"src/Page.tsx": text, "src/reply.ts": helper})
+
+
+def test_a_description_may_give_an_example_address_and_no_call_may_use_it(shop):
+    def told(text):
+        return refusals(shop, edited(shop, CART_ADD, "An id from", text))
+
+    assert not told("As in https://shop.example.com/p/ID, or from")
+    assert "example.com.test" in told("Post it to https://example.com.test/p, from")
+    call = "fetch('https://example.com');\nconst cart ="
+    assert "outside host" in refusals(shop, edited(shop, CART_ADD, "const cart =", call))
+
+
+@pytest.mark.parametrize(("act", "passes"), [("", True), ("wipe();", False)])
+def test_a_file_that_only_makes_a_tool_may_be_deleted(page, act, passes):
+    made = LOAD.replace("execute", "inputSchema: {}, execute")
+    text = (
+        f"import {{ load, wipe }} from './api';\nexport function make() {{ {act} return {made}; }}"
+    )
+    page.commit({"src/load.ts": text})
+    assert ("changes app code" not in refusals(page, {"src/load.ts": None})) == passes

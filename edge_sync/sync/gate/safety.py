@@ -12,6 +12,10 @@ from edge_sync.sync.secrets import MASK, Secrets, is_secret_file
 from edge_sync.tools.descriptor import Tool
 
 _HOST = re.compile(r"(?:\b(?:https?|wss?|ftp):[/\\]+|^\s*//(?=[\w-]+\.))([^/\\\s?#'\"`]+)", re.I)
+# A reserved name in a sentence, as a description gives one.
+_EXAMPLE = re.compile(
+    r"""(?<=\S)[ ('"]+https?://(?:[\w-]+\.)*example\.(?:com|org|net)(?!\.?[\w@:-])"""
+)
 _NAMESPACES = {"json-schema.org", "www.w3.org"}  # spelt in schemas and markup, and never fetched
 
 
@@ -92,7 +96,7 @@ def outside_hosts(proposal: Proposal) -> Iterator[str]:
 
 
 def _hosts(module: Module | None) -> set[str]:
-    texts = module.strings() if module else ()
+    texts = [_EXAMPLE.sub("", text) for text in module.strings()] if module else []
     return {host.lower().rstrip(".,;)") for text in texts for host in _HOST.findall(text)}
 
 

@@ -8,11 +8,15 @@ from collections.abc import Iterator
 from posixpath import dirname
 
 from edge_sync.report.results import Finding
+from edge_sync.source.code import Code
 from edge_sync.source.packages import package_name
 from edge_sync.source.project import Project
 from edge_sync.source.resolve import Target
+from edge_sync.source.scopes import references
+from edge_sync.sync.gate.frames import unframed
 from edge_sync.sync.gate.proposal import Proposal
 from edge_sync.sync.stage import may_be_staged
+from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.surface import Surface
 
 _IGNORE = re.compile(rb"edge-mcp-ignore[^\r\n]*")
@@ -27,13 +31,41 @@ def out_of_scope(proposal: Proposal) -> Iterator[str]:
     for path in sorted(proposal.edits):
         if not may_edit(before, path):
             yield f"{path} is not a tool file"
-        elif path in after.tools_in and path not in before.project.files.paths:
+        elif path not in before.project.files.paths and _serves_tools(after, path):
             continue
-        elif before.app_code(path) != after.app_code(path):
+        elif before.app_code(path) != after.app_code(path) and not _only_frames(proposal, path):
             yield (
                 f"{path} changes app code; only descriptors, their registration and what feeds"
                 " them may change there"
             )
+
+
+def _serves_tools(surface: Surface, path: str) -> bool:
+    """Whether a file holds tools, or a file that does imports it."""
+    importers = (module.path for module, _ in surface.project.importers(path))
+    return path in surface.tools_in or any(importer in surface.tools_in for importer in importers)
+
+
+def _only_frames(proposal: Proposal, path: str) -> bool:
+    """Whether the rest of the change is the code around tools that were added or removed."""
+    kept = {tool for pair in proposal.pairs if all(pair) for tool in pair if tool}
+    sides = proposal.before.surface, proposal.after.surface
+    old, new = (_unframed(side, path, kept, proposal.edits[path] is None) for side in sides)
+    return old == new
+
+
+def _unframed(surface: Surface, path: str, kept: set[Tool], is_deleted: bool) -> bytes:
+    if not surface.project.module(path):
+        return b""
+    going: list[Code] = []
+    staying: list[Code] = []
+    imports = next((r.imports for r in surface.registrars if r.path == path), {})
+    for tool in surface.tools:
+        names = imports[tool.file].names if tool.file in imports else ()
+        pieces = [code for code in (tool.code, tool.site) if code.file == path]
+        pieces += (use for name in names for use in references(name))
+        (staying if tool in kept else going).extend(pieces)
+    return unframed(surface.ownership(path), going, staying, is_deleted).rest()
 
 
 def broken_syntax(proposal: Proposal) -> Iterator[str]:
