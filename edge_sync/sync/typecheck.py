@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -20,10 +21,15 @@ from edge_sync.git import literal
 from edge_sync.report.generated import Edits
 from edge_sync.source.app import App
 from edge_sync.source.files import Files, Overlay
+from edge_sync.source.kinds import SCRIPTS
 from edge_sync.source.packages import Packages
+from edge_sync.source.project import Project
 from edge_sync.sync.stage import Stage, staged
 
 TIMEOUT_SECONDS = 120
+
+_MOST_AFFECTED = 200  # past this, following importers costs more than it saves
+_FIRST = (b"#!", BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)  # nothing may stand before these
 
 _DIAGNOSTIC = re.compile(r"^(?:(.+?)\((\d+),\d+\): )?error (TS\d+): (.*?)\r?$", re.MULTILINE)
 # Generated modules are not in the stage, and the gate checks imports for itself.
@@ -59,7 +65,9 @@ def new_type_errors(before: Analysis, edits: Edits) -> list[str]:
     configs = sorted({config for path in edits for config in _configs(project.packages, path)})
     if not configs or not (compiler := _compiler(app)):
         return []
-    with staged(app, new, project.workspace_folders()) as stage:
+    with staged(
+        app, Overlay(new, _unaffected(project, edits)), project.workspace_folders()
+    ) as stage:
         _link_packages(app, stage, new)
         errors = _compile(compiler, stage, new, configs)
         if not errors:
@@ -68,6 +76,21 @@ def new_type_errors(before: Analysis, edits: Edits) -> list[str]:
         known = {mark for e in _compile(compiler, stage, old, configs) for mark in e.marks(old)}
     added = (error for error in errors if not error.marks(new) & known)
     return list(dict.fromkeys(f"{e.file}:{e.line} has a type error: {e.message}" for e in added))
+
+
+def _unaffected(project: Project, edits: Edits) -> Edits:
+    """The scripts that import no edited file, however indirectly, marked as not to be checked.
+
+    Checking is most of the compiler's time. It still reads them, so their types hold.
+    """
+    affected, pending = set(edits), list(edits)
+    while pending and len(affected) <= _MOST_AFFECTED:
+        found = {module.path for module, _ in project.importers(pending.pop())} - affected
+        affected |= found
+        pending += found
+    others = () if pending else (p for p in project.sources if p.endswith(SCRIPTS))
+    texts = {path: project.files.read(path) for path in others if path not in affected}
+    return {p: b"// @ts-nocheck\n" + t for p, t in texts.items() if t and not t.startswith(_FIRST)}
 
 
 def _compiler(app: App) -> list[str] | None:

@@ -2,9 +2,10 @@ import pytest
 
 from edge_sync.drift.analysis import analyse
 from edge_sync.source.app import open_app
+from edge_sync.sync import typecheck
 from edge_sync.sync.typecheck import Unchecked, new_type_errors
 from tests.scratch import PROJECT
-from tests.sync.samples import CART_ADD
+from tests.sync.samples import CART_ADD, REGISTRAR
 
 MISTAKE = ("JSON.stringify(cart)", "JSON.stringify(cart.sum)")
 FAKE = "node_modules/typescript/bin/tsc"
@@ -66,3 +67,14 @@ def test_the_compiler_sees_no_secret_and_a_tracked_one_is_not_run(shop, tmp_path
     with pytest.raises(Unchecked, match="untracked"):
         errors(shop, *MISTAKE)
     assert not seen.exists()
+
+
+def test_importers_of_an_edited_file_are_checked_and_the_rest_only_read(installed, monkeypatch):
+    installed.commit({"src/old.ts": "export const n: number = 'old';"})
+    (found,) = errors(installed, "'cart.add'", "7")
+    assert found.startswith(f"{REGISTRAR}:")
+    passes, run = [], typecheck._run
+    monkeypatch.setattr(typecheck, "_run", lambda *given: passes.append(run(*given)) or passes[-1])
+    assert not errors(installed, "Add a", "Put a")
+    assert "src/old.ts" not in str(passes)
+    assert passes
