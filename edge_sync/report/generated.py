@@ -39,6 +39,9 @@ class FileChange:
     file: str
     is_registrar: bool = False
 
+    def to_json(self) -> dict[str, Any]:
+        return {"action": self.action, "file": self.file}
+
 
 @dataclass(frozen=True)
 class Usage:
@@ -81,7 +84,7 @@ class GenerateResult:
             "changes": [change.to_json() for change in self.changes],
             "findings": [finding.to_json() for finding in self.findings],
             "usage": self.usage and asdict(self.usage),
-            "files": [{"action": each.action, "file": each.file} for each in self.files],
+            "files": [each.to_json() for each in self.files],
             "diff": self.diff,
             "dry_run": self.dry_run,
             "reviewed": self.reviewed,
@@ -103,7 +106,7 @@ class UndoResult:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "files": [{"action": each.action, "file": each.file} for each in self.files],
+            "files": [each.to_json() for each in self.files],
             "notices": list(self.notices),
         }
 

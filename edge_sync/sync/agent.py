@@ -17,6 +17,7 @@ from edge_sync.sync.prompt import Prompt
 from edge_sync.sync.secrets import Secrets
 from edge_sync.sync.stage import Stage, staged
 from edge_sync.sync.typecheck import Unchecked, new_type_errors
+from edge_sync.tools.surface import Surface
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def consult(name: str, given: Analysis, prompt: Prompt, progress: Callable[[str]
             outcome = engine.run(replace(task, prompt=again, spent=first.outcome.usage))
         except LimitReached as limit:
             return replace(first, notices=(*first.notices, str(limit)))
-        second = _collect(given, stage, _merged(first.outcome, outcome), progress)
+        second = _collect(given, stage, _merged(first.outcome, outcome), progress, first)
     return replace(second, dropped=tuple(sorted({*first.dropped, *second.dropped})))
 
 
@@ -69,14 +70,22 @@ def _task(given: Analysis, stage: Stage, prompt: Prompt, progress: Callable[[str
 
 
 def _collect(
-    given: Analysis, stage: Stage, outcome: Outcome, progress: Callable[[str], None]
+    given: Analysis,
+    stage: Stage,
+    outcome: Outcome,
+    progress: Callable[[str], None],
+    earlier: Work | None = None,
 ) -> Work:
     progress("checking the agent's work")
     edits, dropped = _tool_edits(given, stage)
-    stage.reset(dropped)
     if edits:
-        edited = given.on(Overlay(given.surface.project.files, edits))
-        edits |= keep_in_step(given.surface, edited.surface)
+        edited = given.on(Overlay(given.surface.project.files, edits)).surface
+        dropped += (path for path in sorted(edits) if _is_new_app_file(given, edited, path))
+        edits = {path: content for path, content in edits.items() if path not in dropped}
+        edits |= keep_in_step(given.surface, edited)
+    stage.reset(dropped)
+    if earlier and edits == earlier.edits:
+        return replace(earlier, outcome=outcome, dropped=tuple(dropped))
     verdict, notices = gate.judge(given, edits), []
     if edits and not verdict.refusals:
         try:
@@ -93,7 +102,19 @@ def _tool_edits(given: Analysis, stage: Stage) -> tuple[dict[str, bytes | None],
     strays += (p for p in edits if not may_edit(given.surface, p) or files.is_hidden(p))
     if repo and (new := sorted(edits.keys() - files.paths - set(strays))):
         strays += repo.ignored(new)
-    return {path: edits[path] for path in edits.keys() - set(strays)}, sorted(strays)
+    # An agent that finds no way to delete a file empties it.
+    edits |= {p: None for p, content in edits.items() if not (content or b"").strip()}
+    kept = (p for p in edits.keys() - set(strays) if edits[p] != files.read(p))
+    return {path: edits[path] for path in kept}, sorted(strays)
+
+
+def _is_new_app_file(given: Analysis, edited: Surface, path: str) -> bool:
+    """Beside a file that holds tools, a new one is a tool file only by what it is for."""
+    module, before = edited.project.module(path), given.surface
+    if path in before.project.files.paths or before.layout.folder_of(path):
+        return False
+    holds_no_tool = module and not module.syntax_errors and path not in edited.tools_in
+    return bool(holds_no_tool and not edited.project.importers(path))
 
 
 def _merged(first: Outcome, second: Outcome) -> Outcome:

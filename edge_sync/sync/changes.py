@@ -59,7 +59,10 @@ def _tool_changes(
         reasons = [repair.reason for repair in repairs]
         if new or not repairs:
             reasons += _differences(as_repaired[new] if repairs else old, new)
-        if not reasons and tool.file in edits and len(after.surface.tools_in[tool.file]) == 1:
+        if old and new and before.surface.is_registered(old) > after.surface.is_registered(new):
+            reasons.append("taken out of the registrar")
+        sharing = (len(side.surface.tools_in.get(tool.file, ())) for side in (before, after))
+        if not reasons and tool.file in edits and max(sharing) == 1:
             reasons = ["the code around it changed"]
         if reasons:
             evidence = [place for repair in repairs for place in repair.evidence]

@@ -22,6 +22,7 @@ _Reading = Callable[[Surface, str], bytes | None]
 # Past this many changed files, only their bytes are compared. That takes no parsing, and the worst
 # that follows is one more review after a change to comments.
 _MOST_FILES_PARSED = 100
+_NO_CODE = (".md", ".mdx", ".txt", ".css", ".scss", ".less")
 
 
 def review_digest(app: App, since: str | None, edits: Edits | None = None) -> str:
@@ -119,10 +120,12 @@ def _readings(paths: Collection[str]) -> tuple[_Reading, ...]:
 
 
 def _whole_app(analysis: Analysis) -> str:
-    app = analysis.app
-    loose = app.tree.uncommitted if app.repo else app.tree.paths
-    paths = sorted(path for path in loose if not analysis.surface.layout.allows(path))
-    state = (digest(path, app.tree.read(path)) for path in paths)
+    app, surface = analysis.app, analysis.surface
+    loose = app.tree.uncommitted if app.repo and app.repo.head else surface.project.files.paths
+    code = (path for path in loose if surface.project.covers(path) and not path.endswith(_NO_CODE))
+    paths = sorted(path for path in code if not surface.layout.allows(path))
+    state = [digest(path, app.tree.read(path)) for path in paths]
+    state += sorted(digest(surface.app_code(path)) for path in surface.layout.files)
     who = app.settings.engine, app.settings.model
     return digest(app.repo.head if app.repo else None, *who, *state, *_tools(analysis))
 

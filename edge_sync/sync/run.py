@@ -33,6 +33,8 @@ class Run:
 
     @classmethod
     def begin(cls, engine: str, found: Analysis, full: bool) -> Run:
+        # With no history, nothing tells an agent which code is new.
+        full = full or (found.baseline is None and engine != engines.BUILTIN)
         errand: Errand = "first" if is_first_run(found) else "full" if full else "drift"
         return cls(engine, errand, found, Repaired({}, (), found))
 
@@ -91,11 +93,14 @@ def _subject(finding: Finding) -> tuple[str | None, ...]:
 
 
 def _next_step(run: Run) -> str | None:
-    new = (path for path in run.analysis.surface.layout.registrars if path in run.edits)
-    created = [path for path in new if run.found.app.tree.read(path) is None]
-    if not created:
-        return None
-    return f"import {some(created)} once, from the file that starts your app in the browser"
+    surface = run.analysis.surface
+    new = {path for path in run.edits if run.found.app.tree.read(path) is None}
+    if created := sorted(new.intersection(surface.layout.registrars)):
+        return f"import {some(created)} once, from the file that starts your app in the browser"
+    tools = (tool for tool in surface.tools if tool.file in new and not surface.registrar_of(tool))
+    if unused := sorted({t.file for t in tools if not surface.project.importers(t.file)}):
+        return f"nothing imports {some(unused)}; register what is new there with your other tools"
+    return None
 
 
 def _notices(run: Run) -> Iterator[str]:

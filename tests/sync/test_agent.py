@@ -193,3 +193,30 @@ def test_a_terminal_shows_what_the_agent_is_doing(drifted, model):
                 shown += chunk
     os.close(ours)
     assert b"starting anthropic" in shown
+
+
+def test_an_emptied_tool_file_is_a_removal(drifted, agent):
+    agent.script(write(WISHLIST, ""))
+    assert generate(drifted.root).exit_code == 0
+    assert drifted.status() == [f" M {REGISTRAR}", f" D {WISHLIST}"]
+
+
+def test_with_no_history_the_agent_audits_once_and_new_files_are_sorted_out(repo, agent):
+    inline = tool(source="./cart") + "document.modelContext.registerTool(tool);"
+    repo.write({"src/mcp.ts": inline, "src/cart.ts": "export function getCart() {}"})
+    agent.script(write("src/show.ts", tool("show", source="./cart")), write("src/x.ts", "run();"))
+    result = generate(repo.root)
+    assert ([each.file for each in result.files], result.dropped) == (
+        ["src/show.ts"],
+        ("src/x.ts",),
+    )
+    assert result.next_step.startswith("nothing imports src/show.ts")
+    repo.write({"README.md": "Notes."})
+    assert generate(repo.root).usage is None
+
+
+def test_an_edit_that_comes_back_the_same_is_not_compiled_again(drifted, agent, monkeypatch):
+    runs = []
+    monkeypatch.setattr("edge_sync.sync.agent.new_type_errors", lambda *_: runs.append(1) or ["no"])
+    agent.script(LIMIT)
+    assert (generate(drifted.root).refusals, runs) == (("no",), [1])

@@ -41,3 +41,18 @@ def test_only_the_edited_one_of_several_tools_in_a_file_is_reported(repo):
     repo.commit({"tools.ts": head + entries + tail, "api.ts": "export function save() {}"})
     found = changes(repo, "tools.ts", ("'One.',", "\n'First.',"))
     assert [(change.action, change.tool) for change in found] == [("changed", "a")]
+
+
+def test_the_last_tool_left_in_a_file_is_not_reported_as_changed(repo):
+    entry = "document.modelContext.registerTool({ name: '%s', description: 'It.', execute: save });"
+    head = "import { save } from './api';\n"
+    repo.commit(
+        {"tools.ts": head + entry % "a" + entry % "b", "api.ts": "export function save() {}"}
+    )
+    found = changes(repo, "tools.ts", (entry % "a", ""))
+    assert [(change.action, change.tool) for change in found] == [("removed", "a")]
+
+
+def test_a_tool_that_is_taken_out_of_the_registrar_is_named(shop):
+    (change,) = changes(shop, f"{TOOLS}/index.ts", ("  wishlistAdd,\n", ""))
+    assert (change.tool, change.reason) == ("wishlist.add", "taken out of the registrar")
