@@ -8,6 +8,8 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from edge_sync.source.whole_file import write_whole
+
 SHEBANG = "#!/bin/sh\n"
 
 # Every later release must still recognise these.
@@ -34,13 +36,7 @@ def write(path: Path, text: str, mode: int | None = None) -> bool:
     if read(path) == text and (mode == current or os.name == "nt"):
         return False
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".edge-mcp-{os.getpid()}")
-    try:
-        draft.write_bytes(text.encode(errors="surrogateescape"))
-        draft.chmod(mode)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_whole(path, text.encode(errors="surrogateescape"), mode)
     return True
 
 

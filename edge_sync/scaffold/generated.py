@@ -16,6 +16,7 @@ from edge_sync.report.text import count, one_line
 from edge_sync.scaffold.definitions import Definition, parse_api
 from edge_sync.scaffold.handlers import handler_text
 from edge_sync.scaffold.validation import validate_tool
+from edge_sync.source.whole_file import write_whole
 
 # A file whose checksum still holds is ours to replace. Later versions must read this one.
 _STAMP = "Written by `edge-mcp scaffold`, which keeps this file once you edit it. Checksum v1:"
@@ -124,11 +125,5 @@ def _write(path: Path, text: str) -> bool:
             return True
         if path.is_symlink() or not _CHECKSUM.search(old) or _stamped(old) != old:
             return False
-    # Half a file would pass for an edited one.
-    spare = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        spare.write_bytes(text.encode())
-        spare.replace(path)
-    finally:
-        spare.unlink(missing_ok=True)
+    write_whole(path, text.encode())  # half a file would pass for an edited one
     return True

@@ -5,11 +5,12 @@ from __future__ import annotations
 import hashlib
 import json
 import math
-import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from edge_sync.source.whole_file import write_whole
 
 FRESH_SECONDS = 6 * 3600
 _FORMAT = "v1"
@@ -36,9 +37,7 @@ def remember(kind: str, key: str, value: object) -> None:
     file = _file(kind, key)
     with suppress(OSError):
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", dir=file.parent, delete=False) as draft:
-            json.dump(value, draft)
-        Path(draft.name).replace(file)
+        write_whole(file, json.dumps(value).encode())
         entries = list(file.parent.iterdir())
         if len(entries) > _MAX_ENTRIES:
             entries.sort(key=lambda entry: entry.stat().st_mtime)
