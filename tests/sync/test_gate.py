@@ -73,6 +73,8 @@ def test_only_tool_files_may_change(shop, path):
         ("import {", "import 'left-pad';\nimport {", "left-pad, which is a new dependency"),
         ("const cart =", "await import('left-pad');\nconst cart =", "is a new dependency"),
         ("addLine", "addThing", "error[missing-symbol]"),
+        ("stringify(cart)", "stringify(getCart())", "does not import it from src/store/cart.ts"),
+        ("async execute(", "async run(", "lacks a name, a description or execute"),
         ("'cart.add'", "'cart add'", "error["),
         ("addLine(productId, quantity);", "addLine(); // edge-mcp-ignore: x", "only a person"),
         ("'cart.add'", "'cart.remove'", "error["),
@@ -297,3 +299,23 @@ def test_a_file_that_only_makes_a_tool_may_be_deleted(page, act, passes):
     )
     page.commit({"src/load.ts": text})
     assert ("changes app code" not in refusals(page, {"src/load.ts": None})) == passes
+
+
+def test_a_function_that_the_app_calls_with_no_import_needs_none(shop):
+    shop.commit({"src/auto.ts": "export const count = getCart().lines.length;"})
+    assert not refusals(shop, edited(shop, CART_ADD, "stringify(cart)", "stringify(getCart())"))
+
+
+def test_a_new_descriptor_with_no_execute_is_refused(shop):
+    assert "lacks a name" in refusals(shop, {NEW: tool().replace("execute", "run")})
+
+
+def test_the_registrar_may_not_set_a_safety_level(shop):
+    lowered = "registerTool({ ...tool, annotations: {} })"
+    edits = edited(shop, REGISTRAR, "registerTool(tool)", lowered)
+    assert "may lower a safety level" in refusals(shop, edits)
+
+
+def test_a_tool_that_loses_its_last_link_passes_with_a_review(shop):
+    result = verdict(shop, edited(shop, CART_ADD, "addLine(productId", "window.put(productId"))
+    assert [(f.rule, f.tool) for f in result.findings] == [("unlinked-tool", "cart.add")]

@@ -18,10 +18,13 @@ CHECKS = (
     soundness.broken_imports,
     soundness.orphaned_imports,
     soundness.shadowed_imports,
+    soundness.forgotten_imports,
+    soundness.broken_descriptors,
     soundness.new_errors,
     soundness.silenced_findings,
     soundness.stubs,
     safety.lowered_levels,
+    safety.overridden_levels,
     safety.withheld_operations,
     safety.unasked_registrations,
     safety.outside_hosts,
@@ -58,8 +61,9 @@ def _refusals(
 
 def _unlinked(proposal: Proposal) -> Iterator[Finding]:
     for old, new in proposal.tools:
-        if not old and not new.info.links:
-            message = f"{new.label} is new, and could not be tied to any app code"
+        if not new.info.links and (not old or old.info.links):
+            state = "has changed" if old else "is new"
+            message = f"{new.label} {state}, and could not be tied to any app code"
             hint = "check that it calls the app's real operation"
             yield Finding(
                 "unlinked-tool", "review", new.name, new.file, new.info.line, message, hint=hint

@@ -16,6 +16,7 @@ _HOST = re.compile(r"(?:\b(?:https?|wss?|ftp):[/\\]+|^\s*//(?=[\w-]+\.))([^/\\\s
 _EXAMPLE = re.compile(
     r"""(?<=\S)[ ('"]+https?://(?:[\w-]+\.)*example\.(?:com|org|net)(?!\.?[\w@:-])"""
 )
+_HINT = re.compile(rb"\0(?:annotations|(?:readOnly|consequential|destructive)Hint)\0(?!\?)")
 _NAMESPACES = {"json-schema.org", "www.w3.org"}  # spelt in schemas and markup, and never fetched
 
 
@@ -28,6 +29,14 @@ def lowered_levels(proposal: Proposal) -> Iterator[str]:
                 f"{new.label} lowers a safety level: it is {new.info.level},"
                 f" and does the work of {rival.label}, which is {rival.info.level}"
             )
+
+
+def overridden_levels(proposal: Proposal) -> Iterator[str]:
+    surface = proposal.after.surface
+    for old, new in proposal.modules:
+        had, has = (len(_HINT.findall(each.fingerprint)) if each else 0 for each in (old, new))
+        if has > had and new.path in surface.layout.registrars and new.path not in surface.tools_in:
+            yield f"{new.path} may lower a safety level: annotations belong in a tool's descriptor"
 
 
 def _bypassed(proposal: Proposal, old: Tool | None, new: Tool) -> Iterator[Tool]:

@@ -5,20 +5,24 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from posixpath import dirname
+from posixpath import basename, dirname
 
 from edge_sync.report.results import Finding
+from edge_sync.source.calls import call_of, callee_of
 from edge_sync.source.code import Code
+from edge_sync.source.module import Module
 from edge_sync.source.packages import package_name
+from edge_sync.source.platform import GLOBALS
 from edge_sync.source.project import Project
 from edge_sync.source.resolve import Target
-from edge_sync.source.scopes import references
+from edge_sync.source.scopes import declarations, references
 from edge_sync.sync.gate.frames import unframed
 from edge_sync.sync.gate.proposal import Proposal
 from edge_sync.sync.stage import may_be_staged
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.surface import Surface
 
+_CALLED = re.compile(rb"(?<![\w$.])[\w$]+(?=\()")
 _IGNORE = re.compile(rb"edge-mcp-ignore[^\r\n]*")
 
 
@@ -119,6 +123,41 @@ def shadowed_imports(proposal: Proposal) -> Iterator[str]:
             was = before.resolve(module.path, found.specifier)
             if was.kind == "file" and was.path not in proposal.edits:
                 yield f"{path} takes the place of {was.path}, which {module.path} imports"
+
+
+def forgotten_imports(proposal: Proposal) -> Iterator[str]:
+    project = proposal.before.surface.project
+    for old, new in proposal.modules:
+        for name in sorted(_free_calls(new) - _free_calls(old)):
+            modules = project.modules_with(name)
+            # Where other code calls it with no import, a bundler or a script tag provides it.
+            is_provided = any(name in _free_calls(module) for module in modules)
+            if not is_provided and (homes := [m.path for m in modules if name in m.exports]):
+                yield f"{new.path} calls {name}, and does not import it from {homes[0]}"
+
+
+def _free_calls(module: Module | None) -> set[str]:
+    """The functions that it calls, and neither declares nor imports."""
+    names = module.spells(_CALLED) if module else ()
+    bare = (name for name in names if (call := call_of(name)) and callee_of(call) is name)
+    return {name.text for name in bare if name.is_name and not declarations(name)} - GLOBALS
+
+
+def broken_descriptors(proposal: Proposal) -> Iterator[str]:
+    """A descriptor that lacks a part is no tool, and would pass for a removal or a helper."""
+    before, after = proposal.before.surface, proposal.after.surface
+    for old, new in proposal.modules:
+        gone = (was for was, now in proposal.pairs if was and not now and was.file == new.path)
+        held = {tool.name for tool in after.tools_in.get(new.path, ())}
+        lingers = any(_names(new, was.name) for was in gone if was.name not in held)
+        is_unused = not (old or held or after.project.importers(new.path))
+        is_helper = basename(new.path).startswith("_") or not before.layout.folder_of(new.path)
+        if lingers or (is_unused and not is_helper and b"inputSchema" in new.data):
+            yield f"{new.path} holds a descriptor that lacks a name, a description or execute"
+
+
+def _names(module: Module, name: str | None) -> bool:
+    return f'\0name\0:\0"{name}\0description\0'.encode(errors="replace") in module.fingerprint
 
 
 def new_errors(proposal: Proposal) -> Iterator[str]:
