@@ -13,6 +13,9 @@ _COMMENT = re.compile(rb"(//|/?\*|#\s|<!--)")
 _MODULE_PATH = re.compile(rb"""["'][.@~$][^"'\s]*["']""")
 # A line that can bring in code from where we cannot read it.
 _BRINGS_CODE = re.compile(rb"\bfrom\s*[\"']|\brequire\(|\bimport\(|\bextends\b|<script\b[^>]*\bsrc")
+_PASSES_ON = re.compile(
+    rb"export\s*\*|\brequire\(|\bextends\b|\.\.\.[\w$]+\(|Object\.assign|<script\b[^>]*\bsrc"
+)
 _SCRIPT_TAG = re.compile(rb"<script\b[^>]*\bsrc")
 _CONFIG = re.compile(
     r"(^|/)([^/]*\.config\.\w+|vercel\.json|netlify\.toml|_redirects|[^/]*nginx[^/]*)$"
@@ -24,29 +27,30 @@ def may_live_on(step: Step, name: str, homes: Collection[str], *, is_global: boo
     """For a function or a member that `homes` defined."""
     word = re.compile(rb"(?<![\w$])%s(?![\w$])" % re.escape(name.encode(errors="replace")))
     for path, lines in _gains(step, name, homes, is_global):
-        opens_up = _BRINGS_CODE if path in homes else _SCRIPT_TAG if is_global else None
+        opens_up = _PASSES_ON if path in homes else _SCRIPT_TAG if is_global else None
         if any(
             word.search(line) or (opens_up and _is_new_source(step, path, line, opens_up))
             for line in lines
         ):
             return True
-        if (is_global and _CONFIG.search(path)) or _is_unreadable(step, path, name, homes):
+        if (is_global and _CONFIG.search(path)) or _is_unreadable(step, path, homes):
             return True
     return False
 
 
-def may_be_served(step: Step, words: list[str], homes: Collection[str]) -> bool:
+def may_be_served(step: Step, words: list[str], homes: Collection[str], *, is_route: bool) -> bool:
     """For a route or an action type that was spelled with `words`, and handled in `homes`."""
     spelled = b"|".join(re.escape(word.encode(errors="replace")) for word in words)
     pattern = re.compile(rb"""(?:[/"'`|]|/\((?:\?:)?)(?:%s)(?![\w-])""" % spelled)
     for path, lines in _gains(step, "", homes, True):
         is_new = path not in step.before.files.paths and not path.endswith(SOURCES)
         if (is_new and pattern.search(f"/{path}".encode(errors="replace"))) or _is_unreadable(
-            step, path, "", homes
+            step, path, homes
         ):
             return True
         if any(
-            pattern.search(_MODULE_PATH.sub(b"", line)) or _REROUTES.search(line) for line in lines
+            pattern.search(_MODULE_PATH.sub(b"", line)) or (is_route and _REROUTES.search(line))
+            for line in lines
         ):
             return True
     return False
@@ -64,7 +68,12 @@ def _gains(
     """The new lines of code, in any language, of the files that could matter."""
     needle, found = name.encode(errors="replace"), []
     for path in step.all_paths:
-        data = None if _PROSE.search(path) or is_test(path) else step.after.files.read(path)
+        is_tools = path in step.after.tool_files and path not in homes
+        data = (
+            None
+            if is_tools or _PROSE.search(path) or is_test(path)
+            else step.after.files.read(path)
+        )
         if data is not None and (everything or path in homes or needle in data):
             found.append(
                 (path, [line for line in step.gained_lines(path) if not _COMMENT.match(line)])
@@ -81,6 +90,6 @@ def _is_new_source(step: Step, path: str, line: bytes, pattern: re.Pattern[bytes
     )
 
 
-def _is_unreadable(step: Step, path: str, name: str, homes: Collection[str]) -> bool:
+def _is_unreadable(step: Step, path: str, homes: Collection[str]) -> bool:
     module = step.after.module(path) if path in homes else None
     return bool(module and module.syntax_errors)

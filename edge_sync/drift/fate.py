@@ -37,29 +37,52 @@ def fate_of(old: Code, step: Step) -> Fate:
     new = [
         code
         for code in _new_like(old, paths, step)
-        if _is_copy(old, code) or not any(_is_copy(other, code) for other in others)
+        if _is_copy(old, code, step) or not any(_is_copy(other, code, step) for other in others)
     ]
     if symbols.is_member(old):  # a stub, an override and a wrapper of one name are one successor
-        nearest = sorted(new, key=lambda code: (code.file == old.file, _is_copy(old, code)))
+        nearest = sorted(new, key=lambda code: (code.file == old.file, _is_copy(old, code, step)))
         new = list({symbols.symbol(code): code for code in nearest}.values())
     preferred = [code for code in new if symbols.symbol(code) in {name, *called}]
     alike = [code for code in new if likeness(_essence(old), _essence(code)) >= ALIKE]
-    copies = [code for code in alike if _is_copy(old, code)]
+    copies = [code for code in alike if _is_copy(old, code, step)]
     chosen = [code for code in preferred if _is_lightly_edited(old, code)] if preferred else copies
-    has_rival = len(alike) > 1 or any(_is_copy(other, code) for other in others for code in chosen)
+    has_rival = len(alike) > 1 or any(_is_copy(o, code, step) for o in others for code in chosen)
     # Callers settle which of several lookalikes it is, but not which of two exact copies.
     contested = len(copies) > 1 or len(preferred) > 1 or (has_rival and not preferred)
     if len(chosen) == 1 and not contested and _takes_the_same(old, chosen[0]):
         return Fate(chosen[0], intact=chosen[0] in copies)
-    named_alike = [code for code in new if _words(symbols.symbol(code)) & _words(name)]
+    named_alike = [code for code in new if _is_named_alike(old, code)]
     candidates = tuple(dict.fromkeys([*preferred, *alike, *named_alike, *_stand_ins(old, step)]))
-    return Fate(None, candidates, not (candidates or called or step.has_new_calls(name)))
+    return Fate(None, candidates, not (candidates or called or _has_new_calls(name, step)))
+
+
+def _has_new_calls(name: str, step: Step) -> bool:
+    """Other than of a function that was merely renamed."""
+    for called in step.new_calls(name):
+        paths = (
+            path for path in step.paths if called.encode() in (step.after.files.read(path) or b"")
+        )
+        new = (
+            code
+            for path in paths
+            for code in step.turnover(path)[1]
+            if symbols.symbol(code) == called
+        )
+        if not any(is_known(code, step) for code in new):
+            return True
+    return False
+
+
+def _is_named_alike(old: Code, new: Code) -> bool:
+    """`setLine(line)` may do the job of `addLine(id, n)`; `countLines()` cannot."""
+    takes_nothing = symbols.parameters_of(new) == [] and symbols.parameters_of(old)
+    return not takes_nothing and bool(_words(symbols.symbol(old)) & _words(symbols.symbol(new)))
 
 
 def is_known(code: Code, step: Step) -> bool:
     """Whether a new definition is only an old one under another name or in another file."""
     paths = _related(code, step, step.before, set()) if symbols.name_of(code) else []
-    return any(_is_copy(old, code) for path in paths for old in step.turnover(path)[0])
+    return any(_is_copy(old, code, step) for path in paths for old in step.turnover(path)[0])
 
 
 def _related(code: Code, step: Step, project: Project, names: set[str]) -> list[str]:
@@ -76,14 +99,14 @@ def _new_like(old: Code, paths: list[str], step: Step) -> Iterator[Code]:
     new = [code for path in paths for code in step.turnover(path)[1]]
     module = step.after.module(old.file)
     if module and symbols.is_member(old):  # fields, which the list of definitions leaves out
-        had = {symbols.symbol(code) for code in symbols.siblings(old)}
         holders = symbols.counterparts(symbols.named(old.parent), module)
         fields = (code for holder in holders for code in holder.walk() if code.kind == old.kind)
         owner = symbols.qualified(old.parent)
         new += [
             c
             for c in fields
-            if symbols.symbol(c) not in had and symbols.qualified(c.parent) == owner
+            if not symbols.definitions(old.module, symbols.symbol(c))
+            and symbols.qualified(c.parent) == owner
         ]
     for code in dict.fromkeys(new):
         # A function inside another is out of a tool's reach, unless the old one stood there too.
@@ -97,7 +120,7 @@ def _stand_ins(old: Code, step: Step) -> Iterator[Code]:
     home, wanted = step.after.module(old.file), symbols.parameters_of(old)
     neighbours = symbols.all_definitions(home) if home else []
     forwarded = usage.forwards_to(old)
-    yield from (c for c in neighbours if _is_copy(old, c) or symbols.symbol(c) == forwarded)
+    yield from (c for c in neighbours if _is_copy(old, c, step) or symbols.symbol(c) == forwarded)
     needles = [name.encode() for names in wanted or () for name in names]
     for path in step.paths if needles else ():
         if all(needle in b" ".join(step.gained_lines(path)) for needle in needles):
@@ -109,13 +132,14 @@ def replacements(name: str, step: Step) -> set[str]:
     """The names that now stand where the app's code used `name`."""
     found, token = set(), name.encode()
     for old, new in step.users(name):
-        words = tokens(old.root)
+        words, filling = tokens(old.root), set()
         for index, word in enumerate(words):
             if word == token and words[index - 1] not in _DECLARES:
                 start = max(index - _CONTEXT, 0)
-                window = words[start : index + _CONTEXT + 1]
-                found |= filled(window, index - start, new) - filled(window, index - start, old)
-    return {word for word in found if _NAME.fullmatch(word.encode())} - {name}
+                filling |= filled(words[start : index + _CONTEXT + 1], index - start, new)
+        # A neighbour that slid into the gap is no more frequent than it was.
+        found |= {word for word in filling if len(new.names(word)) > len(old.names(word))}
+    return found - {name}
 
 
 def _essence(definition: Code) -> list[bytes]:
@@ -129,12 +153,12 @@ def _essence(definition: Code) -> list[bytes]:
     return known[definition]
 
 
-def _is_copy(old: Code, new: Code) -> bool:
+def _is_copy(old: Code, new: Code, step: Step) -> bool:
     if not 0.5 < (old.end - old.start + 40) / (new.end - new.start + 40) < 2:
         return False
     if _essence(old) != _essence(new):
         return False
-    beside = old.file == new.file and not symbols.is_member(old)
+    beside = new.file in (old.file, step.moved(old.file)) and not symbols.is_member(old)
     is_signature = symbols.is_type(old) and symbols.is_member(old)
     telling = (beside or len(_essence(old)) >= _TELLING_SIZE) and not is_signature
     return telling or symbols.symbol(old) == symbols.symbol(new)
@@ -146,7 +170,7 @@ def _is_lightly_edited(old: Code, new: Code) -> bool:
     if symbols.symbol(old) == symbols.symbol(new):
         return likeness(before, after) >= ALIKE
     if likeness(before, after) < _NEARLY_THE_SAME:
-        return False
+        return _is_relabelled(old, new)
     changes = SequenceMatcher(None, before, after).get_opcodes()
     swaps = (before[a:b] + after[c:d] for tag, a, b, c, d in changes if tag == "replace")
     return not any(len(words) == 2 and not all(map(_NAME.fullmatch, words)) for words in swaps)
@@ -154,8 +178,20 @@ def _is_lightly_edited(old: Code, new: Code) -> bool:
 
 def _takes_the_same(old: Code, new: Code) -> bool:
     """A function that keeps its name may change its parameters: the rule for calls sees to that."""
-    same_name = symbols.symbol(old) == symbols.symbol(new)
-    return same_name or symbols.parameters_of(old) == symbols.parameters_of(new)
+    if symbols.symbol(old) == symbols.symbol(new):
+        return True
+    return symbols.parameters_of(old) == symbols.parameters_of(new) or _is_relabelled(old, new)
+
+
+def _is_relabelled(old: Code, new: Code) -> bool:
+    """Whether the two differ only in that parameters have names which the other never spells."""
+    before, after = _essence(old), _essence(new)
+    lists = [
+        [n.encode() for names in symbols.parameters_of(c) or () for n in names] for c in (old, new)
+    ]
+    renamed = {a: b for a, b in zip(*lists, strict=False) if a != b}
+    is_fresh = not any(name in before for name in renamed.values())
+    return is_fresh and [renamed.get(word, word) for word in before] == after
 
 
 def _words(name: str) -> set[str]:

@@ -11,7 +11,7 @@ from edge_sync.report.results import Place
 from edge_sync.source import bindings, library, mentions, symbols
 from edge_sync.source.code import Code
 from edge_sync.source.platform import BUILT_IN_METHODS, INHERITED
-from edge_sync.source.scopes import declarations
+from edge_sync.source.scopes import declarations, references
 from edge_sync.source.trace import Use, import_uses
 from edge_sync.source.values import Missing, Unknown
 from edge_sync.tools.descriptor import Tool
@@ -21,18 +21,27 @@ def missing_symbols(context: Context) -> Iterator[Drift]:
     seen: set[Code] = set()
     for tool in context.surface.tools:
         lost = [u for u in (*tool.trace.uses, *tool.described.uses) if _leads_nowhere(u, context)]
-        # Of several uses of one name, show a call.
-        lost.sort(key=lambda use: use.call is None)
+        lost.sort(key=lambda use: use.call is None)  # of several uses of one name, show a call
         by_origin = {use.origin: use for use in reversed(lost)}
         seen |= by_origin.keys()
         for use in by_origin.values():
             yield from _judge(tool, _as_imported(use), context)
-    for path, module in context.own_modules():
-        tools = context.surface.tools_in.get(path, [])
+    # Any dead import keeps its whole file from loading.
+    for _, module in context.own_modules():
         for use in import_uses(module, context.project.env):
-            is_lost = _leads_nowhere(use, context) and use.origin not in seen
-            if is_lost and context.surface.feeds_tools(use.site):
-                yield from _judge(tools[0] if len(tools) == 1 else None, use, context)
+            if _leads_nowhere(use, context) and use.origin not in seen:
+                yield from _judge_import(use, context)
+
+
+def _judge_import(use: Use, context: Context) -> Iterator[Drift]:
+    surface = context.surface
+    tools = surface.tools_in.get(use.site.file, [])
+    sites = references(use.site) if use.site.is_name else []
+    reaching = [t for t in tools if any(code.contains(s) for code in t.reached for s in sites)]
+    is_ours = reaching or surface.feeds_tools(use.site)
+    if is_ours or tools:
+        tool = next(iter(reaching), tools[0] if len(tools) == 1 and is_ours else None)
+        yield from (d if is_ours else d._replace(remedy=None) for d in _judge(tool, use, context))
 
 
 def _leads_nowhere(use: Use, context: Context) -> bool:
@@ -103,7 +112,8 @@ def _once_held(
         context.cannot_read(module.path)
     if any(module.syntax_errors for module in modules):
         return
-    if not closed and any(symbols.definitions(module, name) for module in modules):
+    defined = [code for module in modules for code in symbols.definitions(module, name)]
+    if any(symbols.is_assigned(code) or not closed for code in defined):
         return
     was_closed = isinstance(use.value, Missing) and held.was_closed
     in_doubt = was_closed or doubts.may_live_on(step, name, homes, is_global=held.is_guessed)
@@ -130,7 +140,7 @@ def held_in(past: Past, tool: Tool | None, use: Use) -> Held | None:
     uses = [*old.trace.uses, *old.described.uses] if old else []
     uses += import_uses(module, past.project.env) if module else []
     linker = past.surface(*((tool.file, tool.code.file) if tool else ())).linker
-    for one in uses:
+    for one in sorted(uses, key=lambda one: one.site.parent.raw != use.site.parent.raw):
         if (one.member.name, one.site.text) == (use.member.name, use.site.text):
             ties = list(linker.of_use(one))
             linked = [] if bindings.import_source(one.origin) else [tie.code for tie in ties]

@@ -46,7 +46,9 @@ def _has_nothing_left(tool: Tool, gone: list[Use | Signal], context: Context) ->
     if not _takes_the_input(tool, lost):
         return False
     senders = [use for use in tool.trace.uses if use.call and any(map(use.call.contains, sites))]
-    for use in tool.trace.uses:
+    # What the tool closes over was computed before it ran, so is not its doing.
+    running = [tool.site, *filter(symbols.function_in, tool.trace.pieces)]
+    for use in (use for use in tool.trace.uses if any(code.contains(use.site) for code in running)):
         if (
             use.is_type
             or use.origin in origins
@@ -57,14 +59,18 @@ def _has_nothing_left(tool: Tool, gone: list[Use | Signal], context: Context) ->
             continue
         # What only fetched the receiver of the lost call does nothing alone.
         fetched = present(evaluate(use.call, use.env)) if use.call else use.value
-        if fetched not in receivers and _does_more(use, context):
+        if fetched not in receivers and _does_more(use, tool, context):
             return False
     return True
 
 
-def _does_more(use: Use, context: Context) -> bool:
+def _does_more(use: Use, tool: Tool, context: Context) -> bool:
     """Whether it acts on or reads the app, the page or a library."""
     value, code = use.value, use.member.code
+    if isinstance(value, Foreign) and value.name == "setState":
+        return True
+    if use.is_written:
+        return not (code and tool.site.contains(code))
     if code:
         is_data = symbols.is_member(code) and use.call is None
         if symbols.is_parameter(code):
@@ -72,9 +78,9 @@ def _does_more(use: Use, context: Context) -> bool:
         return not (context.surface.is_own(code) or is_data)
     if isinstance(value, Foreign):
         is_pure = value.root.name in PURE or value.name.startswith("use") or "zod" in value.package
-        return not is_pure and (use.call is not None or use.is_written) and not _reads_result(use)
+        return not is_pure and use.call is not None and not _reads_result(use)
     is_unknown_call = use.call is not None and isinstance(value, Unknown | Function)
-    return use.is_written or (is_unknown_call and use.member.name not in BUILT_IN_METHODS)
+    return is_unknown_call and use.member.name not in BUILT_IN_METHODS
 
 
 def _reads_result(use: Use) -> bool:

@@ -10,7 +10,7 @@ from edge_sync.drift.context import Context
 from edge_sync.drift.drift import Drift, drift
 from edge_sync.drift.history import Past
 from edge_sync.report.results import Place
-from edge_sync.source import mentions, symbols, usage
+from edge_sync.source import mentions, routes, symbols, usage
 from edge_sync.source.code import Code
 from edge_sync.source.signals import Signal
 from edge_sync.tools.descriptor import Tool
@@ -36,8 +36,8 @@ def new_operations(context: Context) -> Iterator[Drift]:
             if not tie.is_operation or not tie.code:
                 continue
             if isinstance(tie.cause, Signal) and tie.cause.kind == "request":
-                found = _endpoints(tie, past, context) if "endpoints" not in seen else []
-                seen.add("endpoints")
+                found = _endpoints(tie, past, context) if (tie.link.file,) not in seen else []
+                seen.add((tie.link.file,))
             elif tie.code.file not in past.files.changed:
                 continue
             elif symbols.name_of(tie.code):
@@ -118,15 +118,20 @@ def _actions(tie: Tie, past: Past, context: Context) -> list[tuple[str, Code]]:
 
 
 def _endpoints(tie: Tie, past: Past, context: Context) -> list[tuple[str, Code]]:
-    """New route files in the same folder of routes, which the UI calls."""
-    linker = context.surface.linker
-    route = linker.routes.files.get(tie.link.file, ())
+    """New routes in the same table, and new route files that lie below it or that the UI calls."""
+    table, home = context.surface.linker.routes, tie.link.file
+    route = table.files.get(home, ())
+    if not route:
+        old, new = (routes.handled_in(p.module(home)) for p in (past.project, context.project))
+        is_rename = old.keys() - new.keys()
+        return [] if is_rename or not old else [(k, c) for k, c in new.items() if k not in old]
     found = []
     for path in past.changed:
-        other = linker.routes.files.get(path, ())
-        if route and other[:1] == route[:1] and path not in past.files.paths:
+        other = table.files.get(path, ())
+        if other[:1] == route[:1] and path not in past.files.paths:
             text, module = "/" + "/".join(other), context.project.module(path)
-            is_called = any(not end.serves for end in linker.routes.mentions(text, "request"))
-            if module and is_called and not context.step(past).origin(path):
+            callers = (end for end in table.mentions(text, "request") if not end.serves)
+            is_akin = other[: len(route)] == route or any(callers)
+            if module and is_akin and not context.step(past).origin(path):
                 found.append((text, module.root))
     return found

@@ -34,18 +34,25 @@ def outcome(signal: Signal, past: Past, had: list[Mention], context: Context) ->
     words = words or (routes.words(signal.text)[-1:] if is_route else [mentions.needle(signal)])
     named = [end for end in linker.ends(signal) if not end.serves and not end.is_partial]
     in_doubt = (
-        doubts.may_be_served(step, words[-1:], homes)
+        doubts.may_be_served(step, words[-1:], homes, is_route=is_route)
         or linker.routes.is_redirected(named)
         or (is_route and not signal.sure and named)
     )
     if new:
         return Outcome(not in_doubt, new, _parts(old, new) if is_route else ((old, new),))
+    handlers = {end.file for end in had if end.serves or _unit(end, past)}
     # A constant, a catch-all page or new code from elsewhere may answer to it.
     taken_over = is_route and linker.routes.has_catch_all(signal.text)
-    if in_doubt or named or taken_over or doubts.has_new_sources(step, homes):
+    if in_doubt or named or taken_over or doubts.has_new_sources(step, handlers):
         return Outcome(False)
-    left_nothing = not (step.has_new_calls(words[-1]) or _has_new_strings(step, words[-1]))
-    return Outcome(True, removed=left_nothing and not (is_route and _has_new_routes(past, context)))
+    left_nothing = not (step.new_calls(words[-1]) or _has_new_strings(step, words[-1]))
+    has_new_method = any(end.methods for end in had) and any(map(step.gained_lines, homes))
+    return Outcome(
+        True,
+        removed=left_nothing
+        and not has_new_method
+        and not (is_route and _has_new_routes(past, context)),
+    )
 
 
 def _unit(end: Mention, past: Past) -> Code | None:

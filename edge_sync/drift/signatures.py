@@ -15,7 +15,6 @@ from edge_sync.drift.parameters import (
     plan_for,
 )
 from edge_sync.source import calls, fit, symbols
-from edge_sync.source.evaluate import evaluate
 from edge_sync.source.kinds import is_typescript
 from edge_sync.source.tokens import same_code
 from edge_sync.source.trace import Use
@@ -114,11 +113,8 @@ def _since_written(tool: Tool, use: Use, callee: Function, context: Context) -> 
     if plan != list(range(len(plan))) or dropped:
         if already_follows(written, now, plan):
             return None
-        inputs = tuple(
-            name
-            for code in dropped
-            for name in fit.carried(evaluate(calls.value_of(code), use.env))
-        )
+        reads = (one for one in tool.trace.uses if any(code.contains(one.site) for code in dropped))
+        inputs = tuple(dict.fromkeys(name for one in reads for name in fit.carried(one.value)))
         remedy = None if new else Rearranged(use.call, tuple(plan), tuple(dropped), inputs)
         found = _report(tool, use, callee, "with the arguments that it used to take", hint, remedy)
         return found._replace(altered=() if intact else found.finding.evidence)

@@ -56,18 +56,23 @@ class Step:
                 if old and new:
                     yield old, new
 
-    def has_new_calls(self, text: str) -> bool:
-        """Whether any function that used `text` now calls something that it did not."""
+    def new_calls(self, text: str) -> set[str]:
+        """What the functions and templates that used `text` now call, and did not."""
+        found: set[str] = set()
         for old, new in self.users(text):
+            if not all(map(old.is_script, old.offsets(text))):
+                gained = usage.markup_calls(new) - usage.markup_calls(old)
+                found |= {name.decode(errors="replace") for name in gained}
             uses = (old.at(offset) for offset in old.offsets(text) if old.is_script(offset))
             callers = {symbols.enclosing_function(c) for c in uses if not symbols.is_declaration(c)}
             for caller in callers:
                 now = symbols.counterparts(caller, new) if symbols.name_of(caller) else []
                 namesakes = symbols.counterparts(caller, old) if now else [old.root]
                 before = {name for code in namesakes for name in usage.called_names(code)}
-                if any(usage.called_names(code) - before for code in now or [new.root]):
-                    return True
-        return False
+                found |= {
+                    n for code in now or [new.root] for n in usage.called_names(code)
+                } - before
+        return found
 
     def moved(self, path: str) -> str | None:
         """The file that a deleted one became."""

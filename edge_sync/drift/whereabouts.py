@@ -86,7 +86,7 @@ def _of_symbol(tool: Tool | None, use: Use, held: Held, context: Context) -> Whe
     if not symbols.is_member(old) and (still := _today(old, context)):
         remedy = None if _barred(still, old.module, context) else _remedy(use, old, still, context)
         return Whereabouts(f"{name} is still in {still.file}", remedy, (place(still),))
-    fate, commit = _fate(held, context)
+    fate, commit, last = _fate(held, context)
     when = f" in {commit[:7]}" if commit else ""
     if (new := fate.successor) is None:
         names = [f"{symbols.symbol(code)} ({code.file})" for code in fate.candidates[:3]]
@@ -94,7 +94,7 @@ def _of_symbol(tool: Tool | None, use: Use, held: Held, context: Context) -> Whe
         removed = (
             fate.removed
             and _is_certainly_gone(name, held, context)
-            and not _was_replaced(use, held, context)
+            and not _was_replaced(use, last, context)
         )
         hint = f"{name} was {'removed' if removed or names else f'taken out of {old.file}'}{when}"
         return Whereabouts(hint + guess, None, tuple(map(place, fate.candidates)), removed)
@@ -102,7 +102,9 @@ def _of_symbol(tool: Tool | None, use: Use, held: Held, context: Context) -> Whe
         [f"renamed to {symbols.symbol(new)}"] if symbols.symbol(new) != symbols.symbol(old) else []
     )
     changes += [f"moved to {new.file}"] if new.file != old.file or not changes else []
-    barred = _barred(new, old.module, context) or _takes_others(tool, use, old, new, context)
+    barred = _barred(new, old.module, context) or _takes_others(
+        tool, use, last.targets[0], new, context
+    )
     remedy = None if barred else _remedy(use, old, new, context)
     hint = f"{name} was {' and '.join(changes)}{when}{barred}"
     return Whereabouts(hint, remedy, (place(new),), altered=not fate.intact)
@@ -124,6 +126,13 @@ def _is_certainly_gone(name: str, held: Held, context: Context) -> bool:
         or any(symbols.definitions(m, name) for m in modules)
     ):
         return False
+    # While the edit is uncommitted and the app still uses the name, it is only half made.
+    users = (
+        m for m in context.project.modules_with(name) if m.path not in context.project.tool_files
+    )
+    is_pending = not homes.isdisjoint(context.surface.app.tree.uncommitted)
+    if is_pending and symbols.is_distinctive(name) and any(module.names(name) for module in users):
+        return False
     return not doubts.may_live_on(context.step(held.past), name, homes, is_global=held.is_guessed)
 
 
@@ -137,14 +146,14 @@ def _takes_others(tool: Tool | None, use: Use, old: Code, new: Code, context: Co
     if not then and (held := held_in(context.history.past(commit), tool, use)):
         then = held.targets
     had = [symbols.parameters_of(code) for code in then if symbols.function_in(code)]
-    return ", and its parameters changed" if had and symbols.parameters_of(new) not in had else ""
+    return ", and its parameters changed" if had and symbols.parameters_of(old) not in had else ""
 
 
-def _fate(held: Held, context: Context) -> tuple[Fate, str | None]:
-    """What became of the target, judged from just before the commit that took it away."""
+def _fate(held: Held, context: Context) -> tuple[Fate, str | None, Held]:
+    """What became of the target, the commit that took it away, and the state just before that."""
     history = context.history
     old = next((code for code in held.targets if symbols.body_of(code)), held.targets[0])
-    past, first, fate = held.past, None, Fate()
+    past, first, last = held.past, None, None
     for _ in range(_MAX_RENAMES):
         name = symbols.symbol(old)
         commit = history.removal(past, old.file, name) if name else None
@@ -154,18 +163,19 @@ def _fate(held: Held, context: Context) -> tuple[Fate, str | None]:
             same := [c for c in symbols.counterparts(old, module) if symbols.same_place(c, old)]
         ):
             past, old = history.past(f"{commit}^"), same[0]
+        last = last or held._replace(past=past, targets=[old, *held.targets])
         # The commit alone is the smaller difference, and so the clearer evidence.
         between = context.fate(old, past, history.past(commit)) if commit else Fate()
         if commit is None or between.successor is None:
-            return context.fate(old, past), first
+            return context.fate(old, past), first, last
         if today := _today(between.successor, context):
             kept = symbols.parameters_of(between.successor) == symbols.parameters_of(today)
+            if not kept and name != symbols.symbol(today):
+                return Fate(None, (today,)), first, last
             intact = between.intact and symbols.is_unchanged(today, between.successor.module)
-            return Fate(today, intact=intact) if kept or name == symbols.symbol(today) else Fate(
-                None, (today,)
-            ), first
+            return Fate(today, intact=intact), first, last
         past, old = history.past(commit), between.successor
-    return fate, first
+    return Fate(), first, last or held
 
 
 def _remedy(use: Use, old: Code, new: Code, context: Context) -> Remedy | None:

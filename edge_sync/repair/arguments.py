@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from edge_sync.drift.drift import Drift, Rearranged
-from edge_sync.source import refactor
+from edge_sync.source import refactor, symbols
 from edge_sync.source.calls import arguments_of
 from edge_sync.source.code import Code
 from edge_sync.source.edits import Editor, source_text
@@ -13,18 +13,21 @@ from edge_sync.source.fit import reads_of_input
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.surface import Surface
 
+_EFFECT = re.compile(rb"\bawait |\+\+|--|[^=!<>]=[^=>]")
 _REMARK = re.compile(rb",?([ \t]*//[^\r\n]*|(?=\r?\n))")
 
 
 def follow_parameters(drifts: list[Drift], editor: Editor, surface: Surface) -> list[Drift]:
     remedies = [(d, d.remedy) for d in drifts if isinstance(d.remedy, Rearranged)]
     calls = {remedy.call for _, remedy in remedies}
-    # A call inside another waits for the next round, and a dropped `await` may have had an effect.
+    nested = {
+        c for call in calls for outer in call.ancestors() if outer in calls for c in (call, outer)
+    }
     done = [
         (one, remedy)
         for one, remedy in remedies
-        if calls.isdisjoint(remedy.call.ancestors())
-        and not any(b"await " in code.raw for code in remedy.dropped)
+        if remedy.call not in nested
+        and not any(_EFFECT.search(code.raw) for code in remedy.dropped)
     ]
     for remedy in {remedy.call: remedy for _, remedy in done}.values():
         _rearrange(remedy, editor)
@@ -79,10 +82,8 @@ def _drop_input(
     field = tool.schema.fields.get((name,))
     if not field or not field.code or field.code.file not in surface.layout.files:
         return False
-    others = (t.schema.fields.get((name,)) for t in surface.tools if t is not tool)
-    if not surface.is_own(field.code) or any(
-        other and other.code is field.code for other in others
-    ):
+    parts = [field.code, *([tool.schema.required] if tool.schema.required else [])]
+    if not all(_is_its_alone(code, tool, surface) for code in parts):
         return False
     reads = reads_of_input(tool.trace.uses, name)
     if not all(any(code.contains(read) for code in dropped) for read in reads):
@@ -100,3 +101,11 @@ def _carry_remark(source: Code, target: Code, editor: Editor) -> None:
     old, new = (_REMARK.match(code.module.data, code.end) for code in (target, source))
     if old and new and old[1] != new[1] and target.line != source.line:
         editor.splice(target.module, *old.span(1), new[1].decode(errors="surrogateescape"))
+
+
+def _is_its_alone(code: Code, tool: Tool, surface: Surface) -> bool:
+    if tool.site is tool.code and tool.site.contains(code):
+        return True
+    others = (piece for t in surface.tools if t is not tool for piece in t.described.pieces)
+    is_public = any(symbols.is_exported(one) for one in code.ancestors() if symbols.name_of(one))
+    return surface.is_own(code) and not is_public and not any(p.contains(code) for p in others)

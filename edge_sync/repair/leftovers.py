@@ -6,6 +6,8 @@ from edge_sync.source import refactor, symbols
 from edge_sync.source.code import Code
 from edge_sync.source.edits import Editor
 from edge_sync.source.module import Module
+from edge_sync.source.ownership import is_dependency
+from edge_sync.source.scopes import references
 from edge_sync.tools.surface import Surface
 
 
@@ -20,7 +22,8 @@ def without_leftovers(surface: Surface, path: str, data: bytes) -> bytes:
         names = [
             name for name in unused if _key(name) not in unused_before and refactor.is_inert(name)
         ]
-        for entry in refactor.binding_entries(names):
+        listed = (use for name in names for use in references(name))
+        for entry in (*refactor.binding_entries(names), *filter(is_dependency, listed)):
             editor.remove(entry)
         edited = editor.result().get(path)
         if edited is None or edited == data:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from edge_sync.drift.drift import Drift, Obsolete
 from edge_sync.repair.registrar import Irremovable, entries_of, unlisting
-from edge_sync.source import refactor
+from edge_sync.source import listing, refactor
 from edge_sync.source.code import Code
 from edge_sync.source.edits import Editor
 from edge_sync.source.exporting import imported_as
@@ -77,9 +77,13 @@ def _within_the_file(tool: Tool, surface: Surface) -> list[Code]:
     names = refactor.names_bound(entry)
     entries = [entry, *entries_of(names, entry)]
     public = {
-        key for key, export in module.exports.items() if set(names) & set(declarations(export.code))
+        key
+        for key, export in module.exports.items()
+        if entry.contains(export.code) or set(names) & set(declarations(export.code))
     }
     for _, found in surface.project.importers(tool.file) if public else ():
+        if not listing.is_static_import(found.statement) or "*" in map(imported_as, found.names):
+            raise Irremovable  # it may be read by name from the module as a whole
         locals_ = [name for name in found.names if imported_as(name) in public]
         entries += [*entries_of(locals_, found.statement), *refactor.binding_entries(locals_)]
         entries += refactor.reexports(found, public)

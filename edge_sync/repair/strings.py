@@ -14,6 +14,14 @@ def follow_strings(drifts: list[Drift], editor: Editor, surface: Surface) -> lis
     for one in drifts:
         assert isinstance(one.remedy, Respelled)
         string, parts = one.remedy
+        agreeing = {other.tool for other in drifts if other.remedy == one.remedy}
+        senders = (
+            t
+            for t in surface.tools_in.get(string.file, ())
+            if any(s.code is string for s in t.trace.signals)
+        )
+        if not agreeing.issuperset(senders):  # a constant that another tool still needs as it is
+            continue
         text = source_text(string)
         for old, new in parts:
             escaped = quoted(new, string)[1:-1]

@@ -16,7 +16,6 @@ from edge_sync.source.scopes import (
     declaration_of,
     declarations,
     is_top_level,
-    names_in,
 )
 from edge_sync.source.values import (
     UNKNOWN,
@@ -289,5 +288,5 @@ def import_source(site: Code) -> Code | None:
 
 def named_at(name: str, site: Code, env: Env) -> Member:
     """What `name` would stand for if it were written at `site`."""
-    names = names_in(site.module.root).get(name)
-    return declared(names, env.project.env) if names else library.global_member(name, site, env)
+    names = declarations(site, name=name)
+    return declared(names, env) if names else library.global_member(name, site, env)

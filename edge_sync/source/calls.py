@@ -18,6 +18,7 @@ from edge_sync.source.values import (
     Input,
     Items,
     Lazy,
+    Missing,
     Parameter,
     Primitive,
     Struct,
@@ -174,6 +175,8 @@ def result(call: Code, env: Env) -> Value:
     callee = present(evaluate.evaluate(target, env))
     if isinstance(callee, Foreign):
         return library.call_result(callee, arguments, types.type_arguments(call, env), call, env)
+    if isinstance(callee, Missing | bindings.Unreadable):
+        return bindings.Unreadable(callee.home if isinstance(callee, Missing) else callee.path)
     if isinstance(callee, Class):
         return objects.of_class(callee)
     functions = [one for one in options(callee) if isinstance(one, Function)]
@@ -224,8 +227,3 @@ def has_spread(call: Code) -> bool:
     return (
         listed is None or listed.kind != "arguments" or listed.child("spread_element") is not None
     )
-
-
-def value_of(entry: Code) -> Code:
-    """An argument, or the value of an object's entry."""
-    return entry.children[-1] if entry.kind == "pair" else entry

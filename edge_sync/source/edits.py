@@ -16,6 +16,7 @@ _ASIDE = rb"(?:[ \t]|/\*(?:(?!\*/).)*\*/)*+"  # spaces and comments within a lin
 _REST_OF_LINE = re.compile(_ASIDE + rb"[,;]?" + _ASIDE + rb"(?://[^\r\n]*)?(?:\r?\n|\Z)")
 _FOLLOWER = re.compile(rb"[ \t]*+(?![\r\n}\])]|//|\Z)")
 _BLANK_LINE = re.compile(rb"[ \t]*\r?\n")
+_NEXT_LINES_GUARD = re.compile(rb"(?<=\S)\s*\n\s*;\Z")
 _CLOSER = re.compile(rb"\s*(?:[}\])]|</script|\Z)")
 _HEADER = re.compile(
     rb"""(?:\xef\xbb\xbf)?(?:(?://|#!).*\n|/\*(?!\*)(?s:(?!\*/).)*\*/\r?\n"""
@@ -193,7 +194,9 @@ def _cut(run: list[Code]) -> Iterator[Splice]:
     data = run[0].module.data
     spans: list[tuple[int, int]] = []
     for line in _by_line(run):
-        rest = _REST_OF_LINE.match(data, line[-1].end)
+        # Where semicolons are left out, one that starts the next line is parsed as this line's.
+        guard = _NEXT_LINES_GUARD.search(data, line[-1].start, line[-1].end)
+        rest = _REST_OF_LINE.match(data, guard.start() if guard else line[-1].end)
         if starts_line(line[0]) and rest:
             start = _line_start(line[0].module, _comment_start(line[0], rest))
             if spans and not data[spans[-1][1] : start].strip():

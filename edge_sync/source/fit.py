@@ -139,7 +139,7 @@ def is_void(wanted: Value) -> bool:
 
 def reads_of_input(uses: list[Use], name: str) -> list[Code]:
     """Where the input `name`, or the whole input, is put to use, and not only given a name."""
-    found = []
+    found = [use.site for use in uses if use.site.text == "arguments"]
     for use in uses:
         paths = [one.path for one in options(use.value) if isinstance(one, Input)]
         whole = (use.site.parent if use.receiver else use.site).wrapped()
@@ -155,7 +155,7 @@ def provenance(use: Use) -> list[object]:
     """Where each argument's value comes from: the inputs that it is, or else its variables."""
     found: list[object] = []
     for code in arguments_of(use.call) if use.call else ():
-        values = options(evaluate(code, use.env))
+        values = options(evaluate(code, use.env)) if b"(" not in code.raw else []
         paths = [one.path for one in values if isinstance(one, Input)]
         names = (binding(name) for name in code.walk() if name.kind in NAMES)
         found.append(

@@ -231,7 +231,7 @@ def _same(made: Foreign, first: Value) -> Value | None:
 def _converted(made: Foreign, first: Value) -> Value | None:
     if isinstance(first, Input):
         return Input(first.path, checked=True)
-    return first if made.name != "parse" and text_of(first) else None
+    return first if made.name in ("String", "encodeURIComponent") and text_of(first) else None
 
 
 def _key(one: Member) -> Lazy:
@@ -243,7 +243,7 @@ _RESULTS: dict[str, Callable[[Foreign, Value], Value | None]] = {
     **dict.fromkeys(("structuredClone", "useEffectEvent", "cache"), _same),
     **dict.fromkeys(("reactive", "$state"), _held),
     **dict.fromkeys(("useContext", "inject", "getContext"), _provided),
-    **dict.fromkeys(("String", "encodeURIComponent", "parse"), _converted),
+    **dict.fromkeys(("String", "Number", "Boolean", "encodeURIComponent", "parse"), _converted),
     "useMemo": _memoised,
     "useState": _state,
     "useReducer": _reducer,

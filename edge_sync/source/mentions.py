@@ -24,6 +24,7 @@ class Mention(NamedTuple):
     text: str
     serves: bool = False  # it declares the route, as opposed to naming it
     is_partial: bool = False  # it gives only the start or the end of the path
+    methods: tuple[str, ...] = ()  # the only ones that it serves, where it says
 
     def line(self, project: Project) -> int:
         return (project.files.read(self.file) or b"").count(b"\n", 0, self.offset) + 1

@@ -66,7 +66,9 @@ def member(value: Value, name: str, site: Code, env: Env) -> Member:
     if isinstance(value, Items) and name.isdigit():
         inside = int(name) < len(value.known)
         return Member("", None, value.known[int(name)] if inside else value.rest or unknown)
-    if isinstance(value, Missing) and value.kind != "member":
+    if isinstance(value, bindings.Unreadable) or (
+        isinstance(value, Missing) and value.kind != "member"
+    ):
         return Member(name, None, ready(value))
     if isinstance(value, Unknown | Function) or is_untyped(value):
         return Member(name, None, partial(Unknown, site))

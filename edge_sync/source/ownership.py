@@ -133,3 +133,8 @@ def _dependency_lists(root: Code) -> Iterator[Code]:
     for code in root.ancestors():
         if code.kind == "call_expression" and _HOOK.search(callee_of(code).raw + b"("):
             yield from (a for a in arguments_of(code)[1:] if a.kind == "array")
+
+
+def is_dependency(name: Code) -> bool:
+    """Whether `name` stands in a hook's list of dependencies."""
+    return name.parent.kind == "array" and name.parent in _dependency_lists(name)

@@ -6,14 +6,16 @@ import re
 from collections.abc import Iterator
 
 from edge_sync.source import symbols
-from edge_sync.source.calls import arguments_of
+from edge_sync.source.calls import arguments_of, callee_of
 from edge_sync.source.code import FUNCTIONS, Code
 from edge_sync.source.edits import Editor, quoted, source_text
+from edge_sync.source.evaluate import ACCESSES
 from edge_sync.source.module import Import, Module
-from edge_sync.source.ownership import entry_of, list_entry
+from edge_sync.source.ownership import entry_of, is_dependency, list_entry
 from edge_sync.source.scopes import PARAMETERS, binding, declaration_of, declared_names, references
 
 _IDENTIFIER = re.compile(r"(?!\d)[\w$]+")
+_REGISTERS = re.compile(r"(?i)regist|provide|mcp|tool|expose|\.(push|add|set)$")
 _RESERVED = frozenset(
     "await break case catch class const continue debugger default delete do else enum export"
     " extends false finally for function if import in instanceof interface let new null package"
@@ -53,7 +55,8 @@ def rename(editor: Editor, site: Code, name: str, everywhere: bool) -> str:
     binds = shorthand or (site.parent.kind == "import_specifier" and len(site.parent.children) == 1)
     text = quoted(name, site) if site.kind == "string" else name
     in_use = any(c.kind != "property_identifier" for c in site.module.names(name))
-    if binds and name != site.text and (in_use or not everywhere):
+    is_shared = name in _RESERVED or declaration_of(site).parent.parent.kind == "export_statement"
+    if binds and name != site.text and (in_use or is_shared or not everywhere):
         text = f"{name}{':' if shorthand else ' as'} {site.text}"
     elif binds and name != site.text:
         for use in references(site):
@@ -133,7 +136,8 @@ def unreferenced(module: Module) -> Iterator[Code]:
             continue
         for name in declared_names(code):
             used = any(
-                not code.contains(use) or code.kind == "object_pattern" for use in references(name)
+                (not code.contains(use) or code.kind == "object_pattern") and not is_dependency(use)
+                for use in references(name)
             )
             has_rest = (
                 list_entry(name).parent.child("rest_pattern")
@@ -148,11 +152,11 @@ def unreferenced(module: Module) -> Iterator[Code]:
 def is_inert(name: Code) -> bool:
     """Whether a declaration can go without changing what the file does when it runs."""
     holder = declaration_of(name)
+    if any(map(references, set(declared_names(holder)) - {name})):
+        return True  # the declaration stays, for its other names
     pieces = holder.walk(skip=FUNCTIONS) if holder.kind == "variable_declarator" else ()
     calls = [code.text for code in pieces if code.kind in ("call_expression", "await_expression")]
-    return all(
-        re.match(r"z\.|String\(|Number\(|Object\.|use(Ref|Callback|Memo)\b", call) for call in calls
-    )
+    return all(re.match(r"z\.|String\(|Number\(|Object\.|use[A-Z]", call) for call in calls)
 
 
 def removable(code: Code) -> Code | None:
@@ -161,23 +165,44 @@ def removable(code: Code) -> Code | None:
         return code.parent
     if (
         code.parent.kind == "arguments"
-        and code.parent.parent.children[0].text.endswith(".push")
-        and len(arguments_of(code.parent.parent)) > 1
+        and callee_of(code.parent.parent).text.endswith(".push")
+        and len(code.parent.children) > 1
     ):
         return code
     entry = entry_of(code)
+    if not all(
+        _only_passes_on(one, code, entry) for one in code.ancestors() if entry.contains(one)
+    ):
+        return None
     factory = entry.enclosing(FUNCTIONS)
     if factory and (entry.parent.kind == "return_statement" or entry.parent is factory):
-        body = factory.field("body")
+        body, holder = factory.field("body"), symbols.named(factory)
         is_all = body is entry or (body is not None and len(body.children) == 1)
         return (
-            symbols.statement_of(symbols.named(factory))
-            if is_all and symbols.function_in(symbols.named(factory)) is factory
+            symbols.statement_of(holder)
+            if is_all and symbols.function_in(holder) is factory
             else None
         )
-    if entry.parent.kind == "array" and _is_used_by_position(entry.parent):
-        return None
-    return entry if entry.parent.kind in _REMOVABLE_FROM else None
+    is_free = entry.parent.kind in _REMOVABLE_FROM and not _is_picked_out(entry)
+    return entry if is_free else None
+
+
+def _only_passes_on(around: Code, code: Code, entry: Code) -> bool:
+    """Whether a piece between `code` and its entry does nothing but wrap or register it."""
+    if around.kind == "variable_declarator":
+        return around.children[0].is_name
+    if around.kind != "call_expression":
+        return True
+    callee, arguments = callee_of(around), arguments_of(around)
+    if callee.contains(code):  # `createTool(game)`, or `register(tool).catch(log)`
+        return callee.unwrapped() is code or callee.text.endswith(".catch")
+    others = (piece for one in arguments[1:] for piece in one.walk(skip=FUNCTIONS))
+    if not arguments[0].contains(code) or any(piece.kind == "call_expression" for piece in others):
+        return False
+    is_outermost = entry.kind == "expression_statement" and not entry.contains(
+        around.enclosing(("arguments",)) or entry.parent
+    )
+    return not is_outermost or bool(_REGISTERS.search(callee.text))
 
 
 def names_bound(entry: Code) -> list[Code]:
@@ -235,16 +260,16 @@ def effects(module: Module) -> Iterator[Code]:
     )
 
 
-def _is_used_by_position(array: Code) -> bool:
-    holder = array.wrapped().parent
+def _is_picked_out(entry: Code) -> bool:
+    """Whether its array is read by position, or its object by this entry's key."""
+    holder = entry.parent.wrapped().parent
     name = holder.field("name") if holder.kind == "variable_declarator" else None
-    if name is None or name.kind == "array_pattern":
-        return name is not None
-    users = [use.wrapped().parent for use in references(name)]
-    indexed = (
-        user.children[-1].kind == "number" for user in users if user.kind == "subscript_expression"
-    )
-    return any(indexed) or any(user.child("array_pattern") for user in users)
+    if name is None or entry.parent.kind not in ("array", "object"):
+        return False
+    users = [use.wrapped().parent for use in references(name)] if name.is_name else [holder]
+    keys = [user.children[-1] for user in users if user.kind in ACCESSES]
+    picks = any(key.kind == "number" or key.key == symbols.symbol(entry) for key in keys)
+    return picks or any(user.child("array_pattern", "object_pattern") for user in users)
 
 
 def passes_an_import(call: Code) -> bool:

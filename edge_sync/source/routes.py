@@ -6,7 +6,9 @@ import re
 from functools import cached_property
 from posixpath import dirname
 
-from edge_sync.source.mentions import QUOTES, Mention, line_before, spelled
+from edge_sync.source.code import Code
+from edge_sync.source.mentions import QUOTES, Mention, line_before, sending_call, spelled
+from edge_sync.source.module import Module
 from edge_sync.source.project import Project
 from edge_sync.source.signals import as_path
 from edge_sync.source.values import HOLE
@@ -40,7 +42,11 @@ _ROUTING_CONFIG = re.compile(
     r"(^|/)((next|nuxt|astro)\.config|middleware|proxy|hooks\.server)[./]|redirect"
 )
 _HANDLES = re.compile(rb"(?<!axios)\.(get|post|put|patch|delete|all)\(\s*$")
+_HANDLED = re.compile(rb"""\.(get|post|put|patch|delete)\(\s*["'`](/[^"'`]*)""")
 _SERVER = re.compile(rb"\b(Router|express|Hono|Elysia|[fF]astify)\(")
+_METHOD_IN_NAME = re.compile(r"\.(get|post|put|patch|delete)\.\w+$")
+_HAS_HANDLERS = re.compile(r"/(route|\+server)\.\w+$")
+_METHOD = re.compile(rb"\b(GET|POST|PUT|PATCH|DELETE)\b")
 _MOUNTS = re.compile(rb"\b(app|router|server)\.(use|route)\(\s*$")
 _TABLE_FILE = re.compile(r"(route|path|endpoint)s?\.\w+$", re.I)
 _CONSTANT = re.compile(rb"\w\s*[:=]\s*$")
@@ -125,7 +131,7 @@ class Routes:
         """What serves `path`, then what else names it."""
         used = segments(path)
         found = [
-            Mention(file, 0, "/" + "/".join(route), True)
+            Mention(file, 0, "/" + "/".join(route), True, methods=self._methods(file))
             for word in words(path) or [""]
             for file in self._files_by_word.get(word, ())
             if _serves(route := self.files[file], used, kind)
@@ -144,6 +150,12 @@ class Routes:
             for word in route or [""]:
                 found.setdefault(word, []).append(file)
         return found
+
+    def _methods(self, file: str) -> tuple[str, ...]:
+        named = _METHOD_IN_NAME.search(file)
+        data = self.project.files.read(file) or b"" if _HAS_HANDLERS.search(file) else b""
+        exported = () if b"export *" in data else _METHOD.findall(data)
+        return (named[1],) if named else tuple(word.decode().lower() for word in exported)
 
     def is_redirected(self, ends: list[Mention]) -> bool:
         return any(_ROUTING_CONFIG.search(end.file) for end in ends)
@@ -180,9 +192,20 @@ def _mention(
         # Routers nest and are mounted, so a declaration may give only the end of the path.
         nests = kind == "request" or text[0] != "/"
         if _serves(route, used, kind) or (nests and used[-len(route) :] == route):
-            return Mention(file, start, text, True, not fits(used, route))
+            verb = _HANDLES.search(lead)
+            methods = (verb[1].decode(),) if verb and verb[1] != b"all" else ()
+            return Mention(file, start, text, True, not fits(used, route), methods)
     if kind == "request" and _MOUNTS.search(lead) and used[: len(route)] == route:
         # A mount point such as `/api` says nothing of what lies below it.
         return Mention(file, start, text, len(route) > 1, True)
     path = as_path(text)
     return Mention(file, start, path) if path and segments(path) == used else None
+
+
+def handled_in(module: Module | None) -> dict[str, Code]:
+    """The endpoints that a server's file declares, as `POST /cart`, with their calls."""
+    found = {}
+    for match in _HANDLED.finditer(module.data) if module and _SERVER.search(module.data) else ():
+        if module and (call := sending_call(module.at(match.start(2)))):
+            found[f"{match[1].decode().upper()} {match[2].decode(errors='replace')}"] = call
+    return found

@@ -87,9 +87,9 @@ def _bound_by(scope: Code) -> list[Code]:
     return [name for part in parts for name in declared_names(part)]
 
 
-def declarations(reference: Code, as_type: bool | None = None) -> list[Code]:
-    """The names that declare `reference`; none for a global."""
-    name = reference.text
+def declarations(reference: Code, as_type: bool | None = None, name: str = "") -> list[Code]:
+    """The names that declare `reference`, or would declare `name` there; none for a global."""
+    name = name or reference.text
     if as_type is None:
         as_type = reference.kind == "type_identifier"
     scope = _scope_around(reference)

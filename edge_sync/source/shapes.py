@@ -12,7 +12,7 @@ from edge_sync.source.evaluate import evaluate
 from edge_sync.source.module import Import, Module
 from edge_sync.source.scopes import references
 from edge_sync.source.symbols import name_of
-from edge_sync.source.values import Class, Env, Items, Struct, Value, present
+from edge_sync.source.values import Class, Const, Env, Items, Member, Struct, Value, present, ready
 
 LITERALS = ("object", "jsx_self_closing_element", "jsx_opening_element")
 _MAX_LEVELS = 3
@@ -140,3 +140,15 @@ def _is_listed(code: Code, callee: re.Pattern[bytes]) -> bool:
 def has_key(data: bytes, key: re.Pattern[bytes]) -> bool:
     before = (data[match.start() - 1 : match.start()] for match in key.finditer(data))
     return any(not (byte.isalnum() or byte in (b"_", b".", b"$")) for byte in before)
+
+
+def named_by_its_key(one: Made) -> Made:
+    """For `{ search: { … } }`, where a loop over the entries supplies the name."""
+    pair = one.code.wrapped().parent
+    if pair.kind != "pair" or "name" in one.struct.members:
+        return one
+    key = pair.children[0]
+    name = Member("name", key, ready(Const(key.key, key)))
+    return one._replace(
+        struct=Struct({"name": name, **one.struct.members}, one.struct.closed, one.code)
+    )

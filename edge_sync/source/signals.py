@@ -85,9 +85,12 @@ def _of_call(callee: str, arguments: list[Code], env: Env) -> Iterator[Signal]:
         methods = [name] if name in _METHODS else []
         methods += [text for a in arguments for text, _ in _spellings(a, env, "method", False)]
         found = _paths("request", first, env)
-        method = methods[0].lower() if methods else "get"
+        # Options that we cannot read may name any method.
+        method = methods[0].lower() if methods else "get" if len(arguments) == 1 else ""
         yield from (s._replace(method=method) for s in found if s.input is None)
-        if method != "get" and (name not in _METHODS or _FETCHES.search(callee.partition(".")[0])):
+        if method not in ("get", "") and (
+            name not in _METHODS or _FETCHES.search(callee.partition(".")[0])
+        ):
             yield Signal("request", "", first, method)  # a write, wherever it goes
 
 

@@ -360,3 +360,7 @@ def is_local(definition: Code) -> bool:
 def definitions_around(code: Code) -> list[Code]:
     """`code`, if it has a name, and the function or the top-level definition that it is in."""
     return list(dict.fromkeys(c for c in (code, enclosing_function(code)) if name_of(c)))
+
+
+def is_assigned(definition: Code) -> bool:
+    return definition.kind == "assignment_expression"

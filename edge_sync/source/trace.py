@@ -11,7 +11,7 @@ from edge_sync.source.code import CALLS, FUNCTIONS, STRINGS, Code
 from edge_sync.source.evaluate import ACCESSES, NAMES, evaluate, resolve
 from edge_sync.source.module import Module
 from edge_sync.source.ownership import is_injected
-from edge_sync.source.scopes import binding, declaration_of
+from edge_sync.source.scopes import binding, declaration_of, declared_names
 from edge_sync.source.signals import Signal, signals
 from edge_sync.source.symbols import named
 from edge_sync.source.values import (
@@ -87,8 +87,8 @@ class Use(NamedTuple):
 
     @property
     def is_written(self) -> bool:
-        access = self.site.parent
-        return access.parent.kind == "assignment_expression" and access.parent.children[0] is access
+        target = self.site.parent if self.receiver else self.site
+        return "assignment_expression" in target.parent.kind and target.parent.children[0] is target
 
     @property
     def is_guarded(self) -> bool:
@@ -129,8 +129,10 @@ class Trace:
         given = ready(Input(checked=code.kind in CALLS))
         for function in wrapped or [code]:
             env = env.inner(dict.fromkeys(calls.parameter_list(function)[:1], given))
-        if code.kind in NAMES | ACCESSES:
-            self._use(code, env, [given])
+        callee = calls.callee_of(code) if code.kind in CALLS else code
+        is_bound = callee is not code and callee.text.endswith(".bind")
+        if is_bound or code.kind in NAMES | ACCESSES:
+            self._use(callee.children[0] if is_bound else code, env, [ready(Input())])
         return self.of(code, env)
 
     def _scan(self, piece: Code, env: Env, without: Code | None = None) -> None:
@@ -196,6 +198,8 @@ class Trace:
         if declaration.module is not use.site.module:
             env = env.project.env
         key: object = declaration
+        if len(declared_names(declaration)) > 1:  # the other names in its pattern are not in use
+            declaration = declaration.field("value") or declaration
         if isinstance(value, Function) and value.code and declaration.contains(value.code):
             # Once for each set of arguments that can change which signal or input it uses.
             written = calls.arguments_of(use.call) if use.call else []

@@ -23,11 +23,12 @@ from edge_sync.source.symbols import (
     parameters_of,
     same_place,
 )
-from edge_sync.source.tokens import fingerprint
+from edge_sync.source.tokens import fingerprint, markup
 from edge_sync.source.values import HOLE
 
 _LONGEST_CALL = 2000
 _LEAD = 60  # bytes before a path, where its call's type arguments stand
+_CALLED_IN_MARKUP = re.compile(rb"""[\w$]+(?=\()|(?:@|on:?)[\w.]+=["{][\w$.]+""")
 _BRACKET = re.compile(rb"[()]")
 _CALLEE = re.compile(rb"[\s(]([\w$]+)\(")
 _LISTS = frozenset(("array", "union_type", "enum_body", "object"))
@@ -53,7 +54,8 @@ def call_shape(call: Code) -> tuple[object, ...]:
 
 def called_names(code: Code) -> set[str]:
     callees = (callee_of(call).unwrapped() for call in code.walk() if call.kind in CALLS)
-    return {(c.children[-1] if c.kind == "member_expression" else c).text for c in callees}
+    names = (code.children[-1] if code.kind == "member_expression" else code for code in callees)
+    return {name.text for name in names if name.is_name}
 
 
 def steps_beside(call: Code) -> dict[str, Code]:
@@ -193,3 +195,13 @@ def _rest_of_call(data: bytes, start: int, depth: int) -> bytes:
         if depth == 0:
             return data[max(start - _LEAD, 0) : bracket.end()]
     return data[start : start + _LONGEST_CALL]
+
+
+def spells_name(data: bytes | None, name: str) -> bool:
+    """Other than as a file's name in an import."""
+    return any(data[at - 1 : at] != b"/" for at in whole_offsets(data, name)) if data else False
+
+
+def markup_calls(module: Module) -> set[bytes]:
+    """The names in a template that are called, or given as a handler."""
+    return set(_CALLED_IN_MARKUP.findall(markup(module)))

@@ -65,6 +65,8 @@ def find_tools(
 def _shaped(module: Module, project: Project) -> Iterator[tuple[Made, Member]]:
     for code in shapes.holders(module, _HANDLER):
         made = shapes.made(code, project.env)
+        if "inputSchema" in made.struct.members and b"Object.entries" in module.data:
+            made = shapes.named_by_its_key(made)
         if _name(made) is None and ("name" in made.struct.members or not made.struct.closed):
             project.tool_files.add(module.path)
             if named := shapes.instances(code, project.env, lambda one: _name(one) is not None):

@@ -44,7 +44,7 @@ class Linker:
         self.project, self.is_own, self._subjects = project, is_own, subjects
         self.routes = routes.Routes(project)
         self._named: dict[str, list[Code] | None] = {}
-        self._ends: dict[tuple[str, str], list[Mention]] = {}
+        self._ends: dict[tuple[str, str, str], list[Mention]] = {}
         self._reach = Reach(project, is_own)
 
     @cached_property
@@ -150,10 +150,13 @@ class Linker:
 
     def ends(self, signal: Signal) -> list[Mention]:
         """Where app code spells the signal's string."""
-        key = signal.kind, signal.text
+        key = signal.kind, signal.text, signal.method
         if key not in self._ends:
             if signal.kind in ("page", "request"):
                 found = self.routes.mentions(signal.text, signal.kind)
+                found = [
+                    end for end in found if not end.methods or signal.method in (*end.methods, "")
+                ]
             else:
                 found = mentions.mentions(self.project, signal)
             self._ends[key] = [mention for mention in found if not self._is_tools(mention)]

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from functools import cached_property
 from posixpath import dirname
 
-from edge_sync.source import ownership, symbols
+from edge_sync.source import ownership, siblings, symbols
 from edge_sync.source.app import App
 from edge_sync.source.code import Code
 from edge_sync.source.files import Files
@@ -124,6 +124,8 @@ class Surface:
                 for n in found.names
                 for use in references(n)
             ]
+            seats = (siblings.seat_of(tool.site, self.project) for tool in tools)
+            pieces += [c for s in seats if s.can_be_repeated for c in s.mentions if c.file == path]
             roots = [
                 *map(ownership.entry_of, pieces),
                 *ownership.statements_calling(module, _REGISTRATION),

@@ -1,6 +1,6 @@
 """The runtime in real Chromium, with native WebMCP and with the polyfill."""
 
-# ruff: noqa: E501 - JavaScript in strings, a statement to a line
+
 
 import json
 import shutil

@@ -1,6 +1,6 @@
 """`verify` against small pages in real Chromium."""
 
-# ruff: noqa: E501 - JavaScript in strings, a statement to a line
+
 
 import json
 import re

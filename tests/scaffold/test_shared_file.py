@@ -33,6 +33,8 @@ LAYOUTS = {
     "calls in a function": f"function go(signal) {{\n{REGISTER}({LIST}, {{ signal }});\n"
     f"{REGISTER}({COUNT}, {{ signal }});\n}}\ngo();\n",
     "constants in an array": f"const a = {LIST};\nconst b = {COUNT};\nconst tools = [a, b];\n{LOOP}",
+    "constants in an exported array": f"const a = {LIST};\nconst b = {COUNT};\n"
+    f"export const tools = [a, b];\n{LOOP}",
     "constants in calls": f"const a = {LIST};\nconst b = {COUNT};\n{REGISTER}(a);\n{REGISTER}(b);",
 }
 RUN = """

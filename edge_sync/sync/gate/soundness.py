@@ -10,13 +10,13 @@ from posixpath import basename, dirname
 from edge_sync.report.results import Finding
 from edge_sync.source.calls import call_of, callee_of
 from edge_sync.source.code import Code
+from edge_sync.source.frames import unframed
 from edge_sync.source.module import Module
 from edge_sync.source.packages import package_name
 from edge_sync.source.platform import GLOBALS
 from edge_sync.source.project import Project
 from edge_sync.source.resolve import Target
 from edge_sync.source.scopes import declarations, references
-from edge_sync.sync.gate.frames import unframed
 from edge_sync.sync.gate.proposal import Proposal
 from edge_sync.sync.stage import may_be_staged
 from edge_sync.tools.descriptor import Tool
