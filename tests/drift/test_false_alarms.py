@@ -53,6 +53,13 @@ STILL_THERE = {
         OBJECT,
         {CART: "export const cart = {};\nexport function start() { cart.addLine = (a, b) => a; }"},
     ),
+    "in a generated client": (
+        OBJECT,
+        {
+            CART: importing("Api", "./gen/api") + "export const cart = new Api();",
+            ".gitignore": "src/gen",
+        },
+    ),
     "in a required package": (
         {
             "src/cart.js": SCRIPTS["cart.js"] + "module.exports = { addLine };",

@@ -66,6 +66,15 @@ FOLLOWED = {
         },
         {CART: RENAME},
     ),
+    "a call in a bound method": (
+        ("{ addLine }", "{ addItem as addLine }"),
+        {
+            CART: ADD,
+            TOOL: importing("addLine")
+            + f"export class Tools {{\nstart() {{ document.modelContext.registerTool({{ {ABOUT}, execute: this.add.bind(this) }}); }}\nadd({{ id, n }}) {{ {CALL} }}\n}}",
+        },
+        {CART: RENAME},
+    ),
     "a call in a table of commands": (
         RENAME,
         {
@@ -111,6 +120,11 @@ FOLLOWED = {
             + f"const tool: Shape = {descriptor(CALL)};\ndocument.modelContext.registerTool(tool);",
         },
         {CART: ("Shape", "ToolShape")},
+    ),
+    "a renamed class that is injected": (
+        ("{ Cart }", "{ Basket as Cart }"),
+        INJECTED,
+        {CART: ("Cart", "Basket")},
     ),
     "a moved class that is injected": (
         ("./cart", "./store/cart"),
@@ -245,6 +259,25 @@ NO_ONE_ANSWER = {
 @each(NO_ONE_ANSWER)
 def test_nothing_is_edited_where_the_evidence_leaves_a_choice(repo, case):
     assert not edge_sync.generate(play(repo, *case).root, engine="builtin").edits
+
+
+def test_a_member_renamed_to_a_reserved_word_keeps_its_local_name(repo):
+    start = app("const { addLine } = cart; " + CALL, "cart", OBJECT[CART])
+    generate(play(repo, start, {CART: ("addLine", "delete")}))
+    assert repo.read(TOOL) == swapped(start[TOOL], ("{ addLine }", "{ delete: addLine }"))
+
+
+def test_a_renamed_member_keeps_the_name_that_the_file_exports(repo):
+    text = importing("cart") + "export const { addLine } = cart;\n" + register(CALL)
+    generate(play(repo, OBJECT | {TOOL: text}, {CART: RENAME}))
+    assert repo.read(TOOL) == swapped(text, ("{ addLine }", "{ addItem: addLine }"))
+
+
+def test_a_removed_input_stays_required_of_a_tool_that_shares_the_list(repo):
+    schema, shared = SCHEMA.replace("['id', 'n']", "NEEDED"), "const NEEDED = ['id', 'n'];\n"
+    both = register(CALL, schema=schema) + register("send(id, n);", name="send", schema=schema)
+    generate(play(repo, {CART: ADD, TOOL: importing("addLine") + shared + both}, NO_QTY))
+    assert shared in repo.read(TOOL)
 
 
 def test_a_split_import_keeps_its_comments(repo):

@@ -21,10 +21,12 @@ from tests.drift.histories import (
     TOOL,
     UI,
     app,
+    clearing,
     each,
     importing,
     pair,
     play,
+    register,
 )
 
 GONE = {CART: DROP}
@@ -34,6 +36,16 @@ THEME = {
 BUTTONS = "export function buy(id) { const onclick = () => addLine(id, 1); return button(onclick); }\nexport function empty() { const onclick = () => clearCart(); return button(onclick); }\n"
 WITH_UI = pair() | {UI: importing("addLine, clearCart") + BUTTONS}
 UNCALLED = ("addLine, ", "", "addLine(id, 1)", "undefined")
+IN_A_REF = {
+    CART: "export interface Actions {\n  getPage: () => object;\n  getTab: () => object;\n}",
+    UI: "import type { Actions } from './cart';\nimport { useTools } from './tools';\nexport function Page() {\n  const ref = useRef<Actions>(null);\n  ref.current = {\n    getPage: () => ({ first: location.hash }),\n    getTab: () => ({ page: location.search }),\n  };\n  useTools(ref);\n}",
+    TOOL: f"import type {{ RefObject }} from 'react';\nimport type {{ Actions }} from './cart';\nexport function useTools(ref: RefObject<Actions>) {{\n{register('ref.current.getPage();')}{clearing('ref.current.getTab();')}}}",
+}
+IN_A_HOOK = {
+    CART: f"export function useCart() {{ function {METHOD} function clearCart() {{}} return {{ addLine, clearCart }}; }}",
+    TOOL: importing("useCart")
+    + f"export function useTools() {{\nconst {{ addLine, clearCart }} = useCart();\nuseEffect(() => {{\n{register(CALL)}{clearing()}}}, [addLine, clearCart]);\n}}",
+}
 
 PROVABLY_GONE = {
     "with its call in one of two like closures": (WITH_UI, GONE | {UI: UNCALLED}),
@@ -63,6 +75,14 @@ PROVABLY_GONE = {
         ),
         GONE,
     ),
+    "from an object whose other members hold like keys": (
+        IN_A_REF,
+        {
+            CART: ("  getPage: () => object;\n", ""),
+            UI: ("getPage: () => ({ first: location.hash }),", ""),
+        },
+    ),
+    "from a hook": (IN_A_HOOK, {CART: (f"function {METHOD}", "", "addLine, ", "")}),
     "a server's route": (EXPRESS, {SERVER: (HANDLER, "")}),
     "a route's file": (NEXT, {ROUTE: None}),
     "a reducer's case": (REDUCER, {CART: (CASE, "")}),
@@ -126,6 +146,13 @@ IN_DOUBT = {
         GONE | {"src/Buy.svelte": TO_OTHER},
     ),
     "the tool also works on the page": (app("localStorage.setItem(id, n); " + CALL), GONE),
+    "the tool also sets a variable": (
+        {
+            CART: ADD + CLEAR,
+            TOOL: importing("addLine") + "export let last = 0;\n" + register(CALL + " last = n;"),
+        },
+        GONE,
+    ),
     "the tool computes its own answer": (
         app("addLine('seen', 1); return [1, 2].map((x) => x * n);"),
         GONE,
@@ -176,6 +203,48 @@ def test_a_tool_stays_when_its_operation_went_to_another_package(repo):
 def test_a_tool_with_uncommitted_work_is_not_removed(repo):
     play(repo, FOLDER, GONE).replace(f"{TOOLS}/add.ts", CALL, f"// Half ported.\n{CALL}")
     assert not generate(repo).edits
+
+
+ADDER = descriptor(CALL)
+REGISTERED = f"document.modelContext.registerTool({ADDER})"
+# Each case: what must be left, the code around the tool, and other files.
+NEIGHBOURS = {
+    "a step after registering": ("startApp()", f"{REGISTERED}.then(() => startApp());", {}),
+    "a chain that starts the app": (
+        ".mount('#app')",
+        f"createApp(App).use(mcp({ADDER})).mount('#app');",
+        {},
+    ),
+    "a call with other arguments": ("boot(document.body", f"boot(document.body, {ADDER});", {}),
+    "a hook's result": (
+        "const { state } =",
+        f"const {{ state }} = useWebMCP({ADDER});\nshow(state);",
+        {},
+    ),
+    "a key that is read": (
+        "add:",
+        f"const all = {{ add: {ADDER} }};\ndocument.modelContext.registerTool(all.add);\nshow(all.add.name);",
+        {},
+    ),
+    "an export read through a dynamic import": (
+        "const start",
+        f"export const start = () => {REGISTERED};",
+        {UI: "import('./tools').then((tools) => tools.start());"},
+    ),
+    "the semicolon that guards the next line": (
+        ";[1, 2]",
+        f"boot()\n{REGISTERED}\n;[1, 2].forEach(draw)",
+        {},
+    ),
+}
+
+
+@each(NEIGHBOURS)
+def test_a_removal_takes_no_app_code_with_it(repo, case):
+    kept, code, others = case
+    text = f"{importing('addLine, clearCart')}{code}\n{clearing()}"
+    generate(play(repo, {CART: ADD + CLEAR, TOOL: text} | others, GONE))
+    assert kept in repo.read(TOOL)
 
 
 def test_a_removal_keeps_what_else_the_file_does(repo):
