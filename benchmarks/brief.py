@@ -32,7 +32,7 @@ def lay_out(clone: Path, case: Case, top: Path) -> Path:
     objects = git.run(clone, "rev-parse", "--path-format=absolute", "--git-path", "objects")
     (top / ".git/objects/info/alternates").write_bytes(objects)
     tools = tuple(f"{path}/" for path in case["tools_paths"])
-    before, after = (_entries(clone, case[key]) for key in ("parent", "commit"))
+    before, after = (tree_entries(clone, case[key]) for key in ("parent", "commit"))
     drifted = {path: row for path, row in after.items() if not f"{path}/".startswith(tools)}
     drifted |= {path: row for path, row in before.items() if f"{path}/".startswith(tools)}
     for entries in (before, drifted):
@@ -44,7 +44,7 @@ def lay_out(clone: Path, case: Case, top: Path) -> Path:
     return top / case["app_root"]
 
 
-def _entries(clone: Path, commit: str) -> dict[str, str]:
+def tree_entries(clone: Path, commit: str) -> dict[str, str]:
     """`MODE blob ID` by path, less the files that a partial clone lacks."""
     listed = ("rev-list", "--objects", "--no-walk", "--missing=print", commit)
     lacking = {line[1:] for line in git.run(clone, *listed).decode().split("\n") if line[:1] == "?"}

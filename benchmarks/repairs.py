@@ -31,7 +31,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import verdicts
-from benchmarks.brief import _entries
+from benchmarks.brief import tree_entries
 from benchmarks.copies import bare_env, copy_files
 from benchmarks.verdicts import REPAIRED, RIGHTLY_LEFT, VERDICTS, WRONG, Attempt, Json
 from edge_sync import git
@@ -217,7 +217,7 @@ def _lay_out(case: Json, clones: Path, top: Path) -> tuple[Path, list[str]]:
     git.run(top, "init", env=GIT_ENV)
     objects = git.run(clone, "rev-parse", "--path-format=absolute", "--git-path", "objects")
     (top / ".git/objects/info/alternates").write_bytes(objects)
-    rows = "".join(f"{row}\t{path}\0" for path, row in _entries(clone, case["commit"]).items())
+    rows = "".join(f"{row}\t{path}\0" for path, row in tree_entries(clone, case["commit"]).items())
     git.run(top, "update-index", "-z", "--index-info", stdin=os.fsencode(rows))
     git.run(top, "checkout-index", "--all", "--index", env=GIT_ENV)
     git.run(top, "commit", "-m", "Start", env=GIT_ENV)

@@ -177,9 +177,6 @@ class Repo:
     def merge_base(self, one: str, other: str) -> str | None:
         return self.text("merge-base", one, other, ok=(0, 1, 128)) or None
 
-    def is_tracked(self, path: str) -> bool:
-        return bool(self.run("ls-files", "-z", "--", literal(path)))
-
     def ignored(self, paths: list[str]) -> set[str]:
         """Those of `paths` that git ignores, whether or not they exist."""
         stdin = b"".join(os.fsencode(path) + b"\0" for path in paths)

@@ -33,6 +33,8 @@ export function normalForm(app, path, skips = () => false) {
       form.imports.push(
         ...(node.importClause ? names : [node.moduleSpecifier]).map((n) => meaning(app, n)),
       );
+    } else if (ts.isExportSpecifier(node)) {
+      form.tokens.push(meaning(app, node.propertyName ?? node.name));
     } else if (ts.isShorthandPropertyAssignment(node)) {
       form.tokens.push(node.name.text, ':', meaning(app, node.name));
     } else if (ts.isBindingElement(node) && ts.isIdentifier(node.name)) {

@@ -173,7 +173,11 @@ def _former_users(definition: Code, past: Past, context: Context) -> list[str]:
     """The files that used a top-level definition, if none does now."""
     name, project = symbols.symbol(definition), context.project
     spelling = past.spelling(name) if symbols.is_exported(definition) else []
-    dropped = [path for path in spelling if not usage.spells_name(project.files.read(path), name)]
+    dropped = [
+        p
+        for p in spelling
+        if usage.may_have_dropped(name, past.files.read(p), project.files.read(p))
+    ]
     if not dropped or len(definition.module.names(name)) > 1:
         return []
     others = (

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from edge_sync.drift.context import Context
 from edge_sync.drift.history import Past
-from edge_sync.source import symbols
+from edge_sync.source import comparing, symbols
 from edge_sync.source.code import Code
 from edge_sync.source.kinds import TEMPLATES
 from edge_sync.source.module import Module
@@ -68,7 +68,7 @@ def _by_symbol(
     holds_tools = path in surface.layout.files or path in surface.tools_in
     if old and new and holds_tools and past.surface(path).app_code(path) == surface.app_code(path):
         return
-    before, after = (symbols.outline(module) if module else {} for module in (old, new))
+    before, after = (comparing.outline(module) if module else {} for module in (old, new))
     for name in before | after:
         was, now = before.get(name, []), after.get(name, [])
         is_edited = [code.raw for code in was] != [code.raw for code in now]
@@ -93,8 +93,11 @@ def _by_symbol(
 
 def _meaning(pieces: list[Code]) -> list[object]:
     """The order of imports is formatting, and so is importing a stylesheet."""
-    imports = [binding for code in pieces for binding in symbols.imported_by(code)]
-    return [sorted(imports), *(fingerprint(code) for code in pieces if not symbols.is_import(code))]
+    imports = [binding for code in pieces for binding in comparing.imported_by(code)]
+    return [
+        sorted(imports),
+        *(fingerprint(code) for code in pieces if not comparing.is_import(code)),
+    ]
 
 
 def _joined(pieces: list[Code]) -> str | None:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from edge_sync.drift.history import History, Past
-from edge_sync.source import symbols
+from edge_sync.source import comparing, symbols
 from edge_sync.source.code import Code
 from edge_sync.source.kinds import ASSETS
 from edge_sync.source.module import Module
@@ -68,12 +68,12 @@ class Context:
             return False
         if (code, past) not in self._changed:
             old = past.project.module(code.file) or self.step(past).origin(code.file)
-            if old and symbols.counterparts(code, old):
-                same = symbols.is_unchanged(code, old)
+            if old and comparing.counterparts(code, old):
+                same = comparing.is_unchanged(code, old)
             else:
                 copied = (past.project.module(path) for path in past.spelling(symbols.symbol(code)))
-                same = any(symbols.is_unchanged(code, module) for module in copied) or any(
-                    self.is_known(one, past) for one in symbols.definitions_around(code)
+                same = any(comparing.is_unchanged(code, module) for module in copied) or any(
+                    self.is_known(one, past) for one in comparing.definitions_around(code)
                 )
             self._changed[code, past] = not same
         return self._changed[code, past]

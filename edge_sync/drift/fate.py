@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from edge_sync.drift.step import ALIKE, Step, filled, likeness
-from edge_sync.source import symbols, usage
+from edge_sync.source import comparing, headers, symbols, usage
 from edge_sync.source.code import Code
 from edge_sync.source.project import Project
 from edge_sync.source.tokens import tokens
@@ -75,7 +75,7 @@ def _has_new_calls(name: str, step: Step) -> bool:
 
 def _is_named_alike(old: Code, new: Code) -> bool:
     """`setLine(line)` may do the job of `addLine(id, n)`; `countLines()` cannot."""
-    takes_nothing = symbols.parameters_of(new) == [] and symbols.parameters_of(old)
+    takes_nothing = headers.parameters_of(new) == [] and headers.parameters_of(old)
     return not takes_nothing and bool(_words(symbols.symbol(old)) & _words(symbols.symbol(new)))
 
 
@@ -99,7 +99,7 @@ def _new_like(old: Code, paths: list[str], step: Step) -> Iterator[Code]:
     new = [code for path in paths for code in step.turnover(path)[1]]
     module = step.after.module(old.file)
     if module and symbols.is_member(old):  # fields, which the list of definitions leaves out
-        holders = symbols.counterparts(symbols.named(old.parent), module)
+        holders = comparing.counterparts(symbols.named(old.parent), module)
         fields = (code for holder in holders for code in holder.walk() if code.kind == old.kind)
         owner = symbols.qualified(old.parent)
         new += [
@@ -117,14 +117,14 @@ def _new_like(old: Code, paths: list[str], step: Step) -> Iterator[Code]:
 
 def _stand_ins(old: Code, step: Step) -> Iterator[Code]:
     """What could do the old function's job, though it is no edit of it."""
-    home, wanted = step.after.module(old.file), symbols.parameters_of(old)
-    neighbours = symbols.all_definitions(home) if home else []
+    home, wanted = step.after.module(old.file), headers.parameters_of(old)
+    neighbours = comparing.all_definitions(home) if home else []
     forwarded = usage.forwards_to(old)
     yield from (c for c in neighbours if _is_copy(old, c, step) or symbols.symbol(c) == forwarded)
     needles = [name.encode() for names in wanted or () for name in names]
     for path in step.paths if needles else ():
         if all(needle in b" ".join(step.gained_lines(path)) for needle in needles):
-            new = (code for code in step.turnover(path)[1] if symbols.parameters_of(code) == wanted)
+            new = (code for code in step.turnover(path)[1] if headers.parameters_of(code) == wanted)
             yield from (code for code in new if not is_known(code, step))
 
 
@@ -147,7 +147,7 @@ def _essence(definition: Code) -> list[bytes]:
     known = definition.module.essences
     if definition not in known:
         found = symbols.function_in(definition)
-        parts = symbols.function_parts(found) if found else definition.children
+        parts = headers.function_parts(found) if found else definition.children
         name = symbols.symbol(definition).encode()
         known[definition] = [word for part in parts for word in tokens(part) if word != name]
     return known[definition]
@@ -180,14 +180,14 @@ def _takes_the_same(old: Code, new: Code) -> bool:
     """A function that keeps its name may change its parameters: the rule for calls sees to that."""
     if symbols.symbol(old) == symbols.symbol(new):
         return True
-    return symbols.parameters_of(old) == symbols.parameters_of(new) or _is_relabelled(old, new)
+    return headers.parameters_of(old) == headers.parameters_of(new) or _is_relabelled(old, new)
 
 
 def _is_relabelled(old: Code, new: Code) -> bool:
     """Whether the two differ only in that parameters have names which the other never spells."""
     before, after = _essence(old), _essence(new)
     lists = [
-        [n.encode() for names in symbols.parameters_of(c) or () for n in names] for c in (old, new)
+        [n.encode() for names in headers.parameters_of(c) or () for n in names] for c in (old, new)
     ]
     renamed = {a: b for a, b in zip(*lists, strict=False) if a != b}
     is_fresh = not any(name in before for name in renamed.values())

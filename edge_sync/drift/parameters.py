@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from edge_sync.source import symbols
+from edge_sync.source import headers
 from edge_sync.source.code import Code
 from edge_sync.source.trace import Use
 from edge_sync.source.values import Parameter, Struct, present
@@ -16,7 +16,7 @@ def keys_of(parameter: Parameter) -> list[str]:
     declared = present(parameter.type())
     if isinstance(declared, Struct) and declared.closed:
         return list(declared.members)
-    return symbols.pattern_keys(parameter.code) if parameter.code else []
+    return headers.pattern_keys(parameter.code) if parameter.code else []
 
 
 def plan_for(before: list[Parameter], now: list[Parameter], given: int) -> tuple[Plan, list[str]]:
@@ -79,7 +79,7 @@ def already_follows(written: list[Code], now: list[Parameter], plan: Plan) -> bo
 
 def only_names_changed(before: list[Parameter], now: list[Parameter]) -> bool:
     """Whether the names moved and their types, which differ, did not."""
-    old, new = ([symbols.type_text(p.code) if p.code else "" for p in ps] for ps in (before, now))
+    old, new = ([headers.type_text(p.code) if p.code else "" for p in ps] for ps in (before, now))
     by_name = {p.name: kind for p, kind in zip(before, old, strict=True)}
     return old == new and any(by_name.get(p.name, k) != k for p, k in zip(now, new, strict=True))
 

@@ -40,7 +40,7 @@ def outcome(signal: Signal, past: Past, had: list[Mention], context: Context) ->
     )
     if new:
         return Outcome(not in_doubt, new, _parts(old, new) if is_route else ((old, new),))
-    handlers = {end.file for end in had if end.serves or _unit(end, past)}
+    handlers = {e.file for e in had if e.serves or _has_lost_all_cases(_unit(e, past), step)}
     # A constant, a catch-all page or new code from elsewhere may answer to it.
     taken_over = is_route and linker.routes.has_catch_all(signal.text)
     if in_doubt or named or taken_over or doubts.has_new_sources(step, handlers):
@@ -107,3 +107,10 @@ def _has_new_routes(past: Past, context: Context) -> bool:
         for table in (past.surface().linker.routes, context.surface.linker.routes)
     )
     return bool(now - before)
+
+
+def _has_lost_all_cases(unit: Code | None, step: Step) -> bool:
+    """While a reducer keeps other cases, it has not moved away."""
+    now = (step.after.files.read(unit.file) or b"") if unit else b""
+    labels = mentions.sibling_cases(unit) if unit else {}
+    return bool(labels) and not any(label.encode(errors="replace") in now for label in labels)

@@ -14,7 +14,7 @@ from edge_sync.drift.parameters import (
     only_names_changed,
     plan_for,
 )
-from edge_sync.source import calls, fit, symbols
+from edge_sync.source import calls, fit, headers, symbols
 from edge_sync.source.kinds import is_typescript
 from edge_sync.source.tokens import same_code
 from edge_sync.source.trace import Use
@@ -135,7 +135,7 @@ def _callee_then(tool: Tool, use: Use, callee: Function, context: Context) -> Fu
     if commit is None or history.is_unchanged_since(callee.code.file, commit):
         return None
     if not any(keys_of(p) for p in callee.parameters or ()) and history.reads_same(
-        symbols.header(callee.code), commit
+        headers.header(callee.code), commit
     ):
         return None
     old = history.past(commit).tool(tool)

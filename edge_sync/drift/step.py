@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from edge_sync.source import symbols, usage
+from edge_sync.source import comparing, symbols, usage
 from edge_sync.source.code import Code
 from edge_sync.source.kinds import SOURCES, stem
 from edge_sync.source.module import Module, whole_offsets
@@ -66,8 +66,8 @@ class Step:
             uses = (old.at(offset) for offset in old.offsets(text) if old.is_script(offset))
             callers = {symbols.enclosing_function(c) for c in uses if not symbols.is_declaration(c)}
             for caller in callers:
-                now = symbols.counterparts(caller, new) if symbols.name_of(caller) else []
-                namesakes = symbols.counterparts(caller, old) if now else [old.root]
+                now = comparing.counterparts(caller, new) if symbols.name_of(caller) else []
+                namesakes = comparing.counterparts(caller, old) if now else [old.root]
                 before = {name for code in namesakes for name in usage.called_names(code)}
                 found |= {
                     n for code in now or [new.root] for n in usage.called_names(code)
@@ -87,9 +87,9 @@ class Step:
         return next((self.before.module(one) for one in rivals if self.moved(one) == path), None)
 
     def _moved(self, old: Module) -> str | None:
-        content = symbols.content_tokens(old)
+        content = comparing.content_tokens(old)
         rivals = filter(None, map(self.after.module, _nearest(old.data, self._added)))
-        scores = {new.path: likeness(content, symbols.content_tokens(new)) for new in rivals}
+        scores = {new.path: likeness(content, comparing.content_tokens(new)) for new in rivals}
         bar = {path: ALIKE if stem(path) == stem(old.path) else _THE_SAME_FILE for path in scores}
         same = [path for path, score in scores.items() if score == 1]
         chosen = same or [path for path, score in scores.items() if score >= bar[path]]
@@ -117,7 +117,7 @@ def _nearest(data: bytes, files: dict[str, set[bytes]]) -> list[str]:
 
 
 def _by_name(module: Module | None) -> dict[str, Code]:
-    return {symbols.qualified(c): c for c in symbols.all_definitions(module)} if module else {}
+    return {symbols.qualified(c): c for c in comparing.all_definitions(module)} if module else {}
 
 
 def likeness(one: list[bytes], other: list[bytes]) -> float:

@@ -13,7 +13,7 @@ from edge_sync.drift.history import Held
 from edge_sync.drift.missing import held_in
 from edge_sync.report.results import Place
 from edge_sync.report.text import some
-from edge_sync.source import bindings, objects, symbols
+from edge_sync.source import bindings, comparing, headers, objects, symbols
 from edge_sync.source.code import Code
 from edge_sync.source.module import Module
 from edge_sync.source.scopes import declarations
@@ -56,7 +56,7 @@ def moved_module(source: Code, context: Context, wanted: Code | None = None) -> 
         module = context.project.module(context.step(past).moved(old.path) or "")
         if module is None:
             break
-        found = symbols.counterparts(wanted, module) if wanted else []
+        found = comparing.counterparts(wanted, module) if wanted else []
         target = found[0] if found else module.root
         specifier = context.project.resolver.specifier(source.file, module.path, written)
         barred = _barred(target, past.project.module(old.path), context)
@@ -113,7 +113,7 @@ def _of_symbol(tool: Tool | None, use: Use, held: Held, context: Context) -> Whe
 def _today(old: Code, context: Context) -> Code | None:
     module = context.project.module(old.file)
     found = symbols.definitions(module, symbols.symbol(old)) if module else []
-    return next((code for code in found if symbols.same_place(code, old)), None)
+    return next((code for code in found if comparing.same_place(code, old)), None)
 
 
 def _is_certainly_gone(name: str, held: Held, context: Context) -> bool:
@@ -142,11 +142,11 @@ def _takes_others(tool: Tool | None, use: Use, old: Code, new: Code, context: Co
     if commit is None or symbols.symbol(old) == symbols.symbol(new):
         return ""
     module = context.history.module(commit, old.file)
-    then = symbols.counterparts(old, module) if module else []
+    then = comparing.counterparts(old, module) if module else []
     if not then and (held := held_in(context.history.past(commit), tool, use)):
         then = held.targets
-    had = [symbols.parameters_of(code) for code in then if symbols.function_in(code)]
-    return ", and its parameters changed" if had and symbols.parameters_of(old) not in had else ""
+    had = [headers.parameters_of(code) for code in then if symbols.function_in(code)]
+    return ", and its parameters changed" if had and headers.parameters_of(old) not in had else ""
 
 
 def _fate(held: Held, context: Context) -> tuple[Fate, str | None, Held]:
@@ -160,7 +160,7 @@ def _fate(held: Held, context: Context) -> tuple[Fate, str | None, Held]:
         first = first or commit
         module = history.past(f"{commit}^").project.module(old.file) if commit else None
         if module and (
-            same := [c for c in symbols.counterparts(old, module) if symbols.same_place(c, old)]
+            same := [c for c in comparing.counterparts(old, module) if comparing.same_place(c, old)]
         ):
             past, old = history.past(f"{commit}^"), same[0]
         last = last or held._replace(past=past, targets=[old, *held.targets])
@@ -169,10 +169,10 @@ def _fate(held: Held, context: Context) -> tuple[Fate, str | None, Held]:
         if commit is None or between.successor is None:
             return context.fate(old, past), first, last
         if today := _today(between.successor, context):
-            kept = symbols.parameters_of(between.successor) == symbols.parameters_of(today)
+            kept = headers.parameters_of(between.successor) == headers.parameters_of(today)
             if not kept and name != symbols.symbol(today):
                 return Fate(None, (today,)), first, last
-            intact = between.intact and symbols.is_unchanged(today, between.successor.module)
+            intact = between.intact and comparing.is_unchanged(today, between.successor.module)
             return Fate(today, intact=intact), first, last
         past, old = history.past(commit), between.successor
     return Fate(), first, last or held

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from edge_sync.source import refactor, symbols
+from edge_sync.source import removing, symbols
 from edge_sync.source.code import Code
 from edge_sync.source.edits import Editor
 from edge_sync.source.module import Module
@@ -15,15 +15,15 @@ def without_leftovers(surface: Surface, path: str, data: bytes) -> bytes:
     before = surface.project.module(path)
     if before is None or len(data) >= len(before.data):
         return data
-    unused_before = set(map(_key, refactor.unreferenced(before)))
+    unused_before = set(map(_key, removing.unreferenced(before)))
     while True:
-        unused = refactor.unreferenced(Module(path, data))
+        unused = removing.unreferenced(Module(path, data))
         editor = Editor()
         names = [
-            name for name in unused if _key(name) not in unused_before and refactor.is_inert(name)
+            name for name in unused if _key(name) not in unused_before and removing.is_inert(name)
         ]
         listed = (use for name in names for use in references(name))
-        for entry in (*refactor.binding_entries(names), *filter(is_dependency, listed)):
+        for entry in (*removing.binding_entries(names), *filter(is_dependency, listed)):
             editor.remove(entry)
         edited = editor.result().get(path)
         if edited is None or edited == data:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from edge_sync.drift.drift import Drift, Renamed
-from edge_sync.source import refactor
+from edge_sync.source import refactor, removing
 from edge_sync.source.code import Code
 from edge_sync.source.edits import Editor, quoted
 from edge_sync.source.module import Import
@@ -62,7 +62,7 @@ def _retarget(
             statement = refactor.import_like(found, clause, specifier)
             editor.insert_after(found.statement, statement + remarks)
         gone += [name for name in found.names if list_entry(name) in map(list_entry, sites)]
-    for entry in refactor.binding_entries(gone):
+    for entry in removing.binding_entries(gone):
         editor.remove(entry)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from edge_sync.drift.drift import Drift, Unlisted, Unregistered
-from edge_sync.source import calls, exporting, listing, refactor
+from edge_sync.source import calls, exporting, listing, removing
 from edge_sync.source.code import Code
 from edge_sync.source.edits import Editor
 from edge_sync.source.files import Overlay
@@ -45,9 +45,9 @@ class Irremovable(Exception):
 def entries_of(names: list[Code], declaration: Code) -> list[Code]:
     """The list entries and statements that register what `names` stand for."""
     uses = [use for name in names for use in references(name) if not declaration.contains(use)]
-    entries = [refactor.removable(use) for use in uses]
-    wraps = any(calls.call_of(use) and refactor.passes_an_import(use.parent) for use in uses)
-    if wraps or any(entry is None or refactor.names_bound(entry) for entry in entries):
+    entries = [removing.removable(use) for use in uses]
+    wraps = any(calls.call_of(use) and removing.passes_an_import(use.parent) for use in uses)
+    if wraps or any(entry is None or removing.names_bound(entry) for entry in entries):
         raise Irremovable
     return [entry for entry in entries if entry]
 

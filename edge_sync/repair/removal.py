@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from edge_sync.drift.drift import Drift, Obsolete
 from edge_sync.repair.registrar import Irremovable, entries_of, unlisting
-from edge_sync.source import listing, refactor
+from edge_sync.source import listing, removing
 from edge_sync.source.code import Code
 from edge_sync.source.edits import Editor
 from edge_sync.source.exporting import imported_as
@@ -39,8 +39,8 @@ def remove_tools(drifts: list[Drift], editor: Editor, surface: Surface) -> list[
 def _holds_no_more(tool: Tool, surface: Surface) -> bool:
     """Whether the file is there for its tools alone, and only a registrar needs it."""
     module, own = tool.site.module, surface.tools_in[tool.file]
-    entries = [refactor.removable(one.site) for one in own]
-    names = {name for entry in entries if entry for name in refactor.names_bound(entry)}
+    entries = [removing.removable(one.site) for one in own]
+    names = {name for entry in entries if entry for name in removing.names_bound(entry)}
     exported = (export.code for export in module.exports.values())
     only_tools = all(
         names.intersection(declarations(code)) or any(code.contains(one.site) for one in own)
@@ -50,7 +50,7 @@ def _holds_no_more(tool: Tool, surface: Surface) -> bool:
     is_plain = surface.is_all_tools(tool.file) or not surface.app_code(tool.file)
     # Neither a statement with an effect of its own nor someone's uncommitted edit may go with it.
     effects = (
-        code for code in refactor.effects(module) if not any(code.contains(t.site) for t in own)
+        code for code in removing.effects(module) if not any(code.contains(t.site) for t in own)
     )
     is_plain = is_plain and not any(effects) and tool.file not in surface.app.tree.uncommitted
     return (
@@ -69,12 +69,12 @@ def _with_the_file(tool: Tool, surface: Surface) -> list[Code]:
 
 
 def _within_the_file(tool: Tool, surface: Surface) -> list[Code]:
-    entry, module = refactor.removable(tool.site), tool.site.module
+    entry, module = removing.removable(tool.site), tool.site.module
     if entry is None or any(
         entry.contains(t.site) for t in surface.tools_in[tool.file] if t is not tool
     ):
         raise Irremovable
-    names = refactor.names_bound(entry)
+    names = removing.names_bound(entry)
     entries = [entry, *entries_of(names, entry)]
     public = {
         key
@@ -85,9 +85,9 @@ def _within_the_file(tool: Tool, surface: Surface) -> list[Code]:
         if not listing.is_static_import(found.statement) or "*" in map(imported_as, found.names):
             raise Irremovable  # it may be read by name from the module as a whole
         locals_ = [name for name in found.names if imported_as(name) in public]
-        entries += [*entries_of(locals_, found.statement), *refactor.binding_entries(locals_)]
-        entries += refactor.reexports(found, public)
-    listed = refactor.listed_strings(module, tool.name or "")
+        entries += [*entries_of(locals_, found.statement), *removing.binding_entries(locals_)]
+        entries += removing.reexports(found, public)
+    listed = removing.listed_strings(module, tool.name or "")
     return entries + [
         code
         for code in listed

@@ -58,10 +58,6 @@ def _in_test_folder(folder: str) -> bool:
     return not _TEST_FOLDERS.isdisjoint(folder.split("/"))
 
 
-def is_source(path: str) -> bool:
-    return path.endswith(SOURCES) and is_app_file(path)
-
-
 def is_typescript(path: str) -> bool:
     return path.endswith((".ts", ".tsx", ".mts", ".cts"))
 

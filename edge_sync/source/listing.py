@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from edge_sync.source import refactor, symbols
+from edge_sync.source import refactor, removing, symbols
 from edge_sync.source.code import FUNCTIONS, Code
 from edge_sync.source.edits import Editor, source_text
 from edge_sync.source.exporting import export_of
@@ -90,7 +90,7 @@ def _list(
     editor: Editor, module: Module, model: Import | None, before: bool, local: str, value: Code
 ) -> bool:
     uses = [use for name in (model.names if model else ()) for use in references(name)]
-    entry = refactor.removable(uses[0]) if uses else None
+    entry = removing.removable(uses[0]) if uses else None
     many = value.kind == "array"
     is_factory = value.kind in FUNCTIONS
     if entry and entry.kind != "export_specifier":

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from edge_sync.errors import EdgeError
-from edge_sync.source import access, calls, js_types, jsdoc, objects, symbols, types
+from edge_sync.source import access, calls, comparing, js_types, jsdoc, objects, symbols, types
 from edge_sync.source.access import Access
 from edge_sync.source.code import Code
 from edge_sync.source.evaluate import evaluate
@@ -100,7 +100,7 @@ def _definition(module: Module, symbol: str, project: Project) -> Code:
         value = value and objects.member(value, name, module.root, project.env).load()
     if others and isinstance(value, Function) and value.code:
         return symbols.named(value.code)
-    known = [symbols.addressed(c) for c in symbols.all_definitions(module) if symbols.body_of(c)]
+    known = [symbols.addressed(c) for c in comparing.all_definitions(module) if symbols.body_of(c)]
     near = difflib.get_close_matches(symbol, known, 1)
     hint = f"did you mean {near[0]}?" if near else "name a function or a `store.method` in it"
     raise EdgeError(f"{module.path} defines no {symbol}; {hint}")

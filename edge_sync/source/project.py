@@ -53,9 +53,6 @@ class Project:
     def resolve(self, importer: str, specifier: str) -> Target:
         return self.resolver.resolve(importer, specifier)
 
-    def is_package(self, importer: str, specifier: str) -> bool:
-        return self.resolve(importer, specifier).kind == "package"
-
     def workspace_folders(self) -> list[str]:
         return self.packages.used_folders()
 

@@ -16,6 +16,9 @@ PATTERNS = frozenset(
     ("object_pattern", "array_pattern", "pair_pattern", "rest_pattern", "assignment_pattern",
      "object_assignment_pattern")
 )  # fmt: skip
+WRITES = frozenset(
+    ("assignment_expression", "augmented_assignment_expression", "update_expression")
+)
 PARAMETERS = frozenset(("required_parameter", "optional_parameter"))
 
 _BOTH = IMPORTED | CLASSES | {"enum_declaration", "internal_module"}
@@ -151,12 +154,11 @@ def _extent(name: Code) -> Code | None:
 
 def assignments(name: Code) -> list[Code]:
     """The expressions that give the variable `name` a new value."""
-    writes = ("assignment_expression", "augmented_assignment_expression", "update_expression")
     known = name.module.assignments
     if name not in known:
         known[name] = [
             code.parent
             for code in references(name)
-            if code.parent.kind in writes and code.parent.children[0] is code
+            if code.parent.kind in WRITES and code.parent.children[0] is code
         ]
     return known[name]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from edge_sync.source import refactor, symbols
+from edge_sync.source import refactor, removing, symbols
 from edge_sync.source.access import Access
 from edge_sync.source.code import FUNCTIONS, Code
 from edge_sync.source.edits import Editor, indent, quoted
@@ -43,7 +43,7 @@ class Seat(NamedTuple):
         if not self.mentions or (self.name and not self.name.is_name):
             return False
         listed = (entry_of(code) for code in self.mentions if code is not self.code)
-        return not any(map(refactor.names_bound, listed)) and all(
+        return not any(map(removing.names_bound, listed)) and all(
             map(_is_general, (self.code, *self.mentions))
         )
 
@@ -66,7 +66,7 @@ def seat_of(code: Code, project: Project) -> Seat:
 def _is_general(code: Code) -> bool:
     """Whether its entry would suit another object: only brackets and one call stand around it."""
     entry = entry_of(code)
-    if entry.parent.kind not in _LISTS or refactor.removable(code) is not entry:
+    if entry.parent.kind not in _LISTS or removing.removable(code) is not entry:
         return False
     calls = [one for one in code.ancestors() if one.kind == "arguments" and entry.contains(one)]
     if code.wrapped().parent.kind in ("member_expression", "spread_element") or len(calls) > 1:
@@ -86,7 +86,7 @@ def add_after(editor: Editor, seat: Seat, text: str, name: str) -> None:
 
 def list_name_too(editor: Editor, module: Module, names: list[str], name: str) -> None:
     """Where all of `names` are listed as strings in order to unregister them."""
-    found = [refactor.listed_strings(module, one) for one in names]
+    found = [removing.listed_strings(module, one) for one in names]
     for entry in found[-1]:
         if all(any(other.parent is entry.parent for other in each) for each in found):
             if not _unregisters(entry):  # it may be the list of those that need no confirmation

@@ -6,11 +6,8 @@ import re
 from collections.abc import Iterator
 
 from edge_sync.source.code import CALLS, CLASSES, FUNCTIONS, SIGNATURES, Code
-from edge_sync.source.kinds import ASSETS
-from edge_sync.source.module import Module, whole_offsets
-from edge_sync.source.project import Project
-from edge_sync.source.scopes import PARAMETERS, declared_names
-from edge_sync.source.tokens import markup, same_code, tokens
+from edge_sync.source.module import Module
+from edge_sync.source.scopes import PARAMETERS
 
 _TYPES = frozenset(("interface_declaration", "type_alias_declaration"))
 _FIELDS = frozenset(("public_field_definition", "property_signature", "enum_assignment"))
@@ -23,16 +20,7 @@ _NAMED = (
     | {"variable_declarator", "enum_declaration"}
 )
 _MEMBER_LISTS = frozenset(("object", "class_body", "interface_body", "object_type"))
-_ASSIGNS = re.compile(rb"\s*=[^=>]")
-_TAKES_VALUE = re.compile(rb"\s*[?!]?\s*(?::|=[^=])")
-_TAKES_PARAMETERS = re.compile(rb"\s*\??\s*[(<]")
-_OPENS_FUNCTION = re.compile(
-    rb"(?:^|[{,;}*]|function|async|static|public|private|protected|get)\s*$"
-)
-_IS_LISTED = re.compile(rb"\s*[,}\]](?![\w\s,$]*\}?\s*from\b)")
-_BEGINS_BODY = re.compile(rb"=>|\)\s*[{:]")
 _CLOSES_TAG = re.compile(rb"</|/>")
-_MAX_DEFINING_FILES = 12
 
 
 def name_of(code: Code) -> Code | None:
@@ -76,31 +64,6 @@ def definitions(module: Module, name: str, within: Code | None = None) -> list[C
         if code.parent.kind == "array_pattern" and code.parent.parent.kind == "variable_declarator":
             found.append(code.parent.parent)
     return found
-
-
-def defined_anywhere(project: Project, name: str) -> list[Code] | None:
-    """Every definition of `name` in the app; None where there are too many to mean one thing."""
-    content = project.search.content
-    paths = [path for path in project.search.files(name) if _may_define(content[path], name)]
-    if len(paths) > _MAX_DEFINING_FILES:
-        return None
-    modules = filter(None, map(project.module, paths))
-    return [code for module in modules for code in definitions(module, name)]
-
-
-def _may_define(data: bytes, name: str) -> bool:
-    """By the bytes around the name, which spares parsing the files that only call it."""
-    for offset in whole_offsets(data, name):
-        end = offset + len(name.encode(errors="replace"))
-        if data[offset - 1 : offset] == b".":
-            found = _ASSIGNS.match(data, end)
-        elif _TAKES_PARAMETERS.match(data, end):
-            found = _OPENS_FUNCTION.search(data[max(offset - 12, 0) : offset].rpartition(b"\n")[2])
-        else:
-            found = _TAKES_VALUE.match(data, end) or _IS_LISTED.match(data, end)
-        if found:
-            return True
-    return False
 
 
 def function_in(definition: Code) -> Code | None:
@@ -190,36 +153,6 @@ def siblings(definition: Code) -> list[Code]:
     return [piece for piece in pieces if name_of(piece)]
 
 
-def all_definitions(module: Module) -> list[Code]:
-    """The top-level definitions, and functions at any depth."""
-    found = list(filter(name_of, top_level(module)))
-    for match in _BEGINS_BODY.finditer(module.data):
-        inner = module.at(match.start())
-        function = (
-            inner
-            if inner.kind in FUNCTIONS | SIGNATURES
-            else inner.enclosing(FUNCTIONS | SIGNATURES)
-        )
-        if function and function_in(definition := named(function)) is function:
-            found.append(definition)
-    return list(dict.fromkeys(found))
-
-
-def outline(module: Module) -> dict[str, list[Code]]:
-    """The file cut into symbols. What has no name of its own is under the empty one."""
-    found: dict[str, list[Code]] = {}
-    for code in top_level(module):
-        body = code.field("body") if code.kind in CLASSES else None
-        if body and body.children:
-            found.setdefault(symbol(code), []).extend(c for c in code.children if c is not body)
-            for entry in body.children:
-                found.setdefault(qualified(entry), []).append(entry)
-        else:
-            names = [] if code.kind == "import_statement" else declared_names(code)
-            found.setdefault(names[0].text if names else "", []).append(code)
-    return found
-
-
 def statement_of(code: Code) -> Code:
     """A definition with the `const` and `export` that belong to it alone."""
     if code.kind == "variable_declarator" and len(code.parent.children) == 1:
@@ -253,24 +186,6 @@ def is_parameter(code: Code) -> bool:
     return plain or code.kind in ("arrow_function", "catch_clause", "for_in_statement")
 
 
-def counterparts(code: Code, module: Module) -> list[Code]:
-    """The pieces of another version of a file that could be `code`, by their name or first word."""
-    if code is code.module.root:
-        return [module.root]
-    name = name_of(code) or next((c for c in code.walk() if not c.children), code)
-    found = []
-    for offset in module.offsets(name.key):
-        inner = module.at(offset)
-        found += [c for c in (inner, *inner.ancestors()) if c.kind == code.kind][:1]
-    return [
-        other for other in dict.fromkeys(found) if not name_of(code) or symbol(other) == name.key
-    ]
-
-
-def is_unchanged(code: Code, module: Module | None) -> bool:
-    return module is not None and any(same_code(code, old) for old in counterparts(code, module))
-
-
 def is_distinctive(name: str) -> bool:
     """Of two words or more, and so unlikely to mean two things in one app."""
     return bool(re.search(r"[a-z\d][A-Z]|[a-z]_[a-z]", name))
@@ -299,67 +214,8 @@ def addressed(definition: Code) -> str:
     return ".".join(dict.fromkeys([names[0], names[-1]]))
 
 
-def same_place(one: Code, other: Code) -> bool:
-    return (one.file, qualified(one)) == (other.file, qualified(other))
-
-
-def function_parts(function: Code) -> list[Code]:
-    parts = (function.field(name) for name in ("parameters", "parameter", "body"))
-    return [part for part in parts if part]
-
-
-def header(function: Code) -> Code:
-    return function.field("parameters") or function.field("parameter") or function
-
-
-def parameters_of(definition: Code) -> list[list[str]] | None:
-    """The names that each parameter binds; None for what is no function."""
-    if (function := function_in(definition)) is None:
-        return None
-    listed = header(function)
-    parameters = listed.children if listed.kind == "formal_parameters" else [listed]
-    return [[name.text for name in declared_names(one)] for one in parameters]
-
-
-def type_text(parameter: Code) -> str:
-    written = parameter.field("type")
-    return written.text if written else ""
-
-
-def pattern_keys(parameter: Code) -> list[str]:
-    pattern = parameter.child("object_pattern")
-    if pattern is None or pattern.child("rest_pattern"):
-        return []
-    return [(entry.children[0] if entry.children else entry).key for entry in pattern.children]
-
-
-def is_import(code: Code) -> bool:
-    return code.kind == "import_statement"
-
-
-def imported_by(code: Code) -> list[tuple[str, bytes]]:
-    """What an import statement brings in, with where from."""
-    source = code.field("source") if is_import(code) else None
-    if source is None or source.key.endswith(ASSETS):
-        return []
-    return [(source.key, name.text.encode()) for name in declared_names(code)] or [
-        (source.key, b"")
-    ]
-
-
-def content_tokens(module: Module) -> list[bytes]:
-    """Less the imports, which a move rewrites."""
-    imports = [found.source for found in module.imports]
-    return tokens(module.root, imports) + markup(module).split()
-
-
 def is_local(definition: Code) -> bool:
     return not is_member(definition) and definition.enclosing(FUNCTIONS) is not None
-
-
-def definitions_around(code: Code) -> list[Code]:
-    """`code`, if it has a name, and the function or the top-level definition that it is in."""
-    return list(dict.fromkeys(c for c in (code, enclosing_function(code)) if name_of(c)))
 
 
 def is_assigned(definition: Code) -> bool:

@@ -11,7 +11,7 @@ from edge_sync.source.code import CALLS, FUNCTIONS, STRINGS, Code
 from edge_sync.source.evaluate import ACCESSES, NAMES, evaluate, resolve
 from edge_sync.source.module import Module
 from edge_sync.source.ownership import is_injected
-from edge_sync.source.scopes import binding, declaration_of, declared_names
+from edge_sync.source.scopes import WRITES, binding, declaration_of, declared_names
 from edge_sync.source.signals import Signal, signals
 from edge_sync.source.symbols import named
 from edge_sync.source.values import (
@@ -88,7 +88,7 @@ class Use(NamedTuple):
     @property
     def is_written(self) -> bool:
         target = self.site.parent if self.receiver else self.site
-        return "assignment_expression" in target.parent.kind and target.parent.children[0] is target
+        return target.parent.kind in WRITES and target.parent.children[0] is target
 
     @property
     def is_guarded(self) -> bool:

@@ -9,20 +9,14 @@ from itertools import islice
 from edge_sync.source import routes
 from edge_sync.source.calls import arguments_of, call_of, callee_of
 from edge_sync.source.code import CALLS, FUNCTIONS, Code
+from edge_sync.source.comparing import counterparts, same_place
+from edge_sync.source.headers import parameters_of
 from edge_sync.source.mentions import sending_call
 from edge_sync.source.module import Module, whole_offsets
 from edge_sync.source.ownership import is_imported
 from edge_sync.source.scopes import binding
 from edge_sync.source.signals import Signal, as_path
-from edge_sync.source.symbols import (
-    body_of,
-    counterparts,
-    has_markup,
-    name_of,
-    named,
-    parameters_of,
-    same_place,
-)
+from edge_sync.source.symbols import body_of, has_markup, name_of, named
 from edge_sync.source.tokens import fingerprint, markup
 from edge_sync.source.values import HOLE
 
@@ -197,9 +191,10 @@ def _rest_of_call(data: bytes, start: int, depth: int) -> bytes:
     return data[start : start + _LONGEST_CALL]
 
 
-def spells_name(data: bytes | None, name: str) -> bool:
-    """Other than as a file's name in an import."""
-    return any(data[at - 1 : at] != b"/" for at in whole_offsets(data, name)) if data else False
+def may_have_dropped(name: str, old: bytes | None, new: bytes | None) -> bool:
+    """By the bytes alone: a file spells `name` less often than it did."""
+    before, after = (len(list(whole_offsets(data or b"", name))) for data in (old, new))
+    return after < before
 
 
 def markup_calls(module: Module) -> set[bytes]:

@@ -186,6 +186,4 @@ class Tool(Subject):
 class Resource(Subject):
     def __init__(self, made: Made, handlers: list[Member], linker: Callable[[], Linker]) -> None:
         super().__init__(made, handlers, linker)
-        self.uri = self.label = (
-            prose(made.struct.members["uri"].load()) or f"{self.file}:{self.line}"
-        )
+        self.label = prose(made.struct.members["uri"].load()) or f"{self.file}:{self.line}"

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from edge_sync.report.results import Link, LinkKind
-from edge_sync.source import mentions, routes, symbols
+from edge_sync.source import mentions, namesakes, routes, symbols
 from edge_sync.source.code import Code
 from edge_sync.source.mentions import Mention
 from edge_sync.source.platform import BUILT_IN_METHODS
@@ -111,7 +111,7 @@ class Linker:
     def definitions(self, name: str) -> list[Code] | None:
         """Where app code defines `name`; None if it is too common to tell."""
         if name not in self._named:
-            found = symbols.defined_anywhere(self.project, name)
+            found = namesakes.defined_anywhere(self.project, name)
             self._named[name] = found and [code for code in found if not self.is_own(code)]
         return self._named[name]
 

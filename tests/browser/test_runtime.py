@@ -1,7 +1,5 @@
 """The runtime in real Chromium, with native WebMCP and with the polyfill."""
 
-
-
 import json
 import shutil
 import subprocess

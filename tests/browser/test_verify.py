@@ -1,7 +1,5 @@
 """`verify` against small pages in real Chromium."""
 
-
-
 import json
 import re
 import shutil
