@@ -22,7 +22,7 @@ def run(
     form: Format = "text",
     folder: Folder = HERE,
 ) -> None:
-    """Write and register a tool that calls one of the app's functions."""
+    """Write and register a tool for a function of the app."""
     from edge_sync.scaffold.add import add_text, add_tool
 
     result = add_tool(target, folder, name=name, level=level)

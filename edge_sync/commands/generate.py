@@ -42,7 +42,7 @@ def run(
     ] = False,
     form: Format = "text",
 ) -> None:
-    """Bring the tools back in step with the app, and leave the edits uncommitted."""
+    """Repair drift. The edits stay uncommitted."""
     from edge_sync.api import generate
     from edge_sync.report.generated_text import generate_text
     from edge_sync.sync.signals import interruptible

@@ -29,7 +29,7 @@ def run(
     form: Format = "text",
     folder: Folder = HERE,
 ) -> None:
-    """Write tool definitions and handler stubs from TypeScript types."""
+    """Write tools with stub handlers from TypeScript types."""
     if (api is not None) + (template is not None) + list_templates != 1:
         raise EdgeError("give one of `--api FILE`, `--template NAME` and `--list-templates`")
     if api is not None:

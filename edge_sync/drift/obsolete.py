@@ -73,7 +73,7 @@ def _does_more(use: Use, tool: Tool, context: Context) -> bool:
         return not (code and tool.site.contains(code))
     if code:
         is_data = symbols.is_member(code) and use.call is None
-        if symbols.is_parameter(code):
+        if symbols.is_parameter(code) or (symbols.is_type(code) and context.surface.is_own(code)):
             return use.call is not None and not use.is_handed_in
         return not (context.surface.is_own(code) or is_data)
     if isinstance(value, Foreign):

@@ -155,7 +155,16 @@ def literal(code: Code, env: Env) -> Struct:
             members[name] = Member(name, entry, evaluate.later(entry.field("value"), env))
         elif not entry.has("set") or name not in members:
             members[name] = Member(name, entry, partial(_method, entry, env))
-    return Struct(members, closed, code)
+    return Struct(members, closed and not _is_filled_later(code), code)
+
+
+def _is_filled_later(literal: Code) -> bool:
+    """As by `api[name] = …`, which may add any member."""
+    holder, data = literal.wrapped().parent, literal.module.data
+    name = holder.field("name") if holder.kind == "variable_declarator" else None
+    if not name or name.raw + b"[" not in data:
+        return False
+    return re.search(rb"(?<![\w$.])%s\[[^\n]*?\]\s*=[^=]" % re.escape(name.raw), data) is not None
 
 
 def _method(code: Code, env: Env) -> Value:
