@@ -49,6 +49,10 @@ STILL_THERE = {
             CART: f"class Cart {{ constructor() {{ Object.assign(this, {{ {METHOD} }}); }} }}\nexport const cart = new Cart();"
         },
     ),
+    "under a computed key": (
+        OBJECT,
+        {CART: "export const cart = {};\nfor (const verb of ['add']) cart[verb + 'Line'] = keep;"},
+    ),
     "assigned at start-up": (
         OBJECT,
         {CART: "export const cart = {};\nexport function start() { cart.addLine = (a, b) => a; }"},

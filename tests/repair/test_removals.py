@@ -146,6 +146,14 @@ IN_DOUBT = {
         GONE | {"src/Buy.svelte": TO_OTHER},
     ),
     "the tool also works on the page": (app("localStorage.setItem(id, n); " + CALL), GONE),
+    "the tool also calls an injected callback": (
+        {
+            CART: ADD + CLEAR,
+            TOOL: importing("addLine")
+            + f"export function useTools({{ empty }}: {{ empty: () => void }}) {{\n{register(CALL + ' empty();')}}}",
+        },
+        GONE,
+    ),
     "the tool also sets a variable": (
         {
             CART: ADD + CLEAR,
@@ -225,6 +233,11 @@ NEIGHBOURS = {
         "add:",
         f"const all = {{ add: {ADDER} }};\ndocument.modelContext.registerTool(all.add);\nshow(all.add.name);",
         {},
+    ),
+    "an export read through a namespace": (
+        "const start",
+        f"export const start = () => {REGISTERED};",
+        {UI: "import * as tools from './tools';\ntools.start();"},
     ),
     "an export read through a dynamic import": (
         "const start",
