@@ -12,7 +12,9 @@ function meaning(app, node) {
   }
   const local = ts.isShorthandPropertyAssignment(node.parent)
     ? app.checker.getShorthandAssignmentValueSymbol(node.parent)
-    : symbol;
+    : ts.isExportSpecifier(node.parent)
+      ? app.checker.getExportSpecifierLocalTargetSymbol(node.parent)
+      : symbol;
   const from = local?.declarations?.[0];
   if (from && ts.isBindingElement(from)) return (from.propertyName ?? from.name).getText();
   const imported = from && ts.findAncestor(from, ts.isImportDeclaration);
