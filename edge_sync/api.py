@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from edge_sync.errors import EdgeError
+from edge_sync.garbage import seldom_collected
 from edge_sync.report.results import CheckResult, Listing
 from edge_sync.source.app import open_app
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from edge_sync.report.generated import GenerateResult, UndoResult
 
 
+@seldom_collected()
 def list_tools(folder: str | Path = ".", *, files: Sequence[str] = ()) -> Listing:
     """The app's tools, with their links to its code."""
     from edge_sync.tools.surface import survey
@@ -24,6 +26,7 @@ def list_tools(folder: str | Path = ".", *, files: Sequence[str] = ()) -> Listin
     return Listing(tools, (*app.settings.notices, *surface.notices))
 
 
+@seldom_collected()
 def check(
     folder: str | Path = ".",
     *,
@@ -49,6 +52,7 @@ def check(
     return CheckResult(analysis.findings, len(tools), unlinked, analysis.baseline, notices)
 
 
+@seldom_collected()
 def generate(
     folder: str | Path = ".",
     *,

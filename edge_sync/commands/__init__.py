@@ -12,6 +12,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from edge_sync import garbage
 from edge_sync.commands.options import HERE, Folder
 from edge_sync.errors import EdgeError
 
@@ -77,8 +78,8 @@ def _root(
 
 
 def main() -> None:
-    # A run makes many objects and frees few, so collecting often, or at exit, only costs time.
-    gc.set_threshold(500_000)
+    # For good, and at exit too: the process is ours.
+    gc.set_threshold(garbage.THRESHOLD)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]

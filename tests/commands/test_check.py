@@ -1,7 +1,9 @@
+import gc
 import json
 
 import pytest
 
+import edge_sync
 from tests.apps import cart_app, rename, tool_file
 
 
@@ -121,3 +123,10 @@ def test_list_gives_json_of_the_contracts_shape(repo):
     assert tool["inputSchema"]["required"] == ["id", "n"]
     link = {"kind": "resolved", "file": "src/cart.ts", "line": 3, "symbol": "addLine"}
     assert tool["links"][0].items() >= link.items()
+
+
+def test_the_api_leaves_the_callers_garbage_collector_as_it_was(repo):
+    before = gc.get_threshold()
+    with pytest.raises(edge_sync.EdgeError, match="no WebMCP tools"):
+        edge_sync.check(repo.root)
+    assert gc.get_threshold() == before
