@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 THRESHOLD = 500_000
+USUAL_THRESHOLD = gc.get_threshold()[0]
 
 
 @contextmanager
 def seldom_collected() -> Iterator[None]:
-    before = gc.get_threshold()
+    before, collections = gc.get_threshold(), gc.get_count()[1]
     # Of calls that overlap, the first one restores the caller's setting.
     is_first = 0 < before[0] < THRESHOLD
     if is_first:
@@ -18,4 +19,6 @@ def seldom_collected() -> Iterator[None]:
         yield
     finally:
         if is_first:
+            if gc.get_count()[1] != collections:  # what outlived one would stay for many calls
+                gc.collect()
             gc.set_threshold(*before)

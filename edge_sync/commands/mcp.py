@@ -1,3 +1,6 @@
+import gc
+
+from edge_sync import garbage
 from edge_sync.commands.options import HERE, Folder
 
 
@@ -5,4 +8,6 @@ def run(folder: Folder = HERE) -> None:
     """Serve skills and drift checks over MCP, on stdio."""
     from edge_sync.commands.mcp_server import build_server
 
-    build_server(folder.resolve()).run("stdio")
+    server = build_server(folder.resolve())
+    gc.set_threshold(garbage.USUAL_THRESHOLD)  # it lives long, so must free what each call leaves
+    server.run("stdio")
