@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from edge_sync.errors import EdgeError
 from edge_sync.garbage import seldom_collected
 from edge_sync.report.results import CheckResult, Listing
-from edge_sync.source.app import open_app
+from edge_sync.workspace.app import open_app
 
 if TYPE_CHECKING:
     from edge_sync.report.generated import GenerateResult, UndoResult
@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 @seldom_collected()
 def list_tools(folder: str | Path = ".", *, files: Sequence[str] = ()) -> Listing:
     """The app's tools, with their links to its code."""
-    from edge_sync.tools.surface import survey
+    from edge_sync.tools.index import index_tools
 
     app = open_app(folder, files=tuple(files))
-    surface = survey(app, app.tree)
-    tools = tuple(tool.info for tool in surface.tools)
-    return Listing(tools, (*app.settings.notices, *surface.notices))
+    index = index_tools(app, app.tree)
+    tools = tuple(tool.info for tool in index.tools)
+    return Listing(tools, (*app.settings.notices, *index.notices))
 
 
 @seldom_collected()
@@ -35,19 +35,19 @@ def check(
     config_ref: str | None = None,
 ) -> CheckResult:
     """Find drift. It writes nothing. With `config_ref`, that commit's `edge-mcp.toml` applies."""
-    from edge_sync.drift.analysis import analyse
+    from edge_sync.rules.run import analyse
 
     app = open_app(folder, config_ref, files=tuple(files))
     analysis = analyse(app, app.tree, since)
-    tools = analysis.surface.tools
+    tools = analysis.index.tools
     if not tools and not analysis.findings:
         raise EdgeError(
             f"no WebMCP tools found in {app.root}; run this in the app's folder (or pass -C DIR),"
             " name the tool files under `files` in edge-mcp.toml, or start with `edge-mcp init`"
-            + "".join(f" ({notice})" for notice in analysis.surface.notices)
+            + "".join(f" ({notice})" for notice in analysis.index.notices)
         )
-    broken = {one.tool for one in analysis.drifts if one.finding.severity == "error"}
-    unlinked = tuple(tool.label for tool in tools if not tool.ties and tool not in broken)
+    broken = {one.tool for one in analysis.diagnoses if one.finding.severity == "error"}
+    unlinked = tuple(tool.label for tool in tools if not tool.links and tool not in broken)
     notices = (*app.settings.notices, *analysis.notices)
     return CheckResult(analysis.findings, len(tools), unlinked, analysis.baseline, notices)
 

@@ -2,7 +2,7 @@ import pytest
 
 from edge_sync.config import Settings
 from edge_sync.errors import EdgeError
-from edge_sync.source.app import open_app
+from edge_sync.workspace.app import open_app
 
 
 def settings(repo, **flags):

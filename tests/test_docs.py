@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from edge_sync import config
 from edge_sync.commands import COMMANDS, app
-from edge_sync.drift.drift import PAGE_RULES, RULES
+from edge_sync.rules.rule import PAGE_RULES, RULES
 from tests.scratch import PROJECT
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]

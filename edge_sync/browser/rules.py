@@ -9,7 +9,7 @@ from edge_sync.browser.differences import differences
 from edge_sync.browser.visit import Outcome, PageTool, Visit
 from edge_sync.report.results import Finding, Severity, safety_level
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.surface import Surface
+from edge_sync.tools.index import ToolIndex
 
 _REBUILD = "the page may come from another build; build it again, or restart its server"
 
@@ -22,11 +22,11 @@ class Source:
     everywhere: Set[str]  # those that a tools folder's registrar registers, so on any page
 
     @classmethod
-    def of(cls, surface: Surface) -> Source:
+    def of(cls, index: ToolIndex) -> Source:
         # An index that only gathers the tools may leave registering to each page.
-        loops = [r for r in surface.registrars if r.folder and b"registerTool" in r.module.data]
-        due = (tool for tool in surface.tools if any(r.lists_together(tool) for r in loops))
-        return cls(surface.tools, {tool.name for tool in due if tool.name})
+        loops = [r for r in index.registrars if r.folder and b"registerTool" in r.module.data]
+        due = (tool for tool in index.tools if any(r.lists_together(tool) for r in loops))
+        return cls(index.tools, {tool.name for tool in due if tool.name})
 
     @property
     def names(self) -> set[str]:

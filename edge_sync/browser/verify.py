@@ -16,9 +16,9 @@ from edge_sync.browser.visit import Outcome, Visit, shown
 from edge_sync.errors import EdgeError
 from edge_sync.report.results import SEVERITIES
 from edge_sync.report.text import one_line
-from edge_sync.source.app import open_app
 from edge_sync.sync.secrets import Secrets
-from edge_sync.tools.surface import survey
+from edge_sync.tools.index import index_tools
+from edge_sync.workspace.app import open_app
 
 _MOST_CHARACTERS = 500
 
@@ -37,8 +37,8 @@ def verify(
     url = _address(url)
     app = open_app(folder)
     program = chromium.find(browser, app.settings.env)
-    surface = survey(app, app.tree)
-    source, secrets = Source.of(surface), Secrets(app.settings.env)
+    index = index_tools(app, app.tree)
+    source, secrets = Source.of(index), Secrets(app.settings.env)
 
     def tidy(text: str) -> str:
         # Masked first: half of a key would not be recognised.
@@ -75,7 +75,7 @@ def verify(
         called=tuple(called),
         not_called=tuple(calling.skipped(visit, done)),
         native=visit.native,
-        notices=(*app.settings.notices, *surface.notices, *_notices(source, visit, url)),
+        notices=(*app.settings.notices, *index.notices, *_notices(source, visit, url)),
     )
 
 

@@ -11,15 +11,15 @@ from typing import Any, Literal
 
 from edge_sync import engines
 from edge_sync.config import KEYS, Settings, load_settings
-from edge_sync.drift.analysis import analyse
 from edge_sync.errors import EdgeError
 from edge_sync.git import Repo
 from edge_sync.hook.state import hook_state
 from edge_sync.report.text import count, some, table
+from edge_sync.rules.run import analyse
 from edge_sync.skills.methodology import outlook
-from edge_sync.source.app import App
 from edge_sync.sync.pipeline import require_one_package
 from edge_sync.sync.secrets import Secrets
+from edge_sync.workspace.app import App
 
 _WORTH_SHOWING = re.compile(r"(?:KEY|KEY_ID|TOKEN|URL)$|^CLAUDE_CODE_USE_|^EDGE_MCP_COPILOT_")
 _LOGIN_IN_URL = re.compile(r"(?<=://)[^/\s]+@")
@@ -97,7 +97,7 @@ def _tools(app: App) -> Iterator[Check]:
     except EdgeError as error:
         yield Check("tools", "problem", str(error))
         return
-    tools, layout = analysis.surface.tools, analysis.surface.layout
+    tools, layout = analysis.index.tools, analysis.index.layout
     if tools:
         places = layout.folders or sorted(layout.files)
         registrars = f"; registered in {some(layout.registrars)}" if layout.registrars else ""

@@ -16,7 +16,7 @@ import edge_sync.api as api
 from edge_sync.errors import EdgeError
 from edge_sync.skills import search, use
 from edge_sync.skills.skill import tidy
-from edge_sync.source.app import open_app
+from edge_sync.workspace.app import open_app
 
 _INSTRUCTIONS = (
     "After you change this web app's code, call check_tools to learn whether its WebMCP tools still"

@@ -10,7 +10,6 @@ from importlib.metadata import version
 from pathlib import Path
 
 from edge_sync import api, engines
-from edge_sync.drift.state import digest
 from edge_sync.engines import copilot_login
 from edge_sync.errors import EdgeError
 from edge_sync.github import commits, runner
@@ -22,9 +21,10 @@ from edge_sync.report.generated import Edits, GenerateResult
 from edge_sync.report.generated_text import change_lines, usage_line
 from edge_sync.report.results import SEVERITIES, CheckResult, Finding
 from edge_sync.report.text import check_summary, check_text, one_line
-from edge_sync.source.app import App, open_app
 from edge_sync.sync.review import review_digest
 from edge_sync.sync.secrets import Secrets
+from edge_sync.workspace.app import App, open_app
+from edge_sync.workspace.state import digest
 
 ANNOTATIONS_SHOWN = 10  # of each kind, by GitHub
 

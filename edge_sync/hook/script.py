@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from edge_sync.source.whole_file import write_whole
+from edge_sync.workspace.write import write_whole
 
 SHEBANG = "#!/bin/sh\n"
 

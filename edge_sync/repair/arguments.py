@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import re
 
-from edge_sync.drift.drift import Drift, Rearranged
-from edge_sync.source import refactor, symbols
-from edge_sync.source.calls import arguments_of
-from edge_sync.source.code import Code
-from edge_sync.source.edits import Editor, source_text
-from edge_sync.source.fit import reads_of_input
+from edge_sync.edit import rename
+from edge_sync.edit.editor import Editor, source_text
+from edge_sync.infer.calls import arguments_of
+from edge_sync.rules.rule import Diagnosis, Rearranged
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.surface import Surface
+from edge_sync.tools.index import ToolIndex
+from edge_sync.tools.linking.arguments import reads_of_input
 
 _EFFECT = re.compile(rb"\bawait |\+\+|--|[^=!<>]=[^=>]")
 _REMARK = re.compile(rb",?([ \t]*//[^\r\n]*|(?=\r?\n))")
 
 
-def follow_parameters(drifts: list[Drift], editor: Editor, surface: Surface) -> list[Drift]:
-    remedies = [(d, d.remedy) for d in drifts if isinstance(d.remedy, Rearranged)]
+def follow_parameters(
+    diagnoses: list[Diagnosis], editor: Editor, index: ToolIndex
+) -> list[Diagnosis]:
+    remedies = [(d, d.remedy) for d in diagnoses if isinstance(d.remedy, Rearranged)]
     calls = {remedy.call for _, remedy in remedies}
     nested = {
         c for call in calls for outer in call.ancestors() if outer in calls for c in (call, outer)
@@ -37,7 +40,7 @@ def follow_parameters(drifts: list[Drift], editor: Editor, surface: Surface) -> 
         spare = [
             n
             for n in remedy.inputs
-            if one.tool and _drop_input(one.tool, n, dropped, editor, surface)
+            if one.tool and _drop_input(one.tool, n, dropped, editor, index)
         ]
         note = "".join(f"; the input {name} went with it" for name in spare)
         report.append(one._replace(summary=one.summary + note))
@@ -70,20 +73,20 @@ def _argument(step: int | dict[str, int] | None, written: list[Code]) -> str:
     entries = ", ".join(key if key == value else f"{key}: {value}" for key, value in values.items())
     return (
         f"{{ {entries} }}"
-        if entries and refactor.braces_are_spaced(written[0].module)
+        if entries and rename.braces_are_spaced(written[0].module)
         else f"{{{entries}}}"
     )
 
 
 def _drop_input(
-    tool: Tool, name: str, dropped: list[Code], editor: Editor, surface: Surface
+    tool: Tool, name: str, dropped: list[Code], editor: Editor, index: ToolIndex
 ) -> bool:
     """Take an input out of the schema if nothing else reads it and no other tool shares it."""
     field = tool.schema.fields.get((name,))
-    if not field or not field.code or field.code.file not in surface.layout.files:
+    if not field or not field.code or field.code.file not in index.layout.files:
         return False
     parts = [field.code, *([tool.schema.required] if tool.schema.required else [])]
-    if not all(_is_its_alone(code, tool, surface) for code in parts):
+    if not all(_is_its_alone(code, tool, index) for code in parts):
         return False
     reads = reads_of_input(tool.trace.uses, name)
     if not all(any(code.contains(read) for code in dropped) for read in reads):
@@ -91,7 +94,7 @@ def _drop_input(
     editor.remove(field.code)
     required = tool.schema.required.children if tool.schema.required else []
     listed = [item for item in required if item.string == name]
-    for code in (*listed, *refactor.type_members(tool.handlers[0], name)):
+    for code in (*listed, *rename.type_members(tool.handlers[0], name)):
         editor.remove(code)
     return True
 
@@ -103,9 +106,11 @@ def _carry_remark(source: Code, target: Code, editor: Editor) -> None:
         editor.splice(target.module, *old.span(1), new[1].decode(errors="surrogateescape"))
 
 
-def _is_its_alone(code: Code, tool: Tool, surface: Surface) -> bool:
+def _is_its_alone(code: Code, tool: Tool, index: ToolIndex) -> bool:
     if tool.site is tool.code and tool.site.contains(code):
         return True
-    others = (piece for t in surface.tools if t is not tool for piece in t.described.pieces)
-    is_public = any(symbols.is_exported(one) for one in code.ancestors() if symbols.name_of(one))
-    return surface.is_own(code) and not is_public and not any(p.contains(code) for p in others)
+    others = (piece for t in index.tools if t is not tool for piece in t.described.pieces)
+    is_public = any(
+        definitions.is_exported(one) for one in code.ancestors() if definitions.name_of(one)
+    )
+    return index.is_own(code) and not is_public and not any(p.contains(code) for p in others)

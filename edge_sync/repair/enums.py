@@ -4,22 +4,20 @@ from __future__ import annotations
 
 import json
 
-from edge_sync.drift.drift import Drift, Relisted
-from edge_sync.source import refactor
-from edge_sync.source.code import Code
-from edge_sync.source.edits import Editor, indent, quoted, starts_line
-from edge_sync.tools.surface import Surface
+from edge_sync.edit import rename
+from edge_sync.edit.editor import Editor, indent, quoted, starts_line
+from edge_sync.rules.rule import Diagnosis, Relisted
+from edge_sync.syntax.code import Code
+from edge_sync.tools.index import ToolIndex
 
 
-def follow_enums(drifts: list[Drift], editor: Editor, surface: Surface) -> list[Drift]:
+def follow_enums(diagnoses: list[Diagnosis], editor: Editor, index: ToolIndex) -> list[Diagnosis]:
     done, edited = [], set()
-    for one in drifts:
+    for one in diagnoses:
         assert isinstance(one.remedy, Relisted)
         enum, old, new = one.remedy
-        sharing = [
-            t for t in surface.tools if any(f.enum is enum for f in t.schema.fields.values())
-        ]
-        agreeing = {d.tool for d in drifts if d.remedy == one.remedy}
+        sharing = [t for t in index.tools if any(f.enum is enum for f in t.schema.fields.values())]
+        agreeing = {d.tool for d in diagnoses if d.remedy == one.remedy}
         if [_value(item) for item in enum.children] != list(old) or not agreeing.issuperset(
             sharing
         ):
@@ -36,7 +34,7 @@ def follow_enums(drifts: list[Drift], editor: Editor, surface: Surface) -> list[
                     editor.append(enum, _spelled(value, model))
         # The handler's own type for the input is a copy of the same list.
         for piece in one.tool.definition if one.tool else ():
-            for union in refactor.literal_unions(piece, set(map(str, old))):
+            for union in rename.literal_unions(piece, set(map(str, old))):
                 is_tall = union.text.startswith("|") and starts_line(union)
                 bar = f"\n{indent(union)}| " if is_tall else " | "
                 editor.replace(union, "| " * is_tall + bar.join(_spelled(v, model) for v in new))

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from edge_sync.drift.drift import Drift, Unlisted, Unregistered
-from edge_sync.source import calls, exporting, listing, removing
-from edge_sync.source.code import Code
-from edge_sync.source.edits import Editor
-from edge_sync.source.files import Overlay
-from edge_sync.source.kinds import is_typescript
-from edge_sync.source.scopes import declared_names, references
+from edge_sync.edit import insert, remove
+from edge_sync.edit.editor import Editor
+from edge_sync.infer import calls
+from edge_sync.rules.rule import Diagnosis, Unlisted, Unregistered
+from edge_sync.syntax import exports
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.scopes import declared_names, references
 from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.index import ToolIndex, index_tools
 from edge_sync.tools.registrar import Registrar
-from edge_sync.tools.surface import Surface, survey
+from edge_sync.workspace.file_kinds import is_typescript
+from edge_sync.workspace.files import Overlay
 
 _TOOL_TYPE = """\
 interface Tool {
@@ -45,27 +47,29 @@ class Irremovable(Exception):
 def entries_of(names: list[Code], declaration: Code) -> list[Code]:
     """The list entries and statements that register what `names` stand for."""
     uses = [use for name in names for use in references(name) if not declaration.contains(use)]
-    entries = [removing.removable(use) for use in uses]
-    wraps = any(calls.call_of(use) and removing.passes_an_import(use.parent) for use in uses)
-    if wraps or any(entry is None or removing.names_bound(entry) for entry in entries):
+    entries = [remove.removable(use) for use in uses]
+    wraps = any(calls.call_of(use) and remove.passes_an_import(use.parent) for use in uses)
+    if wraps or any(entry is None or remove.names_bound(entry) for entry in entries):
         raise Irremovable
     return [entry for entry in entries if entry]
 
 
 def unlisting(statement: Code) -> list[Code]:
     """An import, and all that registers what it brings."""
-    if not listing.is_static_import(statement):
+    if not insert.is_static_import(statement):
         raise Irremovable
     return [statement, *entries_of(declared_names(statement), statement)]
 
 
-def mend_registrars(drifts: list[Drift], editor: Editor, surface: Surface) -> list[Drift]:
+def mend_registrars(
+    diagnoses: list[Diagnosis], editor: Editor, index: ToolIndex
+) -> list[Diagnosis]:
     done, taken = [], set[str]()
-    for one in sorted(drifts, key=lambda one: one.finding.file):
+    for one in sorted(diagnoses, key=lambda one: one.finding.file):
         if isinstance(one.remedy, Unlisted) and _unlist(one.remedy.statement, editor):
             done.append(one)
         elif isinstance(one.remedy, Unregistered) and one.tool:
-            registrar = surface.registrar_of(one.tool)
+            registrar = index.registrar_of(one.tool)
             if registrar and _register(one.tool, registrar, editor, taken):
                 done.append(one)
     return done
@@ -85,14 +89,14 @@ def _register(tool: Tool, registrar: Registrar, editor: Editor, taken: set[str])
     if registrar.module.syntax_errors or registrar.has_several_lists:
         return False
     models = list(registrar.imports.values())
-    return listing.add_entry(editor, registrar.project, registrar.module, models, tool.site, taken)
+    return insert.add_entry(editor, registrar.project, registrar.module, models, tool.site, taken)
 
 
-def keep_in_step(before: Surface, after: Surface) -> dict[str, bytes | None]:
+def keep_in_step(before: ToolIndex, after: ToolIndex) -> dict[str, bytes | None]:
     """The registrar edits for the tools that were added or removed between two states."""
     created = _missing_indexes(before, after)
     if created:
-        after = survey(after.app, Overlay(after.project.files, created), after)
+        after = index_tools(after.app, Overlay(after.project.files, created), after)
     editor, taken = Editor(), set[str]()
     for registrar in after.registrars + [r for r in before.registrars if r.folder is None]:
         module = after.project.module(registrar.path)
@@ -104,12 +108,12 @@ def keep_in_step(before: Surface, after: Surface) -> dict[str, bytes | None]:
     for tool in after.tools:
         is_new = tool.file not in before.tools_in or (tool.file, tool.name) not in known
         owner = _registrar_for(tool, before, after) if is_new else None
-        if owner and not exporting.is_taken(after.project, tool.site):
+        if owner and not exports.is_taken(after.project, tool.site):
             _register(tool, owner, editor, taken)
     return created | editor.result()
 
 
-def _registrar_for(tool: Tool, before: Surface, after: Surface) -> Registrar | None:
+def _registrar_for(tool: Tool, before: ToolIndex, after: ToolIndex) -> Registrar | None:
     """The folder's index, or else the one file that registers the tool's neighbours."""
     if tool.file in before.tools_in and not before.is_registered(before.tools_in[tool.file][0]):
         return None  # someone took it out
@@ -120,7 +124,7 @@ def _registrar_for(tool: Tool, before: Surface, after: Surface) -> Registrar | N
     return near[0] if len(near) == 1 else None
 
 
-def _missing_indexes(before: Surface, after: Surface) -> dict[str, bytes | None]:
+def _missing_indexes(before: ToolIndex, after: ToolIndex) -> dict[str, bytes | None]:
     """An index for each tools folder that has its first tools."""
     created: dict[str, bytes | None] = {}
     occupied = {before.layout.folder_of(path) for path in before.tools_in}

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from edge_sync.drift.analysis import Analysis
-from edge_sync.drift.drift import (
-    Drift,
+from edge_sync.edit.editor import Editor
+from edge_sync.repair import arguments, enums, names, registrar, removal, strings
+from edge_sync.repair.leftovers import without_leftovers
+from edge_sync.report.results import Place
+from edge_sync.rules.rule import (
+    Diagnosis,
     Obsolete,
     Rearranged,
     Relisted,
@@ -16,16 +19,13 @@ from edge_sync.drift.drift import (
     Unlisted,
     Unregistered,
 )
-from edge_sync.repair import arguments, enums, names, registrar, removal, strings
-from edge_sync.repair.leftovers import without_leftovers
-from edge_sync.report.results import Place
-from edge_sync.source.edits import Editor
-from edge_sync.source.files import Overlay
-from edge_sync.source.module import Module
-from edge_sync.tools.surface import Surface
+from edge_sync.rules.run import Analysis
+from edge_sync.syntax.module import Module
+from edge_sync.tools.index import ToolIndex
+from edge_sync.workspace.files import Overlay
 
 # Each makes its edits and returns the findings that it has settled.
-REPAIRS: dict[type, Callable[[list[Drift], Editor, Surface], list[Drift]]] = {
+REPAIRS: dict[type, Callable[[list[Diagnosis], Editor, ToolIndex], list[Diagnosis]]] = {
     Obsolete: removal.remove_tools,
     Unlisted: registrar.mend_registrars,
     Respelled: strings.follow_strings,
@@ -53,9 +53,9 @@ class Repaired:
 
 
 def repair(analysis: Analysis) -> Repaired:
-    files, current = analysis.surface.project.files, analysis
+    files, current = analysis.index.project.files, analysis
     edits: dict[str, bytes | None] = {}
-    settled: list[Drift] = []
+    settled: list[Diagnosis] = []
     for _ in range(_MAX_ROUNDS):
         made, done = _round(current)
         if not made:
@@ -70,22 +70,22 @@ def repair(analysis: Analysis) -> Repaired:
     return Repaired(edits, tuple(dict.fromkeys(repairs)), current)
 
 
-def _round(analysis: Analysis) -> tuple[dict[str, bytes | None], list[Drift]]:
+def _round(analysis: Analysis) -> tuple[dict[str, bytes | None], list[Diagnosis]]:
     """A file gets one kind of repair in a round, so that no two edits can overlap."""
     edits: dict[str, bytes | None] = {}
     settled = []
     for kind, mend in REPAIRS.items():
-        drifts = [
-            d for d in analysis.drifts if type(d.remedy) is kind and d.finding.file not in edits
+        diagnoses = [
+            d for d in analysis.diagnoses if type(d.remedy) is kind and d.finding.file not in edits
         ]
         editor = Editor()
-        done = mend(drifts, editor, analysis.surface) if drifts else []
+        done = mend(diagnoses, editor, analysis.index) if diagnoses else []
         made = editor.result()
-        read = analysis.surface.project.files.read
+        read = analysis.index.project.files.read
         is_sound = all(_parses(p, read(p)) and _parses(p, data) for p, data in made.items())
         if done and edits.keys().isdisjoint(made) and is_sound:
             edits |= {
-                p: data and without_leftovers(analysis.surface, p, data) for p, data in made.items()
+                p: data and without_leftovers(analysis.index, p, data) for p, data in made.items()
             }
             settled += done
     return edits, settled

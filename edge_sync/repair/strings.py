@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import re
 
-from edge_sync.drift.drift import Drift, Respelled
-from edge_sync.source.edits import Editor, quoted, source_text
-from edge_sync.tools.surface import Surface
+from edge_sync.edit.editor import Editor, quoted, source_text
+from edge_sync.rules.rule import Diagnosis, Respelled
+from edge_sync.tools.index import ToolIndex
 
 
-def follow_strings(drifts: list[Drift], editor: Editor, surface: Surface) -> list[Drift]:
+def follow_strings(diagnoses: list[Diagnosis], editor: Editor, index: ToolIndex) -> list[Diagnosis]:
     done = []
-    for one in drifts:
+    for one in diagnoses:
         assert isinstance(one.remedy, Respelled)
         string, parts = one.remedy
-        agreeing = {other.tool for other in drifts if other.remedy == one.remedy}
+        agreeing = {other.tool for other in diagnoses if other.remedy == one.remedy}
         senders = (
             t
-            for t in surface.tools_in.get(string.file, ())
-            if any(s.code is string for s in t.trace.signals)
+            for t in index.tools_in.get(string.file, ())
+            if any(s.code is string for s in t.trace.messages)
         )
         if not agreeing.issuperset(senders):  # a constant that another tool still needs as it is
             continue

@@ -5,28 +5,28 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from edge_sync.drift.analysis import Analysis, analyse
+from edge_sync.edit.insert_beside import NoPlace
 from edge_sync.errors import EdgeError
 from edge_sync.repair.registrar import keep_in_step
 from edge_sync.report.generated import FileChange, action_between
 from edge_sync.report.generated_text import MARKS
 from edge_sync.report.results import Level
 from edge_sync.report.text import one_line
+from edge_sync.rules.run import Analysis, analyse
 from edge_sync.scaffold import shared_file
 from edge_sync.scaffold.definitions import Definition, define, level_of, sentence
 from edge_sync.scaffold.inputs import inputs_of
 from edge_sync.scaffold.neighbours import Neighbours, neighbours_of
+from edge_sync.scaffold.target import Operation, find_operation
 from edge_sync.scaffold.tool_text import ToolText
 from edge_sync.scaffold.validation import validate_tool
-from edge_sync.source import symbols
-from edge_sync.source.app import App, open_app
-from edge_sync.source.files import Overlay
-from edge_sync.source.operation import Operation, find_operation
-from edge_sync.source.siblings import NoPlace
 from edge_sync.sync import apply, gate
 from edge_sync.sync.secrets import Secrets
 from edge_sync.sync.typecheck import Unchecked, new_type_errors
-from edge_sync.tools.surface import Surface, survey
+from edge_sync.syntax import definitions
+from edge_sync.tools.index import ToolIndex, index_tools
+from edge_sync.workspace.app import App, open_app
+from edge_sync.workspace.files import Overlay
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,8 @@ def add_tool(
     app = open_app(folder)
     with apply.exclusive(app) as recovered:
         before = analyse(app, app.tree)
-        operation = _operation(app, before.surface, target)
-        neighbours = neighbours_of(before.surface, operation)
+        operation = _operation(app, before.index, target)
+        neighbours = neighbours_of(before.index, operation)
         level = level or level_of(operation.doc)
         text, notices = _draft(operation, neighbours, name, level)
         path = neighbours.file_for(text.definition["name"])
@@ -65,15 +65,15 @@ def add_tool(
     return Secrets(app.settings.env).mask(result)
 
 
-def _operation(app: App, surface: Surface, target: str) -> Operation:
+def _operation(app: App, index: ToolIndex, target: str) -> Operation:
     file, _, symbol = target.rpartition(":")
     if not file or not symbol:
         raise EdgeError(f"{target} is not FILE:SYMBOL; write it like src/store/cart.ts:addLine")
     full = Path(app.root, file.replace("\\", "/"))
     inside = full.relative_to(app.root).as_posix() if full.is_relative_to(app.root) else file
-    operation = find_operation(surface.project, app.tree.join("", inside), symbol)
+    operation = find_operation(index.project, app.tree.join("", inside), symbol)
     code = operation.definition
-    for spelling in (symbols.symbol(code), symbols.qualified(code), symbol):
+    for spelling in (definitions.symbol(code), definitions.qualified(code), symbol):
         if app.settings.withholds(code.file, spelling):
             raise EdgeError(f"{target} is withheld; take it off `withhold` in edge-mcp.toml first")
     return operation
@@ -84,17 +84,17 @@ def _draft(
 ) -> tuple[ToolText, list[str]]:
     name, style = name if name is not None else neighbours.tool_name(operation), neighbours.style
     inputs = inputs_of(operation, style)
-    description = operation.doc.text or sentence(symbols.symbol(operation.definition))
+    description = operation.doc.text or sentence(definitions.symbol(operation.definition))
     definition = define(name, description, inputs.schema, operation.doc, level)
     if problems := validate_tool(definition):
         raise EdgeError(f"{problems[0]}; see `--name` and the JSDoc of {operation.name}")
     notices = list(inputs.notices)
     if not operation.doc.text:
         notices.append(f"{operation.name} has no JSDoc text, so write a description for the tool")
-    for tool in neighbours.surface.tools:
+    for tool in neighbours.index.tools:
         if tool.name == name:
             raise EdgeError(f"{tool.file} has a tool {name} already; choose another with `--name`")
-        if any(tie.code is operation.definition for tie in tool.ties):
+        if any(link.code is operation.definition for link in tool.links):
             notices.append(f"{tool.label} also uses {operation.name}")
     return ToolText(operation, inputs, definition, neighbours, style), notices
 
@@ -102,18 +102,18 @@ def _draft(
 def _edits(text: ToolText, path: str, source: str) -> dict[str, bytes | None]:
     """The tool's file comes first."""
     neighbours, operation = text.neighbours, text.operation
-    surface, app = neighbours.surface, neighbours.surface.app
+    index, app = neighbours.index, neighbours.index.app
     if not operation.is_reachable:
         raise NoPlace(f"no other file can call {operation.name}")
     if neighbours.share_files:
         return shared_file.edits_for(text)
-    if not neighbours.tools and not surface.registrars:
+    if not neighbours.tools and not index.registrars:
         raise NoPlace("the app has no registrar, which `edge-mcp init` writes")
     if path in app.tree.paths or (app.root / path).exists():
         raise EdgeError(f"{path} exists already; choose another name with `--name`")
     edits: dict[str, bytes | None] = {path: source.encode()}
-    after = survey(app, Overlay(app.tree, edits), surface)
-    listed, tools = keep_in_step(surface, after), after.tools_in.get(path, ())
+    after = index_tools(app, Overlay(app.tree, edits), index)
+    listed, tools = keep_in_step(index, after), after.tools_in.get(path, ())
     if not listed and not any(after.registrar_of(t) and after.is_registered(t) for t in tools):
         raise NoPlace("no list of tools could take it")
     return edits | listed
@@ -122,9 +122,9 @@ def _edits(text: ToolText, path: str, source: str) -> dict[str, bytes | None]:
 def _place(before: Analysis, edits: dict[str, bytes | None], result: AddResult) -> AddResult:
     app, path = before.app, next(iter(edits))
     verdict = gate.judge(before, edits)
-    after, name = verdict.analysis.surface, result.tool["name"]
+    after, name = verdict.analysis.index, result.tool["name"]
     for file in edits.keys() & app.tree.paths:
-        if verdict.refusals and before.surface.app_code(file) != after.app_code(file):
+        if verdict.refusals and before.index.app_code(file) != after.app_code(file):
             raise NoPlace(f"listing it would change app code in {file}")
     hints = result.tool["annotations"]
     given = next((tool.annotations for tool in after.tools if tool.name == name), hints)

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from edge_sync.errors import EdgeError
+from edge_sync.infer.schema import Schema
+from edge_sync.infer.schema.exact import convert
 from edge_sync.report.results import Level
-from edge_sync.source.api_file import ApiFile, Declared
-from edge_sync.source.jsdoc import Doc
-from edge_sync.source.schema import Schema
-from edge_sync.source.schema.exact import convert
+from edge_sync.scaffold.api_file import ApiFile, Declared
+from edge_sync.syntax.jsdoc import Doc
 
 Definition = dict[str, Any]
 

@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Any
 
 from edge_sync.errors import EdgeError
-from edge_sync.source.files import Files
-from edge_sync.source.packages import Packages
+from edge_sync.syntax.resolution.packages import Packages
+from edge_sync.workspace.files import Files
 
 POLYFILL = "@w3c/webmcp-polyfill"
 POLYFILL_VERSION = "0.2.1"

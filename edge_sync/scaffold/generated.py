@@ -16,7 +16,7 @@ from edge_sync.report.text import count, one_line
 from edge_sync.scaffold.definitions import Definition, parse_api
 from edge_sync.scaffold.handlers import handler_text
 from edge_sync.scaffold.validation import validate_tool
-from edge_sync.source.whole_file import write_whole
+from edge_sync.workspace.write import write_whole
 
 # A file whose checksum still holds is ours to replace. Later versions must read this one.
 _STAMP = "Written by `edge-mcp scaffold`, which keeps this file once you edit it. Checksum v1:"

@@ -16,10 +16,10 @@ from edge_sync.report.text import one_line
 from edge_sync.scaffold import starter_files as starter
 from edge_sync.scaffold.frameworks import POLYFILL, TITLES, Stack
 from edge_sync.scaffold.note import note_swaps
-from edge_sync.source.app import App, open_app
 from edge_sync.sync import apply
 from edge_sync.sync.journal import Swap
-from edge_sync.tools.surface import Surface, survey
+from edge_sync.tools.index import ToolIndex, index_tools
+from edge_sync.workspace.app import App, open_app
 
 _WITH_RESOURCES = "@napster-corp/edge-mcp"
 # Each installs `document.modelContext` itself, and would race with the polyfill that ours loads.
@@ -51,18 +51,18 @@ def init(folder: str | Path = ".", *, framework: str | None = None) -> InitResul
     app = open_app(folder)
     with apply.exclusive(app) as recovered:
         notices = [*app.settings.notices, *recovered]
-        stack, surface = Stack(app.tree, framework), survey(app, app.tree)
-        home = _home(stack, surface)
+        stack, index = Stack(app.tree, framework), index_tools(app, app.tree)
+        home = _home(stack, index)
         runtime = _other_runtime(stack, home)
         if runtime:
             notices.append(f"the app has a runtime already ({runtime}), so ours is left out")
-        wanted = _files(stack, surface, home, runtime)
-        early = bool(surface.tools and wanted) and not _keeps_registrar(stack, home)
+        wanted = _files(stack, index, home, runtime)
+        early = bool(index.tools and wanted) and not _keeps_registrar(stack, home)
         if early:
             notices.append("the tools stay where they are; put the import before them")
         swaps, kept = _new_files(app, stack, wanted)
         notices += _about_kept(stack, home, wanted)
-        swaps += note_swaps(app.root, starter.note(_places(surface, home, wanted)), notices)
+        swaps += note_swaps(app.root, starter.note(_places(index, home, wanted)), notices)
         apply.write(app, swaps)
     import_in, import_text = stack.loader(home, early=early) if wanted else (None, None)
     return InitResult(
@@ -91,9 +91,9 @@ def init_text(result: InitResult) -> str:
     return "\n".join(map(one_line, lines))
 
 
-def _home(stack: Stack, surface: Surface) -> str:
+def _home(stack: Stack, index: ToolIndex) -> str:
     """The folder that holds the tools folder."""
-    homes = sorted({posixpath.dirname(folder) for folder in surface.layout.folders})
+    homes = sorted({posixpath.dirname(folder) for folder in index.layout.folders})
     homes = [home for home in homes if posixpath.basename(home) in ("edge-mcp", "webmcp")]
     if len(homes) > 1:
         raise EdgeError(f"tools lie in both {homes[0]} and {homes[1]}; pick one app with -C")
@@ -117,10 +117,10 @@ def _other_runtime(stack: Stack, home: str) -> str | None:
     )
 
 
-def _files(stack: Stack, surface: Surface, home: str, runtime: str | None) -> dict[str, str]:
+def _files(stack: Stack, index: ToolIndex, home: str, runtime: str | None) -> dict[str, str]:
     """The conventional files for this app, whether or not it has them yet."""
     # A new, empty tools folder would put tools that lie elsewhere out of `generate`'s reach.
-    has_folder = not surface.tools or _keeps_registrar(stack, home)
+    has_folder = not index.tools or _keeps_registrar(stack, home)
     if runtime and not has_folder:
         return {}
     files, imports = _runtime_files(stack, runtime)
@@ -173,8 +173,8 @@ def _about_kept(stack: Stack, home: str, wanted: dict[str, str]) -> Iterator[str
         yield f"{entry} does not load the runtime; start it with `import './runtime.js';`"
 
 
-def _places(surface: Surface, home: str, wanted: dict[str, str]) -> list[str]:
-    outside = {tool.file for tool in surface.tools if not tool.file.startswith(f"{home}/")}
+def _places(index: ToolIndex, home: str, wanted: dict[str, str]) -> list[str]:
+    outside = {tool.file for tool in index.tools if not tool.file.startswith(f"{home}/")}
     if len(outside) > _NOTE_PLACES:
         outside = {f"{posixpath.commonpath(list(outside)) or '.'}/"}
     places = [*([f"{home}/"] if wanted else []), *sorted(outside)]

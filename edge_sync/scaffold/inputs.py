@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from edge_sync.infer.json_value import COMPUTED, as_json
+from edge_sync.infer.schema import Schema
+from edge_sync.infer.schema.exact import REVIVER, convert
+from edge_sync.infer.schema.refusals import Inexpressible
+from edge_sync.infer.types.values import Shape
+from edge_sync.infer.values import Const
 from edge_sync.scaffold.spelling import Style
-from edge_sync.source.data import COMPUTED, as_json
-from edge_sync.source.operation import Argument, Operation
-from edge_sync.source.schema import Schema
-from edge_sync.source.schema.exact import REVIVER, convert
-from edge_sync.source.schema.refusals import Inexpressible
-from edge_sync.source.types.shapes import Shape
-from edge_sync.source.values import Const
+from edge_sync.scaffold.target import Argument, Operation
 
 
 class _Unrevivable(Exception):

@@ -7,15 +7,15 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from edge_sync.edit import style
+from edge_sync.edit.style import Frame
+from edge_sync.infer.values import Foreign
 from edge_sync.scaffold.definitions import camel_case, words
 from edge_sync.scaffold.spelling import Style
-from edge_sync.source import house_style
-from edge_sync.source.house_style import Frame
-from edge_sync.source.kinds import SCRIPTS, is_typescript, stem
-from edge_sync.source.operation import Operation
-from edge_sync.source.values import Foreign
+from edge_sync.scaffold.target import Operation
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.surface import Surface
+from edge_sync.tools.index import ToolIndex
+from edge_sync.workspace.file_kinds import SCRIPTS, is_typescript, stem
 
 _CASES: dict[str, Callable[[str], str]] = {
     "-": lambda name: "-".join(words(name)),
@@ -26,7 +26,7 @@ _CASES: dict[str, Callable[[str], str]] = {
 
 @dataclass(frozen=True)
 class Neighbours:
-    surface: Surface
+    index: ToolIndex
     folder: str | None  # the tools folder, if there is one
     tools: list[Tool]
     model: Tool | None  # the one that the new tool is written like
@@ -35,12 +35,12 @@ class Neighbours:
 
     @property
     def style(self) -> Style:
-        module = self.surface.project.module(self.example)
-        return Style(*house_style.habits(module)) if module else Style()
+        module = self.index.project.module(self.example)
+        return Style(*style.habits(module)) if module else Style()
 
     @property
     def is_typed(self) -> bool:
-        module = self.surface.project.module(self.example)
+        module = self.index.project.module(self.example)
         return is_typescript(self.example) or bool(module and b'lang="ts' in module.data)
 
     @property
@@ -50,7 +50,7 @@ class Neighbours:
 
     @property
     def frame(self) -> Frame:
-        return (self.model and house_style.frame_of(self.model.code)) or Frame("tool")
+        return (self.model and style.frame_of(self.model.code)) or Frame("tool")
 
     @property
     def wraps_results(self) -> bool:
@@ -82,7 +82,7 @@ class Neighbours:
         if not self.model or not self.example.endswith(SCRIPTS):
             ending = "ts" if self.is_typed else "mjs" if ending == "mjs" else "js"
         folder = self.folder or posixpath.dirname(self.example)
-        return self.surface.project.files.join(
+        return self.index.project.files.join(
             folder, f"{_case_of(others, '-')(name) or 'tool'}.{ending}"
         )
 
@@ -91,14 +91,14 @@ class Neighbours:
         theirs = self.frame.name
         if theirs is None or theirs == "tool":
             return theirs
-        frames = (house_style.frame_of(tool.code) for tool in self.tools)
+        frames = (style.frame_of(tool.code) for tool in self.tools)
         if sum(frame is not None and frame.name == theirs for frame in frames) > 1:
             return theirs
         return f"{camel_case(name)}Tool"
 
     def specifier(self, importer: str, path: str) -> str:
         """In the style in which the example imports the app's files."""
-        project = self.surface.project
+        project = self.index.project
         module = project.module(self.example)
         found = [
             (i.specifier, project.resolve(self.example, i.specifier))
@@ -114,21 +114,19 @@ class Neighbours:
         )
 
 
-def neighbours_of(surface: Surface, operation: Operation) -> Neighbours:
+def neighbours_of(index: ToolIndex, operation: Operation) -> Neighbours:
     file = operation.definition.file
     nearest = lambda path: len(posixpath.commonprefix([path, file]))  # noqa: E731
-    folder = max(surface.layout.folders, key=nearest, default=None)
-    tools = [
-        t for t in surface.tools if folder is None or surface.layout.folder_of(t.file) == folder
-    ]
-    model = next((tool for tool in tools if _is_model(tool, surface)), None)
-    indexes = (one.path for one in surface.registrars if one.folder == folder)
+    folder = max(index.layout.folders, key=nearest, default=None)
+    tools = [t for t in index.tools if folder is None or index.layout.folder_of(t.file) == folder]
+    model = next((tool for tool in tools if _is_model(tool, index)), None)
+    indexes = (one.path for one in index.registrars if one.folder == folder)
     # Of several files, it belongs in the one whose tools already use the function's file.
-    akin = [t for t in tools if t.file == file or any(tie.link.file == file for tie in t.ties)]
+    akin = [t for t in tools if t.file == file or any(link.place.file == file for link in t.links)]
     homes = list(dict.fromkeys(tool.file for tool in akin or tools))
     example = model.file if model else homes[0] if homes else next(indexes, file)
     example = example if operation.is_reachable else file
-    return Neighbours(surface, folder, tools, model, example, len(homes) == 1)
+    return Neighbours(index, folder, tools, model, example, len(homes) == 1)
 
 
 def is_plain(tool: Tool) -> bool:
@@ -139,10 +137,10 @@ def is_plain(tool: Tool) -> bool:
     return is_json and "execute" in members and tool.site is tool.code
 
 
-def _is_model(tool: Tool, surface: Surface) -> bool:
+def _is_model(tool: Tool, index: ToolIndex) -> bool:
     """A plain descriptor with a JSON schema, alone in its file."""
-    is_alone = len(surface.tools_in[tool.file]) == 1
-    return is_plain(tool) and is_alone and house_style.frame_of(tool.code) is not None
+    is_alone = len(index.tools_in[tool.file]) == 1
+    return is_plain(tool) and is_alone and style.frame_of(tool.code) is not None
 
 
 def _case_of(names: list[str], default: str) -> Callable[[str], str]:

@@ -2,33 +2,33 @@
 
 from __future__ import annotations
 
+from edge_sync.edit import insert_beside
+from edge_sync.edit.editor import Editor
+from edge_sync.edit.insert_beside import NoPlace
 from edge_sync.scaffold.definitions import camel_case
 from edge_sync.scaffold.neighbours import is_plain
 from edge_sync.scaffold.tool_text import ToolText
-from edge_sync.source import siblings
-from edge_sync.source.edits import Editor
-from edge_sync.source.siblings import NoPlace
 
 
 def edits_for(text: ToolText) -> dict[str, bytes | None]:
     """Raises NoPlace where the choice of a place takes judgement."""
     neighbours, name = text.neighbours, text.definition["name"]
-    path, project = neighbours.example, neighbours.surface.project
+    path, project = neighbours.example, neighbours.index.project
     if not neighbours.is_obvious:
         raise NoPlace("several files hold tools, and none is plainly the one for this")
     tools = [tool for tool in neighbours.tools if tool.file == path]
     module = tools[0].site.module
-    seats = {tool: siblings.seat_of(tool.site, project) for tool in tools}
+    seats = {tool: insert_beside.seat_of(tool.site, project) for tool in tools}
     usable = [seat for tool, seat in seats.items() if is_plain(tool) and seat.can_be_repeated]
     if not usable or not module.is_all_script or module.syntax_errors:
         raise NoPlace(f"the tools in {path} are not a list of plain descriptors")
     if len({seat.lists for seat in seats.values()}) > 1:
         raise NoPlace(f"the tools in {path} are in more than one list")
     editor, way = Editor(), text.operation.access
-    siblings.bring_in(editor, project, module, way, text.operation_import(path))
+    insert_beside.bring_in(editor, project, module, way, text.operation_import(path))
     variable = usable[-1].free_name(f"{camel_case(name)}Tool", way.root)
-    siblings.add_after(editor, usable[-1], text.descriptor(), variable)
+    insert_beside.add_after(editor, usable[-1], text.descriptor(), variable)
     if names := [tool.name for tool in tools if tool.name]:
-        siblings.list_name_too(editor, module, names, name)
+        insert_beside.list_name_too(editor, module, names, name)
     edits = editor.result()
     return {path: edits[path]} | edits

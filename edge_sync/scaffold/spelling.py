@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from edge_sync.source.schema import Schema
+from edge_sync.infer.schema import Schema
 
 WIDTH = 100
 _IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]*", re.A)

@@ -8,7 +8,7 @@ from edge_sync.scaffold.definitions import Definition
 from edge_sync.scaffold.inputs import Inputs, may_destructure
 from edge_sync.scaffold.neighbours import Neighbours
 from edge_sync.scaffold.spelling import Style
-from edge_sync.source.operation import Operation
+from edge_sync.scaffold.target import Operation
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class ToolText:
 
     def _imports(self, path: str) -> list[str]:
         neighbours = self.neighbours
-        project, found = neighbours.surface.project, []
+        project, found = neighbours.index.project, []
         for one in neighbours.frame.imports:
             target = project.resolve(neighbours.example, one.specifier)
             moved = project.resolver.specifier(path, target.path, one.specifier)

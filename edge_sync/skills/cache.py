@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from edge_sync.source.whole_file import write_whole
+from edge_sync.workspace.write import write_whole
 
 FRESH_SECONDS = 6 * 3600
 _FORMAT = "v1"

@@ -17,7 +17,7 @@ from edge_sync.skills.catalog import Catalog, Entry
 from edge_sync.skills.deadline import Deadline
 from edge_sync.skills.skill import INSTALL_FOLDERS, Snapshot, read_folder, tidy
 from edge_sync.skills.sources import Folder, Remote, Source, hub, on_github
-from edge_sync.source.app import App
+from edge_sync.workspace.app import App
 
 SECONDS = 7.5  # leaves time to rank and reply within the promised 8
 SHOWN = 5

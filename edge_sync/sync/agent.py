@@ -6,18 +6,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from edge_sync import engines
-from edge_sync.drift.analysis import Analysis
 from edge_sync.engines import LimitReached, Limits, Outcome, Task
 from edge_sync.repair.registrar import keep_in_step
 from edge_sync.report.generated import Edits
-from edge_sync.source.files import Overlay
+from edge_sync.rules.run import Analysis
 from edge_sync.sync import gate
 from edge_sync.sync.gate.soundness import may_edit
 from edge_sync.sync.prompt import Prompt
 from edge_sync.sync.secrets import Secrets
 from edge_sync.sync.stage import Stage, staged
 from edge_sync.sync.typecheck import Unchecked, new_type_errors
-from edge_sync.tools.surface import Surface
+from edge_sync.tools.index import ToolIndex
+from edge_sync.workspace.files import Overlay
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Work:
 
 
 def consult(name: str, given: Analysis, prompt: Prompt, progress: Callable[[str], None]) -> Work:
-    engine, app, project = engines.load(name), given.app, given.surface.project
+    engine, app, project = engines.load(name), given.app, given.index.project
     progress("copying the app")
     with staged(app, project.files, project.workspace_folders()) as stage:
         stage.show(
@@ -52,7 +52,7 @@ def consult(name: str, given: Analysis, prompt: Prompt, progress: Callable[[str]
 
 
 def _task(given: Analysis, stage: Stage, prompt: Prompt, progress: Callable[[str], None]) -> Task:
-    layout, settings = given.surface.layout, given.app.settings
+    layout, settings = given.index.layout, given.app.settings
     # No engine's guard can say "new files only", so it is the gate that keeps their neighbours.
     folders = sorted({*layout.folders, *(folder or "." for folder in layout.beside)})
     return Task(
@@ -79,10 +79,10 @@ def _collect(
     progress("checking the agent's work")
     edits, dropped = _tool_edits(given, stage)
     if edits:
-        edited = given.on(Overlay(given.surface.project.files, edits)).surface
+        edited = given.on(Overlay(given.index.project.files, edits)).index
         dropped += (path for path in sorted(edits) if _is_new_app_file(given, edited, path))
         edits = {path: content for path, content in edits.items() if path not in dropped}
-        edits |= keep_in_step(given.surface, edited)
+        edits |= keep_in_step(given.index, edited)
     stage.reset(dropped)
     if earlier and edits == earlier.edits:
         return replace(earlier, outcome=outcome, dropped=tuple(dropped))
@@ -98,8 +98,8 @@ def _collect(
 def _tool_edits(given: Analysis, stage: Stage) -> tuple[dict[str, bytes | None], list[str]]:
     """The edits to tool files, and the paths of all the others."""
     edits, strays = stage.edits()
-    repo, files = given.app.repo, given.surface.project.files
-    strays += (p for p in edits if not may_edit(given.surface, p) or files.is_hidden(p))
+    repo, files = given.app.repo, given.index.project.files
+    strays += (p for p in edits if not may_edit(given.index, p) or files.is_hidden(p))
     if repo and (new := sorted(edits.keys() - files.paths - set(strays))):
         strays += repo.ignored(new)
     # An agent that finds no way to delete a file empties it.
@@ -108,9 +108,9 @@ def _tool_edits(given: Analysis, stage: Stage) -> tuple[dict[str, bytes | None],
     return {path: edits[path] for path in kept}, sorted(strays)
 
 
-def _is_new_app_file(given: Analysis, edited: Surface, path: str) -> bool:
+def _is_new_app_file(given: Analysis, edited: ToolIndex, path: str) -> bool:
     """Beside a file that holds tools, a new one is a tool file only by what it is for."""
-    module, before = edited.project.module(path), given.surface
+    module, before = edited.project.module(path), given.index
     if path in before.project.files.paths or before.layout.folder_of(path):
         return False
     holds_no_tool = module and not module.syntax_errors and path not in edited.tools_in

@@ -13,14 +13,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
-from edge_sync.drift.state import digest, state_folder, write_durably
 from edge_sync.errors import EdgeError
 from edge_sync.report.generated import Edits
 from edge_sync.report.text import some
-from edge_sync.source.app import App
 from edge_sync.sync import journal
 from edge_sync.sync.journal import Journal, Swap
 from edge_sync.sync.signals import uninterrupted
+from edge_sync.workspace.app import App
+from edge_sync.workspace.state import digest, state_folder, write_durably
 
 JOURNAL_FILE = "journal.json"
 UNDO_FILE = "undo.json"

@@ -7,13 +7,13 @@ from difflib import unified_diff
 from itertools import islice
 from typing import NamedTuple
 
-from edge_sync.drift.analysis import Analysis
-from edge_sync.drift.changes import Change
+from edge_sync.history.changed_symbols import Change
 from edge_sync.repair.run import Repair
 from edge_sync.report.results import SEVERITIES, Finding
 from edge_sync.report.text import finding_text, some
-from edge_sync.source.kinds import SCRIPTS
+from edge_sync.rules.run import Analysis
 from edge_sync.sync.secrets import Secrets, is_secret_file
+from edge_sync.workspace.file_kinds import SCRIPTS
 
 # In characters. What one section leaves unspent goes to those after it.
 _LONGEST_ENTRY = 2500
@@ -46,7 +46,7 @@ def brief(analysis: Analysis, repairs: Sequence[Repair], secrets: Secrets) -> tu
 def _sections(
     analysis: Analysis, repairs: Sequence[Repair], secrets: Secrets
 ) -> list[tuple[str, int, Iterable[_Entry]]]:
-    surface = analysis.surface
+    index = analysis.index
     findings = [finding for finding in analysis.findings if finding.severity != "warning"]
     changes = _by_relevance(analysis, findings)
     diffs = [_change(change, secrets) for change in changes[:_MOST_DIFFS]]
@@ -54,8 +54,8 @@ def _sections(
     by_change = list(zip(changes, diffs, strict=True))
     labels = [*(f.tool for f in findings), *(label for c in changes for label in c.tools)]
     order = {label: place for place, label in enumerate(dict.fromkeys(labels))}
-    concerned = sorted((t for t in surface.tools if t.label in order), key=lambda t: order[t.label])
-    layout = surface.layout
+    concerned = sorted((t for t in index.tools if t.label in order), key=lambda t: order[t.label])
+    layout = index.layout
     writable = [
         *(f"any file in {folder}/" for folder in layout.folders),
         *(f"new files in {folder or '.'}/" for folder in sorted(layout.beside)),
@@ -67,7 +67,7 @@ def _sections(
     )
     others = (
         _Entry(f"{t.label} ({t.info.level})", t.file, t.label)
-        for t in surface.tools
+        for t in index.tools
         if t.label not in order
     )
     return [
@@ -88,7 +88,7 @@ def _by_relevance(analysis: Analysis, findings: Sequence[Finding]) -> list[Chang
         for place in finding.evidence:
             cited.setdefault((place.file, place.symbol), SEVERITIES.index(finding.severity))
     near = {file for file, _ in cited}
-    near |= {place.file for tool in analysis.surface.tools for place in tool.reach}
+    near |= {place.file for tool in analysis.index.tools for place in tool.reach}
 
     def rank(change: Change) -> tuple[int, bool, bool, bool]:
         severity = cited.get((change.file, change.symbol), len(SEVERITIES))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from edge_sync.drift.analysis import Analysis
 from edge_sync.repair.run import Repaired
 from edge_sync.report.generated import (
     Edits,
@@ -15,6 +14,7 @@ from edge_sync.report.generated import (
     action_between,
 )
 from edge_sync.report.results import Place, ToolInfo
+from edge_sync.rules.run import Analysis
 from edge_sync.sync.lines import diff
 from edge_sync.sync.pairs import pair_tools
 from edge_sync.sync.secrets import Secrets
@@ -30,7 +30,7 @@ def describe(
 ) -> GenerateResult:
     """`before` is of the working tree, and `after` of the same with `edits` on top."""
     tree, secrets = before.app.tree, Secrets(before.app.settings.env)
-    registrars = {*before.surface.layout.registrars, *after.surface.layout.registrars}
+    registrars = {*before.index.layout.registrars, *after.index.layout.registrars}
     repaired = repaired or Repaired({}, (), before)
     changes = _tool_changes(before, after, edits, repaired, agent_says or {}) if edits else ()
     files = (
@@ -51,17 +51,17 @@ def describe(
 def _tool_changes(
     before: Analysis, after: Analysis, edits: Edits, repaired: Repaired, says: Mapping[str, str]
 ) -> Iterator[ToolChange]:
-    as_repaired = {new: old for old, new in pair_tools(repaired.analysis.surface, after.surface)}
-    for old, new in pair_tools(before.surface, after.surface):
+    as_repaired = {new: old for old, new in pair_tools(repaired.analysis.index, after.index)}
+    for old, new in pair_tools(before.index, after.index):
         tool = new or old
         assert tool
         repairs = [r for r in repaired.repairs if r.tool == tool.label]
         reasons = [repair.reason for repair in repairs]
         if new or not repairs:
             reasons += _differences(as_repaired[new] if repairs else old, new)
-        if old and new and before.surface.is_registered(old) > after.surface.is_registered(new):
+        if old and new and before.index.is_registered(old) > after.index.is_registered(new):
             reasons.append("taken out of the registrar")
-        sharing = (len(side.surface.tools_in.get(tool.file, ())) for side in (before, after))
+        sharing = (len(side.index.tools_in.get(tool.file, ())) for side in (before, after))
         if not reasons and tool.file in edits and max(sharing) == 1:
             reasons = ["the code around it changed"]
         if reasons:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from edge_sync.drift.state import read_state, write_state
 from edge_sync.errors import EdgeError
+from edge_sync.workspace.state import read_state, write_state
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from difflib import SequenceMatcher, unified_diff
 
 from edge_sync.report.generated import Edits
-from edge_sync.source.files import Files
+from edge_sync.workspace.files import Files
 
 _ENDS = (b"\n", b"\r\n", b"\r")
 

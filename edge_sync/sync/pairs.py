@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
 
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.surface import Surface
+from edge_sync.tools.index import ToolIndex
 
 # Closest first: one name may be reused on several pages, and a computed name is None.
 _LIKENESSES: tuple[Callable[[Tool], Hashable], ...] = (
@@ -16,7 +16,7 @@ _LIKENESSES: tuple[Callable[[Tool], Hashable], ...] = (
 )
 
 
-def pair_tools(before: Surface, after: Surface) -> list[tuple[Tool | None, Tool | None]]:
+def pair_tools(before: ToolIndex, after: ToolIndex) -> list[tuple[Tool | None, Tool | None]]:
     """A tool that was added or removed is paired with None."""
     pairs: list[tuple[Tool | None, Tool | None]] = []
     old, new = list(before.tools), list(after.tools)

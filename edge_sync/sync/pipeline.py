@@ -9,17 +9,17 @@ from posixpath import dirname
 from time import monotonic
 
 from edge_sync import engines
-from edge_sync.drift.analysis import Analysis, analyse
-from edge_sync.drift.reviews import record_review
 from edge_sync.errors import EdgeError
+from edge_sync.history.review_log import record_review
 from edge_sync.repair.run import repair
 from edge_sync.report.generated import GenerateResult
 from edge_sync.report.text import some
-from edge_sync.source.app import App
+from edge_sync.rules.run import Analysis, analyse
 from edge_sync.sync import apply, gate, review
 from edge_sync.sync.patches import save_patch
 from edge_sync.sync.run import Run, report
 from edge_sync.sync.signals import uninterrupted
+from edge_sync.workspace.app import App
 
 FIRST_FOLDER = "src/edge-mcp/tools"
 _REVIEWED = "an agent has already reviewed this code"
@@ -68,7 +68,7 @@ def _turn(app: App, engine: str, writes: bool) -> AbstractContextManager[tuple[s
 def _analyse(app: App, since: str | None, engine: str) -> Analysis:
     found = analyse(app, app.tree, since)
     require_one_package(found)
-    if found.surface.tools:
+    if found.index.tools:
         _require_named_files(found)
     if not review.is_first_run(found):
         return found
@@ -78,15 +78,15 @@ def _analyse(app: App, since: str | None, engine: str) -> Analysis:
             " name them with --file, or start with `edge-mcp init`. To have an agent write the"
             f" first ones, {engines.load(engines.DEFAULT).SETUP}"
         )
-    if found.surface.layout.paths:
+    if found.index.layout.paths:
         return found
     starting = replace(app, settings=replace(app.settings, files=(FIRST_FOLDER,)))
     return analyse(starting, starting.tree, since)
 
 
 def require_one_package(found: Analysis) -> None:
-    packages = found.surface.project.packages
-    manifests = {packages.nearest(f, "package.json") for f in found.surface.layout.folders}
+    packages = found.index.project.packages
+    manifests = {packages.nearest(f, "package.json") for f in found.index.layout.folders}
     if len(manifests) > 1 and not found.app.settings.files:
         folders = sorted(dirname(manifest or "") or "." for manifest in manifests)
         raise EdgeError(f"several packages have tools ({some(folders)}); choose one with -C DIR")

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
-from edge_sync.drift.analysis import Analysis
 from edge_sync.repair.run import Repaired
+from edge_sync.rules.run import Analysis
 from edge_sync.skills.methodology import load_methodology
 from edge_sync.sync.brief import brief
 from edge_sync.sync.review import Errand

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import Literal
 
-from edge_sync.drift.analysis import Analysis, analyse
-from edge_sync.drift.reviews import Review, standing_reviews
-from edge_sync.drift.state import digest
+from edge_sync.history.review_log import Review, standing_reviews
 from edge_sync.report.generated import Edits
-from edge_sync.source.app import App
-from edge_sync.source.files import Overlay
-from edge_sync.source.tokens import fingerprint, markup, markup_fingerprint
-from edge_sync.tools.surface import Surface
+from edge_sync.rules.run import Analysis, analyse
+from edge_sync.syntax.tokens import fingerprint, markup, markup_fingerprint
+from edge_sync.tools.index import ToolIndex
+from edge_sync.workspace.app import App
+from edge_sync.workspace.files import Overlay
+from edge_sync.workspace.state import digest
 
 # What the agent is asked to do; each is the name of a prompt.
 Errand = Literal["drift", "full", "first"]
-_Reading = Callable[[Surface, str], bytes | None]
+_Reading = Callable[[ToolIndex, str], bytes | None]
 
 
 # Past this many changed files, only their bytes are compared. That takes no parsing, and the worst
@@ -40,7 +40,7 @@ def review_digest(app: App, since: str | None, edits: Edits | None = None) -> st
 
 
 def is_first_run(analysis: Analysis) -> bool:
-    return not analysis.surface.tools and not analysis.findings
+    return not analysis.index.tools and not analysis.findings
 
 
 def has_drift(analysis: Analysis) -> bool:
@@ -62,7 +62,7 @@ def finished(before: Analysis, after: Analysis, errand: Errand, edits: Edits) ->
     commit = app.repo.head if app.repo and not _leaves_tools_out(before) else None
     seen = _questions(before, "drift") | _questions(after, errand)
     # The record moves the baseline to `commit`, and the next run sees these files from there.
-    loose = {*filter(after.surface.project.covers, {*app.tree.uncommitted, *edits})}
+    loose = {*filter(after.index.project.covers, {*app.tree.uncommitted, *edits})}
     for base, paths in ((before.baseline, {*_changed_files(before), *edits}), (commit, loose)):
         seen |= {_file_digest(after, base, p, read) for p in paths for read in _readings(paths)}
     return Review.of(app, commit, seen, edits)
@@ -74,8 +74,8 @@ def _named_files(app: App) -> tuple[str, ...]:
 
 def _leaves_tools_out(analysis: Analysis) -> bool:
     """A review that `--file` narrowed must not pass for one of the other tools."""
-    surface = analysis.surface
-    left_out = (tool for tool in surface.tools if not surface.layout.allows(tool.file))
+    index = analysis.index
+    left_out = (tool for tool in index.tools if not index.layout.allows(tool.file))
     return bool(_named_files(analysis.app)) and any(left_out)
 
 
@@ -96,19 +96,19 @@ def _changed_files(analysis: Analysis) -> set[str]:
 def _file_digest(analysis: Analysis, base: str | None, path: str, read: _Reading) -> str:
     repo, tree = analysis.app.repo, analysis.app.tree
     was = repo.blob(f"{base}:{tree.to_top(path)}") if repo and base else None
-    return digest(path, was, read(analysis.surface, path))
+    return digest(path, was, read(analysis.index, path))
 
 
-def _bytes(surface: Surface, path: str) -> bytes | None:
-    return surface.project.files.read(path)
+def _bytes(index: ToolIndex, path: str) -> bytes | None:
+    return index.project.files.read(path)
 
 
-def _code(surface: Surface, path: str) -> bytes | None:
+def _code(index: ToolIndex, path: str) -> bytes | None:
     """The file less its comments, its formatting and its tools."""
-    module = surface.project.module(path)
+    module = index.project.module(path)
     if not module:
-        return _bytes(surface, path)
-    script = surface.app_code(path) if path in surface.tools_in else fingerprint(module.root)
+        return _bytes(index, path)
+    script = index.app_code(path) if path in index.tools_in else fingerprint(module.root)
     return script + markup_fingerprint(markup(module))
 
 
@@ -120,15 +120,15 @@ def _readings(paths: Collection[str]) -> tuple[_Reading, ...]:
 
 
 def _whole_app(analysis: Analysis) -> str:
-    app, surface = analysis.app, analysis.surface
-    loose = app.tree.uncommitted if app.repo and app.repo.head else surface.project.files.paths
-    code = (path for path in loose if surface.project.covers(path) and not path.endswith(_NO_CODE))
-    paths = sorted(path for path in code if not surface.layout.allows(path))
+    app, index = analysis.app, analysis.index
+    loose = app.tree.uncommitted if app.repo and app.repo.head else index.project.files.paths
+    code = (path for path in loose if index.project.covers(path) and not path.endswith(_NO_CODE))
+    paths = sorted(path for path in code if not index.layout.allows(path))
     state = [digest(path, app.tree.read(path)) for path in paths]
-    state += sorted(digest(surface.app_code(path)) for path in surface.layout.files)
+    state += sorted(digest(index.app_code(path)) for path in index.layout.files)
     who = app.settings.engine, app.settings.model
     return digest(app.repo.head if app.repo else None, *who, *state, *_tools(analysis))
 
 
 def _tools(analysis: Analysis) -> list[str]:
-    return sorted(digest(tool.file, tool.fingerprint) for tool in analysis.surface.tools)
+    return sorted(digest(tool.file, tool.fingerprint) for tool in analysis.index.tools)

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from edge_sync import engines
-from edge_sync.drift.analysis import Analysis
 from edge_sync.repair.run import Repaired
 from edge_sync.report.generated import Edits, GenerateResult, Usage
 from edge_sync.report.results import SEVERITIES, Finding
 from edge_sync.report.text import count, some
+from edge_sync.rules.run import Analysis
 from edge_sync.sync.changes import describe
 from edge_sync.sync.review import Errand, is_first_run
 from edge_sync.sync.secrets import Secrets
@@ -93,12 +93,12 @@ def _subject(finding: Finding) -> tuple[str | None, ...]:
 
 
 def _next_step(run: Run) -> str | None:
-    surface = run.analysis.surface
+    index = run.analysis.index
     new = {path for path in run.edits if run.found.app.tree.read(path) is None}
-    if created := sorted(new.intersection(surface.layout.registrars)):
+    if created := sorted(new.intersection(index.layout.registrars)):
         return f"import {some(created)} once, from the file that starts your app in the browser"
-    tools = (tool for tool in surface.tools if tool.file in new and not surface.registrar_of(tool))
-    if unused := sorted({t.file for t in tools if not surface.project.importers(t.file)}):
+    tools = (tool for tool in index.tools if tool.file in new and not index.registrar_of(tool))
+    if unused := sorted({t.file for t in tools if not index.project.importers(t.file)}):
         return f"nothing imports {some(unused)}; register what is new there with your other tools"
     return None
 
@@ -106,7 +106,7 @@ def _next_step(run: Run) -> str | None:
 def _notices(run: Run) -> Iterator[str]:
     settings = run.found.app.settings
     yield from (*settings.notices, *run.notices, *run.analysis.notices)
-    if unlinked := [tool.label for tool in run.analysis.surface.tools if not tool.ties]:
+    if unlinked := [tool.label for tool in run.analysis.index.tools if not tool.links]:
         yield f"not linked to app code, so not checked against it: {some(unlinked)}"
     if run.work:
         yield from run.work.notices

@@ -14,10 +14,10 @@ from pathlib import Path
 
 from edge_sync import git
 from edge_sync.errors import EdgeError
-from edge_sync.source.app import App
-from edge_sync.source.files import MAX_FILE_BYTES, Files
 from edge_sync.sync.lines import keep_unedited
 from edge_sync.sync.secrets import Secrets, is_secret_file
+from edge_sync.workspace.app import App
+from edge_sync.workspace.files import MAX_FILE_BYTES, Files
 
 _PREFIX = "edge-mcp-stage-"
 _ABANDONED_AFTER_SECONDS = 24 * 60 * 60

@@ -14,17 +14,17 @@ from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from edge_sync.drift.analysis import Analysis
 from edge_sync.engines import warden
 from edge_sync.engines.environment import child_env
 from edge_sync.git import literal
 from edge_sync.report.generated import Edits
-from edge_sync.source.app import App
-from edge_sync.source.files import Files, Overlay
-from edge_sync.source.kinds import SCRIPTS
-from edge_sync.source.packages import Packages
-from edge_sync.source.project import Project
+from edge_sync.rules.run import Analysis
 from edge_sync.sync.stage import Stage, staged
+from edge_sync.syntax.project import Project
+from edge_sync.syntax.resolution.packages import Packages
+from edge_sync.workspace.app import App
+from edge_sync.workspace.file_kinds import SCRIPTS
+from edge_sync.workspace.files import Files, Overlay
 
 TIMEOUT_SECONDS = 120
 
@@ -60,7 +60,7 @@ class _TypeError:
 
 def new_type_errors(before: Analysis, edits: Edits) -> list[str]:
     """Empty where TypeScript is not installed. Raises Unchecked where it is, and cannot tell."""
-    app, project = before.app, before.surface.project
+    app, project = before.app, before.index.project
     old, new = project.files, Overlay(project.files, edits)
     configs = sorted({config for path in edits for config in _configs(project.packages, path)})
     if not configs or not (compiler := _compiler(app)):

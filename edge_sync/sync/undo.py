@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from edge_sync.drift.state import state_folder
 from edge_sync.errors import EdgeError
 from edge_sync.report.generated import FileChange, UndoResult, action_between
 from edge_sync.report.text import some
-from edge_sync.source.app import App
 from edge_sync.sync import journal
 from edge_sync.sync.apply import UNDO_FILE, exclusive, holds, remove_empty, write
+from edge_sync.workspace.app import App
+from edge_sync.workspace.state import state_folder
 
 
 def undo(app: App) -> UndoResult:

@@ -7,19 +7,19 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from edge_sync.infer.json_value import InputSchema, as_json, prose, read_schema
+from edge_sync.infer.values import UNKNOWN, Foreign, Member, Struct, Value, text_of
 from edge_sync.report.results import Place, ToolInfo
-from edge_sync.source import shapes
-from edge_sync.source.code import Code
-from edge_sync.source.data import InputSchema, as_json, prose, read_schema
-from edge_sync.source.platform import BUILT_IN_METHODS, PURE
-from edge_sync.source.shapes import Made
-from edge_sync.source.symbols import qualified, symbol
-from edge_sync.source.tokens import fingerprint
-from edge_sync.source.trace import Trace
-from edge_sync.source.values import UNKNOWN, Foreign, Member, Struct, Value, text_of
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.definitions import qualified, symbol
+from edge_sync.syntax.globals import BUILT_IN_METHODS, PURE
+from edge_sync.syntax.tokens import fingerprint
+from edge_sync.tools import find_objects
+from edge_sync.tools.find_objects import FoundObject
+from edge_sync.tools.linking.trace import Trace
 
 if TYPE_CHECKING:
-    from edge_sync.tools.links import Linker, Tie
+    from edge_sync.tools.linking.linker import Linker, ToolLink
 
 HANDLER_KEYS = ("execute", "handler")
 SCHEMA_KEYS = ("inputSchema", "schema", "parameters", "paramsSchema", "input_schema", "input")
@@ -45,7 +45,9 @@ class Subject:
 
     label: str
 
-    def __init__(self, made: Made, handlers: list[Member], linker: Callable[[], Linker]) -> None:
+    def __init__(
+        self, made: FoundObject, handlers: list[Member], linker: Callable[[], Linker]
+    ) -> None:
         self.made, self.code, self.site = made, made.code, made.site
         self.file, self.line = made.site.file, made.site.line
         self.handlers = [member.code for member in handlers if member.code]
@@ -67,19 +69,19 @@ class Subject:
         return Trace(self._linker().is_own).of(self.code, self.made.env, self.handlers[0])
 
     @cached_property
-    def ties(self) -> list[Tie]:
-        return self._linker().ties(self)
+    def links(self) -> list[ToolLink]:
+        return self._linker().links(self)
 
     @cached_property
     def reached(self) -> list[Code]:
         """The app code that it runs or reads, nearest first."""
-        return self._linker().reach(self.ties)
+        return self._linker().reach(self.links)
 
     @property
     def reach(self) -> tuple[Place, ...]:
         """Each method is there under its own name and as `Class.method`."""
-        places: list[Place] = [tie.link for tie in self.ties]
-        for code in (*(tie.code for tie in self.ties if tie.code), *self.reached):
+        places: list[Place] = [link.place for link in self.links]
+        for code in (*(link.code for link in self.links if link.code), *self.reached):
             places += [Place(code.file, code.line, name(code)) for name in (symbol, qualified)]
         return tuple(dict.fromkeys(Place(p.file, p.line, p.symbol) for p in places))
 
@@ -104,10 +106,10 @@ class Subject:
 
 
 class Tool(Subject):
-    def __init__(self, made: Made, handler: Member, linker: Callable[[], Linker]) -> None:
+    def __init__(self, made: FoundObject, handler: Member, linker: Callable[[], Linker]) -> None:
         super().__init__(made, [handler], linker)
         # A wrapper such as `readTool({…})` may add to the descriptor.
-        result = shapes.wrapper_result(made.code, made.env)
+        result = find_objects.wrapper_result(made.code, made.env)
         self.structs = (
             [result, made.struct] if result and "name" in result.members else [made.struct]
         )
@@ -125,9 +127,9 @@ class Tool(Subject):
     def lacks_description(self) -> bool:
         """Absent where nothing could supply it, or empty."""
         bare = self.made.struct.closed and "description" not in self.made.struct.members
-        direct = shapes.receiver_name(self.code).endswith(
+        direct = find_objects.receiver_name(self.code).endswith(
             ".registerTool"
-        ) or not shapes.receiver_name(self.code)
+        ) or not find_objects.receiver_name(self.code)
         is_empty = any(text_of(value) == "" for value in self._values("description")[:1])
         return is_empty or (bare and direct and self.description is None)
 
@@ -146,8 +148,8 @@ class Tool(Subject):
 
     @property
     def info(self) -> ToolInfo:
-        telling = [tie for tie in self.ties if not tie.is_incidental] or self.ties
-        links = tuple(dict.fromkeys(tie.link for tie in telling))
+        telling = [link for link in self.links if not link.is_incidental] or self.links
+        links = tuple(dict.fromkeys(link.place for link in telling))
         return ToolInfo(
             self.name,
             self.file,
@@ -161,7 +163,7 @@ class Tool(Subject):
     @property
     def is_stub(self) -> bool:
         """It only hands back its input or a constant, or says that it is unfinished."""
-        if self.ties:
+        if self.links:
             return False
         if any(_PLACEHOLDER.search(piece.text) for piece in self.trace.pieces):
             return True
@@ -184,6 +186,8 @@ class Tool(Subject):
 
 
 class Resource(Subject):
-    def __init__(self, made: Made, handlers: list[Member], linker: Callable[[], Linker]) -> None:
+    def __init__(
+        self, made: FoundObject, handlers: list[Member], linker: Callable[[], Linker]
+    ) -> None:
         super().__init__(made, handlers, linker)
         self.label = prose(made.struct.members["uri"].load()) or f"{self.file}:{self.line}"

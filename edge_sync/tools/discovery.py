@@ -5,21 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterator
 
-from edge_sync.source import shapes
-from edge_sync.source.code import Code
-from edge_sync.source.evaluate import resolve
-from edge_sync.source.module import Module
-from edge_sync.source.project import Project
-from edge_sync.source.shapes import Made
-from edge_sync.source.values import Const, Items, Member, Primitive, Struct, text_of
+from edge_sync.infer.evaluate import resolve
+from edge_sync.infer.values import Const, Items, Member, Primitive, Struct, text_of
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.module import Module
+from edge_sync.syntax.project import Project
+from edge_sync.tools import find_objects
 from edge_sync.tools.descriptor import HANDLER_KEYS, SCHEMA_KEYS, first_of
+from edge_sync.tools.find_objects import FoundObject
 
 WEBMCP = re.compile(rb"(?i)model_?context(?!protocol)|web[-_]?mcp|edge-?mcp")
 REGISTERS = re.compile(rb"(?i)(?:un)?register\w*|provideContext|provideTools|\w*web_?mcp\w*")
 
-_HANDLER = shapes.key_pattern(*HANDLER_KEYS)
+_HANDLER = find_objects.key_pattern(*HANDLER_KEYS)
 _MARKS = (*HANDLER_KEYS, "inputSchema", "odelContext", "MCP", "Mcp", "mcp", "registerResource")
-_URI = shapes.key_pattern("uri")
+_URI = find_objects.key_pattern("uri")
 _SERVER_PATH = re.compile(r"(^|/)(server|backend|api|functions|scripts|bin|cli|mcp[-_]server)[/.]")
 _SERVER_IMPORT = re.compile(
     r"@modelcontextprotocol/(sdk/)?server|fastmcp|mcp-handler|node:|(fs|express)$"
@@ -40,7 +40,7 @@ def candidates(project: Project) -> list[str]:
         data = project.search.content[path]
         looks_right = path in schema or (path in execute and b"description" in data)
         is_about = path in about_webmcp or WEBMCP.search(path.encode(errors="replace"))
-        if (is_about or (looks_right and not _SERVER_PATH.search(path))) and shapes.has_key(
+        if (is_about or (looks_right and not _SERVER_PATH.search(path))) and find_objects.has_key(
             data, _HANDLER
         ):
             found.append(path)
@@ -49,9 +49,9 @@ def candidates(project: Project) -> list[str]:
 
 def find_tools(
     project: Project, paths: Collection[str], is_tool_file: Callable[[str], bool]
-) -> list[tuple[Made, Member]]:
+) -> list[tuple[FoundObject, Member]]:
     """Each descriptor in `paths`, with its handler. `is_tool_file` needs no further evidence."""
-    found: list[tuple[Made, Member]] = []
+    found: list[tuple[FoundObject, Member]] = []
     for path in paths:
         module = project.module(path)
         if module and not path.rpartition("/")[2].startswith("_" if is_tool_file(path) else "\0"):
@@ -62,21 +62,23 @@ def find_tools(
     return _without_repeats(found)
 
 
-def _shaped(module: Module, project: Project) -> Iterator[tuple[Made, Member]]:
-    for code in shapes.holders(module, _HANDLER):
-        made = shapes.made(code, project.env)
+def _shaped(module: Module, project: Project) -> Iterator[tuple[FoundObject, Member]]:
+    for code in find_objects.holders(module, _HANDLER):
+        made = find_objects.made(code, project.env)
         if "inputSchema" in made.struct.members and b"Object.entries" in module.data:
-            made = shapes.named_by_its_key(made)
+            made = find_objects.named_by_its_key(made)
         if _name(made) is None and ("name" in made.struct.members or not made.struct.closed):
             project.tool_files.add(module.path)
-            if named := shapes.instances(code, project.env, lambda one: _name(one) is not None):
+            if named := find_objects.instances(
+                code, project.env, lambda one: _name(one) is not None
+            ):
                 yield from ((one, handler) for one in named if (handler := _handler(one.struct)))
                 continue
         if (handler := _handler(made.struct)) and not _only_forwards(made):
             yield made, handler
 
 
-def _name(made: Made) -> str | None:
+def _name(made: FoundObject) -> str | None:
     member = made.struct.members.get("name")
     return text_of(member.load()) if member else None
 
@@ -89,7 +91,7 @@ def _handler(struct: Struct) -> Member | None:
     return None if isinstance(handler.load(), Const | Items | Primitive | Struct) else handler
 
 
-def _only_forwards(made: Made) -> bool:
+def _only_forwards(made: FoundObject) -> bool:
     """An adapter that copies another descriptor's name and description is not a tool."""
     if _name(made) is not None:
         return False
@@ -97,11 +99,11 @@ def _only_forwards(made: Made) -> bool:
     return not description or not isinstance(description.load(), Const)
 
 
-def _without_repeats(found: list[tuple[Made, Member]]) -> list[tuple[Made, Member]]:
+def _without_repeats(found: list[tuple[FoundObject, Member]]) -> list[tuple[FoundObject, Member]]:
     """A wrapper's copy of a descriptor takes its description from the very same string."""
     found.sort(key=lambda one: one[0].site is not one[0].code)
     literal = {_origin(made) for made, _ in found if made.site is made.code}
-    kept: dict[object, tuple[Made, Member]] = {}
+    kept: dict[object, tuple[FoundObject, Member]] = {}
     for made, handler in found:
         origin = _origin(made)
         if made.site is made.code:
@@ -112,16 +114,18 @@ def _without_repeats(found: list[tuple[Made, Member]]) -> list[tuple[Made, Membe
     return sorted(kept.values(), key=lambda one: (one[0].site.file, one[0].site.start))
 
 
-def _origin(made: Made) -> tuple[Code, str | None]:
+def _origin(made: FoundObject) -> tuple[Code, str | None]:
     return made.struct.members["name"].load().code or made.code, _name(made)
 
 
-def _is_for_the_page(made: Made, project: Project) -> bool:
+def _is_for_the_page(made: FoundObject, project: Project) -> bool:
     """As opposed to a server's MCP tool, a tool of the app's own model, or some other object."""
     module = made.code.module
     if _goes_to_webmcp(made, project):
         return True
-    is_registered = bool(REGISTERS.search(shapes.receiver_name(made.code).encode(errors="replace")))
+    is_registered = bool(
+        REGISTERS.search(find_objects.receiver_name(made.code).encode(errors="replace"))
+    )
     uses_the_api = b".modelContext" in module.data
     if not first_of(made.struct, ("execute", *SCHEMA_KEYS)):  # many options have a `handler`
         return is_registered and _speaks_webmcp(module)
@@ -140,9 +144,9 @@ def _is_for_the_page(made: Made, project: Project) -> bool:
     return is_standard and "execute" in made.struct.members and not elsewhere
 
 
-def _goes_to_webmcp(made: Made, project: Project) -> bool:
+def _goes_to_webmcp(made: FoundObject, project: Project) -> bool:
     """Whether it is handed to a function that is, by its name or its body, for WebMCP."""
-    callee = shapes.receiver(made.code)
+    callee = find_objects.receiver(made.code)
     if callee is None:
         return False
     declared = resolve(callee, project.env).code
@@ -164,7 +168,7 @@ def _speaks_webmcp(module: Module) -> bool:
 def _has_registrar(module: Module, project: Project, hops: int) -> bool:
     """Whether a file that speaks WebMCP hands on what it imports from `module`."""
     for importer, found in project.importers(module.path):
-        if _speaks_webmcp(importer) and shapes.hands_on(found, REGISTERS):
+        if _speaks_webmcp(importer) and find_objects.hands_on(found, REGISTERS):
             return True
         is_barrel = not found.names or importer.path.rpartition("/")[2].startswith("index.")
         if (hops > 1 or is_barrel) and hops > 0 and _has_registrar(importer, project, hops - 1):
@@ -172,11 +176,11 @@ def _has_registrar(module: Module, project: Project, hops: int) -> bool:
     return False
 
 
-def find_resources(project: Project) -> list[tuple[Made, list[Member]]]:
+def find_resources(project: Project) -> list[tuple[FoundObject, list[Member]]]:
     found = []
     for module in project.modules_with("registerResource"):
-        for code in shapes.holders(module, _URI):
-            made = shapes.made(code, project.env)
+        for code in find_objects.holders(module, _URI):
+            made = find_objects.made(code, project.env)
             sources = [made.struct.members.get(key) for key in ("get", "subscribe")]
             if sources[0] and isinstance(made.struct.members["uri"].load(), Const):
                 found.append((made, [one for one in sources if one]))

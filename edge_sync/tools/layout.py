@@ -10,9 +10,9 @@ from pathlib import Path
 from posixpath import dirname
 
 from edge_sync.errors import EdgeError
-from edge_sync.source.app import App
-from edge_sync.source.kinds import SCRIPTS, SOURCES, is_app_file
-from edge_sync.source.project import Project
+from edge_sync.syntax.project import Project
+from edge_sync.workspace.app import App
+from edge_sync.workspace.file_kinds import SCRIPTS, SOURCES, is_app_file
 
 _FOLDER = re.compile(r"(?:.*?/)?(?:edge-mcp|webmcp)/tools(?=/)")
 _NEVER = re.compile(r"(?:^|/)(?:resources|handles)\.[^/]*$")

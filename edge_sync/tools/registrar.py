@@ -6,16 +6,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from edge_sync.source import exporting, shapes
-from edge_sync.source.code import Code
-from edge_sync.source.kinds import SCRIPTS
-from edge_sync.source.module import Import, Module
-from edge_sync.source.ownership import entry_of
-from edge_sync.source.project import Project
-from edge_sync.source.scopes import references
+from edge_sync.syntax import exports
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.module import Import, Module
+from edge_sync.syntax.ownership import entry_of
+from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import references
+from edge_sync.tools import find_objects
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.discovery import REGISTERS
 from edge_sync.tools.layout import Layout
+from edge_sync.workspace.file_kinds import SCRIPTS
 
 _GLOBS = (b"import.meta.glob", b"require.context")
 _REGISTERS_ITSELF = (b"registerTool", b"provideContext", b"useWebMCP(", b"WebMcpTool(")
@@ -44,12 +45,12 @@ class Registrar:
         if tool.file == self.path or self.takes_all:
             return True
         if self.uses(tool.file):
-            exports, key = tool.site.module.exports, exporting.export_key(tool.site)
+            offered, key = tool.site.module.exports, exports.export_key(tool.site)
             # Among several exports, one that its own file never uses must be imported by name.
-            stands_alone = key and len(exports) > 1 and not references(exports[key].code)
-            return not stands_alone or exporting.is_taken(self.project, tool.site)
+            stands_alone = key and len(offered) > 1 and not references(offered[key].code)
+            return not stands_alone or exports.is_taken(self.project, tool.site)
         return any(
-            _is_used(found) and (module is self.module or shapes.hands_on(found, REGISTERS))
+            _is_used(found) and (module is self.module or find_objects.hands_on(found, REGISTERS))
             for module, found in self.project.importers(tool.file)
         )
 
@@ -69,7 +70,7 @@ class Registrar:
 
     def _list_of(self, found: Import) -> Code | None:
         uses = [use for name in found.names for use in references(name)]
-        return shapes.list_around(entry_of(uses[0]), "unregister") if uses else None
+        return find_objects.list_around(entry_of(uses[0]), "unregister") if uses else None
 
 
 def _is_used(found: Import) -> bool:
@@ -96,6 +97,6 @@ def registrars_of(
         if path in indexed or path in found or any(call in data for call in _REGISTERS_ITSELF):
             continue
         for module, one in project.importers(path):
-            if one.names and shapes.hands_on(one, REGISTERS):
+            if one.names and find_objects.hands_on(one, REGISTERS):
                 found.setdefault(module.path, Registrar(project, module)).imports[path] = one
     return list(found.values())

@@ -2,8 +2,8 @@ import pytest
 
 from edge_sync.browser.differences import differences
 from edge_sync.browser.visit import PageTool
-from edge_sync.source.app import open_app
-from edge_sync.tools.surface import survey
+from edge_sync.tools.index import index_tools
+from edge_sync.workspace.app import open_app
 
 
 def inputs(**properties):
@@ -17,7 +17,7 @@ def compare(repo, schema, on_page, description="'Adds 3 items.'"):
           name: 'a', description: {description}, inputSchema: {schema}, execute() {{}},
         }});"""
     app = open_app(repo.write({"src/tool.js": source}).root)
-    (tool,) = survey(app, app.tree).tools
+    (tool,) = index_tools(app, app.tree).tools
     return list(differences(tool, PageTool("a", "Adds 3 items.", on_page, {}, {})))
 
 

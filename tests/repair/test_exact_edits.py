@@ -1,6 +1,6 @@
 import edge_sync
 from tests.apps import SCHEMA, TOOLS, descriptor, generate, rules
-from tests.drift.histories import (
+from tests.rules.histories import (
     ADD,
     BARREL,
     BUY,

@@ -1,5 +1,5 @@
 from tests.apps import TOOLS, descriptor, generate, tools
-from tests.drift.histories import (
+from tests.rules.histories import (
     ADD,
     BARREL,
     BUY,

@@ -9,7 +9,7 @@ from edge_sync.skills.fetch import fetch
 from edge_sync.skills.methodology import BUILT_IN, load_methodology
 from edge_sync.skills.skill import MAX_FILE_BYTES
 from edge_sync.skills.sources import Remote
-from edge_sync.source.app import open_app
+from edge_sync.workspace.app import open_app
 from tests.skills.stand_ins import git_config, on_github, skill_files
 
 PUBLIC = Remote("acme/skills", "https://github.com/acme/skills.git")

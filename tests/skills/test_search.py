@@ -6,7 +6,7 @@ import pytest
 from edge_sync.errors import EdgeError
 from edge_sync.skills import search
 from edge_sync.skills.use import use_skill
-from edge_sync.source.app import open_app
+from edge_sync.workspace.app import open_app
 from tests.skills.stand_ins import age_cache, git_config, on_github, skill_files
 
 TWENTY = {f"skill-{n}": f"Topic number{n}." for n in range(20)}

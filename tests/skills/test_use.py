@@ -3,7 +3,7 @@ import pytest
 from edge_sync.errors import EdgeError
 from edge_sync.skills.skill import MAX_TEXT
 from edge_sync.skills.use import use_skill
-from edge_sync.source.app import open_app
+from edge_sync.workspace.app import open_app
 from tests.skills.stand_ins import age_cache, on_github, skill_files, skill_text
 
 

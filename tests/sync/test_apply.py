@@ -8,12 +8,12 @@ import threading
 
 import pytest
 
-from edge_sync.drift.state import state_folder
 from edge_sync.errors import EdgeError
-from edge_sync.source.app import open_app
 from edge_sync.sync import apply as applying
 from edge_sync.sync.apply import apply, exclusive
 from edge_sync.sync.undo import undo
+from edge_sync.workspace.app import open_app
+from edge_sync.workspace.state import state_folder
 
 BEFORE = {"tools/a.ts": b"a\r\n", "tools/é b.ts": b"b\n", "app.ts": b"app\n"}
 EDITS = {"tools/a.ts": b"A\r\n", "tools/é b.ts": None, "tools/new/c.ts": b"c\n"}
@@ -242,7 +242,7 @@ def test_ctrl_c_during_the_write_lets_it_finish(app, monkeypatch):
 def test_a_second_run_is_turned_away_while_the_first_holds_the_lock(app, monkeypatch):
     monkeypatch.setattr(applying, "LOCK_WAIT_SECONDS", 0.05)
     hold = (
-        "from edge_sync.source.app import open_app\n"
+        "from edge_sync.workspace.app import open_app\n"
         "from edge_sync.sync.apply import exclusive\n"
         "with exclusive(open_app('.')): input('held\\n')"
     )

@@ -1,10 +1,10 @@
 import pytest
 
-from edge_sync.drift.baseline import find_baseline, is_cut_short
-from edge_sync.drift.reviews import Review, record_review
-from edge_sync.drift.state import state_folder
 from edge_sync.errors import EdgeError
-from edge_sync.source.app import open_app
+from edge_sync.history.baseline import find_baseline, is_cut_short
+from edge_sync.history.review_log import Review, record_review
+from edge_sync.workspace.app import open_app
+from edge_sync.workspace.state import state_folder
 from tests.scratch import Scratch
 
 

@@ -1,8 +1,8 @@
-from edge_sync.drift.analysis import analyse
 from edge_sync.repair.run import repair
-from edge_sync.source.app import open_app
-from edge_sync.source.files import Overlay
+from edge_sync.rules.run import analyse
 from edge_sync.sync.changes import describe
+from edge_sync.workspace.app import open_app
+from edge_sync.workspace.files import Overlay
 from tests.sync.samples import CART_ADD, TOOLS, rename_add_line
 
 SEARCH = f"{TOOLS}/products-search.ts"
@@ -13,7 +13,7 @@ def changes(scratch, path, *replacements):
     app = open_app(scratch.root)
     before = analyse(app, app.tree)
     repaired = repair(before)
-    content = repaired.analysis.surface.project.files.read(path).decode()
+    content = repaired.analysis.index.project.files.read(path).decode()
     for old, new in replacements:
         content = content.replace(old, new)
     edits = repaired.edits | {path: content.encode()}

@@ -1,10 +1,10 @@
 import pytest
 
-from edge_sync.drift.analysis import analyse
 from edge_sync.repair.registrar import keep_in_step
-from edge_sync.source.app import open_app
-from edge_sync.source.files import Overlay
+from edge_sync.rules.run import analyse
 from edge_sync.sync.gate import judge
+from edge_sync.workspace.app import open_app
+from edge_sync.workspace.files import Overlay
 from tests.sync.samples import CART_ADD, CHECKOUT, NEW, REGISTRAR, TOOLS, tool
 
 PAGE = """\
@@ -29,7 +29,7 @@ def verdict(scratch, edits):
     app = open_app(scratch.root)
     before = analyse(app, app.tree)
     edits = {path: text and text.encode() for path, text in edits.items()}
-    edits |= keep_in_step(before.surface, before.on(Overlay(app.tree, edits)).surface)
+    edits |= keep_in_step(before.index, before.on(Overlay(app.tree, edits)).index)
     return judge(before, edits)
 
 

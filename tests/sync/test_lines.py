@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from edge_sync.source.app import open_app
 from edge_sync.sync.lines import diff, keep_unedited
+from edge_sync.workspace.app import open_app
 
 BOM = b"\xef\xbb\xbf"
 

@@ -7,10 +7,10 @@ import sys
 import pytest
 
 from edge_sync import EdgeError, generate, undo
-from edge_sync.drift.state import state_folder
-from edge_sync.source.app import open_app
 from edge_sync.sync import journal
 from edge_sync.sync.journal import Journal, Swap
+from edge_sync.workspace.app import open_app
+from edge_sync.workspace.state import state_folder
 from tests.scratch import Scratch
 from tests.sync.samples import CART_ADD, CHECKOUT, rename_add_line
 

@@ -3,8 +3,8 @@
 import pytest
 
 from edge_sync import check, generate, undo
-from edge_sync.source.app import open_app
 from edge_sync.sync.review import review_digest
+from edge_sync.workspace.app import open_app
 from tests.model_server import edit
 from tests.sync.samples import CART_ADD, CHECKOUT, rename_add_line
 

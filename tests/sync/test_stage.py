@@ -1,9 +1,9 @@
 import os
 import tempfile
 
-from edge_sync.source.app import open_app
 from edge_sync.sync.secrets import MASK
 from edge_sync.sync.stage import staged
+from edge_sync.workspace.app import open_app
 
 
 def listing(folder):

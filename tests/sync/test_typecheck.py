@@ -1,9 +1,9 @@
 import pytest
 
-from edge_sync.drift.analysis import analyse
-from edge_sync.source.app import open_app
+from edge_sync.rules.run import analyse
 from edge_sync.sync import typecheck
 from edge_sync.sync.typecheck import Unchecked, new_type_errors
+from edge_sync.workspace.app import open_app
 from tests.scratch import PROJECT
 from tests.sync.samples import CART_ADD, REGISTRAR
 

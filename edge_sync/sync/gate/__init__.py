@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from edge_sync.drift.analysis import Analysis
 from edge_sync.report.generated import Edits
 from edge_sync.report.results import Finding
-from edge_sync.source.files import Overlay
+from edge_sync.rules.run import Analysis
 from edge_sync.sync.gate import safety, soundness
 from edge_sync.sync.gate.proposal import Proposal
+from edge_sync.workspace.files import Overlay
 
 CHECKS = (
     soundness.out_of_scope,
@@ -43,7 +43,7 @@ def judge(before: Analysis, edits: Edits) -> Verdict:
     """`edits` go on top of the files that `before` analysed."""
     if not edits:
         return Verdict((), before)
-    after = before.on(Overlay(before.surface.project.files, edits))
+    after = before.on(Overlay(before.index.project.files, edits))
     proposal = Proposal(before, after, edits)
     return Verdict(_refusals(proposal, CHECKS), after, tuple(_unlinked(proposal)))
 

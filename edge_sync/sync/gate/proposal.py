@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from edge_sync.drift.analysis import Analysis
 from edge_sync.report.generated import Edits
-from edge_sync.source.module import Module
-from edge_sync.source.resolve import Target
+from edge_sync.rules.run import Analysis
 from edge_sync.sync.pairs import pair_tools
+from edge_sync.syntax.module import Module
+from edge_sync.syntax.resolution.resolver import Target
 from edge_sync.tools.descriptor import Tool
 
 
@@ -21,7 +21,7 @@ class Proposal:
 
     @cached_property
     def pairs(self) -> list[tuple[Tool | None, Tool | None]]:
-        return pair_tools(self.before.surface, self.after.surface)
+        return pair_tools(self.before.index, self.after.index)
 
     @cached_property
     def tools(self) -> list[tuple[Tool | None, Tool]]:
@@ -30,7 +30,7 @@ class Proposal:
 
     @cached_property
     def modules(self) -> list[tuple[Module | None, Module]]:
-        old, new = self.before.surface.project, self.after.surface.project
+        old, new = self.before.index.project, self.after.index.project
         return [(old.module(p), module) for p in sorted(self.edits) if (module := new.module(p))]
 
     @cached_property
@@ -40,12 +40,12 @@ class Proposal:
         for old, new in self.modules:
             had = {each.specifier for each in old.imports} if old else set()
             for specifier in sorted({each.specifier for each in new.imports} - had):
-                target = self.after.surface.project.resolve(new.path, specifier)
+                target = self.after.index.project.resolve(new.path, specifier)
                 found.append((new.path, specifier, target))
         return found
 
     @cached_property
     def contents(self) -> list[tuple[str, bytes, bytes]]:
         """Each file's path, and its content before and after."""
-        read = self.before.surface.project.files.read
+        read = self.before.index.project.files.read
         return [(path, read(path) or b"", self.edits[path] or b"") for path in sorted(self.edits)]

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from edge_sync.report.results import LEVELS
-from edge_sync.source.module import Module
 from edge_sync.sync.gate.proposal import Proposal
 from edge_sync.sync.secrets import MASK, Secrets, is_secret_file
+from edge_sync.syntax.module import Module
 from edge_sync.tools.descriptor import Tool
 
 _HOST = re.compile(r"(?:\b(?:https?|wss?|ftp):[/\\]+|^\s*//(?=[\w-]+\.))([^/\\\s?#'\"`]+)", re.I)
@@ -32,10 +32,10 @@ def lowered_levels(proposal: Proposal) -> Iterator[str]:
 
 
 def overridden_levels(proposal: Proposal) -> Iterator[str]:
-    surface = proposal.after.surface
+    index = proposal.after.index
     for old, new in proposal.modules:
         had, has = (len(_HINT.findall(each.fingerprint)) if each else 0 for each in (old, new))
-        if has > had and new.path in surface.layout.registrars and new.path not in surface.tools_in:
+        if has > had and new.path in index.layout.registrars and new.path not in index.tools_in:
             yield f"{new.path} may lower a safety level: annotations belong in a tool's descriptor"
 
 
@@ -43,7 +43,7 @@ def _bypassed(proposal: Proposal, old: Tool | None, new: Tool) -> Iterator[Tool]
     """The stricter tools that `new` is a way round: under another name, or beside them."""
     if old and _operations(new) <= _operations(old):
         return
-    tools = proposal.before.surface.tools
+    tools = proposal.before.index.tools
     removed = {was for was, now in proposal.pairs if not now}
     already_open = {op for tool in tools if _rank(tool) <= _rank(new) for op in _operations(tool)}
     for rival in (tool for tool in tools if _rank(tool) > _rank(new)):
@@ -80,7 +80,7 @@ def _reach(tool: Tool | None) -> set[tuple[str, str]]:
 
 
 def unasked_registrations(proposal: Proposal) -> Iterator[str]:
-    before, after = proposal.before.surface, proposal.after.surface
+    before, after = proposal.before.index, proposal.after.index
     forgotten = {f.file for f in proposal.before.findings if f.rule == "registrar-mismatch"}
     for old, new in proposal.tools:
         was_out = old and old.file not in forgotten and not before.is_registered(old)
@@ -93,13 +93,13 @@ def unasked_registrations(proposal: Proposal) -> Iterator[str]:
 
 
 def outside_hosts(proposal: Proposal) -> Iterator[str]:
-    surface = proposal.before.surface
+    index = proposal.before.index
     for old, new in proposal.modules:
         if hosts := _hosts(new) - _hosts(old) - _NAMESPACES:
             # Only code that tools already run vouches for a host; any other may be an attacker's.
-            reached = {place.file for tool in surface.tools for place in tool.reach}
-            for path in reached | surface.layout.files:
-                hosts -= _hosts(surface.project.module(path))
+            reached = {place.file for tool in index.tools for place in tool.reach}
+            for path in reached | index.layout.files:
+                hosts -= _hosts(index.project.module(path))
         for host in sorted(hosts):
             yield f"{new.path} names a new outside host, {host}"
 

@@ -7,31 +7,31 @@ from collections import Counter
 from collections.abc import Iterator
 from posixpath import basename, dirname
 
+from edge_sync.infer.calls import call_of, callee_of
 from edge_sync.report.results import Finding
-from edge_sync.source.calls import call_of, callee_of
-from edge_sync.source.code import Code
-from edge_sync.source.frames import unframed
-from edge_sync.source.module import Module
-from edge_sync.source.packages import package_name
-from edge_sync.source.platform import GLOBALS
-from edge_sync.source.project import Project
-from edge_sync.source.resolve import Target
-from edge_sync.source.scopes import declarations, references
 from edge_sync.sync.gate.proposal import Proposal
 from edge_sync.sync.stage import may_be_staged
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.globals import GLOBALS
+from edge_sync.syntax.module import Module
+from edge_sync.syntax.project import Project
+from edge_sync.syntax.resolution.packages import package_name
+from edge_sync.syntax.resolution.resolver import Target
+from edge_sync.syntax.scopes import declarations, references
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.surface import Surface
+from edge_sync.tools.index import ToolIndex
+from edge_sync.tools.registration_code import unframed
 
 _CALLED = re.compile(rb"(?<![\w$.])[\w$]+(?=\()")
 _IGNORE = re.compile(rb"edge-mcp-ignore[^\r\n]*")
 
 
-def may_edit(surface: Surface, path: str) -> bool:
-    return surface.layout.allows(path) and may_be_staged(path)
+def may_edit(index: ToolIndex, path: str) -> bool:
+    return index.layout.allows(path) and may_be_staged(path)
 
 
 def out_of_scope(proposal: Proposal) -> Iterator[str]:
-    before, after = proposal.before.surface, proposal.after.surface
+    before, after = proposal.before.index, proposal.after.index
     for path in sorted(proposal.edits):
         if not may_edit(before, path):
             yield f"{path} is not a tool file"
@@ -44,36 +44,36 @@ def out_of_scope(proposal: Proposal) -> Iterator[str]:
             )
 
 
-def _serves_tools(surface: Surface, path: str) -> bool:
+def _serves_tools(index: ToolIndex, path: str) -> bool:
     """Whether a file holds tools, or a file that does imports it."""
-    importers = (module.path for module, _ in surface.project.importers(path))
-    return path in surface.tools_in or any(importer in surface.tools_in for importer in importers)
+    importers = (module.path for module, _ in index.project.importers(path))
+    return path in index.tools_in or any(importer in index.tools_in for importer in importers)
 
 
 def _only_frames(proposal: Proposal, path: str) -> bool:
     """Whether the rest of the change is the code around tools that were added or removed."""
     kept = {tool for pair in proposal.pairs if all(pair) for tool in pair if tool}
-    sides = proposal.before.surface, proposal.after.surface
+    sides = proposal.before.index, proposal.after.index
     old, new = (_unframed(side, path, kept, proposal.edits[path] is None) for side in sides)
     return old == new
 
 
-def _unframed(surface: Surface, path: str, kept: set[Tool], is_deleted: bool) -> bytes:
-    if not surface.project.module(path):
+def _unframed(index: ToolIndex, path: str, kept: set[Tool], is_deleted: bool) -> bytes:
+    if not index.project.module(path):
         return b""
     going: list[Code] = []
     staying: list[Code] = []
-    imports = next((r.imports for r in surface.registrars if r.path == path), {})
-    for tool in surface.tools:
+    imports = next((r.imports for r in index.registrars if r.path == path), {})
+    for tool in index.tools:
         names = imports[tool.file].names if tool.file in imports else ()
         pieces = [code for code in (tool.code, tool.site) if code.file == path]
         pieces += (use for name in names for use in references(name))
         (staying if tool in kept else going).extend(pieces)
-    return unframed(surface.ownership(path), going, staying, is_deleted).rest()
+    return unframed(index.ownership(path), going, staying, is_deleted).rest()
 
 
 def broken_syntax(proposal: Proposal) -> Iterator[str]:
-    project = proposal.after.surface.project
+    project = proposal.after.index.project
     for old, new in proposal.modules:
         if new.syntax_errors > (old.syntax_errors if old else 0):
             yield f"{new.path}:{new.first_error_line} does not parse"
@@ -82,7 +82,7 @@ def broken_syntax(proposal: Proposal) -> Iterator[str]:
 
 
 def broken_imports(proposal: Proposal) -> Iterator[str]:
-    project = proposal.before.surface.project
+    project = proposal.before.index.project
     for path, specifier, target in proposal.imports:
         declared = project.packages.dependencies(dirname(path))
         if target.kind == "file" or (
@@ -106,7 +106,7 @@ def _is_imported(project: Project, specifier: str, target: Target) -> bool:
 
 
 def orphaned_imports(proposal: Proposal) -> Iterator[str]:
-    before, after = proposal.before.surface.project, proposal.after.surface.project
+    before, after = proposal.before.index.project, proposal.after.index.project
     for path in sorted(path for path, content in proposal.edits.items() if content is None):
         for module, found in before.importers(path):
             now = after.module(module.path)
@@ -117,7 +117,7 @@ def orphaned_imports(proposal: Proposal) -> Iterator[str]:
 
 def shadowed_imports(proposal: Proposal) -> Iterator[str]:
     """A new `api.ts` beside `api/index.ts` changes the app without an edit to it."""
-    before, after = proposal.before.surface.project, proposal.after.surface.project
+    before, after = proposal.before.index.project, proposal.after.index.project
     for path in sorted(proposal.edits.keys() - before.files.paths):
         for module, found in after.importers(path):
             was = before.resolve(module.path, found.specifier)
@@ -126,7 +126,7 @@ def shadowed_imports(proposal: Proposal) -> Iterator[str]:
 
 
 def forgotten_imports(proposal: Proposal) -> Iterator[str]:
-    project = proposal.before.surface.project
+    project = proposal.before.index.project
     for old, new in proposal.modules:
         for name in sorted(_free_calls(new) - _free_calls(old)):
             modules = project.modules_with(name)
@@ -145,7 +145,7 @@ def _free_calls(module: Module | None) -> set[str]:
 
 def broken_descriptors(proposal: Proposal) -> Iterator[str]:
     """A descriptor that lacks a part is no tool, and would pass for a removal or a helper."""
-    before, after = proposal.before.surface, proposal.after.surface
+    before, after = proposal.before.index, proposal.after.index
     for old, new in proposal.modules:
         gone = (was for was, now in proposal.pairs if was and not now and was.file == new.path)
         held = {tool.name for tool in after.tools_in.get(new.path, ())}

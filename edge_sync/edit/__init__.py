@@ -1,0 +1,1 @@
+"""Minimal text edits to source files."""

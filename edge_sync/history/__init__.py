@@ -1,0 +1,1 @@
+"""What the app was, and where a name or a route went."""

@@ -1,0 +1,106 @@
+"""The app's code that changed since the baseline, symbol by symbol."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from edge_sync.history.snapshots import Snapshot
+from edge_sync.rules.facts import Facts
+from edge_sync.syntax import compare, definitions
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.module import Module
+from edge_sync.syntax.tokens import fingerprint, markup, markup_fingerprint
+from edge_sync.workspace.file_kinds import TEMPLATES
+
+# Code and data that we cannot parse, and that a tool may still depend on.
+_OTHER = (*TEMPLATES, *".rb .py .go .rs .java .kt .cs .ex .graphql .gql .prisma .sql .json".split())
+_TOOLING = re.compile(
+    r"(^|/)(\.|package(-lock)?\.json|[jt]sconfig|(locales?|i18n|messages)/)|lock|_(test|spec)\.|(^|/)test_"
+)
+_LAYOUT = re.compile(rb"(?m)^\s*(?:#|//|--).*$|\s+")
+
+
+@dataclass(frozen=True)
+class Change:
+    file: str
+    symbol: str  # empty for what has no name: imports, statements, markup, other languages
+    line: int
+    before: str | None
+    after: str | None
+    tools: tuple[str, ...] = ()  # those that reach it
+
+
+def changes_since_baseline(facts: Facts) -> Iterator[Change]:
+    snapshot = facts.history.at_baseline
+    if snapshot is None:
+        return
+    reached: dict[str, list[tuple[Code, str]]] = {}
+    for tool in facts.index.tools if snapshot.changed else ():
+        for code in facts.index.linker.reach(tool.links, snapshot.may_lie_behind):
+            reached.setdefault(code.file, []).append((code, tool.label))
+    for path in sorted(filter(facts.project.covers, snapshot.files.changed)):
+        if facts.index.is_all_tools(path) or snapshot.files.read(path) == facts.project.files.read(
+            path
+        ):
+            continue
+        if path.endswith(_OTHER):
+            yield from _whole_file(path, snapshot, facts)
+        elif (old := snapshot.project.module(path)) or facts.project.module(path):
+            yield from _by_symbol(path, old, snapshot, facts, reached.get(path, []))
+
+
+def _whole_file(path: str, snapshot: Snapshot, facts: Facts) -> Iterator[Change]:
+    old, new = snapshot.files.read(path), facts.project.files.read(path)
+    if not _TOOLING.search(path) and _LAYOUT.sub(b"", old or b"") != _LAYOUT.sub(b"", new or b""):
+        yield Change(path, "", 1, _text(old), _text(new))
+
+
+def _text(data: bytes | None) -> str | None:
+    return None if data is None else data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+def _by_symbol(
+    path: str, old: Module | None, snapshot: Snapshot, facts: Facts, reached: list[tuple[Code, str]]
+) -> Iterator[Change]:
+    new, index = facts.project.module(path), facts.index
+    holds_tools = path in index.layout.files or path in index.tools_in
+    if old and new and holds_tools and snapshot.index(path).app_code(path) == index.app_code(path):
+        return
+    before, after = (compare.outline(module) if module else {} for module in (old, new))
+    for name in before | after:
+        was, now = before.get(name, []), after.get(name, [])
+        is_edited = [code.raw for code in was] != [code.raw for code in now]
+        if is_edited and ((name and not (was and now)) or _meaning(was) != _meaning(now)):
+            tools = (
+                label
+                for code, label in reached
+                if any(c.contains(code) or code.contains(c) for c in now)
+            )
+            yield Change(
+                path,
+                name,
+                (now or was)[0].line,
+                _joined(was),
+                _joined(now),
+                tuple(dict.fromkeys(tools)),
+            )
+    tags = [markup(module) if module else b"" for module in (old, new)]
+    if markup_fingerprint(tags[0]) != markup_fingerprint(tags[1]):
+        yield Change(path, "", 1, _text(tags[0] or None), _text(tags[1] or None))
+
+
+def _meaning(pieces: list[Code]) -> list[object]:
+    """The order of imports is formatting, and so is importing a stylesheet."""
+    imports = [binding for code in pieces for binding in compare.imported_by(code)]
+    return [
+        sorted(imports),
+        *(fingerprint(code) for code in pieces if not compare.is_import(code)),
+    ]
+
+
+def _joined(pieces: list[Code]) -> str | None:
+    return (
+        _text(b"\n".join(definitions.statement_of(code).raw for code in pieces)) if pieces else None
+    )

@@ -1,0 +1,1 @@
+"""The values and types of expressions, as far as they are known without running them."""

@@ -1,0 +1,292 @@
+"""Names to what they stand for: through patterns, parameters, imports, barrels and globals."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+
+from edge_sync.infer import builtins, calls, evaluate, objects, types
+from edge_sync.infer.values import (
+    UNKNOWN,
+    Class,
+    Const,
+    Env,
+    Foreign,
+    Function,
+    Input,
+    Lazy,
+    Member,
+    Missing,
+    Struct,
+    Unknown,
+    Value,
+    either,
+    ready,
+    unknown,
+)
+from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
+from edge_sync.syntax.module import Module
+from edge_sync.syntax.scopes import (
+    IMPORTED,
+    PARAMETERS,
+    assignments,
+    declaration_of,
+    declarations,
+    is_top_level,
+)
+from edge_sync.workspace.file_kinds import declarations_beside
+
+
+def lookup(reference: Code, env: Env, as_type: bool | None = None) -> Member:
+    as_type = reference.kind == "type_identifier" if as_type is None else as_type
+    names = declarations(reference, as_type)
+    if not names and reference.parent.kind == "export_specifier":
+        names = declarations(reference, not as_type)
+    if not names:
+        return builtins.global_member(reference.text, reference, env, as_type)
+    if is_top_level(names[-1]):
+        env = env.project.env  # it cannot depend on a call's arguments, so all callers share it
+    return declared(names, env, as_type)
+
+
+def declared(names: list[Code], env: Env, as_type: bool = False) -> Member:
+    name = names[-1]
+    owner = declaration_of(name)
+    if owner.kind in IMPORTED:
+        return _imported(name, env, as_type)
+    if as_type or owner.kind in ("interface_declaration", "type_alias_declaration"):
+        return Member(name.text, owner, partial(types.declared_type, names, env))
+    if name.parent.kind in ("object_pattern", "pair_pattern", "object_assignment_pattern"):
+        return _destructured(name, env)
+    value = owner.field("value") if owner.kind == "variable_declarator" else None
+    load = partial(evaluate.remembered, name, env, partial(_variable, overloaded=len(names) > 1))
+    is_alias = value and value.kind in evaluate.NAMES | evaluate.ACCESSES and name.parent is owner
+    if value and is_alias and owner.parent.has("const") and not is_top_level(name):
+        return evaluate.resolve(value, env)._replace(load=load)
+    return Member(name.text, owner, load)
+
+
+def _variable(name: Code, env: Env, overloaded: bool = False) -> Value:
+    owner = name.parent
+    if owner.field("name") is name:
+        if owner.kind in FUNCTIONS or owner.kind == "function_signature":
+            function = calls.function(owner, env)
+            return Function(owner, env, None, False) if overloaded else function
+        if owner.kind in CLASSES:
+            return Class(owner, env)
+        if owner.kind == "enum_declaration":
+            return objects.enum(owner, env)
+        if owner.kind == "internal_module":
+            return objects.namespace(owner, env)
+    value, holder = _matched(name, env), declaration_of(name)
+    if holder.kind == "variable_declarator" and holder.parent.has("const"):
+        return value
+    if not (writes := assignments(name)):
+        return value
+    assigned = (
+        evaluate.evaluate(write, env) if write.kind == "assignment_expression" else UNKNOWN
+        for write in writes
+    )
+    # A string that it is ever given is worth knowing, but it is not known to be the only one.
+    kept = (one if isinstance(one, Const) else objects.widened(one) for one in (value, *assigned))
+    value = either(
+        [*kept, *([UNKNOWN] if isinstance(value, Const) and value.value is not None else [])]
+    )
+    return types.annotated(value, types.annotation(holder, env))
+
+
+def _matched(pattern: Code, env: Env) -> Value:
+    """The value that a name or a nested pattern is matched against."""
+    owner = pattern.parent
+    if owner.kind == "variable_declarator":
+        value = evaluate.evaluate(owner.field("value"), env)
+        return types.annotated(value, types.annotation(owner, env))
+    if owner.kind in PARAMETERS:
+        return calls.argument(owner, env)
+    if owner.kind == "arrow_function":
+        return calls.argument(pattern, env)
+    if owner.kind == "for_in_statement" and owner.has("of"):
+        given = env.lookup(owner)
+        return given() if given else objects.element(evaluate.evaluate(owner.field("right"), env))
+    if owner.kind == "array_pattern":
+        index = sum(c.type == "," for c in owner.node.children if c.start_byte < pattern.start)
+        return objects.member(_matched(owner, env), str(index), pattern, env).load()
+    if owner.kind == "assignment_pattern":
+        return _defaulted(_matched(owner, env), owner, env)
+    if owner.kind == "pair_pattern":
+        return _destructured(pattern, env).load()
+    return Unknown(pattern)
+
+
+def _destructured(name: Code, env: Env) -> Member:
+    entry = name if name.parent.kind == "object_pattern" else name.parent
+    key = entry.children[0] if entry.children else entry
+    found = objects.member(_matched(entry.parent, env), key.key, key, env)
+    if entry.kind == "object_assignment_pattern":
+        return found._replace(load=lambda: _defaulted(found.load(), entry, env))
+    if isinstance(found.load(), Input) and assignments(name):
+        return found._replace(load=unknown)
+    return found
+
+
+def _defaulted(value: Value, pattern: Code, env: Env) -> Value:
+    return either([value, evaluate.evaluate(pattern.field("right"), env)])
+
+
+def imported_name(name: Code) -> Code:
+    """In `import { a as b }`, from `b` to `a`."""
+    return name.parent.children[0] if name.parent.kind == "import_specifier" else name
+
+
+def _imported(name: Code, env: Env, as_type: bool) -> Member:
+    statement = name.enclosing(("import_statement",))
+    source = statement.field("source") if statement else None
+    if source is None:
+        return Member(name.text, None, unknown)
+    if name.parent.kind == "namespace_import":
+        return Member(name.text, None, partial(whole_module, source, env))
+    site = imported_name(name)
+    wanted = site.key if name.parent.kind == "import_specifier" else "default"
+    return from_module(source, wanted, site, env, as_type)
+
+
+class Namespace(Value):
+    """A module as an object. Its members are looked up one by one, so barrels stay cheap."""
+
+    def __init__(self, source: Code) -> None:
+        self.code, self.source = source, source
+
+
+def whole_module(source: Code, env: Env) -> Value:
+    target = env.project.resolve(source.file, source.key)
+    if target.kind == "package":
+        return Foreign("", source.key)
+    if target.kind == "file":
+        return Namespace(source)
+    return Missing("module", source, target.path, target.kind == "absent")
+
+
+def from_module(source: Code, name: str, site: Code, env: Env, as_type: bool = False) -> Member:
+    """The export `name` of the module that the string `source` names."""
+    project = env.project
+    target = project.resolve(source.file, source.key)
+    if target.kind == "package":
+        return Member(name, None, ready(Foreign(name, source.key)))
+    if target.kind != "file":
+        missing = Missing("module", source, target.path, target.kind == "absent")
+        missing.origin = site
+        return Member(name, None, ready(missing))
+    module = project.module(target.path)
+    found = exported(module, name, project.env, as_type) if module else None
+    if found is False and (types_file := project.module(declarations_beside(target.path))):
+        found = exported(types_file, name, project.env, as_type)
+    if found is False:
+        return Member(name, None, ready(Missing("export", site, target.path, True)))
+    if found is None and module and name == "default":
+        return Member(site.text, module.root, unknown)
+    return (
+        found if isinstance(found, Member) else Member(name, None, partial(Unreadable, target.path))
+    )
+
+
+class Unreadable(Unknown):
+    """It comes from a file of the app that does not tell us what it is."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+
+def exported(
+    module: Module,
+    name: str,
+    env: Env,
+    as_type: bool = False,
+    seen: frozenset[object] = frozenset(),
+) -> Member | bool | None:
+    """False where the module certainly has no such export, None where we cannot tell."""
+    if (module, name) in seen or len(seen) > 30:
+        return False if (module, name) in seen else None
+    seen |= {(module, name)}
+    if export := module.exports.get(name):
+        code = export.code
+        if export.source and code.kind == "namespace_export":
+            return Member(name, None, partial(whole_module, export.source, env))
+        if export.source:
+            return _reexported(export.source, code.key, env, as_type, seen)
+        if not code.is_name:
+            return Member(name, code, evaluate.later(code, env))
+        key = code if "pattern" in code.parent.kind else code.parent
+        if key.kind in IMPORTED or key in env.members:  # a loop of `import` and `export {}`
+            return None
+        env.members[key] = Member(name, None, unknown)
+        names = declarations(code, as_type) or declarations(code, not as_type)
+        found = declared(names, env, as_type) if names else None
+        del env.members[key]
+        return found
+    if module.commonjs:
+        return _commonjs(module, name, env)
+    certain = module.lists_its_exports
+    sources = module.star_exports if name != "default" else []
+    for source in sorted(sources, key=lambda source: not _spells(source, name, env)):
+        inner = _reexported(source, name, env, as_type, seen)
+        if isinstance(inner, Member) and not isinstance(inner.code or inner.load(), Foreign):
+            return inner
+        certain = certain and inner is False
+    return False if certain else None
+
+
+def _spells(source: Code, name: str, env: Env) -> bool:
+    path = env.project.resolve(source.file, source.key).path
+    return name.encode() in (env.project.files.read(path) or b"")
+
+
+def _reexported(
+    source: Code, name: str, env: Env, as_type: bool, seen: frozenset[object]
+) -> Member | bool | None:
+    target = env.project.resolve(source.file, source.key)
+    if target.kind == "package":
+        return Member(name, None, ready(Foreign(name, source.key)))
+    module = env.project.module(target.path) if target.kind == "file" else None
+    return exported(module, name, env, as_type, seen) if module else None
+
+
+def _commonjs(module: Module, name: str, env: Env) -> Member | bool | None:
+    if own := module.commonjs.get(name):
+        return Member(name, own, evaluate.later(own, env))
+    whole: Lazy = evaluate.later(module.commonjs.get(""), env)
+    if name == "default":
+        return Member(name, module.commonjs.get(""), whole)
+    value = whole()
+    if isinstance(value, Struct) and name in value.members:
+        found = value.members[name]
+        return evaluate.resolve(found.code, env) if found.code and found.code.is_name else found
+    is_listed = value.closed if isinstance(value, Struct) else "" not in module.commonjs
+    grows = module.syntax_errors or re.search(
+        rb"[(,]\s*(module\.)?exports\b|exports\[", module.data
+    )
+    return False if is_listed and not grows else None
+
+
+def spelled_at(site: Code) -> Code:
+    """Where the app's name for `site` is written: in the import or the pattern that binds it."""
+    name = (
+        next(iter(declarations(site)), site)
+        if site.kind in (*evaluate.NAMES, "type_identifier")
+        else site
+    )
+    if name.parent.kind == "pair_pattern":
+        return name.parent.children[0]
+    return imported_name(name) if name.parent.kind in IMPORTED or "pattern" in name.kind else site
+
+
+def import_source(site: Code) -> Code | None:
+    statement = site.enclosing(("import_statement",))
+    return (
+        statement.field("source") if statement and site.parent.kind != "namespace_import" else None
+    )
+
+
+def named_at(name: str, site: Code, env: Env) -> Member:
+    """What `name` would stand for if it were written at `site`."""
+    names = declarations(site, name=name)
+    return declared(names, env) if names else builtins.global_member(name, site, env)

@@ -1,0 +1,229 @@
+"""Functions: their parameters, who calls them, and what a call gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from edge_sync.infer import bindings, builtins, evaluate, objects, types
+from edge_sync.infer.values import (
+    UNKNOWN,
+    Class,
+    Env,
+    Foreign,
+    Function,
+    Input,
+    Items,
+    Lazy,
+    Missing,
+    Parameter,
+    Primitive,
+    Struct,
+    Unknown,
+    Value,
+    either,
+    options,
+    present,
+    unknown,
+)
+from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
+from edge_sync.syntax.scopes import PARAMETERS, declarations, references
+from edge_sync.workspace.file_kinds import is_typescript
+
+_MAX_CALL_DEPTH = 5
+_MAX_RETURNS = 6
+_NO_RETURNS = (
+    FUNCTIONS | CLASSES | {"expression_statement", "lexical_declaration", "return_statement"}
+)
+
+
+def parameter_list(function: Code) -> list[Code]:
+    if lone := function.field("parameter"):
+        return [lone]
+    listed = function.field("parameters")
+    found = [code for code in listed.children if code.kind in PARAMETERS] if listed else []
+    return [code for code in found if not code.child("this")]
+
+
+def function(code: Code, env: Env) -> Function:
+    parameters = []
+    for one in parameter_list(code):
+        pattern = one.field("pattern") or one
+        rest = pattern.kind == "rest_pattern"
+        optional = rest or one.kind == "optional_parameter" or one.field("value") is not None
+        name = pattern.text if pattern.kind == "identifier" else ""
+        declared = types.annotation(one, env) or unknown
+        parameters.append(Parameter(name, one, declared, optional, rest))
+    exact = is_typescript(code.file) and not code.node.has_error
+    return Function(code, env, parameters, exact)
+
+
+def callee_of(call: Code) -> Code:
+    return call.field("function") or call.field("constructor") or call
+
+
+def arguments_of(call: Code) -> list[Code]:
+    listed = call.field("arguments")
+    return listed.children if listed and listed.kind == "arguments" else []
+
+
+def call_of(name: Code) -> Code | None:
+    """The call whose callee is, or ends in, `name`."""
+    is_key = name.parent.kind in evaluate.ACCESSES and name.parent.children[-1] is name
+    callee = (name.parent if is_key else name).wrapped()
+    return (
+        callee.parent
+        if callee.parent.kind in CALLS and callee_of(callee.parent) is callee
+        else None
+    )
+
+
+def given(call: Code, env: Env) -> list[Lazy]:
+    """The arguments, up to the first whose position is not known."""
+    loads: list[Lazy] = []
+    for code in arguments_of(call):
+        if code.kind == "spread_element":
+            return loads + [unknown] * 8
+        loads.append(evaluate.later(code, env))
+    return loads
+
+
+def entered(callee: Function, arguments: Sequence[Lazy]) -> Env:
+    """The environment inside a call."""
+    listed = parameter_list(callee.code) if callee.code else []
+    left_out = [partial(Primitive, "undefined")] * len(listed)
+    return callee.env.inner(dict(zip(listed, [*arguments, *left_out], strict=False)))
+
+
+def argument(parameter: Code, env: Env) -> Value:
+    pattern = parameter.field("pattern")
+    declared = types.annotation(parameter, env)
+    if pattern and pattern.kind == "rest_pattern":
+        return declared() if declared else Unknown(parameter)
+    value = load() if (load := env.lookup(parameter)) else _supplied(parameter, env, declared)
+    if default := parameter.field("value"):
+        fallback = evaluate.evaluate(default, env)
+        value = present(either([value, objects.widened(fallback) if not load else fallback]))
+    return types.annotated(value, declared)
+
+
+def _supplied(parameter: Code, env: Env, declared: Lazy | None) -> Value:
+    """What the app passes for a parameter, where we came to the function from inside."""
+    owner = parameter.enclosing(FUNCTIONS)
+    if owner is None or parameter not in (listed := parameter_list(owner)):
+        return Unknown(parameter)
+    index = listed.index(parameter)
+    if index == 0 and (items := iterated(owner, env)):
+        return objects.element(items)
+    if index == 0 and (given_to := builtins.callback_argument(owner, env)):
+        return given_to
+    if declared and not isinstance(present(declared()), Function | Unknown):
+        return Unknown(parameter)
+    if owner.file not in env.project.tool_files:
+        return Unknown(parameter)
+    found = [given(call, env.project.env)[index : index + 1] for call in callers(owner, env)]
+    return objects.widened(found[0][0]()) if len(found) == 1 and found[0] else Unknown(parameter)
+
+
+def iterated(callback: Code, env: Env) -> Value | None:
+    """The array whose `map`, `find` or the like is given `callback`."""
+    call = callback.parent.parent
+    callee = callee_of(call) if call.kind == "call_expression" else call
+    if callee.kind == "member_expression" and callee.children[-1].text in builtins.ITERATORS:
+        value = present(evaluate.evaluate(callee.children[0], env))
+        return value if any(isinstance(one, Items | Input) for one in options(value)) else None
+    return None
+
+
+def callers(function: Code, env: Env) -> list[Code]:
+    """The calls of a named function or a method, in its own file and in those that import it."""
+    known = env.project.callers
+    if function not in known:
+        known[function] = _callers(function, env)
+    return known[function]
+
+
+def _callers(function: Code, env: Env) -> list[Code]:
+    holder = function.wrapped().parent
+    name = function.field("name") or (holder.field("name") if "declarator" in holder.kind else None)
+    if name is None:
+        return []
+    if function.kind == "method_definition":
+        mentions = function.module.names(name.text)
+    else:
+        mentions = references(name)
+        exports = function.module.exports
+        public = {key for key, export in exports.items() if name in declarations(export.code)}
+        for _, found in env.project.importers(function.file) if public else ():
+            for local in found.names:
+                wanted = local.parent.kind == "import_clause" and "default" in public
+                if wanted or bindings.imported_name(local).text in public:
+                    mentions += references(local)
+    return [call for mention in mentions if (call := call_of(mention))]
+
+
+def result(call: Code, env: Env) -> Value:
+    target = callee_of(call).unwrapped()
+    arguments = given(call, env)
+    if target.kind == "import" or (target.text == "require" and not declarations(target)):
+        source = next(iter(arguments_of(call)), call)
+        return bindings.whole_module(source, env) if source.string else Unknown(call)
+    if target.kind == "member_expression":
+        receiver = present(evaluate.evaluate(target.children[0], env))
+        if built_in := builtins.method_result(receiver, target.children[-1].text, arguments, call):
+            return built_in
+    callee = present(evaluate.evaluate(target, env))
+    if isinstance(callee, Foreign):
+        return builtins.call_result(callee, arguments, types.type_arguments(call, env), call, env)
+    if isinstance(callee, Missing | bindings.Unreadable):
+        return bindings.Unreadable(callee.home if isinstance(callee, Missing) else callee.path)
+    if isinstance(callee, Class):
+        return objects.of_class(callee)
+    functions = [one for one in options(callee) if isinstance(one, Function)]
+    if functions:
+        value = returned(functions[0], arguments, types.type_arguments(call, env))
+        return value if len(options(callee)) == 1 else objects.widened(value)
+    return callee if isinstance(callee, Primitive) else Unknown(call)
+
+
+def returned(callee: Function, arguments: Sequence[Lazy], generics: Sequence[Lazy] = ()) -> Value:
+    code, project = callee.code, callee.env.project
+    if code is None:
+        return UNKNOWN
+    env = entered(callee, arguments)
+    env = types.generic(code, generics, env) if generics else env
+    written = code.field("return_type")
+    declared = (lambda: types.awaited(types.read_type(written, env))) if written else None
+    value: Value = Unknown(code)
+    expressions = return_expressions(code)
+    if 0 < len(expressions) <= _MAX_RETURNS and project.calls < _MAX_CALL_DEPTH:
+        project.calls += 1
+        try:
+            value = either(_checked(evaluate.evaluate(one, env)) for one in expressions)
+        finally:
+            project.calls -= 1
+    return types.annotated(value, declared)
+
+
+def _checked(value: Value) -> Value:
+    return either(Input(o.path, True) if isinstance(o, Input) else o for o in options(value))
+
+
+def return_expressions(function: Code) -> list[Code]:
+    body = function.field("body")
+    if body is None or body.kind != "statement_block":
+        return [body] if body else []
+    returns = (code for code in body.walk(skip=_NO_RETURNS) if code.kind == "return_statement")
+    return [code.children[0] for code in returns if code.children]
+
+
+def as_struct(value: Value) -> Struct | None:
+    value = objects.of_class(value) if isinstance(value, Class) else present(value)
+    return value if isinstance(value, Struct) else None
+
+
+def has_spread(call: Code) -> bool:
+    listed = call.field("arguments")
+    return (
+        listed is None or listed.kind != "arguments" or listed.child("spread_element") is not None
+    )

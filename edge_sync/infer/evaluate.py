@@ -1,0 +1,216 @@
+"""Expressions to values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from itertools import product
+
+from edge_sync.infer import bindings, calls, objects, types
+from edge_sync.infer.values import (
+    HOLE,
+    UNKNOWN,
+    Class,
+    Const,
+    Env,
+    Items,
+    Lazy,
+    Member,
+    Primitive,
+    Unknown,
+    Value,
+    either,
+    options,
+    present,
+    text_of,
+)
+from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code, unescape
+
+_MAX_DEPTH = 90  # keeps well inside Python's own limit
+_MAX_SPELLINGS = 64
+
+NAMES = frozenset(("identifier", "shorthand_property_identifier"))
+ACCESSES = frozenset(("member_expression", "subscript_expression"))
+
+
+def evaluate(code: Code | None, env: Env) -> Value:
+    return remembered(code, env, _READERS.get(code.kind, _unknown)) if code else UNKNOWN
+
+
+def later(code: Code | None, env: Env) -> Lazy:
+    return partial(evaluate, code, env)
+
+
+def remembered(code: Code, env: Env, read: Callable[[Code, Env], Value]) -> Value:
+    """`read`, once. What depends on itself, or lies too deep, is unknown."""
+    if (value := env.values.get(code)) is not None:
+        return value
+    project = env.project
+    if project.depth > _MAX_DEPTH:
+        return Unknown(code)
+    env.values[code] = Unknown(code)
+    project.depth += 1
+    try:
+        value = env.values[code] = read(code, env)
+    finally:
+        project.depth -= 1
+    return value
+
+
+def resolve(code: Code, env: Env) -> Member:
+    """What a name or a property access leads to."""
+    code = code.unwrapped()
+    if (found := env.members.get(code)) is None:
+        found = env.members[code] = Member("", None, partial(Unknown, code))
+        if env.project.resolving <= _MAX_DEPTH:  # else a long chain of aliases
+            env.project.resolving += 1
+            try:
+                found = env.members[code] = _resolve(code, env)
+            finally:
+                env.project.resolving -= 1
+    return found
+
+
+def _resolve(code: Code, env: Env) -> Member:
+    if code.kind in NAMES or code.kind == "type_identifier":
+        return bindings.lookup(code, env)
+    if code.kind not in ACCESSES or len(code.children) < 2:
+        return Member("", None, later(code, env))
+    receiver, key = evaluate(code.children[0], env), code.children[-1]
+    if code.kind == "member_expression":
+        return objects.member(receiver, key.text, key, env)
+    index = evaluate(key, env)
+    if isinstance(index, Const) and HOLE not in str(index.value):
+        return objects.member(receiver, str(index.value), key, env)
+    return Member("", None, partial(objects.element, receiver))
+
+
+def _unknown(code: Code, env: Env) -> Value:
+    return Unknown(code)
+
+
+def _named(code: Code, env: Env) -> Value:
+    return resolve(code, env).load()
+
+
+def _number(code: Code, env: Env) -> Value:
+    text = code.text.replace("_", "")
+    try:
+        return Const(int(text, 0), code)
+    except ValueError:
+        try:
+            return Const(float(text), code)
+        except ValueError:
+            return Primitive("number", code)
+
+
+def _unary(code: Code, env: Env) -> Value:
+    operand = evaluate(code.field("argument"), env) if code.has("-") else None
+    if isinstance(operand, Const) and isinstance(operand.value, int | float):
+        return Const(-operand.value, code)
+    return Primitive("boolean" if code.has("!") else "any", code)
+
+
+def _template(code: Code, env: Env) -> Value:
+    parts: list[Value] = []
+    data, position = code.module.data, code.start + 1
+    for child in code.children:
+        if child.kind == "template_substitution" and child.children:
+            parts.append(Const(unescape(data[position : child.start].decode(errors="replace"))))
+            parts.append(evaluate(child.children[0], env))
+            position = child.end
+    parts.append(Const(unescape(data[position : code.end - 1].decode(errors="replace"))))
+    return concatenate(parts, code)
+
+
+def concatenate(parts: list[Value], code: Code) -> Value:
+    spellings: list[list[str]] = []
+    total = 1
+    for part in parts:
+        texts = list(dict.fromkeys(map(_spelling, options(part))))
+        if total * len(texts) > _MAX_SPELLINGS:
+            texts = [HOLE]
+        total *= len(texts)
+        spellings.append(texts)
+    return either(Const("".join(texts), code) for texts in product(*spellings))
+
+
+def _spelling(value: Value) -> str:
+    return str(value.value) if isinstance(value, Const) and value.value is not None else HOLE
+
+
+def _binary(code: Code, env: Env) -> Value:
+    if code.has("+"):
+        operands, left = [], code
+        while left.kind == "binary_expression" and left.has("+"):
+            operands.append(evaluate(left.children[-1], env))
+            left = left.children[0]
+        parts = [evaluate(left, env), *reversed(operands)]
+        texts = (o for part in parts for o in options(part) if isinstance(o, Const))
+        if any(isinstance(text.value, str) for text in texts):
+            return concatenate(parts, code)
+    elif code.has("??") or code.has("||"):
+        first, fallback = (evaluate(child, env) for child in (code.children[0], code.children[-1]))
+        return first if text_of(first) else either([present(first), fallback])
+    elif code.has("&&"):
+        return either([evaluate(code.children[-1], env), Primitive("undefined")])
+    return Primitive("any", code)
+
+
+def _ternary(code: Code, env: Env) -> Value:
+    return either(evaluate(branch, env) for branch in code.children[1:])
+
+
+def _array(code: Code, env: Env) -> Value:
+    known: list[Lazy] = []
+    others: list[Lazy] = []
+    for child in code.children:
+        if child.kind != "spread_element":
+            known.append(later(child, env))
+            continue
+        spread = evaluate(child.children[0], env)
+        if isinstance(spread, Items) and not spread.rest:
+            known += spread.known
+        else:
+            others.append(partial(objects.element, spread))
+    return Items(known, (lambda: either(load() for load in others)) if others else None, code)
+
+
+def _cast(code: Code, env: Env) -> Value:
+    if len(code.children) < 2:  # as const
+        return evaluate(code.children[0], env)
+    inner, declared = code.children[:2]
+    return types.annotated(evaluate(inner, env), partial(types.read_type, declared, env))
+
+
+def _inner(code: Code, env: Env) -> Value:
+    return evaluate(code.children[0], env) if code.children else Unknown(code)
+
+
+_READERS: dict[str, Callable[[Code, Env], Value]] = {
+    **dict.fromkeys(NAMES | ACCESSES, _named),
+    **dict.fromkeys(FUNCTIONS, lambda code, env: calls.function(code, env)),
+    **dict.fromkeys(CLASSES, Class),
+    **dict.fromkeys(("parenthesized_expression", "satisfies_expression"), _inner),
+    **dict.fromkeys(("jsx_expression", "computed_property_name"), _inner),
+    **dict.fromkeys(("call_expression", "new_expression"), lambda c, env: calls.result(c, env)),
+    "string": lambda code, env: Const(code.string, code),
+    "template_string": _template,
+    "number": _number,
+    "true": lambda code, env: Const(True, code),
+    "false": lambda code, env: Const(False, code),
+    "null": lambda code, env: Const(None, code),
+    "undefined": lambda code, env: Primitive("undefined", code),
+    "regex": lambda code, env: Primitive("RegExp", code),
+    "unary_expression": _unary,
+    "binary_expression": _binary,
+    "ternary_expression": _ternary,
+    "array": _array,
+    "object": lambda code, env: objects.literal(code, env),
+    "this": lambda code, env: objects.this(code, env),
+    "as_expression": _cast,
+    "type_assertion": lambda code, env: evaluate(code.children[-1], env),
+    "non_null_expression": lambda code, env: present(_inner(code, env)),
+    "await_expression": lambda code, env: types.awaited(_inner(code, env)),
+    "assignment_expression": lambda code, env: evaluate(code.field("right"), env),
+}

@@ -1,0 +1,290 @@
+"""Objects, classes and enums as members, and the member of any value."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+
+from edge_sync.infer import bindings, builtins, calls, evaluate, types
+from edge_sync.infer.values import (
+    UNKNOWN,
+    Choice,
+    Class,
+    Const,
+    Env,
+    Foreign,
+    Function,
+    Input,
+    Items,
+    Member,
+    Missing,
+    Primitive,
+    Struct,
+    Unknown,
+    Value,
+    either,
+    is_nothing,
+    options,
+    present,
+    ready,
+    text_of,
+    unknown,
+)
+from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
+from edge_sync.syntax.globals import BUILT_IN_METHODS
+from edge_sync.syntax.scopes import PARAMETERS, names_in
+
+_MAX_OPTIONS = 48
+_BINDS_THIS = FUNCTIONS - {"arrow_function"} | {"public_field_definition"}
+_GROWS = re.compile(rb"\(\s*this\s*,|\bthis\[|\bnew Proxy\b")  # as by Object.assign(this, …)
+_BUILT_IN = ready(Primitive("any"))
+
+
+def member(value: Value, name: str, site: Code, env: Env) -> Member:
+    value = present(value)
+    if isinstance(value, Class):
+        value = of_class(value, static=True)
+    if isinstance(value, Struct):
+        if found := value.members.get(name):
+            return found
+        if value.rest:
+            return Member(name, None, value.rest)
+        home = value.code.file if value.code else ""
+        missing = Missing("member", site, home, value.closed)
+        missing.owner = value
+        return Member(name, None, ready(missing))
+    if isinstance(value, Input):
+        if name in BUILT_IN_METHODS and calls.call_of(site):
+            return Member(name, None, _BUILT_IN)
+        return Member(name, None, ready(Input((*value.path, name), value.checked)))
+    if isinstance(value, bindings.Namespace):
+        return bindings.from_module(value.source, name, site, env, site.kind == "type_identifier")
+    if isinstance(value, Choice):
+        return _of_choice(value, name, site, env)
+    if isinstance(value, Foreign):
+        return builtins.foreign_member(value, name, site, env)
+    if isinstance(value, Items) and name.isdigit():
+        inside = int(name) < len(value.known)
+        return Member("", None, value.known[int(name)] if inside else value.rest or unknown)
+    if isinstance(value, bindings.Unreadable) or (
+        isinstance(value, Missing) and value.kind != "member"
+    ):
+        return Member(name, None, ready(value))
+    if isinstance(value, Unknown | Function) or is_untyped(value):
+        return Member(name, None, partial(Unknown, site))
+    return Member(name, None, _BUILT_IN)
+
+
+def is_untyped(value: Value) -> bool:
+    """A placeholder, or `any` as someone wrote it."""
+    written = isinstance(value, Primitive) and value.code and value.code.kind == "predefined_type"
+    return is_nothing(value) or bool(
+        written and value.code and value.code.text in ("any", "unknown")
+    )
+
+
+def _of_choice(value: Choice, name: str, site: Code, env: Env) -> Member:
+    found = [member(option, name, site, env) for option in value.options[:_MAX_OPTIONS]]
+    declared = [one for one in found if one.code]
+    if declared:
+        kept = [one for one in found if one.code or not isinstance(one.load(), Missing)]
+        return declared[0]._replace(load=lambda: either(one.load() for one in kept))
+    values = [one.load() for one in found]
+    if all(isinstance(one, Missing) for one in values) and len(value.options) <= _MAX_OPTIONS:
+        return min(found, key=lambda one: getattr(one.load(), "certain", False))
+    return Member(name, None, ready(either(v for v in values if not isinstance(v, Missing))))
+
+
+def element(value: Value) -> Value:
+    """Any one item of an array, or any one value of an object."""
+    value = present(value)
+    if isinstance(value, Input):
+        return Input((*value.path, "*"), value.checked)
+    if isinstance(value, Choice):
+        return either(map(element, value.options))
+    if isinstance(value, Items):
+        loads = list(value.known)
+    elif isinstance(value, Struct):
+        loads = [one.load for one in value.members.values()]
+    else:
+        return UNKNOWN
+    others = [unknown] if len(loads) > _MAX_OPTIONS else [value.rest] if value.rest else []
+    return either(load() for load in loads[:_MAX_OPTIONS] + others) if loads + others else UNKNOWN
+
+
+def widened(value: Value) -> Value:
+    """What a variable that starts as `value` may hold later."""
+    return either(UNKNOWN if _is_particular(one) else one for one in options(value))
+
+
+def _is_particular(value: Value) -> bool:
+    if isinstance(value, Items):
+        return value.code is not None and value.code.kind == "array"
+    return isinstance(value, Const | Input)
+
+
+def key_of(key: Code | None, env: Env) -> str | None:
+    if key is None or key.kind == "computed_property_name":
+        return text_of(evaluate.evaluate(key, env))
+    return key.key
+
+
+def literal(code: Code, env: Env) -> Struct:
+    members: dict[str, Member] = {}
+    name: str | None
+    closed = not code.node.has_error
+    for entry in code.children:
+        if entry.kind == "spread_element":
+            spreads = options(evaluate.evaluate(entry.children[0], env))
+            for spread in spreads:
+                if isinstance(spread, Struct):
+                    maybe = len(spreads) > 1
+                    members |= {
+                        name: one._replace(optional=True) if maybe else one
+                        for name, one in spread.members.items()
+                    }
+                closed &= is_nothing(spread) or (isinstance(spread, Struct) and spread.closed)
+        elif entry.kind == "jsx_attribute":
+            name = entry.children[0].text
+            members[name] = Member(name, entry, evaluate.later(entry.children[-1], env))
+        elif entry.kind == "shorthand_property_identifier":
+            members[entry.text] = Member(entry.text, entry, evaluate.later(entry, env))
+        elif (name := key_of(entry.field("key") or entry.field("name"), env)) is None:
+            closed = False
+        elif entry.kind == "pair":
+            members[name] = Member(name, entry, evaluate.later(entry.field("value"), env))
+        elif not entry.has("set") or name not in members:
+            members[name] = Member(name, entry, partial(_method, entry, env))
+    return Struct(members, closed and not _is_filled_later(code), code)
+
+
+def _is_filled_later(literal: Code) -> bool:
+    """As by `api[name] = …`, which may add any member."""
+    holder, data = literal.wrapped().parent, literal.module.data
+    name = holder.field("name") if holder.kind == "variable_declarator" else None
+    if not name or name.raw + b"[" not in data:
+        return False
+    return re.search(rb"(?<![\w$.])%s\[[^\n]*?\]\s*=[^=]" % re.escape(name.raw), data) is not None
+
+
+def _method(code: Code, env: Env) -> Value:
+    function = calls.function(code, env)
+    if code.has("get"):
+        return calls.returned(function, [])
+    return Unknown(code) if code.has("set") else function
+
+
+def this(code: Code, env: Env) -> Value:
+    owner = code.enclosing(_BINDS_THIS)
+    holder = owner.parent if owner else code
+    if holder.kind == "pair":
+        holder = holder.parent
+    if holder.kind == "object":
+        found = evaluate.evaluate(holder, env)
+        # A framework may call these methods on a larger object.
+        return Struct(found.members, False, holder) if isinstance(found, Struct) else found
+    if owner and holder.parent.kind in CLASSES:
+        return of_class(Class(holder.parent, env), owner.has("static"))
+    return Unknown(code)
+
+
+def of_class(value: Class, static: bool = False) -> Struct:
+    code, env = value.declaration, value.env
+    if (known := env.memo.get((code, static))) is None:
+        env.memo[code, static] = Struct({}, False, code)  # for a class that extends itself
+        env.project.depth += 1  # so that a long line of ancestors ends in an unknown one
+        try:
+            known = env.memo[code, static] = _class_members(code, env, static)
+        finally:
+            env.project.depth -= 1
+    assert isinstance(known, Struct)
+    return known
+
+
+def _class_members(code: Code, env: Env, static: bool) -> Struct:
+    inherited, closed = _inherited(code, env, static)
+    members: dict[str, Member] = {}
+    body = code.field("body")
+    for entry in body.children if body else ():
+        name = key_of(entry.field("name"), env)
+        if entry.kind == "index_signature" or (name is None and entry.field("name")):
+            closed = False
+        elif (
+            name is None or entry.has("static") != static or (entry.has("set") and name in members)
+        ):
+            continue
+        elif name == "constructor":
+            members = _constructed(entry, env) | members
+        elif entry.kind == "public_field_definition":
+            load = partial(evaluate.remembered, entry, env, _field)
+            members[name] = Member(name, entry, load, entry.has("?"))
+        elif (earlier := members.get(name)) and earlier.code and "signature" in earlier.code.kind:
+            members[name] = Member(name, entry, ready(Function(entry, env, None, False)))
+        else:
+            members[name] = Member(name, entry, partial(_method, entry, env))
+    grows = code.node.has_error or _GROWS.search(code.module.data, code.start, code.end)
+    return Struct(inherited | members, closed and not grows, code)
+
+
+def _inherited(code: Code, env: Env, static: bool) -> tuple[dict[str, Member], bool]:
+    heritage = code.child("class_heritage")
+    clause = heritage.child("extends_clause") if heritage else None
+    if clause is None:
+        return {}, True
+    base = evaluate.evaluate(clause.field("value"), env)
+    if not isinstance(base, Class):
+        return {}, False
+    arguments = types.type_arguments(clause, env)
+    struct = of_class(
+        Class(base.declaration, types.generic(base.declaration, arguments, base.env)), static
+    )
+    return struct.members, struct.closed
+
+
+def _field(entry: Code, env: Env) -> Value:
+    value = evaluate.evaluate(entry.field("value"), env)
+    written = entry.field("type") and not entry.has("readonly")
+    return types.annotated(widened(value) if written else value, types.annotation(entry, env))
+
+
+def _constructed(constructor: Code, env: Env) -> dict[str, Member]:
+    """Parameter properties, and what the constructor assigns to `this`."""
+    found = {}
+    for code in constructor.walk(skip=FUNCTIONS):
+        if code.kind == "assignment_expression":
+            target = code.children[0]
+            if target.kind == "member_expression" and target.children[0].kind == "this":
+                name = target.children[-1].text
+                found[name] = Member(name, code, partial(_assigned, code, env))
+        elif code.kind in PARAMETERS and (
+            code.child("accessibility_modifier") or code.has("readonly")
+        ):
+            name = (code.field("pattern") or code).text
+            optional = code.kind == "optional_parameter"
+            found[name] = Member(name, code, partial(calls.argument, code, env), optional)
+    return found
+
+
+def _assigned(code: Code, env: Env) -> Value:
+    return widened(evaluate.evaluate(code, env))
+
+
+def enum(code: Code, env: Env) -> Struct:
+    members: dict[str, Member] = {}
+    following: Value = Const(0)
+    body = code.field("body")
+    for entry in body.children if body else ():
+        name = (entry.field("name") or entry).key
+        value = evaluate.evaluate(entry.field("value"), env) if entry.field("value") else following
+        members[name] = Member(name, entry, ready(value))
+        number = value.value if isinstance(value, Const) else None
+        following = Const(number + 1) if isinstance(number, int) else Unknown(entry)
+    return Struct(members, True, code)
+
+
+def namespace(code: Code, env: Env) -> Struct:
+    body = code.field("body")
+    scope = names_in(body) if body else {}
+    return Struct(
+        {name: bindings.declared(names, env) for name, names in scope.items()}, False, code
+    )

@@ -1,0 +1,52 @@
+"""The declarations that a piece of the app's code depends on. Much cheaper than a Trace."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from edge_sync.infer import calls
+from edge_sync.infer.evaluate import NAMES, resolve
+from edge_sync.infer.values import Env
+from edge_sync.syntax.code import CLASSES, Code
+from edge_sync.syntax.definitions import definitions, name_of
+from edge_sync.syntax.globals import BUILT_IN_METHODS, GLOBALS
+from edge_sync.syntax.scopes import binding, is_top_level
+
+_INERT = frozenset(("type_annotation", "type_arguments", "string"))
+
+
+def declarations_used(code: Code, env: Env, is_wanted: Callable[[str], bool]) -> Iterator[Code]:
+    """The named code outside `code` that it refers to or calls, less what unwanted files give."""
+    for piece in dict.fromkeys(_references(code)):
+        root = piece if piece.kind in NAMES else piece.children[0]
+        name = binding(root) if root.kind in NAMES else None
+        statement = name.enclosing(("import_statement",)) if name else None
+        source = statement.field("source") if statement else None
+        if source and not is_wanted(env.project.resolve(code.file, source.key).path):
+            continue
+        target = resolve(piece, env).code
+        if target and target.kind in CLASSES:  # making an instance runs none of its methods
+            target = next(iter(definitions(target.module, "constructor", target)), None)
+        if target and not code.contains(target) and name_of(target):
+            yield target
+
+
+def _references(code: Code) -> Iterator[Code]:
+    for piece in code.walk(skip=_INERT):
+        if piece.kind in NAMES and piece.text not in GLOBALS:
+            name = binding(piece)
+            # React's state and its setters are no code of the app's.
+            if not name or not (code.contains(name) or name.parent.kind == "array_pattern"):
+                yield piece
+        elif piece.kind == "member_expression" and _may_be_ours(piece):
+            yield piece
+
+
+def _may_be_ours(access: Code) -> bool:
+    """A call of a method. With a built-in's name, it must be on `this` or a top-level name."""
+    if not calls.call_of(access):
+        return False
+    owner = access.children[0]
+    name = binding(owner) if owner.kind in NAMES else None
+    is_shared = owner.kind == "this" or (name is not None and is_top_level(name))
+    return is_shared or access.children[-1].text not in BUILT_IN_METHODS

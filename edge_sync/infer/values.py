@@ -1,0 +1,217 @@
+"""What is known of an expression or a type without running it.
+
+A type is read as the value that stands for all of its instances, so one set of classes serves
+following a call into the app, reading a descriptor, and writing a JSON Schema.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from edge_sync.syntax.code import Code
+    from edge_sync.syntax.project import Project
+
+HOLE = "\0"  # in a string, a part that is computed at run time
+
+
+class Value:
+    code: Code | None = None  # where it is written
+
+
+Lazy = Callable[[], Value]
+
+
+class Unknown(Value):
+    def __init__(self, code: Code | None = None) -> None:
+        self.code = code
+
+
+UNKNOWN = Unknown()
+
+
+class Missing(Unknown):
+    """A name that leads nowhere. `code` is where it is spelled."""
+
+    def __init__(
+        self, kind: Literal["module", "export", "member"], code: Code, home: str, certain: bool
+    ) -> None:
+        self.kind, self.code, self.site = kind, code, code
+        self.origin = code  # for a module, the name that was asked of it
+        self.home = home  # the file that was expected to be, or to hold it
+        self.certain = certain  # whether today's tree alone proves it
+        self.owner: Value | None = None  # what lacks the member
+
+
+class Const(Value):
+    def __init__(self, value: str | float | bool | None, code: Code | None = None) -> None:
+        self.value, self.code = value, code
+
+
+class Primitive(Value):
+    """Any `string`, `number`, `boolean`, `any`, `never`, `undefined`, `object`, and the like."""
+
+    def __init__(self, name: str, code: Code | None = None) -> None:
+        self.name, self.code = name, code
+
+
+class Choice(Value):
+    def __init__(self, options: list[Value], code: Code | None = None) -> None:
+        self.options, self.code = options, code
+
+
+class Items(Value):
+    """An array or a tuple: `known` items in order, then any number of `rest`."""
+
+    def __init__(
+        self, known: Sequence[Lazy], rest: Lazy | None = None, code: Code | None = None
+    ) -> None:
+        self.known, self.rest, self.code = known, rest, code
+
+
+class Member(NamedTuple):
+    """What a name or a property leads to."""
+
+    name: str
+    code: Code | None  # its declaration, if it has one in the app
+    load: Lazy
+    optional: bool = False
+    guessed: bool = False  # matched by name, not followed
+
+
+class Struct(Value):
+    """An object, an instance, an enum or a module."""
+
+    def __init__(
+        self,
+        members: dict[str, Member],
+        closed: bool,
+        code: Code | None = None,
+        rest: Lazy | None = None,
+    ) -> None:
+        self.members, self.code = members, code
+        self.closed = closed  # whether `members` is all that there is
+        self.rest = rest  # the value under any other key
+
+
+class Parameter(NamedTuple):
+    name: str  # empty for a pattern
+    code: Code | None
+    type: Lazy
+    optional: bool = False
+    rest: bool = False
+
+
+class Function(Value):
+    def __init__(
+        self, code: Code | None, env: Env, parameters: list[Parameter] | None, exact: bool
+    ) -> None:
+        self.code, self.env = code, env
+        self.parameters = parameters  # None for overloads
+        self.exact = exact  # whether a compiler would hold callers to `parameters`
+
+
+class Class(Value):
+    def __init__(self, code: Code, env: Env) -> None:
+        self.code, self.declaration, self.env = code, code, env
+
+
+class Foreign(Value):
+    """A global or something from a package, with what it was given."""
+
+    def __init__(
+        self,
+        name: str,
+        package: str = "",
+        owner: Foreign | None = None,
+        arguments: Sequence[Lazy] | None = None,
+        types: Sequence[Lazy] = (),
+        code: Code | None = None,
+    ) -> None:
+        self.name, self.package, self.code = name, package, code
+        self.owner = owner  # what it is a member of; for the result of a call, the callee's owner
+        self.arguments = arguments  # None until it is called
+        self.types = types
+
+    @property
+    def root(self) -> Foreign:
+        return self.owner.root if self.owner else self
+
+
+class Input(Value):
+    """The agent's input to a tool, or a part of it."""
+
+    def __init__(self, path: tuple[str, ...] = (), checked: bool = False) -> None:
+        self.path = path
+        self.checked = checked  # it has been through a function, which may have refused it
+
+
+class Env:
+    """The arguments of the calls that an evaluation is inside, and its results so far."""
+
+    def __init__(self, project: Project, outer: Env | None = None) -> None:
+        self.project, self.outer = project, outer
+        self.bound: dict[Code, Lazy] = {}
+        self.values: dict[Code, Value] = {}
+        self.members: dict[Code, Member] = {}
+        self.memo: dict[object, Value] = {}
+
+    def inner(self, bound: dict[Code, Lazy]) -> Env:
+        env = Env(self.project, self)
+        env.bound = bound
+        return env
+
+    def lookup(self, code: Code) -> Lazy | None:
+        env: Env | None = self
+        while env and code not in env.bound:
+            env = env.outer
+        return env.bound[code] if env else None
+
+
+def ready(value: Value) -> Lazy:
+    return lambda: value
+
+
+def unknown() -> Value:
+    return UNKNOWN
+
+
+def options(value: Value) -> list[Value]:
+    return value.options if isinstance(value, Choice) else [value]
+
+
+def either(values: Iterable[Value], code: Code | None = None) -> Value:
+    flat = list(dict.fromkeys(option for value in values for option in options(value)))
+    if len(flat) == 1:
+        return flat[0]
+    return Choice(flat, code) if flat else Primitive("never", code)
+
+
+def is_nothing(value: Value) -> bool:
+    if isinstance(value, Const):
+        return value.value is None
+    return isinstance(value, Primitive) and value.name in ("undefined", "void", "never")
+
+
+def present(value: Value) -> Value:
+    """Less `null` and `undefined`."""
+    if not isinstance(value, Choice):
+        return value
+    return either((option for option in value.options if not is_nothing(option)), value.code)
+
+
+def text_of(value: Value) -> str | None:
+    """The string, if all of it is known."""
+    known = value.value if isinstance(value, Const) else None
+    return known if isinstance(known, str) and HOLE not in known else None
+
+
+def as_function(value: Value) -> Function | None:
+    """The function that `value` is. Of several with one signature, the first with a body."""
+    found = [one for one in options(present(value)) if isinstance(one, Function)]
+    if not found or len(found) != len(options(present(value))):
+        return None
+    signatures = {tuple(p.code for p in one.parameters or ()) for one in found}
+    written = (one for one in found if one.code and one.code.field("body"))
+    return next(written, found[0]) if len(signatures) == 1 else None

@@ -1,0 +1,142 @@
+"""A new sibling of code that already has tools."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from collections.abc import Iterator
+
+from edge_sync.history.snapshots import Snapshot
+from edge_sync.report.results import Place
+from edge_sync.rules.facts import Facts
+from edge_sync.rules.rule import Diagnosis, diagnose
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.linking import handlers, routes, usage
+from edge_sync.tools.linking.linker import ToolLink, messages_of
+from edge_sync.tools.linking.messages import Message
+
+# Names that say "this computes or wires something", as opposed to "this does something for a user".
+_HELPER = re.compile(
+    r"[A-Z]|constructor$|ng[A-Z]|(use|is|has|can|should|to|as|on|handle|format|parse|normali[sz]e|validate"
+    r"|build|make|render|init\w*|subscribe|assert|ensure|resolve|seriali[sz]e|saniti[sz]e|map)([A-Z_]|$)"
+)
+
+
+def new_operations(facts: Facts) -> Iterator[Diagnosis]:
+    snapshot = facts.history.at_baseline
+    if not snapshot or not snapshot.changed:
+        return
+    tools = facts.index.tools
+    covered = {link.code for tool in tools for link in tool.links if link.code}
+    sent = {handlers.needle(message) for tool in tools for message in messages_of(tool)}
+    seen: set[object] = set()
+    for tool in tools:
+        for link in tool.links:
+            if not link.is_operation or not link.code:
+                continue
+            if isinstance(link.cause, Message) and link.cause.kind == "request":
+                found = _endpoints(link, snapshot, facts) if (link.place.file,) not in seen else []
+                seen.add((link.place.file,))
+            elif link.code.file not in snapshot.files.changed:
+                continue
+            elif definitions.name_of(link.code):
+                found = _functions(link.code, snapshot, facts)
+            else:
+                found = _actions(link, snapshot, facts)
+            for name, code in found:
+                is_withheld = any(
+                    facts.settings.withholds(code.file, n)
+                    for n in (name, definitions.qualified(code))
+                )
+                if (
+                    code not in covered
+                    and name not in sent
+                    and name not in seen
+                    and not is_withheld
+                ):
+                    seen.add(name)
+                    yield _propose(name, code, tool, link)
+
+
+def _propose(name: str, code: Code, tool: Tool, link: ToolLink) -> Diagnosis:
+    message = (
+        f"{name} is new beside {link.place.symbol}, which {tool.label} exposes, and has no tool"
+    )
+    target = shlex.quote(f"{code.file}:{definitions.addressed(code)}")
+    addable = definitions.name_of(code) and definitions.body_of(code)
+    hint = (
+        f"to expose it: edge-mcp add {target}" if addable else "add a tool for it, or withhold it"
+    )
+    at = definitions.name_of(code) or code
+    return diagnose("new-operation", None, at, message, [Place(code.file, code.line, name)], hint)
+
+
+def _functions(beside: Code, snapshot: Snapshot, facts: Facts) -> list[tuple[str, Code]]:
+    old = snapshot.project.module(beside.file)
+    if old is None or _HELPER.match(definitions.symbol(beside)):
+        return []
+    found = []
+    for code in definitions.siblings(beside):
+        name = definitions.symbol(code)
+        if old.names(name) and definitions.definitions(old, name):
+            continue
+        is_public = (
+            not definitions.is_private(code)
+            if definitions.is_member(code)
+            else definitions.is_exported(code)
+        )
+        if (
+            is_public
+            and definitions.function_in(code)
+            and not _HELPER.match(name)
+            and not _is_internal(code, facts)
+            and not facts.is_known(code, snapshot)
+        ):
+            found.append((name, code))
+    return found
+
+
+def _is_internal(code: Code, facts: Facts) -> bool:
+    """Called by its neighbours, and by no other file."""
+    name = definitions.symbol(code)
+    elsewhere = any(path != code.file for path, _, _ in handlers.spelled(facts.project, name))
+    return not elsewhere and any(
+        code.parent.parent.parent.contains(c) for c in usage.calls_named(code.module, name)
+    )
+
+
+def _actions(link: ToolLink, snapshot: Snapshot, facts: Facts) -> list[tuple[str, Code]]:
+    from edge_sync.history.diff import was_respelled
+
+    assert link.code
+    old = snapshot.project.module(link.code.file)
+    cases = handlers.sibling_cases(link.code).items() if old else ()
+    new = [
+        (name, label) for name, label in cases if old and not any(True for _ in old.offsets(name))
+    ]
+    # A case that reads like an old one under another label is a rename.
+    return [
+        (name, label) for name, label in new if old and not was_respelled(label.parent, name, old)
+    ]
+
+
+def _endpoints(link: ToolLink, snapshot: Snapshot, facts: Facts) -> list[tuple[str, Code]]:
+    """New routes in the same table, and new route files that lie below it or that the UI calls."""
+    table, home = facts.index.linker.routes, link.place.file
+    route = table.files.get(home, ())
+    if not route:
+        old, new = (routes.handled_in(p.module(home)) for p in (snapshot.project, facts.project))
+        is_rename = old.keys() - new.keys()
+        return [] if is_rename or not old else [(k, c) for k, c in new.items() if k not in old]
+    found = []
+    for path in snapshot.changed:
+        other = table.files.get(path, ())
+        if other[:1] == route[:1] and path not in snapshot.files.paths:
+            text, module = "/" + "/".join(other), facts.project.module(path)
+            callers = (end for end in table.mentions(text, "request") if not end.serves)
+            is_akin = other[: len(route)] == route or any(callers)
+            if module and is_akin and not facts.diff(snapshot).origin(path):
+                found.append((text, module.root))
+    return found

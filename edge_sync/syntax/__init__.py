@@ -1,0 +1,1 @@
+"""Parsing JavaScript and TypeScript: scopes, definitions and imports."""

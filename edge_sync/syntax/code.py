@@ -1,0 +1,202 @@
+"""A piece of a parsed file. Other packages hold these, and leave `kind` and `node` to this one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container, Iterator
+from typing import TYPE_CHECKING
+
+from edge_sync.report.results import Excerpt
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from edge_sync.syntax.module import Module
+
+FUNCTIONS = frozenset(
+    ("arrow_function", "function_expression", "function_declaration", "method_definition",
+     "generator_function", "generator_function_declaration")
+)  # fmt: skip
+SIGNATURES = frozenset(
+    ("function_type", "function_signature", "method_signature", "abstract_method_signature",
+     "call_signature")
+)  # fmt: skip
+CLASSES = frozenset(("class", "class_declaration", "abstract_class_declaration"))
+CALLS = frozenset(("call_expression", "new_expression"))
+STRINGS = frozenset(("string", "template_string"))
+WRAPPERS = frozenset(
+    ("parenthesized_expression", "non_null_expression", "satisfies_expression", "as_expression",
+     "await_expression", "type_assertion")
+)  # fmt: skip
+
+_ESCAPE = re.compile(r"\\(?:u\{(\w+)\}|u([\da-fA-F]{4})|x([\da-fA-F]{2})|(\n|.))")
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
+_LEAVES = frozenset(("identifier", "property_identifier", "type_identifier", "string_fragment"))
+_NONE: list[Code] = []
+_EXCERPT_WIDTH = 120
+
+
+class Code:
+    """There is one Code for each node, so they compare and hash by identity."""
+
+    __slots__ = ("_children", "_parent", "end", "kind", "module", "node", "start")
+
+    def __init__(self, module: Module, node: Node, kind: str, parent: Code | None) -> None:
+        self.module, self.node, self._parent = module, node, parent
+        self.kind = kind
+        self.start, self.end = node.byte_range
+        self._children: list[Code] | None = _NONE if kind in _LEAVES else None
+
+    def __repr__(self) -> str:
+        return f"<{self.file}:{self.line} {self.text[:40]!r}>"
+
+    @property
+    def file(self) -> str:
+        return self.module.path
+
+    @property
+    def line(self) -> int:
+        return self.node.start_point[0] + 1
+
+    @property
+    def raw(self) -> bytes:
+        return self.module.data[self.start : self.end]
+
+    @property
+    def surroundings(self) -> bytes:
+        """Its bytes with a few on each side. Where they stand again, so does this very piece."""
+        return self.module.data[max(self.start - 8, 0) : self.end + 24] if self._parent else b"\0"
+
+    @property
+    def text(self) -> str:
+        return self.module.data[self.start : self.end].decode(errors="replace")
+
+    @property
+    def parent(self) -> Code:
+        """The file is its own parent."""
+        return self._parent or self
+
+    @property
+    def children(self) -> list[Code]:
+        """Less punctuation and comments."""
+        if self._children is None:
+            self._children = found = []
+            for node in self.node.named_children:
+                if (kind := node.type) != "comment":
+                    found.append(Code(self.module, node, kind, self))
+        return self._children
+
+    def field(self, name: str) -> Code | None:
+        if node := self.node.child_by_field_name(name):
+            start = node.start_byte
+            for child in self._children or self.children:
+                if child.start == start:
+                    return child
+        return None
+
+    def child(self, *kinds: str) -> Code | None:
+        for child in self._children or self.children:
+            if child.kind in kinds:
+                return child
+        return None
+
+    def has(self, token: str) -> bool:
+        """Whether a keyword or a mark such as `?` stands directly in this piece."""
+        return any(child.type == token for child in self.node.children)
+
+    def contains(self, other: Code) -> bool:
+        return self.module is other.module and self.start <= other.start and other.end <= self.end
+
+    def ancestors(self) -> Iterator[Code]:
+        code = self._parent
+        while code:
+            yield code
+            code = code._parent
+
+    def enclosing(self, kinds: Container[str]) -> Code | None:
+        code = self._parent
+        while code and code.kind not in kinds:
+            code = code._parent
+        return code
+
+    def walk(self, skip: Container[str] = (), without: Code | None = None) -> Iterator[Code]:
+        """This piece and all in it, in order, without entering pieces of the `skip` kinds."""
+        pending = [self]
+        while pending:
+            if (code := pending.pop()) is without:
+                continue
+            yield code
+            if code.kind not in skip or code is self:
+                pending += (code.children if code._children is None else code._children)[::-1]
+
+    def unwrapped(self) -> Code:
+        """Less brackets, casts, `!` and `await`."""
+        code = self
+        while code.kind in WRAPPERS and code.children:
+            code = code.children[-1 if code.kind == "type_assertion" else 0]
+        return code
+
+    def wrapped(self) -> Code:
+        """With the brackets, casts, `!` and `await` around it."""
+        code = self
+        while code.parent.kind in WRAPPERS:
+            code = code.parent
+        return code
+
+    @property
+    def string(self) -> str | None:
+        """The value of a string literal with nothing substituted into it."""
+        if self.kind not in STRINGS or self.child("template_substitution"):
+            return None
+        return unescape(self.text[1:-1])
+
+    @property
+    def is_name(self) -> bool:
+        return "identifier" in self.kind
+
+    @property
+    def key(self) -> str:
+        """A name, whether or not it is written in quotes."""
+        return self.string or self.text
+
+    @property
+    def comment(self) -> str:
+        """The comment that stands right above this declaration."""
+        code = self
+        while code.parent.kind in ("lexical_declaration", "export_statement"):
+            code = code.parent
+        above = code.node.prev_named_sibling
+        if not above or above.type != "comment":
+            return ""
+        gap = self.module.data[above.end_byte : code.start]
+        return "" if gap.count(b"\n") > 1 else (above.text or b"").decode(errors="replace")
+
+    def excerpt(self) -> Excerpt:
+        data = self.module.data
+        start = data.rfind(b"\n", 0, self.start) + 1
+        end = data.find(b"\n", self.start) % (len(data) + 1)
+        before, marked, after = (
+            data[a:b].decode("utf-8-sig", "replace").replace("\t", "  ").rstrip("\r")
+            for a, b in ((start, self.start), (self.start, min(self.end, end)), (self.end, end))
+        )
+        before = before.lstrip()[-_EXCERPT_WIDTH // 2 :]
+        text = (before + marked + after)[:_EXCERPT_WIDTH].rstrip()
+        return Excerpt(text, len(before), max(1, min(len(marked), len(text) - len(before))))
+
+
+def unescape(text: str) -> str:
+    def character(match: re.Match[str]) -> str:
+        if match[4] is not None:
+            return _ESCAPED.get(match[4], match[4])
+        try:
+            return chr(int(match[1] or match[2] or match[3], 16))
+        except (ValueError, OverflowError):
+            return match[0]
+
+    text = text.replace("\r\n", "\n")
+    if "\\" not in text:
+        return text
+    # The round trip joins surrogate pairs.
+    return (
+        _ESCAPE.sub(character, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    )

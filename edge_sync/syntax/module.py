@@ -1,0 +1,221 @@
+"""One parsed file: its imports, its exports, and the code at an offset."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from operator import attrgetter
+from typing import NamedTuple
+
+from edge_sync.syntax import parsing
+from edge_sync.syntax.code import STRINGS, Code, unescape
+from edge_sync.syntax.scopes import Scope, declared_names
+from edge_sync.syntax.tokens import fingerprint
+from edge_sync.workspace.file_kinds import COMPONENTS, SCRIPTS
+
+_LOADS = re.compile(rb"\b(?:import|require)\s*\(")
+_COMMONJS = re.compile(rb"\b(?:module\.)?exports(?:\.([\w$]+))?\s*=[^=]|\bexport\s*=")
+_START = attrgetter("start")
+_INDEX = re.compile(r"/index(\.\w+)?$")
+_WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$")
+
+
+class Import(NamedTuple):
+    specifier: str
+    source: Code  # the string
+    statement: Code
+
+    @property
+    def names(self) -> list[Code]:
+        """The local names that it binds."""
+        return declared_names(self.statement)
+
+
+class Export(NamedTuple):
+    code: Code  # the local name, the expression, or the name in `source`
+    source: Code | None = None  # the string, for a re-export
+
+
+class Module:
+    def __init__(self, path: str, data: bytes) -> None:
+        self.path, self.data = path, data
+        self.spans = parsing.script_spans(path, data)
+        self._names: dict[tuple[str, Code | None], list[Code]] = {}
+        self.essences: dict[Code, list[bytes]] = {}  # of definitions that were compared
+        self.scopes: dict[Code, Scope] = {}
+        self.assignments: dict[Code, list[Code]] = {}
+
+    @cached_property
+    def root(self) -> Code:
+        return Code(self, parsing.parse(self.path, self.data, self.spans), "program", None)
+
+    @cached_property
+    def syntax_errors(self) -> int:
+        return len(parsing.error_nodes(self.root.node))
+
+    @property
+    def first_error_line(self) -> int:
+        return min(node.start_point[0] for node in parsing.error_nodes(self.root.node)) + 1
+
+    @cached_property
+    def imports(self) -> list[Import]:
+        """Static imports, re-exports, `import()` and `require()`."""
+        found = []
+        for statement in self.root.children:
+            if statement.kind in ("import_statement", "export_statement") and (
+                source := statement.field("source")
+            ):
+                found.append(Import(source.key, source, statement))
+        for match in _LOADS.finditer(self.data):
+            call = self.at(match.start()).parent
+            arguments = call.field("arguments") if call.kind == "call_expression" else None
+            if arguments and arguments.children and (text := arguments.children[0].string):
+                found.append(Import(text, arguments.children[0], call))
+        return found
+
+    def imports_named(self, name: str) -> list[Import]:
+        """The imports whose specifier ends in the file or folder `name`."""
+        return self._imports_by_name.get(name.partition(".")[0], [])
+
+    @cached_property
+    def _imports_by_name(self) -> dict[str, list[Import]]:
+        found: dict[str, list[Import]] = {}
+        for one in self.imports:
+            last = _INDEX.sub("", one.specifier).rpartition("/")[2]
+            found.setdefault(last.partition(".")[0], []).append(one)
+        return found
+
+    @cached_property
+    def exports(self) -> dict[str, Export]:
+        found: dict[str, Export] = {}
+        for statement in self.root.children:
+            if statement.kind == "export_statement":
+                found |= _exported(statement)
+        return found
+
+    @cached_property
+    def star_exports(self) -> list[Code]:
+        """The strings of `export * from`."""
+        return [
+            source
+            for statement in self.root.children
+            if statement.kind == "export_statement"
+            and len(statement.children) == 1
+            and (source := statement.field("source"))
+        ]
+
+    @cached_property
+    def commonjs(self) -> dict[str, Code]:
+        """What is assigned to `exports.name`, and under "" to `module.exports`."""
+        found = {}
+        for match in _COMMONJS.finditer(self.data):
+            assignment = self.at(match.start()).enclosing(("assignment_expression",))
+            found[(match[1] or b"").decode()] = assignment or self.root
+        return found
+
+    @property
+    def lists_its_exports(self) -> bool:
+        """Whether a name that is not among the exports is certainly not exported."""
+        return not (self.syntax_errors or self.commonjs or self.path.endswith(COMPONENTS))
+
+    @cached_property
+    def is_classic(self) -> bool:
+        """A plain script, whose top-level names are globals."""
+        statements = ("import_statement", "export_statement")
+        return not self.path.endswith(COMPONENTS) and not self.root.child(*statements)
+
+    @property
+    def is_all_script(self) -> bool:
+        return self.path.endswith(SCRIPTS)
+
+    def is_script(self, offset: int) -> bool:
+        return any(start <= offset < end for start, end in self.spans)
+
+    def line_at(self, offset: int) -> int:
+        return self.data.count(b"\n", 0, offset) + 1
+
+    def at(self, offset: int, within: Code | None = None) -> Code:
+        """The smallest piece at `offset`. For a comment, that is the piece around it."""
+        code = within or self.root
+        while True:
+            children = code.children
+            index = bisect_right(children, offset, key=_START) - 1
+            if index < 0 or children[index].end <= offset:
+                return code
+            code = children[index]
+
+    def offsets(self, text: str) -> Iterator[int]:
+        return whole_offsets(self.data, text)
+
+    def names(self, name: str, within: Code | None = None) -> list[Code]:
+        """Where the code, and not a comment or a string, spells `name`."""
+        if (name, within) not in self._names:
+            start, data = (within.start, within.raw) if within else (0, self.data)
+            pieces = (self.at(start + offset, within) for offset in whole_offsets(data, name))
+            self._names[name, within] = [c for c in pieces if c.is_name and c.text == name]
+        return self._names[name, within]
+
+    def spells(self, pattern: re.Pattern[bytes]) -> Iterator[Code]:
+        """The names and strings in which `pattern` matches."""
+        for match in pattern.finditer(self.data):
+            code = self.at(match.start())
+            if not code.children and code.kind != "jsx_text" and code is not self.root:
+                yield code
+
+    @cached_property
+    def fingerprint(self) -> bytes:
+        return fingerprint(self.root)
+
+    def strings(self) -> list[str]:
+        return strings_in(self.root)
+
+
+def strings_in(code: Code) -> list[str]:
+    """The text of each string and template, with substitutions as written."""
+    return [unescape(piece.text[1:-1]) for piece in code.walk() if piece.kind in STRINGS]
+
+
+def whole_offsets(data: bytes, text: str) -> Iterator[int]:
+    """Where `text` stands in `data`, other than as part of a longer word."""
+    needle = text.encode(errors="replace")
+    offset = data.find(needle) if needle else -1
+    while offset >= 0:
+        end = offset + len(needle)
+        joins_left = offset and data[offset - 1] in _WORD_BYTES and needle[0] in _WORD_BYTES
+        joins_right = end < len(data) and data[end] in _WORD_BYTES and needle[-1] in _WORD_BYTES
+        if not joins_left and not joins_right:
+            yield offset
+        offset = data.find(needle, end)
+
+
+def _exported(statement: Code) -> dict[str, Export]:
+    source = statement.field("source")
+    if declaration := statement.field("declaration"):
+        names = declared_names(declaration)
+        if statement.has("default"):
+            return {"default": Export(names[0] if names else declaration)}
+        return {name.text: Export(name) for name in names}
+    if value := statement.field("value"):
+        return {"default": Export(value)}
+    if namespace := statement.child("namespace_export"):
+        return {name.key: Export(namespace, source) for name in namespace.children}
+    clause = statement.child("export_clause")
+    specifiers = [s for s in (clause.children if clause else ()) if s.children]
+    return {s.children[-1].key: Export(s.children[0], source) for s in specifiers}
+
+
+def compared_strings(code: Code) -> set[str]:
+    """The strings and keys that `code` compares something with or looks something up by."""
+    strings = (c for c in code.walk() if c.kind == "string")
+    compared = (
+        c
+        for c in strings
+        if c.parent.kind == "switch_case"
+        or c.parent.has("===")
+        or c.parent.has("!==")
+        or c.parent.has("==")
+        or c.parent.has("!=")
+    )
+    return {c.key for c in compared}

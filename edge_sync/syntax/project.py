@@ -1,0 +1,105 @@
+"""One state of the app's files, read lazily: modules, imports and searches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from posixpath import dirname
+
+from edge_sync.infer.values import Env
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.module import Import, Module
+from edge_sync.syntax.parsing import TOO_DEEP, is_too_deep, reason_to_skip
+from edge_sync.syntax.resolution.packages import Packages
+from edge_sync.syntax.resolution.resolver import Resolver, Target
+from edge_sync.syntax.search import Search
+from edge_sync.workspace.file_kinds import SOURCES, TEMPLATES, is_app_file, stem
+from edge_sync.workspace.files import Files
+
+
+class Project:
+    def __init__(self, files: Files, base: Project | None = None) -> None:
+        """`base` is another state of the same app. What the two share is parsed once."""
+        self.files, self.base = files, base
+        self.packages = Packages(files)
+        self.resolver = Resolver(self.packages)
+        self.env = Env(self)
+        self.skipped: dict[str, str] = {}  # files that we needed and could not read, with why
+        # Callers are looked for only for these, which keeps the search to a few files.
+        self.tool_files: set[str] = set(base.tool_files) if base else set()
+        self.callers: dict[Code, list[Code]] = {}
+        self.depth = self.calls = self.resolving = 0  # how deep the evaluation under way is
+        self._modules: dict[str, Module | None] = {}
+
+    def module(self, path: str) -> Module | None:
+        if path not in self._modules:
+            self._modules[path] = self._load(path)
+        return self._modules[path]
+
+    def _load(self, path: str) -> Module | None:
+        data = self.files.read(path) if path.endswith(SOURCES) else None
+        if data is None:
+            if path.endswith(SOURCES) and path in self.files.paths:
+                self.skipped[path] = "is not checked out"
+            return None
+        if self.base and self.base.files.read(path) == data and (same := self.base.module(path)):
+            return same
+        reason = reason_to_skip(data)
+        if not reason and not is_too_deep((module := Module(path, data)).root.node):
+            return module
+        self.skipped[path] = reason or TOO_DEEP
+        return None
+
+    def resolve(self, importer: str, specifier: str) -> Target:
+        return self.resolver.resolve(importer, specifier)
+
+    def workspace_folders(self) -> list[str]:
+        return self.packages.used_folders()
+
+    @cached_property
+    def _folders(self) -> tuple[str, ...]:
+        return tuple(f"{folder}/" for folder in self.workspace_folders())
+
+    def covers(self, path: str) -> bool:
+        """Whether `path` is the app's own or a workspace package's that it uses."""
+        return (not path.startswith("../") or path.startswith(self._folders)) and is_app_file(path)
+
+    @cached_property
+    def sources(self) -> list[str]:
+        paths, kept = self.files.paths, []
+        if self.base:
+            kept = [path for path in self.base.sources if path in paths]
+            paths -= self.base.files.paths
+        return sorted(
+            kept + [p for p in paths if p.endswith(SOURCES + TEMPLATES) and self.covers(p)]
+        )
+
+    @cached_property
+    def search(self) -> Search:
+        return Search(self.files, self.sources, self.base.search if self.base else None)
+
+    def modules_with(self, text: str) -> list[Module]:
+        return [module for path in self.search.files(text) if (module := self.module(path))]
+
+    def prepare_importers(self, paths: Iterable[str]) -> None:
+        self.search.prepare(needle for path in paths for needle in _import_needles(path))
+
+    def importers(self, path: str) -> list[tuple[Module, Import]]:
+        self.prepare_importers([path])
+        names = {name for needle in _import_needles(path) for name in self.search.files(needle)}
+        return [
+            (module, found)
+            for name in sorted(names)
+            if (module := self.module(name))
+            for found in module.imports_named(_import_name(path))
+            if self.resolve(name, found.specifier) == ("file", path)
+        ]
+
+
+def _import_name(path: str) -> str:
+    return dirname(path).rpartition("/")[2] if stem(path) == "index" else stem(path)
+
+
+def _import_needles(path: str) -> list[str]:
+    endings = ("'", '"', ".", "/index") if stem(path) == "index" else ("'", '"', ".")
+    return [f"/{_import_name(path)}{ending}" for ending in endings]

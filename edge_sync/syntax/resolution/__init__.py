@@ -1,0 +1,1 @@
+"""From an import's specifier to the file that it names."""

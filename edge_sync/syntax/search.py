@@ -1,0 +1,56 @@
+"""Which of the app's files spell a text. It picks the few files that are worth parsing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from edge_sync.workspace.files import MAX_FILE_BYTES, Files
+
+# Below this many texts, a scan for each beats one automaton for all.
+_FEW = 4
+_MANY = 12
+
+
+class Search:
+    def __init__(self, files: Files, paths: Iterable[str], base: Search | None = None) -> None:
+        """`base` has the answers for every file whose content it shares with `files`."""
+        self.content = {path: data for path in paths if (data := files.read(path))}
+        self.too_large = [path for path, data in self.content.items() if len(data) > MAX_FILE_BYTES]
+        for path in self.too_large:
+            del self.content[path]
+        self._base = base
+        shared = base.content if base else {}
+        self._own = {p: data for p, data in self.content.items() if shared.get(p) is not data}
+        # What is likely to be asked for. Once many texts have been, it is all found in one pass.
+        self.expected: Callable[[], Iterable[str]] = tuple
+        self._scans = 0
+        self._found: dict[str, list[str]] = {}
+
+    def files(self, text: str) -> list[str]:
+        if text not in self._found:
+            self._scans += 1
+            self.prepare([text, *(self.expected() if self._scans == _MANY else ())])
+        return self._found[text]
+
+    def prepare(self, texts: Iterable[str]) -> None:
+        """Look for many texts in one pass."""
+        wanted = [text for text in set(texts) if text not in self._found]
+        found: list[list[str]] = [[] for _ in wanted]
+        # An empty text is nowhere.
+        needles = [text.encode(errors="replace") or b"\xff\0" for text in wanted]
+        if len(wanted) < _FEW:
+            found = [[p for p, data in self._own.items() if needle in data] for needle in needles]
+        else:
+            from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+            automaton = BytesAhoCorasick(needles, implementation=Implementation.DFA)
+            for path, data in self._own.items():
+                matches = automaton.find_matches_as_indexes(data, overlapping=True)
+                for index in {match[0] for match in matches}:
+                    found[index].append(path)
+        if self._base:
+            self._base.prepare(wanted)
+        for text, paths in zip(wanted, found, strict=True):
+            inherited = self._base.files(text) if self._base else ()
+            paths += (p for p in inherited if p in self.content and p not in self._own)
+            self._found[text] = sorted(paths)

@@ -1,0 +1,97 @@
+"""Code as tokens, less all that formatting, comments and styling can change."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from edge_sync.syntax.code import Code, unescape
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from edge_sync.syntax.module import Module
+
+_SILENT = frozenset(("comment", "html_comment", ";", ",", "jsx_text", "empty_statement"))
+# With brackets left out, a mark before these keeps `(a + b) * c` apart from `a + b * c`.
+_MARKED = frozenset(("binary_expression", "ternary_expression"))
+_BRACKETED = frozenset(("parenthesized_expression", "parenthesized_type"))
+_TRAILING_ZEROS = re.compile(rb"(\.\d*[1-9])0+$|\.0*$")
+_STYLING = (b"className", b"class", b"style", b"sx")
+_UNSEEN_MARKUP = re.compile(rb"<!--.*?-->|<(style|svg)\b.*?</\1>", re.S | re.I)
+_TAG = re.compile(rb"""<[A-Za-z](?:"[^"]*"|'[^']*'|[^>"'])*>|\{\{.*?\}\}|\{[^{}]*\}""", re.S)
+_STYLE_ATTRIBUTE = re.compile(rb"""\s:?(?:class|style)\s*=\s*(?:"[^"]*"|'[^']*')""")
+
+
+def tokens(code: Code, without: Collection[Code] = (), exact: bool = False) -> list[bytes]:
+    """With `exact`, text and styling in JSX count too."""
+    data, found = code.module.data, []
+    skipped = {piece.node.id for piece in without}
+    pending = [code.node]
+    while pending:
+        node = pending.pop()
+        kind = node.type
+        if skipped and node.id in skipped:
+            continue
+        if kind in _SILENT:
+            if exact and kind == "jsx_text":
+                found += data[node.start_byte : node.end_byte].split()
+        elif kind == "string":
+            text = unescape(data[node.start_byte + 1 : node.end_byte - 1].decode(errors="replace"))
+            is_key = data[node.end_byte : node.end_byte + 1] == b":" and _is_key(node)
+            found.append((b"" if is_key else b'"') + text.encode(errors="replace"))
+        elif kind == "number":
+            found.append(_TRAILING_ZEROS.sub(rb"\1", data[node.start_byte : node.end_byte].lower()))
+        elif not (children := node.children):
+            found.append(data[node.start_byte : node.end_byte].replace(b"\r\n", b"\n"))
+        elif exact or not _is_styling(kind, children):
+            if kind in _MARKED:
+                found.append(b"(")
+            elif kind in _BRACKETED or (kind == "formal_parameters" and _is_lone_name(node)):
+                children = children[1:-1]
+            elif kind == "union_type" and children[0].type == "|":
+                children = children[1:]
+            pending += reversed(children)
+    return found
+
+
+def _is_key(string: Node) -> bool:
+    return (
+        string.prev_sibling is None and string.parent is not None and string.parent.type == "pair"
+    )
+
+
+def _is_lone_name(parameters: Node) -> bool:
+    """`(x) =>`, which is also written `x =>`."""
+    inside = [child for child in parameters.named_children if child.type != "comment"]
+    is_arrow = parameters.parent and parameters.parent.type == "arrow_function"
+    return bool(is_arrow and len(inside) == 1 and inside[0].descendant_count == 2)
+
+
+def _is_styling(kind: str, children: list[Node]) -> bool:
+    if kind == "jsx_expression":  # `{" "}` and `{/* a comment */}`
+        return all(c.type in ("{", "}", "comment") or c.text in (b'" "', b"' '") for c in children)
+    return kind == "jsx_attribute" and children[0].text in _STYLING
+
+
+def fingerprint(code: Code, without: Collection[Code] = ()) -> bytes:
+    return b"\0".join(tokens(code, without))
+
+
+def same_code(one: Code, other: Code) -> bool:
+    return one.raw == other.raw or fingerprint(one) == fingerprint(other)
+
+
+def markup(module: Module) -> bytes:
+    """All of a page or a component that is not script."""
+    edges = [0, *(edge for span in module.spans for edge in span), len(module.data)]
+    return b"".join(
+        module.data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)
+    )
+
+
+def markup_fingerprint(text: bytes) -> bytes:
+    """The tags and bindings, less prose and styling."""
+    tags = _TAG.findall(_UNSEEN_MARKUP.sub(b"", text))
+    return re.sub(rb"""[\s"']+|/(?=>)""", b"", _STYLE_ATTRIBUTE.sub(b"", b"".join(tags)))

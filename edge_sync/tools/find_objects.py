@@ -1,0 +1,154 @@
+"""Finding objects by their keys, including those that a factory or a loop makes several of."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from edge_sync.infer import calls, objects
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.values import Class, Const, Env, Items, Member, Struct, Value, present, ready
+from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
+from edge_sync.syntax.definitions import name_of
+from edge_sync.syntax.module import Import, Module
+from edge_sync.syntax.scopes import references
+
+LITERALS = ("object", "jsx_self_closing_element", "jsx_opening_element")
+_MAX_LEVELS = 3
+_MAX_INSTANCES = 2000
+
+
+class FoundObject(NamedTuple):
+    struct: Struct
+    code: Code  # the literal or the class
+    site: Code  # what makes this one: the literal itself, a call of its factory, a table's row
+    env: Env
+
+
+def key_pattern(*keys: str) -> re.Pattern[bytes]:
+    return re.compile(rb"(?:%s)(?=[\"']?\s*(?:[:(,}<=]|/[/*])|\r?\n)" % "|".join(keys).encode())
+
+
+def holders(module: Module, key: re.Pattern[bytes]) -> list[Code]:
+    """The object literals and classes that have a key which `key` matches."""
+    found = []
+    for name in module.spells(key):
+        name = name.parent if name.kind == "string_fragment" else name
+        entry = name if name.kind == "shorthand_property_identifier" else name.parent
+        if name_of(entry) is name:
+            holder = entry.parent.parent if entry.parent.kind == "class_body" else entry.parent
+            if holder.kind in LITERALS or holder.kind in CLASSES:
+                found.append(holder)
+    return list(dict.fromkeys(found))
+
+
+def made(code: Code, env: Env, site: Code | None = None) -> FoundObject:
+    is_literal = code.kind in LITERALS
+    struct = objects.literal(code, env) if is_literal else objects.of_class(Class(code, env))
+    return FoundObject(struct, code, site or code, env)
+
+
+def instances(code: Code, env: Env, is_whole: Callable[[FoundObject], bool]) -> list[FoundObject]:
+    """The object once for each call of a function, or each turn of a loop, that makes it.
+
+    Ever more of the functions and loops around it are given arguments, until it `is_whole`.
+    """
+    for levels in range(1, _MAX_LEVELS + 1):
+        candidates = (made(code, inner, site) for inner, site in _contexts(code, env, levels, True))
+        if found := [one for one in candidates if is_whole(one)]:
+            return found
+    return []
+
+
+def _contexts(code: Code, env: Env, levels: int, follow: bool) -> list[tuple[Env, Code]]:
+    owners = [a for a in code.ancestors() if a.kind in FUNCTIONS or a.kind == "for_in_statement"]
+    found = [(env, code)]
+    for owner in reversed(owners[:levels]):
+        found = [one for outer in found for one in list(_turns(owner, outer[0], follow)) or [outer]]
+    return found[:_MAX_INSTANCES] if levels <= len(owners) else []
+
+
+def _turns(owner: Code, env: Env, follow: bool) -> Iterator[tuple[Env, Code]]:
+    if owner.kind == "for_in_statement":
+        table, slots = evaluate(owner.field("right"), env), [owner]
+    else:
+        table, slots = calls.iterated(owner, env) or Value(), calls.parameter_list(owner)[:1]
+    if isinstance(table := present(table), Items):
+        for load in table.known:
+            yield env.inner(dict.fromkeys(slots, load)), load().code or owner
+    elif owner.kind in FUNCTIONS:
+        root = env.project.env
+        for call in calls.callers(owner, env):
+            outer = _contexts(call, root, 1, False) if follow and _passes_names(call) else []
+            for around, site in outer or [(root, call)]:
+                yield calls.entered(calls.function(owner, env), calls.given(call, around)), site
+
+
+def _passes_names(call: Code) -> bool:
+    return any(a.kind in ("identifier", "member_expression") for a in calls.arguments_of(call)[:1])
+
+
+def wrapper_result(code: Code, env: Env) -> Struct | None:
+    """What the call that `code` is the argument of makes of it."""
+    arguments = code.wrapped().parent
+    result = present(evaluate(arguments.parent, env)) if arguments.kind == "arguments" else None
+    return result if isinstance(result, Struct) else None
+
+
+def receiver(code: Code) -> Code | None:
+    """The callee that `code` is handed to, alone or within an array or an options object."""
+    if code.kind.startswith("jsx_"):
+        return code.field("name")
+    around = code.enclosing(("arguments", "statement_block"))
+    return calls.callee_of(around.parent) if around and around.kind == "arguments" else None
+
+
+def receiver_name(code: Code) -> str:
+    callee = receiver(code)
+    return callee.text if callee else ""
+
+
+def list_around(code: Code, undo: str) -> Code | None:
+    """The array or block whose entries all take effect with `code`, unless it calls `undo`."""
+    holder = code.parent
+    is_call = code.kind == "expression_statement" and holder.kind in ("statement_block", "program")
+    return holder if holder.kind == "array" or (is_call and undo not in holder.text) else None
+
+
+def hands_on(found: Import, callee: re.Pattern[bytes]) -> bool:
+    """Whether something that an import binds is listed, looped over, or given to `callee`."""
+    for use in (use for name in found.names for use in references(name)):
+        entry = use.parent if use.parent.kind in ("call_expression", "member_expression") else use
+        entry = entry.wrapped()
+        name = entry.parent.field("name") if entry.parent.kind == "variable_declarator" else None
+        if any(
+            _is_listed(code, callee) for code in (use, entry, *(references(name) if name else ()))
+        ):
+            return True
+    return not found.names
+
+
+def _is_listed(code: Code, callee: re.Pattern[bytes]) -> bool:
+    around = code.parent
+    loops = around.kind == "member_expression" and around.children[-1].text in ("map", "forEach")
+    receiver = receiver_name(code).encode(errors="replace")
+    given = callee.search(receiver) or receiver.startswith(b"Object.")
+    return bool(loops or given or around.kind in ("array", "spread_element", "for_in_statement"))
+
+
+def has_key(data: bytes, key: re.Pattern[bytes]) -> bool:
+    before = (data[match.start() - 1 : match.start()] for match in key.finditer(data))
+    return any(not (byte.isalnum() or byte in (b"_", b".", b"$")) for byte in before)
+
+
+def named_by_its_key(one: FoundObject) -> FoundObject:
+    """For `{ search: { … } }`, where a loop over the entries supplies the name."""
+    pair = one.code.wrapped().parent
+    if pair.kind != "pair" or "name" in one.struct.members:
+        return one
+    key = pair.children[0]
+    name = Member("name", key, ready(Const(key.key, key)))
+    return one._replace(
+        struct=Struct({"name": name, **one.struct.members}, one.struct.closed, one.code)
+    )

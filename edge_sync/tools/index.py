@@ -1,0 +1,188 @@
+"""All that an app offers to in-page agents, in one state of its files."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from functools import cached_property
+from posixpath import dirname
+
+from edge_sync.edit import insert_beside
+from edge_sync.syntax import definitions, ownership
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.module import Import, Module
+from edge_sync.syntax.ownership import Ownership
+from edge_sync.syntax.parsing import TOO_LARGE
+from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import references
+from edge_sync.tools import discovery
+from edge_sync.tools.descriptor import Resource, Tool
+from edge_sync.tools.layout import Layout, editable, stated_layout
+from edge_sync.tools.linking.linker import Linker
+from edge_sync.tools.linking.messages import Message
+from edge_sync.tools.registrar import Registrar, registrars_of
+from edge_sync.workspace.app import App
+from edge_sync.workspace.files import Files
+
+_PLUMBING = re.compile(r"(^|/)(web-?mcp|edge-mcp)/", re.I)
+_NAMED_FOR_TOOLS = re.compile(r"(mcp|tools?)[^/]*$|(^|/)(web-?mcp|edge-mcp|mcp)/", re.I)
+_REGISTRATION = re.compile(rb"(?:un)?registerTools?\b|provideContext|useWebMCP\w*")
+
+
+class ToolIndex:
+    def __init__(
+        self,
+        app: App,
+        project: Project,
+        only: Collection[str] | None = None,
+        like: ToolIndex | None = None,
+    ) -> None:
+        """With `only`, tools are looked for in those files alone, and `like` gives the layout."""
+        self.app, self.project = app, project
+        self._stated: Layout = like._stated if like else stated_layout(app, project)
+        stated, self._like = self._stated, like
+        self._others: dict[str, ToolIndex] = {}
+        self._ownership: dict[str, Ownership] = {}
+        self._candidates = discovery.candidates(project) if only is None else only
+        own = [path for path in self._candidates if not path.startswith("../")]
+        if only is None:
+            project.prepare_importers(path for path in own if not self.is_all_tools(path))
+        found = discovery.find_tools(project, own, self._is_stated)
+        self.tools = tuple(Tool(made, handler, lambda: self.linker) for made, handler in found)
+        self.tools_in: dict[str, list[Tool]] = {}
+        for tool in self.tools:
+            for path in {tool.file, tool.code.file}:
+                self.tools_in.setdefault(path, []).append(tool)
+        project.tool_files |= self.tools_in.keys() | stated.files
+
+    def _is_stated(self, path: str) -> bool:
+        stated = self._stated
+        return path in stated.files or (stated.folder_of(path) is not None and stated.allows(path))
+
+    @cached_property
+    def resources(self) -> tuple[Resource, ...]:
+        found = [] if self._like else discovery.find_resources(self.project)
+        return tuple(Resource(made, sources, lambda: self.linker) for made, sources in found)
+
+    @cached_property
+    def linker(self) -> Linker:
+        return Linker(self.project, self.is_own, self.tools)
+
+    @cached_property
+    def registrars(self) -> list[Registrar]:
+        return registrars_of(self.project, self._stated, self.tools_in)
+
+    @cached_property
+    def layout(self) -> Layout:
+        stated = self._stated
+        is_stated = bool(stated.folders or stated.files)
+        files = stated.files if is_stated else editable(self.tools_in.keys())
+        used = (r for r in self.registrars if r.folder is not None or files & r.imports.keys())
+        registrars = tuple(sorted(editable([registrar.path for registrar in used])))
+        beside = frozenset(() if is_stated else map(dirname, files))
+        paths = self.project.files.paths
+        return Layout(stated.folders, files.union(registrars), registrars, beside, paths)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        project = self.project
+        own = (path for path in self._candidates if not path.startswith("../"))
+        paths = sorted({*self.tools_in, *self._stated.files, *own})
+        modules = [module for path in paths if (module := project.module(path))]
+        unread = project.skipped | dict.fromkeys(project.search.too_large, TOO_LARGE)
+        unread |= dict.fromkeys(project.packages.unreadable, "is not valid JSON")
+        return (
+            *(unparsed(module) for module in modules if module.syntax_errors),
+            *(f"{path} {reason}, so it was not read" for path, reason in sorted(unread.items())),
+        )
+
+    def is_own(self, code: Code) -> bool:
+        """Whether `code` is a tool's, or its helpers', as opposed to the app's."""
+        path = code.file
+        if self.is_all_tools(path):
+            return True
+        if path in self.tools_in:
+            return self.ownership(path).owns(code)
+        if self._like and path in self._like.tools_in and path not in self._candidates:
+            if path not in self._others:
+                self._others[path] = ToolIndex(self.app, self.project, [path], self._like)
+            return self._others[path].is_own(code)
+        if any(resource.code.contains(code) for resource in self.resources):
+            return True
+        return bool(_PLUMBING.search(path) and not definitions.is_type(code) and _in_function(code))
+
+    def ownership(self, path: str) -> Ownership:
+        if path not in self._ownership:
+            module = self.project.module(path)
+            assert module
+            tools = self.tools_in.get(path, [])
+            pieces = [
+                code for tool in tools for code in (tool.code, tool.site) if code.file == path
+            ]
+            pieces += [
+                use
+                for found in self._tool_imports(path)
+                for n in found.names
+                for use in references(n)
+            ]
+            seats = (insert_beside.seat_of(tool.site, self.project) for tool in tools)
+            pieces += [c for s in seats if s.can_be_repeated for c in s.mentions if c.file == path]
+            roots = [
+                *map(ownership.entry_of, pieces),
+                *ownership.statements_calling(module, _REGISTRATION),
+            ]
+            if _NAMED_FOR_TOOLS.search(path) and module.is_all_script:
+                roots += map(ownership.whole_statement, roots[:])
+            self._ownership[path] = Ownership(module, roots)
+        return self._ownership[path]
+
+    def _tool_imports(self, path: str) -> list[Import]:
+        found = (r for r in self.registrars if r.path == path) if path not in self.tools_in else ()
+        return [one for registrar in found for one in registrar.imports.values()]
+
+    def app_code(self, path: str) -> bytes:
+        """The file less descriptors, their registration and what feeds them."""
+        if self.is_all_tools(path):
+            return b""
+        return self.ownership(path).rest() if self.project.module(path) else b""
+
+    def is_all_tools(self, path: str) -> bool:
+        """Whether the file lies in a tools folder, where no app code is expected."""
+        folder = self._stated.folder_of(path)
+        return bool(folder and _NAMED_FOR_TOOLS.search(folder) and self._is_stated(path))
+
+    def feeds_tools(self, name: Code) -> bool:
+        """Whether the tools in a file depend on one of its imports."""
+        if self.is_all_tools(name.file) or _NAMED_FOR_TOOLS.search(name.file):
+            return True
+        return name.is_name and any(map(self.ownership(name.file).owns, references(name)))
+
+    def registrar_of(self, tool: Tool) -> Registrar | None:
+        """The index of the tool's folder."""
+        folder = self._stated.folder_of(tool.file)
+        return next((r for r in self.registrars if folder and r.folder == folder), None)
+
+    def is_registered(self, tool: Tool) -> bool:
+        registrar = self.registrar_of(tool)
+        return registrar is None or registrar.takes(tool)
+
+    def is_heard_by_tools(self, event: Message) -> bool:
+        """Whether the event goes from one tool to another."""
+        others = (s for tool in self.tools for s in tool.trace.messages if s.text == event.text)
+        return any(other.method != event.method for other in others)
+
+
+def _in_function(code: Code) -> bool:
+    return bool(
+        definitions.body_of(code) or definitions.body_of(definitions.enclosing_function(code))
+    )
+
+
+def index_tools(app: App, files: Files, base: ToolIndex | None = None) -> ToolIndex:
+    """`base`, a survey of other files of the same app, saves parsing what they share."""
+    return ToolIndex(app, Project(files, base.project if base else None))
+
+
+def unparsed(module: Module) -> str:
+    place = f"{module.path}:{module.first_error_line}"
+    return f"{place} does not parse, so what the file holds is not fully known"

@@ -1,0 +1,1 @@
+"""From what a tool does to the app code behind it."""

@@ -1,0 +1,249 @@
+"""Ties from a tool to the app code behind it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from edge_sync.infer.values import Foreign, Function, Missing, Unknown, options
+from edge_sync.report.results import Link, LinkKind
+from edge_sync.syntax import definitions, name_search
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.globals import BUILT_IN_METHODS
+from edge_sync.syntax.project import Project
+from edge_sync.tools.descriptor import Subject, Tool
+from edge_sync.tools.linking import handlers, routes
+from edge_sync.tools.linking.handlers import Mention
+from edge_sync.tools.linking.messages import Message, as_path
+from edge_sync.tools.linking.reach import Lead, Reach, everywhere
+from edge_sync.tools.linking.trace import Use, target_of
+
+_MAX_NAMED = 4
+_MAX_STRING_LINKS = 3
+
+
+class ToolLink(NamedTuple):
+    place: Link
+    code: Code | None  # the app code whose change can affect the tool
+    cause: Use | Message
+    is_operation: bool = False  # the tool makes the app do something here
+
+    @property
+    def is_incidental(self) -> bool:
+        """A field of some data, or what only leads on to a member."""
+        use = self.cause
+        if self.is_operation or not isinstance(use, Use) or not self.code:
+            return False
+        return use.leads_on or definitions.is_member(self.code)
+
+
+class Linker:
+    def __init__(
+        self, project: Project, is_own: Callable[[Code], bool], subjects: Iterable[Subject]
+    ) -> None:
+        self.project, self.is_own, self._subjects = project, is_own, subjects
+        self.routes = routes.Routes(project)
+        self._named: dict[str, list[Code] | None] = {}
+        self._ends: dict[tuple[str, str, str], list[Mention]] = {}
+        self._reach = Reach(project, is_own)
+
+    @cached_property
+    def _prepared(self) -> bool:
+        """One pass over the app finds what all tools will ask for."""
+        wanted = []
+        for subject in self._subjects:
+            wanted += [use.member.name for use in subject.trace.uses if self.needs_name(use)]
+            for message in messages_of(subject):
+                is_route = message.kind in ("page", "request")
+                wanted += routes.words(message.text) if is_route else [handlers.needle(message)]
+        self.project.search.prepare(wanted)
+        return True
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        """The names and strings of the app's that the tools use, to be searched for in one pass."""
+        found = set()
+        for tool in self._subjects:
+            found |= {
+                link.place.symbol
+                for link in tool.links
+                if isinstance(link.cause, Use) and not link.is_incidental
+            }
+            for message in messages_of(tool):
+                found.update(routes.words(message.text) or [handlers.needle(message)])
+        return found
+
+    def links(self, subject: Subject) -> list[ToolLink]:
+        assert self._prepared
+        found = [link for use in subject.trace.uses for link in self.of_use(use)]
+        found += [link for message in messages_of(subject) for link in self._of_message(message)]
+        return sorted(found, key=lambda link: not link.is_operation)
+
+    def needs_name(self, use: Use) -> bool:
+        """Whether following it gave out before it reached the code that runs."""
+        name = use.member.name
+        if use.is_type or not name or name in BUILT_IN_METHODS:
+            return False
+        values = options(use.value)
+        if use.arguments is not None:
+            return all(isinstance(v, Unknown) or _is_signature(v) for v in values)
+        if use.is_written and use.member.code:  # whatever else sets it shares the tool's job
+            return definitions.is_distinctive(name) and not self.is_own(use.member.code)
+        lost = use.member.code is None and all(isinstance(value, Unknown) for value in values)
+        return lost and use.receiver is not None and definitions.is_distinctive(name)
+
+    def of_use(self, use: Use) -> Iterator[ToolLink]:
+        if use.is_type:
+            return
+        called = use.arguments is not None and not use.only_formats
+        target = target_of(use)
+        if target and not self.is_own(target) and not _is_borrowed(use, target):
+            kind: LinkKind = "named" if use.member.guessed else "resolved"
+            name = definitions.symbol(target) if definitions.name_of(target) else use.member.name
+            yield ToolLink(Link(target.file, target.line, name, kind), target, use, called)
+        if self.needs_name(use) and not (target and definitions.body_of(target)):
+            for code in self.named(use):
+                if code is not target:
+                    place = Link(code.file, code.line, use.member.name, "named")
+                    watched = (
+                        definitions.enclosing_function(code) if definitions.is_write(code) else code
+                    )
+                    yield ToolLink(place, watched, use, called)
+
+    def definitions(self, name: str) -> list[Code] | None:
+        """Where app code defines `name`; None if it is too common to tell."""
+        if name not in self._named:
+            found = name_search.defined_anywhere(self.project, name)
+            self._named[name] = found and [code for code in found if not self.is_own(code)]
+        return self._named[name]
+
+    def named(self, use: Use) -> list[Code]:
+        value, name = use.value, use.member.name
+        if isinstance(value, Missing) and value.kind != "member":
+            return []
+        found = [code for code in self.definitions(name) or () if not code.contains(use.site)]
+        if use.arguments is not None:
+            found = self._implementing(use, found)
+            found = [c for c in found if definitions.body_of(c)] or [
+                c for c in found if definitions.may_be_called(c)
+            ]
+        elif use.is_written:
+            found = [code for code in found if not definitions.is_type(code)]
+        else:
+            found = [
+                code
+                for code in found
+                if definitions.is_member(code) and not definitions.is_write(code)
+            ]
+        most = _MAX_NAMED if definitions.is_distinctive(name) else 1
+        return found if len({code.file for code in found}) <= most else []
+
+    def _implementing(self, use: Use, found: list[Code]) -> list[Code]:
+        """Of several methods with an interface member's name, those in files that name the type."""
+        declared = use.member.code
+        owner = (
+            definitions.qualified(declared).partition(".")[0]
+            if declared and definitions.is_type(declared)
+            else ""
+        )
+        return [
+            code
+            for code in found
+            if owner and code.module.names(owner) and not definitions.is_type(code)
+        ] or found
+
+    def ends(self, message: Message) -> list[Mention]:
+        """Where app code spells the signal's string."""
+        key = message.kind, message.text, message.method
+        if key not in self._ends:
+            if message.kind in ("page", "request"):
+                found = self.routes.mentions(message.text, message.kind)
+                found = [
+                    end for end in found if not end.methods or message.method in (*end.methods, "")
+                ]
+            else:
+                found = handlers.mentions(self.project, message)
+            self._ends[key] = [mention for mention in found if not self._is_tools(mention)]
+        return self._ends[key]
+
+    def _is_tools(self, mention: Mention) -> bool:
+        if mention.file not in self.project.tool_files or not mention.offset:
+            return False
+        code = mention.code(self.project)
+        return code is not None and self.is_own(code)
+
+    def _of_message(self, message: Message) -> Iterator[ToolLink]:
+        project = self.project
+        if message.kind == "file":
+            target = project.resolve(message.code.file, message.text)
+            if target.kind == "file":
+                module = project.module(target.path)
+                place = Link(target.path, 1, message.text.rpartition("/")[2], "resolved")
+                yield ToolLink(place, module.root if module else None, message, True)
+            return
+        ends = self.ends(message)
+        acting = [(end, code) for end in ends if (code := self._acts(message, end))]
+        serving = [end for end in ends if end.serves]
+        first_in_file = {
+            e.file: e for e in reversed(serving or ends) if e.serves or not e.is_partial
+        }
+        others = [(end, None) for end in sorted(first_in_file.values())[:_MAX_STRING_LINKS]]
+        chosen: Sequence[tuple[Mention, Code | None]] = acting or others
+        for end, code in chosen:
+            place = Link(end.file, end.line(project), message.text.replace("\0", "*"), "string")
+            yield ToolLink(place, code, message, message.sure and message.kind in OPERATION_KINDS)
+
+    def _acts(self, message: Message, end: Mention) -> Code | None:
+        """The code at `end` that runs when the signal arrives."""
+        if message.kind == "request" and end.serves:
+            code = end.code(self.project)
+            return code and (handlers.sending_call(code) if end.offset else code.module.root)
+        if message.kind in ("action", "event") and (code := end.code(self.project)):
+            return handlers.handler(code, self.project)
+        return None
+
+    def reach(self, links: list[ToolLink], leads: Lead = everywhere) -> list[Code]:
+        linked = [link.code for link in links if link.code and not _only_dispatches(link)]
+        return self._reach.beyond(linked, leads)
+
+
+OPERATION_KINDS = ("page", "request", "action", "event")
+
+
+def messages_of(subject: Subject) -> list[Message]:
+    """Its signals, once each, with the values of an enum that is sent as a path."""
+    found: dict[tuple[str, str, Code], Message] = {}
+    for message in sorted(subject.trace.messages, key=lambda message: not message.sure):
+        for one in _spelled_out(subject, message):
+            if one.sure or ("request", one.text, one.code) not in found:
+                found.setdefault((one.kind, one.text, one.code), one)
+    return list(found.values())
+
+
+def _spelled_out(subject: Subject, message: Message) -> list[Message]:
+    if message.input is None:
+        return [message] if message.text else []
+    field = subject.schema.fields.get(message.input) if isinstance(subject, Tool) else None
+    items = field.enum.children if field and field.enum else []
+    paths = ((as_path(item.string or ""), item) for item in items)
+    return [Message(message.kind, path, item) for path, item in paths if path]
+
+
+def _is_signature(value: object) -> bool:
+    return isinstance(value, Function) and value.code is not None and not value.code.field("body")
+
+
+def _is_borrowed(use: Use, target: Code) -> bool:
+    """A parameter, or a variable that only holds something of a library's, such as a router."""
+    value = use.value
+    if isinstance(value, Foreign) and target.module is use.site.module:
+        return value.name != "setState" and value.package != ""
+    return definitions.is_parameter(target)
+
+
+def _only_dispatches(link: ToolLink) -> bool:
+    """React's `dispatch` and state setters are no code of the app's."""
+    value = link.cause.value if isinstance(link.cause, Use) else None
+    is_setter = isinstance(value, Foreign) and value.name == "setState"
+    return is_setter or (isinstance(value, Function) and value.code is None)

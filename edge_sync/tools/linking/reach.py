@@ -1,0 +1,57 @@
+"""The app code that runs, or is read, behind a tool's links."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from edge_sync.infer.references import declarations_used
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.project import Project
+
+DEPTH = 3  # the linked code, what it uses, and what that uses
+_MOST = 300
+
+# Whether anything of interest lies within this many imports of a file.
+Lead = Callable[[str, int], bool]
+
+
+def everywhere(path: str, steps: int) -> bool:
+    return True
+
+
+class Reach:
+    def __init__(self, project: Project, is_own: Callable[[Code], bool]) -> None:
+        self._project, self._is_own = project, is_own
+        self._next: dict[tuple[Code, Lead, int], list[Code]] = {}
+
+    def beyond(self, linked: list[Code], leads: Lead) -> list[Code]:
+        """`linked` and what lies behind it, nearest first."""
+        layer = innermost(linked)
+        found = dict.fromkeys(layer)
+        # A reducer or a store holds the part that the tool uses, and much that it does not.
+        holders = {outer for code in layer for outer in code.ancestors()}
+        for left in range(DEPTH - 1, 0, -1):
+            worth = (code for code in layer if leads(code.file, left))
+            further = (one for code in worth for one in self._used_by(code, leads, left - 1))
+            layer = list(dict.fromkeys(c for c in further if c not in found and c not in holders))
+            found |= dict.fromkeys(layer)
+            if len(found) > _MOST:
+                break
+        return list(found)
+
+    def _used_by(self, code: Code, leads: Lead, left: int) -> list[Code]:
+        key = code, leads, left
+        if key not in self._next:
+            is_view = definitions.is_type(code) or definitions.has_markup(code)
+            env = self._project.env
+            used = () if is_view else declarations_used(code, env, lambda path: leads(path, left))
+            self._next[key] = innermost([one for one in used if not self._is_own(one)])
+        return self._next[key]
+
+
+def innermost(pieces: list[Code]) -> list[Code]:
+    """Less each store or class that is only the way to a member which is listed too."""
+    unique = list(dict.fromkeys(pieces))
+    around = {outer for code in unique for outer in code.ancestors()}
+    return [code for code in unique if code not in around]

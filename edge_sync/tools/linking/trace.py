@@ -1,0 +1,241 @@
+"""What a piece of code uses: each name that it follows, each call, each signal."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from edge_sync.infer import bindings, calls
+from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate, resolve
+from edge_sync.infer.values import (
+    Choice,
+    Const,
+    Env,
+    Function,
+    Input,
+    Lazy,
+    Member,
+    Missing,
+    Value,
+    as_function,
+    options,
+    present,
+    ready,
+)
+from edge_sync.syntax.code import CALLS, FUNCTIONS, STRINGS, Code
+from edge_sync.syntax.definitions import named
+from edge_sync.syntax.module import Module
+from edge_sync.syntax.ownership import is_injected
+from edge_sync.syntax.scopes import WRITES, binding, declaration_of, declared_names
+from edge_sync.tools.linking.messages import Message, messages
+
+_MAX_HELPERS = 200
+_CONDITIONS = frozenset(
+    ("if_statement", "ternary_expression", "switch_statement", "while_statement")
+)
+_SENDERS = CALLS | STRINGS | {"assignment_expression"}
+_ASSERTS = re.compile(rb"(assert|check|ensure|invariant|require|validate)(?![a-z])")
+_TEXT = frozenset(("template_substitution", "binary_expression"))
+
+
+class Use(NamedTuple):
+    site: Code  # the name, as spelled
+    member: Member
+    env: Env
+    call: Code | None = None
+    arguments: Sequence[Lazy] | None = None  # set where it is called
+
+    @property
+    def value(self) -> Value:
+        value = present(self.member.load())
+        return (as_function(value) or value) if isinstance(value, Choice) else value
+
+    @property
+    def receiver(self) -> Value | None:
+        """What it is a member of, if it is written as one."""
+        access = self.site.parent
+        is_key = access.kind in ACCESSES and access.children[0] is not self.site
+        return present(evaluate(access.children[0], self.env)) if is_key else None
+
+    @property
+    def origin(self) -> Code:
+        """Where the app's name for it is spelled: in an import or a pattern, if it comes by one."""
+        value = self.value
+        is_missing = isinstance(value, Missing) and (value.kind != "member" or not self.member.code)
+        return (
+            value.origin
+            if isinstance(value, Missing) and is_missing
+            else bindings.spelled_at(self.site)
+        )
+
+    @property
+    def is_handed_in(self) -> bool:
+        """Whether a helper or a factory was given it, and may be given others elsewhere."""
+        name = binding(self.site) if self.site.kind in NAMES else None
+        return name is not None and any(map(self.env.lookup, (name, declaration_of(name))))
+
+    @property
+    def leads_on(self) -> bool:
+        """Whether a member is taken from it at once."""
+        whole = (self.site.parent if self.receiver else self.site).wrapped()
+        return whole.parent.kind in ACCESSES and whole.parent.children[0] is whole
+
+    @property
+    def is_type(self) -> bool:
+        return self.site.kind == "type_identifier"
+
+    @property
+    def is_written(self) -> bool:
+        target = self.site.parent if self.receiver else self.site
+        return target.parent.kind in WRITES and target.parent.children[0] is target
+
+    @property
+    def is_guarded(self) -> bool:
+        """Called as `f?.()`, which allows for its absence."""
+        return bool(self.call and (self.call.has("?.") or self.call.child("optional_chain")))
+
+    @property
+    def only_formats(self) -> bool:
+        """Whether the call's result goes straight into a string."""
+        around = self.call.wrapped().parent if self.call else self.site
+        return around.kind in _TEXT and (around.kind != "binary_expression" or around.has("+"))
+
+
+class Trace:
+    """`is_own` says which declarations are followed as part of the code itself."""
+
+    def __init__(self, is_own: Callable[[Code], bool]) -> None:
+        self.uses: list[Use] = []
+        self.messages: list[Message] = []
+        self.pieces: list[Code] = []
+        self.tested: set[tuple[str, ...]] = set()  # the inputs that a condition looks at
+        self.guarded: set[tuple[str, ...]] = set()  # those that it asks a function about
+        self._is_own = is_own
+        self._seen: set[object] = set()
+        self._pending: list[tuple[Code, Env]] = []
+
+    def of(self, code: Code, env: Env, without: Code | None = None) -> Trace:
+        self._scan(code, env, without)
+        while self._pending and len(self.pieces) < _MAX_HELPERS:
+            self._scan(*self._pending.pop(0))
+        return self
+
+    def of_handler(self, entry: Code, env: Env) -> Trace:
+        """Trace the member `entry` of an object as a function that is given the agent's input."""
+        given_as_prop = entry.children[-1].children[-1:] if entry.kind == "jsx_attribute" else []
+        code = next(iter(given_as_prop), entry.field("value") or entry).unwrapped()
+        wrapped = [a for a in calls.arguments_of(code) if a.kind in FUNCTIONS]
+        given = ready(Input(checked=code.kind in CALLS))
+        for function in wrapped or [code]:
+            env = env.inner(dict.fromkeys(calls.parameter_list(function)[:1], given))
+        callee = calls.callee_of(code) if code.kind in CALLS else code
+        is_bound = callee is not code and callee.text.endswith(".bind")
+        if is_bound or code.kind in NAMES | ACCESSES:
+            self._use(callee.children[0] if is_bound else code, env, [ready(Input())])
+        return self.of(code, env)
+
+    def _scan(self, piece: Code, env: Env, without: Code | None = None) -> None:
+        self.pieces.append(piece)
+        for code in piece.walk(without=without):
+            kind = code.kind
+            if kind in NAMES or kind in ACCESSES or kind == "type_identifier":
+                self._use(code, env)
+            elif kind in _SENDERS:
+                self.messages += messages(code, env)
+                if kind == "call_expression" and code.children[0].kind == "import":
+                    self._load(code, env)
+                elif kind == "call_expression" and _ASSERTS.match(code.children[0].raw):
+                    self._test(code, env)
+            elif kind in _CONDITIONS or (kind == "binary_expression" and not code.has("+")):
+                self._test(code.children[0], env)
+            elif kind == "shorthand_property_identifier_pattern":
+                self._add(Use(code, bindings.declared([code], env), env))
+
+    def _load(self, call: Code, env: Env) -> None:
+        if isinstance(value := evaluate(call, env), Missing):
+            self.uses.append(Use(value.site, Member("", None, ready(value)), env))
+
+    def _test(self, condition: Code, env: Env) -> None:
+        for code in condition.walk():
+            is_whole = code.parent.kind not in ACCESSES or calls.call_of(code.parent)
+            if (code.kind in NAMES or code.kind in ACCESSES) and is_whole:
+                paths = {v.path for v in options(evaluate(code, env)) if isinstance(v, Input)}
+                self.tested |= paths
+                if code.wrapped().parent.kind == "arguments":
+                    self.guarded |= paths
+
+    def _use(self, code: Code, env: Env, arguments: Sequence[Lazy] | None = None) -> None:
+        name = binding(code) if code.kind not in ACCESSES else None
+        if name is code or code.parent.kind == "nested_type_identifier":
+            return
+        site = code.children[-1] if code.kind in ACCESSES else code
+        call = calls.call_of(code)
+        arguments = calls.given(call, env) if call else arguments
+        use = Use(site, resolve(code, env), env, call, arguments)
+        if not self._add(use):
+            return
+        if name and not is_injected(name) and not self._is_scanned(name):
+            self._follow(declaration_of(name), use)
+        if use.member.code and not self._is_scanned(use.member.code):
+            self._follow(use.member.code, use)
+
+    def _add(self, use: Use) -> bool:
+        key = use.site, use.env
+        if key in self._seen:
+            return False
+        self._seen.add(key)
+        self.uses.append(use)
+        return True
+
+    def _is_scanned(self, code: Code) -> bool:
+        return self.pieces[-1].contains(code) if self.pieces else False
+
+    def _follow(self, declaration: Code, use: Use) -> None:
+        if not self._is_own(declaration):
+            return
+        value, env = use.value, use.env
+        if declaration.module is not use.site.module:
+            env = env.project.env
+        key: object = declaration
+        if len(declared_names(declaration)) > 1:  # the other names in its pattern are not in use
+            declaration = declaration.field("value") or declaration
+        if isinstance(value, Function) and value.code and declaration.contains(value.code):
+            # Once for each set of arguments that can change which signal or input it uses.
+            written = calls.arguments_of(use.call) if use.call else []
+            plain = (
+                evaluate(code, use.env) for code in written if code.unwrapped().kind not in CALLS
+            )
+            given = list(plain) if use.call else [load() for load in use.arguments or ()]
+            telling = [
+                v.code if isinstance(v, Const) else v.path
+                for v in given
+                if isinstance(v, Const | Input)
+            ]
+            key = value.code, *telling
+            declaration = value.code
+            env = calls.entered(value, use.arguments) if use.arguments else value.env
+        if key not in self._seen:
+            self._seen.add(key)
+            self._pending.append((declaration, env))
+
+
+def target_of(use: Use) -> Code | None:
+    """The declaration behind a use; for a call through a ref or a parameter, the callee's."""
+    code = use.member.code
+    if use.arguments is not None and isinstance(value := use.value, Function) and value.code:
+        is_reference = code is None or not code.contains(value.code)
+        if is_reference and value.code.field("body"):
+            return named(value.code)
+    return code
+
+
+def import_uses(module: Module, env: Env) -> list[Use]:
+    """A use for each name that the file imports, and for each import that binds none."""
+    found = []
+    for one in module.imports:
+        found += [Use(name, bindings.declared([name], env), env) for name in one.names]
+        if not one.names:
+            whole = bindings.whole_module(one.source, env)
+            found.append(Use(one.source, Member("", None, ready(whole)), env))
+    return found

@@ -1,0 +1,202 @@
+"""How code calls a function, and the literal lists that an enum can mirror."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from edge_sync.infer.calls import arguments_of, call_of, callee_of
+from edge_sync.infer.values import HOLE
+from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
+from edge_sync.syntax.compare import counterparts, same_place
+from edge_sync.syntax.definitions import body_of, has_markup, name_of, named
+from edge_sync.syntax.module import Module, whole_offsets
+from edge_sync.syntax.ownership import is_imported
+from edge_sync.syntax.scopes import binding
+from edge_sync.syntax.signatures import parameters_of
+from edge_sync.syntax.tokens import fingerprint, markup
+from edge_sync.tools.linking import routes
+from edge_sync.tools.linking.handlers import sending_call
+from edge_sync.tools.linking.messages import Message, as_path
+
+_LONGEST_CALL = 2000
+_LEAD = 60  # bytes before a path, where its call's type arguments stand
+_CALLED_IN_MARKUP = re.compile(rb"""[\w$]+(?=\()|(?:@|on:?)[\w.]+=["{][\w$.]+""")
+_BRACKET = re.compile(rb"[()]")
+_CALLEE = re.compile(rb"[\s(]([\w$]+)\(")
+_LISTS = frozenset(("array", "union_type", "enum_body", "object"))
+
+
+def calls_named(module: Module, name: str) -> list[Code]:
+    return [call for code in module.names(name) if (call := call_of(code))]
+
+
+def call_shape(call: Code) -> tuple[object, ...]:
+    """What a call passes, less the values: its arity, its option names, its type arguments."""
+    arguments = arguments_of(call)
+    inside = (
+        code
+        for argument in arguments
+        if argument.kind not in FUNCTIONS
+        for code in argument.walk(skip=FUNCTIONS)
+    )
+    keys = {name.key for code in inside if code.parent.kind == "object" and (name := name_of(code))}
+    generics = call.field("type_arguments")
+    return len(arguments), frozenset(keys), generics and fingerprint(generics)
+
+
+def called_names(code: Code) -> set[str]:
+    callees = (callee_of(call).unwrapped() for call in code.walk() if call.kind in CALLS)
+    names = (code.children[-1] if code.kind == "member_expression" else code for code in callees)
+    return {name.text for name in names if name.is_name}
+
+
+def steps_beside(call: Code) -> dict[str, Code]:
+    """The imported functions that the handler around `call` awaits or runs for their effect."""
+    handler = call.enclosing(FUNCTIONS)
+    if handler is None or has_markup(handler):
+        return {}
+    found = {}
+    for other in handler.walk(skip=FUNCTIONS):
+        if other.kind == "call_expression" and other.parent.kind in (
+            "await_expression",
+            "expression_statement",
+        ):
+            callee = callee_of(other)
+            name = binding(callee) if callee.kind == "identifier" else None
+            if name and is_imported(name):
+                found[callee.text] = callee
+    return found
+
+
+def literal_lists(module: Module, value: str) -> Iterator[tuple[Code, list[str]]]:
+    """The unions, arrays, enums and tables in `module` that list `value`."""
+    for offset in module.offsets(value):
+        holder = module.at(offset).enclosing(_LISTS)
+        while holder and holder.kind == holder.parent.kind == "union_type":
+            holder = holder.parent
+        if holder and value in (values := listed_values(holder)):
+            yield holder, values
+
+
+def listed_values(holder: Code) -> list[str]:
+    """Nothing, unless every entry is written out."""
+    if holder.kind == "object":
+        entries = [name_of(entry) for entry in holder.children]
+    else:
+        wrappers = ("union_type", "literal_type", "enum_assignment")
+        leaves = (code for code in holder.walk(skip=_Except(wrappers)) if code.kind not in wrappers)
+        kept = (c for c in leaves if c is not holder and name_of(c.parent) is not c)
+        entries = [code if code.kind == "string" else None for code in kept]
+    return [code.key for code in entries if code] if all(entries) else []
+
+
+class _Except(tuple[str, ...]):
+    def __contains__(self, kind: object) -> bool:
+        return not super().__contains__(kind)
+
+
+def same_list(holder: Code, module: Module) -> Code | None:
+    """The list that stands where `holder` did, in another version of its file."""
+    owner = named(holder)
+    place = [code for code in owner.walk() if code.kind == holder.kind].index(holder)
+    for other in counterparts(owner, module) if name_of(owner) and not body_of(owner) else ():
+        if same_place(other, owner):
+            return next(
+                islice((c for c in other.walk() if c.kind == holder.kind), place, None), None
+            )
+    return None
+
+
+def calls_sending(module: Module, message: Message) -> list[Code]:
+    """The calls that are given the signal's path or action type."""
+    is_path = message.kind == "request"
+    found: list[Code] = []
+    for word in routes.words(message.text)[-1:] if is_path else [message.text]:
+        for offset in filter(module.is_script, module.offsets(word)):
+            code = module.at(offset)
+            text = re.sub(r"\$\{[^}]*\}", HOLE, code.parent.text[1:-1])
+            if (
+                code.kind == "string_fragment"
+                and (as_path(text) if is_path else text) == message.text
+            ):
+                found += filter(None, [sending_call(code)])
+    return found
+
+
+def takes_name(module: Module, name: str) -> bool:
+    """Whether `module` could be using another file's `name`, and not one of its own."""
+    for code in module.names(name):
+        declared = binding(code) if code.kind == "identifier" else None
+        is_global = code.kind == "identifier" and declared is None
+        owner = binding(code.parent.children[0]) if owner_text(code) else None
+        if (
+            is_global
+            or code.parent.kind in ("import_specifier", "export_specifier")
+            or any(c and is_imported(c) for c in (declared, owner))
+        ):
+            return True
+    return not module.is_all_script and not all(map(module.is_script, module.offsets(name)))
+
+
+def owner_text(name: Code) -> str:
+    """`a.b` for the `c` of `a.b.c`."""
+    access = name.parent
+    is_key = access.kind == "member_expression" and access.children[-1] is name
+    return access.children[0].text if is_key else ""
+
+
+def is_in_a_row(holder: Code) -> bool:
+    """Whether a list belongs to one record of a table, and so is data, not a vocabulary."""
+    return holder.enclosing(("array",)) is not None
+
+
+def forwards_to(definition: Code) -> str:
+    """The name of the function that this one is an alias of, or merely hands its parameters to."""
+    body = body_of(definition)
+    if body is None:
+        alias = definition.field("value")
+        return alias.text if alias and alias.is_name else ""
+    inner = [code for code in body.walk() if code.kind == "call_expression"]
+    names = [name for names in parameters_of(definition) or () for name in names]
+    is_all = len(inner) == 1 and (body.kind != "statement_block" or len(body.children) == 1)
+    passes = is_all and [argument.text for argument in arguments_of(inner[0])] == names
+    return callee_of(inner[0]).text.removeprefix("this.") if passes else ""
+
+
+def may_call_differently(word: str, is_callee: bool, old: bytes | None, new: bytes | None) -> bool:
+    """By the bytes alone: a call of `word`, or one given it, changed, or the file has a new one."""
+    if not old or not new:
+        return False
+    before, after = (
+        [
+            _rest_of_call(data, at + len(word), 0 if is_callee else 1)
+            for at in whole_offsets(data, word)
+        ]
+        for data in (old, new)
+    )
+    return any(after) and (
+        before != after or not set(_CALLEE.findall(new)) <= set(_CALLEE.findall(old))
+    )
+
+
+def _rest_of_call(data: bytes, start: int, depth: int) -> bytes:
+    if depth == 0 and data[start : start + 1] not in (b"(", b"<", b"?"):
+        return b""
+    for bracket in _BRACKET.finditer(data, start, start + _LONGEST_CALL):
+        depth += 1 if bracket[0] == b"(" else -1
+        if depth == 0:
+            return data[max(start - _LEAD, 0) : bracket.end()]
+    return data[start : start + _LONGEST_CALL]
+
+
+def may_have_dropped(name: str, old: bytes | None, new: bytes | None) -> bool:
+    """By the bytes alone: a file spells `name` less often than it did."""
+    before, after = (len(list(whole_offsets(data or b"", name))) for data in (old, new))
+    return after < before
+
+
+def markup_calls(module: Module) -> set[bytes]:
+    """The names in a template that are called, or given as a handler."""
+    return set(_CALLED_IN_MARKUP.findall(markup(module)))
