@@ -169,6 +169,11 @@ class Env:
         return env.bound[code] if env else None
 
 
+def root_env(project: Project) -> Env:
+    """The environment outside every call. All evaluations in a project share it."""
+    return project.once(Env)
+
+
 def ready(value: Value) -> Lazy:
     return lambda: value
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from edge_sync.errors import EdgeError
 from edge_sync.infer import bindings, objects, types
 from edge_sync.infer.values import Const, Function, Items, Member, Primitive, Value, options
+from edge_sync.plugins.table import TABLE
 from edge_sync.syntax import jsdoc
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
@@ -41,7 +42,7 @@ class ApiFile:
             raise EdgeError(f"{file} is not TypeScript; name a file that ends in .ts or .tsx")
         here, real = Path.cwd(), file.resolve()
         disk = Disk(here if real.is_relative_to(here) else real.parent)
-        self.project, path = Project(disk), disk.name_of(real)
+        self.project, path = Project(disk, table=TABLE), disk.name_of(real)
         module = self.project.module(path)
         if module is None:
             reason = self.project.skipped.get(path, "cannot be read")

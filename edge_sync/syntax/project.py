@@ -2,34 +2,51 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from posixpath import dirname
+from typing import Any, TypeVar, cast
 
 from edge_sync.infer.values import Env
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Import, Module
 from edge_sync.syntax.parsing import TOO_DEEP, is_too_deep, reason_to_skip
+from edge_sync.syntax.plugins import Entry, Plugins
 from edge_sync.syntax.resolution.packages import Packages
 from edge_sync.syntax.resolution.resolver import Resolver, Target
 from edge_sync.syntax.search import Search
 from edge_sync.workspace.file_kinds import SOURCES, TEMPLATES, is_app_file, stem
 from edge_sync.workspace.files import Files
 
+T = TypeVar("T")
+
 
 class Project:
-    def __init__(self, files: Files, base: Project | None = None) -> None:
-        """`base` is another state of the same app. What the two share is parsed once."""
+    def __init__(
+        self, files: Files, base: Project | None = None, table: Sequence[Entry] = ()
+    ) -> None:
+        """`base` is another state of the same app. What the two share is parsed once.
+
+        `table` lists the plug-ins. It is the same as that of `base`, if there is one.
+        """
         self.files, self.base = files, base
+        self.plugins: Plugins = Plugins(base.plugins.table if base else table, self)
         self.packages = Packages(files)
         self.resolver = Resolver(self.packages)
-        self.env = Env(self)
+        self._results: dict[object, Any] = {}
+        self.env = self.once(Env)
         self.skipped: dict[str, str] = {}  # files that we needed and could not read, with why
         # Callers are looked for only for these, which keeps the search to a few files.
         self.tool_files: set[str] = set(base.tool_files) if base else set()
         self.callers: dict[Code, list[Code]] = {}
         self.depth = self.calls = self.resolving = 0  # how deep the evaluation under way is
         self._modules: dict[str, Module | None] = {}
+
+    def once(self, compute: Callable[[Project], T]) -> T:
+        """`compute(self)`, kept for as long as the project is."""
+        if compute not in self._results:
+            self._results[compute] = compute(self)
+        return cast(T, self._results[compute])
 
     def module(self, path: str) -> Module | None:
         if path not in self._modules:

@@ -8,6 +8,7 @@ from functools import cached_property
 from posixpath import dirname
 
 from edge_sync.edit import insert_beside
+from edge_sync.plugins.table import TABLE
 from edge_sync.syntax import definitions, ownership
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Import, Module
@@ -180,7 +181,7 @@ def _in_function(code: Code) -> bool:
 
 def index_tools(app: App, files: Files, base: ToolIndex | None = None) -> ToolIndex:
     """`base`, a survey of other files of the same app, saves parsing what they share."""
-    return ToolIndex(app, Project(files, base.project if base else None))
+    return ToolIndex(app, Project(files, base.project if base else None, TABLE))
 
 
 def unparsed(module: Module) -> str:

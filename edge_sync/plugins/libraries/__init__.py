@@ -1,0 +1,1 @@
+"""Libraries that app code calls: components, stores, validators and HTTP clients."""

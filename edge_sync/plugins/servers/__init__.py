@@ -1,0 +1,1 @@
+"""Server libraries and hosts: how they declare endpoints."""
