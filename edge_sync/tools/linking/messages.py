@@ -16,8 +16,8 @@ Kind = Literal["page", "request", "action", "event", "selector", "storage key", 
 _METHODS = ("get", "post", "put", "patch", "delete")
 _FETCHES = re.compile(r"fetch|request|axios|^(api|http|ky)\w*$", re.I)
 _NAVIGATES = re.compile(
-    r"(navigate\w*|\bgoto|redirect)(\.current)?$|(router|history)\w*(\(\))?(\.current)?\.(push|replace)$"
-    r"|location\.(assign|replace)$",
+    r"(navigate\w{0,64}|\bgoto|redirect)(\.current)?$|(router|history)\w{0,64}(\(\))?"
+    r"(\.current)?\.(push|replace)$|location\.(assign|replace)$",
     re.I,
 )
 _LOCATION = re.compile(r"\blocation(\.(href|hash|pathname))?$")
@@ -38,7 +38,8 @@ _BROWSER_EVENT = re.compile(
     r"|(key|mouse|pointer|touch|drag|page|tool)[a-z]+|DOMContentLoaded"
 )
 _PATH = re.compile(
-    r"\0?(?:#(?=/)|\.(?=/))?(/(?:[\w\0.~@-]+/?)*)(?:[?#].*)?|([\w-]+\.html)(?:[?#].*)?", re.S
+    r"\0?(?:#(?=/)|\.(?=/))?(/(?:[\w\0.~@-]+/)*[\w\0.~@-]*)(?:[?#].*)?|([\w-]+\.html)(?:[?#].*)?",
+    re.S,
 )
 
 
