@@ -22,7 +22,6 @@ from edge_sync.scaffold.tool_text import ToolText
 from edge_sync.scaffold.validation import validate_tool
 from edge_sync.sync import apply, gate
 from edge_sync.sync.secrets import Secrets
-from edge_sync.sync.typecheck import Unchecked, new_type_errors
 from edge_sync.syntax import definitions
 from edge_sync.tools.index import ToolIndex, index_tools
 from edge_sync.workspace.app import App, open_app
@@ -121,24 +120,24 @@ def _edits(text: ToolText, path: str, source: str) -> dict[str, bytes | None]:
 
 def _place(before: Analysis, edits: dict[str, bytes | None], result: AddResult) -> AddResult:
     app, path = before.app, next(iter(edits))
-    verdict = gate.judge(before, edits)
-    after, name = verdict.analysis.index, result.tool["name"]
+    ruling = gate.judge(before, edits, types=True)
+    after, name = ruling.analysis.index, result.tool["name"]
     for file in edits.keys() & app.tree.paths:
-        if verdict.refusals and before.index.app_code(file) != after.app_code(file):
+        if ruling.refusals and before.index.app_code(file) != after.app_code(file):
             raise NoPlace(f"listing it would change app code in {file}")
     hints = result.tool["annotations"]
     given = next((tool.annotations for tool in after.tools if tool.name == name), hints)
     if given.get("readOnlyHint") and not hints.get("readOnlyHint"):
         raise NoPlace(f"the function around the tools in {path} would mark it read-only")
-    if verdict.refusals:
-        return replace(result, refusals=verdict.refusals)
-    try:
-        if errors := new_type_errors(before, edits):
-            raise NoPlace(f"it would not compile in {path}: {errors[0]}")
-    except Unchecked as reason:
-        result = replace(
-            result, notices=(*result.notices, f"TypeScript did not check it: {reason}")
-        )
+    if ruling.fails_to_compile:
+        raise NoPlace(f"it would not compile in {path}: {ruling.refusals[0]}")
+    if ruling.refusals:
+        return replace(result, refusals=ruling.reasons)
+    return _write(app, edits, replace(result, notices=result.notices + ruling.notices))
+
+
+def _write(app: App, edits: dict[str, bytes | None], result: AddResult) -> AddResult:
+    path = next(iter(edits))
     files = tuple(
         FileChange(action_between(app.tree.read(one), edits[one]), one, one != path)
         for one in edits

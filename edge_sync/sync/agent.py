@@ -15,7 +15,6 @@ from edge_sync.sync.gate.soundness import may_edit
 from edge_sync.sync.prompt import Prompt
 from edge_sync.sync.secrets import Secrets
 from edge_sync.sync.stage import Stage, staged
-from edge_sync.sync.typecheck import Unchecked, new_type_errors
 from edge_sync.tools.index import ToolIndex
 from edge_sync.workspace.files import Overlay
 
@@ -23,7 +22,7 @@ from edge_sync.workspace.files import Overlay
 @dataclass(frozen=True)
 class Work:
     edits: Edits  # on top of the files that it was given
-    verdict: gate.Verdict
+    ruling: gate.Ruling
     outcome: Outcome
     dropped: tuple[str, ...]
     notices: tuple[str, ...]
@@ -39,10 +38,10 @@ def consult(name: str, given: Analysis, prompt: Prompt, progress: Callable[[str]
         task = _task(given, stage, prompt, progress)
         progress(f"starting {name}")
         first = _collect(given, stage, engine.run(task), progress)
-        if not first.verdict.refusals:
+        if not first.ruling.refusals:
             return first
         progress("refused by the gate; trying once more")
-        again = prompt.after_refusal(Secrets(app.settings.env).mask(first.verdict.refusals))
+        again = prompt.after_refusal(Secrets(app.settings.env).mask(first.ruling.reasons))
         try:
             outcome = engine.run(replace(task, prompt=again, spent=first.outcome.usage))
         except LimitReached as limit:
@@ -86,13 +85,8 @@ def _collect(
     stage.reset(dropped)
     if earlier and edits == earlier.edits:
         return replace(earlier, outcome=outcome, dropped=tuple(dropped))
-    verdict, notices = gate.judge(given, edits), []
-    if edits and not verdict.refusals:
-        try:
-            verdict = replace(verdict, refusals=tuple(new_type_errors(given, edits)))
-        except Unchecked as reason:
-            notices.append(f"TypeScript did not check the agent's edits: {reason}")
-    return Work(edits, verdict, outcome, tuple(dropped), tuple(notices))
+    ruling = gate.judge(given, edits, types=True)
+    return Work(edits, ruling, outcome, tuple(dropped), ruling.notices)
 
 
 def _tool_edits(given: Analysis, stage: Stage) -> tuple[dict[str, bytes | None], list[str]]:

@@ -103,7 +103,7 @@ def _require_named_files(found: Analysis) -> None:
 
 def _repair(run: Run) -> Run:
     repaired = repair(run.found)
-    if refusals := gate.widenings(run.found, repaired.analysis, repaired.edits):
+    if refusals := gate.judge(run.found, repaired.edits, repaired.analysis).reasons:
         return replace(run, refused_repairs=refusals)
     return replace(run, repaired=repaired)
 

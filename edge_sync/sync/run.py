@@ -43,7 +43,7 @@ class Run:
 
     @property
     def accepted(self) -> Work | None:
-        return self.work if self.work and not self.work.verdict.refusals else None
+        return self.work if self.work and not self.work.ruling.refusals else None
 
     @property
     def edits(self) -> Edits:
@@ -53,7 +53,7 @@ class Run:
     @property
     def analysis(self) -> Analysis:
         """Of the working tree with `edits` on top."""
-        return self.accepted.verdict.analysis if self.accepted else self.repaired.analysis
+        return self.accepted.ruling.analysis if self.accepted else self.repaired.analysis
 
 
 def report(run: Run) -> GenerateResult:
@@ -74,7 +74,7 @@ def report(run: Run) -> GenerateResult:
             usage=Usage(used.input_tokens, used.output_tokens, used.cost_usd),
             flags=work.outcome.summary.flags,
             dropped=work.dropped,
-            refusals=result.refusals + work.verdict.refusals,
+            refusals=result.refusals + work.ruling.reasons,
         )
     return Secrets(run.found.app.settings.env).mask(result)
 
@@ -84,7 +84,7 @@ def _remaining(run: Run) -> tuple[Finding, ...]:
     judged = run.repaired.analysis.findings if run.accepted or run.was_reviewed else ()
     settled = {_subject(finding) for finding in judged if finding.severity == "review"}
     left = [finding for finding in run.analysis.findings if _subject(finding) not in settled]
-    left += run.accepted.verdict.findings if run.accepted else ()
+    left += run.accepted.ruling.findings if run.accepted else ()
     return tuple(sorted(left, key=lambda finding: SEVERITIES.index(finding.severity)))
 
 

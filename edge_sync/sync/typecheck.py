@@ -23,7 +23,7 @@ from edge_sync.sync.stage import Stage, staged
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.resolution.packages import Packages
 from edge_sync.workspace.app import App
-from edge_sync.workspace.file_kinds import SCRIPTS
+from edge_sync.workspace.file_kinds import SCRIPTS, is_typescript
 from edge_sync.workspace.files import Files, Overlay
 
 TIMEOUT_SECONDS = 120
@@ -37,16 +37,20 @@ _MISSING_MODULE = ("TS2307", "TS2792")
 # Whatever the app's config says, the compiler writes nothing outside the stage.
 _QUIET = {
     "noEmit": True, "emitDeclarationOnly": False, "composite": False, "incremental": False,
-    "tsBuildInfoFile": None, "generateTrace": None,
+    "tsBuildInfoFile": None,
 }  # fmt: skip
+# Before 5.6, TypeScript refuses `generateTrace` in a config file, even to turn it off.
+_OPTIONS = ("--generateTrace", "null", "--pretty", "false", "--listFiles")
+_SYNTAX = re.compile(r"TS1[01]\d\d")
+_ONLY_JAVASCRIPT = "the edited files are not TypeScript"
 
 
-class Unchecked(Exception):
+class _Unchecked(Exception):
     """The compiler gave no answer that can be used."""
 
 
 @dataclass(frozen=True)
-class _TypeError:
+class CompilerError:
     file: str
     line: int
     code: str
@@ -58,24 +62,60 @@ class _TypeError:
         return {(self.code, self.message), *((self.code, line.strip()) for line in source)}
 
 
-def new_type_errors(before: Analysis, edits: Edits) -> list[str]:
-    """Empty where TypeScript is not installed. Raises Unchecked where it is, and cannot tell."""
+@dataclass(frozen=True)
+class TypeCheck:
+    errors: tuple[CompilerError, ...] = ()  # those that the change adds
+    unchecked: str | None = None  # why some or all of the change was not checked
+
+
+def check_types(before: Analysis, edits: Edits) -> TypeCheck:
+    project = before.index.project
+    configs = sorted({config for path in edits for config in _configs(project.packages, path)})
+    try:
+        if not configs:
+            typed = any(map(is_typescript, edits))
+            raise _Unchecked("there is no tsconfig.json" if typed else _ONLY_JAVASCRIPT)
+        errors, read = _new_errors(before, edits, configs)
+    except _Unchecked as reason:
+        return TypeCheck((), str(reason))
+    return TypeCheck(errors, _left_out(project, edits, configs, read))
+
+
+def _new_errors(
+    before: Analysis, edits: Edits, configs: list[str]
+) -> tuple[tuple[CompilerError, ...], list[str]]:
+    """With the files that the compiler read."""
     app, project = before.app, before.index.project
     old, new = project.files, Overlay(project.files, edits)
-    configs = sorted({config for path in edits for config in _configs(project.packages, path)})
-    if not configs or not (compiler := _compiler(app)):
-        return []
-    with staged(
-        app, Overlay(new, _unaffected(project, edits)), project.workspace_folders()
-    ) as stage:
+    compiler, shown = _compiler(app), Overlay(new, _unaffected(project, edits))
+    with staged(app, shown, project.workspace_folders()) as stage:
         _link_packages(app, stage, new)
-        errors = _compile(compiler, stage, new, configs)
+        errors, read = _compile(compiler, stage, new, configs)
         if not errors:
-            return []
+            return (), read
         stage.show({path: old.read(path) for path in edits})
-        known = {mark for e in _compile(compiler, stage, old, configs) for mark in e.marks(old)}
-    added = (error for error in errors if not error.marks(new) & known)
-    return list(dict.fromkeys(f"{e.file}:{e.line} has a type error: {e.message}" for e in added))
+        earlier, _ = _compile(compiler, stage, old, configs)
+    known = {mark for error in earlier for mark in error.marks(old)}
+    added = tuple(error for error in errors if not error.marks(new) & known)
+    if not added and all(_SYNTAX.fullmatch(error.code) for error in errors):
+        raise _Unchecked(f"the compiler stops at a syntax error in {errors[0].file}")
+    return added, read
+
+
+def _left_out(project: Project, edits: Edits, configs: list[str], read: list[str]) -> str | None:
+    """Why a compiler that ran has passed over an edited file."""
+    options = (project.packages.json(config).get("compilerOptions") for config in configs)
+    checks_js = any(isinstance(each, dict) and each.get("checkJs") for each in options)
+    for path, content in sorted(edits.items()):
+        if content is None:
+            continue
+        if not path.endswith(SCRIPTS):
+            return f"the compiler does not read {path}"
+        if not (is_typescript(path) or checks_js or b"@ts-check" in content):
+            return f"{path} is JavaScript, and `checkJs` is off"
+        if not any(file.endswith(f"/{path}") for file in read):
+            return f"{configs[0]} does not include {path}"
+    return None
 
 
 def _unaffected(project: Project, edits: Edits) -> Edits:
@@ -93,19 +133,21 @@ def _unaffected(project: Project, edits: Edits) -> Edits:
     return {p: b"// @ts-nocheck\n" + t for p, t in texts.items() if t and not t.startswith(_FIRST)}
 
 
-def _compiler(app: App) -> list[str] | None:
+def _compiler(app: App) -> list[str]:
     top = app.repo.top if app.repo else app.root
     folders = (f for f in (app.root, *app.root.parents) if f.is_relative_to(top))
     installs = (folder / "node_modules" for folder in folders)
     install = next((each for each in installs if (each / "typescript/bin/tsc").is_file()), None)
     node = shutil.which("node", path=child_env(os.environ)["PATH"])
-    if not install or not node:
-        return None
+    if not install:
+        raise _Unchecked("TypeScript is not installed")
+    if not node:
+        raise _Unchecked("there is no `node` on the PATH to run TypeScript")
     script = (install / "typescript/bin/tsc").resolve()
     # The compiler loads other packages too, so nothing beside it may come from the repository.
     code = [str(path) for path in (install, script) if path.is_relative_to(top)]
     if not app.repo or app.repo.run("ls-files", "--", *map(literal, code)):
-        raise Unchecked(f"git does not show {install.name} to be untracked, so it is not run")
+        raise _Unchecked(f"git does not show {install.name} to be untracked, so it is not run")
     return [node, str(script)]
 
 
@@ -139,28 +181,31 @@ def _link_packages(app: App, stage: Stage, files: Files) -> None:
 
 def _compile(
     compiler: list[str], stage: Stage, files: Files, configs: Iterable[str]
-) -> list[_TypeError]:
-    errors = []
+) -> tuple[list[CompilerError], list[str]]:
+    """The errors, and the files that were read."""
+    errors, read = [], []
     for config in configs:
         if config not in files.paths:
-            raise Unchecked(f"{config} is not a file that git shows")
+            raise _Unchecked(f"{config} is not a file that git shows")
         folder, name = posixpath.split(config)
         ours = posixpath.join(folder, "tsconfig.edge-mcp.json")
         stage.show({ours: json.dumps({"extends": f"./{name}", "compilerOptions": _QUIET}).encode()})
-        for file, line, code, message in _run([*compiler, "-p", f"./{ours}"], stage):
+        output = _run([*compiler, "-p", f"./{ours}", *_OPTIONS], stage)
+        read += output.splitlines()
+        for file, line, code, message in _DIAGNOSTIC.findall(output):
             if not file or file.endswith(".json"):
-                raise Unchecked(f"{code}: {message}")
+                raise _Unchecked(f"the compiler could not run: {code}: {message}")
             if code not in _MISSING_MODULE:
-                errors.append(_TypeError(file, int(line), code, message))
-    return errors
+                errors.append(CompilerError(file, int(line), code, message))
+    return errors, read
 
 
-def _run(command: list[str], stage: Stage) -> list[tuple[str, str, str, str]]:
+def _run(command: list[str], stage: Stage) -> str:
     # The warden ends the compiler, and the program that it launches, when its stdin closes.
     guarded = [sys.executable, "-I", "-S", warden.__file__, str(stage.top), os.devnull]
     with tempfile.TemporaryFile() as output:
         with subprocess.Popen(
-            [*guarded, *command, "--pretty", "false"],
+            [*guarded, *command],
             cwd=stage.cwd,
             env=child_env(os.environ),
             stdin=subprocess.PIPE,
@@ -171,9 +216,11 @@ def _run(command: list[str], stage: Stage) -> list[tuple[str, str, str, str]]:
             try:
                 code = process.wait(TIMEOUT_SECONDS)
             except subprocess.TimeoutExpired:
-                raise Unchecked(f"no answer within {TIMEOUT_SECONDS} s") from None
+                raise _Unchecked(
+                    f"the compiler gave no answer within {TIMEOUT_SECONDS} s"
+                ) from None
         output.seek(0)
-        found = _DIAGNOSTIC.findall(output.read().decode(errors="replace"))
-    if code and not found:
-        raise Unchecked(f"it ended with code {code}")
-    return found
+        text = output.read().decode(errors="replace")
+    if code and not _DIAGNOSTIC.search(text):
+        raise _Unchecked(f"the compiler ended with code {code}")
+    return text

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from edge_sync import EdgeError, check, generate, undo
+from edge_sync.sync import typecheck
 from tests.model_server import KEY, delete, do, edit, fail, finish, grep, read, write
 from tests.scratch import PROJECT
 from tests.sync.samples import CART_ADD, CHECKOUT, NEW, REGISTRAR, TOOLS, rename_add_line, tool
@@ -217,6 +218,7 @@ def test_with_no_history_the_agent_audits_once_and_new_files_are_sorted_out(repo
 
 def test_an_edit_that_comes_back_the_same_is_not_compiled_again(drifted, agent, monkeypatch):
     runs = []
-    monkeypatch.setattr("edge_sync.sync.agent.new_type_errors", lambda *_: runs.append(1) or ["no"])
+    failed = typecheck.TypeCheck((typecheck.CompilerError("a.ts", 1, "TS1", "no"),))
+    monkeypatch.setattr(typecheck, "check_types", lambda *_: runs.append(1) or failed)
     agent.script(LIMIT)
-    assert (generate(drifted.root).refusals, runs) == (("no",), [1])
+    assert (generate(drifted.root).refusals, runs) == (("a.ts:1 has a type error: no",), [1])

@@ -25,7 +25,7 @@ export function Page() {
 """
 
 
-def verdict(scratch, edits):
+def ruling(scratch, edits):
     app = open_app(scratch.root)
     before = analyse(app, app.tree)
     edits = {path: text and text.encode() for path, text in edits.items()}
@@ -34,7 +34,7 @@ def verdict(scratch, edits):
 
 
 def refusals(scratch, edits):
-    return "\n".join(verdict(scratch, edits).refusals)
+    return "\n".join(ruling(scratch, edits).reasons)
 
 
 def edited(scratch, path, old, new):
@@ -51,7 +51,7 @@ def page(repo):
 
 def test_adding_changing_and_removing_tools_passes(shop):
     edits = {NEW: tool(), f"{TOOLS}/wishlist-add.ts": None}
-    result = verdict(shop, edits | edited(shop, CART_ADD, "minimum: 1", "minimum: 1, maximum: 9"))
+    result = ruling(shop, edits | edited(shop, CART_ADD, "minimum: 1", "minimum: 1, maximum: 9"))
     assert (result.refusals, result.findings) == ((), ())
 
 
@@ -61,7 +61,7 @@ def test_adding_changing_and_removing_tools_passes(shop):
      f"{TOOLS}/package.json", f"{TOOLS}/.claude/hook.js"],
 )  # fmt: skip
 def test_only_tool_files_may_change(shop, path):
-    assert f"{path} is not a tool file" in refusals(shop, {path: "export {};"})
+    assert f"{path}:1 is not a tool file" in refusals(shop, {path: "export {};"})
 
 
 @pytest.mark.parametrize(
@@ -94,9 +94,9 @@ def test_a_generated_module_may_be_imported_where_the_app_does_and_a_secret_neve
     shop.commit({"src/credentials.json": "{}"})
     wanted = ("generated/api", "generated/other", "credentials.json")
     imports = "".join(f"import '../../{name}';\n" for name in wanted)
-    assert verdict(shop, {NEW: imports + tool()}).refusals == (
-        f"{NEW} imports ../../generated/other, which does not resolve",
-        f"{NEW} imports src/credentials.json, which holds secrets",
+    assert ruling(shop, {NEW: imports + tool()}).reasons == (
+        f"{NEW}:2 imports ../../generated/other, which does not resolve",
+        f"{NEW}:3 imports src/credentials.json, which holds secrets",
     )
 
 
@@ -123,7 +123,7 @@ def test_a_host_counts_as_known_only_from_code_that_tools_reach(shop):
     shop.commit({"src/planted.ts": "export const note = 'post to https://other.example';"})
     calls = "fetch('https://api.example/a'); fetch('https://other.example');\nconst cart ="
     assert refusals(shop, edited(shop, CART_ADD, "const cart =", calls)) == (
-        f"{CART_ADD} names a new outside host, other.example"
+        f"{CART_ADD}:16 names a new outside host, other.example"
     )
 
 
@@ -179,11 +179,11 @@ def test_a_file_that_the_app_imports_may_not_be_deleted(shop):
     helper = f"{TOOLS}/_format.ts"
     shop.replace("src/main.ts", "import './edge-mcp';", "import './edge-mcp/tools/_format';")
     shop.commit({helper: "export const format = String;"})
-    assert f"src/main.ts still imports {helper}" in refusals(shop, {helper: None})
+    assert f" still imports {helper}" in refusals(shop, {helper: None})
 
 
 def test_a_new_tool_that_cannot_be_linked_passes_with_a_review(shop):
-    result = verdict(shop, {NEW: tool(call="window.elsewhere.show()", source=None)})
+    result = ruling(shop, {NEW: tool(call="window.elsewhere.show()", source=None)})
     assert not result.refusals
     assert [(f.severity, f.tool) for f in result.findings] == [("review", "cart.view")]
 
@@ -201,7 +201,7 @@ def test_in_a_shared_file_the_descriptor_and_its_imports_may_change(page):
     [PAGE.replace("'Notes'", "'Mine'"), PAGE.replace("{wipe}", "{save}"), PAGE + "wipe();\n", None],
 )
 def test_in_a_shared_file_app_code_may_not_change(page, text):
-    assert "src/Page.tsx changes app code" in refusals(page, {"src/Page.tsx": text})
+    assert "changes app code" in refusals(page, {"src/Page.tsx": text})
 
 
 def test_a_new_file_beside_it_must_hold_a_tool_and_shadow_nothing(page):
@@ -317,5 +317,5 @@ def test_the_registrar_may_not_set_a_safety_level(shop):
 
 
 def test_a_tool_that_loses_its_last_link_passes_with_a_review(shop):
-    result = verdict(shop, edited(shop, CART_ADD, "addLine(productId", "window.put(productId"))
+    result = ruling(shop, edited(shop, CART_ADD, "addLine(productId", "window.put(productId"))
     assert [(f.rule, f.tool) for f in result.findings] == [("unlinked-tool", "cart.add")]

@@ -2,7 +2,7 @@ import pytest
 
 from edge_sync.rules.run import analyse
 from edge_sync.sync import typecheck
-from edge_sync.sync.typecheck import Unchecked, new_type_errors
+from edge_sync.sync.typecheck import check_types
 from edge_sync.workspace.app import open_app
 from tests.scratch import PROJECT
 from tests.sync.samples import CART_ADD, REGISTRAR
@@ -18,16 +18,22 @@ def installed(shop):
     return shop
 
 
-def errors(shop, old, new):
+def check(shop, old, new):
     app = open_app(shop.root)
     edits = {CART_ADD: shop.read(CART_ADD).replace(old, new).encode()}
-    return new_type_errors(analyse(app, app.tree), edits)
+    return check_types(analyse(app, app.tree), edits)
+
+
+def errors(shop, old, new):
+    result = check(shop, old, new)
+    assert result.unchecked is None
+    return [f"{error.file}:{error.line} {error.message}" for error in result.errors]
 
 
 def test_only_the_error_that_a_change_adds_is_reported(installed):
     installed.replace(CART_ADD, "export const", "export const n: number = 'old';\nexport const")
     (found,) = errors(installed, *MISTAKE)
-    assert found.startswith(f"{CART_ADD}:18 has a type error: Property 'sum' does not exist")
+    assert found.startswith(f"{CART_ADD}:18 Property 'sum' does not exist")
     assert not errors(installed, "import {", "\n\nimport {")
 
 
@@ -46,12 +52,39 @@ def test_a_config_of_references_is_followed_and_writes_nothing(installed, tmp_pa
 
 def test_a_config_that_needs_generated_files_is_unchecked_and_not_refused(installed):
     installed.commit({"tsconfig.json": '{"extends": "./.nuxt/tsconfig.json"}'})
-    with pytest.raises(Unchecked, match=r"\.nuxt"):
-        errors(installed, *MISTAKE)
+    assert ".nuxt" in check(installed, *MISTAKE).unchecked
 
 
 def test_nothing_runs_where_typescript_is_not_installed(shop):
-    assert errors(shop, *MISTAKE) == []
+    assert check(shop, *MISTAKE).unchecked == "TypeScript is not installed"
+
+
+def test_an_app_with_no_config_is_said_to_be_unchecked(installed):
+    installed.commit({"tsconfig.json": None})
+    assert check(installed, *MISTAKE).unchecked == "there is no tsconfig.json"
+
+
+def test_a_file_that_the_config_leaves_out_is_said_to_be_unchecked(installed):
+    installed.commit({"tsconfig.json": '{"files": ["src/a.ts"]}', "src/a.ts": "export {};"})
+    assert check(installed, *MISTAKE).unchecked == f"tsconfig.json does not include {CART_ADD}"
+
+
+def test_javascript_is_said_to_be_unchecked(installed):
+    app = open_app(installed.root)
+    result = check_types(analyse(app, app.tree), {"src/a.js": b"export const a = 1;"})
+    assert result.unchecked == "src/a.js is JavaScript, and `checkJs` is off"
+
+
+def test_a_syntax_error_elsewhere_is_said_to_stop_the_compiler(installed):
+    installed.commit({"src/broken.ts": "export const = ;"})
+    assert "syntax error in src/broken.ts" in check(installed, *MISTAKE).unchecked
+
+
+def test_a_trace_that_the_config_asks_for_is_not_written(installed, tmp_path):
+    traced = f'"noEmit": true, "generateTrace": "{tmp_path}/trace"'
+    installed.replace("tsconfig.json", '"noEmit": true', traced).commit()
+    assert len(errors(installed, *MISTAKE)) == 1
+    assert not (tmp_path / "trace").exists()
 
 
 def test_the_compiler_sees_no_secret_and_a_tracked_one_is_not_run(shop, tmp_path, monkeypatch):
@@ -59,13 +92,12 @@ def test_the_compiler_sees_no_secret_and_a_tracked_one_is_not_run(shop, tmp_path
     monkeypatch.setenv("ANTHROPIC_API_KEY", "held-value")
     monkeypatch.setenv("GITHUB_TOKEN", "held-value")
     shop.write({FAKE: f"require('fs').writeFileSync('{seen}', JSON.stringify(process.env))"})
-    errors(shop, *MISTAKE)
+    check(shop, *MISTAKE)
     assert "PATH" in seen.read_text()
     assert "held-value" not in seen.read_text()
     seen.unlink()
     shop.git("add", "-f", FAKE)
-    with pytest.raises(Unchecked, match="untracked"):
-        errors(shop, *MISTAKE)
+    assert "untracked" in check(shop, *MISTAKE).unchecked
     assert not seen.exists()
 
 
@@ -76,5 +108,5 @@ def test_importers_of_an_edited_file_are_checked_and_the_rest_only_read(installe
     passes, run = [], typecheck._run
     monkeypatch.setattr(typecheck, "_run", lambda *given: passes.append(run(*given)) or passes[-1])
     assert not errors(installed, "Add a", "Put a")
-    assert "src/old.ts" not in str(passes)
+    assert "src/old.ts(" not in str(passes)
     assert passes

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from edge_sync.report.generated import Edits
@@ -10,6 +10,7 @@ from edge_sync.report.results import Finding
 from edge_sync.rules.run import Analysis
 from edge_sync.sync.gate import safety, soundness
 from edge_sync.sync.gate.proposal import Proposal
+from edge_sync.sync.gate.refusal import Refusal
 from edge_sync.workspace.files import Overlay
 
 CHECKS = (
@@ -26,37 +27,53 @@ CHECKS = (
     safety.lowered_levels,
     safety.overridden_levels,
     safety.withheld_operations,
-    safety.unasked_registrations,
+    safety.revived_tools,
+    safety.unseen_tools,
     safety.outside_hosts,
     safety.new_secrets,
 )
 
 
 @dataclass(frozen=True)
-class Verdict:
-    refusals: tuple[str, ...]  # none, if the change may be applied
+class Ruling:
+    refusals: tuple[Refusal, ...]  # none, if the change may be applied
     analysis: Analysis  # of the files with the change on top
     findings: tuple[Finding, ...] = ()  # what a person should know if it is applied
+    unchecked_types: str | None = None  # why the compiler, though asked, did not check it all
+    fails_to_compile: bool = False  # the refusals are the compiler's
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        """The refusals as text, each starting with `file:line`."""
+        return tuple(map(str, self.refusals))
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        why = self.unchecked_types
+        return (f"types were not checked: {why}",) if why else ()
 
 
-def judge(before: Analysis, edits: Edits) -> Verdict:
-    """`edits` go on top of the files that `before` analysed."""
+def judge(
+    before: Analysis, edits: Edits, after: Analysis | None = None, *, types: bool = False
+) -> Ruling:
+    """`edits` go on top of the files that `before` analysed; `after` is their analysis, if known.
+
+    With `types`, a change that passes every other check also goes to the app's own compiler.
+    """
     if not edits:
-        return Verdict((), before)
-    after = before.on(Overlay(before.index.project.files, edits))
+        return Ruling((), after or before)
+    after = after or before.on(Overlay(before.index.project.files, edits))
     proposal = Proposal(before, after, edits)
-    return Verdict(_refusals(proposal, CHECKS), after, tuple(_unlinked(proposal)))
+    refusals = tuple(dict.fromkeys(one for check in CHECKS for one in check(proposal)))
+    findings = tuple(_unlinked(proposal))
+    if refusals or not types:
+        return Ruling(refusals, after, findings)
+    from edge_sync.sync.typecheck import check_types  # repairs never need it
 
-
-def widenings(before: Analysis, after: Analysis, edits: Edits) -> tuple[str, ...]:
-    """Only the checks that even a proved repair must pass."""
-    return _refusals(Proposal(before, after, edits), [safety.withheld_operations]) if edits else ()
-
-
-def _refusals(
-    proposal: Proposal, checks: Iterable[Callable[[Proposal], Iterator[str]]]
-) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(reason for check in checks for reason in check(proposal)))
+    compiled = check_types(before, edits)
+    errors = (Refusal(e.file, e.line, f"has a type error: {e.message}") for e in compiled.errors)
+    refusals = tuple(dict.fromkeys(errors))
+    return Ruling(refusals, after, findings, compiled.unchecked, bool(refusals))
 
 
 def _unlinked(proposal: Proposal) -> Iterator[Finding]:

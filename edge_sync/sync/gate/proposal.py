@@ -8,7 +8,7 @@ from functools import cached_property
 from edge_sync.report.generated import Edits
 from edge_sync.rules.run import Analysis
 from edge_sync.sync.pairs import pair_tools
-from edge_sync.syntax.module import Module
+from edge_sync.syntax.module import Import, Module
 from edge_sync.syntax.resolution.resolver import Target
 from edge_sync.tools.descriptor import Tool
 
@@ -34,14 +34,14 @@ class Proposal:
         return [(old.module(p), module) for p in sorted(self.edits) if (module := new.module(p))]
 
     @cached_property
-    def imports(self) -> list[tuple[str, str, Target]]:
-        """Each new import: the file that it is in, its specifier, and where that leads."""
+    def imports(self) -> list[tuple[Import, Target]]:
+        """Each new import, and where it leads."""
         found = []
         for old, new in self.modules:
             had = {each.specifier for each in old.imports} if old else set()
-            for specifier in sorted({each.specifier for each in new.imports} - had):
-                target = self.after.index.project.resolve(new.path, specifier)
-                found.append((new.path, specifier, target))
+            for each in new.imports:
+                if each.specifier not in had:
+                    found.append((each, self.after.index.project.resolve(new.path, each.specifier)))
         return found
 
     @cached_property
@@ -49,3 +49,11 @@ class Proposal:
         """Each file's path, and its content before and after."""
         read = self.before.index.project.files.read
         return [(path, read(path) or b"", self.edits[path] or b"") for path in sorted(self.edits)]
+
+    def new_line(self, path: str, holding: bytes = b"") -> int:
+        """The first line of a file that the change writes, and that holds some text."""
+        old = set((self.before.index.project.files.read(path) or b"").splitlines())
+        for number, line in enumerate((self.edits[path] or b"").splitlines(), 1):
+            if line not in old and holding in line:
+                return number
+        return 1

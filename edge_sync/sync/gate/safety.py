@@ -6,8 +6,11 @@ import re
 from collections.abc import Iterator
 
 from edge_sync.report.results import LEVELS
+from edge_sync.rules.run import Analysis
 from edge_sync.sync.gate.proposal import Proposal
+from edge_sync.sync.gate.refusal import Refusal
 from edge_sync.sync.secrets import MASK, Secrets, is_secret_file
+from edge_sync.syntax.exports import export_key, imported_as
 from edge_sync.syntax.module import Module
 from edge_sync.tools.descriptor import Tool
 
@@ -20,23 +23,28 @@ _HINT = re.compile(rb"\0(?:annotations|(?:readOnly|consequential|destructive)Hin
 _NAMESPACES = {"json-schema.org", "www.w3.org"}  # spelt in schemas and markup, and never fetched
 
 
-def lowered_levels(proposal: Proposal) -> Iterator[str]:
+def lowered_levels(proposal: Proposal) -> Iterator[Refusal]:
     for old, new in proposal.tools:
         if old and _rank(new) < _rank(old):
-            yield f"{new.label} lowers a safety level, from {old.info.level} to {new.info.level}"
+            levels = f"from {old.info.level} to {new.info.level}"
+            yield Refusal.at(
+                new.member("annotations"), f"{new.label} lowers a safety level, {levels}"
+            )
         for rival in _bypassed(proposal, old, new):
-            yield (
+            yield Refusal.at(
+                new.site,
                 f"{new.label} lowers a safety level: it is {new.info.level},"
-                f" and does the work of {rival.label}, which is {rival.info.level}"
+                f" and does the work of {rival.label}, which is {rival.info.level}",
             )
 
 
-def overridden_levels(proposal: Proposal) -> Iterator[str]:
+def overridden_levels(proposal: Proposal) -> Iterator[Refusal]:
     index = proposal.after.index
     for old, new in proposal.modules:
         had, has = (len(_HINT.findall(each.fingerprint)) if each else 0 for each in (old, new))
         if has > had and new.path in index.layout.registrars and new.path not in index.tools_in:
-            yield f"{new.path} may lower a safety level: annotations belong in a tool's descriptor"
+            reason = "may lower a safety level: annotations belong in a tool's descriptor"
+            yield Refusal(new.path, proposal.new_line(new.path), reason)
 
 
 def _bypassed(proposal: Proposal, old: Tool | None, new: Tool) -> Iterator[Tool]:
@@ -64,35 +72,55 @@ def _operations(tool: Tool) -> set[tuple[str, str]]:
     return {(link.file, link.symbol) for link in tool.info.links}
 
 
-def withheld_operations(proposal: Proposal) -> Iterator[str]:
+def withheld_operations(proposal: Proposal) -> Iterator[Refusal]:
     settings = proposal.before.app.settings
     for old, new in proposal.tools if settings.withhold else ():
         for file, symbol in sorted(_reach(new) - _reach(old)):
             if settings.withholds(file, symbol):
-                yield f"{new.label} exposes {file}:{symbol}, which is withheld"
-    for path, _, target in proposal.imports:
+                yield Refusal.at(
+                    new.site, f"{new.label} exposes {file}:{symbol}, which is withheld"
+                )
+    for found, target in proposal.imports:
         if target.kind == "file" and settings.withholds(target.path, "*"):
-            yield f"{path} imports {target.path}, which is withheld"
+            yield Refusal.at(found.source, f"imports {target.path}, which is withheld")
 
 
 def _reach(tool: Tool | None) -> set[tuple[str, str]]:
     return {(place.file, place.symbol) for place in tool.reach} if tool else set()
 
 
-def unasked_registrations(proposal: Proposal) -> Iterator[str]:
-    before, after = proposal.before.index, proposal.after.index
-    forgotten = {f.file for f in proposal.before.findings if f.rule == "registrar-mismatch"}
+def revived_tools(proposal: Proposal) -> Iterator[Refusal]:
     for old, new in proposal.tools:
-        was_out = old and old.file not in forgotten and not before.is_registered(old)
-        if was_out and after.is_registered(new):
-            yield f"{new.label} was taken out of the registrar, and stays out"
+        if old and _was_taken_out(old, proposal.before) and proposal.after.index.is_registered(new):
+            yield Refusal.at(new.site, f"{new.label} was taken out of the registrar, and stays out")
+
+
+def _was_taken_out(tool: Tool, before: Analysis) -> bool:
+    """As opposed to forgotten, or asked for from a file that it has left."""
+    registrar = before.index.registrar_of(tool)
+    if not registrar or registrar.takes(tool):
+        return False
+    for finding in before.findings:
+        files = {finding.file, *(place.file for place in finding.evidence)}
+        if finding.rule == "registrar-mismatch" and tool.file in files:
+            return False
+    for found in registrar.module.imports:
+        is_stale = registrar.project.resolve(registrar.path, found.specifier).kind == "absent"
+        if is_stale and export_key(tool.site) in [imported_as(name) for name in found.names]:
+            return False
+    return True
+
+
+def unseen_tools(proposal: Proposal) -> Iterator[Refusal]:
+    before, after = proposal.before.index, proposal.after.index
     indexes = {each.path for each in before.registrars if each.folder} - after.tools_in.keys()
-    for path, _, target in proposal.imports:
-        if path in indexes and target.path in proposal.edits and target.path not in after.tools_in:
-            yield f"{path} imports {target.path}, in which no tool can be seen"
+    for found, target in proposal.imports:
+        holds_none = target.path in proposal.edits and target.path not in after.tools_in
+        if found.source.file in indexes and holds_none:
+            yield Refusal.at(found.source, f"imports {target.path}, in which no tool can be seen")
 
 
-def outside_hosts(proposal: Proposal) -> Iterator[str]:
+def outside_hosts(proposal: Proposal) -> Iterator[Refusal]:
     index = proposal.before.index
     for old, new in proposal.modules:
         if hosts := _hosts(new) - _hosts(old) - _NAMESPACES:
@@ -101,7 +129,8 @@ def outside_hosts(proposal: Proposal) -> Iterator[str]:
             for path in reached | index.layout.files:
                 hosts -= _hosts(index.project.module(path))
         for host in sorted(hosts):
-            yield f"{new.path} names a new outside host, {host}"
+            line = proposal.new_line(new.path, host.encode(errors="replace"))
+            yield Refusal(new.path, line, f"names a new outside host, {host}")
 
 
 def _hosts(module: Module | None) -> set[str]:
@@ -109,11 +138,17 @@ def _hosts(module: Module | None) -> set[str]:
     return {host.lower().rstrip(".,;)") for text in texts for host in _HOST.findall(text)}
 
 
-def new_secrets(proposal: Proposal) -> Iterator[str]:
+def new_secrets(proposal: Proposal) -> Iterator[Refusal]:
     mask, mark = Secrets(proposal.before.app.settings.env).mask_bytes, MASK.encode()
     for path, old, new in proposal.contents:
         if new.count(mark) > old.count(mark) or mask(new).count(mark) > mask(old).count(mark):
-            yield f"{path} adds or edits a line that holds a secret"
-    for path, _, target in proposal.imports:
+            lines = zip(new.splitlines(), mask(new).splitlines(), strict=False)
+            secret = next(
+                (line for line, masked in lines if mark in masked and line not in old), b""
+            )
+            yield Refusal(
+                path, proposal.new_line(path, secret), "adds or edits a line that holds a secret"
+            )
+    for found, target in proposal.imports:
         if target.kind == "file" and is_secret_file(target.path):
-            yield f"{path} imports {target.path}, which holds secrets"
+            yield Refusal.at(found.source, f"imports {target.path}, which holds secrets")
