@@ -26,6 +26,10 @@ CLOUD_PREFIXES = {
         "CLOUD_ML_REGION", "VERTEX_REGION_", "GOOGLE_APPLICATION_CREDENTIALS",
         "GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUDSDK_CONFIG",
     ),
+    "CLAUDE_CODE_USE_FOUNDRY": (
+        "AZURE_CLIENT_", "AZURE_TENANT_ID", "AZURE_AUTHORITY_HOST", "AZURE_FEDERATED_TOKEN_FILE",
+        "AZURE_CONFIG_DIR", "AZURE_TOKEN_CREDENTIALS", "IDENTITY_ENDPOINT", "IDENTITY_HEADER",
+    ),
 }  # fmt: skip
 _ON, _OFF = ("true", "1", "on", "yes"), ("false", "0", "off", "no")
 
@@ -88,10 +92,11 @@ def _positive(kind: Callable[[str], float], expected: str) -> Callable[[object],
     return read
 
 
-def _switch(value: object) -> bool:
-    if str(value).lower() not in _ON + _OFF:
+def read_switch(value: object) -> bool:
+    word = str(value).strip().lower()
+    if word not in _ON + _OFF:
         raise ValueError("true or false")
-    return str(value).lower() in _ON
+    return word in _ON
 
 
 _READERS: dict[str, Callable[[object], object]] = {
@@ -99,7 +104,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "model": _model,
     "files": _texts,
     "skills": _text,
-    "catalog": _switch,
+    "catalog": read_switch,
     "max_turns": _positive(int, "a whole number above 0"),
     "max_cost_usd": _positive(float, "a number above 0"),
     "timeout_seconds": _positive(float, "a number above 0"),
@@ -110,9 +115,9 @@ KEYS = tuple(_READERS)
 _VARIABLES = {key: f"EDGE_MCP_{key.upper()}" for key, how in _READERS.items() if how is not _texts}
 
 
-def clouds_in_use(env: Mapping[str, str | None]) -> list[str]:
+def _clouds_in_use(env: Mapping[str, str | None]) -> list[str]:
     """The switches of CLOUD_PREFIXES that are on."""
-    return [name for name in CLOUD_PREFIXES if str(env.get(name)).lower() in _ON]
+    return [name for name in CLOUD_PREFIXES if str(env.get(name)).strip().lower() in _ON]
 
 
 def nearest(word: str, known: list[str]) -> str:
@@ -160,7 +165,7 @@ def _variables(env: Mapping[str, str]) -> dict[str, object]:
 
 
 def _wanted(env: Mapping[str, str | None]) -> dict[str, str]:
-    clouds = clouds_in_use({**env, **{k: v for k, v in os.environ.items() if v}})
+    clouds = _clouds_in_use({**env, **{k: v for k, v in os.environ.items() if v}})
     prefixes = sum((CLOUD_PREFIXES[cloud] for cloud in clouds), _OUR_PREFIXES + ENGINE_PREFIXES)
     return {name: value for name, value in env.items() if value and name.startswith(prefixes)}
 

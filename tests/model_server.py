@@ -79,8 +79,14 @@ def say(text):
     return Step("say", (text,))
 
 
-def finish(reasons=None, flags=()):
-    return Step("finish", (reasons or {}, list(flags)))
+def stop(reason, text=""):
+    """Give this and every later answer the API's `stop_reason`, such as "refusal"."""
+    return Step("stop", (text, reason))
+
+
+def finish(reasons=None, flags=(), verdicts="holds"):
+    """`verdicts` answers each review in the brief, or by tool those that a dict names."""
+    return Step("finish", (reasons or {}, list(flags), verdicts))
 
 
 class ModelServer(ThreadingHTTPServer):
@@ -91,6 +97,7 @@ class ModelServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []  # the body of each request for a message
         self.headers = []  # of every request
+        self.paths = []  # of every POST
         self.models = {"claude-opus-4-8"}  # what GET /v1/models/ID knows
         self.billing = {}  # what goes beside each answer's token counts
         self.hanging, self.dropped = threading.Event(), threading.Event()
@@ -144,7 +151,9 @@ class ModelServer(ThreadingHTTPServer):
             if step.kind == "fail" and step.args[1] != 1:
                 status, times, message = step.args
                 self._steps.appendleft(fail(status, times and times - 1, message))
-            if step.kind in ("call", "say", "fail", "hang"):
+            if step.kind == "stop":
+                self._steps.appendleft(step)
+            if step.kind in ("call", "say", "stop", "fail", "hang"):
                 return step
             self._steps.extendleft(reversed(self._spell(step, Path(folder[1]), claude)))
 
@@ -154,6 +163,7 @@ class ModelServer(ThreadingHTTPServer):
             return []
         if step.kind == "finish":
             summary = {"tools": step.args[0], "flags": step.args[1]}
+            summary["verdicts"] = _verdicts(self.requests[-1], step.args[2])
             if self._deleted:
                 summary["delete"], self._deleted = self._deleted, []
             return [say(f"Done.\n\n```json\n{json.dumps(summary)}\n```")]
@@ -161,6 +171,17 @@ class ModelServer(ThreadingHTTPServer):
             self._deleted.append(step.args[0])
             return []
         return (_for_claude if claude else _for_copilot)(step, folder)
+
+
+def _verdicts(request, verdicts):
+    reviews = re.findall(r"(?m)^review (\w+) of (\S+):", "\n".join(_strings(request)))
+    if isinstance(verdicts, str):
+        verdicts = {tool: verdicts for _, tool in reviews}
+    return [
+        {"review": name, "verdict": verdicts[tool], "reason": f"I read {tool}."}
+        for name, tool in reviews
+        if tool in verdicts
+    ]
 
 
 def _for_claude(step, folder):
@@ -221,7 +242,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         self.server.headers.append(self.headers)
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        if self.path.partition("?")[0] != "/v1/messages":
+        self.server.paths.append(self.path.partition("?")[0])
+        if not self.server.paths[-1].endswith("/v1/messages"):
             return self._error(404, self.path)
         step = self.server.next_step(request)
         if step.kind == "fail":
@@ -259,13 +281,14 @@ def _events(step, model, number):
         block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": step.args[0]}
     message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": model}
     usage = {"input_tokens": TOKENS_IN, "output_tokens": 0}
-    stop = {"stop_reason": "tool_use" if step.kind == "call" else "end_turn"}
+    reason = "tool_use" if step.kind == "call" else "end_turn"
+    end = {"stop_reason": step.args[1] if step.kind == "stop" else reason}
     return [
         {"type": "message_start", "message": {**message, "content": [], "usage": usage}},
         {"type": "content_block_start", "index": 0, "content_block": block},
         {"type": "content_block_delta", "index": 0, "delta": delta},
         {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": stop, "usage": {"output_tokens": TOKENS_OUT}},
+        {"type": "message_delta", "delta": end, "usage": {"output_tokens": TOKENS_OUT}},
         {"type": "message_stop"},
     ]
 

@@ -11,13 +11,17 @@ import os
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from edge_sync.config import CLOUD_PREFIXES, clouds_in_use
+from edge_sync.config import CLOUD_PREFIXES
 from edge_sync.engines import closing
 from edge_sync.engines.environment import child_env
-from edge_sync.engines.session import Session, advice
+from edge_sync.engines.providers import chosen_cloud
+from edge_sync.engines.session import CUT_OFF, REFUSED, Session, advice
 from edge_sync.engines.task import EngineError, LimitReached, Outcome, Task, Usage
+
+if TYPE_CHECKING:
+    from anthropic import Anthropic
 
 DEFAULT_MODEL: str | None = "claude-opus-4-8"
 SETUP = "set ANTHROPIC_API_KEY in the environment or in an untracked .env.local"
@@ -28,12 +32,13 @@ _VARIABLES = (
     "CLAUDE_CODE_MAX_OUTPUT_TOKENS", "CLAUDE_CODE_GIT_BASH_PATH",
 )  # fmt: skip
 _LIMITS = {"error_max_turns": "max_turns", "error_max_budget_usd": "max_cost_usd"}
+_STOPS = {"refusal": REFUSED, "max_tokens": CUT_OFF, "model_context_window_exceeded": CUT_OFF}
 _VERBS = {"Grep": "search", "Glob": "find", "mcp__files__delete": "delete"}
 _INPUT_TOKENS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 
 
 def credentials(env: Mapping[str, str]) -> str | None:
-    return next(iter([*clouds_in_use(env), *filter(env.get, _KEYS)]), None)
+    return chosen_cloud(env) or next(filter(env.get, _KEYS), None)
 
 
 def examine(env: Mapping[str, str], model: str | None) -> str:
@@ -42,16 +47,8 @@ def examine(env: Mapping[str, str], model: str | None) -> str:
         return f"{model} with {source}, which only a run can check"
     import anthropic
 
-    headers = (line.partition(":") for line in env.get("ANTHROPIC_CUSTOM_HEADERS", "").splitlines())
     try:
-        with anthropic.Anthropic(
-            api_key=env.get("ANTHROPIC_API_KEY", "").strip() or None,
-            auth_token=env.get("ANTHROPIC_AUTH_TOKEN", "").strip() or None,
-            base_url=env.get("ANTHROPIC_BASE_URL") or None,
-            default_headers={name.strip(): value.strip() for name, _, value in headers if value},
-            max_retries=0,
-            timeout=10,
-        ) as client:
+        with _client(env) as client:
             try:
                 client.models.list(limit=1)
             except anthropic.NotFoundError:  # as from many a gateway
@@ -63,6 +60,20 @@ def examine(env: Mapping[str, str], model: str | None) -> str:
         status = 401 if isinstance(error, UnicodeError) else getattr(error, "status_code", None)
         raise EngineError(_refusal(status, f"asked for {model}", env)) from None
     return f"the server accepts {source} and has {model}"
+
+
+def _client(env: Mapping[str, str]) -> Anthropic:
+    from anthropic import Anthropic
+
+    headers = (line.partition(":") for line in env.get("ANTHROPIC_CUSTOM_HEADERS", "").splitlines())
+    return Anthropic(
+        api_key=env.get("ANTHROPIC_API_KEY", "").strip() or None,
+        auth_token=env.get("ANTHROPIC_AUTH_TOKEN", "").strip() or None,
+        base_url=env.get("ANTHROPIC_BASE_URL") or None,
+        default_headers={name.strip(): value.strip() for name, _, value in headers if value},
+        max_retries=0,
+        timeout=10,
+    )
 
 
 def run(task: Task) -> Outcome:
@@ -78,21 +89,32 @@ def run(task: Task) -> Outcome:
                 f"the Claude Agent SDK stopped: {session.last_words()};"
                 " if that repeats, reinstall edge-sync"
             )
-        if event["subtype"] in _LIMITS:
-            raise LimitReached(_LIMITS[event["subtype"]], task.limits)
-        if event["is_error"]:
-            cause = event["result"] or " ".join(event["errors"] or [event["subtype"]])
-            raise session.error(_refusal(event["api_error_status"], cause, task.env))
+        _require_finished(session, event)
         for denial in event["permission_denials"] or ():
             session.denied(*_action(denial["tool_name"], denial["tool_input"]))
         return session.outcome(model, _usage(event), event["result"] or "")
 
 
+def _require_finished(session: Session, result: dict[str, Any]) -> None:
+    if result["subtype"] in _LIMITS:
+        raise LimitReached(_LIMITS[result["subtype"]], session.task.limits)
+    if result["stop_reason"] in _STOPS:
+        raise EngineError(_STOPS[result["stop_reason"]])
+    if not result["is_error"]:
+        return
+    cause = result["result"] or " ".join(result["errors"] or [result["subtype"]])
+    # The SDK asks the model to go on a few times, and then tells of the cut only in words.
+    if "output token maximum" in cause:
+        raise EngineError(f"{CUT_OFF}, or raise CLAUDE_CODE_MAX_OUTPUT_TOKENS")
+    raise session.error(_refusal(result["api_error_status"], cause, session.task.env))
+
+
 def _env(session: Session) -> dict[str, str]:
     env = session.task.env
-    clouds = clouds_in_use(env)
-    for_clouds = [f"{prefix}*" for cloud in clouds for prefix in CLOUD_PREFIXES[cloud]]
-    return child_env(env, *_VARIABLES, *clouds, *for_clouds) | {
+    wanted = list(_VARIABLES)
+    if cloud := chosen_cloud(env):
+        wanted += [cloud, *(f"{prefix}*" for prefix in CLOUD_PREFIXES[cloud])]
+    return child_env(env, *wanted) | {
         "PYTHONPATH": os.pathsep.join(path for path in sys.path if Path(path).is_absolute()),
         "CLAUDE_CONFIG_DIR": str(session.scratch / "config"),
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",

@@ -14,7 +14,7 @@ from typing import Any
 
 from edge_sync.engines import closing, copilot_command, copilot_login
 from edge_sync.engines.environment import child_env
-from edge_sync.engines.session import Session, advice
+from edge_sync.engines.session import CUT_OFF, EMPTY, REFUSED, Session, advice
 from edge_sync.engines.task import EngineError, LimitReached, Outcome, Task, Usage
 
 DEFAULT_MODEL: str | None = None  # the CLI knows what the user's plan offers
@@ -30,6 +30,8 @@ _VARIABLES = (
 _VERBS = {"view": "read", "grep": "search", "rg": "search", "glob": "find", "create": "write"}
 _UNKNOWN_FLAG = re.compile(r"(?:unexpected argument|unknown option) '(-[\w-]+)")
 _NO_LOGIN = re.compile(r"^Error: .*authentication", re.I | re.M)
+_FINISH_REASON = re.compile(rb'"finishReason":"(\w+)"')
+_STOPS = {b"content_filter": REFUSED, b"length": CUT_OFF}
 
 
 def credentials(env: Mapping[str, str]) -> str | None:
@@ -71,17 +73,27 @@ def run(task: Task) -> Outcome:
         usage_file = session.scratch / "usage.json"
         command = copilot_command.command(task, usage_file)
         env = child_env(task.env, *_VARIABLES) | {"COPILOT_AUTO_UPDATE": "false"}
-        env |= copilot_login.hand_over(task.env, session.scratch / "home")
+        home = session.scratch / "home"
+        env |= copilot_login.hand_over(task.env, home)
         prompt = f"{closing.instructions(task, has_delete_tool=False)}\n\n{task.prompt}"
         talk = _Talk(session, task.model)
         for event in session.events(command, env, prompt):
             talk.follow(event["type"], event.get("data") or {})
+        _require_whole_answer(home)
         if session.exit_code:
             raise talk.error or _failure_to_start(session)
         if talk.is_working:
             raise talk.error or _failure(session, "it stopped before the agent had finished", 500)
-        last_message = talk.last_message or "\n".join(session.plain_output)
+        last_message = talk.last_message if talk.turns else "\n".join(session.plain_output)
         return session.outcome(talk.model, _usage(usage_file, talk.turns), last_message)
+
+
+def _require_whole_answer(home: Path) -> None:
+    """Only the CLI's own log says why the model stopped: its output and exit code do not."""
+    for log in home.rglob("events.jsonl"):
+        reasons = _FINISH_REASON.findall(log.read_bytes())
+        if reasons and reasons[-1] in _STOPS:
+            raise EngineError(_STOPS[reasons[-1]])
 
 
 @dataclass
@@ -97,33 +109,46 @@ class _Talk:
     calls: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     def follow(self, kind: str, data: dict[str, Any]) -> None:
-        session, task = self.session, self.session.task
         if kind == "model.call_start":
-            session.request_started()
+            self.session.request_started()
         elif kind == "model.call_failure":
             status = data.get("statusCode")
             cause = f"its server answered HTTP {status}" if status else "its server gave no answer"
-            session.request_failed(_failure(session, cause, status))
+            self.session.request_failed(_failure(self.session, cause, status))
         elif kind == "assistant.message":
-            session.request_answered()
-            self.turns += 1
-            self.model = data.get("model") or self.model
-            self.last_message = data.get("content") or self.last_message
-            self.is_working = bool(data.get("toolRequests"))
-            # The CLI has no turn limit of its own.
-            if self.is_working and self.turns >= task.left.max_turns:
-                raise LimitReached("max_turns", task.limits)
-        elif kind == "tool.execution_start":
-            self.calls[data["toolCallId"]] = _action(data["toolName"], data.get("arguments"))
-            session.doing(*self.calls[data["toolCallId"]])
-        elif (
-            kind == "tool.execution_complete" and (data.get("error") or {}).get("code") == "denied"
-        ):
-            session.denied(*self.calls.get(data["toolCallId"], ("use a tool", "")))
+            self._message(data)
+        elif kind.startswith("tool."):
+            self._tool_event(kind, data)
         elif kind == "session.warning" and data.get("warningType") == "session_limits":
-            raise LimitReached("max_cost_usd", task.limits)  # the CLI would exit 0, half done
+            # The CLI would exit 0, half done.
+            raise LimitReached("max_cost_usd", self.session.task.limits)
         elif kind == "session.error":
-            self.error = _failure(session, data.get("message", ""), data.get("statusCode") or 400)
+            self._error(data)
+
+    def _message(self, data: dict[str, Any]) -> None:
+        self.session.request_answered()
+        self.turns += 1
+        self.model = data.get("model") or self.model
+        self.last_message = data.get("content") or ""
+        self.is_working = bool(data.get("toolRequests"))
+        # The CLI has no turn limit of its own.
+        if self.is_working and self.turns >= self.session.task.left.max_turns:
+            raise LimitReached("max_turns", self.session.task.limits)
+
+    def _tool_event(self, kind: str, data: dict[str, Any]) -> None:
+        error = data.get("error") or {}
+        if kind == "tool.execution_start":
+            self.calls[data["toolCallId"]] = _action(data["toolName"], data.get("arguments"))
+            self.session.doing(*self.calls[data["toolCallId"]])
+        elif kind == "tool.execution_complete" and error.get("code") == "denied":
+            self.session.denied(*self.calls.get(data["toolCallId"], ("use a tool", "")))
+
+    def _error(self, data: dict[str, Any]) -> None:
+        status = data.get("statusCode")
+        if self.turns and not (self.is_working or self.last_message.strip() or status):
+            self.error = EngineError(EMPTY)
+        else:
+            self.error = _failure(self.session, data.get("message", ""), status or 400)
 
 
 def _failure(session: Session, cause: str, status: int | None) -> EngineError:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -27,17 +27,20 @@ def source(env: Mapping[str, str]) -> str | None:
     if env.get("COPILOT_PROVIDER_BASE_URL"):
         return _PROVIDER
     unusable = {name: kind for name in _TOKENS if (kind := _UNUSABLE.get(env.get(name, "")[:4]))}
-    if _TOKENS[0] not in unusable:
-        for name in _TOKENS:
-            if env.get(name) and name not in unusable:
-                return name
-        if any(_stored_login(env).values()):
-            return "the login of `copilot login`"
-        if _gh_hosts(env).is_file():
-            return "the login of `gh auth login`"
+    if _TOKENS[0] not in unusable and (found := _first_usable(env, unusable)):
+        return found
     for name, kind in unusable.items():
         raise EngineError(f"{name} holds {kind}, which is not for the copilot engine; {SETUP}")
     return None
+
+
+def _first_usable(env: Mapping[str, str], unusable: Container[str]) -> str | None:
+    for name in _TOKENS:
+        if env.get(name) and name not in unusable:
+            return name
+    if any(_stored_login(env).values()):
+        return "the login of `copilot login`"
+    return "the login of `gh auth login`" if _gh_hosts(env).is_file() else None
 
 
 def hand_over(env: Mapping[str, str], home: Path) -> dict[str, str]:

@@ -23,6 +23,9 @@ from edge_sync.report.text import one_line
 
 # Left alone, both programs retry a failing server for minutes.
 PATIENCE_SECONDS = 10.0
+REFUSED = "the model refused to answer; run again, or name another with --model"
+CUT_OFF = "the model's answer was cut off at its token limit; ask for less with --only"
+EMPTY = "the model gave an empty answer; run again, or name another with --model"
 _WARDEN = Path(__file__).with_name("warden.py")
 
 
@@ -126,6 +129,8 @@ class Session:
         return words[-400:] or f"it exited with code {self.exit_code} and gave no reason"
 
     def outcome(self, model: str | None, usage: Usage, last_message: str) -> Outcome:
+        if not last_message.strip():
+            raise EngineError(EMPTY)
         summary, doomed = closing.read(last_message)
         for path in doomed:
             self.doing("delete", path)

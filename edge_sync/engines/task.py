@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from edge_sync.errors import EdgeError
+from edge_sync.report.generated import Judgement
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,8 @@ class Summary:
 
     reasons: Mapping[str, str] = field(default_factory=dict)  # by tool name
     flags: tuple[str, ...] = ()  # what a person should look at, such as a live-state resource
+    # For each review's id, the verdict and its reason.
+    verdicts: Mapping[str, tuple[Judgement, str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from typing import Any, Literal
 from edge_sync.report.results import Finding, Level, Place, exit_code
 
 Action = Literal["added", "changed", "removed"]
+Judgement = Literal["holds", "fixed", "stale"]
 # Whole files by path; None stands for a file that is deleted.
 Edits = Mapping[str, bytes | None]
 

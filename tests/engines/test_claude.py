@@ -54,3 +54,16 @@ def test_what_cannot_be_checked_is_no_false_alarm(model):
     assert "only a run can check the name opus" in engine.examine(model.env(), "opus")
     gateway = model.env() | {"ANTHROPIC_BASE_URL": f"{model.url}/gateway"}
     assert "lists no models" in engine.examine(gateway, None)
+
+
+def test_foundry_gets_the_code_and_only_its_own_key(claude):
+    env = {
+        "CLAUDE_CODE_USE_FOUNDRY": " True ",
+        "ANTHROPIC_FOUNDRY_BASE_URL": f"{claude.model.url}/azure",
+        "ANTHROPIC_FOUNDRY_API_KEY": "a-dummy-key-for-foundry",
+    }
+    claude.run(read("src/app.ts"), env=env)
+    assert set(claude.model.paths) == {"/azure/v1/messages"}
+    sent = "".join(map(str, claude.model.headers))
+    assert "a-dummy-key-for-foundry" in sent
+    assert KEY not in sent

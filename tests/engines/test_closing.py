@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from edge_sync.engines import Summary, closing
@@ -26,3 +28,15 @@ def test_the_last_summary_is_found_among_other_words(message):
 )
 def test_what_has_the_wrong_shape_is_left_out(message):
     assert closing.read(message) == (Summary(), [])
+
+
+def test_a_verdict_needs_a_known_word_and_a_reason():
+    entries = [
+        {"review": "a1", "verdict": "Holds", "reason": "The limit is not in the tool."},
+        {"review": "b2", "verdict": "fine", "reason": "Looks good."},
+        {"review": "c3", "verdict": "fixed", "reason": " "},
+        {"review": "d4", "verdict": ["stale"]},
+        "e5",
+    ]
+    summary, _ = closing.read(json.dumps({"verdicts": entries}))
+    assert summary.verdicts == {"a1": ("holds", "The limit is not in the tool.")}

@@ -21,6 +21,7 @@ from tests.model_server import (
     grep,
     hang,
     read,
+    stop,
     write,
 )
 
@@ -186,3 +187,17 @@ def test_the_turn_limit_counts_earlier_rounds(bench):
 def test_a_round_with_nothing_left_does_not_start(bench, spent, setting):
     assert setting in bench.failure(spent=engines.Usage(**spent))
     assert bench.model.requests == []
+
+
+@pytest.mark.parametrize(
+    ("ending", "named"),
+    [
+        (stop("refusal"), "refused to answer"),
+        (stop("refusal", "No."), "refused to answer"),
+        (stop("max_tokens", '{"tools": {}} and'), "cut off at its token limit"),
+        (stop("end_turn"), "empty answer"),
+        (stop("end_turn", " \n"), "empty answer"),
+    ],
+)
+def test_an_answer_that_is_refused_cut_off_or_empty_is_a_named_failure(bench, ending, named):
+    assert named in bench.failure(read("src/app.ts"), ending)

@@ -91,3 +91,27 @@ def test_the_manuals_engine_takes_one_file_and_one_line(claude, tmp_path, monkey
     engines.load(engines.choose(Settings(engine="acme", env=env))).run(claude.task(env=env))
 
     assert not (claude.root / "src/tools/old.ts").exists()
+
+
+@pytest.mark.parametrize("key", [{}, {"ANTHROPIC_API_KEY": "k"}])
+@pytest.mark.parametrize(
+    ("switches", "problem"),
+    [
+        ({"MANTLE": "1"}, "USE_MANTLE chooses a provider that edge-mcp does not support.*unset it"),
+        ({"ANTHROPIC_AWS": "true"}, "USE_ANTHROPIC_AWS chooses a provider"),
+        ({"NEXT_YEARS_CLOUD": "on"}, "USE_NEXT_YEARS_CLOUD chooses a provider"),
+        ({"VERTEX": "1", "FOUNDRY": "1"}, "FOUNDRY and .*VERTEX .*unset all but one"),
+        ({"BEDROCK": "enabled"}, "neither on nor off.*set it to 1"),
+    ],
+)
+def test_a_provider_switch_that_cannot_be_followed_is_an_error(switches, problem, key):
+    env = key | {f"CLAUDE_CODE_USE_{name}": value for name, value in switches.items()}
+    with pytest.raises(EdgeError, match=problem):
+        engines.choose(Settings(env=env))
+    assert engines.choose(Settings(engine="builtin", env=env)) == "builtin"
+
+
+def test_a_switch_that_is_off_or_chooses_no_provider_is_no_error():
+    switches = {"MANTLE": "0", "VERTEX": "", "POWERSHELL_TOOL": "1", "FOUNDRY": "1"}
+    env = {f"CLAUDE_CODE_USE_{name}": value for name, value in switches.items()}
+    assert engines.choose(Settings(env=env)) == "anthropic"
