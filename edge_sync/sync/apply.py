@@ -17,7 +17,7 @@ from edge_sync.errors import EdgeError
 from edge_sync.report.generated import Edits
 from edge_sync.report.text import some
 from edge_sync.sync import journal
-from edge_sync.sync.journal import Journal, Swap
+from edge_sync.sync.journal import Journal, Origin, Swap
 from edge_sync.sync.signals import uninterrupted
 from edge_sync.workspace.app import App
 from edge_sync.workspace.state import digest, state_folder, write_durably
@@ -60,7 +60,8 @@ def write(app: App, swaps: Sequence[Swap], *, is_undo: bool = False) -> None:
     if not swaps:
         return
     _require_unedited(app, swaps)
-    plan = Journal(swaps, _missing_folders(app, swaps), is_undo)
+    origin = Origin.of(app.repo) if app.repo else None
+    plan = Journal(swaps, _missing_folders(app, swaps), is_undo, origin)
     folder = state_folder(app)
     with uninterrupted():
         try:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from base64 import b64decode, b64encode
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from edge_sync.errors import EdgeError
+from edge_sync.git import Repo
 from edge_sync.workspace.state import read_state, write_state
 
 
@@ -25,10 +26,24 @@ class Swap:
 
 
 @dataclass(frozen=True)
+class Origin:
+    """What was checked out during the run."""
+
+    branch: str | None  # None for a detached HEAD
+    commit: str | None  # None before the first one
+
+    @classmethod
+    def of(cls, repo: Repo) -> Origin:
+        ref = repo.text("symbolic-ref", "--quiet", "HEAD", ok=(0, 1))
+        return cls(ref.removeprefix("refs/heads/") or None, repo.head)
+
+
+@dataclass(frozen=True)
 class Journal:
     swaps: Sequence[Swap]
     folders: Sequence[str] = ()  # made for new files, innermost first
     is_undo: bool = False
+    origin: Origin | None = None  # None outside git, and in the records of 0.1.0
 
 
 def save(path: Path, journal: Journal) -> None:
@@ -36,7 +51,8 @@ def save(path: Path, journal: Journal) -> None:
         {"path": s.path, "before": _encode(s.before), "after": _encode(s.after), "mode": s.mode}
         for s in journal.swaps
     ]
-    write_state(path, {"files": files, "folders": journal.folders, "undo": journal.is_undo})
+    state = {"files": files, "folders": journal.folders, "undo": journal.is_undo}
+    write_state(path, state | {"origin": journal.origin and asdict(journal.origin)})
 
 
 def load(path: Path) -> Journal | None:
@@ -48,7 +64,8 @@ def load(path: Path) -> Journal | None:
             Swap(each["path"], _decode(each["before"]), _decode(each["after"]), each["mode"])
             for each in state["files"]
         ]
-        return Journal(swaps, state["folders"], state["undo"])
+        origin = Origin(**state["origin"]) if state.get("origin") else None
+        return Journal(swaps, state["folders"], state["undo"], origin)
     except (KeyError, TypeError, ValueError):
         raise EdgeError(f"{path} is damaged; delete it") from None
 
