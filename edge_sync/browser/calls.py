@@ -62,12 +62,18 @@ async def run(
             return done
     if requests:
         await visit.settle(set(), patience)
-    asked = {name for name, _ in requests}
-    for name in sorted(visit.tools.keys() - asked):
-        is_free = name in visit.tools and not _why_not(visit.tools[name])
-        if is_free and not await call(name, {}):
+    for name in _free_to_call(visit, requests):
+        if not await call(name, {}):
             break
     return done
+
+
+def _free_to_call(visit: Visit, requests: Sequence[Request]) -> Iterator[str]:
+    """Each is looked at in its turn, since a call may change the page's tools."""
+    asked = {name for name, _ in requests}
+    for name in sorted(visit.tools.keys() - asked):
+        if name in visit.tools and not _why_not(visit.tools[name]):
+            yield name
 
 
 def skipped(visit: Visit, done: Sequence[tuple[str, Outcome]]) -> Iterator[Skip]:

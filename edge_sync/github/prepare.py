@@ -72,10 +72,25 @@ def _prepare_pull(plan: Plan, checkout: Checkout, pull: dict[str, Any]) -> Work 
             with suppress(GitError):
                 checkout.push("", plan.record_ref, replacing=None)
         return _skip(plan, "This pull request is closed, so it was skipped.")
+    _limit_to_the_token(plan, is_fork)
+    record = _fetch_pull(plan, checkout, head, base)
+    if plan.mode != "pr" or plan.read_only or not record:
+        return None
+    checkout.fetch(record)
+    return commits.work_in(checkout, record)
+
+
+def _limit_to_the_token(plan: Plan, is_fork: bool) -> None:
     if is_fork or os.environ.get("GITHUB_ACTOR") == "dependabot[bot]":
         plan.no_model = True
         source = "a fork" if is_fork else "Dependabot"
         _only_report(plan, f"A run for {source} has a read-only token, so nothing was pushed.")
+
+
+def _fetch_pull(
+    plan: Plan, checkout: Checkout, head: dict[str, Any], base: dict[str, Any]
+) -> str | None:
+    """Check the head commit out. Returns the commit that holds an earlier review, if any."""
     refs = [_branch_ref(checkout, side) for side in (head, base)]
     tips = checkout.remote_tips(*refs, plan.record_ref)
     if not plan.read_only and tips.get(refs[0]) != plan.head and plan.mode == "pr":
@@ -88,10 +103,7 @@ def _prepare_pull(plan: Plan, checkout: Checkout, pull: dict[str, Any]) -> Work 
     if checkout.run("diff-tree", "-r", plan.merge_base, plan.head, "--", config):
         plan.notes.append(f"This pull request's {CONFIG_FILE} applies once it is merged.")
     plan.return_to = checkout.switch(plan.head)
-    if plan.mode != "pr" or plan.read_only or plan.record_ref not in tips:
-        return None
-    checkout.fetch(tips[plan.record_ref])
-    return commits.work_in(checkout, tips[plan.record_ref])
+    return tips.get(plan.record_ref)
 
 
 def _branch_ref(checkout: Checkout, side: dict[str, Any]) -> str:

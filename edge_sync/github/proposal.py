@@ -75,13 +75,9 @@ class Proposal:
         ref = f"refs/heads/{self.plan.branch}"
         tip = self.checkout.remote_tips(ref).get(ref, "")
         for _ in range(PUSH_ATTEMPTS):
-            if tip and tip != commit and not self._may_replace(tip, pulls):
-                if not commit and not self.url:
-                    return
-                raise NotProposed(
-                    f"Someone has pushed to {self.plan.branch}, so it was left alone."
-                    " Merge it or delete it, and the next run starts afresh."
-                )
+            if tip not in ("", commit) and not self._may_replace(tip, pulls):
+                self._leave_alone(has_changes=bool(commit))
+                return
             if not commit and self.url:
                 self._close(pulls[0])
             if tip == commit:
@@ -95,6 +91,13 @@ class Proposal:
                     raise _refusal(error) from None
             self.require_newest()
         raise EdgeError(f"{self.plan.branch} keeps moving; run the job again")
+
+    def _leave_alone(self, *, has_changes: bool) -> None:
+        if has_changes or self.url:
+            raise NotProposed(
+                f"Someone has pushed to {self.plan.branch}, so it was left alone."
+                " Merge it or delete it, and the next run starts afresh."
+            )
 
     def _may_replace(self, tip: str, pulls: list[Any]) -> bool:
         if any(pull["merged_at"] and pull["head"]["sha"] == tip for pull in pulls):

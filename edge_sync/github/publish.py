@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from edge_sync.errors import EdgeError
 from edge_sync.git import GitError
@@ -12,6 +13,9 @@ from edge_sync.github.prepare import SUPERSEDED
 from edge_sync.github.state import Plan, Verdict, Work
 from edge_sync.report import markdown
 from edge_sync.report.annotations import command
+
+if TYPE_CHECKING:
+    from edge_sync.github.client import Client
 
 
 def run() -> tuple[int, list[str]]:
@@ -32,6 +36,11 @@ def run() -> tuple[int, list[str]]:
     )
     if plan.return_to and plan.mode != "patch":
         checkout.switch(plan.return_to)
+    return _ending(plan, work, verdict)
+
+
+def _ending(plan: Plan, work: Work, verdict: Verdict) -> tuple[int, list[str]]:
+    """The exit code, and the workflow commands to print."""
     refusals = [f"The gate refused a change: {why}" for why in work.report.get("refusals", [])]
     problems = [verdict.failure] if verdict.failure else refusals[:1]
     commands = [
@@ -44,9 +53,8 @@ def run() -> tuple[int, list[str]]:
 
 def _publish(plan: Plan, work: Work, verdict: Verdict, checkout: Checkout, token: str) -> str:
     """Returns our pull request's address. What went wrong is added to `verdict`."""
-    from edge_sync.github.client import ApiError, Client
-    from edge_sync.github.comment import keep_comment
-    from edge_sync.github.proposal import NotProposed, Proposal, Superseded, needs
+    from edge_sync.github.client import Client
+    from edge_sync.github.proposal import NotProposed, Proposal, Superseded
 
     client = Client(token)
     proposal = Proposal(plan, checkout, client)
@@ -65,14 +73,22 @@ def _publish(plan: Plan, work: Work, verdict: Verdict, checkout: Checkout, token
         proposal.url = ""
     except EdgeError as error:
         verdict.failure, proposal.url = str(error), ""
+    _comment(client, plan, work, verdict, proposal.url)
+    return proposal.url
+
+
+def _comment(client: Client, plan: Plan, work: Work, verdict: Verdict, url: str) -> None:
+    from edge_sync.github.client import ApiError
+    from edge_sync.github.comment import keep_comment
+    from edge_sync.github.proposal import needs
+
     has_news = verdict.needs_attention or bool(verdict.failure or work.changes or work.remarks)
     try:
-        keep_comment(client, plan, _page(plan, work, verdict, proposal.url), has_news=has_news)
+        keep_comment(client, plan, _page(plan, work, verdict, url), has_news=has_news)
     except EdgeError as error:
         is_denied = isinstance(error, ApiError) and error.status in (403, 404)
         why = needs("pull-requests") if is_denied else str(error)
         verdict.notes.append(f"No comment was written. {why}")
-    return proposal.url
 
 
 def _store(plan: Plan, work: Work, verdict: Verdict, checkout: Checkout) -> None:

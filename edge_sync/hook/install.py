@@ -30,10 +30,7 @@ def install(folder: str | Path = ".", *, program: Path | None = None) -> Outcome
     site = Site.around(folder)
     route = routes.find_route(site)
     apps = sorted({*site.apps(), site.app})
-    search_path = dict.fromkeys(p for p in os.get_exec_path() if Path(p).is_absolute())
-    changed = site.record("program", [(program or _this_program()).as_posix()])
-    if changed:  # PATH differs from shell to shell, which is no reason to write again
-        site.record("path", [":".join(map(_as_sh_path, search_path))])
+    changed = _record_program(site, program or _this_program())
     site.record("app", apps)
     notices = list(_make_room(site, route.script))
     try:
@@ -42,20 +39,36 @@ def install(folder: str | Path = ".", *, program: Path | None = None) -> Outcome
         if notices and not route.script.exists():
             chain.restore(route.script)
     changed |= _connect(site, route)
-    if changed and not route.script.is_relative_to(site.common):
-        files = " and ".join(site.show(path) for path in (route.script, route.caller) if path)
-        notices.append(f"commit {files} to share the hook with your team")
-    if route.lefthook_locals:
-        notices.append(f"created {LEFTHOOK_LOCAL}; run this again in a worktree that you add later")
+    notices += _advice(site, route, changed)
     if route.step:
         return Outcome("The hook needs one more step.", tuple(notices), route.step)
-    message = (
-        f"{'Installed' if changed else 'Already installed:'} {site.show(route.script)}"
-        f"{f', run by {route.manager}' if route.manager else ''}.\n"
-        "A commit with [edge-mcp] in its message now runs `edge-mcp generate`"
-        f"{'' if apps == ['.'] else ' in ' + ', '.join(apps)}."
+    return Outcome(_confirmation(site, route, apps, changed), tuple(notices))
+
+
+def _record_program(site: Site, program: Path) -> bool:
+    changed = site.record("program", [program.as_posix()])
+    if changed:  # PATH differs from shell to shell, which is no reason to write again
+        search_path = dict.fromkeys(p for p in os.get_exec_path() if Path(p).is_absolute())
+        site.record("path", [":".join(map(_as_sh_path, search_path))])
+    return changed
+
+
+def _advice(site: Site, route: Route, changed: bool) -> Iterator[str]:
+    if changed and not route.script.is_relative_to(site.common):
+        files = " and ".join(site.show(path) for path in (route.script, route.caller) if path)
+        yield f"commit {files} to share the hook with your team"
+    if route.lefthook_locals:
+        yield f"created {LEFTHOOK_LOCAL}; run this again in a worktree that you add later"
+
+
+def _confirmation(site: Site, route: Route, apps: list[str], changed: bool) -> str:
+    done = "Installed" if changed else "Already installed:"
+    manager = f", run by {route.manager}" if route.manager else ""
+    where = "" if apps == ["."] else f" in {', '.join(apps)}"
+    return (
+        f"{done} {site.show(route.script)}{manager}.\n"
+        f"A commit with [edge-mcp] in its message now runs `edge-mcp generate`{where}."
     )
-    return Outcome(message, tuple(notices))
 
 
 def uninstall(folder: str | Path = ".") -> Outcome:
@@ -76,7 +89,8 @@ def uninstall(folder: str | Path = ".") -> Outcome:
         return Outcome(f"Removed {site.app} from the hook. It still runs in {', '.join(staying)}.")
     for copy in site.copies():
         _remove_script(site, copy)
-    notices = (*_disconnect(site), *_restore_orphans(site))
+    _disconnect(site)
+    notices = (*_remaining_calls(site), *_restore_orphans(site))
     site.forget()
     return Outcome("Removed the hook.", notices)
 
@@ -144,17 +158,24 @@ def _remove_script(site: Site, copy: Path) -> None:
         chain.restore(copy)
 
 
-def _disconnect(site: Site) -> Iterator[str]:
+def _disconnect(site: Site) -> None:
     for hook in (folder / "post-commit" for folder in site.folders):
         if script.has_call(text := script.read(hook)) and not hook.is_symlink():
             rest = script.without_call(text)
             hook.unlink() if rest is None else script.write(hook, rest)
+    _remove_lefthook_locals(site)
+
+
+def _remove_lefthook_locals(site: Site) -> None:
     for local in (top / LEFTHOOK_LOCAL for top in site.worktrees()):
         if script.read(local) == LEFTHOOK_YAML:
             local.unlink()
     exclude = site.common / "info" / "exclude"
     if _EXCLUDE in script.read(exclude) and not (site.repo.top / LEFTHOOK_LOCAL).exists():
         script.write(exclude, script.read(exclude).replace(_EXCLUDE, ""))
+
+
+def _remaining_calls(site: Site) -> Iterator[str]:
     theirs = [*routes.lefthook_configs(site.repo.top), *(f / "post-commit" for f in site.folders)]
     if config := routes.simple_git_hooks_config(site):
         theirs.append(config[0])

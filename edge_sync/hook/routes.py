@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -119,15 +120,20 @@ def _lefthook(site: Site) -> Route | None:
     if COPY in text:
         return route
     if "-local" not in configs[0].name:
-        # lefthook looks for it in the worktree of the commit.
-        firsts = ((top, c) for top in site.worktrees() for c in lefthook_configs(top)[:1])
-        missing = (top / LEFTHOOK_LOCAL for top, first in firsts if "-local" not in first.name)
-        return replace(route, lefthook_locals=tuple(missing))
+        return replace(route, lefthook_locals=tuple(_missing_lefthook_locals(site)))
     return replace(
         route,
         step=f"Merge these lines into {site.show(configs[0])}, then run `lefthook install`:\n\n"
         + _LEFTHOOK_LINES[configs[0].suffix].rstrip(),
     )
+
+
+def _missing_lefthook_locals(site: Site) -> Iterator[Path]:
+    """lefthook looks for its local file in the worktree of the commit."""
+    for top in site.worktrees():
+        configs = lefthook_configs(top)
+        if configs and "-local" not in configs[0].name:
+            yield top / LEFTHOOK_LOCAL
 
 
 def simple_git_hooks_config(site: Site) -> tuple[Path, str] | None:
@@ -164,6 +170,11 @@ def _simple_git_hooks(site: Site) -> Route | None:
         )
         step = f"Set this under {where}, then run `npx simple-git-hooks`:\n\n{line}"
         return replace(route, step=step)
+    return _beside_simple_git_hooks(site, text, where)
+
+
+def _beside_simple_git_hooks(site: Site, text: str, where: str) -> Route:
+    """It has no post-commit of its own, and deletes ours unless it is told to keep it."""
     kept = re.search(r"""preserveUnused["']?\s*:\s*(?:(true)|\[([^\]]*)\])""", text)
     if kept and (kept[1] or "post-commit" in kept[2]):
         return _direct(site)

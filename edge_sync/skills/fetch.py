@@ -8,7 +8,7 @@ import posixpath
 import re
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -104,12 +104,7 @@ def _read(scratch: _Scratch, source: Remote) -> Snapshot:
     _limit(len(blobs), MAX_SKILLS, "skills")
     wanted = "".join(f"{blob}\n" for blob in blobs.values())
     scratch.run("-c", "fetch.negotiationAlgorithm=noop", *_FETCH, "--stdin", "skills", stdin=wanted)
-    listed = scratch.run("cat-file", "--batch-check=%(objectsize)", stdin=wanted).splitlines()
-    sizes = {
-        path: int(size)
-        for path, size in zip(blobs, listed, strict=True)
-        if size.isdigit() and int(size) <= MAX_FILE_BYTES
-    }
+    sizes = _readable_sizes(scratch, blobs, wanted)
     _limit(sum(sizes.values()), MAX_TOTAL_BYTES, "bytes of skills")
     wanted = "".join(f"{blobs[path]}\n" for path in sizes)
     stream, skills = io.BytesIO(scratch.run("cat-file", "--batch", stdin=wanted)), []
@@ -118,6 +113,16 @@ def _read(scratch: _Scratch, source: Remote) -> Snapshot:
         folder_name = posixpath.dirname(path) or without_login(source.url).removesuffix(".git")
         skills.append(parse(stream.read(size + 1)[:-1], path, posixpath.basename(folder_name)))
     return Snapshot(tuple(skills), commit, too_large(path for path in blobs if path not in sizes))
+
+
+def _readable_sizes(scratch: _Scratch, paths: Iterable[str], blobs: str) -> dict[str, int]:
+    """The size of each file that is not too large. `blobs` has a line for each path."""
+    listed = scratch.run("cat-file", "--batch-check=%(objectsize)", stdin=blobs).splitlines()
+    return {
+        path: int(size)
+        for path, size in zip(paths, listed, strict=True)
+        if size.isdigit() and int(size) <= MAX_FILE_BYTES
+    }
 
 
 def _skill_files(scratch: _Scratch, commit: str) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -58,17 +59,21 @@ def _choose(source: Source, snapshot: Snapshot) -> Methodology:
     if not found:
         lack = f"{source.label} has no skills/{NAMES[0]}/SKILL.md"
         raise EdgeError("; ".join((*snapshot.notices, lack)))
-    notices = (
-        *snapshot.notices,
-        *(f"{source.label} has no {n}; using the built-in one" for n in NAMES if n not in found),
-        *(f"{n} is cut to {MAX_TEXT:,} characters" for n in found if found[n].truncated),
-    )
+    notices = (*snapshot.notices, *_shortcomings(source, found))
     # Callers name files after these skills, so the names are ours and not the hub's.
     task, *references = (replace(found.get(n) or _built_in(n), name=n) for n in NAMES)
     origin = source.label
     if snapshot.commit:
         origin = f"{origin.removesuffix(f'#{snapshot.commit}')} at {snapshot.commit[:7]}"
     return Methodology(task, tuple(references), origin, snapshot.commit, notices)
+
+
+def _shortcomings(source: Source, found: dict[str, Skill]) -> Iterator[str]:
+    for name in NAMES:
+        if name not in found:
+            yield f"{source.label} has no {name}; using the built-in one"
+        elif found[name].truncated:
+            yield f"{name} is cut to {MAX_TEXT:,} characters"
 
 
 def _built_in(name: str) -> Skill:

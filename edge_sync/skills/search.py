@@ -153,15 +153,22 @@ def _describe(catalog: Catalog, entry: Entry, deadline: Deadline) -> str:
 
 def _rank(query: str, offered: list[Candidate]) -> list[Candidate]:
     """A tie goes to an installed skill, then the hub, then the catalog's own order."""
-    local = [c for c in offered if c.origin != "catalog"]
-    listed = [c for c in offered if c.origin == "catalog"]
-    in_hub = {(c.source.partition("#")[0].casefold(), c.skill) for c in local}
-    distinct: dict[object, Candidate] = {}
-    for c in local + [c for c in listed if (c.source.casefold(), c.skill) not in in_hub]:
-        distinct.setdefault((c.skill, c.description or c.source), c)
-    profiles = {c: ranking.profile(c.skill, c.description, c.opening) for c in distinct.values()}
+    profiles = {c: ranking.profile(c.skill, c.description, c.opening) for c in _distinct(offered)}
     background = [profile for c, profile in profiles.items() if c.origin != "catalog"]
     fits = ranking.scores(query, list(profiles.values()), background)
     ranked = sorted(zip(fits, profiles, strict=True), key=lambda pair: -pair[0])
     # The catalog also matches by meaning, so its results stay even with no word in common.
     return [c for fit, c in ranked if fit or c.origin == "catalog"]
+
+
+def _distinct(offered: list[Candidate]) -> list[Candidate]:
+    """Each skill once, with the catalog's last."""
+    local = [c for c in offered if c.origin != "catalog"]
+    in_hub = {(c.source.partition("#")[0].casefold(), c.skill) for c in local}
+    listed = [
+        c for c in offered if c.origin == "catalog" and (c.source.casefold(), c.skill) not in in_hub
+    ]
+    distinct: dict[object, Candidate] = {}
+    for c in local + listed:
+        distinct.setdefault((c.skill, c.description or c.source), c)
+    return list(distinct.values())

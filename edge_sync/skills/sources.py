@@ -65,13 +65,20 @@ def parse_source(text: str, root: Path, *, trusted: bool) -> Source:
     place, _, ref = text.partition("#")
     if not place or place.startswith("-") or "\0" in text or (ref and not _REF.fullmatch(ref)):
         raise _unusable(label)
-    # On Windows, merely looking at \\host\share logs in to that host.
-    if not trusted and re.match(r"[/\\]{2}|[/\\]\?", place):
+    if not trusted and _reaches_a_private_host(place):
         raise _needs_trust(label)
     if _URL.fullmatch(place):
-        if not trusted and not place.startswith("https://"):
-            raise _needs_trust(label)
         return Remote(label, place, ref or "HEAD", trusted=trusted)
+    return _shorthand_or_folder(label, place, ref, root, trusted)
+
+
+def _reaches_a_private_host(place: str) -> bool:
+    # On Windows, merely looking at \\host\share logs in to that host.
+    is_share = re.match(r"[/\\]{2}|[/\\]\?", place)
+    return bool(is_share or (_URL.fullmatch(place) and not place.startswith("https://")))
+
+
+def _shorthand_or_folder(label: str, place: str, ref: str, root: Path, trusted: bool) -> Source:
     path, short = root / os.path.expanduser(place), _SHORTHAND.fullmatch(place)  # noqa: PTH111
     is_folder = os.path.isdir(path)  # noqa: PTH112 - Path raises where a name is too long
     if short and (ref or not is_folder):
@@ -79,7 +86,11 @@ def parse_source(text: str, root: Path, *, trusted: bool) -> Source:
         return Remote(label, on_github(short[1]).url, ref or "HEAD", subfolder, trusted)
     if not is_folder:
         raise _unusable(label)
-    is_bare = not short and (path / "HEAD").is_file() and (path / "objects").is_dir()
+    return Folder(label, path) if short else _folder_or_repository(label, path, ref, trusted)
+
+
+def _folder_or_repository(label: str, path: Path, ref: str, trusted: bool) -> Source:
+    is_bare = (path / "HEAD").is_file() and (path / "objects").is_dir()
     if not ref and not is_bare:
         return Folder(label, path)
     # Git obeys the config of a repository that it fetches from, and a tracked folder can be one.
