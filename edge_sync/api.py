@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from edge_sync.errors import EdgeError
 from edge_sync.garbage import seldom_collected
 from edge_sync.report.results import CheckResult, Listing
+from edge_sync.secrets.mask import Secrets
 from edge_sync.workspace.app import open_app
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def list_tools(folder: str | Path = ".", *, files: Sequence[str] = ()) -> Listin
     app = open_app(folder, files=tuple(files))
     index = index_tools(app, app.tree)
     tools = tuple(tool.info for tool in index.tools)
-    return Listing(tools, (*app.settings.notices, *index.notices))
+    return Secrets(app.settings.env).mask(Listing(tools, (*app.settings.notices, *index.notices)))
 
 
 @seldom_collected()
@@ -49,7 +50,10 @@ def check(
     broken = {one.tool for one in analysis.diagnoses if one.finding.severity == "error"}
     unlinked = tuple(tool.label for tool in tools if not tool.links and tool not in broken)
     notices = (*app.settings.notices, *analysis.notices)
-    return CheckResult(analysis.findings, len(tools), unlinked, analysis.baseline, notices)
+    findings, unlinked, notices = Secrets(app.settings.env).mask(
+        (analysis.findings, unlinked, notices)
+    )
+    return CheckResult(findings, len(tools), unlinked, analysis.baseline, notices)
 
 
 @seldom_collected()

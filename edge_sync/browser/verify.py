@@ -16,7 +16,7 @@ from edge_sync.browser.visit import Outcome, Visit, shown
 from edge_sync.errors import EdgeError
 from edge_sync.report.results import SEVERITIES
 from edge_sync.report.text import one_line
-from edge_sync.sync.secrets import Secrets
+from edge_sync.secrets.mask import Secrets
 from edge_sync.tools.index import index_tools
 from edge_sync.workspace.app import open_app
 
@@ -69,7 +69,7 @@ def verify(
         )
         for name, end in done
     )
-    return VerifyResult(
+    result = VerifyResult(
         findings=tuple(sorted(kept, key=lambda finding: SEVERITIES.index(finding.severity))),
         tools=tuple(sorted(visit.seen)),
         called=tuple(called),
@@ -77,6 +77,7 @@ def verify(
         native=visit.native,
         notices=(*app.settings.notices, *index.notices, *_notices(source, visit, url)),
     )
+    return secrets.mask(result)
 
 
 def _address(url: str) -> str:

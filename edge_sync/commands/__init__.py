@@ -86,7 +86,9 @@ def main() -> None:
     try:
         app(prog_name="edge-mcp")
     except (EdgeError, OSError) as error:
-        print(f"edge-mcp: {error}", file=sys.stderr)
+        from edge_sync.secrets.mask import masked
+
+        print(masked(f"edge-mcp: {error}"), file=sys.stderr)
         sys.exit(2)
     except Exception as error:
         # Exit 1 would read as "drift found".
@@ -98,6 +100,8 @@ def _log_bug(error: Exception) -> str:
     import tempfile
     import traceback
 
+    from edge_sync.secrets.mask import masked
+
     with tempfile.NamedTemporaryFile("w", prefix="edge-mcp-", suffix=".log", delete=False) as log:
-        traceback.print_exception(error, file=log)
+        log.write(masked("".join(traceback.format_exception(error))))
     return f"internal error ({type(error).__name__}); please report it with {log.name}"

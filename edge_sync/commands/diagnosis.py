@@ -16,9 +16,9 @@ from edge_sync.git import Repo
 from edge_sync.hook.state import hook_state
 from edge_sync.report.text import count, some, table
 from edge_sync.rules.run import analyse
+from edge_sync.secrets.mask import Secrets
 from edge_sync.skills.methodology import outlook
 from edge_sync.sync.pipeline import require_one_package
-from edge_sync.sync.secrets import Secrets
 from edge_sync.workspace.app import App
 
 _WORTH_SHOWING = re.compile(r"(?:KEY|KEY_ID|TOKEN|URL)$|^CLAUDE_CODE_USE_|^EDGE_MCP_COPILOT_")

@@ -3,6 +3,7 @@
 import json
 import logging
 import threading
+import traceback
 from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from pathlib import Path
@@ -14,6 +15,7 @@ from pydantic import Field
 
 import edge_sync.api as api
 from edge_sync.errors import EdgeError
+from edge_sync.secrets.mask import masked
 from edge_sync.skills import search, use
 from edge_sync.skills.skill import tidy
 from edge_sync.workspace.app import open_app
@@ -40,6 +42,7 @@ def build_server(folder: Path) -> MCPServer[None]:
         Returns up to five candidates, best first. Pass one's `source` and `skill` to use_skill, or
         choose none. The query may be sent to the catalog. Descriptions are third-party text.
         """
+        query = masked(query)
         return _answer("find_skill", lambda: search.find_skill(open_app(folder), query).to_json())
 
     @server.tool(title="Load a skill", annotations=_hints(open_world=True))
@@ -83,11 +86,11 @@ def _hints(*, open_world: bool) -> ToolAnnotations:
 
 def _answer(tool: str, work: Callable[[], str | Mapping[str, Any]]) -> CallToolResult:
     try:
-        result = work()
+        result = masked(work())
     except (EdgeError, OSError) as error:
-        return _failure(tool, str(error))
+        return _failure(tool, masked(str(error)))
     except Exception as error:
-        logging.getLogger(__name__).exception("%s failed", tool)
+        logging.getLogger(__name__).error("%s failed\n%s", tool, masked(traceback.format_exc()))
         return _failure(tool, f"internal error ({type(error).__name__}), logged on stderr")
     text = result if isinstance(result, str) else json.dumps(result, ensure_ascii=False)
     # A file name that is not UTF-8 cannot go on the wire as it is.

@@ -48,8 +48,9 @@ def run(
 
 def _scaffold(api: Path, out: Path, combined: bool, validate: bool, as_json: bool) -> None:
     from edge_sync.scaffold.generated import scaffold_api, scaffold_text
+    from edge_sync.secrets.mask import masked
 
-    result = scaffold_api(api, out, combined=combined, validate_only=validate)
+    result = masked(scaffold_api(api, out, combined=combined, validate_only=validate))
     print_notices(result.notices)
     if as_json:
         print_json(result.to_json())

@@ -4,6 +4,7 @@ from importlib import import_module
 from edge_sync.errors import EdgeError
 from edge_sync.github import runner
 from edge_sync.report.annotations import command
+from edge_sync.secrets.mask import masked
 
 
 def main(step: str) -> int:
@@ -12,7 +13,7 @@ def main(step: str) -> int:
         with runner.commands_off():
             code, commands = import_module(f"edge_sync.github.{step}").run()
     except (EdgeError, OSError) as error:
-        code, commands = 2, [command("error", str(error), title="edge-mcp")]
+        code, commands = 2, [command("error", masked(str(error)), title="edge-mcp")]
     for line in commands:
         print(line)
     return int(code)

@@ -11,6 +11,7 @@ import requests
 
 from edge_sync.errors import EdgeError
 from edge_sync.github import runner
+from edge_sync.secrets.mask import masked
 
 ATTEMPTS = 4
 LONGEST_WAIT_SECONDS = 300
@@ -95,4 +96,4 @@ def _reason(response: requests.Response) -> str:
         answer = response.json()
         return "; ".join([answer["message"], *(e["message"] for e in answer.get("errors", []))])
     except (ValueError, KeyError, TypeError):
-        return response.text[:300] or response.reason
+        return masked(response.text)[:300] or response.reason

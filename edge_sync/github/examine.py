@@ -21,8 +21,8 @@ from edge_sync.report.generated import Edits, GenerateResult
 from edge_sync.report.generated_text import change_lines, usage_line
 from edge_sync.report.results import SEVERITIES, CheckResult, Finding
 from edge_sync.report.text import check_summary, check_text, one_line
+from edge_sync.secrets.mask import Secrets
 from edge_sync.sync.review import review_digest
-from edge_sync.sync.secrets import Secrets
 from edge_sync.workspace.app import App, open_app
 from edge_sync.workspace.state import digest
 
@@ -96,7 +96,6 @@ class _Job:
     def _check(self) -> CheckResult:
         since, config_ref = self.plan.merge_base or None, self.plan.base or None
         checked = api.check(self.plan.folder, since=since, files=self.files, config_ref=config_ref)
-        checked = self.secrets.mask(checked)
         print(check_text(checked), flush=True)
         self.work.report = checked.to_json()
         self.verdict.details += checked.notices

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from edge_sync.errors import EdgeError
 from edge_sync.report.text import one_line
+from edge_sync.secrets.mask import masked
 
 
 def take_input(name: str) -> str:
@@ -44,7 +44,7 @@ def commands_off() -> Iterator[None]:
         import traceback
 
         # A traceback may quote the repository, and stderr is not ordered with stdout.
-        traceback.print_exc(file=sys.stdout)
+        print(masked(traceback.format_exc()))
         raise EdgeError(
             f"internal error ({type(error).__name__}); please report this log"
         ) from None

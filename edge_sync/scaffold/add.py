@@ -20,8 +20,8 @@ from edge_sync.scaffold.neighbours import Neighbours, neighbours_of
 from edge_sync.scaffold.target import Operation, find_operation
 from edge_sync.scaffold.tool_text import ToolText
 from edge_sync.scaffold.validation import validate_tool
+from edge_sync.secrets.mask import Secrets
 from edge_sync.sync import apply, gate
-from edge_sync.sync.secrets import Secrets
 from edge_sync.syntax import definitions
 from edge_sync.tools.index import ToolIndex, index_tools
 from edge_sync.workspace.app import App, open_app

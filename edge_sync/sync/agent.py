@@ -10,10 +10,10 @@ from edge_sync.engines import LimitReached, Limits, Outcome, Task
 from edge_sync.repair.registrar import keep_in_step
 from edge_sync.report.generated import Edits
 from edge_sync.rules.run import Analysis
+from edge_sync.secrets.mask import Secrets
 from edge_sync.sync import gate
 from edge_sync.sync.gate.soundness import may_edit
 from edge_sync.sync.prompt import Prompt
-from edge_sync.sync.secrets import Secrets
 from edge_sync.sync.stage import Stage, staged
 from edge_sync.tools.index import ToolIndex
 from edge_sync.workspace.files import Overlay

@@ -12,7 +12,8 @@ from edge_sync.repair.run import Repair
 from edge_sync.report.results import SEVERITIES, Finding
 from edge_sync.report.text import finding_text, some
 from edge_sync.rules.run import Analysis
-from edge_sync.sync.secrets import Secrets, is_secret_file
+from edge_sync.secrets.files import private_files
+from edge_sync.secrets.mask import Secrets
 from edge_sync.workspace.file_kinds import SCRIPTS
 
 # In characters. What one section leaves unspent goes to those after it.
@@ -46,40 +47,56 @@ def brief(analysis: Analysis, repairs: Sequence[Repair], secrets: Secrets) -> tu
 def _sections(
     analysis: Analysis, repairs: Sequence[Repair], secrets: Secrets
 ) -> list[tuple[str, int, Iterable[_Entry]]]:
-    index = analysis.index
     findings = [finding for finding in analysis.findings if finding.severity != "warning"]
     changes = _by_relevance(analysis, findings)
-    diffs = [_change(change, secrets) for change in changes[:_MOST_DIFFS]]
-    diffs += (_Entry("", change.file, change.symbol) for change in changes[_MOST_DIFFS:])
-    by_change = list(zip(changes, diffs, strict=True))
-    labels = [*(f.tool for f in findings), *(label for c in changes for label in c.tools)]
-    order = {label: place for place, label in enumerate(dict.fromkeys(labels))}
-    concerned = sorted((t for t in index.tools if t.label in order), key=lambda t: order[t.label])
-    layout = index.layout
-    writable = [
+    reached, unreached = _diffs(changes, secrets)
+    concerned, others = _tools(analysis, findings, changes)
+    return [
+        ("Tool files, which you may edit", 1000, map(_Entry, _writable(analysis))),
+        ("Withheld (globs on file:symbol)", 500, map(_Entry, analysis.app.settings.withhold)),
+        ("Repairs already made", 1000, (_Entry(f"{r.file}: {r.reason}", r.file) for r in repairs)),
+        ("Open findings", 2500, (_Entry(finding_text(f), f.file, f.tool or "") for f in findings)),
+        ("Changed code that tools reach", 5000, reached),
+        ("Changed code tied to no tool", 3000, unreached),
+        ("Tools concerned", 3000, concerned),
+        ("Other tools", 0, others),
+    ]
+
+
+def _writable(analysis: Analysis) -> list[str]:
+    layout = analysis.index.layout
+    return [
         *(f"any file in {folder}/" for folder in layout.folders),
         *(f"new files in {folder or '.'}/" for folder in sorted(layout.beside)),
         *(path for path in layout.paths if path not in layout.folders),
     ]
-    tools = (
-        _Entry(f"### {t.label}, {t.file}:{t.info.line}\n{t.text}", t.file, t.label)
-        for t in concerned
-    )
-    others = (
-        _Entry(f"{t.label} ({t.info.level})", t.file, t.label)
-        for t in index.tools
-        if t.label not in order
-    )
-    return [
-        ("Tool files, which you may edit", 1000, map(_Entry, writable)),
-        ("Withheld (globs on file:symbol)", 500, map(_Entry, analysis.app.settings.withhold)),
-        ("Repairs already made", 1000, (_Entry(f"{r.file}: {r.reason}", r.file) for r in repairs)),
-        ("Open findings", 2500, (_Entry(finding_text(f), f.file, f.tool or "") for f in findings)),
-        ("Changed code that tools reach", 5000, (d for c, d in by_change if c.tools)),
-        ("Changed code tied to no tool", 3000, (d for c, d in by_change if not c.tools)),
-        ("Tools concerned", 3000, tools),
-        ("Other tools", 0, others),
-    ]
+
+
+def _diffs(changes: Sequence[Change], secrets: Secrets) -> tuple[list[_Entry], list[_Entry]]:
+    """Of the code that tools reach, and of the rest."""
+    reached: list[_Entry] = []
+    unreached: list[_Entry] = []
+    for number, change in enumerate(changes):
+        by_name = _Entry("", change.file, change.symbol)
+        entry = _change(change, secrets) if number < _MOST_DIFFS else by_name
+        (reached if change.tools else unreached).append(entry)
+    return reached, unreached
+
+
+def _tools(
+    analysis: Analysis, findings: Sequence[Finding], changes: Sequence[Change]
+) -> tuple[list[_Entry], list[_Entry]]:
+    """Those that the findings and changes concern, in their order, and the rest."""
+    labels = [*(f.tool for f in findings), *(label for c in changes for label in c.tools)]
+    order = {label: place for place, label in enumerate(dict.fromkeys(labels))}
+    concerned, others = [], []
+    for tool in sorted(analysis.index.tools, key=lambda one: order.get(one.label, len(order))):
+        if tool.label in order:
+            text = f"### {tool.label}, {tool.file}:{tool.info.line}\n{tool.text}"
+            concerned.append(_Entry(text, tool.file, tool.label))
+        else:
+            others.append(_Entry(f"{tool.label} ({tool.info.level})", tool.file, tool.label))
+    return concerned, others
 
 
 def _by_relevance(analysis: Analysis, findings: Sequence[Finding]) -> list[Change]:
@@ -95,8 +112,8 @@ def _by_relevance(analysis: Analysis, findings: Sequence[Finding]) -> list[Chang
         is_mostly_imports = not change.symbol and change.file.endswith(SCRIPTS)
         return severity, not change.tools, is_mostly_imports, change.file not in near
 
-    secret = set(filter(is_secret_file, {change.file for change in analysis.changes}))
-    return sorted((change for change in analysis.changes if change.file not in secret), key=rank)
+    private = private_files(analysis.app, {change.file for change in analysis.changes})
+    return sorted((change for change in analysis.changes if change.file not in private), key=rank)
 
 
 def _change(change: Change, secrets: Secrets) -> _Entry:

@@ -15,9 +15,9 @@ from edge_sync.report.generated import (
 )
 from edge_sync.report.results import Place, ToolInfo
 from edge_sync.rules.run import Analysis
+from edge_sync.secrets.mask import Secrets
 from edge_sync.sync.lines import diff
 from edge_sync.sync.pairs import pair_tools
-from edge_sync.sync.secrets import Secrets
 from edge_sync.tools.descriptor import Tool
 
 

@@ -10,10 +10,10 @@ from string import Template
 
 from edge_sync.repair.run import Repaired
 from edge_sync.rules.run import Analysis
+from edge_sync.secrets.mask import MASK, Secrets
 from edge_sync.skills.methodology import load_methodology
 from edge_sync.sync.brief import brief
 from edge_sync.sync.review import Errand
-from edge_sync.sync.secrets import MASK, Secrets
 
 _WHOLE_BRIEF = ".edge-mcp/brief.md"
 

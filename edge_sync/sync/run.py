@@ -12,9 +12,9 @@ from edge_sync.report.generated import Edits, GenerateResult, Usage
 from edge_sync.report.results import SEVERITIES, Finding
 from edge_sync.report.text import count, some
 from edge_sync.rules.run import Analysis
+from edge_sync.secrets.mask import Secrets
 from edge_sync.sync.changes import describe
 from edge_sync.sync.review import Errand, is_first_run
-from edge_sync.sync.secrets import Secrets
 
 if TYPE_CHECKING:
     from edge_sync.sync.agent import Work

@@ -12,10 +12,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from edge_sync import git
 from edge_sync.errors import EdgeError
+from edge_sync.secrets.files import ignored_files, is_secret_file, private_files
+from edge_sync.secrets.mask import Secrets
 from edge_sync.sync.lines import keep_unedited
-from edge_sync.sync.secrets import Secrets, is_secret_file
 from edge_sync.workspace.app import App
 from edge_sync.workspace.files import MAX_FILE_BYTES, Files
 
@@ -57,7 +57,7 @@ class Stage:
                 _remove(full)
                 self._shown.pop(path, None)
             if content is not None and len(content) <= MAX_FILE_BYTES:
-                self._shown[path] = self._secrets.mask_bytes(content)
+                self._shown[path] = self._secrets.mask_bytes(content, path)
                 _create(full, self._shown[path])
 
     def reset(self, paths: Iterable[str]) -> None:
@@ -78,8 +78,12 @@ class Stage:
                 edits[path] = self._as_saved(path, content)
         linked = tuple(f"{path}/" for path in irregular)
         irregular += (path for path in edits if path.startswith(linked))
-        resaved = (p for p, content in edits.items() if content and content == self._files.read(p))
-        return {path: edits[path] for path in edits.keys() - {*resaved, *irregular}}, irregular
+        for path in irregular:
+            edits.pop(path, None)
+        return {p: new for p, new in edits.items() if not self._is_resaved(p, new)}, irregular
+
+    def _is_resaved(self, path: str, content: bytes | None) -> bool:
+        return bool(content) and content == self._files.read(path)
 
     def _as_saved(self, path: str, content: bytes) -> bytes:
         original = self._files.read(path)
@@ -99,16 +103,16 @@ class Stage:
 
 
 @contextmanager
-def staged(app: App, files: Files, workspace: Iterable[str]) -> Iterator[Stage]:
-    """`workspace` holds the folders outside the app that it depends on."""
-    shared = tuple(f"{folder}/" for folder in workspace)
-    paths = [
-        path
-        for path in files.paths
-        if not path.startswith("../") or path.startswith(shared) or _SHARED_CONFIG.fullmatch(path)
-        if may_be_staged(path) and not files.is_hidden(path)
-    ]
-    paths = sorted({*paths} - _ignored_outside_git(app, paths))
+def staged(
+    app: App, files: Files, workspace: Iterable[str], *, for_compiler: bool = False
+) -> Iterator[Stage]:
+    """`workspace` holds the folders outside the app that it depends on.
+
+    A compiler sends nothing away, so it also gets untracked data, such as a new tsconfig.json.
+    """
+    paths = _belonging(files, workspace)
+    left_out = ignored_files(app, paths) if for_compiler else private_files(app, paths)
+    paths = sorted({*paths} - left_out)
     _sweep()
     with tempfile.TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True) as top:
         try:
@@ -119,15 +123,14 @@ def staged(app: App, files: Files, workspace: Iterable[str]) -> Iterator[Stage]:
         yield stage
 
 
-def _ignored_outside_git(app: App, paths: list[str]) -> set[str]:
-    """A `.gitignore` marks secrets even in an app that is in no repository, such as a download."""
-    if app.repo or not any(path.endswith(".gitignore") for path in paths):
-        return set()
-    with tempfile.TemporaryDirectory() as empty:
-        git.run(Path(empty), "init", "--bare")
-        env = {"GIT_DIR": empty, "GIT_WORK_TREE": str(app.root)}
-        listed = git.run(app.root, "ls-files", "-z", "--others", "--exclude-standard", env=env)
-    return {*paths} - {*git.records(listed)}
+def _belonging(files: Files, workspace: Iterable[str]) -> list[str]:
+    shared = tuple(f"{folder}/" for folder in workspace)
+    return [
+        path
+        for path in files.paths
+        if not path.startswith("../") or path.startswith(shared) or _SHARED_CONFIG.fullmatch(path)
+        if may_be_staged(path) and not files.is_hidden(path)
+    ]
 
 
 def _sweep() -> None:

@@ -88,7 +88,7 @@ def _new_errors(
     app, project = before.app, before.index.project
     old, new = project.files, Overlay(project.files, edits)
     compiler, shown = _compiler(app), Overlay(new, _unaffected(project, edits))
-    with staged(app, shown, project.workspace_folders()) as stage:
+    with staged(app, shown, project.workspace_folders(), for_compiler=True) as stage:
         _link_packages(app, stage, new)
         errors, read = _compile(compiler, stage, new, configs)
         if not errors:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING
 
 from edge_sync.report.results import Excerpt
+from edge_sync.secrets.mask import Secrets
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -34,6 +36,7 @@ _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0
 _LEAVES = frozenset(("identifier", "property_identifier", "type_identifier", "string_fragment"))
 _NONE: list[Code] = []
 _EXCERPT_WIDTH = 120
+_EXCERPT_CONTEXT = 4000  # bytes, which hold a private key
 
 
 class Code:
@@ -173,12 +176,15 @@ class Code:
 
     def excerpt(self) -> Excerpt:
         data = self.module.data
-        start = data.rfind(b"\n", 0, self.start) + 1
-        end = data.find(b"\n", self.start) % (len(data) + 1)
-        before, marked, after = (
-            data[a:b].decode("utf-8-sig", "replace").replace("\t", "  ").rstrip("\r")
-            for a, b in ((start, self.start), (self.start, min(self.end, end)), (self.end, end))
-        )
+        # With the lines around it, where the name that marks a secret may stand.
+        start = max(0, self.start - _EXCERPT_CONTEXT)
+        end = min(self.end, self.start + _EXCERPT_CONTEXT)
+        parts = data[start : self.start], data[self.start : end], data[end : end + _EXCERPT_CONTEXT]
+        texts = (part.decode("utf-8-sig", "replace").replace("\t", "  ") for part in parts)
+        before, marked, after = Secrets(os.environ).mask_parts(*texts)
+        before = before.rpartition("\n")[2]
+        marked, line_end, _ = marked.partition("\n")
+        marked, after = marked.rstrip("\r"), "" if line_end else after.partition("\n")[0]
         before = before.lstrip()[-_EXCERPT_WIDTH // 2 :]
         text = (before + marked + after)[:_EXCERPT_WIDTH].rstrip()
         return Excerpt(text, len(before), max(1, min(len(marked), len(text) - len(before))))

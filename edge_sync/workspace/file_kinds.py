@@ -10,6 +10,9 @@ PAGES = (".html", ".htm")
 SOURCES = SCRIPTS + COMPONENTS + PAGES
 # Markup that a server renders. It is searched for selectors and events, and never parsed.
 TEMPLATES = (".erb", ".ejs", ".hbs", ".njk", ".liquid", ".twig", ".php", ".jinja", ".j2", ".pug")
+# Code for a server, and schemas, which we do not parse.
+OTHER_CODE = tuple(".rb .py .go .rs .java .kt .cs .ex .graphql .gql .prisma".split())
+CODE = (*SOURCES, *TEMPLATES, *OTHER_CODE, ".css", ".scss", ".less", ".sass")
 ASSETS = tuple(
     ".css .scss .less .sass .svg .png .jpg .jpeg .gif .webp .avif .ico .woff .woff2 .wasm .md .mdx"
     " .txt .yaml .yml .gql .graphql".split()

@@ -57,11 +57,17 @@ class WorkingTree(Files):
         self.prefix = repo.prefix if repo else ""
         self._content: dict[str, bytes | None] = {}
         self._opaque: set[str] = set()
+        self._tracked: set[str] = set()
         self._paths = self._ask_git(repo) if repo else self._walk()
 
     @property
     def paths(self) -> frozenset[str]:
         return self._paths
+
+    @cached_property
+    def untracked(self) -> frozenset[str]:
+        """Outside a repository, that is every file."""
+        return self._paths - self._tracked
 
     def read(self, path: str) -> bytes | None:
         if path not in self._content:
@@ -86,27 +92,34 @@ class WorkingTree(Files):
         status = git.start(
             repo.top, "status", "--porcelain", "-z", "-uall", "--no-renames", "--ignore-submodules"
         )
-        paths = set()
-        for row in git.records(git.run(repo.top, "ls-files", "-z", "--stage")):
-            path = self.from_top(row[row.index("\t") + 1 :])
-            if row.startswith("100"):
-                paths.add(path)
-            elif row.startswith("160") and (self.root / path / ".git").exists():  # a submodule
-                inner = WorkingTree(self.root / path, Repo.around(self.root / path))
-                paths |= {f"{path}/{name}" for name in inner.paths}
-            else:
-                self._opaque.add(path)
-        changed = {self.from_top(row[3:]) for row in git.records(git.finish(status, "status"))}
-        for path in changed:
+        paths = self._read_index(repo)
+        rows = git.records(git.finish(status, "status"))
+        # After `git rm --cached` a file has a row as deleted, and a second unless it is ignored.
+        states = {self.from_top(row[3:]): row[:2] for row in rows}
+        for path, state in states.items():
             full = self.root / path
             if full.is_symlink() or full.is_dir():
                 self._opaque.add(path)
-            if path not in self._opaque and full.is_file():
+            if path not in self._opaque and state != "D " and full.is_file():
                 paths.add(path)
             else:
                 paths.discard(path)
-        self.uncommitted = frozenset(changed)
+        self.uncommitted = frozenset(states)
         return frozenset(paths)
+
+    def _read_index(self, repo: Repo) -> set[str]:
+        untracked = set()
+        for row in git.records(git.run(repo.top, "ls-files", "-z", "--stage")):
+            path = self.from_top(row[row.index("\t") + 1 :])
+            if row.startswith("100"):
+                self._tracked.add(path)
+            elif row.startswith("160") and (self.root / path / ".git").exists():  # a submodule
+                inner = WorkingTree(self.root / path, Repo.around(self.root / path))
+                self._tracked |= {f"{path}/{name}" for name in inner.paths - inner.untracked}
+                untracked |= {f"{path}/{name}" for name in inner.untracked}
+            else:
+                self._opaque.add(path)
+        return self._tracked | untracked
 
     def _walk(self) -> frozenset[str]:
         paths = set()

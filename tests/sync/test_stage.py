@@ -1,7 +1,7 @@
 import os
 import tempfile
 
-from edge_sync.sync.secrets import MASK
+from edge_sync.secrets.mask import MASK
 from edge_sync.sync.stage import staged
 from edge_sync.workspace.app import open_app
 

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from edge_sync.report.results import LEVELS
 from edge_sync.rules.run import Analysis
+from edge_sync.secrets.files import is_secret_file
+from edge_sync.secrets.mask import MASK, Secrets
 from edge_sync.sync.gate.proposal import Proposal
 from edge_sync.sync.gate.refusal import Refusal
-from edge_sync.sync.secrets import MASK, Secrets, is_secret_file
 from edge_sync.syntax.exports import export_key, imported_as
 from edge_sync.syntax.module import Module
 from edge_sync.tools.descriptor import Tool

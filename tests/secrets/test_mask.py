@@ -1,27 +1,6 @@
-import pytest
-
 from edge_sync.report.generated import GenerateResult
 from edge_sync.report.results import Excerpt, Finding
-from edge_sync.sync.secrets import MASK, Secrets, is_secret_file
-
-
-@pytest.mark.parametrize(
-    "path",
-    [
-        ".env", ".env.production", "web/.envrc", "prod.env", "certs/site.PEM", "deploy/id_ed25519",
-        ".npmrc", ".aws/config", "config/credentials.yml", "client_secret_12.json", ".dev.vars",
-        "serviceAccountKey.json", "infra/prod.tfvars",
-    ],
-)  # fmt: skip
-def test_key_and_credentials_files_are_secret(path):
-    assert is_secret_file(path)
-
-
-@pytest.mark.parametrize(
-    "path", ["src/env.ts", "src/vite-env.d.ts", "src/credentials.ts", "src/secrets/list.tsx"]
-)
-def test_code_about_secrets_is_not_secret(path):
-    assert not is_secret_file(path)
+from edge_sync.secrets.mask import MASK, Secrets
 
 
 def test_only_the_values_of_credentials_are_masked():
@@ -41,3 +20,12 @@ def test_a_result_is_masked_at_every_depth_but_its_edits():
     masked = Secrets({"GH_TOKEN": "held-value"}).mask(result)
     assert masked.findings[0].excerpt.text == MASK
     assert masked.edits == result.edits
+
+
+def test_the_caret_stays_under_its_code():
+    masked = Secrets({"GH_TOKEN": "held-value"}).mask(Excerpt("f('held-value', lost)", 16, 4))
+    assert masked.text[masked.column :][: masked.width] == "lost"
+
+
+def test_text_that_is_not_unicode_comes_back_as_it_was():
+    assert Secrets({}).mask("a \udcff and \ud83d b") == "a \udcff and \ud83d b"

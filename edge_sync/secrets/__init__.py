@@ -1,0 +1,1 @@
+"""What keeps secrets and private files out of every prompt, report and log."""
