@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from edge_sync.infer import builtins, calls, evaluate, objects, types
+from edge_sync.infer import calls, evaluate, objects, types
+from edge_sync.infer import globals as global_names
 from edge_sync.infer.values import (
     UNKNOWN,
     Class,
@@ -43,9 +44,9 @@ def lookup(reference: Code, env: Env, as_type: bool | None = None) -> Member:
     if not names and reference.parent.kind == "export_specifier":
         names = declarations(reference, not as_type)
     if not names:
-        return builtins.global_member(reference.text, reference, env, as_type)
+        return global_names.global_member(reference.text, reference, env, as_type)
     if is_top_level(names[-1]):
-        env = env.project.env  # it cannot depend on a call's arguments, so all callers share it
+        env = env.root  # it cannot depend on a call's arguments, so all callers share it
     return declared(names, env, as_type)
 
 
@@ -60,39 +61,48 @@ def declared(names: list[Code], env: Env, as_type: bool = False) -> Member:
         return _destructured(name, env)
     value = owner.field("value") if owner.kind == "variable_declarator" else None
     load = partial(evaluate.remembered, name, env, partial(_variable, overloaded=len(names) > 1))
-    is_alias = value and value.kind in evaluate.NAMES | evaluate.ACCESSES and name.parent is owner
-    if value and is_alias and owner.parent.has("const") and not is_top_level(name):
+    if value and _is_local_alias(name, value):
         return evaluate.resolve(value, env)._replace(load=load)
     return Member(name.text, owner, load)
 
 
+def _is_local_alias(name: Code, value: Code) -> bool:
+    if value.kind not in evaluate.NAMES | evaluate.ACCESSES or name.parent is not value.parent:
+        return False
+    return name.parent.parent.has("const") and not is_top_level(name)
+
+
 def _variable(name: Code, env: Env, overloaded: bool = False) -> Value:
-    owner = name.parent
-    if owner.field("name") is name:
-        if owner.kind in FUNCTIONS or owner.kind == "function_signature":
-            function = calls.function(owner, env)
-            return Function(owner, env, None, False) if overloaded else function
-        if owner.kind in CLASSES:
-            return Class(owner, env)
-        if owner.kind == "enum_declaration":
-            return objects.enum(owner, env)
-        if owner.kind == "internal_module":
-            return objects.namespace(owner, env)
+    if name.parent.field("name") is name and (defined := _defined(name.parent, env, overloaded)):
+        return defined
     value, holder = _matched(name, env), declaration_of(name)
     if holder.kind == "variable_declarator" and holder.parent.has("const"):
         return value
     if not (writes := assignments(name)):
         return value
-    assigned = (
-        evaluate.evaluate(write, env) if write.kind == "assignment_expression" else UNKNOWN
-        for write in writes
-    )
+    return types.annotated(_reassigned(value, writes, env), types.annotation(holder, env))
+
+
+def _defined(owner: Code, env: Env, overloaded: bool) -> Value | None:
+    if owner.kind in FUNCTIONS or owner.kind == "function_signature":
+        return Function(owner, env, None, False) if overloaded else calls.function(owner, env)
+    if owner.kind in CLASSES:
+        return Class(owner, env)
+    if owner.kind == "enum_declaration":
+        return objects.enum(owner, env)
+    return objects.namespace(owner, env) if owner.kind == "internal_module" else None
+
+
+def _reassigned(first: Value, writes: list[Code], env: Env) -> Value:
+    given = [first]
+    for write in writes:
+        is_plain = write.kind == "assignment_expression"
+        given.append(evaluate.evaluate(write, env) if is_plain else UNKNOWN)
     # A string that it is ever given is worth knowing, but it is not known to be the only one.
-    kept = (one if isinstance(one, Const) else objects.widened(one) for one in (value, *assigned))
-    value = either(
-        [*kept, *([UNKNOWN] if isinstance(value, Const) and value.value is not None else [])]
-    )
-    return types.annotated(value, types.annotation(holder, env))
+    kept = [one if isinstance(one, Const) else objects.widened(one) for one in given]
+    if isinstance(first, Const) and first.value is not None:
+        kept.append(UNKNOWN)
+    return either(kept)
 
 
 def _matched(pattern: Code, env: Env) -> Value:
@@ -108,6 +118,11 @@ def _matched(pattern: Code, env: Env) -> Value:
     if owner.kind == "for_in_statement" and owner.has("of"):
         given = env.lookup(owner)
         return given() if given else objects.element(evaluate.evaluate(owner.field("right"), env))
+    return _part_of_pattern(pattern, env)
+
+
+def _part_of_pattern(pattern: Code, env: Env) -> Value:
+    owner = pattern.parent
     if owner.kind == "array_pattern":
         index = sum(c.type == "," for c in owner.node.children if c.start_byte < pattern.start)
         return objects.member(_matched(owner, env), str(index), pattern, env).load()
@@ -176,17 +191,19 @@ def from_module(source: Code, name: str, site: Code, env: Env, as_type: bool = F
         missing = Missing("module", source, target.path, target.kind == "absent")
         missing.origin = site
         return Member(name, None, ready(missing))
-    module = project.module(target.path)
-    found = exported(module, name, project.env, as_type) if module else None
-    if found is False and (types_file := project.module(declarations_beside(target.path))):
-        found = exported(types_file, name, project.env, as_type)
+    return _from_file(target.path, name, site, env.root, as_type)
+
+
+def _from_file(path: str, name: str, site: Code, env: Env, as_type: bool) -> Member:
+    module = env.project.module(path)
+    found = exported(module, name, env, as_type) if module else None
+    if found is False and (types_file := env.project.module(declarations_beside(path))):
+        found = exported(types_file, name, env, as_type)
     if found is False:
-        return Member(name, None, ready(Missing("export", site, target.path, True)))
+        return Member(name, None, ready(Missing("export", site, path, True)))
     if found is None and module and name == "default":
         return Member(site.text, module.root, unknown)
-    return (
-        found if isinstance(found, Member) else Member(name, None, partial(Unreadable, target.path))
-    )
+    return found if isinstance(found, Member) else Member(name, None, partial(Unreadable, path))
 
 
 class Unreadable(Unknown):
@@ -207,24 +224,34 @@ def exported(
     if (module, name) in seen or len(seen) > 30:
         return False if (module, name) in seen else None
     seen |= {(module, name)}
-    if export := module.exports.get(name):
-        code = export.code
-        if export.source and code.kind == "namespace_export":
-            return Member(name, None, partial(whole_module, export.source, env))
-        if export.source:
-            return _reexported(export.source, code.key, env, as_type, seen)
-        if not code.is_name:
-            return Member(name, code, evaluate.later(code, env))
-        key = code if "pattern" in code.parent.kind else code.parent
-        if key.kind in IMPORTED or key in env.members:  # a loop of `import` and `export {}`
-            return None
-        env.members[key] = Member(name, None, unknown)
-        names = declarations(code, as_type) or declarations(code, not as_type)
-        found = declared(names, env, as_type) if names else None
-        del env.members[key]
-        return found
-    if module.commonjs:
-        return _commonjs(module, name, env)
+    export = module.exports.get(name)
+    if export is None:
+        if module.commonjs:
+            return _commonjs(module, name, env)
+        return _through_stars(module, name, env, as_type, seen)
+    if not export.source:
+        return _own_export(export.code, name, env, as_type)
+    if export.code.kind == "namespace_export":
+        return Member(name, None, partial(whole_module, export.source, env))
+    return _reexported(export.source, export.code.key, env, as_type, seen)
+
+
+def _own_export(code: Code, name: str, env: Env, as_type: bool) -> Member | None:
+    if not code.is_name:
+        return Member(name, code, evaluate.later(code, env))
+    key = code if "pattern" in code.parent.kind else code.parent
+    if key.kind in IMPORTED or key in env.members:  # a loop of `import` and `export {}`
+        return None
+    env.members[key] = Member(name, None, unknown)
+    names = declarations(code, as_type) or declarations(code, not as_type)
+    found = declared(names, env, as_type) if names else None
+    del env.members[key]
+    return found
+
+
+def _through_stars(
+    module: Module, name: str, env: Env, as_type: bool, seen: frozenset[object]
+) -> Member | bool | None:
     certain = module.lists_its_exports
     sources = module.star_exports if name != "default" else []
     for source in sorted(sources, key=lambda source: not _spells(source, name, env)):
@@ -260,11 +287,13 @@ def _commonjs(module: Module, name: str, env: Env) -> Member | bool | None:
     if isinstance(value, Struct) and name in value.members:
         found = value.members[name]
         return evaluate.resolve(found.code, env) if found.code and found.code.is_name else found
-    is_listed = value.closed if isinstance(value, Struct) else "" not in module.commonjs
-    grows = module.syntax_errors or re.search(
-        rb"[(,]\s*(module\.)?exports\b|exports\[", module.data
-    )
-    return False if is_listed and not grows else None
+    return False if _lists_all_exports(module, value) else None
+
+
+def _lists_all_exports(module: Module, whole: Value) -> bool:
+    if module.syntax_errors or re.search(rb"[(,]\s*(module\.)?exports\b|exports\[", module.data):
+        return False
+    return whole.closed if isinstance(whole, Struct) else "" not in module.commonjs
 
 
 def spelled_at(site: Code) -> Code:
@@ -289,4 +318,4 @@ def import_source(site: Code) -> Code | None:
 def named_at(name: str, site: Code, env: Env) -> Member:
     """What `name` would stand for if it were written at `site`."""
     names = declarations(site, name=name)
-    return declared(names, env) if names else builtins.global_member(name, site, env)
+    return declared(names, env) if names else global_names.global_member(name, site, env)

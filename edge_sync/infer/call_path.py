@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from edge_sync.infer import bindings, calls, objects
-from edge_sync.infer.values import Class, Foreign, Function, Member, Struct, Value, present
+from edge_sync.infer.values import (
+    Class,
+    Foreign,
+    Function,
+    Member,
+    Struct,
+    Value,
+    present,
+    root_env,
+)
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
@@ -65,7 +74,7 @@ def ways_to(definition: Code, project: Project) -> list[tuple[Access, Value]]:
 
 def top_level_value(module: Module, name: str, project: Project) -> Value | None:
     names = [n for n in names_in(module.root).get(name, ()) if not definitions.is_type(n.parent)]
-    return bindings.declared(names, project.env).load() if names else None
+    return bindings.declared(names, root_env(project)).load() if names else None
 
 
 def _through_exports(
@@ -88,15 +97,23 @@ def _roots(module: Module, project: Project) -> Iterator[tuple[Access, Member]]:
     is_global = module.is_classic and not module.commonjs and not is_typescript(module.path)
     if is_global and module.path.endswith(SCRIPTS):
         for name, names in names_in(module.root).items():
-            yield Access(name), bindings.declared(names, project.env)
+            yield Access(name), bindings.declared(names, root_env(project))
+    yield from _own_exports(module, project)
+
+
+def _own_exports(module: Module, project: Project) -> Iterator[tuple[Access, Member]]:
     seen = set()
     for name, export in sorted(module.exports.items(), key=lambda pair: pair[0] == "default"):
-        found = None if export.source else bindings.exported(module, name, project.env)
-        if isinstance(found, Member) and found.code and found.code not in seen:
-            seen.add(found.code)
-            local = name if name != "default" else definitions.symbol(found.code) or "store"
-            if found.code.module is module and not definitions.is_type(found.code):
-                yield Access(local, (), module.path, name), found
+        found = None if export.source else bindings.exported(module, name, root_env(project))
+        if not isinstance(found, Member) or not found.code or found.code in seen:
+            continue
+        seen.add(found.code)
+        if found.code.module is module and not definitions.is_type(found.code):
+            yield Access(_local_name(name, found.code), (), module.path, name), found
+
+
+def _local_name(export: str, code: Code) -> str:
+    return export if export != "default" else definitions.symbol(code) or "store"
 
 
 def _holders(
@@ -104,12 +121,8 @@ def _holders(
 ) -> Iterator[tuple[tuple[str, ...], Value]]:
     """What to write after the name, and the object that this gives."""
     value = present(found.load())
-    made = (found.code.field("value") or found.code).unwrapped() if found.code else None
-    links = list(_chain(value))
-    if made and calls.callee_of(made).text == "defineStore":  # Nuxt imports it unseen
-        yield ("()",), Foreign("defineStore", "pinia", arguments=calls.given(made, project.env))
-    elif any(link.package.startswith("zustand") for link in links):
-        yield ("getState", "()"), next((link.types[0]() for link in links if link.types), value)
+    if isinstance(value, Foreign) and value.store and value.store.access:
+        yield value.store.access, next((one.types[0]() for one in value.chain if one.types), value)
     elif isinstance(value, Struct | Class):
         yield (), value
     if isinstance(value, Class):
@@ -118,15 +131,9 @@ def _holders(
             yield ("getInstance", "()"), calls.returned(getter, [])
 
 
-def _chain(value: Value | None) -> Iterator[Foreign]:
-    while isinstance(value, Foreign):
-        yield value
-        value = value.owner
-
-
 def _follow(value: Value, path: tuple[str, ...], site: Code, project: Project) -> Value:
     for name in path:
-        value = objects.member(value, name, site, project.env).load()
+        value = objects.member(value, name, site, root_env(project)).load()
     return present(value)
 
 

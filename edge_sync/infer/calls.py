@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from edge_sync.infer import bindings, builtins, evaluate, objects, types
+from edge_sync.infer import bindings, builtins, evaluate, foreign, objects, types
 from edge_sync.infer.values import (
     UNKNOWN,
     Class,
@@ -113,16 +113,31 @@ def _supplied(parameter: Code, env: Env, declared: Lazy | None) -> Value:
     if owner is None or parameter not in (listed := parameter_list(owner)):
         return Unknown(parameter)
     index = listed.index(parameter)
-    if index == 0 and (items := iterated(owner, env)):
-        return objects.element(items)
-    if index == 0 and (given_to := builtins.callback_argument(owner, env)):
-        return given_to
+    if index == 0 and (first := _callback_argument(owner, env)):
+        return first
     if declared and not isinstance(present(declared()), Function | Unknown):
         return Unknown(parameter)
-    if owner.file not in env.project.tool_files:
-        return Unknown(parameter)
-    found = [given(call, env.project.env)[index : index + 1] for call in callers(owner, env)]
-    return objects.widened(found[0][0]()) if len(found) == 1 and found[0] else Unknown(parameter)
+    return _from_only_caller(owner, index, env) or Unknown(parameter)
+
+
+def _from_only_caller(function: Code, index: int, env: Env) -> Value | None:
+    found = callers(function, env) if function.file in env.project.tool_files else []
+    arguments = given(found[0], env.root) if len(found) == 1 else []
+    return objects.widened(arguments[index]()) if index < len(arguments) else None
+
+
+def _callback_argument(callback: Code, env: Env) -> Value | None:
+    """What an array's method, `import(…).then` or a store passes to `callback`."""
+    if items := iterated(callback, env):
+        return objects.element(items)
+    call = callback.parent.parent
+    if callback.parent.kind != "arguments" or call.kind != "call_expression":
+        return None
+    callee = callee_of(call)
+    if callee.kind == "member_expression" and callee.children[-1].text == "then":
+        value = evaluate.evaluate(callee.children[0], env)
+        return value if isinstance(value, bindings.Namespace) else None
+    return foreign.selected_store(callee, env)
 
 
 def iterated(callback: Code, env: Env) -> Value | None:
@@ -137,7 +152,7 @@ def iterated(callback: Code, env: Env) -> Value | None:
 
 def callers(function: Code, env: Env) -> list[Code]:
     """The calls of a named function or a method, in its own file and in those that import it."""
-    known = env.project.callers
+    known = env.progress.callers
     if function not in known:
         known[function] = _callers(function, env)
     return known[function]
@@ -151,15 +166,18 @@ def _callers(function: Code, env: Env) -> list[Code]:
     if function.kind == "method_definition":
         mentions = function.module.names(name.text)
     else:
-        mentions = references(name)
-        exports = function.module.exports
-        public = {key for key, export in exports.items() if name in declarations(export.code)}
-        for _, found in env.project.importers(function.file) if public else ():
-            for local in found.names:
-                wanted = local.parent.kind == "import_clause" and "default" in public
-                if wanted or bindings.imported_name(local).text in public:
-                    mentions += references(local)
+        mentions = [*references(name), *_mentions_elsewhere(name, env)]
     return [call for mention in mentions if (call := call_of(mention))]
+
+
+def _mentions_elsewhere(name: Code, env: Env) -> Iterator[Code]:
+    exports = name.module.exports
+    public = {key for key, export in exports.items() if name in declarations(export.code)}
+    for _, found in env.project.importers(name.file) if public else ():
+        for local in found.names:
+            is_default = local.parent.kind == "import_clause" and "default" in public
+            if is_default or bindings.imported_name(local).text in public:
+                yield from references(local)
 
 
 def result(call: Code, env: Env) -> Value:
@@ -174,7 +192,11 @@ def result(call: Code, env: Env) -> Value:
             return built_in
     callee = present(evaluate.evaluate(target, env))
     if isinstance(callee, Foreign):
-        return builtins.call_result(callee, arguments, types.type_arguments(call, env), call, env)
+        return foreign.call_result(callee, arguments, types.type_arguments(call, env), call, env)
+    return _own_result(callee, arguments, call, env)
+
+
+def _own_result(callee: Value, arguments: Sequence[Lazy], call: Code, env: Env) -> Value:
     if isinstance(callee, Missing | bindings.Unreadable):
         return bindings.Unreadable(callee.home if isinstance(callee, Missing) else callee.path)
     if isinstance(callee, Class):
@@ -187,7 +209,7 @@ def result(call: Code, env: Env) -> Value:
 
 
 def returned(callee: Function, arguments: Sequence[Lazy], generics: Sequence[Lazy] = ()) -> Value:
-    code, project = callee.code, callee.env.project
+    code, progress = callee.code, callee.env.progress
     if code is None:
         return UNKNOWN
     env = entered(callee, arguments)
@@ -196,12 +218,12 @@ def returned(callee: Function, arguments: Sequence[Lazy], generics: Sequence[Laz
     declared = (lambda: types.awaited(types.read_type(written, env))) if written else None
     value: Value = Unknown(code)
     expressions = return_expressions(code)
-    if 0 < len(expressions) <= _MAX_RETURNS and project.calls < _MAX_CALL_DEPTH:
-        project.calls += 1
+    if 0 < len(expressions) <= _MAX_RETURNS and progress.calls < _MAX_CALL_DEPTH:
+        progress.calls += 1
         try:
             value = either(_checked(evaluate.evaluate(one, env)) for one in expressions)
         finally:
-            project.calls -= 1
+            progress.calls -= 1
     return types.annotated(value, declared)
 
 

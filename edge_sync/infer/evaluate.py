@@ -45,15 +45,15 @@ def remembered(code: Code, env: Env, read: Callable[[Code, Env], Value]) -> Valu
     """`read`, once. What depends on itself, or lies too deep, is unknown."""
     if (value := env.values.get(code)) is not None:
         return value
-    project = env.project
-    if project.depth > _MAX_DEPTH:
+    progress = env.progress
+    if progress.depth > _MAX_DEPTH:
         return Unknown(code)
     env.values[code] = Unknown(code)
-    project.depth += 1
+    progress.depth += 1
     try:
         value = env.values[code] = read(code, env)
     finally:
-        project.depth -= 1
+        progress.depth -= 1
     return value
 
 
@@ -62,12 +62,12 @@ def resolve(code: Code, env: Env) -> Member:
     code = code.unwrapped()
     if (found := env.members.get(code)) is None:
         found = env.members[code] = Member("", None, partial(Unknown, code))
-        if env.project.resolving <= _MAX_DEPTH:  # else a long chain of aliases
-            env.project.resolving += 1
+        if env.progress.resolving <= _MAX_DEPTH:  # else a long chain of aliases
+            env.progress.resolving += 1
             try:
                 found = env.members[code] = _resolve(code, env)
             finally:
-                env.project.resolving -= 1
+                env.progress.resolving -= 1
     return found
 
 
@@ -141,19 +141,24 @@ def _spelling(value: Value) -> str:
 
 def _binary(code: Code, env: Env) -> Value:
     if code.has("+"):
-        operands, left = [], code
-        while left.kind == "binary_expression" and left.has("+"):
-            operands.append(evaluate(left.children[-1], env))
-            left = left.children[0]
-        parts = [evaluate(left, env), *reversed(operands)]
-        texts = (o for part in parts for o in options(part) if isinstance(o, Const))
-        if any(isinstance(text.value, str) for text in texts):
-            return concatenate(parts, code)
-    elif code.has("??") or code.has("||"):
-        first, fallback = (evaluate(child, env) for child in (code.children[0], code.children[-1]))
+        return _sum(code, env)
+    if code.has("??") or code.has("||"):
+        first, fallback = evaluate(code.children[0], env), evaluate(code.children[-1], env)
         return first if text_of(first) else either([present(first), fallback])
-    elif code.has("&&"):
+    if code.has("&&"):
         return either([evaluate(code.children[-1], env), Primitive("undefined")])
+    return Primitive("any", code)
+
+
+def _sum(code: Code, env: Env) -> Value:
+    operands, left = [], code
+    while left.kind == "binary_expression" and left.has("+"):
+        operands.append(evaluate(left.children[-1], env))
+        left = left.children[0]
+    parts = [evaluate(left, env), *reversed(operands)]
+    for part in parts:
+        if any(isinstance(one, Const) and isinstance(one.value, str) for one in options(part)):
+            return concatenate(parts, code)
     return Primitive("any", code)
 
 

@@ -2,11 +2,44 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
 
+from edge_sync.infer.values import Env, Foreign, Value
 from edge_sync.syntax.plugins import SyntaxPlugin
+
+if TYPE_CHECKING:
+    from edge_sync.infer.validators.rules import ValidatorLibrary
+
+# A package, and a name that it exports or a path from one: ("svelte", "$state.raw").
+Export = tuple[str, str]
+# Given a call, or a generic type, with its arguments. None leaves it as something of the library's.
+Reader = Callable[[Foreign, Env], Value | None]
+
+
+class Store(NamedTuple):
+    """How a library turns the object that it is given into the one that the app calls."""
+
+    kept: tuple[str, ...] = ()  # options whose members it offers as they are
+    bound: tuple[str, ...] = ()  # options whose functions get their parameters from the library
+    exact: bool = False  # whether a compiler holds callers to the parameters as written
+    selects: bool = False  # whether `store(select)` gives `select(state)`
+    access: tuple[str, ...] = ()  # from the store to its members, anywhere; `()` is a call
 
 
 @dataclass(frozen=True, kw_only=True)
 class InferPlugin(SyntaxPlugin):
     """The part of a plug-in that the evaluator reads."""
+
+    calls: Mapping[Export, Reader] = field(default_factory=dict)
+    types: Mapping[Export, Reader] = field(default_factory=dict)
+    stores: Mapping[Export, Store] = field(default_factory=dict)
+    validators: Mapping[str, ValidatorLibrary] = field(default_factory=dict)  # by package
+    auto_imports: Mapping[str, Export] = field(default_factory=dict)  # names that need no import
+    auto_import_folders: tuple[str, ...] = ()  # whose exports need none
+
+
+def exports(packages: tuple[str, ...], readers: Mapping[str, Reader]) -> dict[Export, Reader]:
+    """The same names from each of several packages."""
+    return {(package, name): read for package in packages for name, read in readers.items()}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from edge_sync.infer import bindings, builtins, calls, evaluate, types
+from edge_sync.infer import bindings, calls, evaluate, foreign, types
 from edge_sync.infer.values import (
     UNKNOWN,
     Choice,
@@ -16,6 +16,7 @@ from edge_sync.infer.values import (
     Function,
     Input,
     Items,
+    Lazy,
     Member,
     Missing,
     Primitive,
@@ -45,34 +46,41 @@ def member(value: Value, name: str, site: Code, env: Env) -> Member:
     if isinstance(value, Class):
         value = of_class(value, static=True)
     if isinstance(value, Struct):
-        if found := value.members.get(name):
-            return found
-        if value.rest:
-            return Member(name, None, value.rest)
-        home = value.code.file if value.code else ""
-        missing = Missing("member", site, home, value.closed)
-        missing.owner = value
-        return Member(name, None, ready(missing))
-    if isinstance(value, Input):
-        if name in BUILT_IN_METHODS and calls.call_of(site):
-            return Member(name, None, _BUILT_IN)
-        return Member(name, None, ready(Input((*value.path, name), value.checked)))
+        return value.members.get(name) or Member(name, None, _unlisted(value, site))
     if isinstance(value, bindings.Namespace):
         return bindings.from_module(value.source, name, site, env, site.kind == "type_identifier")
     if isinstance(value, Choice):
         return _of_choice(value, name, site, env)
     if isinstance(value, Foreign):
-        return builtins.foreign_member(value, name, site, env)
+        return foreign.member(value, name, site, env)
     if isinstance(value, Items) and name.isdigit():
-        inside = int(name) < len(value.known)
-        return Member("", None, value.known[int(name)] if inside else value.rest or unknown)
-    if isinstance(value, bindings.Unreadable) or (
-        isinstance(value, Missing) and value.kind != "member"
-    ):
-        return Member(name, None, ready(value))
+        return Member("", None, _item(value, int(name)))
+    return Member(name, None, _undeclared(value, name, site))
+
+
+def _item(value: Items, index: int) -> Lazy:
+    return value.known[index] if index < len(value.known) else value.rest or unknown
+
+
+def _unlisted(value: Struct, site: Code) -> Lazy:
+    if value.rest:
+        return value.rest
+    missing = Missing("member", site, value.code.file if value.code else "", value.closed)
+    missing.owner = value
+    return ready(missing)
+
+
+def _undeclared(value: Value, name: str, site: Code) -> Lazy:
+    """A member of something that lists none."""
+    if isinstance(value, Input):
+        is_built_in = name in BUILT_IN_METHODS and calls.call_of(site)
+        return _BUILT_IN if is_built_in else ready(Input((*value.path, name), value.checked))
+    is_lost = isinstance(value, Missing) and value.kind != "member"
+    if is_lost or isinstance(value, bindings.Unreadable):
+        return ready(value)
     if isinstance(value, Unknown | Function) or is_untyped(value):
-        return Member(name, None, partial(Unknown, site))
-    return Member(name, None, _BUILT_IN)
+        return partial(Unknown, site)
+    return _BUILT_IN
 
 
 def is_untyped(value: Value) -> bool:
@@ -89,8 +97,12 @@ def _of_choice(value: Choice, name: str, site: Code, env: Env) -> Member:
     if declared:
         kept = [one for one in found if one.code or not isinstance(one.load(), Missing)]
         return declared[0]._replace(load=lambda: either(one.load() for one in kept))
+    return _of_no_option(found, name, len(value.options) <= _MAX_OPTIONS)
+
+
+def _of_no_option(found: list[Member], name: str, is_all: bool) -> Member:
     values = [one.load() for one in found]
-    if all(isinstance(one, Missing) for one in values) and len(value.options) <= _MAX_OPTIONS:
+    if is_all and all(isinstance(one, Missing) for one in values):
         return min(found, key=lambda one: getattr(one.load(), "certain", False))
     return Member(name, None, ready(either(v for v in values if not isinstance(v, Missing))))
 
@@ -131,31 +143,41 @@ def key_of(key: Code | None, env: Env) -> str | None:
 
 def literal(code: Code, env: Env) -> Struct:
     members: dict[str, Member] = {}
-    name: str | None
     closed = not code.node.has_error
     for entry in code.children:
         if entry.kind == "spread_element":
-            spreads = options(evaluate.evaluate(entry.children[0], env))
-            for spread in spreads:
-                if isinstance(spread, Struct):
-                    maybe = len(spreads) > 1
-                    members |= {
-                        name: one._replace(optional=True) if maybe else one
-                        for name, one in spread.members.items()
-                    }
-                closed &= is_nothing(spread) or (isinstance(spread, Struct) and spread.closed)
-        elif entry.kind == "jsx_attribute":
-            name = entry.children[0].text
-            members[name] = Member(name, entry, evaluate.later(entry.children[-1], env))
-        elif entry.kind == "shorthand_property_identifier":
-            members[entry.text] = Member(entry.text, entry, evaluate.later(entry, env))
-        elif (name := key_of(entry.field("key") or entry.field("name"), env)) is None:
+            closed &= _spread_into(members, evaluate.evaluate(entry.children[0], env))
+        elif (found := _entry(entry, env)) is None:
             closed = False
-        elif entry.kind == "pair":
-            members[name] = Member(name, entry, evaluate.later(entry.field("value"), env))
-        elif not entry.has("set") or name not in members:
-            members[name] = Member(name, entry, partial(_method, entry, env))
+        elif not entry.has("set") or found.name not in members:
+            members[found.name] = found
     return Struct(members, closed and not _is_filled_later(code), code)
+
+
+def _spread_into(members: dict[str, Member], value: Value) -> bool:
+    """Add its members, and say whether those are all that it has."""
+    spreads, closed = options(value), True
+    for spread in spreads:
+        if not isinstance(spread, Struct):
+            closed &= is_nothing(spread)
+            continue
+        closed &= spread.closed
+        for name, one in spread.members.items():
+            members[name] = one._replace(optional=True) if len(spreads) > 1 else one
+    return closed
+
+
+def _entry(entry: Code, env: Env) -> Member | None:
+    if entry.kind == "jsx_attribute":
+        return Member(entry.children[0].text, entry, evaluate.later(entry.children[-1], env))
+    if entry.kind == "shorthand_property_identifier":
+        return Member(entry.text, entry, evaluate.later(entry, env))
+    name = key_of(entry.field("key") or entry.field("name"), env)
+    if name is None:
+        return None
+    if entry.kind == "pair":
+        return Member(name, entry, evaluate.later(entry.field("value"), env))
+    return Member(name, entry, partial(_method, entry, env))
 
 
 def _is_filled_later(literal: Code) -> bool:
@@ -192,11 +214,11 @@ def of_class(value: Class, static: bool = False) -> Struct:
     code, env = value.declaration, value.env
     if (known := env.memo.get((code, static))) is None:
         env.memo[code, static] = Struct({}, False, code)  # for a class that extends itself
-        env.project.depth += 1  # so that a long line of ancestors ends in an unknown one
+        env.progress.depth += 1  # so that a long line of ancestors ends in an unknown one
         try:
             known = env.memo[code, static] = _class_members(code, env, static)
         finally:
-            env.project.depth -= 1
+            env.progress.depth -= 1
     assert isinstance(known, Struct)
     return known
 
@@ -209,21 +231,28 @@ def _class_members(code: Code, env: Env, static: bool) -> Struct:
         name = key_of(entry.field("name"), env)
         if entry.kind == "index_signature" or (name is None and entry.field("name")):
             closed = False
-        elif (
-            name is None or entry.has("static") != static or (entry.has("set") and name in members)
-        ):
-            continue
-        elif name == "constructor":
-            members = _constructed(entry, env) | members
-        elif entry.kind == "public_field_definition":
-            load = partial(evaluate.remembered, entry, env, _field)
-            members[name] = Member(name, entry, load, entry.has("?"))
-        elif (earlier := members.get(name)) and earlier.code and "signature" in earlier.code.kind:
-            members[name] = Member(name, entry, ready(Function(entry, env, None, False)))
-        else:
-            members[name] = Member(name, entry, partial(_method, entry, env))
-    grows = code.node.has_error or _GROWS.search(code.module.data, code.start, code.end)
-    return Struct(inherited | members, closed and not grows, code)
+        elif name is not None and entry.has("static") == static:
+            _add_member(members, name, entry, env)
+    return Struct(inherited | members, closed and not _grows(code), code)
+
+
+def _grows(code: Code) -> bool:
+    return code.node.has_error or bool(_GROWS.search(code.module.data, code.start, code.end))
+
+
+def _add_member(members: dict[str, Member], name: str, entry: Code, env: Env) -> None:
+    earlier = members.get(name)
+    if earlier and entry.has("set"):
+        return
+    if name == "constructor":
+        members.update(_constructed(entry, env) | members)
+    elif entry.kind == "public_field_definition":
+        load = partial(evaluate.remembered, entry, env, _field)
+        members[name] = Member(name, entry, load, entry.has("?"))
+    elif earlier and earlier.code and "signature" in earlier.code.kind:
+        members[name] = Member(name, entry, ready(Function(entry, env, None, False)))
+    else:
+        members[name] = Member(name, entry, partial(_method, entry, env))
 
 
 def _inherited(code: Code, env: Env, static: bool) -> tuple[dict[str, Member], bool]:

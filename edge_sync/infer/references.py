@@ -18,10 +18,7 @@ _INERT = frozenset(("type_annotation", "type_arguments", "string"))
 def declarations_used(code: Code, env: Env, is_wanted: Callable[[str], bool]) -> Iterator[Code]:
     """The named code outside `code` that it refers to or calls, less what unwanted files give."""
     for piece in dict.fromkeys(_references(code)):
-        root = piece if piece.kind in NAMES else piece.children[0]
-        name = binding(root) if root.kind in NAMES else None
-        statement = name.enclosing(("import_statement",)) if name else None
-        source = statement.field("source") if statement else None
+        source = _import_source(piece)
         if source and not is_wanted(env.project.resolve(code.file, source.key).path):
             continue
         target = resolve(piece, env).code
@@ -31,11 +28,18 @@ def declarations_used(code: Code, env: Env, is_wanted: Callable[[str], bool]) ->
             yield target
 
 
+def _import_source(reference: Code) -> Code | None:
+    root = reference if reference.kind in NAMES else reference.children[0]
+    name = binding(root) if root.kind in NAMES else None
+    statement = name.enclosing(("import_statement",)) if name else None
+    return statement.field("source") if statement else None
+
+
 def _references(code: Code) -> Iterator[Code]:
     for piece in code.walk(skip=_INERT):
         if piece.kind in NAMES and piece.text not in GLOBALS:
             name = binding(piece)
-            # React's state and its setters are no code of the app's.
+            # A piece of state and its setter, as a hook gives them, are no code of the app's.
             if not name or not (code.contains(name) or name.parent.kind == "array_pattern"):
                 yield piece
         elif piece.kind == "member_expression" and _may_be_ours(piece):

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
+    from edge_sync.infer.hooks import Store
     from edge_sync.syntax.code import Code
     from edge_sync.syntax.project import Project
 
@@ -133,10 +134,23 @@ class Foreign(Value):
         self.owner = owner  # what it is a member of; for the result of a call, the callee's owner
         self.arguments = arguments  # None until it is called
         self.types = types
+        self.store: Store | None = owner.store if owner else None  # if it comes from one
+
+    @property
+    def chain(self) -> list[Foreign]:
+        """Itself, its owner, and so on."""
+        found = [self]
+        while owner := found[-1].owner:
+            found.append(owner)
+        return found
 
     @property
     def root(self) -> Foreign:
-        return self.owner.root if self.owner else self
+        return self.chain[-1]
+
+    def argument(self, index: int) -> Value:
+        given = self.arguments or ()
+        return given[index]() if index < len(given) else Unknown(self.code)
 
 
 class Input(Value):
@@ -147,15 +161,29 @@ class Input(Value):
         self.checked = checked  # it has been through a function, which may have refused it
 
 
+class Progress:
+    """What all evaluations in a project share. The counts say how far the one under way is."""
+
+    def __init__(self, project: Project) -> None:
+        self.depth = self.calls = self.resolving = self.type_steps = 0
+        self.callers: dict[Code, list[Code]] = {}
+        self.declarers: dict[str, list[str]] = {}  # the files that may declare a global name
+
+
 class Env:
     """The arguments of the calls that an evaluation is inside, and its results so far."""
 
     def __init__(self, project: Project, outer: Env | None = None) -> None:
         self.project, self.outer = project, outer
+        self.progress: Progress = outer.progress if outer else project.once(Progress)
         self.bound: dict[Code, Lazy] = {}
         self.values: dict[Code, Value] = {}
         self.members: dict[Code, Member] = {}
         self.memo: dict[object, Value] = {}
+
+    @property
+    def root(self) -> Env:
+        return root_env(self.project)
 
     def inner(self, bound: dict[Code, Lazy]) -> Env:
         env = Env(self.project, self)
@@ -214,9 +242,12 @@ def text_of(value: Value) -> str | None:
 
 def as_function(value: Value) -> Function | None:
     """The function that `value` is. Of several with one signature, the first with a body."""
-    found = [one for one in options(present(value)) if isinstance(one, Function)]
-    if not found or len(found) != len(options(present(value))):
+    each = options(present(value))
+    found = [one for one in each if isinstance(one, Function)]
+    if len(found) != len(each) or len(set(map(_signature, found))) != 1:
         return None
-    signatures = {tuple(p.code for p in one.parameters or ()) for one in found}
-    written = (one for one in found if one.code and one.code.field("body"))
-    return next(written, found[0]) if len(signatures) == 1 else None
+    return next((one for one in found if one.code and one.code.field("body")), found[0])
+
+
+def _signature(function: Function) -> tuple[Code | None, ...]:
+    return tuple(one.code for one in function.parameters or ())

@@ -9,7 +9,7 @@ GLOBALS = WINDOWS | frozenset(
     File FileReader Float32Array FormData Function HTMLElement HTMLFormElement HTMLInputElement
     HTMLSelectElement HTMLTextAreaElement Headers Image Infinity InputEvent Intl JSON KeyboardEvent
     Map Math MouseEvent MutationObserver NaN Node Notification Number Object PopStateEvent Promise
-    Proxy RangeError React Reflect RegExp Request Response Set String Symbol TextDecoder TextEncoder
+    Proxy RangeError Reflect RegExp Request Response Set String Symbol TextDecoder TextEncoder
     TypeError URL URLSearchParams Uint8Array WeakMap WeakSet WebSocket Worker XMLHttpRequest
     addEventListener alert arguments atob btoa caches clearInterval clearTimeout confirm console
     crypto decodeURI decodeURIComponent dispatchEvent document encodeURI encodeURIComponent fetch

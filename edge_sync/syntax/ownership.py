@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from edge_sync.infer.calls import arguments_of, callee_of
 from edge_sync.syntax.code import CLASSES, FUNCTIONS, WRAPPERS, Code
 from edge_sync.syntax.definitions import function_in, has_markup, is_exported, statement_of
 from edge_sync.syntax.module import Module
@@ -40,7 +39,7 @@ def whole_statement(code: Code) -> Code:
 
 def statements_calling(module: Module, callee: re.Pattern[bytes]) -> list[Code]:
     calls = (name.enclosing(("call_expression",)) for name in module.spells(callee))
-    return [entry_of(call) for call in calls if call and callee.search(callee_of(call).raw)]
+    return [entry_of(call) for call in calls if call and callee.search(call.children[0].raw)]
 
 
 class Ownership:
@@ -86,20 +85,25 @@ class Ownership:
         )
 
     def _spare_parts(self) -> Iterator[Code]:
-        for code in self.module.root.walk():
-            is_import = code.kind == "import_statement"
-            if not (is_import or code.kind in _DECLARATIONS) or not (names := declared_names(code)):
-                continue
-            if not is_import and is_exported(code) and not self.module.is_classic:
-                continue
-            if any(code.contains(root) for root in self.roots):
-                continue
+        for code in filter(self._may_be_spare, self.module.root.walk()):
+            names = declared_names(code)
             spare = [name for name in names if not self.serves_others(name)]
-            unused = not any(map(references, names))
             if len(spare) < len(names):
                 yield from map(list_entry, spare)
-            elif is_import or not unused or not (self.module.is_classic or _has_effect(code)):
+            elif names and not self._stands_alone(code, names):
                 yield statement_of(code)
+
+    def _may_be_spare(self, code: Code) -> bool:
+        is_local = code.kind in _DECLARATIONS and (self.module.is_classic or not is_exported(code))
+        if not is_local and code.kind != "import_statement":
+            return False
+        return not any(code.contains(root) for root in self.roots)
+
+    def _stands_alone(self, code: Code, names: list[Code]) -> bool:
+        """Whether it is unused here, and yet may do something or serve another script."""
+        if code.kind == "import_statement" or any(map(references, names)):
+            return False
+        return self.module.is_classic or _has_effect(code)
 
 
 def list_entry(name: Code) -> Code:
@@ -125,8 +129,8 @@ def _has_effect(declaration: Code) -> bool:
 
 def _dependency_lists(root: Code) -> Iterator[Code]:
     for code in root.ancestors():
-        if code.kind == "call_expression" and _HOOK.search(callee_of(code).raw + b"("):
-            yield from (a for a in arguments_of(code)[1:] if a.kind == "array")
+        if code.kind == "call_expression" and _HOOK.search(code.children[0].raw + b"("):
+            yield from (a for a in code.children[-1].children[1:] if a.kind == "array")
 
 
 def is_dependency(name: Code) -> bool:

@@ -16,7 +16,16 @@ from edge_sync.infer.schema import (
 )
 from edge_sync.infer.schema.identity import Identities
 from edge_sync.infer.schema.refusals import refusal
-from edge_sync.infer.types.values import NUMERALS, UNDEFINED, Shape, Text, is_a, kind_of, notes
+from edge_sync.infer.types.values import (
+    NUMERALS,
+    UNDEFINED,
+    Shape,
+    Stated,
+    Text,
+    is_a,
+    kind_of,
+    notes,
+)
 from edge_sync.infer.values import (
     Choice,
     Const,
@@ -31,7 +40,6 @@ from edge_sync.infer.values import (
 )
 from edge_sync.syntax import jsdoc
 from edge_sync.syntax.code import Code
-from edge_sync.syntax.jsdoc import Doc
 
 MAX_DEPTH = 30
 MAX_PARTS = 10_000
@@ -68,7 +76,7 @@ class _ExactWriter(Writer):
         self.definitions: dict[str, Schema] = {}
         self.references: dict[int, str] = {}
         self.under_way: list[int] = []
-        self.hoisted: tuple[Code | Doc, ...] = ()  # notes that the union being written has taken
+        self.hoisted: tuple[Code | Stated, ...] = ()  # notes that the union being written has taken
 
     def refuse(self, value: Value, path: Path, reason: str = "") -> Schema:
         members = [step for step in path if isinstance(step, Member) and step.code]
@@ -77,9 +85,7 @@ class _ExactWriter(Writer):
         raise refusal(value, members[-1].code if members else None, where, reason)
 
     def write(self, value: Value, path: Path) -> Schema:
-        present = [one for one in options(value) if not is_nothing(one)]
-        shared = [n for n in notes((present or [value])[0]) if all(n in notes(o) for o in present)]
-        outer = self.hoisted
+        shared, outer = _shared_notes(value), self.hoisted
         self.hoisted = tuple(shared) if isinstance(value, Choice) else ()
         try:
             schema = self.once(value, path)
@@ -87,8 +93,7 @@ class _ExactWriter(Writer):
             self.hoisted = outer
         for note in shared:
             if note not in outer:
-                doc = note if isinstance(note, Doc) else jsdoc.doc_of(note)
-                schema = keywords.documented(schema, doc)
+                schema = keywords.with_note(schema, note)
         return schema
 
     def once(self, value: Value, path: Path) -> Schema:
@@ -116,14 +121,10 @@ class _ExactWriter(Writer):
         return f"#/$defs/{name}"
 
     def joined(self, parts: list[Schema], literals: list[Const]) -> Schema:
-        values, kinds = distinct(literals), list(dict.fromkeys(map(kind_of, literals)))
-        if not {"string", "number"} & set(kinds) and (True in values) == (False in values):
-            parts = [*parts, *({"type": kind} for kind in kinds)]
-        else:
-            listed = {"enum": values} if len(values) > 1 else {"const": values[0]}
-            parts = [*parts, {"type": kinds if len(kinds) > 1 else kinds[0], **listed}]
+        parts = [*parts, *_literal_schemas(literals)]
         bare = [part for part in parts if part.keys() == {"type"} and isinstance(part["type"], str)]
-        if len(kinds := list(dict.fromkeys(part["type"] for part in bare))) > 1:
+        kinds = list(dict.fromkeys(part["type"] for part in bare))
+        if len(kinds) > 1:
             parts = [{"type": kinds}, *(part for part in parts if part not in bare)]
         return any_of(parts)
 
@@ -139,15 +140,17 @@ class _ExactWriter(Writer):
         if is_a(value, "unknown") or (is_a(value, "any") and is_written):
             return {}
         if isinstance(value, Primitive) or (isinstance(value, Foreign) and not value.package):
-            if value.name in _BOXED:
-                return {"type": _BOXED[value.name]}
-            if value.name in _CARRIED:
-                return self.carried(*_CARRIED[value.name])
-            if value.name in ("Set", "ReadonlySet") and isinstance(value, Foreign) and value.types:
-                items = self.write(value.types[0](), (*path, "[]"))
-                return self.carried(
-                    {"type": "array", "items": items, "uniqueItems": True}, "new Set"
-                )
+            return self.built_in(value, path)
+        return self.refuse(value, path)
+
+    def built_in(self, value: Primitive | Foreign, path: Path) -> Schema:
+        if value.name in _BOXED:
+            return {"type": _BOXED[value.name]}
+        if value.name in _CARRIED:
+            return self.carried(*_CARRIED[value.name])
+        if value.name in ("Set", "ReadonlySet") and isinstance(value, Foreign) and value.types:
+            items = self.write(value.types[0](), (*path, "[]"))
+            return self.carried({"type": "array", "items": items, "uniqueItems": True}, "new Set")
         return self.refuse(value, path)
 
     def carried(self, schema: Schema, reviver: str) -> Schema:
@@ -185,3 +188,16 @@ class _ExactWriter(Writer):
         else:
             return {} if values == {} else {"additionalProperties": values}
         return {"patternProperties": {f"^{pattern}$": values}}
+
+
+def _shared_notes(value: Value) -> list[Code | Stated]:
+    present = [one for one in options(value) if not is_nothing(one)] or [value]
+    return [note for note in notes(present[0]) if all(note in notes(one) for one in present)]
+
+
+def _literal_schemas(literals: list[Const]) -> list[Schema]:
+    values, kinds = distinct(literals), list(dict.fromkeys(map(kind_of, literals)))
+    if not {"string", "number"} & set(kinds) and (True in values) == (False in values):
+        return [{"type": kind} for kind in kinds]
+    listed = {"enum": values} if len(values) > 1 else {"const": values[0]}
+    return [{"type": kinds if len(kinds) > 1 else kinds[0], **listed}]

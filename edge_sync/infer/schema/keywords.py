@@ -1,4 +1,4 @@
-"""JSDoc tags to JSON Schema keywords."""
+"""The keywords that JSDoc tags and validators add to a type's JSON Schema."""
 
 from __future__ import annotations
 
@@ -10,7 +10,9 @@ from typing import Any
 
 from edge_sync.errors import EdgeError
 from edge_sync.infer.schema import Schema
-from edge_sync.syntax.jsdoc import Doc, prose
+from edge_sync.infer.types.values import Stated
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.jsdoc import Doc, Tag, doc_of, prose
 
 _NUMBERS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf")
 _COUNTS = ("minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties")
@@ -26,26 +28,39 @@ _KINDS: dict[type, tuple[str, ...]] = {
 _FENCE = re.compile(r"```\w*\s*(.*?)\s*```|`(.*)`", re.S)
 
 
+def with_note(schema: Schema, note: Code | Stated) -> Schema:
+    if not isinstance(note, Stated):
+        return documented(schema, doc_of(note))
+    stated: Schema = json.loads(note.json)
+    return (_as_integer(schema) if stated.pop("type", None) == "integer" else schema) | stated
+
+
 def documented(schema: Schema, doc: Doc) -> Schema:
     """`schema` with the description and the constraints that `doc` gives it."""
     schema = schema | ({"description": doc.text} if doc.text else {})
+    examples = []
     for tag in doc.tags:
-        name = _SYNONYMS.get(tag.name, tag.name)
-        if name in ("asType", "TJS-type") and tag.text == "integer":
-            name = "integer"
-        if read := _READERS.get(name):
-            try:
-                schema = _with(schema, name, read(tag.text))
-            except ValueError as error:
-                place = f"{doc.code.file}:{doc.code.line}: " if doc.code else ""
-                raise EdgeError(f"{place}`@{tag.name} {tag.text}` needs {error}") from None
-        elif name == "default":
-            schema = _with_default(schema, tag.text)
+        schema = _with_tag(schema, tag, doc)
+        if tag.name == "example":
+            examples += _data(tag.text)
     if doc.has("nullable") and not accepts(schema, "null"):
         schema = _or_null(schema)
-    if examples := [one for tag in doc.tags if tag.name == "example" for one in _data(tag.text)]:
-        schema["examples"] = examples
-    return schema
+    return schema | ({"examples": examples} if examples else {})
+
+
+def _with_tag(schema: Schema, tag: Tag, doc: Doc) -> Schema:
+    name = _SYNONYMS.get(tag.name, tag.name)
+    if name in ("asType", "TJS-type") and tag.text == "integer":
+        name = "integer"
+    if name == "default":
+        return _with_default(schema, tag.text)
+    if name not in _READERS:
+        return schema
+    try:
+        return _with(schema, name, _READERS[name](tag.text))
+    except ValueError as error:
+        place = f"{doc.code.file}:{doc.code.line}: " if doc.code else ""
+        raise EdgeError(f"{place}`@{tag.name} {tag.text}` needs {error}") from None
 
 
 def accepts(schema: Schema, kind: str) -> bool:
@@ -60,12 +75,14 @@ def _with(schema: Schema, name: str, value: object) -> Schema:
         return schema | {"items": _with(schema["items"], name, value)}
     if name in _OF_ITEMS and any("items" in one for one in schema.get("anyOf", ())):
         return schema | {"anyOf": [_with(one, name, value) for one in schema["anyOf"]]}
-    if name == "integer":
-        kinds = schema.get("type")
-        if isinstance(kinds, list):
-            return schema | {"type": ["integer" if one == "number" else one for one in kinds]}
-        return schema | ({"type": "integer"} if kinds == "number" else {"multipleOf": 1})
-    return schema | {name: value}
+    return _as_integer(schema) if name == "integer" else schema | {name: value}
+
+
+def _as_integer(schema: Schema) -> Schema:
+    kinds = schema.get("type")
+    if isinstance(kinds, list):
+        return schema | {"type": ["integer" if one == "number" else one for one in kinds]}
+    return schema | ({"type": "integer"} if kinds == "number" else {"multipleOf": 1})
 
 
 def _with_default(schema: Schema, text: str) -> Schema:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from weakref import WeakKeyDictionary
 
 from edge_sync.infer import bindings, calls, evaluate, objects
 from edge_sync.infer.types import inference, operators, references
@@ -36,16 +35,15 @@ from edge_sync.infer.values import (
 from edge_sync.syntax.code import Code
 
 _MAX_STEPS = 20_000
-_steps: WeakKeyDictionary[object, int] = WeakKeyDictionary()  # of the evaluation under way
 
 
 def read_type(code: Code | None, env: Env) -> Value:
     if code is None:
         return Unknown()
-    project = env.project
+    progress = env.progress
     # Generic types can compute for ever without going deep.
-    _steps[project] = _steps.get(project, 0) + 1 if project.depth else 0
-    if _steps[project] > _MAX_STEPS:
+    progress.type_steps = progress.type_steps + 1 if progress.depth else 0
+    if progress.type_steps > _MAX_STEPS:
         return Unknown(code)
     return evaluate.remembered(code, env, _READERS.get(code.kind, lambda code, env: Unknown(code)))
 
@@ -73,13 +71,17 @@ def annotated(value: Value, declared: Lazy | None) -> Value:
         )
     if isinstance(value, Const) and value.value is not None:
         return value
+    return _on_terms_of(value, declared)
+
+
+def _on_terms_of(value: Value, declared: Lazy) -> Value:
     wanted = present(declared())
     if isinstance(value, Struct):
         return _through(value, wanted)
     if isinstance(value, Function):
-        signature = wanted if isinstance(wanted, Function) else None
-        parameters = signature.parameters if signature else value.parameters
-        return Function(value.code, value.env, parameters, bool(signature and signature.exact))
+        if isinstance(wanted, Function):
+            return Function(value.code, value.env, wanted.parameters, wanted.exact)
+        return Function(value.code, value.env, value.parameters, False)
     vague = isinstance(wanted, Unknown | Foreign) or objects.is_untyped(wanted)
     return (
         value if vague and isinstance(value, Foreign | Class | bindings.Namespace) else declared()
@@ -140,18 +142,18 @@ def index_signatures(body: Code, env: Env) -> list[tuple[Value, Lazy]]:
 
 def _object(code: Code, env: Env) -> Value:
     members: dict[str, Member] = {}
-    unread = Unknown(code) if code.node.has_error else None
+    unread: list[Value] = [Unknown(code)] if code.node.has_error else []
     for entry in code.children:
         if entry.kind == "index_signature":
             if entry.child("mapped_type_clause"):
-                return unread or operators.mapped(entry, env)
+                return unread[0] if unread else operators.mapped(entry, env)
         elif (name := objects.key_of(entry.field("name"), env)) is None:
-            unread = unread or Unknown(entry)
+            unread.append(Unknown(entry))
         elif not (entry.has("set") and name in members):
             load = _member(entry, env, name in members)
             members[name] = Member(name, entry, load, entry.has("?"))
     shape = operators.with_keys(members, index_signatures(code, env), code)
-    return Shape(members, code, shape.rest, shape.key, unread or shape.unread)
+    return Shape(members, code, shape.rest, shape.key, next(iter(unread), shape.unread))
 
 
 def _member(entry: Code, env: Env, repeated: bool) -> Lazy:

@@ -39,7 +39,7 @@ def parameter_type(doc: Doc, parameter: Param, env: Env) -> Value | None:
     module = Module(source.path, "\n".join(lines).encode())
     module.spans = [(0, len(module.data))]
     names = names_in(module.root).get(_ALIAS)
-    return types.declared_type(names, env.project.env) if names else None
+    return types.declared_type(names, env.root) if names else None
 
 
 def _definitions(module: Module) -> Iterator[tuple[int, str]]:

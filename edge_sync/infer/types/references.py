@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from edge_sync.infer import bindings, builtins, objects, types
-from edge_sync.infer.types import inference, utilities, zod
+from edge_sync.infer import bindings, foreign, objects, types
+from edge_sync.infer.types import inference, utilities
 from edge_sync.infer.types.intersections import extended
 from edge_sync.infer.types.values import noted
 from edge_sync.infer.values import (
@@ -39,6 +39,10 @@ def read(code: Code, env: Env) -> Value:
     found = _find(name, env)
     if found.code and arguments and (own := found.code.field("name")):
         return declared(declarations(own, True) or [own], env, arguments)
+    return _as_type(found, arguments, code, env)
+
+
+def _as_type(found: Member, arguments: list[Lazy], code: Code, env: Env) -> Value:
     value = found.load()
     if isinstance(value, Class):
         return inference.class_type(value.declaration, value.env)
@@ -46,12 +50,11 @@ def read(code: Code, env: Env) -> Value:
         return Unknown(code)
     if not isinstance(value, Foreign) or found.code:
         return value
-    known = (
-        zod.inferred(value, arguments)
-        if value.package
-        else utilities.utility(value.name, arguments, code)
-    )
-    known = known or builtins.generic_type(value.name, arguments, env)
+    if value.package:
+        written = Foreign(value.name, value.package, value.owner, types=arguments, code=code)
+        known = foreign.generic_type(written, env)
+    else:
+        known = utilities.utility(value.name, arguments, code)
     return known or Foreign(value.name, value.package, types=arguments, code=code)
 
 
@@ -64,7 +67,7 @@ def _find(name: Code, env: Env) -> Member:
 def _imported(specifier: str, key: Code, env: Env) -> Member:
     target = env.project.resolve(key.file, specifier)
     module = env.project.module(target.path) if target.kind == "file" else None
-    found = bindings.exported(module, key.text, env.project.env, True) if module else None
+    found = bindings.exported(module, key.text, env.root, True) if module else None
     if isinstance(found, Member):
         return found
     package = target.kind == "package"
@@ -84,13 +87,20 @@ def _path(code: Code, env: Env, as_type: bool) -> Member:
 
 def _inside(holder: Member, key: Code, env: Env, as_type: bool) -> Member:
     """A namespace may be declared in several parts, and hold a type and a value of one name."""
-    own = holder.code.field("name") if holder.code else None
-    parts = [name.parent for name in declarations(own, False)] if own else []
-    bodies = (part.field("body") for part in parts if part.kind == "internal_module")
-    names = [name for body in bodies if body for name in names_in(body).get(key.text, ())]
-    if names := [name for name in names if not as_type or name.parent.kind in _TYPES]:
-        return bindings.declared(names, env.project.env, as_type)
+    names = []
+    for body in _namespace_bodies(holder.code):
+        declared_here = names_in(body).get(key.text, ())
+        names += [name for name in declared_here if not as_type or name.parent.kind in _TYPES]
+    if names:
+        return bindings.declared(names, env.root, as_type)
     return objects.member(holder.load(), key.text, key, env)
+
+
+def _namespace_bodies(declaration: Code | None) -> Iterator[Code]:
+    own = declaration.field("name") if declaration else None
+    for name in declarations(own, False) if own else ():
+        if name.parent.kind == "internal_module" and (body := name.parent.field("body")):
+            yield body
 
 
 def declared(names: list[Code], env: Env, arguments: Sequence[Lazy] = ()) -> Value:
@@ -100,20 +110,24 @@ def declared(names: list[Code], env: Env, arguments: Sequence[Lazy] = ()) -> Val
         return objects.namespace(last, env) if last.kind == "internal_module" else Unknown(last)
     if given := env.lookup(owners[-1]):
         return given()
-    if not arguments and (known := env.memo.get((declared, *owners))):
-        return known
-    outer = env.project.env if owners[-1].enclosing(("statement_block",)) is None else env
-    parts = [_own(owner, types.generic(owner, arguments, outer)) for owner in owners]
-    if len(parts) == 1 or owners[0].kind == "enum_declaration":
-        value = parts[0] if len(parts) == 1 else either(parts, owners[-1])
-    else:
-        value = extended(parts, owners[-1])
-    if isinstance(value, Unknown):  # it may only be under way
-        return value
-    for owner in owners:
-        value = noted(value, owner) if jsdoc.comment_above(owner) else value
-    if not arguments:
+    if arguments:
+        return _merged(owners, arguments, env)
+    value = env.memo.get((declared, *owners)) or _merged(owners, arguments, env)
+    if not isinstance(value, Unknown):  # which may only be under way
         env.memo[declared, *owners] = value
+    return value
+
+
+def _merged(owners: list[Code], arguments: Sequence[Lazy], env: Env) -> Value:
+    outer = env.root if owners[-1].enclosing(("statement_block",)) is None else env
+    parts = [_own(owner, types.generic(owner, arguments, outer)) for owner in owners]
+    value = parts[0]
+    if len(parts) > 1:
+        merge = either if owners[0].kind == "enum_declaration" else extended
+        value = merge(parts, owners[-1])
+    for owner in owners:
+        if not isinstance(value, Unknown) and jsdoc.comment_above(owner):
+            value = noted(value, owner)
     return value
 
 

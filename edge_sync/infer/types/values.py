@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from copy import copy
+from typing import NamedTuple
 
 from edge_sync.infer.values import (
     Choice,
@@ -20,7 +21,6 @@ from edge_sync.infer.values import (
     options,
 )
 from edge_sync.syntax.code import Code
-from edge_sync.syntax.jsdoc import Doc
 
 MAX_UNION = 2000
 
@@ -84,6 +84,12 @@ class Branded(Primitive):
 
 class Placeholder(Unknown):
     """`infer T`."""
+
+
+class Stated(NamedTuple):
+    """The JSON Schema keywords that a validator adds to a type. As text, equal ones are equal."""
+
+    json: str
 
 
 def as_shape(struct: Struct) -> Shape:
@@ -155,7 +161,7 @@ def public(struct: Struct) -> dict[str, Member]:
     return {name: one for name, one in struct.members.items() if not is_private(one)}
 
 
-def noted(value: Value, *declarations: Code | Doc) -> Value:
+def noted(value: Value, *declarations: Code | Stated) -> Value:
     """With the documented declarations that it came through. A union hands them to its options."""
     if isinstance(value, Choice):
         return Choice([noted(one, *declarations) for one in value.options], value.code)
@@ -164,6 +170,6 @@ def noted(value: Value, *declarations: Code | Doc) -> Value:
     return marked
 
 
-def notes(value: Value) -> tuple[Code | Doc, ...]:
-    found: tuple[Code | Doc, ...] = vars(value).get("notes", ())
+def notes(value: Value) -> tuple[Code | Stated, ...]:
+    found: tuple[Code | Stated, ...] = vars(value).get("notes", ())
     return found

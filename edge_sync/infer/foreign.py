@@ -1,0 +1,165 @@
+"""Members and calls of what the app does not define. Plug-ins say what a library's give."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from edge_sync.infer import builtins, calls, evaluate, objects, validators
+from edge_sync.infer import globals as global_names
+from edge_sync.infer.hooks import Export, InferPlugin, Store
+from edge_sync.infer.validators.rules import Validator
+from edge_sync.infer.values import (
+    UNKNOWN,
+    Env,
+    Foreign,
+    Function,
+    Lazy,
+    Member,
+    Struct,
+    Value,
+    options,
+    present,
+    ready,
+    unknown,
+)
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.globals import GLOBALS, WINDOWS
+
+_MAX_WRAPPING = 4
+# The package in `zod/v4`, `npm:zod@4` or `https://esm.sh/zod@4`.
+_PACKAGE = re.compile(r"(?:npm:|https?://[^/]+/(?:npm/)?)?((?:@[^/]+/)?[^/@?]*)")
+_NO_STORE = Store()
+
+
+def export_of(value: Foreign, env: Env) -> Export:
+    """The same for `useState`, a renamed import of it and `React.useState`, called or not."""
+    names = [link.name for link in value.chain[::-1]]
+    if value.package.startswith("#"):  # a virtual module that lists the auto-imported names
+        if known := global_names.auto_import(names[0], env.project):
+            return known[0], ".".join([known[1], *names[1:]])
+        return value.package, ".".join(names)
+    if len(names) > 1 and names[0] in ("", "default"):
+        del names[0]
+    match = _PACKAGE.match(value.package)
+    return match[1] if match else "", ".".join(names)
+
+
+def _plugins(package: str, env: Env) -> list[InferPlugin]:
+    return env.project.plugins.of_package(package, InferPlugin) if package else []
+
+
+def call_result(
+    callee: Foreign, arguments: Sequence[Lazy], generics: Sequence[Lazy], call: Code, env: Env
+) -> Value:
+    owner = callee if callee.arguments is not None or callee.types else callee.owner
+    made = Foreign(callee.name, callee.package, owner, arguments, generics, call)
+    if not callee.package:
+        return (callee.arguments is None and builtins.call_result(made)) or made
+    made.store = callee.store
+    if is_selecting(callee) and isinstance(select := made.argument(0), Function):
+        return calls.returned(select, [ready(callee)])
+    export = export_of(made, env)
+    for plugin in _plugins(export[0], env):
+        if export in plugin.calls:
+            return plugin.calls[export](made, env) or made
+        if export[0] in plugin.validators:
+            return validators.call_result(made, plugin.validators[export[0]])
+        made.store = made.store or plugin.stores.get(export)
+    return made
+
+
+def generic_type(written: Foreign, env: Env) -> Value | None:
+    """What a library's type stands for, given its arguments."""
+    export = export_of(written, env)
+    for plugin in _plugins(export[0], env) if written.types else ():
+        if export in plugin.types:
+            return plugin.types[export](written, env)
+        if export[0] in plugin.validators:
+            return validators.inferred_type(written, plugin.validators[export[0]])
+    return None
+
+
+def is_validation(value: Foreign, env: Env) -> bool:
+    """Whether it belongs to a library of validators."""
+    package, _ = export_of(value, env)
+    return any(package in plugin.validators for plugin in _plugins(package, env))
+
+
+def is_selecting(callee: Value) -> bool:
+    """Whether it is a finished store that hands its state to a function that it is called with."""
+    return isinstance(callee, Foreign) and bool(
+        callee.arguments and callee.store and callee.store.selects
+    )
+
+
+def selected_store(callee: Code, env: Env) -> Value | None:
+    store = evaluate.evaluate(callee, env) if callee.kind == "identifier" else UNKNOWN
+    return store if is_selecting(store) else None
+
+
+def member(value: Foreign, name: str, site: Code, env: Env) -> Member:
+    if value.name in WINDOWS and not value.package:
+        return global_names.global_member(name, site, env)
+    if isinstance(value, Validator) and name == value.library.shape:
+        return Member(name, None, value.shape)
+    # A store, a context or a slice offers the members of what it was made from.
+    for struct, is_bound in _wrapped(value, _NO_STORE, 0):
+        if found := struct.members.get(name):
+            exact = bool(value.store and value.store.exact)
+            return found._replace(load=partial(_offered, found, is_bound, exact))
+    return Member(name, None, ready(Foreign(name, value.package, value, code=site)))
+
+
+def is_offered_by_app(value: Value) -> bool:
+    """Whether this is a member that a store or a context of the app's was asked for in vain."""
+    owner = value.owner if isinstance(value, Foreign) and value.arguments is None else None
+    return owner is not None and any(one.members for one, _ in _wrapped(owner, _NO_STORE, 0))
+
+
+def _offered(found: Member, is_bound: bool, exact: bool) -> Value:
+    value = found.load()
+    if not isinstance(value, Function):
+        return objects.widened(value)
+    parameters = None if is_bound else value.parameters
+    return Function(value.code, value.env, parameters, exact and value.exact)
+
+
+def _wrapped(value: Value, store: Store, depth: int) -> Iterator[tuple[Struct, bool]]:
+    """The objects that went into `value`, each with whether the library binds its functions."""
+    if depth > _MAX_WRAPPING:
+        return
+    for one in options(present(value)):
+        if isinstance(one, Foreign):
+            for load in _given(one):
+                yield from _wrapped(load(), one.store or store, depth + 1)
+        elif isinstance(one, Function) and one.code and one.code.field("body"):
+            yield from _wrapped(_built(one), store, depth + 1)
+        elif struct := calls.as_struct(one):
+            yield from _groups(struct, store, depth + 1)
+            yield struct, False
+
+
+def _given(value: Foreign) -> Iterator[Lazy]:
+    for link in value.chain:
+        if isinstance(link, Validator):
+            return
+        if link.package or link.name not in GLOBALS:
+            yield from link.types
+            yield from link.arguments or ()
+
+
+def _groups(struct: Struct, store: Store, depth: int) -> Iterator[tuple[Struct, bool]]:
+    for name in store.kept + store.bound:
+        if name in struct.members:
+            for group, _ in _wrapped(struct.members[name].load(), _NO_STORE, depth):
+                yield group, name in store.bound
+
+
+def _built(factory: Function) -> Value:
+    memo = factory.env.memo
+    if factory.code not in memo:
+        memo[factory.code] = UNKNOWN
+        memo[factory.code] = calls.returned(factory, [unknown] * 3)
+    return memo[factory.code]

@@ -1,0 +1,233 @@
+"""What the functions of a validator library do. A plug-in gives each its name in that library."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from edge_sync.infer.calls import callee_of
+from edge_sync.infer.json_value import COMPUTED, as_json
+from edge_sync.infer.validators.rules import Builder, Modifier, Rules, Validator
+from edge_sync.infer.values import Const, Foreign, Items, Lazy, Struct, Value, ready, text_of
+from edge_sync.syntax.code import Code
+
+_LOWER = ("minimum", "exclusiveMinimum", "minLength", "minItems")
+_UPPER = ("maximum", "exclusiveMaximum", "maxLength", "maxItems")
+_BOUNDS = {
+    "number": {"min": "minimum", "max": "maximum", "gt": "exclusiveMinimum",
+               "lt": "exclusiveMaximum", "multiple": "multipleOf"},
+    "string": {"min": "minLength", "max": "maxLength"},
+    "array": {"min": "minItems", "max": "maxItems"},
+}  # fmt: skip
+
+
+def place(step: Foreign) -> Code | None:
+    """The function's name. A chain of calls starts long before it."""
+    callee = callee_of(step.code) if step.code else None
+    return callee.children[-1] if callee and callee.kind == "member_expression" else callee
+
+
+def plain(kind: str, **keywords: object) -> Builder:
+    def build(call: Foreign) -> Rules:
+        coerced = call.owner is not None and call.owner.name == "coerce"
+        rules = Rules(kind, call.code, coerced=coerced, places={"type": place(call)})
+        for name, value in keywords.items():
+            rules = rules.stating(name, value, place(call))
+        return rules
+
+    return build
+
+
+def holding(kind: str, count: int, call: Foreign) -> Rules:
+    """One that is made of the validators among its first `count` arguments."""
+    parts = list(call.arguments or ())[:count]
+    return replace(plain(kind if parts else "")(call), parts=parts)
+
+
+def listing(kind: str, index: int, call: Foreign) -> Rules:
+    """One that is made of the validators in an array."""
+    listed = call.argument(index)
+    if not isinstance(listed, Items) or listed.rest or not listed.known:
+        return Rules(code=call.code)
+    return replace(plain(kind)(call), parts=listed.known)
+
+
+def one_of(call: Foreign) -> Rules:
+    """Of one value, an array of them, or an enum."""
+    given = call.argument(0)
+    loads: Sequence[Lazy] = [ready(given)]
+    if isinstance(given, Items) and not given.rest:
+        loads = given.known
+    elif isinstance(given, Struct) and given.closed:
+        loads = [one.load for one in given.members.values()]
+    values = [load() for load in loads]
+    if not all(isinstance(one, Const) and as_json(one) is not COMPUTED for one in values):
+        return Rules(code=call.code)
+    rules = replace(plain("enum")(call), values=loads)
+    if isinstance(given, Const):
+        return rules.stating("const", given.value, given.code)
+    code = given.code if isinstance(given, Items) else place(call)
+    return rules.stating("enum", list(map(as_json, values)), code)
+
+
+def with_members(call: Foreign) -> Rules:
+    return extend(plain("object")(call), call)
+
+
+def extend(rules: Rules, step: Foreign) -> Rules:
+    given = step.argument(0)
+    if isinstance(given, Validator):
+        members, complete = given.rules.members, given.rules.complete and bool(given.rules.kind)
+    elif isinstance(given, Struct):
+        members, complete = given.members, given.closed
+    else:
+        members, complete = {}, False
+    members = {**rules.members, **members}
+    return replace(rules, code=step.code, members=members, complete=rules.complete and complete)
+
+
+def names_in(mask: Value) -> set[str | None] | None:
+    """Of `{ id: true }` or `["id"]`. None where some are computed."""
+    if isinstance(mask, Struct) and mask.closed:
+        return set(mask.members)
+    if isinstance(mask, Items) and not mask.rest:
+        names = {text_of(load()) for load in mask.known}
+        return None if None in names else names
+    return None
+
+
+def select(keep: bool, rules: Rules, step: Foreign) -> Rules:
+    names = names_in(step.argument(0))
+    if names is None:
+        return replace(rules, code=step.code, members={}, complete=False)
+    members = {name: one for name, one in rules.members.items() if (name in names) == keep}
+    return replace(rules, code=step.code, members=members)
+
+
+def mark_members(optional: bool, rules: Rules, step: Foreign) -> Rules:
+    """`partial` and `required`, which may name the members that they are for."""
+    names = names_in(step.argument(0)) if step.arguments else set(rules.members)
+    if names is None:
+        return replace(rules, code=step.code, members={}, complete=False)
+    members = dict(rules.members)
+    for name in members.keys() & names:
+        load = partial(_marked, members[name].load, optional, place(step))
+        members[name] = members[name]._replace(load=load)
+    return replace(rules, code=step.code, members=members)
+
+
+def _marked(load: Lazy, optional: bool, code: Code | None) -> Value:
+    inner = load()
+    if not isinstance(inner, Validator):
+        return inner
+    places = {**inner.rules.places, "required": code}
+    marked = partial(replace, inner.rules, optional=optional, places=places)
+    return Validator(inner, inner.library, marked)
+
+
+def other_members(allowed: bool | None, rules: Rules, step: Foreign) -> Rules:
+    """What becomes of the members that it does not name: kept, refused, or for None dropped."""
+    keywords = {name: one for name, one in rules.keywords.items() if name != "additionalProperties"}
+    rules = replace(rules, keywords=keywords, parts=())
+    if allowed is None:
+        return rules
+    if allowed:
+        return replace(rules, parts=[partial(Validator.of, Rules("unknown", place(step)))])
+    return rules.stating("additionalProperties", False, place(step))
+
+
+def optional(rules: Rules, step: Foreign) -> Rules:
+    return replace(rules, optional=True, places={**rules.places, "required": place(step)})
+
+
+def nullable(rules: Rules, step: Foreign) -> Rules:
+    return replace(rules, nullable=True, places={**rules.places, "nullable": place(step)})
+
+
+def nullish(rules: Rules, step: Foreign) -> Rules:
+    return nullable(optional(rules, step), step)
+
+
+def default(rules: Rules, step: Foreign) -> Rules:
+    rules = replace(optional(rules, step), optional=False, filled=True)
+    value = as_json(step.argument(0))
+    return rules if value is COMPUTED else rules.stating("default", value, place(step))
+
+
+def fallback(rules: Rules, step: Foreign) -> Rules:
+    return replace(rules, filled=True, places={**rules.places, "required": place(step)})
+
+
+def transform(rules: Rules, step: Foreign) -> Rules:
+    return replace(rules, transformed=True)
+
+
+def unchanged(rules: Rules, step: Foreign) -> Rules:
+    """For a check that JSON Schema cannot state."""
+    return rules
+
+
+def keyword(name: str, value: object, rules: Rules, step: Foreign) -> Rules:
+    """A check that follows a transform says nothing of what the validator takes."""
+    return rules if rules.transformed else rules.stating(name, value, place(step))
+
+
+def bound(sides: str, rules: Rules, step: Foreign, limit: object = None) -> Rules:
+    """`sides` holds any of min, max, gt, lt and multiple. The limit defaults to the argument."""
+    limit = as_json(step.argument(0)) if limit is None else limit
+    if not isinstance(limit, int | float):
+        return rules
+    for side in sides.split():
+        name = _BOUNDS.get(rules.kind, {}).get(side)
+        if name and _is_tighter(name, limit, rules):
+            rules = keyword(name, limit, _without_looser(name, rules), step)
+    return rules
+
+
+def _is_tighter(name: str, limit: float, rules: Rules) -> bool:
+    for names, sign in ((_LOWER, 1), (_UPPER, -1)):
+        for other in rules.keywords.keys() & names if name in names else ():
+            gain = sign * (limit - rules.keywords[other].value)
+            if gain < 0 or (gain == 0 and not name.startswith("exclusive")):
+                return False
+    return not rules.transformed
+
+
+def _without_looser(name: str, rules: Rules) -> Rules:
+    side = next((names for names in (_LOWER, _UPPER) if name in names), ())
+    return replace(rules, keywords={n: one for n, one in rules.keywords.items() if n not in side})
+
+
+def pattern(rules: Rules, step: Foreign) -> Rules:
+    code = step.argument(0).code
+    if code is None or code.kind != "regex":
+        return rules
+    source, _, flags = code.text[1:].rpartition("/")
+    return rules if flags.strip("gu") else keyword("pattern", source, rules, step)
+
+
+def annotate(name: str, rules: Rules, step: Foreign) -> Rules:
+    """With a string, or with the member `name` of an object."""
+    given = step.argument(0)
+    if isinstance(given, Struct) and name in given.members:
+        given = given.members[name].load()
+    text = text_of(given)
+    return rules.stating(name, text, place(step)) if text else rules
+
+
+def around(kind: str, rules: Rules, step: Foreign) -> Rules:
+    """An array of it, or its union or intersection with the argument."""
+    others = [] if kind == "array" else list(step.arguments or ())[:1]
+    return replace(plain(kind)(step), parts=[partial(Validator.of, rules), *others])
+
+
+def checks(other: Modifier, rules: Rules, step: Foreign) -> Rules:
+    """Apply each argument, as in `pipe(schema, minLength(1))`. `other` is for an unknown one."""
+    for load in step.arguments or ():
+        check = load()
+        if isinstance(check, Validator):
+            rules = check.library.modifiers.get(check.name, other)(rules, check)
+        else:
+            rules = other(rules, step)
+    return rules

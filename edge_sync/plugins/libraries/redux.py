@@ -1,0 +1,9 @@
+"""Redux Toolkit's slices."""
+
+from edge_sync.infer.hooks import Store
+from edge_sync.plugins.plugin import Plugin
+
+# An action creator takes a payload, where its reducer takes the state and the action.
+_SLICE = Store(bound=("reducers", "selectors"))
+
+PLUGIN = Plugin(stores={("@reduxjs/toolkit", "createSlice"): _SLICE})

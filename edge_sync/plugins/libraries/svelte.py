@@ -1,0 +1,12 @@
+"""Svelte's runes and contexts."""
+
+from edge_sync.infer.hooks import exports
+from edge_sync.plugins import state
+from edge_sync.plugins.plugin import Plugin
+
+PLUGIN = Plugin(
+    calls=exports(
+        ("svelte",), {"$state": state.held, "$state.raw": state.held, "getContext": state.provided}
+    ),
+    auto_imports={"$state": ("svelte", "$state")},
+)

@@ -1,0 +1,107 @@
+"""Valibot 1."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from edge_sync.infer.validators import steps
+from edge_sync.infer.validators.rules import Builder, Modifier, Rules, ValidatorLibrary
+from edge_sync.infer.values import Foreign
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.state import same
+
+_FORMATS = {
+    **{name: name for name in ("email", "uuid", "ipv4", "ipv6")},
+    "rfcEmail": "email",
+    "url": "uri",
+    "isoDate": "date",
+    "isoTimestamp": "date-time",
+}
+_BOUNDS = {
+    **dict.fromkeys(("minValue", "minLength"), "min"),
+    **dict.fromkeys(("maxValue", "maxLength"), "max"),
+    "gtValue": "gt",
+    "ltValue": "lt",
+    "length": "min max",
+    "multipleOf": "multiple",
+}
+_OTHER_CHECKS = """
+    base64 brand check checkItems cuid2 decimal digits emoji endsWith everyItem examples excludes
+    finite flavor forward hexadecimal hexColor includes ip isoDateTime isoTime isoTimeSecond
+    maxBytes maxWords minBytes minWords nanoid normalize notValue notValues partialCheck rawCheck
+    readonly slug someItem startsWith toLowerCase toUpperCase trim trimEnd trimStart ulid
+""".split()
+
+
+def _object(others: bool | None, call: Foreign) -> Rules:
+    return steps.other_members(others, steps.with_members(call), call)
+
+
+def _with_rest(call: Foreign) -> Rules:
+    return replace(steps.with_members(call), parts=(call.arguments or ())[1:2])
+
+
+def _optional(rules: Rules, step: Foreign) -> Rules:
+    """Its second argument is the default."""
+    return steps.default(rules, step) if step.arguments else steps.optional(rules, step)
+
+
+def _bound(sides: str, rules: Rules, step: Foreign) -> Rules:
+    # `minValue` of a string compares it in the alphabet.
+    is_order = step.name.endswith("Value") and rules.kind != "number"
+    return rules if is_order else steps.bound(sides, rules, step)
+
+
+_BUILDERS: dict[str, Builder] = {
+    **{name: steps.plain(name) for name in ("string", "number", "boolean", "null", "bigint")},
+    **{name: steps.plain(name) for name in ("undefined", "never")},
+    **dict.fromkeys(("any", "unknown"), steps.plain("unknown")),
+    **dict.fromkeys(("literal", "picklist", "enum", "enum_"), steps.one_of),
+    "date": steps.plain("Date"),
+    "object": partial(_object, None),
+    "strictObject": partial(_object, False),
+    "looseObject": partial(_object, True),
+    "objectWithRest": _with_rest,
+    "array": partial(steps.holding, "array", 1),
+    "set": partial(steps.holding, "Set", 1),
+    "record": partial(steps.holding, "record", 2),
+    "strictTuple": partial(steps.listing, "tuple", 0),
+    "tuple": partial(steps.listing, "tuple", 0),
+    "union": partial(steps.listing, "union", 0),
+    "variant": partial(steps.listing, "union", 1),
+    "intersect": partial(steps.listing, "intersection", 0),
+}
+_MODIFIERS: dict[str, Modifier] = {
+    **dict.fromkeys(_OTHER_CHECKS, steps.unchanged),
+    **{name: partial(steps.keyword, "format", format) for name, format in _FORMATS.items()},
+    **{name: partial(_bound, sides) for name, sides in _BOUNDS.items()},
+    **{name: partial(steps.annotate, name) for name in ("description", "title")},
+    **dict.fromkeys(("integer", "safeInteger"), partial(steps.keyword, "type", "integer")),
+    **dict.fromkeys(("optional", "exactOptional"), _optional),
+    "nullable": steps.nullable,
+    "nullish": lambda rules, step: steps.nullable(_optional(rules, step), step),
+    "fallback": steps.fallback,
+    "pick": partial(steps.select, True),
+    "omit": partial(steps.select, False),
+    "partial": partial(steps.mark_members, True),
+    "required": partial(steps.mark_members, False),
+    "nonEmpty": partial(steps.bound, "min", limit=1),
+    "regex": steps.pattern,
+    "metadata": partial(steps.annotate, "description"),
+    "pipe": partial(steps.checks, steps.transform),
+}
+_VALIBOT = ValidatorLibrary(
+    _BUILDERS | {f"{name}Async": build for name, build in _BUILDERS.items()},
+    _MODIFIERS | {f"{name}Async": modify for name, modify in _MODIFIERS.items()},
+    parsers={"parse": "", "parseAsync": "", "safeParse": "output", "safeParseAsync": "output"},
+    input_types=("InferInput",),
+    output_types=("InferOutput",),
+    shape="entries",
+)
+
+PLUGIN = Plugin(
+    validators={"valibot": _VALIBOT},
+    calls={("@valibot/to-json-schema", "toJsonSchema"): same},
+    auto_imports={"v": ("valibot", "")},
+)
