@@ -45,7 +45,10 @@ def provided(call: Foreign, env: Env) -> Value:
     if isinstance(key, Missing):
         return key
     generics = call.types or (key.types if isinstance(key, Foreign) else ())
-    return generics[0]() if generics else UNKNOWN
+    if generics:
+        return generics[0]()
+    # A package's class stands for its instance, as it does in a type.
+    return key if isinstance(key, Foreign) and key.arguments is None else UNKNOWN
 
 
 def ref(key: str, call: Foreign, env: Env) -> Value:

@@ -18,7 +18,7 @@ TABLE: tuple[Entry, ...] = (
     Entry("libraries.svelte", ("svelte", "@sveltejs/kit"), ("*.svelte",), assumed=True),
     Entry("libraries.solid", ("solid-js",)),
     Entry("libraries.angular_core", ("@angular/core",)),
-    Entry("libraries.pinia", ("pinia", "@pinia/nuxt", "nuxt"), assumed=True),
+    Entry("libraries.pinia", ("pinia", "@pinia/nuxt", "nuxt"), ("nuxt.config.*",), assumed=True),
     Entry("libraries.redux", ("@reduxjs/toolkit",)),
     Entry("libraries.zustand", ("zustand",)),
     Entry("libraries.zod", _ZOD, assumed=True),

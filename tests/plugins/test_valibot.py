@@ -6,7 +6,7 @@ from tests.apps import tool_file, tools
 HEAD = """import * as v from 'valibot';
 const User = v.object({ id: v.number(), name: v.optional(v.string()) });"""
 TEXT, NUMBER = {"type": "string"}, {"type": "number"}
-# As @valibot/to-json-schema writes them.
+# As @valibot/to-json-schema writes them, but for `required`, which it cannot convert.
 CASES = [
     (
         "v.pipe(v.string(), v.trim(), v.email(), v.maxLength(9), v.description('To'))",

@@ -18,6 +18,6 @@ PLUGIN = Plugin(
     auto_imports={
         "useRouter": ("vue-router", "useRouter"),
         "useRoute": ("vue-router", "useRoute"),
-        "navigateTo": ("nuxt", "navigateTo"),
+        **{name: ("nuxt", name) for name in ("navigateTo", "$fetch", "useFetch", "useLazyFetch")},
     },
 )
