@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from edge_sync.infer.hooks import InferPlugin
+from edge_sync.routing.route import Route
+from edge_sync.syntax.project import Project
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,3 +16,6 @@ class Plugin(InferPlugin):
 
     The parts that `syntax/` and `infer/` read are declared there, in the base classes.
     """
+
+    # The pages and endpoints that it serves, and what of its routing could not be read.
+    routes: Callable[[Project], Iterable[Route]] | None = None

@@ -10,8 +10,26 @@ _ZOD = (
 
 TABLE: tuple[Entry, ...] = (
     # The platform
+    Entry("platform.html"),
     # Frameworks
+    Entry("frameworks.astro", packages=("astro",), files=("astro.config.*",)),
+    Entry("frameworks.gatsby", packages=("gatsby",), files=("gatsby-config.*",)),
+    Entry("frameworks.next", packages=("next",), files=("next.config.*",), assumed=True),
+    Entry("frameworks.nuxt", packages=("nuxt",), files=("nuxt.config.*",)),
+    Entry("frameworks.remix", packages=("@remix-run/react", "@remix-run/dev", "@react-router/dev")),
+    Entry("frameworks.sveltekit", packages=("@sveltejs/kit",), files=("+page.*", "+server.*")),
     # Libraries
+    Entry("libraries.angular_router", packages=("@angular/router",)),
+    Entry(
+        "libraries.react_router",
+        packages=("react-router", "react-router-dom", "wouter", "@solidjs/router"),
+        assumed=True,
+    ),
+    Entry(
+        "libraries.tanstack_router",
+        packages=("@tanstack/react-router", "@tanstack/solid-router", "@tanstack/vue-router"),
+    ),
+    Entry("libraries.vue_router", packages=("vue-router",), assumed=True),
     Entry("libraries.unimport", _AUTO_IMPORTERS, ("nuxt.config.*",), assumed=True),
     Entry("libraries.react", ("react", "preact", "next"), assumed=True),
     Entry("libraries.vue", _VUE, ("*.vue", "nuxt.config.*"), assumed=True),
@@ -24,4 +42,11 @@ TABLE: tuple[Entry, ...] = (
     Entry("libraries.zod", _ZOD, assumed=True),
     Entry("libraries.valibot", ("valibot", "@valibot/to-json-schema")),
     # Servers
+    Entry("servers.cloudflare"),
+    Entry("servers.express"),
+    Entry("servers.fastify", packages=("fastify",), assumed=True),
+    Entry("servers.hono", packages=("hono", "@hono/zod-openapi")),
+    Entry("servers.netlify", files=("netlify.toml", "_redirects")),
+    Entry("servers.nitro", files=("nitro.config.*",)),
+    Entry("servers.vercel"),
 )

@@ -1,0 +1,84 @@
+"""Astro: the pages and endpoints of src/pages, and the redirects of astro.config."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from edge_sync.infer.values import (
+    UNKNOWN,
+    Struct,
+    text_of,
+)
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.routing import patterns
+from edge_sync.routing.reading import (
+    NAMED_METHODS,
+    exported_handlers,
+    member,
+)
+from edge_sync.routing.route import ANY_METHOD, Handler, Handlers, Route, only_get, unread
+from edge_sync.routing.sites import (
+    Site,
+    middleware,
+    route_names,
+    sites,
+)
+from edge_sync.syntax.project import Project
+
+_PAGES = tuple(".astro .html .md .markdown .mdown .mkdn .mkd .mdwn .mdx .mdoc".split())
+_ENDPOINTS = (".js", ".ts")
+_EXPORTS = {**NAMED_METHODS, "ALL": (ANY_METHOD,)}
+
+
+def routes(project: Project) -> Iterator[Route]:
+    for site in sites(project, "astro.config", "astro"):
+        yield from site.based(_routes(site), "base")
+
+
+def _routes(site: Site) -> Iterator[Route]:
+    project, source = site.project, site.text("srcDir", default="src")
+    yield from site.doubts(("srcDir",))
+    for path, relative in site.files(source, "pages"):
+        names = route_names(relative, _PAGES + _ENDPOINTS)
+        if names is None or any(map(_is_private, relative.split("/"))):
+            continue
+        pattern = patterns.from_brackets(names, rest_may_be_empty=True)
+        if path.endswith(_ENDPOINTS):
+            handlers = partial(exported_handlers, project, path, _EXPORTS)
+            yield Route("endpoint", pattern, path, read_handlers=handlers)
+        else:
+            yield Route("page", pattern, path, read_handlers=partial(_page_handlers, path))
+    yield from _redirects(site)
+    script = site.script(f"{source}/middleware", f"{source}/middleware/index")
+    yield from middleware(project, script, rewrites="rewrite")
+    config = project.files.read(site.config) or b""
+    if (
+        b"injectRoute" in config
+        or b"@astrojs/starlight" in config
+        or site.setting("i18n", "fallback")
+    ):
+        yield unread(site.config)
+
+
+def _is_private(name: str) -> bool:
+    return name.startswith(("_", ".")) and name != ".well-known"
+
+
+def _page_handlers(path: str) -> Handlers:
+    """A component that is rendered on demand runs for any method."""
+    return {ANY_METHOD: Handler(None)} if path.endswith(".astro") else only_get()
+
+
+def _redirects(site: Site) -> Iterator[Route]:
+    rules = site.setting("redirects")
+    if rules and not (isinstance(rules, Struct) and rules.closed):
+        yield unread(site.config, only="page")
+    for source, rule in rules.members.items() if isinstance(rules, Struct) else ():
+        value = rule.load()
+        target = member(value, "destination") if isinstance(value, Struct) else value
+        pattern = patterns.from_brackets(source.split("/"), rest_may_be_empty=True)
+        yield Route("redirect", pattern, site.config, target=text_of(target or UNKNOWN) or "")
+
+
+PLUGIN = Plugin(routes=routes)

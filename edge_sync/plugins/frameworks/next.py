@@ -1,0 +1,109 @@
+"""Next.js: the App Router, the Pages Router, and the rules of next.config."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from edge_sync.infer.values import (
+    HOLE,
+    Struct,
+    root_env,
+)
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.routing import patterns
+from edge_sync.routing.patterns import Segment
+from edge_sync.routing.reading import (
+    NAMED_METHODS,
+    all_texts,
+    called,
+    exported_handlers,
+    items,
+    member,
+)
+from edge_sync.routing.route import ANY_METHOD, Handler, Handlers, Route, only_get
+from edge_sync.routing.sites import (
+    Site,
+    listed_diversions,
+    middleware,
+    route_names,
+    sites,
+    ungrouped,
+)
+from edge_sync.syntax.project import Project
+
+_INTERCEPTS = ("(.)", "(..)", "(...)")
+_METADATA = {"sitemap": "sitemap.xml", "robots": "robots.txt", "manifest": "manifest.webmanifest"}
+_NO_PAGES = (["_app"], ["_document"], ["_error"])
+
+
+def routes(project: Project) -> Iterator[Route]:
+    for site in sites(project, "next.config", "next"):
+        yield from site.based(_routes(site), "basePath")
+
+
+def _routes(site: Site) -> Iterator[Route]:
+    listed = all_texts(site.setting("pageExtensions"), root_env(site.project))
+    if not listed or HOLE in listed:
+        listed += ["tsx", "ts", "jsx", "js", *(["md", "mdx"] if listed else [])]
+    extensions = tuple(f".{extension}" for extension in listed)
+    yield from _app_router(site, extensions)
+    yield from _pages_router(site, extensions)
+    yield from _rules(site)
+    script = site.script("proxy", "middleware", "src/proxy", "src/middleware")
+    yield from middleware(site.project, script, rewrites="rewrite")
+
+
+def _app_router(site: Site, extensions: tuple[str, ...]) -> Iterator[Route]:
+    for path, relative in site.files(site.folder("app", "src/app")):
+        *folders, name = route_names(relative, extensions) or [""]
+        # An intercepting route only shows, during a navigation, a page that is served elsewhere.
+        if relative.rpartition("/")[2].startswith("index.") or any(
+            folder.startswith(("_", *_INTERCEPTS)) for folder in folders
+        ):
+            continue
+        names = [one for one in ungrouped(folders) if not one.startswith("@")]
+        pattern = patterns.from_brackets(names, rest_may_be_empty=False)
+        if name == "page":
+            yield Route("page", pattern, path, read_handlers=only_get)
+        elif name == "route":
+            handlers = partial(_route_handlers, site.project, path)
+            yield Route("endpoint", pattern, path, read_handlers=handlers)
+        elif name == "sitemap" or (name in _METADATA and not folders):
+            yield Route("file", (*pattern, Segment(_METADATA[name])), path, read_handlers=only_get)
+
+
+def _route_handlers(project: Project, path: str) -> Handlers:
+    """Next.js answers OPTIONS itself."""
+    return {"options": Handler(None), **exported_handlers(project, path, NAMED_METHODS)}
+
+
+def _pages_router(site: Site, extensions: tuple[str, ...]) -> Iterator[Route]:
+    locales = all_texts(site.setting("i18n", "locales"), root_env(site.project))
+    prefix = patterns.one_of("locale", locales) if locales and HOLE not in locales else ()
+    for path, relative in site.files(site.folder("pages", "src/pages")):
+        names = route_names(relative, extensions)
+        if names is None or names in _NO_PAGES:
+            continue
+        pattern = patterns.from_brackets(names, rest_may_be_empty=False)
+        if names[:1] == ["api"]:
+            handlers = partial(exported_handlers, site.project, path, {"default": (ANY_METHOD,)})
+            yield Route("endpoint", pattern, path, read_handlers=handlers)
+        else:
+            yield Route("page", prefix + pattern, path, read_handlers=only_get)
+
+
+def _rules(site: Site) -> Iterator[Route]:
+    env = root_env(site.project)
+    yield from listed_diversions(
+        "redirect", items(called(site.setting("redirects")), env), site.config
+    )
+    for rule in items(called(site.setting("rewrites")), env):
+        rules = [rule]
+        if isinstance(rule, Struct) and "source" not in rule.members:
+            phases = (member(rule, phase) for phase in ("beforeFiles", "afterFiles", "fallback"))
+            rules = [one for phase in phases for one in items(phase, env)]
+        yield from listed_diversions("rewrite", rules, site.config)
+
+
+PLUGIN = Plugin(routes=routes)

@@ -1,0 +1,147 @@
+"""Nuxt: pages and server files in every layer, and the rules of nuxt.config."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from edge_sync.infer import calls
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.values import (
+    HOLE,
+    Struct,
+    root_env,
+)
+from edge_sync.plugins import nitro_routes
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.routing import patterns
+from edge_sync.routing.patterns import Pattern
+from edge_sync.routing.reading import (
+    all_texts,
+    items,
+    member,
+    texts,
+)
+from edge_sync.routing.route import Route, only_get, unread
+from edge_sync.routing.sites import (
+    Site,
+    middleware,
+    route_names,
+    sites,
+    ungrouped,
+)
+from edge_sync.syntax.project import Project
+from edge_sync.workspace.file_kinds import SCRIPTS
+
+_CONFIG = "nuxt.config"
+_PAGES = (".vue", ".js", ".jsx", ".mjs", ".ts", ".tsx")
+_MODE = re.compile(r"\.(?:client|server)(?=\.\w+$)")
+_NAMES_PATH = re.compile(rb"\b(?:path|alias)\s*:")
+
+
+def routes(project: Project) -> Iterator[Route]:
+    layers = {site.root: list(_layers(site, set())) for site in sites(project, _CONFIG, "nuxt")}
+    inner = {layer.root for found in layers.values() for layer in found[1:]}
+    for root, found in layers.items():
+        if root not in inner:
+            yield from found[0].based(_routes(found), "app", "baseURL")
+
+
+def _layers(site: Site, seen: set[str]) -> Iterator[Site]:
+    """The site, then what it extends, in falling order of priority."""
+    seen.add(site.root)
+    yield site
+    folders = {
+        f"layers/{path.partition('/')[0]}" for _, path in site.files("layers") if "/" in path
+    }
+    local = [name for name in _extended(site) if name.startswith(".")]
+    for folder in [*sorted(folders, reverse=True), *local]:
+        if (root := site.path(folder)) not in seen:
+            yield from _layers(Site(site.project, root, _CONFIG), seen)
+
+
+def _extended(site: Site) -> list[str]:
+    return all_texts(site.setting("extends"), root_env(site.project))
+
+
+def _routes(layers: list[Site]) -> Iterator[Route]:
+    locale = _locale(layers[0])
+    for site in layers:
+        source = _source_folder(site)
+        yield from _pages(site, source, locale)
+        server = site.text("serverDir") or site.folder("server", f"{source}/server")
+        yield from nitro_routes.server_files(site, server)
+        yield from nitro_routes.route_rules(site)
+        yield from nitro_routes.route_rules(site, "nitro")
+        yield from nitro_routes.listed_handlers(site, "serverHandlers")
+        yield from nitro_routes.listed_handlers(site, "nitro", "handlers")
+        yield from _unread(site, source)
+
+
+def _source_folder(site: Site) -> str:
+    pages = site.text("dir", "pages", default="pages")
+    return site.text("srcDir") or ("app" if any(site.files("app", pages)) else ".")
+
+
+def _locale(site: Site) -> Pattern:
+    """The prefix that @nuxtjs/i18n gives every page."""
+    settings = site.setting("i18n")
+    if not isinstance(settings, Struct) or site.text("i18n", "strategy") == "no_prefix":
+        return ()
+    codes = []
+    for locale in items(member(settings, "locales"), root_env(site.project)):
+        codes += texts(member(locale, "code") if isinstance(locale, Struct) else locale)
+    return patterns.one_of("locale", [] if HOLE in codes else codes)
+
+
+def _pages(site: Site, source: str, locale: Pattern) -> Iterator[Route]:
+    for path, relative in site.files(source, site.text("dir", "pages", default="pages")):
+        names = route_names(_MODE.sub("", relative), _PAGES)
+        if names is None or relative.rpartition("/")[2].startswith("-"):
+            continue
+        names = [name for name in ungrouped(names) if name != "index"]
+        own = patterns.from_brackets(names, rest_may_be_empty=True)
+        for pattern in _stated_paths(site.project, path, own):
+            yield Route("page", locale + pattern, path, read_handlers=only_get)
+
+
+def _stated_paths(project: Project, path: str, own: Pattern) -> list[Pattern]:
+    """`definePageMeta` can replace a page's path, and give it more."""
+    data, env = project.files.read(path) or b"", root_env(project)
+    module = (
+        project.module(path) if b"definePageMeta" in data and _NAMES_PATH.search(data) else None
+    )
+    found = [own]
+    for call in filter(None, map(calls.call_of, module.names("definePageMeta") if module else ())):
+        meta = evaluate(next(iter(calls.arguments_of(call)), None), env)
+        paths, aliases = (
+            [
+                patterns.from_colons(t)
+                for t in all_texts(member(meta, key), env)
+                if t.startswith("/")
+            ]
+            for key in ("path", "alias")
+        )
+        found = (paths or found) + aliases
+    return found
+
+
+def _unread(site: Site, source: str) -> Iterator[Route]:
+    yield from site.doubts(("srcDir",), ("serverDir",), ("dir", "pages"))
+    if any(not name.startswith(".") for name in _extended(site)):  # a package, or a repository
+        yield unread(site.config)
+    if site.setting("hooks", "pages:extend") or site.setting("i18n", "pages"):
+        yield unread(site.config, only="page")
+    options = site.script(f"{source}/router.options", f"{source}/app/router.options")
+    module = site.project.module(options)
+    if module and module.names("routes"):
+        yield unread(options, only="page")
+    for path, _ in site.files("modules"):
+        data = site.project.files.read(path) or b"" if path.endswith(SCRIPTS) else b""
+        if b"extendPages" in data or b"addServerHandler" in data:
+            yield unread(path)
+    for path, _ in site.files(source, "middleware"):
+        yield from middleware(site.project, path) if ".global." in path else ()
+
+
+PLUGIN = Plugin(routes=routes)

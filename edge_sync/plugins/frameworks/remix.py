@@ -1,0 +1,169 @@
+"""Remix, and React Router as a framework: routes.ts and flat route files."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from edge_sync.infer.values import (
+    HOLE,
+    UNKNOWN,
+    Foreign,
+    Struct,
+    Value,
+    root_env,
+)
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.routing.entries import Parent
+from edge_sync.routing.patterns import ANYTHING, Pattern, Segment
+from edge_sync.routing.reading import (
+    export,
+    exported_handlers,
+    items,
+    member,
+    texts,
+)
+from edge_sync.routing.route import Handlers, Route, only_get, unread
+from edge_sync.routing.sites import (
+    Site,
+    sites,
+)
+from edge_sync.syntax.project import Project
+from edge_sync.workspace.file_kinds import SCRIPTS
+
+_MODULES = (".js", ".jsx", ".ts", ".tsx", ".md", ".mdx")
+_EXPORTS = {"loader": ("get",), "action": ("post", "put", "patch", "delete")}
+_FLAT_PART = re.compile(r"(?:\[[^\[\]]*\]|[^./])++")
+_ESCAPED = re.compile(r"\[([^\[\]]*)\]")
+_MAX_NESTING = 12
+
+
+def routes(project: Project) -> Iterator[Route]:
+    for site in sites(project, "react-router.config", "@react-router/dev"):
+        app = site.text("appDirectory", default="app")
+        if table := site.script(f"{app}/routes"):
+            yield from site.based(_configured(site, app, table), "basename")
+    for site in sites(project, "remix.config", "@remix-run/react", "@remix-run/dev"):
+        site = _with_vite_options(site)
+        app = site.text("appDirectory", default="app")
+        if not site.script(f"{app}/routes"):
+            yield from site.based(_flat(site, f"{app}/routes", ()), "basename")
+            yield from [unread(site.config)] if site.setting("routes") else []
+
+
+def _with_vite_options(site: Site) -> Site:
+    """Remix on Vite takes its settings as the options of a plug-in."""
+    vite = Site(site.project, site.root, "vite.config")
+    for plugin in items(vite.setting("plugins"), root_env(site.project)):
+        if isinstance(plugin, Foreign) and plugin.package == "@remix-run/dev":
+            vite.settings = plugin.arguments[0]() if plugin.arguments else None
+            return vite
+    return site
+
+
+def _configured(site: Site, app: str, table: str) -> Iterator[Route]:
+    found = export(site.project, table, "default")
+    reader = _Config(site, app, table)
+    yield from reader.routes(found.load() if found else UNKNOWN, (), 0)
+
+
+class _Config:
+    def __init__(self, site: Site, app: str, table: str) -> None:
+        self.site, self.app, self.table, self.env = site, app, table, root_env(site.project)
+
+    def routes(self, value: Value | None, prefix: Pattern, depth: int) -> Iterator[Route]:
+        for entry in items(value, self.env):
+            fields = _fields(entry) if depth < _MAX_NESTING else None
+            if isinstance(entry, Foreign) and entry.name == "flatRoutes":
+                options = entry.arguments[0]() if entry.arguments else None
+                root = "".join(texts(member(options, "rootDirectory"))[:1]) or "routes"
+                yield from _flat(self.site, f"{self.app}/{root}", prefix)
+            elif fields is None:
+                yield unread(self.table, prefix + ANYTHING)
+            else:
+                yield from self._entry(entry, fields, prefix, depth)
+
+    def _entry(
+        self, entry: Value, fields: dict[str, Value | None], prefix: Pattern, depth: int
+    ) -> Iterator[Route]:
+        parent = Parent(entry.code, prefix) if entry.code else None
+        is_prefix = isinstance(entry, Foreign) and entry.name == "prefix"
+        for path in texts(fields.get("path")) or [""]:
+            pattern = parent.joined(path.lstrip("/") if is_prefix else path) if parent else prefix
+            if HOLE in path:
+                yield unread(self.table, pattern)
+                continue
+            for file in (
+                texts(fields.get("file")) if fields.get("path") or fields.get("index") else ()
+            ):
+                yield _module_route(self.site.project, self.site.path(self.app, file), pattern)
+            yield from self.routes(fields.get("children"), pattern, depth + 1)
+
+
+def _fields(entry: Value) -> dict[str, Value | None] | None:
+    """An entry of routes.ts as the object that its helper makes."""
+    if isinstance(entry, Struct):
+        return {key: member(entry, key) for key in ("path", "file", "index", "children")}
+    if not isinstance(entry, Foreign) or not entry.package.startswith("@react-router/dev"):
+        return None
+    keys = {
+        "route": ("path", "file", "children", "children"),
+        "index": ("file",),
+        "layout": ("file", "children", "children"),
+        "prefix": ("path", "children"),
+    }.get(entry.name)
+    if keys is None or entry.owner is not None:  # `relative(folder).route(…)`
+        return None
+    fields: dict[str, Value | None] = {"index": entry if entry.name == "index" else None}
+    for key, load in zip(keys, entry.arguments or (), strict=False):
+        fields[key] = None if isinstance(load(), Struct) else load()  # an object there is options
+    return fields
+
+
+def _flat(site: Site, folder: str, prefix: Pattern) -> Iterator[Route]:
+    if HOLE in folder:
+        yield unread(site.config or site.root)
+    for path, relative in site.files(folder):
+        name, _, inner = relative.partition("/")
+        if not relative.endswith(_MODULES) or name.startswith("."):
+            continue
+        if inner and inner.rpartition(".")[0] not in ("route", "index"):
+            continue
+        parts = _FLAT_PART.findall(name if inner else name.rpartition(".")[0])
+        if parts and (parts[-1] == "_index" or not parts[-1].startswith("_")):  # else a layout
+            own = tuple(_segment(part) for part in parts if not part.startswith("_"))
+            yield _module_route(site.project, path, prefix + own)
+
+
+def _segment(part: str) -> Segment:
+    """A trailing `_` only leaves the parent's layout, and `[…]` stands for itself."""
+    part = part.removesuffix("_")
+    optional = part.startswith("(") and part.endswith(")")
+    part = part[1:-1] if optional else part
+    if part == "$":
+        return ANYTHING[0]
+    if part.startswith("$"):
+        name, _, ending = part[1:].partition("[")
+        return Segment(HOLE + ending.replace("]", ""), name, optional)
+    return Segment(_ESCAPED.sub(r"\1", part), optional=optional)
+
+
+def _module_route(project: Project, path: str, pattern: Pattern) -> Route:
+    """With no component, a route module is an endpoint."""
+    data = project.files.read(path) or b""
+    is_page = (
+        b"export default" in data or not path.endswith(SCRIPTS) or export(project, path, "default")
+    )
+    if not is_page:
+        handlers = partial(exported_handlers, project, path, _EXPORTS)
+        return Route("endpoint", pattern, path, read_handlers=handlers)
+    return Route("page", pattern, path, read_handlers=partial(_page_handlers, project, path))
+
+
+def _page_handlers(project: Project, path: str) -> Handlers:
+    own = exported_handlers(project, path, _EXPORTS) if path.endswith(SCRIPTS) else {}
+    return {**only_get(), **own}
+
+
+PLUGIN = Plugin(routes=routes)

@@ -1,0 +1,79 @@
+"""SvelteKit: the files of src/routes, and its base path and hooks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.routing import patterns
+from edge_sync.routing.patterns import Pattern
+from edge_sync.routing.reading import (
+    NAMED_METHODS,
+    export,
+    exported_handlers,
+)
+from edge_sync.routing.route import ANY_METHOD, Handlers, Route, only_get, unread
+from edge_sync.routing.sites import (
+    Site,
+    middleware,
+    sites,
+    ungrouped,
+)
+from edge_sync.syntax.project import Project
+from edge_sync.workspace.file_kinds import SCRIPTS
+
+_PAGE = re.compile(r"\+page(?:@[^/]*)?\.\w+|\+page\.server\.[jt]s")
+_ESCAPE = re.compile(r"\[[xu]\+([0-9a-fA-F]{2,5})\]")
+_SERVER = {**NAMED_METHODS, "fallback": (ANY_METHOD,)}
+
+
+def routes(project: Project) -> Iterator[Route]:
+    for site in sites(project, "svelte.config", "@sveltejs/kit"):
+        yield from site.based(_routes(site), "kit", "paths", "base")
+
+
+def _routes(site: Site) -> Iterator[Route]:
+    project, source = site.project, site.text("kit", "files", "src", default="src")
+    yield from site.doubts(("kit", "files", "src"), ("kit", "files", "routes"))
+    pages: dict[str, list[str]] = {}
+    for path, relative in site.files(
+        site.text("kit", "files", "routes", default=f"{source}/routes")
+    ):
+        folder, _, name = relative.rpartition("/")
+        if name in ("+server.js", "+server.ts"):
+            handlers = partial(exported_handlers, project, path, _SERVER)
+            yield Route("endpoint", _pattern(folder), path, read_handlers=handlers)
+        elif _PAGE.fullmatch(name):
+            pages.setdefault(folder, []).append(path)
+    for folder, paths in pages.items():
+        shown = min(paths, key=lambda path: path.endswith(SCRIPTS))
+        yield Route(
+            "page", _pattern(folder), shown, read_handlers=partial(_actions, project, paths)
+        )
+    yield from middleware(project, site.script(f"{source}/hooks.server"))
+    hooks = site.script(f"{source}/hooks")
+    if hooks and export(project, hooks, "reroute"):
+        yield unread(hooks)
+
+
+def _pattern(folder: str) -> Pattern:
+    names = [_ESCAPE.sub(_percent_encoded, name) for name in ungrouped(folder.split("/"))]
+    return patterns.from_brackets(names, rest_may_be_empty=True)
+
+
+def _percent_encoded(escape: re.Match[str]) -> str:
+    return "".join(f"%{byte:02x}" for byte in chr(int(escape[1], 16)).encode(errors="replace"))
+
+
+def _actions(project: Project, paths: list[str]) -> Handlers:
+    """A page takes POST when it has form actions."""
+    found = dict(only_get())
+    for path in paths:
+        if path.endswith((".server.js", ".server.ts")):
+            found |= exported_handlers(project, path, {"load": ("get",), "actions": ("post",)})
+    return found
+
+
+PLUGIN = Plugin(routes=routes)

@@ -1,0 +1,79 @@
+"""The server files and route rules of Nitro, which Nuxt is built on too."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from edge_sync.infer.values import (
+    UNKNOWN,
+    Struct,
+    root_env,
+    text_of,
+)
+from edge_sync.routing import patterns
+from edge_sync.routing.patterns import ANYTHING
+from edge_sync.routing.reading import (
+    exported_handlers,
+    items,
+    member,
+    texts,
+)
+from edge_sync.routing.route import ANY_METHOD, METHODS, Route, unread
+from edge_sync.routing.sites import (
+    Site,
+    diversion,
+    middleware,
+    route_names,
+    ungrouped,
+)
+from edge_sync.workspace.file_kinds import SCRIPTS
+
+_SUFFIXES = re.compile(rf"(?:\.({'|'.join(METHODS)}|connect|trace))?(?:\.(?:dev|prod|prerender))?$")
+
+
+def server_files(site: Site, folder: str) -> Iterator[Route]:
+    for name, prefix in (("api", ["api"]), ("routes", [])):
+        for path, relative in site.files(folder, name):
+            stem, _, extension = relative.rpartition(".")
+            suffixes = _SUFFIXES.search(stem)
+            assert suffixes
+            names = route_names(f"{stem[: suffixes.start()]}.{extension}", SCRIPTS)
+            if names is None or relative.rpartition("/")[2].startswith("-"):
+                continue
+            pattern = patterns.from_brackets(prefix + ungrouped(names), rest_may_be_empty=False)
+            if pattern and pattern[-1].repeats and not pattern[-1].name:
+                pattern = pattern[:-1] + ANYTHING  # `[...]` takes its folder too
+            served = {"default": (suffixes[1] or ANY_METHOD,)}
+            handlers = partial(exported_handlers, site.project, path, served)
+            yield Route("endpoint", pattern, path, read_handlers=handlers)
+    for path, _ in site.files(folder, "middleware"):
+        if path.endswith(SCRIPTS):
+            yield from middleware(site.project, path, rewrites="proxyRequest")
+
+
+def route_rules(site: Site, *keys: str) -> Iterator[Route]:
+    rules = site.setting(*keys, "routeRules")
+    if rules and not (isinstance(rules, Struct) and rules.closed):
+        yield unread(site.config)
+    for source, rule in rules.members.items() if isinstance(rules, Struct) else ():
+        settings = rule.load()
+        if not isinstance(settings, Struct):
+            yield unread(site.config, patterns.from_colons(source))
+        elif "redirect" in settings.members:
+            yield from diversion("redirect", source, _target(settings, "redirect"), site.config)
+        elif "proxy" in settings.members:
+            yield from diversion("rewrite", source, _target(settings, "proxy"), site.config)
+
+
+def _target(settings: Struct, key: str) -> str:
+    value = member(settings, key)
+    return text_of((member(value, "to") if isinstance(value, Struct) else value) or UNKNOWN) or ""
+
+
+def listed_handlers(site: Site, *keys: str) -> Iterator[Route]:
+    """Handlers that the config gives a route, wherever their files are."""
+    for entry in items(site.setting(*keys), root_env(site.project)):
+        for path in texts(member(entry, "route")):
+            yield unread(site.config, patterns.below(path), "endpoint")

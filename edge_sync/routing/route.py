@@ -1,0 +1,76 @@
+"""One line of an app's route table, as a plug-in states it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from edge_sync.routing.patterns import ANYTHING, Pattern, shown
+from edge_sync.syntax.code import Code
+
+METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
+ANY_METHOD = "*"
+
+# A `file` is served as it is. `unread` stands for a part of the table that could not be read.
+Kind = Literal["page", "endpoint", "file", "redirect", "rewrite", "unread"]
+
+
+class Handler(NamedTuple):
+    code: Code | None  # the function; else the expression or the file that stands for it
+    middleware: tuple[Code, ...] = ()  # what wraps it or runs before it, outermost first
+
+
+Handlers = Mapping[str, Handler]  # by method, in lower case
+
+
+def only_get() -> Handlers:
+    return {"get": Handler(None)}
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    kind: Kind
+    pattern: Pattern
+    file: str
+    code: Code | None = None  # its declaration; None where the file's name declares it
+    read_handlers: Callable[[], Handlers] = dict  # none for a page that only the browser knows
+    base: Pattern = ()  # the app's base path, which its own router and client add for a caller
+    floats: bool = False  # we did not find where it is mounted, so `pattern` may be only its end
+    target: str = ""  # of a redirect or a rewrite, where that is known
+    only: Literal["page", "endpoint", ""] = ""  # what a redirect or an unread part can stand for
+    body: tuple[Code, ...] = ()  # what it shows or runs: by this it is known under another path
+
+    @property
+    def serves(self) -> bool:
+        return self.kind in ("page", "endpoint", "file")
+
+    @property
+    def path(self) -> str:
+        return shown(self.base + self.pattern)
+
+    @property
+    def line(self) -> int:
+        return self.code.line if self.code else 1
+
+    @cached_property
+    def handlers(self) -> Handlers:
+        """ANY_METHOD is among them unless the methods are known in full."""
+        return self.read_handlers()
+
+    def handler(self, method: str) -> Handler | None:
+        """What answers `method`. Servers answer HEAD as they do GET."""
+        for name in (method, "get" if method == "head" else method, ANY_METHOD):
+            if name in self.handlers:
+                return self.handlers[name]
+        return None
+
+
+def unread(
+    where: Code | str, pattern: Pattern = ANYTHING, only: Literal["page", "endpoint", ""] = ""
+) -> Route:
+    """Code or a file that may serve `pattern` in a way that we cannot follow."""
+    if isinstance(where, str):
+        return Route("unread", pattern, where, only=only)
+    return Route("unread", pattern, where.file, where, only=only)
