@@ -29,9 +29,9 @@ _EMPTY = """\
 %sconst tools%s = [];
 
 for (const tool of tools) {
-  // There is no document on a server.
-  const registered = globalThis.document?.modelContext?.registerTool(tool);
-  Promise.resolve(registered).catch((error) => console.error('Cannot register', tool.name, error));
+  // There is no document on a server, and a host that throws must not stop the page.
+  const register = async () => globalThis.document?.modelContext?.registerTool(tool);
+  register().catch((error) => console.error('Cannot register', tool.name, error));
 }
 """
 

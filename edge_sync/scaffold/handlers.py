@@ -25,8 +25,8 @@ interface ModelContextHost {
 // There is no document on a server, and no modelContext in a browser without WebMCP.
 const context = (globalThis as { document?: unknown }).document as ModelContextHost | undefined;
 for (const tool of [TOOLS]) {
-  const registered = context?.modelContext?.registerTool(tool);
-  Promise.resolve(registered).catch((error) => console.error('Cannot register', tool.name, error));
+  const register = async () => context?.modelContext?.registerTool(tool);
+  register().catch((error) => console.error('Cannot register', tool.name, error));
 }
 """
 

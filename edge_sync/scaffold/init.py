@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import posixpath
 import shlex
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,13 +21,13 @@ from edge_sync.sync import apply
 from edge_sync.sync.journal import Swap
 from edge_sync.tools.index import ToolIndex, index_tools
 from edge_sync.workspace.app import App, open_app
+from edge_sync.workspace.runtime_copies import MARK, old_copies
 
 _WITH_RESOURCES = "@napster-corp/edge-mcp"
 # Each installs `document.modelContext` itself, and would race with the polyfill that ours loads.
 _RUNTIMES = (_WITH_RESOURCES, "@mcp-b/global", "@mcp-b/webmcp-polyfill")
 _SELF_INSTALLING = _RUNTIMES[:2]
 _SCRIPT_TAGS = (*_RUNTIMES, "edge-mcp.iife")
-_OUR_MARK = b"'edge-mcp.runtime'"
 _NOTE_PLACES = 5
 
 
@@ -47,7 +48,7 @@ class InitResult:
 
 
 def init(folder: str | Path = ".", *, framework: str | None = None) -> InitResult:
-    """Write the files that the app lacks. `edge-mcp undo` takes them back."""
+    """Write the files that the app lacks, and renew an old runtime. `undo` takes it back."""
     app = open_app(folder)
     with apply.exclusive(app) as recovered:
         notices = [*app.settings.notices, *recovered]
@@ -61,21 +62,36 @@ def init(folder: str | Path = ".", *, framework: str | None = None) -> InitResul
         if early:
             notices.append("the tools stay where they are; put the import before them")
         swaps, kept = _new_files(app, stack, wanted)
+        swaps += _renewals(app, notices)
         notices += _about_kept(stack, home, wanted)
         swaps += note_swaps(app.root, starter.note(_places(index, home, wanted)), notices)
         apply.write(app, swaps)
     import_in, import_text = stack.loader(home, early=early) if wanted else (None, None)
+    created, updated, same = _by_outcome(swaps)
     return InitResult(
         framework=stack.framework,
         language="TypeScript" if stack.is_typescript else "JavaScript",
-        created=tuple(swap.path for swap in swaps if swap.before is None),
-        updated=tuple(swap.path for swap in swaps if swap.before not in (None, swap.after)),
-        kept=(*kept, *(swap.path for swap in swaps if swap.before == swap.after)),
+        created=tuple(created),
+        updated=tuple(updated),
+        kept=tuple(path for path in kept + same if path not in updated),
         install=() if runtime else _install(stack, home),
         import_in=import_in,
         import_text=import_text,
         notices=tuple(notices),
     )
+
+
+def _by_outcome(swaps: list[Swap]) -> tuple[list[str], list[str], list[str]]:
+    """The paths that are created, updated, and left as they were."""
+    created, updated, same = [], [], []
+    for swap in swaps:
+        if swap.before is None:
+            created.append(swap.path)
+        elif swap.before != swap.after:
+            updated.append(swap.path)
+        else:
+            same.append(swap.path)
+    return created, updated, same
 
 
 def init_text(result: InitResult) -> str:
@@ -102,19 +118,23 @@ def _home(stack: Stack, index: ToolIndex) -> str:
 
 def _other_runtime(stack: Stack, home: str) -> str | None:
     """A package or a file that does the runtime's job, apart from the file that we would write."""
-    if package := next((name for name in _RUNTIMES if name in stack.packages), None):
-        return package
-    for path in sorted(stack.files.paths - {f"{home}/runtime.js"}):
-        if path.startswith("../") or not path.endswith((".js", ".mjs", ".html")):
-            continue
-        content = stack.files.read(path) or b""
-        if path.endswith(".html") and any(tag.encode() in content for tag in _SCRIPT_TAGS):
-            return f"loaded by {path}"
-        if _OUR_MARK in content:
-            return path
-    return (
-        stack.existing(f"{home}/runtime") if f"{home}/runtime.js" not in stack.files.paths else None
-    )
+    for package in _RUNTIMES:
+        if package in stack.packages:
+            return package
+    ours = f"{home}/runtime.js"
+    for path in sorted(stack.files.paths - {ours}):
+        if found := _runtime_in(stack, path):
+            return found
+    return None if ours in stack.files.paths else stack.existing(f"{home}/runtime")
+
+
+def _runtime_in(stack: Stack, path: str) -> str | None:
+    if path.startswith("../") or not path.endswith((".js", ".mjs", ".html")):
+        return None
+    content = stack.files.read(path) or b""
+    if path.endswith(".html") and any(tag.encode() in content for tag in _SCRIPT_TAGS):
+        return f"loaded by {path}"
+    return path if MARK in content else None
 
 
 def _files(stack: Stack, index: ToolIndex, home: str, runtime: str | None) -> dict[str, str]:
@@ -124,9 +144,9 @@ def _files(stack: Stack, index: ToolIndex, home: str, runtime: str | None) -> di
     if runtime and not has_folder:
         return {}
     files, imports = _runtime_files(stack, runtime)
-    suffix = "" if stack.is_typescript else ".js"
+    registrar, suffix = ("./tools", "") if stack.is_typescript else ("./tools/index.js", ".js")
     if has_folder:
-        imports.append("./tools" if stack.is_typescript else "./tools/index.js")
+        imports.append(registrar)
         files[f"tools/index.{stack.extension}"] = empty_registrar(stack.is_typescript)
     if runtime in (None, _WITH_RESOURCES):
         module = runtime or (None if stack.framework == "html" else "./runtime.js")
@@ -162,12 +182,24 @@ def _new_files(app: App, stack: Stack, wanted: dict[str, str]) -> tuple[list[Swa
     return swaps, kept
 
 
+def _renewals(app: App, notices: list[str]) -> Iterator[Swap]:
+    for copy in old_copies(app.tree):
+        if copy.form and not (app.root / copy.path).is_symlink():
+            yield Swap(copy.path, copy.content, starter.renewed(copy))
+        else:
+            notices.append(
+                f"{copy.path} is an edited copy of an old runtime, which throws on a frozen"
+                " modelContext; delete it and run again to renew it"
+            )
+
+
 def _about_kept(stack: Stack, home: str, wanted: dict[str, str]) -> Iterator[str]:
     runtime, entry = f"{home}/runtime.js", stack.existing(f"{home}/index")
     if runtime not in wanted:
         return
-    content = stack.files.read(runtime)
-    if content is not None and content.splitlines() != wanted[runtime].encode().splitlines():
+    is_old = any(copy.path == runtime for copy in old_copies(stack.files))
+    lines = (stack.files.read(runtime) or b"").removeprefix(BOM_UTF8).splitlines()
+    if lines not in ([], wanted[runtime].encode().splitlines()) and not is_old:
         yield f"{runtime} differs from this release's; delete it and run again to renew it"
     if entry and b"./runtime" not in (stack.files.read(entry) or b""):
         yield f"{entry} does not load the runtime; start it with `import './runtime.js';`"

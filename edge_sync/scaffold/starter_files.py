@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from pathlib import Path
 from string import Template
+
+from edge_sync.workspace.runtime_copies import OldCopy
 
 _FOLDER = Path(__file__).with_name("starter")
 
@@ -19,6 +22,14 @@ def script_runtime() -> str:
     header, body = re.split(r"(?m)^import .*\n", shipped("runtime.js"))
     body = re.sub(r"(?m)^export ", "", body)
     return f"{header}// Load the polyfill first.\n(() => {{\n'use strict';\n{body}}})();\n"
+
+
+def renewed(copy: OldCopy) -> bytes:
+    """Today's runtime, in the form of an unedited old copy and with its line ends and BOM."""
+    text = (script_runtime() if copy.form == "script" else shipped("runtime.js")).encode()
+    if b"\r\n" in copy.content:
+        text = text.replace(b"\n", b"\r\n")
+    return BOM_UTF8 + text if copy.content.startswith(BOM_UTF8) else text
 
 
 def entry(specifiers: Sequence[str]) -> str:

@@ -157,11 +157,13 @@ def test_registering_and_unregistering_announce_the_list(run):
         return [sizes, a.listeners.size];""") == [[1, 0], 0]
 
 
-def test_a_resource_without_a_getter_is_refused(run):
-    script = (
-        "try { context.registerResource({ uri: 'u' }); } catch (error) { return error.message; }"
-    )
-    assert "`get`" in run(script)
+def test_a_resource_without_a_getter_is_refused_in_the_console(run):
+    errors, listed = run("""
+        const errors = [];
+        console.error = (...parts) => errors.push(parts.at(-1).message);
+        context.registerResource({ uri: 'u' })();
+        return [errors, context.getResources()];""")
+    assert "`get`" in errors[0] and listed == []
 
 
 def test_the_dropped_hints_survive_and_destructive_implies_consequential(run):

@@ -1,11 +1,13 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
 from edge_sync import list_tools, undo
 from edge_sync.errors import EdgeError
+from edge_sync.scaffold import starter_files
 from edge_sync.scaffold.init import init
 from edge_sync.scaffold.note import END, START
 from tests.scratch import SHOP
@@ -216,3 +218,36 @@ def test_a_manifest_with_a_byte_order_mark_reads_the_same(vite):
     vite.write({"package.json": manifest("next", "@w3c/webmcp-polyfill").encode("utf-8-sig")})
     result = init(vite.root)
     assert (result.framework, result.install) == ("next", ())
+
+
+RELEASED = Path(__file__).with_name("released").joinpath("runtime.js.txt").read_text("utf-8")
+RUNTIME = "src/edge-mcp/runtime.js"
+
+
+@pytest.mark.parametrize("saved", [b"%s", b"\xef\xbb\xbf%s"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_an_unedited_old_runtime_is_renewed_as_it_was_saved(vite, saved, line_end):
+    init(vite.root)
+    old, new = (saved % t.replace("\n", line_end).encode() for t in (RELEASED, vite.read(RUNTIME)))
+    result = init(vite.commit({RUNTIME: old.rstrip()}).root)
+    assert (result.updated, result.notices, RUNTIME in result.kept) == ((RUNTIME,), (), False)
+    assert vite.read(RUNTIME).encode() == new
+    again = init(vite.root)
+    assert (again.updated, again.notices) == ((), ())
+
+
+def test_an_old_runtime_for_a_script_tag_is_renewed_as_one(repo, monkeypatch):
+    init(repo.write({"index.html": "<p>"}).root)
+    new = repo.read("edge-mcp/runtime.js")
+    with monkeypatch.context() as patch:
+        patch.setattr(starter_files, "shipped", lambda _: RELEASED)
+        repo.commit({"edge-mcp/runtime.js": starter_files.script_runtime().encode()})
+    assert init(repo.root).updated == ("edge-mcp/runtime.js",)
+    assert repo.read("edge-mcp/runtime.js") == new
+
+
+def test_an_edited_old_runtime_is_kept_with_a_notice(vite):
+    init(vite.root)
+    result = init(vite.commit({RUNTIME: RELEASED.replace("#7c5cff", "teal").encode()}).root)
+    (notice,) = result.notices
+    assert "edited copy of an old runtime" in notice and vite.status() == []

@@ -2,53 +2,94 @@
 // the hints that they drop, and a debug log. Tools do not depend on it. Written by `edge-mcp init`.
 import '@w3c/webmcp-polyfill/auto';
 
-// State lives on the model context, so that a second copy of this file shares it.
+// State lives on the window, so that a second copy of this file shares it.
 const INSTALLED = Symbol.for('edge-mcp.runtime');
 const TOOL_MEMBERS = ['name', 'title', 'description', 'inputSchema', 'outputSchema', 'annotations'];
+const EVENT_METHODS = ['addEventListener', 'removeEventListener', 'dispatchEvent'];
+const nothing = () => {};
 
 export function isBrowserEnvironment() {
-  return typeof window !== 'undefined' && typeof document !== 'undefined';
+  return attempt(() => typeof window !== 'undefined' && typeof document !== 'undefined') ?? false;
 }
 
 export function getModelContext() {
   if (!isBrowserEnvironment()) return undefined;
-  const context = document.modelContext ?? navigator.modelContext;
-  if (context && !context[INSTALLED]) {
-    context[INSTALLED] = true;
-    watchTools(context);
-    if (!context.registerResource) Object.assign(context, resourceMethods(context));
-  }
+  const context = attempt(() => document.modelContext ?? globalThis.navigator?.modelContext);
+  if (context) attempt(() => extended(context));
   return context;
 }
 
 export function getModelContextWithResources() {
-  return getModelContext();
+  const context = getModelContext();
+  return context ? attempt(() => extended(context)) : undefined;
 }
 
 export function registerResource(resource) {
-  return getModelContext()?.registerResource(resource) ?? (() => {});
+  return attempt(() => getModelContextWithResources()?.registerResource(resource)) ?? nothing;
 }
 
 export function getResources() {
-  return getModelContext()?.getResources() ?? [];
+  return attempt(() => getModelContextWithResources()?.getResources()) ?? [];
 }
 
 export async function readResource(uri) {
-  const context = getModelContext();
+  const context = getModelContextWithResources();
   if (!context) throw unknownResource(uri);
   return context.readResource(uri);
 }
 
 export function subscribeResource(uri, handler) {
-  return getModelContext()?.subscribeResource(uri, handler) ?? (() => {});
+  return attempt(() => getModelContextWithResources()?.subscribeResource(uri, handler)) ?? nothing;
 }
 
 export function setDebug(on) {
-  if (isBrowserEnvironment()) window.__EDGE_MCP_DEBUG__ = on;
+  if (isBrowserEnvironment()) attempt(() => (window.__EDGE_MCP_DEBUG__ = on));
+}
+
+/** What `step` returns. A failure goes to the console: the page must work without its tools. */
+function attempt(step) {
+  try {
+    return step();
+  } catch (error) {
+    report(error);
+    return undefined;
+  }
+}
+
+function report(error) {
+  console.error('[edge-mcp]', error);
 }
 
 function log(text, ...values) {
-  if (window.__EDGE_MCP_DEBUG__) console.log('%c[edge-mcp]%c %s', 'color: #7c5cff', '', text, ...values);
+  if (!attempt(() => window.__EDGE_MCP_DEBUG__)) return;
+  attempt(() => console.log('%c[edge-mcp]%c %s', 'color: #7c5cff', '', text, ...values));
+}
+
+/** `context` with our methods on it, or an object that stands for it if it cannot take them. */
+function extended(context) {
+  const known = (window[INSTALLED] ??= new WeakMap());
+  if (known.has(context)) return known.get(context);
+  const target = Object.isExtensible(context) ? context : standIn(context);
+  known.set(context, target);
+  attempt(() => watchTools(target));
+  if (!target.registerResource) {
+    if (EVENT_METHODS.some((name) => !target[name])) forward(target, new EventTarget(), EVENT_METHODS);
+    Object.assign(target, resourceMethods(target));
+  }
+  return target;
+}
+
+function standIn(context) {
+  const names = ['registerTool', 'getTools', 'executeTool', 'registerResource', 'getResources'];
+  return forward({}, context, [...names, 'readResource', 'subscribeResource', ...EVENT_METHODS]);
+}
+
+function forward(target, source, names) {
+  for (const name of names) {
+    const method = attempt(() => source[name]?.bind(source));
+    if (method) target[name] = method;
+  }
+  return target;
 }
 
 function watchTools(context) {
@@ -57,7 +98,8 @@ function watchTools(context) {
   // In order of arrival: of two with one name, the browser keeps the earlier.
   const registrations = new Set();
 
-  context.registerTool = async (tool, options) => {
+  // Reflect.set leaves a read-only method as it is, where an assignment would throw.
+  Reflect.set(context, 'registerTool', async (tool, options) => {
     const { destructiveHint, idempotentHint } = tool?.annotations ?? {};
     const hints = Object.entries({ destructiveHint, idempotentHint }).filter(([, v]) => v !== undefined);
     const registration = { name: tool?.name, hints: Object.fromEntries(hints) };
@@ -74,10 +116,10 @@ function watchTools(context) {
       registrations.delete(registration);
       throw error;
     }
-  };
+  });
 
   if (!list) return;
-  context.getTools = async (options) => {
+  Reflect.set(context, 'getTools', async (options) => {
     const tools = await list(options);
     for (const tool of tools) {
       const isOurs = (tool.source ?? tool.window ?? window) === window;
@@ -85,10 +127,10 @@ function watchTools(context) {
       if (!hints || !Object.keys(hints).length) continue;
       // Changed in place: `executeTool` takes only the very object that the browser made.
       const value = { ...tool.annotations, ...hints };
-      Object.defineProperty(tool, 'annotations', { value, enumerable: true, configurable: true });
+      Reflect.defineProperty(tool, 'annotations', { value, enumerable: true, configurable: true });
     }
     return tools;
-  };
+  });
 }
 
 /** A copy of `tool` that logs its calls, and asks for confirmation in the standard's word too. */
@@ -115,33 +157,32 @@ function adapt(tool) {
 
 function resourceMethods(context) {
   const entries = new Map();
-  const announce = () => context.dispatchEvent(new Event('resourcelistchanged'));
+  const announce = () => attempt(() => context.dispatchEvent(new Event('resourcelistchanged')));
+  const register = (resource) => {
+    if (typeof resource?.uri !== 'string' || !resource.uri || typeof resource.get !== 'function') {
+      throw new TypeError('A resource needs a `uri` string and a `get` function');
+    }
+    const { uri } = resource;
+    const entry = { resource, stop: follow(context, resource) };
+    entries.get(uri)?.stop();
+    entries.set(uri, entry);
+    log(`registered resource "${uri}"`);
+    announce();
+    return () => {
+      if (entries.get(uri) !== entry) return;
+      entries.delete(uri);
+      entry.stop();
+      log(`unregistered resource "${uri}"`);
+      announce();
+    };
+  };
+  const info = ({ uri, name, description, mimeType }) => ({ uri, name, description, mimeType });
   return {
     registerResource(resource) {
-      if (typeof resource?.uri !== 'string' || !resource.uri || typeof resource.get !== 'function') {
-        throw new TypeError('A resource needs a `uri` string and a `get` function');
-      }
-      const { uri } = resource;
-      const entry = { resource, stop: follow(context, resource) };
-      entries.get(uri)?.stop();
-      entries.set(uri, entry);
-      log(`registered resource "${uri}"`);
-      announce();
-      return () => {
-        if (entries.get(uri) !== entry) return;
-        entries.delete(uri);
-        entry.stop();
-        log(`unregistered resource "${uri}"`);
-        announce();
-      };
+      return attempt(() => register(resource)) ?? nothing;
     },
     getResources() {
-      return [...entries.values()].map(({ resource: { uri, name, description, mimeType } }) => ({
-        uri,
-        name,
-        description,
-        mimeType,
-      }));
+      return [...entries.values()].flatMap(({ resource }) => attempt(() => info(resource)) ?? []);
     },
     async readResource(uri) {
       if (!entries.has(uri)) throw unknownResource(uri);
@@ -150,11 +191,17 @@ function resourceMethods(context) {
       return value;
     },
     subscribeResource(uri, handler) {
-      const listener = ({ detail }) => detail.uri === uri && handler(detail);
-      context.addEventListener('resourceupdated', listener);
+      const listener = async ({ detail }) => {
+        try {
+          if (detail.uri === uri) await handler(detail);
+        } catch (error) {
+          report(error);
+        }
+      };
+      attempt(() => context.addEventListener('resourceupdated', listener));
       log(`resource "${uri}": consumer subscribed`);
       return () => {
-        context.removeEventListener('resourceupdated', listener);
+        attempt(() => context.removeEventListener('resourceupdated', listener));
         log(`resource "${uri}": consumer unsubscribed`);
       };
     },
@@ -177,13 +224,14 @@ function follow(context, resource) {
     log(`resource "${uri}" changed →`, value);
     context.dispatchEvent(new CustomEvent('resourceupdated', { detail: { uri, value } }));
   };
-  const unsubscribe = resource.subscribe?.(() => {
+  const onChange = () => {
     if (!stopped) push().catch((error) => console.error('[edge-mcp] cannot read %s:', uri, error));
-  });
+  };
+  const subscription = attempt(() => resource.subscribe?.(onChange));
   return () => {
     stopped = true;
-    if (typeof unsubscribe === 'function') unsubscribe();
-    else unsubscribe?.unsubscribe?.(); // an Observable's subscription
+    // A function, or an Observable's subscription.
+    attempt(() => (typeof subscription === 'function' ? subscription() : subscription?.unsubscribe?.()));
   };
 }
 
@@ -206,7 +254,7 @@ function unknownResource(uri) {
 
 if (isBrowserEnvironment()) {
   getModelContext();
-  window.EdgeMCP ??= {
+  const helpers = {
     getModelContext,
     getModelContextWithResources,
     getResources,
@@ -216,4 +264,5 @@ if (isBrowserEnvironment()) {
     setDebug,
     subscribeResource,
   };
+  attempt(() => (window.EdgeMCP ??= helpers));
 }
