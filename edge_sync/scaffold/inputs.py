@@ -11,6 +11,7 @@ from edge_sync.infer.schema.exact import REVIVER, convert
 from edge_sync.infer.schema.refusals import Inexpressible
 from edge_sync.infer.types.values import Shape
 from edge_sync.infer.values import Const
+from edge_sync.scaffold import results
 from edge_sync.scaffold.spelling import Style
 from edge_sync.scaffold.target import Argument, Operation
 
@@ -45,7 +46,7 @@ def inputs_of(operation: Operation, style: Style) -> Inputs:
 
 def may_destructure(operation: Operation) -> bool:
     """Not if a parameter's name would hide one that `execute` uses."""
-    used = {operation.access.root, "input", "result", "toJson", "JSON", "Date", "URL", "Set"}
+    used = {operation.access.root, "input", "Date", "URL", *results.NAMES}
     return used.isdisjoint(one.input.name for one in operation.arguments)
 
 
@@ -122,15 +123,19 @@ def _revived(value: str, schema: Schema, style: Style, may_be_absent: bool = Fal
     options = schema.get("anyOf", [schema])
     real = [one for one in options if one != {"type": "null"}]
     if len(real) > 1:
-        # The app takes the text as it is.
-        marked = [one for one in real if _has_reviver(one)]
-        takes_text = any("string" in one.get("type", "") for one in real if one.keys() == {"type"})
-        if takes_text and all(one.get("type") == "string" for one in marked):
+        if _takes_the_text(real):
             return value
         raise _Unrevivable
     made = _made(value, real[0], style)
     is_nullable = len(options) > 1 or "null" in real[0].get("type", "")
     return f"{value} == null ? {value} : {made}" if may_be_absent or is_nullable else made
+
+
+def _takes_the_text(options: list[Schema]) -> bool:
+    """Whether a union such as `Date | string` accepts the JSON as it is."""
+    marked = [one for one in options if _has_reviver(one)]
+    takes_text = any("string" in one["type"] for one in options if one.keys() == {"type"})
+    return takes_text and all(one.get("type") == "string" for one in marked)
 
 
 def _made(value: str, schema: Schema, style: Style) -> str:
@@ -142,6 +147,10 @@ def _made(value: str, schema: Schema, style: Style) -> str:
         raise _Unrevivable
     if "items" in schema:
         return f"{value}.map((item) => ({_revived('item', schema['items'], style)}))"
+    return _made_object(value, schema, style)
+
+
+def _made_object(value: str, schema: Schema, style: Style) -> str:
     entries = [f"...{value}"]
     for name, part in schema["properties"].items():
         if _has_reviver(part):

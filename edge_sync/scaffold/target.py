@@ -15,25 +15,21 @@ from edge_sync.infer.types import inference
 from edge_sync.infer.types import jsdoc as js_types
 from edge_sync.infer.values import (
     Env,
-    Foreign,
     Function,
-    Items,
     Lazy,
     Member,
     Parameter,
     Primitive,
-    Struct,
     Value,
-    options,
     ready,
 )
+from edge_sync.scaffold.returned import Returned, returned_by
 from edge_sync.syntax import compare, definitions, jsdoc
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
 from edge_sync.workspace.file_kinds import SCRIPTS, is_typescript
 
-_BEYOND_JSON = ("Map", "ReadonlyMap", "Set", "ReadonlySet", "bigint")
 _NAMES = ("type_identifier", "identifier", "this_type", "comment")
 
 
@@ -52,9 +48,7 @@ class Operation:
     is_reachable: bool  # False where it lives in a component or the like, and `access` works there
     doc: jsdoc.Doc
     arguments: list[Argument]
-    returns: bool
-    may_be_async: bool
-    outgrows_json: bool  # whether its result holds a Map, a Set or a bigint
+    returned: Returned
 
 
 def find_operation(project: Project, path: str, symbol: str) -> Operation:
@@ -64,50 +58,66 @@ def find_operation(project: Project, path: str, symbol: str) -> Operation:
         raise EdgeError(f"{path} {reason}; name the file that defines {symbol}")
     definition = _definition(module, symbol, project)
     code, way = definitions.function_in(definition), _way(definition, symbol, project)
-    seen = way[1] if way else None
+    access, seen = way or (call_path.in_place(definition), None)
     own = calls.function(code, project.env) if code else None
     function = seen if isinstance(seen, Function) else own
     if problem := _problem(definition, function, way is not None):
         raise EdgeError(f"{definition.file}:{definition.line}: {symbol} {problem}")
     assert function
-    signatures = (one.code.parent.parent for one in function.parameters or () if one.code)
+    doc = _doc(definition, function)
+    returned = returned_by(own or function, code or function.code)
+    arguments = _arguments(function, doc)
+    return Operation(definition, symbol, access, way is not None, doc, arguments, returned)
+
+
+def _doc(definition: Code, function: Function) -> jsdoc.Doc:
+    """The JSDoc of the definition, of the function that it names, or of that one's signature."""
+    signatures = [one.code.parent.parent for one in function.parameters or () if one.code]
     homes = map(definitions.named, filter(None, (function.code, *signatures)))
-    doc = next((doc for doc in map(jsdoc.doc_of, (definition, *homes)) if doc.code), jsdoc.Doc())
-    return Operation(
-        definition,
-        symbol,
-        way[0] if way else call_path.in_place(definition),
-        way is not None,
-        doc,
-        _arguments(function, doc),
-        *_result(code or function.code),
-        _outgrows_json(_result_type(own or function)),
-    )
+    for doc in map(jsdoc.doc_of, (definition, *homes)):
+        if doc.code:
+            return doc
+    return jsdoc.Doc()
 
 
 def _definition(module: Module, symbol: str, project: Project) -> Code:
-    first, *others = symbol.split(".")
-    named = definitions.definitions(module, symbol.rpartition(".")[2])
-    named = [code for code in named if not definitions.is_type(code)]
-    found = [code for code in named if definitions.qualified(code) == symbol]
-    loose = (code for code in named if not others or definitions.addressed(code) == symbol)
-    found = found or [code for code in loose if definitions.function_in(code)]
-    if len(names := sorted(set(map(definitions.qualified, found)))) > 1:
+    found = _definitions_named(module, symbol)
+    names = sorted(set(map(definitions.qualified, found)))
+    if len(names) > 1:
         raise EdgeError(f"{module.path} has more than one {symbol}; name one of {', '.join(names)}")
-    if found := [code for code in found if definitions.function_in(code)] or found:
-        return found[-1]
-    # `cart.add`, where `cart` is an instance or what a factory made.
+    if found:
+        functions = list(filter(definitions.function_in, found))
+        return (functions or found)[-1]
+    if method := _method_of_a_value(module, symbol, project):
+        return method
+    known = map(definitions.addressed, filter(definitions.body_of, compare.all_definitions(module)))
+    near = difflib.get_close_matches(symbol, list(known), 1)
+    hint = f"did you mean {near[0]}?" if near else "name a function or a `store.method` in it"
+    raise EdgeError(f"{module.path} defines no {symbol}; {hint}")
+
+
+def _definitions_named(module: Module, symbol: str) -> list[Code]:
+    """Those with exactly this name, or else the functions that go by it."""
+    exact, loose = [], []
+    for code in definitions.definitions(module, symbol.rpartition(".")[2]):
+        if definitions.is_type(code):
+            continue
+        if definitions.qualified(code) == symbol:
+            exact.append(code)
+        elif "." not in symbol or definitions.addressed(code) == symbol:
+            loose.append(code)
+    return exact or list(filter(definitions.function_in, loose))
+
+
+def _method_of_a_value(module: Module, symbol: str, project: Project) -> Code | None:
+    """`cart.add`, where `cart` is an instance or what a factory made."""
+    first, *others = symbol.split(".")
     value = call_path.top_level_value(module, first, project)
     for name in others:
         value = value and objects.member(value, name, module.root, project.env).load()
     if others and isinstance(value, Function) and value.code:
         return definitions.named(value.code)
-    known = [
-        definitions.addressed(c) for c in compare.all_definitions(module) if definitions.body_of(c)
-    ]
-    near = difflib.get_close_matches(symbol, known, 1)
-    hint = f"did you mean {near[0]}?" if near else "name a function or a `store.method` in it"
-    raise EdgeError(f"{module.path} defines no {symbol}; {hint}")
+    return None
 
 
 def _way(definition: Code, symbol: str, project: Project) -> tuple[Access, Value] | None:
@@ -124,34 +134,42 @@ def _problem(definition: Code, function: Function | None, is_reachable: bool) ->
         return "is not a function whose parameters can be read; name a function or a method"
     if definitions.is_member(definition) and definitions.is_private(definition):
         return "is private; name a public method"
-    if function.parameters is None:
-        return "has no single signature; wrap it in a function that has one, and name that"
-    if any(one.code and one.code.parent.node.has_error for one in function.parameters):
-        return "does not parse; correct it"
-    if definition.has("*") or (function.code and function.code.has("*")):
-        return "is a generator; wrap it in a function that returns its values, and name that"
+    if problem := _signature_problem(definition, function):
+        return problem
     is_top = definition in definitions.top_level(definition.module)
     if not is_reachable and is_top and definition.file.endswith(SCRIPTS):
         return "is not exported; export it, so that a tool can import it"
     return None
 
 
+def _signature_problem(definition: Code, function: Function) -> str | None:
+    if function.parameters is None:
+        return "has no single signature; wrap it in a function that has one, and name that"
+    if any(one.code and one.code.parent.node.has_error for one in function.parameters):
+        return "does not parse; correct it"
+    if definition.has("*") or (function.code and function.code.has("*")):
+        return "is a generator; wrap it in a function that returns its values, and name that"
+    return None
+
+
 def _arguments(function: Function, doc: jsdoc.Doc) -> list[Argument]:
-    parameters, env = function.parameters or [], function.env
-    if function.code and (bounds := _bounds(function.code, env)):
-        env = env.inner(bounds)
-        parameters = calls.function(function.code, env).parameters or []
+    parameters, env = _bounded(function)
     listed = [one for name, one in doc.params().items() if "." not in name]
     found: list[Argument] = []
     for index, parameter in enumerate(parameters):
-        code = parameter.code
-        pattern = (code.field("pattern") or code) if code else None
-        name = pattern.children[0].text if pattern and parameter.rest else parameter.name
+        name = _parameter_name(parameter)
         if not name.replace("$", "_").isidentifier():  # a pattern, which only JSDoc can name
             name = listed[index].name if len(listed) == len(parameters) else "options"
-        name += str(index + 1) if name in (one.input.name for one in found) else ""
+        if any(one.input.name == name for one in found):
+            name += str(index + 1)
         found.append(_argument(name, parameter, doc, env))
     return found
+
+
+def _parameter_name(parameter: Parameter) -> str:
+    if parameter.code and parameter.rest:
+        return (parameter.code.field("pattern") or parameter.code).children[0].text
+    return parameter.name
 
 
 def _argument(name: str, parameter: Parameter, doc: jsdoc.Doc, env: Env) -> Argument:
@@ -163,12 +181,25 @@ def _argument(name: str, parameter: Parameter, doc: jsdoc.Doc, env: Env) -> Argu
         stated = js_types.parameter_type(doc, told, env)
         optional = parameter.optional or told.optional
         member = Member(name, code, ready(stated) if stated else load, optional)
-    plain = None
-    if written and "\n" not in written.text and not any(c.kind in _NAMES for c in written.walk()):
-        plain = written.children[0].text
-    elif not written and type(value := member.load()) is Primitive:
-        plain = value.name
-    return Argument(member, parameter.rest, plain, evaluate(default, env) if default else None)
+    value = evaluate(default, env) if default else None
+    return Argument(member, parameter.rest, _plain_type(written, member), value)
+
+
+def _plain_type(written: Code | None, member: Member) -> str | None:
+    if written is None:
+        value = member.load()
+        return value.name if type(value) is Primitive else None
+    if "\n" in written.text or any(code.kind in _NAMES for code in written.walk()):
+        return None
+    return written.children[0].text
+
+
+def _bounded(function: Function) -> tuple[list[Parameter], Env]:
+    """Its parameters, read with each type parameter as its constraint where that is right."""
+    if function.code and (bounds := _bounds(function.code, function.env)):
+        env = function.env.inner(bounds)
+        return calls.function(function.code, env).parameters or [], env
+    return function.parameters or [], function.env
 
 
 def _bounds(function: Code, env: Env) -> dict[Code, Lazy]:
@@ -180,31 +211,3 @@ def _bounds(function: Code, env: Env) -> dict[Code, Lazy]:
         for one in (declared.children if declared else ())
         if (constraint := one.child("constraint")) and mentions.count(one.children[0].text) == 1
     }
-
-
-def _result(function: Code | None) -> tuple[bool, bool]:
-    """Whether it gives anything back, and whether that may have to be awaited."""
-    if function is None:
-        return True, True
-    if written := function.field("return_type"):
-        text = "".join(written.text.lstrip(":").split())
-        return text not in ("void", "Promise<void>"), function.has("async") or "Promise" in text
-    returns = bool(calls.return_expressions(function)) or function.field("body") is None
-    return returns, returns or function.has("async")
-
-
-def _result_type(function: Function) -> Value:
-    written = function.code.field("return_type") if function.code else None
-    return types.read_type(written, function.env) if written else calls.returned(function, [])
-
-
-def _outgrows_json(value: Value, depth: int = 3) -> bool:
-    parts: list[Lazy | None] = []
-    for one in options(types.awaited(value)):
-        if isinstance(one, Foreign | Primitive) and one.name in _BEYOND_JSON:
-            return True
-        if isinstance(one, Items):
-            parts += [*one.known, one.rest]
-        elif isinstance(one, Struct):
-            parts += [*(member.load for member in one.members.values()), one.rest]
-    return depth > 0 and any(_outgrows_json(load(), depth - 1) for load in parts if load)

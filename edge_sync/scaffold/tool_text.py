@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from edge_sync.scaffold.definitions import Definition
 from edge_sync.scaffold.inputs import Inputs, may_destructure
 from edge_sync.scaffold.neighbours import Neighbours
+from edge_sync.scaffold.results import ResultText
 from edge_sync.scaffold.spelling import Style
 from edge_sync.scaffold.target import Operation
 
@@ -57,7 +58,7 @@ class ToolText:
         style = self.style
         lines = [f"{k}: {style.literal(v, 1, len(k) + 2)}," for k, v in self.definition.items()]
         parameter, opening = self._parameter()
-        body = [line + style.end for line in (*opening, *self._call())]
+        body = [*(line + style.end for line in opening), *self._call()]
         return style.block([*lines, f"async execute({parameter}) {style.block(body, 1)},"], 0)
 
     def _parameter(self) -> tuple[str, list[str]]:
@@ -69,14 +70,20 @@ class ToolText:
         pattern = "input" if is_whole else f"{{ {', '.join(names)} }}"
         if not self.neighbours.is_typed:
             return pattern, []
-        typed, frame = self._input_type(1), self.neighbours.frame
-        fits = "\n" not in typed and self.style.fits(f"async execute({pattern}: {typed}) {{", 1)
-        if fits and not frame.imports and not self.neighbours.share_files:
-            return f"{pattern}: {typed}", []
+        if annotated := self._annotated(pattern):
+            return annotated, []
         # This form suits whatever type the app gives to `execute`.
         given = "given" if is_whole else "input"
         typed = self._input_type(2, len(f"const {pattern} = {given} as ;"))
         return f"{given}: unknown", [f"const {pattern} = {given} as {typed}"]
+
+    def _annotated(self, pattern: str) -> str | None:
+        """The parameter with its type, where that fits on the line and the app states no other."""
+        if self.neighbours.frame.imports or self.neighbours.share_files:
+            return None
+        text = f"{pattern}: {self._input_type(1)}"
+        fits = "\n" not in text and self.style.fits(f"async execute({text}) {{", 1)
+        return text if fits else None
 
     def _input_type(self, depth: int, taken: int = 0) -> str:
         parameters = f"Parameters<{self.operation.access.type}>".replace("'", self.style.quote)
@@ -94,29 +101,8 @@ class ToolText:
         return self.style.block([entry + self.style.end for entry in entries], depth)
 
     def _call(self) -> list[str]:
-        operation, string = self.operation, self.style.string
-        call = f"{operation.access.callee}({', '.join(self.inputs.arguments)})"
-        call = f"await {call}" if operation.may_be_async else call
-        done = string("Done.")
-        wraps = self.neighbours.wraps_results
-        if not wraps and not operation.outgrows_json:
-            return [f"return {call}"] if operation.returns else [call, f"return {done}"]
-        lines, text = [call], done
-        if operation.returns:
-            replacer = [self._replacer()] if operation.outgrows_json else []
-            lines = [f"const result = {call}", *replacer]
-            text = f"JSON.stringify(result{', toJson' * len(replacer)}) ?? {done}"
-        content = f"{{ content: [{{ type: {string('text')}, text: {text} }}] }}"
-        return [*lines, f"return {content if wraps else text}"]
-
-    def _replacer(self) -> str:
-        """Without one, a Map or a Set is `{}`, and a bigint throws after the work is done."""
-        style = self.style
-        lines = [
-            "if (value instanceof Map) return Array.from(value)",
-            "if (value instanceof Set) return Array.from(value)",
-            f"return typeof value === {style.string('bigint')} ? String(value) : value",
-        ]
-        parameters = "_: string, value: unknown" if self.neighbours.is_typed else "_, value"
-        body = style.block([line + style.end for line in lines], 2)
-        return f"const toJson = ({parameters}) => {body}"
+        operation, neighbours = self.operation, self.neighbours
+        text = ResultText(
+            operation.returned, self.style, neighbours.is_typed, neighbours.wraps_results
+        )
+        return text.lines(f"{operation.access.callee}({', '.join(self.inputs.arguments)})")

@@ -166,7 +166,7 @@ def test_the_schema_and_the_level_come_from_the_signature_and_its_jsdoc(shop):
     ],
 )
 def test_a_method_is_called_as_its_store_wants(shop, store, symbol, call):
-    text = called(shop.write({"src/s.ts": store}), f"src/s.ts:{symbol}")
+    text = called(shop.write({"src/s.ts": store, "nuxt.config.ts": ""}), f"src/s.ts:{symbol}")
     assert call in text and "id: { type: 'string' }" in text
 
 

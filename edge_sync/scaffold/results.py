@@ -1,0 +1,113 @@
+"""The statements of `execute` that call the app and hand its result to the agent."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from edge_sync.scaffold.returned import Returned
+from edge_sync.scaffold.spelling import Style
+
+# A parameter of the app's function must not hide these.
+NAMES = frozenset("result response toJson JSON Response Error Object Array String Map Set".split())
+
+
+@dataclass(frozen=True)
+class ResultText:
+    """Each line is whole, with its semicolon; those inside a block are indented."""
+
+    returned: Returned
+    style: Style
+    is_typed: bool
+    wraps: bool  # whether results go back as `{ content: […] }`
+
+    def lines(self, call: str) -> list[str]:
+        lines = self._answer(f"await {call}" if self.returned.may_be_async else call)
+        if not self.returned.may_send:
+            return lines
+        return [
+            "try {",
+            *self._inside(lines),
+            "} catch (error) {",
+            *self._inside(
+                [
+                    "// Only the message: the error of a request may hold its headers.",
+                    self._ended("throw new Error(String(Object(error).message ?? error))"),
+                ]
+            ),
+            "}",
+        ]
+
+    def _answer(self, call: str) -> list[str]:
+        returned, done = self.returned, self.style.string("Done.")
+        if not returned.exists:
+            return [self._ended(call), self._return(done)]
+        if not returned.outgrows_json and not returned.may_hold_response:
+            if not self.wraps:
+                return [self._ended(f"return {call}")]
+            return [*self._result(call), self._return(f"JSON.stringify(result) ?? {done}")]
+        text = "JSON.stringify(result, toJson)"
+        if self.wraps or returned.outgrows_json:
+            value = f"{text} ?? {done}"
+        else:
+            value = f"JSON.parse({text} ?? {self.style.string('null')})"
+        return [*self._result(call), *self._replacer(), self._return(value)]
+
+    def _return(self, text: str) -> str:
+        if self.wraps:
+            text = f"{{ content: [{{ type: {self.style.string('text')}, text: {text} }}] }}"
+        return self._ended(f"return {text}")
+
+    def _result(self, call: str) -> list[str]:
+        if not self.returned.may_be_response:
+            return [self._ended(f"const result = {call}")]
+        reading = [
+            "const response = result",
+            "if (!response.ok) throw new Error(`The server answered ${response.status}`)",
+            "result = await response.clone().json().catch(() => response.text())",
+        ]
+        return [
+            self._ended(f"let result{': unknown' * self.is_typed} = {call}"),
+            "if (result instanceof Response) {",
+            *self._inside([self._ended(line) for line in reading]),
+            "}",
+        ]
+
+    def _replacer(self) -> list[str]:
+        """Without one, a Map or a Set is `{}`, and a bigint throws after the work is done."""
+        body = []
+        if self.returned.outgrows_json:
+            body += [
+                "if (value instanceof Map) return Array.from(value)",
+                "if (value instanceof Set) return Array.from(value)",
+                f"if (typeof value === {self.style.string('bigint')}) return String(value)",
+            ]
+        if self.returned.may_hold_response:
+            return self._replacer_for_responses(body)
+        parameters = "_: string, value: unknown" if self.is_typed else "_, value"
+        return self._function(f"({parameters}) =>", body)
+
+    def _replacer_for_responses(self, others: list[str]) -> list[str]:
+        """It knows a response by its shape, and looks at it before any `toJSON` of its own."""
+        number = self.style.string("number")
+        body = [
+            "const raw = Object(this[key])",
+            "if (raw instanceof Error) return raw.message",
+            f"if (raw.headers && typeof raw.status === {number}) return raw.data ?? raw.body",
+            "if (/headers$/i.test(key) && raw === this[key] && !Array.isArray(raw)) return",
+        ]
+        typed = "this: Record<string, unknown>, key: string, value: unknown"
+        parameters = typed if self.is_typed else "key, value"
+        return [
+            "// The agent gets the data of a response, and never the headers of its request.",
+            *self._function(f"function ({parameters})", body + others),
+        ]
+
+    def _function(self, head: str, body: list[str]) -> list[str]:
+        statements = [self._ended(line) for line in (*body, "return value")]
+        return [f"const toJson = {head} {{", *self._inside(statements), self._ended("}")]
+
+    def _inside(self, lines: list[str]) -> list[str]:
+        return [self.style.indent + line for line in lines]
+
+    def _ended(self, statement: str) -> str:
+        return statement + self.style.end

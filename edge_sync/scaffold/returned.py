@@ -1,0 +1,105 @@
+"""What a function gives back, as far as a tool that passes it on must know."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from edge_sync.infer import calls, types
+from edge_sync.infer.values import (
+    Const,
+    Foreign,
+    Function,
+    Items,
+    Lazy,
+    Primitive,
+    Struct,
+    Value,
+    options,
+)
+from edge_sync.syntax.code import CALLS, Code
+
+_BEYOND_JSON = ("Map", "ReadonlyMap", "Set", "ReadonlySet", "bigint")
+_OPEN_TYPES = ("any", "unknown", "object")
+_DEPTH = 4
+
+
+@dataclass(frozen=True)
+class Returned:
+    exists: bool
+    may_be_async: bool
+    may_send: bool  # whether it may make a request, and so fail with that request's error
+    outgrows_json: bool  # whether it holds a Map, a Set or a bigint
+    may_be_response: bool  # whether it may be the platform's Response, whose body has to be read
+    may_hold_response: bool  # whether a response of any library, or headers, may be in it
+
+
+def returned_by(function: Function, code: Code | None) -> Returned:
+    """`code` is where the function is written, if that is known."""
+    written = function.code.field("return_type") if function.code else None
+    value = types.read_type(written, function.env) if written else calls.returned(function, [])
+    parts = list(_parts(value, _DEPTH))
+    is_data = all(map(_is_data, options(types.awaited(value))))
+    exists, may_be_async = _promises(code)
+    may_be_async |= exists and not is_data  # a library's own type may be one to await
+    may_send = may_be_async and _makes_calls(code)
+    # A declared type does not clear a request: a response fits `{ data: T }`, and `any` fits all.
+    is_unproved = not all(map(_is_data, parts)) or (may_send and written is not None)
+    return Returned(
+        exists,
+        may_be_async,
+        may_send,
+        outgrows_json=any(map(_outgrows_json, parts)),
+        may_be_response=may_send and not is_data,
+        may_hold_response=is_unproved,
+    )
+
+
+def _promises(function: Code | None) -> tuple[bool, bool]:
+    """Whether it gives anything back, and whether that may have to be awaited."""
+    if function is None:
+        return True, True
+    if written := function.field("return_type"):
+        text = "".join(written.text.lstrip(":").split())
+        is_promise = function.has("async") or "Promise" in text
+        return text not in ("void", "Promise<void>"), is_promise
+    returns = bool(calls.return_expressions(function)) or function.field("body") is None
+    return returns, returns or function.has("async")
+
+
+def _makes_calls(function: Code | None) -> bool:
+    body = function.field("body") if function else None
+    if body is None:
+        return True
+    return any(code.kind in CALLS or code.kind == "await_expression" for code in body.walk())
+
+
+def _parts(value: Value, depth: int) -> Iterator[Value | None]:
+    """The value and all that is in it, with None for what lies too deep to be read."""
+    for one in options(types.awaited(value)):
+        yield one
+        for load in filter(None, _inside(one)):
+            yield from _parts(load(), depth - 1) if depth else [None]
+
+
+def _inside(value: Value) -> list[Lazy | None]:
+    if isinstance(value, Items):
+        return [*value.known, value.rest]
+    if isinstance(value, Struct):
+        return [*(member.load for member in value.members.values()), value.rest]
+    return list(value.types) if isinstance(value, Foreign) and _outgrows_json(value) else []
+
+
+def _outgrows_json(value: Value | None) -> bool:
+    return isinstance(value, Foreign | Primitive) and value.name in _BEYOND_JSON
+
+
+def _is_data(value: Value | None) -> bool:
+    """Whether the value itself, apart from what is in it, is known to be no response."""
+    if isinstance(value, Struct):
+        return value.closed and not any(name.lower().endswith("headers") for name in value.members)
+    if isinstance(value, Primitive):
+        return value.name not in _OPEN_TYPES
+    if isinstance(value, Foreign):
+        return not value.package and value.name in ("Date", *_BEYOND_JSON)
+    return isinstance(value, Const | Items)
