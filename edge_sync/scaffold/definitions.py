@@ -41,9 +41,7 @@ def parse_api(file: str | Path) -> ParsedApi:
     tools, notices, problems = [], [], []
     for declared in ApiFile(Path(file)).declared():
         doc = declared.doc
-        if declared.is_generic or doc.has("ignore", "hidden", "internal"):
-            continue
-        if declared.serves_others and not doc.code:
+        if _is_left_out(declared):
             continue
         if not declared.may_be_object:
             if doc.code and not declared.serves_others:
@@ -58,6 +56,12 @@ def parse_api(file: str | Path) -> ParsedApi:
     if problems:
         raise EdgeError("\n".join(problems))
     return ParsedApi(tuple(tools), tuple(notices))
+
+
+def _is_left_out(declared: Declared) -> bool:
+    if declared.is_generic or declared.doc.has("ignore", "hidden", "internal"):
+        return True
+    return declared.serves_others and not declared.doc.code
 
 
 def _from_type(declared: Declared) -> Definition:

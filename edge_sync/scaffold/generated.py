@@ -57,17 +57,23 @@ def scaffold_api(
     problems = _problems(api.tools)
     if problems or validate_only:
         return ScaffoldResult(api.tools, problems, notices=api.notices)
-    folder, notices = Path(out), list(api.notices)
+    written, kept = _write_all(Path(out), _files(api.tools, combined))
+    edited = [f"{path} has been edited, so it is kept; delete it to get a new one" for path in kept]
+    return ScaffoldResult(api.tools, (), tuple(written), tuple(kept), (*api.notices, *edited))
+
+
+def _write_all(folder: Path, texts: dict[str, str]) -> tuple[list[Path], list[Path]]:
+    """The files that are now up to date, and those that are kept because someone edited them."""
     if folder.exists() and not folder.is_dir():
         raise EdgeError(f"{folder} is not a folder; name another with `-o`")
     folder.mkdir(parents=True, exist_ok=True)
-    texts = {folder / name: text for name, text in _files(api.tools, combined).items()}
-    kept = [path for path, text in texts.items() if not _write(path, text)]
-    notices += (
-        f"{path} has been edited, so it is kept; delete it to get a new one" for path in kept
-    )
-    written = tuple(path for path in texts if path not in kept)
-    return ScaffoldResult(api.tools, (), written, tuple(kept), tuple(notices))
+    written, kept = [], []
+    for name, text in texts.items():
+        if _write(folder / name, text):
+            written.append(folder / name)
+        else:
+            kept.append(folder / name)
+    return written, kept
 
 
 def scaffold_text(result: ScaffoldResult) -> str:

@@ -60,20 +60,11 @@ class Neighbours:
 
     def tool_name(self, operation: Operation) -> str:
         names = [tool.name for tool in self.tools if tool.name]
-        holder, _, own = operation.name.rpartition(".")
-        if operation.is_reachable and operation.access.steps:
-            holder = operation.access.root
-        subject = [
-            w for w in words(holder.partition(".")[0]) if w not in ("use", "store", "create")
-        ]
+        own, subject = operation.name.rpartition(".")[2], _subject(operation)
         if sum("." in name for name in names) * 2 >= len(names):
-            file = operation.definition.file
-            home = (
-                posixpath.dirname(file).rpartition("/")[2] if stem(file) == "index" else stem(file)
-            )
             case = _case_of([name.rpartition(".")[2] for name in names], "")
-            return f"{case(' '.join(subject) or home.partition('.')[0] or 'app')}.{case(own)}"
-        return _case_of(names, "")(" ".join([own, *subject] if len(words(own)) == 1 else [own]))
+            return f"{case(subject or _file_subject(operation.definition.file))}.{case(own)}"
+        return _case_of(names, "")(f"{own} {subject}" if len(words(own)) == 1 else own)
 
     def file_for(self, name: str) -> str:
         """In the tools folder, or else beside the example."""
@@ -120,13 +111,35 @@ def neighbours_of(index: ToolIndex, operation: Operation) -> Neighbours:
     folder = max(index.layout.folders, key=nearest, default=None)
     tools = [t for t in index.tools if folder is None or index.layout.folder_of(t.file) == folder]
     model = next((tool for tool in tools if _is_model(tool, index)), None)
-    indexes = (one.path for one in index.registrars if one.folder == folder)
-    # Of several files, it belongs in the one whose tools already use the function's file.
-    akin = [t for t in tools if t.file == file or any(link.place.file == file for link in t.links)]
-    homes = list(dict.fromkeys(tool.file for tool in akin or tools))
-    example = model.file if model else homes[0] if homes else next(indexes, file)
-    example = example if operation.is_reachable else file
+    homes = _homes(tools, file)
+    example = file
+    if operation.is_reachable:
+        example = model.file if model else next(iter(homes + _registrars(index, folder)), file)
     return Neighbours(index, folder, tools, model, example, len(homes) == 1)
+
+
+def _homes(tools: list[Tool], file: str) -> list[str]:
+    """The files that a new tool may join: those whose tools already use `file`, or else all."""
+    akin = [t for t in tools if t.file == file or any(link.place.file == file for link in t.links)]
+    return list(dict.fromkeys(tool.file for tool in akin or tools))
+
+
+def _registrars(index: ToolIndex, folder: str | None) -> list[str]:
+    return [one.path for one in index.registrars if one.folder == folder]
+
+
+def _subject(operation: Operation) -> str:
+    """`cart`, for `useCartStore.add`; empty for a plain function."""
+    holder = operation.name.rpartition(".")[0]
+    if operation.is_reachable and operation.access.steps:
+        holder = operation.access.root
+    found = words(holder.partition(".")[0])
+    return " ".join(word for word in found if word not in ("use", "store", "create"))
+
+
+def _file_subject(file: str) -> str:
+    name = posixpath.basename(posixpath.dirname(file)) if stem(file) == "index" else stem(file)
+    return name.partition(".")[0] or "app"
 
 
 def is_plain(tool: Tool) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator
@@ -21,17 +22,21 @@ _IMPORTS_AGENTS = re.compile(rb"@(?:\./)?AGENTS\.md")
 
 def note_swaps(root: Path, note: str, notices: list[str]) -> Iterator[Swap]:
     """Put `note` in each instructions file that the app has, or in a new AGENTS.md."""
-    found = [root / name for name in _NAMES if (root / name).is_symlink() or (root / name).exists()]
+    found = list(filter(os.path.lexists, (root / name for name in _NAMES)))
     if not found:
         yield Swap(_NAMES[0], None, _with_note(_NAMES[0], b"", note))
-    for path in dict.fromkeys(path.resolve() for path in found):  # one often links to the other
-        if not (path.is_relative_to(root) and path.suffix == ".md" and path.is_file()):
+    for path in dict.fromkeys(map(Path.resolve, found)):  # one often links to the other
+        if not _is_markdown_in(root, path):
             notices.append(f"{path.name} is not a Markdown file in the app, so it gets no note")
             continue
         name, content = path.relative_to(root).as_posix(), path.read_bytes()
         defers = name == "CLAUDE.md" and len(found) > 1 and _IMPORTS_AGENTS.search(content)
         if not defers or _MARKER.search(content):
             yield Swap(name, content, _with_note(name, content, note))
+
+
+def _is_markdown_in(root: Path, path: Path) -> bool:
+    return path.is_relative_to(root) and path.suffix == ".md" and path.is_file()
 
 
 def _with_note(name: str, content: bytes, note: str) -> bytes:

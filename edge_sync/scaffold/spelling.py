@@ -36,20 +36,25 @@ class Style:
 
     def literal(self, value: Any, depth: int = 0, taken: int = 0) -> str:
         """On one line if it fits beside the `taken` columns and holds no table of objects."""
-        if not isinstance(value, dict | list):
-            return self.string(value) if isinstance(value, str) else json.dumps(value)
-        if isinstance(value, dict):
-            # Written plainly, this key would set the object's prototype.
-            keys = [
-                f"[{self.string(k)}]: " if k == "__proto__" else f"{self.key(k)}: " for k in value
-            ]
-            marks, parts = ("{ ", " }") if value else ("{", "}"), list(value.values())
-        else:
-            keys, marks, parts = [""] * len(value), ("[", "]"), value
-        entries = [k + self.literal(p, depth + 1, len(k)) for k, p in zip(keys, parts, strict=True)]
+        if isinstance(value, str):
+            return self.string(value)
+        if not value or not isinstance(value, dict | list):
+            return json.dumps(value)
+        if isinstance(value, list):
+            entries = [self.literal(part, depth + 1) for part in value]
+            return self._listed(entries, ("[", "]"), depth, taken)
+        entries = [self._property(name, part, depth + 1) for name, part in value.items()]
+        is_table = all(isinstance(part, dict) for part in value.values())
+        return self._listed(entries, ("{ ", " }"), depth, WIDTH if is_table else taken)
+
+    def _property(self, name: str, value: Any, depth: int) -> str:
+        # Written plainly, this key would set the object's prototype.
+        key = f"[{self.string(name)}]: " if name == "__proto__" else f"{self.key(name)}: "
+        return key + self.literal(value, depth, len(key))
+
+    def _listed(self, entries: list[str], marks: tuple[str, str], depth: int, taken: int) -> str:
         line = ", ".join(entries).join(marks)
-        is_table = isinstance(value, dict) and value and all(isinstance(p, dict) for p in parts)
-        if "\n" not in line and not is_table and self.fits(line + ",", depth, taken):
+        if "\n" not in line and self.fits(line + ",", depth, taken):
             return line
         return self.block([f"{entry}," for entry in entries], depth, marks)
 
@@ -87,12 +92,17 @@ class _Types:
             return ["never"]
         if "$ref" in schema:
             return [self.root + schema["$ref"].removeprefix("#").removeprefix("/$defs/")]
+        return self.alternatives(schema, depth)
+
+    def alternatives(self, schema: Schema, depth: int) -> list[str]:
         if "enum" in schema or "const" in schema:
             return [self.style.literal(one) for one in schema.get("enum") or [schema["const"]]]
         if "anyOf" in schema:
             return [text for part in schema["anyOf"] for text in self.options(part, depth)]
         kinds = schema.get("type", "unknown")
-        return [self.kind(k, schema, depth) for k in ([kinds] if isinstance(kinds, str) else kinds)]
+        if isinstance(kinds, str):
+            kinds = [kinds]
+        return [self.kind(kind, schema, depth) for kind in kinds]
 
     def kind(self, kind: str, schema: Schema, depth: int) -> str:
         if kind == "object" and "properties" in schema:

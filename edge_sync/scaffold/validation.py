@@ -19,16 +19,19 @@ def _problems(definition: Mapping[str, Any]) -> Iterator[str]:
         yield problem
     if not isinstance(text, str) or not text.strip():
         yield "its description must not be empty"
-    hints = definition.get("annotations", {})
-    if not isinstance(hints, Mapping):
-        yield "its annotations must be an object"
-    elif wrong := [k for k, v in hints.items() if k.endswith("Hint") and not isinstance(v, bool)]:
-        yield f"its {wrong[0]} must be true or false"
+    yield from _hint_problems(definition.get("annotations", {}))
     schema = definition.get("inputSchema", {"type": "object"})
     if not isinstance(schema, dict) or schema.get("type") != "object":
         yield 'its inputSchema must have the type "object"'
     else:
         yield from _schema_problems(schema)
+
+
+def _hint_problems(hints: object) -> Iterator[str]:
+    if not isinstance(hints, Mapping):
+        yield "its annotations must be an object"
+    elif wrong := [k for k, v in hints.items() if k.endswith("Hint") and not isinstance(v, bool)]:
+        yield f"its {wrong[0]} must be true or false"
 
 
 def _schema_problems(schema: dict[str, Any]) -> Iterator[str]:
