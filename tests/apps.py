@@ -72,10 +72,10 @@ def links(repo, name="cart.add"):
     return {(link.kind, link.file, link.symbol) for link in tools(repo)[name].links}
 
 
-def generate(repo):
+def generate(repo, **options):
     """Repair, and see that a second run finds nothing more to change."""
-    result = edge_sync.generate(repo.root, engine="builtin")
-    assert not edge_sync.generate(repo.root, engine="builtin").edits
+    result = edge_sync.generate(repo.root, engine="builtin", **options)
+    assert not edge_sync.generate(repo.root, engine="builtin", **options).edits
     return result
 
 

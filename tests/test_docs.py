@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from edge_sync import config
 from edge_sync.commands import COMMANDS, app
-from edge_sync.rules.rule import PAGE_RULES, RULES
+from edge_sync.rules.table import PAGE_RULES, RULES
 from tests.scratch import PROJECT
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
@@ -48,7 +48,9 @@ def test_each_rule_has_a_section_under_its_severity():
         for severity, title in GROUPS.items()
         for rule in re.findall(r"(?m)^### `(.*)`", found[title])
     }
-    assert listed == RULES | {"unlinked-tool": "review"}
+    assert listed == {rule.id: rule.severity for rule in RULES.values()} | {
+        "unlinked-tool": "review"
+    }
     runtime = (PROJECT / "docs/runtime.md").read_text()
     assert [rule for rule in PAGE_RULES if f"`{rule}`" not in runtime] == []
 

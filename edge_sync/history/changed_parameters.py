@@ -1,94 +1,223 @@
-"""How the arguments of an old call map to a function's new parameters."""
+"""What changed in a function's parameters since a tool's call was written. It needs no types."""
 
 from __future__ import annotations
 
-from edge_sync.infer.values import Parameter, Struct, present
-from edge_sync.syntax import signatures
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+from edge_sync.history import argument_plans
+from edge_sync.history.argument_plans import Plan, Source, keys_of
+from edge_sync.history.remedies import Rearranged
+from edge_sync.history.timeline import History
+from edge_sync.infer import calls
+from edge_sync.infer.values import Function, Parameter, Struct
+from edge_sync.syntax import compare, definitions, signatures
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.tokens import same_code
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.linking import arguments
 from edge_sync.tools.linking.trace import Use
 
-# For each parameter: the old argument that it takes, those that it gathers by key, or nothing.
-Plan = list[int | dict[str, int] | None]
+if TYPE_CHECKING:
+    from edge_sync.history.same_behaviour import Moves
 
 
-def keys_of(parameter: Parameter) -> list[str]:
-    """The names in a parameter that is an object."""
-    declared = present(parameter.type())
-    if isinstance(declared, Struct) and declared.closed:
-        return list(declared.members)
-    return signatures.pattern_keys(parameter.code) if parameter.code else []
+class ParameterChange(NamedTuple):
+    before: list[Parameter]
+    lacking: str = ""  # a new parameter that the call does not pass, if that is all
+    remedy: Rearranged | None = None
+    doubt: str = ""
+    is_altered: bool = False  # the body changed too, at some time
 
 
-def plan_for(before: list[Parameter], now: list[Parameter], given: int) -> tuple[Plan, list[str]]:
-    """Which old argument each parameter takes, and the names of the parameters that are new."""
-    old = {_label(p): index for index, p in enumerate(before)}
-    kept = {_label(p) for p in now}
-    plan: Plan = []
-    new = []
-    for index, parameter in enumerate(now):
-        keys = keys_of(parameter)
-        gathered = {key: old[key] for key in keys if key in old and key not in kept}
-        at_place = before[index] if index < len(before) else None
-        if _label(parameter) in old and not (
-            gathered and not keys_of(before[old[_label(parameter)]])
-        ):
-            plan.append(old[_label(parameter)])
-        elif gathered and not (at_place and keys_of(at_place)):
-            plan.append({key: source for key, source in gathered.items() if source < given})
-            new += [key for key in keys if key not in gathered]
-        elif at_place and _label(at_place) not in kept and len(before) <= len(now):
-            plan.append(index)  # renamed
-            new += [_label(parameter)] if plan != list(range(len(plan))) else []
-        else:
-            plan.append(None)
-            new.append(_label(parameter))
-    plan = [None if isinstance(step, int) and step >= given else step for step in plan]
-    while plan and plan[-1] in (None, {}):
-        plan.pop()
-    return plan, new
+class _Versions(NamedTuple):
+    """A function when the call was written, and today."""
+
+    commit: str
+    old: Code
+    new: Code
+    before: list[Parameter]
+    now: list[Parameter]
 
 
-def _label(parameter: Parameter) -> str:
-    # An underscore marks a parameter that is no longer read, and is still the same parameter.
-    return parameter.name.lstrip("_") or "{}"
+def change_since_written(
+    tool: Tool, use: Use, callee: Function, history: History
+) -> ParameterChange | None:
+    versions = _versions(tool, use, callee, history)
+    if versions is None or use.call is None or _takes_any_number(versions):
+        return None
+    plan, doubt, is_altered = _plan(versions, history)
+    written = calls.arguments_of(use.call)
+    sources = plan.for_call(len(written))
+    dropped = _dropped(sources, versions, use, written)
+    if sources == [*range(len(sources))] and not dropped:
+        return _lacking(plan, versions, use, callee, history)
+    if _already_follows(written, versions.now, sources):
+        return None
+    remedy = Rearranged(use.call, tuple(sources), tuple(dropped), _inputs_in(dropped, tool))
+    if dropped:
+        doubt = "it drops an argument"
+    return ParameterChange(versions.before, "", None if plan.new else remedy, doubt, is_altered)
 
 
-def dropped_keys(plan: Plan, before: list[Parameter], now: list[Parameter], use: Use) -> list[Code]:
-    """Entries of an object argument that its parameter has lost, where it has gained none."""
-    found = []
-    for parameter, source in zip(now, plan, strict=False):
-        if isinstance(source, int) and use.arguments and use.call:
-            old, new = set(keys_of(before[source])), set(keys_of(parameter))
-            given = use.arguments[source]()
-            if new and new < old and isinstance(given, Struct):
-                entries = (
-                    given.members[key].code for key in sorted(old - new) if key in given.members
-                )
-                found += [entry for entry in entries if entry and use.call.contains(entry)]
+def _versions(tool: Tool, use: Use, callee: Function, history: History) -> _Versions | None:
+    now = callee.parameters or []
+    if not history.head or not callee.code or not use.call:
+        return None
+    if _names(calls.arguments_of(use.call)) == [parameter.name.lower() for parameter in now]:
+        return None  # each argument is called as its parameter is, which makes history moot
+    commit = history.written_at(use.call)
+    if commit is None or _is_header_unchanged(callee.code, now, commit, history):
+        return None
+    then = _callee_at(commit, tool, use, history)
+    if then is None or then.code is None or then.parameters is None:
+        return None
+    return _Versions(commit, then.code, callee.code, then.parameters, now)
+
+
+def _is_header_unchanged(code: Code, now: list[Parameter], commit: str, history: History) -> bool:
+    if history.is_unchanged_since(code.file, commit):
+        return True
+    old = None if any(map(keys_of, now)) else _function_at(commit, code, history)
+    return old is not None and same_code(signatures.header(old), signatures.header(code))
+
+
+def _callee_at(commit: str, tool: Tool, use: Use, history: History) -> Function | None:
+    old = history.snapshot(commit).tool(tool)
+    for one in old.trace.uses if old else ():
+        is_the_call = one.call and use.call and same_code(one.call, use.call)
+        if is_the_call and isinstance(then := one.value, Function):
+            # Someone may have followed the change by what the arguments hold, not by the call.
+            return then if arguments.provenance(one) == arguments.provenance(use) else None
+    return None
+
+
+def _takes_any_number(versions: _Versions) -> bool:
+    body = definitions.body_of(versions.new)
+    has_rest = any(parameter.rest for parameter in (*versions.before, *versions.now))
+    return has_rest or bool(body and body.module.names("arguments", body))
+
+
+def _plan(versions: _Versions, history: History) -> tuple[Plan, str, bool]:
+    """The plan, why it is only a guess if it is, and whether the body changed too."""
+    from edge_sync.history import same_behaviour  # only drift needs these
+    from edge_sync.history.moved_files import CHANGED_TOO
+
+    commit, old, new, before, now = versions
+    in_place = Plan([*range(len(now))], [])
+    if same_code(signatures.header(old), signatures.header(new)):
+        return in_place, CHANGED_TOO, True
+    if not definitions.body_of(old) or not definitions.body_of(new):
+        plan = (
+            in_place if _only_names_changed(before, now) else argument_plans.by_names(before, now)
+        )
+        return plan, _doubt_by_types(plan, before), False
+    overall = same_behaviour.moves_between(old, new, history.diff(history.snapshot(commit)))
+    moves = overall if overall is not None else _moves_in_one_commit(versions, history)
+    if moves is not None and (found := argument_plans.by_use(before, now, moves)):
+        return found, "", overall is None
+    is_relabelled = len(before) == len(now) and same_behaviour.keeps_positions(old, new)
+    if is_relabelled or _only_names_changed(before, now):
+        return in_place, CHANGED_TOO, True
+    return argument_plans.by_names(before, now), CHANGED_TOO, True
+
+
+def _moves_in_one_commit(versions: _Versions, history: History) -> Moves | None:
+    """Edits to the body in other commits than the one that changed the parameters do not count."""
+    from edge_sync.history.same_behaviour import moves_between
+
+    commits = [versions.commit, *history.commits_since(versions.commit, versions.new.file)[::-1]]
+    states = [*((c, _function_at(c, versions.new, history)) for c in commits), (None, versions.new)]
+    changes = []
+    for (start, old), (end, new) in pairwise(states):
+        if old is None or new is None or start is None:
+            return None
+        if not same_code(signatures.header(old), signatures.header(new)):
+            changes.append((old, new, history.snapshot(start), end and history.snapshot(end)))
+    if len(changes) != 1:
+        return None
+    old, new, before, after = changes[0]
+    return moves_between(old, new, history.diff(before, after or None))
+
+
+def _function_at(commit: str, function: Code, history: History) -> Code | None:
+    module, today = history.module(commit, function.file), definitions.named(function)
+    for code in compare.counterparts(today, module) if module else ():
+        if compare.same_place(code, today):
+            return definitions.function_in(code)
+    return None
+
+
+def _types(parameters: list[Parameter]) -> list[str]:
+    return [signatures.type_text(one.code) if one.code else "" for one in parameters]
+
+
+def _only_names_changed(before: list[Parameter], now: list[Parameter]) -> bool:
+    """Whether the names moved and their types, which differ, did not."""
+    old, new = _types(before), _types(now)
+    by_name = {one.name: kind for one, kind in zip(before, old, strict=True)}
+    return old == new and any(by_name.get(p.name, k) != k for p, k in zip(now, new, strict=True))
+
+
+def _doubt_by_types(plan: Plan, before: list[Parameter]) -> str:
+    """With no body to read, only differing types show that parameters moved with their names."""
+    types = _types(before)
+    moved = [types[s] for at, s in enumerate(plan.sources) if isinstance(s, int) and s != at]
+    return "" if len(set(moved)) == len(moved) else "only the parameters' names show the new order"
+
+
+def _dropped(
+    sources: list[Source], versions: _Versions, use: Use, written: list[Code]
+) -> list[Code]:
+    kept = argument_plans.taken(sources)
+    found = [code for at, code in enumerate(written[: len(versions.before)]) if at not in kept]
+    for parameter, source in zip(versions.now, sources, strict=False):
+        if isinstance(source, int):
+            old, new = set(keys_of(versions.before[source])), set(keys_of(parameter))
+            if new and new < old:
+                found += _entries(use, source, old - new)
     return found
 
 
-def already_follows(written: list[Code], now: list[Parameter], plan: Plan) -> bool:
+def _entries(use: Use, position: int, keys: set[str]) -> list[Code]:
+    """Those entries of an object argument, where the call itself spells them."""
+    given = use.arguments[position]() if use.arguments else None
+    if not isinstance(given, Struct) or use.call is None:
+        return []
+    entries = (given.members[key].code for key in sorted(keys & given.members.keys()))
+    return [entry for entry in entries if entry and use.call.contains(entry)]
+
+
+def _inputs_in(dropped: list[Code], tool: Tool) -> tuple[str, ...]:
+    reads = (use for use in tool.trace.uses if any(code.contains(use.site) for code in dropped))
+    return tuple(dict.fromkeys(name for use in reads for name in arguments.carried(use.value)))
+
+
+def _lacking(
+    plan: Plan, versions: _Versions, use: Use, callee: Function, history: History
+) -> ParameterChange | None:
+    for position in range(len(use.arguments or ()), len(versions.now)):
+        parameter = versions.now[position]
+        if parameter.name in plan.new and arguments.is_required(parameter):
+            is_needed = callee.exact or _others_pass(versions.new, position, history)
+            return ParameterChange(versions.before, parameter.name) if is_needed else None
+    return None
+
+
+def _others_pass(function: Code, position: int, history: History) -> bool:
+    """Plain JavaScript marks no parameter as required, but the app's own calls show it."""
+    found = calls.callers(function, history.now.project.env)
+    others = [call for call in found if not history.now.is_own(call)]
+    return bool(others) and all(len(calls.arguments_of(call)) > position for call in others)
+
+
+def _already_follows(written: list[Code], now: list[Parameter], sources: list[Source]) -> bool:
     """Whether the tool was changed ahead of the app, going by the names of its arguments."""
     names = _names(written)
     wanted = [parameter.name.lower() for parameter in now]
     as_is = sum(a == b for a, b in zip(names, wanted, strict=False))
-    moved = sum(isinstance(s, int) and names[s] == w for s, w in zip(plan, wanted, strict=False))
+    moved = sum(isinstance(s, int) and names[s] == w for s, w in zip(sources, wanted, strict=False))
     return as_is > moved
-
-
-def only_names_changed(before: list[Parameter], now: list[Parameter]) -> bool:
-    """Whether the names moved and their types, which differ, did not."""
-    old, new = (
-        [signatures.type_text(p.code) if p.code else "" for p in ps] for ps in (before, now)
-    )
-    by_name = {p.name: kind for p, kind in zip(before, old, strict=True)}
-    return old == new and any(by_name.get(p.name, k) != k for p, k in zip(now, new, strict=True))
-
-
-def fits_by_name(written: list[Code], now: list[Parameter]) -> bool:
-    """Whether each argument is called as its parameter is, which makes its history moot."""
-    return _names(written) == [parameter.name.lower() for parameter in now]
 
 
 def _names(written: list[Code]) -> list[str]:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from edge_sync.history.snapshots import Snapshot
-from edge_sync.rules.facts import Facts
+from edge_sync.history.snapshot import Snapshot
+from edge_sync.history.timeline import History
 from edge_sync.syntax import compare, definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
@@ -32,27 +32,27 @@ class Change:
     tools: tuple[str, ...] = ()  # those that reach it
 
 
-def changes_since_baseline(facts: Facts) -> Iterator[Change]:
-    snapshot = facts.history.at_baseline
+def changes_since_baseline(history: History) -> Iterator[Change]:
+    snapshot = history.at_baseline
     if snapshot is None:
         return
     reached: dict[str, list[tuple[Code, str]]] = {}
-    for tool in facts.index.tools if snapshot.changed else ():
-        for code in facts.index.linker.reach(tool.links, snapshot.may_lie_behind):
+    for tool in history.now.tools if snapshot.changed else ():
+        for code in history.now.linker.reach(tool.links, snapshot.may_lie_behind):
             reached.setdefault(code.file, []).append((code, tool.label))
-    for path in sorted(filter(facts.project.covers, snapshot.files.changed)):
-        if facts.index.is_all_tools(path) or snapshot.files.read(path) == facts.project.files.read(
+    for path in sorted(filter(history.now.project.covers, snapshot.files.changed)):
+        if history.now.is_all_tools(path) or snapshot.files.read(
             path
-        ):
+        ) == history.now.project.files.read(path):
             continue
         if path.endswith(_OTHER):
-            yield from _whole_file(path, snapshot, facts)
-        elif (old := snapshot.project.module(path)) or facts.project.module(path):
-            yield from _by_symbol(path, old, snapshot, facts, reached.get(path, []))
+            yield from _whole_file(path, snapshot, history)
+        elif (old := snapshot.project.module(path)) or history.now.project.module(path):
+            yield from _by_symbol(path, old, snapshot, history, reached.get(path, []))
 
 
-def _whole_file(path: str, snapshot: Snapshot, facts: Facts) -> Iterator[Change]:
-    old, new = snapshot.files.read(path), facts.project.files.read(path)
+def _whole_file(path: str, snapshot: Snapshot, history: History) -> Iterator[Change]:
+    old, new = snapshot.files.read(path), history.now.project.files.read(path)
     if not _TOOLING.search(path) and _LAYOUT.sub(b"", old or b"") != _LAYOUT.sub(b"", new or b""):
         yield Change(path, "", 1, _text(old), _text(new))
 
@@ -62,9 +62,13 @@ def _text(data: bytes | None) -> str | None:
 
 
 def _by_symbol(
-    path: str, old: Module | None, snapshot: Snapshot, facts: Facts, reached: list[tuple[Code, str]]
+    path: str,
+    old: Module | None,
+    snapshot: Snapshot,
+    history: History,
+    reached: list[tuple[Code, str]],
 ) -> Iterator[Change]:
-    new, index = facts.project.module(path), facts.index
+    new, index = history.now.project.module(path), history.now
     holds_tools = path in index.layout.files or path in index.tools_in
     if old and new and holds_tools and snapshot.index(path).app_code(path) == index.app_code(path):
         return

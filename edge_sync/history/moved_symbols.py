@@ -6,72 +6,82 @@ import re
 from typing import NamedTuple
 
 from edge_sync.history import removal_checks
-from edge_sync.history.renamed_symbols import Successor, replacements
-from edge_sync.history.snapshots import Held
+from edge_sync.history.diff import AppDiff
+from edge_sync.history.former_targets import Held, held_in
+from edge_sync.history.moved_files import CHANGED_TOO, MAX_MOVES, is_pure_move
+from edge_sync.history.remedies import Remedy, Renamed, Respelled
+from edge_sync.history.renamed_symbols import Successor, replacements, successor_of
+from edge_sync.history.same_behaviour import does_the_same, moves_between
+from edge_sync.history.timeline import History
 from edge_sync.infer import bindings, objects
 from edge_sync.infer.values import Missing
 from edge_sync.report.results import Place
 from edge_sync.report.text import some
-from edge_sync.rules.facts import Facts
-from edge_sync.rules.missing import held_in
-from edge_sync.rules.rule import Remedy, Renamed, Respelled, place
 from edge_sync.syntax import compare, definitions, signatures
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.definitions import place_of, symbol
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import declarations
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking.trace import Use
 
-_MAX_RENAMES = 5  # of one symbol, one after the other
 _SERVER_PATH = re.compile(r"[./]server[./]")
 
 
-class Whereabouts(NamedTuple):
+class Destination(NamedTuple):
     hint: str = ""
     remedy: Remedy | None = None
     places: tuple[Place, ...] = ()
     removed: bool = False  # provably, and with nothing in its place
-    altered: bool = False  # it changed in more than its name and its file
+    doubt: str = ""  # why the remedy is only a suggestion
+    altered: tuple[Place, ...] = ()  # what changed in more than its name and its file
 
 
-def whereabouts(tool: Tool | None, use: Use, held: Held | None, facts: Facts) -> Whereabouts:
+class _Trail(NamedTuple):
+    """A definition, followed through the commits that renamed or moved it."""
+
+    successor: Successor
+    first_commit: str | None
+    start: Held  # the state just before that commit
+    is_pure: bool = True  # none of those commits changed what it does
+
+
+def destination_of(tool: Tool | None, use: Use, held: Held | None, history: History) -> Destination:
     value = use.value
     if isinstance(value, Missing) and value.kind == "module":
-        moved = moved_module(value.site, facts, held.targets[0] if held else None)
+        moved = moved_module(value.site, history, held.targets[0] if held else None)
         if moved.hint:
             return moved
     if held:
-        return _of_symbol(tool, use, held, facts)
-    elsewhere = facts.index.linker.definitions(use.member.name) or ()
+        return _of_symbol(tool, use, held, history)
+    elsewhere = history.now.linker.definitions(use.member.name) or ()
     files = [code.file for code in elsewhere if definitions.is_exported(code)]
-    return Whereabouts(f"{some(files)} exports that name" if files else "")
+    return Destination(f"{some(files)} exports that name" if files else "")
 
 
-def moved_module(source: Code, facts: Facts, wanted: Code | None = None) -> Whereabouts:
+def moved_module(source: Code, history: History, wanted: Code | None = None) -> Destination:
     """For an import whose file has moved as a whole."""
+    if (former := history.former_file(source)) is None:
+        return Destination()
+    (snapshot, old), project = former, history.now.project
+    module = project.module(history.diff(snapshot).moved(old) or "")
+    if module is None:
+        return Destination()
+    found = compare.counterparts(wanted, module) if wanted else []
+    target = found[0] if found else module.root
+    hint, places = f"{old} moved to {module.path}", (place_of(target),)
+    if barred := _barred(target, snapshot.project.module(old), history):
+        return Destination(hint + barred, None, places)
     written = source.key.partition("?")[0]
-    for snapshot in facts.history.earlier(source, True):
-        old = snapshot.project.resolve(source.file, source.key)
-        if old.kind != "file":
-            continue
-        module = facts.project.module(facts.diff(snapshot).moved(old.path) or "")
-        if module is None:
-            break
-        found = compare.counterparts(wanted, module) if wanted else []
-        target = found[0] if found else module.root
-        specifier = facts.project.resolver.specifier(source.file, module.path, written)
-        barred = _barred(target, snapshot.project.module(old.path), facts)
-        remedy = None if barred else Respelled(source, ((written, specifier),))
-        return Whereabouts(f"{old.path} moved to {module.path}{barred}", remedy, (place(target),))
-    return Whereabouts()
+    specifier = project.resolver.specifier(source.file, module.path, written)
+    doubt = "" if is_pure_move(old, snapshot, history, wanted) else CHANGED_TOO
+    return Destination(hint, Respelled(source, ((written, specifier),)), places, doubt=doubt)
 
 
-def _barred(new: Code, old_home: Module | None, facts: Facts) -> str:
+def _barred(new: Code, old_home: Module | None, history: History) -> str:
     """Why a tool may not follow, as the end of a hint."""
-    if any(
-        facts.settings.withholds(new.file, n(new))
-        for n in (definitions.symbol, definitions.qualified)
-    ):
+    settings = history.now.app.settings
+    if any(settings.withholds(new.file, name(new)) for name in (symbol, definitions.qualified)):
         return ", which is withheld"
     if _is_for_servers(new.module) and not (old_home and _is_for_servers(old_home)):
         return ", which is for the server only"
@@ -83,144 +93,169 @@ def _is_for_servers(module: Module) -> bool:
     return bool(named) or any(one.specifier == "server-only" for one in module.imports)
 
 
-def _of_symbol(tool: Tool | None, use: Use, held: Held, facts: Facts) -> Whereabouts:
+def _of_symbol(tool: Tool | None, use: Use, held: Held, history: History) -> Destination:
     name, old = use.member.name, held.targets[0]
-    if not definitions.is_member(old) and (still := _today(old, facts)):
-        remedy = None if _barred(still, old.module, facts) else _remedy(use, old, still, facts)
-        return Whereabouts(f"{name} is still in {still.file}", remedy, (place(still),))
-    fate, commit, last = _fate(held, facts)
-    when = f" in {commit[:7]}" if commit else ""
-    if (new := fate.successor) is None:
-        names = [f"{definitions.symbol(code)} ({code.file})" for code in fate.candidates[:3]]
-        guess = f"; it may have become {' or '.join(names)}" if names else ""
-        removed = (
-            fate.removed
-            and _is_certainly_gone(name, held, facts)
-            and not _was_replaced(use, last, facts)
-        )
-        hint = f"{name} was {'removed' if removed or names else f'taken out of {old.file}'}{when}"
-        return Whereabouts(hint + guess, None, tuple(map(place, fate.candidates)), removed)
-    changes = (
-        [f"renamed to {definitions.symbol(new)}"]
-        if definitions.symbol(new) != definitions.symbol(old)
-        else []
+    if not definitions.is_member(old) and (still := _today(old, history)):
+        remedy = None if _barred(still, old.module, history) else _remedy(use, old, still)
+        return Destination(f"{name} is still in {still.file}", remedy, (place_of(still),))
+    trail = _follow(held, history)
+    when = f" in {trail.first_commit[:7]}" if trail.first_commit else ""
+    if (new := trail.successor.code) is None:
+        return _without_successor(use, held, trail, when, history)
+    barred = _barred(new, old.module, history)
+    barred = barred or _takes_others(tool, use, trail.start.targets[0], new, history)
+    places = (place_of(new),)
+    return Destination(
+        f"{name} was {_how_moved(old, new)}{when}{barred}",
+        None if barred else _remedy(use, old, new),
+        places,
+        doubt="" if trail.is_pure else CHANGED_TOO,
+        altered=() if _is_same(_running(held), new, history.diff(held.snapshot)) else places,
     )
-    changes += [f"moved to {new.file}"] if new.file != old.file or not changes else []
-    barred = _barred(new, old.module, facts) or _takes_others(
-        tool, use, last.targets[0], new, facts
-    )
-    remedy = None if barred else _remedy(use, old, new, facts)
-    hint = f"{name} was {' and '.join(changes)}{when}{barred}"
-    return Whereabouts(hint, remedy, (place(new),), altered=not fate.intact)
 
 
-def _today(old: Code, facts: Facts) -> Code | None:
-    module = facts.project.module(old.file)
-    found = definitions.definitions(module, definitions.symbol(old)) if module else []
+def _how_moved(old: Code, new: Code) -> str:
+    if symbol(new) == symbol(old):
+        return f"moved to {new.file}"
+    return f"renamed to {symbol(new)}" + (
+        f" and moved to {new.file}" if new.file != old.file else ""
+    )
+
+
+def _without_successor(
+    use: Use, held: Held, trail: _Trail, when: str, history: History
+) -> Destination:
+    name, candidates = use.member.name, trail.successor.candidates
+    if candidates:
+        names = " or ".join(f"{symbol(code)} ({code.file})" for code in candidates[:3])
+        hint = f"{name} was removed{when}; it may have become {names}"
+        return Destination(hint, None, tuple(map(place_of, candidates)))
+    is_gone = trail.successor.removed and removal_checks.is_gone(name, held, history)
+    if is_gone and not _was_replaced(use, trail.start, history):
+        return Destination(f"{name} was removed{when}", removed=True)
+    return Destination(f"{name} was taken out of {held.targets[0].file}{when}")
+
+
+def _today(old: Code, history: History) -> Code | None:
+    module = history.now.project.module(old.file)
+    found = definitions.definitions(module, symbol(old)) if module else []
     return next((code for code in found if compare.same_place(code, old)), None)
 
 
-def _is_certainly_gone(name: str, held: Held, facts: Facts) -> bool:
-    old = held.targets[0]
-    homes = {code.file for code in held.targets}
-    modules = filter(None, map(facts.project.module, homes))
-    if (
-        not definitions.name_of(old)
-        or "@deprecated" in old.comment
-        or any(definitions.definitions(m, name) for m in modules)
-    ):
-        return False
-    # While the edit is uncommitted and the app still uses the name, it is only half made.
-    users = (m for m in facts.project.modules_with(name) if m.path not in facts.project.tool_files)
-    is_pending = not homes.isdisjoint(facts.index.app.tree.uncommitted)
-    if (
-        is_pending
-        and definitions.is_distinctive(name)
-        and any(module.names(name) for module in users)
-    ):
-        return False
-    return not removal_checks.may_live_on(
-        facts.diff(held.snapshot), name, homes, is_global=held.is_guessed
-    )
-
-
-def _takes_others(tool: Tool | None, use: Use, old: Code, new: Code, facts: Facts) -> str:
+def _takes_others(tool: Tool | None, use: Use, old: Code, new: Code, history: History) -> str:
     """A change of parameters before the rename would be hidden once the call has its new name."""
-    commit = facts.history.written_at(use.call) if use.call else None
-    if commit is None or definitions.symbol(old) == definitions.symbol(new):
+    commit = history.written_at(use.call) if use.call else None
+    if commit is None or symbol(old) == symbol(new):
         return ""
-    module = facts.history.module(commit, old.file)
+    had = _parameters_at(commit, tool, use, old, history)
+    is_other = had and signatures.parameters_of(old) not in had
+    return ", and its parameters changed" if is_other else ""
+
+
+def _parameters_at(
+    commit: str, tool: Tool | None, use: Use, old: Code, history: History
+) -> list[list[list[str]] | None]:
+    module = history.module(commit, old.file)
     then = compare.counterparts(old, module) if module else []
-    if not then and (held := held_in(facts.history.snapshot(commit), tool, use)):
+    if not then and (held := held_in(history.snapshot(commit), tool, use)):
         then = held.targets
-    had = [signatures.parameters_of(code) for code in then if definitions.function_in(code)]
+    return [signatures.parameters_of(code) for code in then if definitions.function_in(code)]
+
+
+def _running(held: Held) -> Code:
+    return next(filter(definitions.body_of, held.targets), held.targets[0])
+
+
+def _follow(held: Held, history: History) -> _Trail:
+    state, commit = _before_removal(held._replace(targets=[_running(held)]), history)
+    trail = _Trail(Successor(), commit, state._replace(targets=[*state.targets, *held.targets]))
+    for _ in range(MAX_MOVES):
+        old = state.targets[0]
+        # The commit alone is the smaller difference, and so the clearer evidence.
+        diff = history.diff(state.snapshot, history.snapshot(commit) if commit else None)
+        found = successor_of(old, diff)
+        if commit and found.code is None:
+            commit, diff = None, history.diff(state.snapshot)
+            found = successor_of(old, diff)
+        if found.code and not _is_same(old, found.code, diff):
+            trail = trail._replace(is_pure=False)
+        if commit is None or found.code is None:
+            return trail._replace(successor=found)
+        if today := _today(found.code, history):
+            return trail._replace(successor=_as_of_today(old, found.code, today))
+        moved = state._replace(snapshot=history.snapshot(commit), targets=[found.code])
+        state, commit = _before_removal(moved, history)
+    return trail
+
+
+def _before_removal(state: Held, history: History) -> tuple[Held, str | None]:
+    """The last state that has the target, and the commit that took it away."""
+    old = state.targets[0]
+    commit = history.removal(state.snapshot, old.file, symbol(old)) if symbol(old) else None
+    if commit is None:
+        return state, None
+    parent = history.snapshot(f"{commit}^")
+    module = parent.project.module(old.file)
+    for code in compare.counterparts(old, module) if module else ():
+        if compare.same_place(code, old):
+            return state._replace(snapshot=parent, targets=[code]), commit
+    return state, commit
+
+
+def _is_same(old: Code, new: Code, diff: AppDiff) -> bool:
+    """A function that keeps its name may change its parameters: the rule for calls sees to that."""
+    if symbol(old) == symbol(new):
+        return moves_between(old, new, diff) is not None
+    return does_the_same(old, new, diff)
+
+
+def _as_of_today(old: Code, successor: Code, today: Code) -> Successor:
+    is_kept = signatures.parameters_of(successor) == signatures.parameters_of(today)
     return (
-        ", and its parameters changed" if had and signatures.parameters_of(old) not in had else ""
+        Successor(today) if is_kept or symbol(old) == symbol(today) else Successor(None, (today,))
     )
 
 
-def _fate(held: Held, facts: Facts) -> tuple[Successor, str | None, Held]:
-    """What became of the target, the commit that took it away, and the state just before that."""
-    history = facts.history
-    old = next((code for code in held.targets if definitions.body_of(code)), held.targets[0])
-    snapshot, first, last = held.snapshot, None, None
-    for _ in range(_MAX_RENAMES):
-        name = definitions.symbol(old)
-        commit = history.removal(snapshot, old.file, name) if name else None
-        first = first or commit
-        module = history.snapshot(f"{commit}^").project.module(old.file) if commit else None
-        if module and (
-            same := [c for c in compare.counterparts(old, module) if compare.same_place(c, old)]
-        ):
-            snapshot, old = history.snapshot(f"{commit}^"), same[0]
-        last = last or held._replace(snapshot=snapshot, targets=[old, *held.targets])
-        # The commit alone is the smaller difference, and so the clearer evidence.
-        between = facts.fate(old, snapshot, history.snapshot(commit)) if commit else Successor()
-        if commit is None or between.successor is None:
-            return facts.fate(old, snapshot), first, last
-        if today := _today(between.successor, facts):
-            kept = signatures.parameters_of(between.successor) == signatures.parameters_of(today)
-            if not kept and name != definitions.symbol(today):
-                return Successor(None, (today,)), first, last
-            intact = between.intact and compare.is_unchanged(today, between.successor.module)
-            return Successor(today, intact=intact), first, last
-        snapshot, old = history.snapshot(commit), between.successor
-    return Successor(), first, last or held
-
-
-def _remedy(use: Use, old: Code, new: Code, facts: Facts) -> Remedy | None:
-    site, value, name = use.origin, use.value, definitions.symbol(new)
-    exported = definitions.exported_as(new)
+def _remedy(use: Use, old: Code, new: Code) -> Remedy | None:
+    site, name, env = use.origin, symbol(new), use.env.project.env
     if source := bindings.import_source(site):
-        env, as_type = facts.project.env, definitions.is_type(new)
+        exported = definitions.exported_as(new)
         # The module that the tool imports from may offer it, as a barrel or a slice's actions do.
-        if bindings.from_module(source, exported or name, site, env, as_type).code is new:
+        offered = bindings.from_module(
+            source, exported or name, site, env, definitions.is_type(new)
+        )
+        if offered.code is new:
             return Renamed(site, exported or name, None)
         return Renamed(site, exported, new.file) if exported else None
-    if name == use.member.name:
-        return None
-    receiver = use.receiver or (value.owner if isinstance(value, Missing) else None)
-    if receiver and objects.member(receiver, name, site, use.env).code:
+    if name != use.member.name and _leads_to(use, old, new):
         return Renamed(site, name, None)
-    if isinstance(value, Missing) and value.certain:
-        home = facts.project.module(value.home) if value.kind == "export" else None
-        offered = bindings.exported(home, name, facts.project.env) if home else None
-        return Renamed(site, name, None) if getattr(offered, "code", None) is new else None
+    return None
+
+
+def _leads_to(use: Use, old: Code, new: Code) -> bool:
+    """Whether the new name, where the old one is written, means the successor."""
+    site, value, name = use.origin, use.value, symbol(new)
+    missing = value if isinstance(value, Missing) else None
+    receiver = use.receiver or (missing and missing.owner)
+    if receiver and objects.member(receiver, name, site, use.env).code:
+        return True
+    if missing and missing.certain:
+        return _exported(missing, name, use) is new
     if receiver is None and site is use.site and not declarations(site):  # a global, or unbound
-        found = bindings.named_at(name, site, use.env)
-        return Renamed(site, name, None) if found.code is new else None
-    beside = (
-        definitions.qualified(old).rpartition(".")[0]
-        == definitions.qualified(new).rpartition(".")[0]
-    )
-    return Renamed(site, name, None) if beside else None
+        return bindings.named_at(name, site, use.env).code is new
+    owners = (definitions.qualified(code).rpartition(".")[0] for code in (old, new))
+    return len(set(owners)) == 1
 
 
-def _was_replaced(use: Use, held: Held, facts: Facts) -> bool:
+def _exported(missing: Missing, name: str, use: Use) -> Code | None:
+    project = use.env.project
+    home = project.module(missing.home) if missing.kind == "export" else None
+    return getattr(home and bindings.exported(home, name, project.env), "code", None)
+
+
+def _was_replaced(use: Use, held: Held, history: History) -> bool:
     """Whether the app moved on to another function some commits before it removed this one."""
-    name, homes = use.member.name, {code.file for code in held.targets}
-    was_unused = homes.issuperset(held.snapshot.spelling(name))
-    commit = facts.history.written_at(use.call) if use.call and was_unused else None
-    return commit is not None and bool(
-        replacements(name, facts.diff(facts.history.snapshot(commit)))
-    )
+    name = use.member.name
+    was_unused = held.homes.issuperset(held.snapshot.spelling(name))
+    commit = history.written_at(use.call) if use.call and was_unused else None
+    return commit is not None and bool(replacements(name, history.diff(history.snapshot(commit))))

@@ -6,6 +6,19 @@ import re
 from collections.abc import Collection
 
 from edge_sync.history.diff import AppDiff
+from edge_sync.history.former_targets import Held
+from edge_sync.history.renamed_symbols import is_known
+from edge_sync.history.snapshot import Snapshot
+from edge_sync.history.timeline import History
+from edge_sync.infer.evaluate import evaluate, resolve
+from edge_sync.infer.values import Const, Foreign, Items, Missing, Primitive
+from edge_sync.syntax import definitions, signatures
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.globals import WINDOWS
+from edge_sync.syntax.module import Module
+from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import IMPORTED, references
+from edge_sync.syntax.tokens import markup, markup_fingerprint
 from edge_sync.workspace.file_kinds import SOURCES, is_test
 
 _PROSE = re.compile(r"(?i)(^|/)(readme|changelog)[^/]*$|\.(md|txt|lock|snap|css|svg)$|-lock\.")
@@ -21,6 +34,96 @@ _CONFIG = re.compile(
     r"(^|/)([^/]*\.config\.\w+|vercel\.json|netlify\.toml|_redirects|[^/]*nginx[^/]*)$"
 )
 _REROUTES = re.compile(rb"(?i)prox(y|ies)|rewrite|redirect|basename|basePath|\.static\(")
+
+
+def is_gone(name: str, held: Held, history: History) -> bool:
+    """Whether a definition with no successor is certainly not part of the app any more."""
+    old, diff = held.targets[0], history.diff(held.snapshot)
+    if not definitions.name_of(old) or "@deprecated" in old.comment:
+        return False
+    modules = filter(None, map(diff.after.module, held.homes))
+    if any(definitions.definitions(module, name) for module in modules):
+        return False
+    if any(is_out_of_sight(code.file, code, held.snapshot, history) for code in held.targets):
+        return False
+    if _is_still_used(name, old, history) or _has_new_function(old, diff):
+        return False
+    return not may_live_on(diff, name, held.homes, is_global=held.is_guessed)
+
+
+def is_out_of_sight(path: str, old: Code | None, snapshot: Snapshot, history: History) -> bool:
+    """Whether code that `path` held may be commented out, ignored, or kept where we cannot see."""
+    diff, repo = history.diff(snapshot), history.repo
+    files = diff.after.files
+    if files.is_hidden(path) or (repo and repo.ignored([path])):
+        return True
+    for other in diff.all_paths:
+        if files.is_hidden(other) or (other in files.paths and files.read(other) is None):
+            return True  # a new submodule, or a change outside a sparse checkout
+    if old and _is_commented_out(old, files.read(path) or b""):
+        return True
+    manifests = (other for other in diff.all_paths if other.endswith("package.json"))
+    folders = [other.rpartition("/")[0] for other in manifests]
+    before, after = diff.before.packages, diff.after.packages
+    return any(set(after.dependencies(f)) - set(before.dependencies(f)) for f in folders)
+
+
+def _is_commented_out(old: Code, data: bytes) -> bool:
+    """The parser no longer finds it, and yet the file has its first line."""
+    return b"".join(old.raw.partition(b"\n")[0].split()) in b"".join(data.split())
+
+
+def _has_new_function(old: Code, diff: AppDiff) -> bool:
+    """One beside it may do the old one's job in another way, unless it takes no input for it."""
+    for code in diff.turnover(old.file)[1]:
+        could_serve = signatures.parameters_of(code) or not signatures.parameters_of(old)
+        if definitions.body_of(code) and could_serve and not is_known(code, diff):
+            return True
+    return False
+
+
+def _is_still_used(name: str, old: Code, history: History) -> bool:
+    project = history.now.project
+    for path in project.search.files(name):
+        module = project.module(path)
+        if module is None or _is_bound_in_markup(name, module):
+            return True
+        for site in _uses(module, name):
+            is_tools = path in project.tool_files and history.now.is_own(site)
+            if not is_tools and _may_mean(site, old, project):
+                return True
+    return False
+
+
+def _uses(module: Module, name: str) -> list[Code]:
+    sites = module.names(name)
+    aliases = (site.parent.children[-1] for site in sites if site.parent.kind in IMPORTED)
+    sites = [*sites, *(use for alias in aliases for use in references(alias))]
+    return [site for site in sites if not _is_only_named(site)]
+
+
+def _is_only_named(site: Code) -> bool:
+    """Defined, or imported. An import matters only where it is used."""
+    return definitions.name_of(site.parent) is site or site.parent.kind in IMPORTED
+
+
+def _is_bound_in_markup(name: str, module: Module) -> bool:
+    bindings = markup_fingerprint(markup(module))
+    return name.encode(errors="replace") in bindings and not definitions.definitions(module, name)
+
+
+def _may_mean(site: Code, old: Code, project: Project) -> bool:
+    """Whether nothing shows that a name in the app is some other thing than `old`."""
+    access = site.parent
+    if access.kind != "member_expression" or access.children[0] is site:
+        found = resolve(site, project.env)
+        return found.code is None or isinstance(found.load(), Missing | Foreign)
+    if resolve(access, project.env).code:
+        return False
+    owner = evaluate(access.children[0], project.env)
+    if isinstance(owner, Foreign):
+        return bool(owner.package) or owner.name in WINDOWS
+    return not isinstance(owner, Const | Items | Primitive) or definitions.is_member(old)
 
 
 def may_live_on(diff: AppDiff, name: str, homes: Collection[str], *, is_global: bool) -> bool:

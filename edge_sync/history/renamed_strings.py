@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from edge_sync.history import removal_checks
 from edge_sync.history.diff import AppDiff, respellings
-from edge_sync.history.snapshots import Snapshot
-from edge_sync.rules.facts import Facts
+from edge_sync.history.moved_files import CHANGED_TOO, is_pure_move
+from edge_sync.history.snapshot import Snapshot
+from edge_sync.history.timeline import History
 from edge_sync.syntax.code import Code
 from edge_sync.tools.linking import handlers, routes
 from edge_sync.tools.linking.handlers import Mention
@@ -21,15 +22,16 @@ class Outcome(NamedTuple):
     successor: str = ""
     parts: tuple[tuple[str, str], ...] = ()  # what to replace in the tool's string
     removed: bool = False
+    doubt: str = ""  # why following the successor is only a suggestion
 
 
-def outcome(message: Message, snapshot: Snapshot, had: list[Mention], facts: Facts) -> Outcome:
+def outcome(message: Message, snapshot: Snapshot, had: list[Mention], history: History) -> Outcome:
     """`had` are the ends that it had in `past`."""
-    diff, linker = facts.diff(snapshot), facts.index.linker
+    diff, linker = history.diff(snapshot), history.now.linker
     is_route, homes = had[0].serves, {end.file for end in had}
     if not is_route and (message.kind != "action" or not any(_unit(end, snapshot) for end in had)):
         return Outcome(False)
-    old, new = _successor(message, snapshot, had, facts)
+    old, new = _successor(message, snapshot, had, history)
     words = [word for word in routes.words(old) if word not in routes.words(new)]
     words = words or (routes.words(message.text)[-1:] if is_route else [handlers.needle(message)])
     named = [end for end in linker.ends(message) if not end.serves and not end.is_partial]
@@ -39,7 +41,10 @@ def outcome(message: Message, snapshot: Snapshot, had: list[Mention], facts: Fac
         or (is_route and not message.sure and named)
     )
     if new:
-        return Outcome(not in_doubt, new, _parts(old, new) if is_route else ((old, new),))
+        parts = _parts(old, new) if is_route else ((old, new),)
+        files = (end.file for end in had if end.serves and not end.offset)
+        is_same = all(is_pure_move(path, snapshot, history) for path in files)
+        return Outcome(not in_doubt, new, parts, doubt="" if is_same else CHANGED_TOO)
     homes_left = {e.file for e in had if e.serves or _has_lost_all_cases(_unit(e, snapshot), diff)}
     # A constant, a catch-all page or new code from elsewhere may answer to it.
     taken_over = is_route and linker.routes.has_catch_all(message.text)
@@ -50,8 +55,12 @@ def outcome(message: Message, snapshot: Snapshot, had: list[Mention], facts: Fac
     return Outcome(
         True,
         removed=left_nothing
+        and not any(
+            removal_checks.is_out_of_sight(end.file, _unit(end, snapshot), snapshot, history)
+            for end in had
+        )
         and not has_new_method
-        and not (is_route and _has_new_routes(snapshot, facts)),
+        and not (is_route and _has_new_routes(snapshot, history)),
     )
 
 
@@ -64,13 +73,13 @@ def _unit(end: Mention, snapshot: Snapshot) -> Code | None:
 
 
 def _successor(
-    message: Message, snapshot: Snapshot, had: list[Mention], facts: Facts
+    message: Message, snapshot: Snapshot, had: list[Mention], history: History
 ) -> tuple[str, str]:
     """The old and the new string, if every old end now stands under the same new one."""
-    diff, found = facts.diff(snapshot), []
+    diff, found = history.diff(snapshot), []
     for end in had:
         if end.serves and not end.offset:
-            route = facts.index.linker.routes.files.get(diff.moved(end.file) or "")
+            route = history.now.linker.routes.files.get(diff.moved(end.file) or "")
             found.append((end.text, {"/" + "/".join(route)} if route else set()))
         elif unit := _unit(end, snapshot):
             old = end.text if end.serves or end.text in unit.text else handlers.needle(message)
@@ -103,10 +112,10 @@ def _has_new_strings(diff: AppDiff, text: str) -> bool:
     return any(" " not in string for string in gained)
 
 
-def _has_new_routes(snapshot: Snapshot, facts: Facts) -> bool:
+def _has_new_routes(snapshot: Snapshot, history: History) -> bool:
     before, now = (
         {*table.files, *(page.text for page in table.declared_pages)}
-        for table in (snapshot.index().linker.routes, facts.index.linker.routes)
+        for table in (snapshot.index().linker.routes, history.now.linker.routes)
     )
     return bool(now - before)
 

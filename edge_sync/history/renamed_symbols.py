@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import partial
 from typing import NamedTuple
 
 from edge_sync.history.diff import ALIKE, AppDiff, filled, likeness
+from edge_sync.history.same_behaviour import does_the_same
 from edge_sync.syntax import compare, definitions, signatures
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
@@ -24,39 +26,69 @@ _DECLARES = (b"function", b"const", b"type", b"interface", b"class")
 
 
 class Successor(NamedTuple):
-    successor: Code | None = None
+    code: Code | None = None
     candidates: tuple[Code, ...] = ()  # plausible, but not proved
     removed: bool = False  # nothing in the app took its place
-    intact: bool = False  # the successor does just what it did
 
 
-def fate_of(old: Code, diff: AppDiff) -> Successor:
+def successor_of(old: Code, diff: AppDiff) -> Successor:
     name = definitions.symbol(old)
     called = replacements(name, diff)
     paths = _related(old, diff, diff.after, {name, *called})
     others = [code for path in paths for code in diff.turnover(path)[0] if code is not old]
-    new = [
-        code
-        for code in _new_like(old, paths, diff)
-        if _is_copy(old, code, diff) or not any(_is_copy(other, code, diff) for other in others)
-    ]
-    if definitions.is_member(
-        old
-    ):  # a stub, an override and a wrapper of one name are one successor
-        nearest = sorted(new, key=lambda code: (code.file == old.file, _is_copy(old, code, diff)))
-        new = list({definitions.symbol(code): code for code in nearest}.values())
+    new = _unclaimed(old, others, paths, diff)
     preferred = [code for code in new if definitions.symbol(code) in {name, *called}]
     alike = [code for code in new if likeness(_essence(old), _essence(code)) >= ALIKE]
-    copies = [code for code in alike if _is_copy(old, code, diff)]
-    chosen = [code for code in preferred if _is_lightly_edited(old, code)] if preferred else copies
-    has_rival = len(alike) > 1 or any(_is_copy(o, code, diff) for o in others for code in chosen)
-    # Callers settle which of several lookalikes it is, but not which of two exact copies.
-    contested = len(copies) > 1 or len(preferred) > 1 or (has_rival and not preferred)
-    if len(chosen) == 1 and not contested and _takes_the_same(old, chosen[0]):
-        return Successor(chosen[0], intact=chosen[0] in copies)
-    named_alike = [code for code in new if _is_named_alike(old, code)]
+    if only := _only_fit(old, preferred, alike, others, diff):
+        return Successor(only)
+    named_alike = filter(partial(_is_named_alike, old), new)
     candidates = tuple(dict.fromkeys([*preferred, *alike, *named_alike, *_stand_ins(old, diff)]))
     return Successor(None, candidates, not (candidates or called or _has_new_calls(name, diff)))
+
+
+def _unclaimed(old: Code, others: list[Code], paths: list[str], diff: AppDiff) -> list[Code]:
+    """The new definitions, less those that are plainly some other old one."""
+    new = []
+    for code in _new_like(old, paths, diff):
+        if _is_copy(old, code, diff) or not any(_is_copy(other, code, diff) for other in others):
+            new.append(code)
+    if not definitions.is_member(old):
+        return new
+    # A stub, an override and a wrapper of one name are one successor.
+    new.sort(key=lambda code: (code.file == old.file, _is_copy(old, code, diff)))
+    return list({definitions.symbol(code): code for code in new}.values())
+
+
+def _only_fit(
+    old: Code, preferred: list[Code], alike: list[Code], others: list[Code], diff: AppDiff
+) -> Code | None:
+    """`preferred` are those that the old one's callers now name."""
+    copies = [code for code in alike if _is_copy(old, code, diff)]
+    # Callers settle which of several lookalikes it is, but not which of two exact copies.
+    if len(copies) > 1 or len(preferred or alike) != 1:
+        return None
+    (new,) = preferred or alike
+    if preferred:
+        return new if _is_continued_by(old, new, diff) else None
+    has_rival = any(_is_copy(other, new, diff) for other in others)
+    return new if not has_rival and (copies or _is_reworded(old, new, diff)) else None
+
+
+def _is_continued_by(old: Code, new: Code, diff: AppDiff) -> bool:
+    """A function that keeps its name may change its parameters: the rule for calls sees to that."""
+    if definitions.symbol(old) == definitions.symbol(new):
+        return likeness(_essence(old), _essence(new)) >= ALIKE
+    takes_the_same = signatures.parameters_of(old) == signatures.parameters_of(new)
+    if takes_the_same and _is_lightly_edited(old, new):
+        return True
+    return _is_reworded(old, new, diff)
+
+
+def _is_reworded(old: Code, new: Code, diff: AppDiff) -> bool:
+    """The same function with other names for its parameters, variables or helpers."""
+    counts = {len(signatures.parameters_of(code) or ()) for code in (old, new)}
+    is_telling = definitions.body_of(old) and len(_essence(old)) >= _TELLING_SIZE
+    return bool(is_telling) and len(counts) == 1 and does_the_same(old, new, diff)
 
 
 def _has_new_calls(name: str, diff: AppDiff) -> bool:
@@ -102,41 +134,45 @@ def _related(code: Code, diff: AppDiff, project: Project, names: set[str]) -> li
 
 def _new_like(old: Code, paths: list[str], diff: AppDiff) -> Iterator[Code]:
     new = [code for path in paths for code in diff.turnover(path)[1]]
-    module = diff.after.module(old.file)
-    if module and definitions.is_member(old):  # fields, which the list of definitions leaves out
-        holders = compare.counterparts(definitions.named(old.parent), module)
-        fields = (code for holder in holders for code in holder.walk() if code.kind == old.kind)
-        owner = definitions.qualified(old.parent)
-        new += [
-            c
-            for c in fields
-            if not definitions.definitions(old.module, definitions.symbol(c))
-            and definitions.qualified(c.parent) == owner
-        ]
-    for code in dict.fromkeys(new):
+    for code in dict.fromkeys([*new, *_new_fields(old, diff)]):
         # A function inside another is out of a tool's reach, unless the old one stood there too.
-        in_reach = not definitions.is_local(code) or (
-            definitions.is_local(old) and code.file == old.file
-        )
+        stood_there = definitions.is_local(old) and code.file == old.file
+        in_reach = stood_there or not definitions.is_local(code)
         if in_reach and definitions.is_type(code) == definitions.is_type(old):
             yield code
 
 
+def _new_fields(old: Code, diff: AppDiff) -> Iterator[Code]:
+    """Those beside a member. The list of a file's definitions leaves them out."""
+    module = diff.after.module(old.file)
+    if module is None or not definitions.is_member(old):
+        return
+    owner = definitions.qualified(old.parent)
+    for holder in compare.counterparts(definitions.named(old.parent), module):
+        for code in holder.walk():
+            is_beside = code.kind == old.kind and definitions.qualified(code.parent) == owner
+            if is_beside and not definitions.definitions(old.module, definitions.symbol(code)):
+                yield code
+
+
 def _stand_ins(old: Code, diff: AppDiff) -> Iterator[Code]:
     """What could do the old function's job, though it is no edit of it."""
-    home, wanted = diff.after.module(old.file), signatures.parameters_of(old)
-    neighbours = compare.all_definitions(home) if home else []
-    forwarded = usage.forwards_to(old)
-    yield from (
-        c for c in neighbours if _is_copy(old, c, diff) or definitions.symbol(c) == forwarded
-    )
-    needles = [name.encode() for names in wanted or () for name in names]
-    for path in diff.paths if needles else ():
-        if all(needle in b" ".join(diff.gained_lines(path)) for needle in needles):
-            new = (
-                code for code in diff.turnover(path)[1] if signatures.parameters_of(code) == wanted
-            )
-            yield from (code for code in new if not is_known(code, diff))
+    home, forwarded = diff.after.module(old.file), usage.forwards_to(old)
+    for code in compare.all_definitions(home) if home else ():
+        if _is_copy(old, code, diff) or definitions.symbol(code) == forwarded:
+            yield code
+    if wanted := signatures.parameters_of(old):
+        yield from _new_with_parameters(wanted, diff)
+
+
+def _new_with_parameters(wanted: list[list[str]], diff: AppDiff) -> Iterator[Code]:
+    needles = [name.encode() for names in wanted for name in names]
+    for path in diff.paths:
+        gained = b" ".join(diff.gained_lines(path))
+        if all(needle in gained for needle in needles):
+            for code in diff.turnover(path)[1]:
+                if signatures.parameters_of(code) == wanted and not is_known(code, diff):
+                    yield code
 
 
 def replacements(name: str, diff: AppDiff) -> set[str]:
@@ -178,34 +214,11 @@ def _is_copy(old: Code, new: Code, diff: AppDiff) -> bool:
 def _is_lightly_edited(old: Code, new: Code) -> bool:
     """Not a flipped flag or operator, which would make `enable` pass for `disable`."""
     before, after = _essence(old), _essence(new)
-    if definitions.symbol(old) == definitions.symbol(new):
-        return likeness(before, after) >= ALIKE
     if likeness(before, after) < _NEARLY_THE_SAME:
-        return _is_relabelled(old, new)
+        return False
     changes = SequenceMatcher(None, before, after).get_opcodes()
     swaps = (before[a:b] + after[c:d] for tag, a, b, c, d in changes if tag == "replace")
     return not any(len(words) == 2 and not all(map(_NAME.fullmatch, words)) for words in swaps)
-
-
-def _takes_the_same(old: Code, new: Code) -> bool:
-    """A function that keeps its name may change its parameters: the rule for calls sees to that."""
-    if definitions.symbol(old) == definitions.symbol(new):
-        return True
-    return signatures.parameters_of(old) == signatures.parameters_of(new) or _is_relabelled(
-        old, new
-    )
-
-
-def _is_relabelled(old: Code, new: Code) -> bool:
-    """Whether the two differ only in that parameters have names which the other never spells."""
-    before, after = _essence(old), _essence(new)
-    lists = [
-        [n.encode() for names in signatures.parameters_of(c) or () for n in names]
-        for c in (old, new)
-    ]
-    renamed = {a: b for a, b in zip(*lists, strict=False) if a != b}
-    is_fresh = not any(name in before for name in renamed.values())
-    return is_fresh and [renamed.get(word, word) for word in before] == after
 
 
 def _words(name: str) -> set[str]:

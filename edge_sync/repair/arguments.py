@@ -6,8 +6,9 @@ import re
 
 from edge_sync.edit import rename
 from edge_sync.edit.editor import Editor, source_text
+from edge_sync.history.remedies import Rearranged
 from edge_sync.infer.calls import arguments_of
-from edge_sync.rules.rule import Diagnosis, Rearranged
+from edge_sync.rules.rule import Diagnosis
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.tools.descriptor import Tool

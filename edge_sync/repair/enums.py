@@ -6,7 +6,8 @@ import json
 
 from edge_sync.edit import rename
 from edge_sync.edit.editor import Editor, indent, quoted, starts_line
-from edge_sync.rules.rule import Diagnosis, Relisted
+from edge_sync.history.remedies import Relisted
+from edge_sync.rules.rule import Diagnosis
 from edge_sync.syntax.code import Code
 from edge_sync.tools.index import ToolIndex
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from edge_sync.edit import remove, rename
 from edge_sync.edit.editor import Editor, quoted
-from edge_sync.rules.rule import Diagnosis, Renamed
+from edge_sync.history.remedies import Renamed
+from edge_sync.rules.rule import Diagnosis
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Import
 from edge_sync.syntax.ownership import list_entry

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from edge_sync.edit import insert, remove
 from edge_sync.edit.editor import Editor
+from edge_sync.history.remedies import Unlisted, Unregistered
 from edge_sync.infer import calls
-from edge_sync.rules.rule import Diagnosis, Unlisted, Unregistered
+from edge_sync.rules.rule import Diagnosis
 from edge_sync.syntax import exports
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.scopes import declared_names, references

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from edge_sync.edit import insert, remove
 from edge_sync.edit.editor import Editor
+from edge_sync.history.remedies import Obsolete
 from edge_sync.repair.registrar import Irremovable, entries_of, unlisting
-from edge_sync.rules.rule import Diagnosis, Obsolete
+from edge_sync.rules.rule import Diagnosis
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.exports import imported_as
 from edge_sync.syntax.scopes import declarations

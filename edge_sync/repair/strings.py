@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from edge_sync.edit.editor import Editor, quoted, source_text
-from edge_sync.rules.rule import Diagnosis, Respelled
+from edge_sync.history.remedies import Respelled
+from edge_sync.rules.rule import Diagnosis
 from edge_sync.tools.index import ToolIndex
 
 

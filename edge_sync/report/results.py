@@ -85,6 +85,8 @@ class Finding:
     evidence: tuple[Place, ...] = ()
     excerpt: Excerpt | None = None
     hint: str = ""  # where the code went, or what to do
+    cause: str = ""  # an id that the findings of one change in the app share
+    repair: Literal["safe", "suggested"] | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -97,6 +99,8 @@ class Finding:
             "evidence": [place.to_json() for place in self.evidence],
             "excerpt": self.excerpt.text.strip() if self.excerpt else None,
             "hint": self.hint,
+            "cause": self.cause,
+            "repair": self.repair,
         }
 
 

@@ -1,1 +1,1 @@
-"""The rules: tools and changes in, findings out."""
+"""One module a rule: facts in, findings out."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from edge_sync.report.results import Place
-from edge_sync.rules.behaviour import changed_diagnosis
+from edge_sync.rules.reviews.code_changed import relies_on
 from edge_sync.rules.rule import Diagnosis
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex
@@ -25,7 +25,7 @@ def carried_reviews(
             unexplained[one.tool.label if one.tool else ""].pop(place, None)
     edited = {one.tool.label for one in repaired if one.tool}
     return [
-        changed_diagnosis(tool, tool.member("name"), list(left))
+        relies_on(tool, tool.member("name"), list(left))
         for tool in after.tools
         if tool.label in edited and (left := unexplained.get(tool.label))
     ]

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
+from edge_sync.history.remedies import Obsolete
 from edge_sync.infer.calls import arguments_of
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import Foreign, Function, Unknown, present
 from edge_sync.rules.facts import Facts
-from edge_sync.rules.rule import Diagnosis, Obsolete
+from edge_sync.rules.facts.lost_strings import lost_strings, shown
+from edge_sync.rules.facts.missing_names import gone_names
+from edge_sync.rules.rule import Diagnosis
 from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS, PURE
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking import arguments
@@ -16,19 +22,30 @@ from edge_sync.tools.linking.messages import Message
 from edge_sync.tools.linking.trace import Use
 
 
-def mark_obsolete(diagnoses: list[Diagnosis], facts: Facts) -> list[Diagnosis]:
-    """Give each error of such a tool the same repair."""
-    obsolete = {
-        tool: Obsolete(tuple(dict.fromkeys(name for name, cause in gone if _acts(cause))))
-        for tool, gone in facts.removed.items()
-        if _has_nothing_left(tool, [cause for _, cause in gone], facts)
-    }
-    return [
-        one._replace(remedy=obsolete[one.tool])
-        if one.tool in obsolete and one.finding.severity == "error"
-        else one
-        for one in diagnoses
-    ]
+def mark_obsolete(diagnoses: list[Diagnosis], facts: Facts) -> Iterator[Diagnosis]:
+    """Give each error of such a tool the same suggestion."""
+    obsolete = {}
+    for tool, gone in _removed(facts).items():
+        if _has_nothing_left(tool, [cause for _, cause in gone], facts):
+            names = dict.fromkeys(name for name, cause in gone if _acts(cause))
+            obsolete[tool] = Obsolete(tuple(names))
+    for one in diagnoses:
+        if one.tool and one.tool in obsolete and one.finding.severity == "error":
+            yield one._replace(remedy=obsolete[one.tool], doubt="it deletes the tool")
+        else:
+            yield one
+
+
+def _removed(facts: Facts) -> dict[Tool, list[tuple[str, Use | Message]]]:
+    """For each tool, what it uses that is gone with nothing in its place."""
+    found: dict[Tool, list[tuple[str, Use | Message]]] = {}
+    for lost, destination in gone_names(facts):
+        if destination.removed and lost.tool:
+            found.setdefault(lost.tool, []).append((lost.name, lost.use))
+    for string in lost_strings(facts):
+        if string.outcome.proved and string.outcome.removed:
+            found.setdefault(string.tool, []).append((shown(string.message), string.message))
+    return found
 
 
 def _acts(cause: Use | Message) -> bool:
@@ -36,33 +53,38 @@ def _acts(cause: Use | Message) -> bool:
 
 
 def _has_nothing_left(tool: Tool, gone: list[Use | Message], facts: Facts) -> bool:
-    lost = [cause for cause in gone if _acts(cause)]
-    others = (s for s in messages_of(tool) if s.sure and s not in gone)
+    lost = list(filter(_acts, gone))
+    if not lost or any(message.sure and message not in gone for message in messages_of(tool)):
+        return False
     # Uncommitted work on the tool shows that someone has plans for it.
-    if not lost or any(others) or not facts.history.is_committed(tool.site):
+    if not facts.history.is_committed(tool.site) or not _takes_the_input(tool, lost):
         return False
-    sites = [cause.site if isinstance(cause, Use) else cause.code for cause in lost]
+    return not any(_does_more(use, tool, facts) for use in _other_uses(tool, gone))
+
+
+def _other_uses(tool: Tool, gone: list[Use | Message]) -> Iterator[Use]:
+    """What the tool does as it runs, other than reach for what is gone."""
     origins = {cause.origin for cause in gone if isinstance(cause, Use)}
-    receivers = [cause.receiver for cause in lost if isinstance(cause, Use)]
-    if not _takes_the_input(tool, lost):
-        return False
-    senders = [use for use in tool.trace.uses if use.call and any(map(use.call.contains, sites))]
     # What the tool closes over was computed before it ran, so is not its doing.
     running = [tool.site, *filter(definitions.function_in, tool.trace.pieces)]
-    for use in (use for use in tool.trace.uses if any(code.contains(use.site) for code in running)):
-        if (
-            use.is_type
-            or use.origin in origins
-            or use.only_formats
-            or use.leads_on
-            or use in senders
-        ):
+    for use in tool.trace.uses:
+        is_passive = use.is_type or use.only_formats or use.leads_on
+        if is_passive or use.origin in origins or _only_serves(use, gone):
             continue
-        # What only fetched the receiver of the lost call does nothing alone.
-        fetched = present(evaluate(use.call, use.env)) if use.call else use.value
-        if fetched not in receivers and _does_more(use, tool, facts):
-            return False
-    return True
+        if any(code.contains(use.site) for code in running):
+            yield use
+
+
+def _only_serves(use: Use, gone: list[Use | Message]) -> bool:
+    """Whether it sends a lost operation on, or fetches what that was called on."""
+    fetched = present(evaluate(use.call, use.env)) if use.call else use.value
+    for cause in filter(_acts, gone):
+        site = cause.site if isinstance(cause, Use) else cause.code
+        if use.call and use.call.contains(site):
+            return True
+        if isinstance(cause, Use) and fetched is cause.receiver:
+            return True
+    return False
 
 
 def _does_more(use: Use, tool: Tool, facts: Facts) -> bool:
@@ -73,17 +95,24 @@ def _does_more(use: Use, tool: Tool, facts: Facts) -> bool:
     if use.is_written:
         return not (code and tool.site.contains(code))
     if code:
-        is_data = definitions.is_member(code) and use.call is None
-        if definitions.is_parameter(code) or (
-            definitions.is_type(code) and facts.index.is_own(code)
-        ):
-            return use.call is not None and not use.is_handed_in
-        return not (facts.index.is_own(code) or is_data)
+        return _is_the_apps(use, code, facts)
+    return use.call is not None and _calls_out(use)
+
+
+def _is_the_apps(use: Use, declaration: Code, facts: Facts) -> bool:
+    is_own = facts.index.is_own(declaration)
+    if definitions.is_parameter(declaration) or (definitions.is_type(declaration) and is_own):
+        return use.call is not None and not use.is_handed_in
+    is_data = definitions.is_member(declaration) and use.call is None
+    return not is_own and not is_data
+
+
+def _calls_out(use: Use) -> bool:
+    value = use.value
     if isinstance(value, Foreign):
         is_pure = value.root.name in PURE or value.name.startswith("use") or "zod" in value.package
-        return not is_pure and use.call is not None and not _reads_result(use)
-    is_unknown_call = use.call is not None and isinstance(value, Unknown | Function)
-    return is_unknown_call and use.member.name not in BUILT_IN_METHODS
+        return not is_pure and not _reads_result(use)
+    return isinstance(value, Unknown | Function) and use.member.name not in BUILT_IN_METHODS
 
 
 def _reads_result(use: Use) -> bool:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,68 +10,30 @@ from typing import TYPE_CHECKING
 from edge_sync.config import CONFIG_FILE, nearest
 from edge_sync.errors import EdgeError
 from edge_sync.history.baseline import find_baseline, is_cut_short
-from edge_sync.history.snapshots import History
+from edge_sync.history.timeline import History
 from edge_sync.report.results import SEVERITIES, Finding
-from edge_sync.rules import (
-    advice,
-    behaviour,
-    descriptors,
-    inputs,
-    mirrors,
-    missing,
-    operations,
-    registration,
-    signatures,
-    strings,
-)
 from edge_sync.rules.carried import carried_reviews, standing_reviews
 from edge_sync.rules.facts import Facts
+from edge_sync.rules.facts.notices import unchecked
+from edge_sync.rules.ignore_comments import is_ignored
 from edge_sync.rules.obsolete import mark_obsolete
-from edge_sync.rules.rule import PAGE_RULES, RULES, Diagnosis
-from edge_sync.tools.index import ToolIndex, index_tools
+from edge_sync.rules.rule import Diagnosis
+from edge_sync.rules.safe_remedies import held_back, left_broken, without_partial_renames
+from edge_sync.rules.table import PAGE_RULES, RULES
+from edge_sync.tools.index import index_tools
 from edge_sync.workspace.app import App
 from edge_sync.workspace.files import Files
 
 if TYPE_CHECKING:
     from edge_sync.history.changed_symbols import Change
 
-# In this order: a rule leaves alone what an earlier one has explained.
-FAMILIES: tuple[Callable[[Facts], Iterator[Diagnosis]], ...] = (
-    descriptors.invalid_descriptors,
-    registration.registrar_mismatches,
-    missing.missing_symbols,
-    strings.lost_strings,
-    signatures.misfitting_calls,
-    inputs.mismatched_schemas,
-    mirrors.stale_mirrors,
-    strings.lost_values,
-    behaviour.changed_code,
-    behaviour.changed_usage,
-    behaviour.abandoned_code,
-    behaviour.changed_resources,
-    operations.new_operations,
-    advice.dropped_apis,
-    advice.risky_hints,
-    advice.poor_descriptions,
-)
-
-REPAIRABLE = "`edge-mcp generate` repairs this"
-_IGNORE = re.compile(rb"edge-mcp-ignore:[ \t]*([\w-]+(?:[ \t]*,[ \t]*[\w-]+)*)")
-_COMMENT_LINE = re.compile(rb"(?:\xef\xbb\xbf)?\s*(//|/\*|\*|<!--|\{/\*)")
 _NEED_HISTORY = "the review rules, missing-action, missing-route and most repairs were skipped"
 
 
 class Analysis:
-    def __init__(
-        self,
-        index: ToolIndex,
-        history: History,
-        since: str | None,
-        carried: Sequence[Diagnosis] = (),
-    ) -> None:
-        self.app, self.index, self.baseline = index.app, index, history.baseline
-        self.facts = Facts(index, history)
-        self.offers_repairs = True  # off once every repair that can be made has been
+    def __init__(self, facts: Facts, since: str | None, carried: Sequence[Diagnosis] = ()) -> None:
+        self.facts, self.index = facts, facts.index
+        self.app, self.baseline = facts.index.app, facts.history.baseline
         self._since, self._carried = since, carried
 
     def on(self, files: Files, repaired: Sequence[Diagnosis] = ()) -> Analysis:
@@ -84,95 +45,80 @@ class Analysis:
         carried = carried_reviews(self.diagnoses, repaired, index) if repaired else []
         history = History(index, self.baseline, self.facts.history)
         settled, kept = standing_reviews(self.diagnoses, self.index, index)
-        other = Analysis(index, history, self._since, carried + kept)
-        other.facts.reviewed = settled
+        return Analysis(Facts(index, history, settled), self._since, carried + kept)
+
+    def with_diagnoses(self, diagnoses: list[Diagnosis]) -> Analysis:
+        """For when the repairs have been tried, and it is known which can still be offered."""
+        other = Analysis(self.facts, self._since)
+        other.diagnoses = diagnoses
         return other
 
     @cached_property
     def diagnoses(self) -> list[Diagnosis]:
-        found = [one for family in FAMILIES for one in family(self.facts)]
+        found = [one for rule in RULES.values() for one in rule.check(self.facts)]
         raised = {(one.finding.rule, one.tool) for one in found}
         found += [one for one in self._carried if (one.finding.rule, one.tool) not in raised]
-        kept = {
-            (d.finding, d.tool): d
-            for d in mark_obsolete(found, self.facts)
-            if not self._is_accepted(d)
-        }
-        diagnoses = [d if self._may_edit(d) else d._replace(remedy=None) for d in kept.values()]
-        return sorted(diagnoses, key=lambda one: _order(one.finding))
+        found = list(without_partial_renames(list(mark_obsolete(found, self.facts)), self.facts))
+        found = list(self._shown({(one.finding, one.tool): one for one in found}.values()))
+        return sorted(held_back(found, left_broken(found)), key=_order)
 
-    @property
+    def _shown(self, diagnoses: Collection[Diagnosis]) -> Iterator[Diagnosis]:
+        project = self.index.project
+        for one in diagnoses:
+            if one.finding.rule in self.app.settings.ignore or is_ignored(one, project.files):
+                continue
+            yield one if one.remedy and self._may_edit(one) else one._replace(remedy=None)
+
+    def _may_edit(self, one: Diagnosis) -> bool:
+        path = one.finding.file
+        module = self.index.project.module(path) if path in self.index.layout.files else None
+        return module is not None and not module.syntax_errors
+
+    @cached_property
     def findings(self) -> tuple[Finding, ...]:
-        return tuple(_with_offer(d) if self.offers_repairs else d.finding for d in self.diagnoses)
+        return tuple(map(_with_offer, self.diagnoses))
 
     @cached_property
     def changes(self) -> tuple[Change, ...]:
-        from edge_sync.history.changed_symbols import (
-            changes_since_baseline,  # `check` does not need it
-        )
+        from edge_sync.history.changed_symbols import changes_since_baseline  # not for `check`
 
-        return tuple(changes_since_baseline(self.facts))
+        return tuple(changes_since_baseline(self.facts.history))
 
     @property
     def notices(self) -> tuple[str, ...]:
-        assert self.diagnoses is not None  # the rules add notices as they run
-        found = [*self.index.notices, *self.facts.notices]
+        assert self.diagnoses is not None  # the files that the rules could not read are among them
+        found = [*self.index.notices, *unchecked(self.facts), *self._lacking_history()]
+        return tuple(dict.fromkeys(found))
+
+    def _lacking_history(self) -> Iterator[str]:
+        repo = self.app.repo
         if not self.facts.history.head:
-            lack = "has no commit yet" if self.app.repo else "is not in a git repository"
-            found.append(f"the app {lack}, so {_NEED_HISTORY}")
+            lack = "has no commit yet" if repo else "is not in a git repository"
+            yield f"the app {lack}, so {_NEED_HISTORY}"
         elif not self._since and is_cut_short(self.app, self.baseline):
-            found.append(
+            yield (
                 f"this clone is shallow, so for earlier changes {_NEED_HISTORY};"
                 " `git fetch --unshallow` brings them in"
             )
-        if self.app.repo and self.app.repo.lacks_blobs():
-            found.append(
+        if repo and repo.lacks_blobs():
+            yield (
                 f"this partial clone lacks old versions of files, so for those {_NEED_HISTORY};"
                 " `git fetch --refetch --no-filter` brings them in"
             )
-        return tuple(dict.fromkeys(found))
-
-    def _may_edit(self, one: Diagnosis) -> bool:
-        module = self.index.project.module(one.finding.file)
-        return one.finding.file in self.index.layout.files and bool(
-            module and not module.syntax_errors
-        )
-
-    def _is_accepted(self, one: Diagnosis) -> bool:
-        finding = one.finding
-        places = [
-            (finding.file, finding.line),
-            *([(one.tool.file, one.tool.line)] if one.tool else []),
-        ]
-        read = self.index.project.files.read
-        return finding.rule in self.app.settings.ignore or any(
-            finding.rule in _ignored_at(read(path) or b"", line) for path, line in places
-        )
 
 
-def _ignored_at(data: bytes, line: int) -> list[str]:
-    """The rules that a comment names on `line`, or in the comment lines right above it."""
-    if b"edge-mcp-ignore" not in data:
-        return []
-    lines = data.split(b"\n")[:line]
-    near = [lines.pop()]
-    while lines and _COMMENT_LINE.match(lines[-1]):
-        near.append(lines.pop())
-    return [
-        rule.strip().decode()
-        for found in _IGNORE.findall(b"\n".join(near))
-        for rule in found.split(b",")
-    ]
-
-
-def _order(finding: Finding) -> tuple[int, str, int]:
-    return SEVERITIES.index(finding.severity), finding.file, finding.line
+def _order(one: Diagnosis) -> tuple[int, str, int]:
+    return SEVERITIES.index(one.finding.severity), one.finding.file, one.finding.line
 
 
 def _with_offer(one: Diagnosis) -> Finding:
     if one.remedy is None:
         return one.finding
-    return replace(one.finding, hint="; ".join(filter(None, (one.finding.hint, REPAIRABLE))))
+    lead = f"{one.finding.hint}; " if one.finding.hint else ""
+    if one.doubt:
+        offer = f"`edge-mcp generate` suggests a fix, which needs `--unsafe` because {one.doubt}"
+        return replace(one.finding, hint=lead + offer, repair="suggested")
+    return replace(one.finding, hint=f"{lead}`edge-mcp generate` repairs this", repair="safe")
 
 
 def analyse(app: App, files: Files, since: str | None = None) -> Analysis:
@@ -183,4 +129,4 @@ def analyse(app: App, files: Files, since: str | None = None) -> Analysis:
             )
     index = index_tools(app, files)
     baseline = find_baseline(app, since, index.layout.paths)
-    return Analysis(index, History(index, baseline), since)
+    return Analysis(Facts(index, History(index, baseline)), since)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from edge_sync.report.results import Place
 from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, SIGNATURES, Code
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import PARAMETERS
@@ -206,6 +207,10 @@ def title(code: Code) -> str:
         next((c.string for c in code.children[0].walk() if c.string), None) if is_branch else None
     )
     return label or (symbol(code) if code is not code.module.root else "")
+
+
+def place_of(code: Code) -> Place:
+    return Place(code.file, code.line, title(code))
 
 
 def addressed(definition: Code) -> str:

@@ -16,13 +16,16 @@ def function_parts(function: Code) -> list[Code]:
     return [part for part in parts if part]
 
 
+def written_parameters(function: Code) -> list[Code]:
+    listed = header(function)
+    return listed.children if listed.kind == "formal_parameters" else [listed]
+
+
 def parameters_of(definition: Code) -> list[list[str]] | None:
     """The names that each parameter binds; None for what is no function."""
     if (function := function_in(definition)) is None:
         return None
-    listed = header(function)
-    parameters = listed.children if listed.kind == "formal_parameters" else [listed]
-    return [[name.text for name in declared_names(one)] for one in parameters]
+    return [[name.text for name in declared_names(one)] for one in written_parameters(function)]
 
 
 def type_text(parameter: Code) -> str:

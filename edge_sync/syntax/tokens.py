@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
 
 from edge_sync.syntax.code import Code, unescape
@@ -24,17 +24,23 @@ _TAG = re.compile(rb"""<[A-Za-z](?:"[^"]*"|'[^']*'|[^>"'])*>|\{\{.*?\}\}|\{[^{}]
 _STYLE_ATTRIBUTE = re.compile(rb"""\s:?(?:class|style)\s*=\s*(?:"[^"]*"|'[^']*')""")
 
 
-def tokens(code: Code, without: Collection[Code] = (), exact: bool = False) -> list[bytes]:
-    """With `exact`, text and styling in JSX count too."""
+def tokens(
+    code: Code,
+    without: Collection[Code] = (),
+    exact: bool = False,
+    replaced: Mapping[Code, list[bytes]] | None = None,
+) -> list[bytes]:
+    """With `exact`, text and styling in JSX count too. `replaced` gives some pieces' tokens."""
     data, found = code.module.data, []
-    skipped = {piece.node.id for piece in without}
+    given: dict[int, list[bytes]] = {piece.node.id: [] for piece in without}
+    given.update((piece.node.id, words) for piece, words in (replaced or {}).items())
     pending = [code.node]
     while pending:
         node = pending.pop()
         kind = node.type
-        if skipped and node.id in skipped:
-            continue
-        if kind in _SILENT:
+        if given and node.id in given:
+            found += given[node.id]
+        elif kind in _SILENT:
             if exact and kind == "jsx_text":
                 found += data[node.start_byte : node.end_byte].split()
         elif kind == "string":

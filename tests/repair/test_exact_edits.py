@@ -14,6 +14,7 @@ from tests.rules.histories import (
     INDEX,
     METHOD,
     OBJECT,
+    PARAMS,
     POST,
     RENAME,
     SERVER,
@@ -97,7 +98,16 @@ FOLLOWED = {
     "a rename with new parameter names": (
         RENAME,
         app() | {UI: BUY},
-        {CART: (*RENAME, "id", "sku", "qty", "count"), UI: RENAME},
+        {
+            CART: (
+                *RENAME,
+                PARAMS,
+                "sku: string, count: number",
+                "id, qty }",
+                "id: sku, qty: count }",
+            ),
+            UI: RENAME,
+        },
     ),
     "a renamed alias of a method": (
         RENAME,
@@ -203,7 +213,7 @@ FOLLOWED = {
 def test_a_refactor_is_followed_with_the_smallest_edit(repo, case):
     edit, start, change = case
     (path,) = [path for path in start if path.startswith("src/tools.")]
-    result = generate(play(repo, start, change))
+    result = generate(play(repo, start, change), unsafe=change is NO_QTY)
     assert (result.exit_code, list(result.edits)) == (0, [path])
     assert repo.read(path) == swapped(start[path], edit)
 
@@ -258,7 +268,7 @@ NO_ONE_ANSWER = {
 
 @each(NO_ONE_ANSWER)
 def test_nothing_is_edited_where_the_evidence_leaves_a_choice(repo, case):
-    assert not edge_sync.generate(play(repo, *case).root, engine="builtin").edits
+    assert not edge_sync.generate(play(repo, *case).root, engine="builtin", unsafe=True).edits
 
 
 def test_a_member_renamed_to_a_reserved_word_keeps_its_local_name(repo):
@@ -276,7 +286,9 @@ def test_a_renamed_member_keeps_the_name_that_the_file_exports(repo):
 def test_a_removed_input_stays_required_of_a_tool_that_shares_the_list(repo):
     schema, shared = SCHEMA.replace("['id', 'n']", "NEEDED"), "const NEEDED = ['id', 'n'];\n"
     both = register(CALL, schema=schema) + register("send(id, n);", name="send", schema=schema)
-    generate(play(repo, {CART: ADD, TOOL: importing("addLine") + shared + both}, NO_QTY))
+    generate(
+        play(repo, {CART: ADD, TOOL: importing("addLine") + shared + both}, NO_QTY), unsafe=True
+    )
     assert shared in repo.read(TOOL)
 
 
@@ -311,7 +323,7 @@ def test_the_registrar_follows_a_renamed_export(repo):
 
 def test_a_tool_merged_into_another_file_stays_registered(repo):
     add, clear = f"{TOOLS}/add.ts", f"{TOOLS}/clear.ts"
-    generate(play(repo, FOLDER, {add: FOLDER[add] + FOLDER[clear], clear: None}))
+    generate(play(repo, FOLDER, {add: FOLDER[add] + FOLDER[clear], clear: None}), unsafe=True)
     assert "[add, clear]" in repo.read(INDEX)
     assert not rules(repo, "error")
 

@@ -90,8 +90,11 @@ PROVABLY_GONE = {
 
 
 @each(PROVABLY_GONE)
-def test_a_tool_goes_when_its_operation_is_provably_gone(repo, case):
-    assert generate(play(repo, *case)).exit_code == 0
+def test_a_tool_may_go_when_its_operation_is_provably_gone(repo, case):
+    careful = generate(play(repo, *case))
+    assert (careful.exit_code, list(tools(repo))) == (1, ["cart.add", "cart.clear"])
+    assert "suggested" in [finding.repair for finding in careful.findings]
+    assert generate(repo, unsafe=True).exit_code == 0
     assert list(tools(repo)) == ["cart.clear"]
 
 
@@ -186,7 +189,7 @@ IN_DOUBT = {
 
 @each(IN_DOUBT)
 def test_a_tool_stays_while_there_is_doubt(repo, case):
-    result = generate(play(repo, *case))
+    result = generate(play(repo, *case), unsafe=True)
     assert "removed" not in [change.action for change in result.changes]
     assert "cart.add" in tools(repo)
 
@@ -204,13 +207,13 @@ def test_a_tool_stays_when_its_operation_went_to_another_package(repo):
         }
     )
     repo.root /= "web"
-    generate(repo)
+    generate(repo, unsafe=True)
     assert "cart.add" in tools(repo)
 
 
 def test_a_tool_with_uncommitted_work_is_not_removed(repo):
     play(repo, FOLDER, GONE).replace(f"{TOOLS}/add.ts", CALL, f"// Half ported.\n{CALL}")
-    assert not generate(repo).edits
+    assert not generate(repo, unsafe=True).edits
 
 
 ADDER = descriptor(CALL)
@@ -256,14 +259,14 @@ NEIGHBOURS = {
 def test_a_removal_takes_no_app_code_with_it(repo, case):
     kept, code, others = case
     text = f"{importing('addLine, clearCart')}{code}\n{clearing()}"
-    generate(play(repo, {CART: ADD + CLEAR, TOOL: text} | others, GONE))
+    generate(play(repo, {CART: ADD + CLEAR, TOOL: text} | others, GONE), unsafe=True)
     assert kept in repo.read(TOOL)
 
 
 def test_a_removal_keeps_what_else_the_file_does(repo):
     listener = "window.addEventListener('load', greet);\n"
     path = f"{TOOLS}/add.ts"
-    generate(play(repo, FOLDER | {path: FOLDER[path] + listener}, GONE))
+    generate(play(repo, FOLDER | {path: FOLDER[path] + listener}, GONE), unsafe=True)
     assert listener in repo.read(path)
 
 
@@ -278,6 +281,7 @@ def test_a_removal_keeps_an_import_that_svelte_reads_as_a_store(repo):
                 "src/Tools.svelte": f"<script>\n{script}$: text = $label;\n</script>",
             },
             GONE,
-        )
+        ),
+        unsafe=True,
     )
     assert store in repo.read("src/Tools.svelte")

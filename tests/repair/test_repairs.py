@@ -37,9 +37,9 @@ def typed_app(
     )
 
 
-def repaired(repo):
+def repaired(repo, **options):
     """What the repaired tools do when they run."""
-    result = generate(repo)
+    result = generate(repo, **options)
     assert [f for f in result.findings if f.severity == "error"] == []
     return compile_and_run(repo, RUN)
 
@@ -123,13 +123,14 @@ def test_arguments_that_were_swapped_ahead_of_the_app_are_not_swapped_back(repo)
         params="{ productId, qty }: any",
     )
     repo.replace("src/cart.ts", "productId: any, qty: any", "qty: any, productId: any")
-    assert not generate(repo).edits
+    assert not generate(repo, unsafe=True).edits
 
 
 def test_an_input_that_only_fed_a_removed_parameter_leaves_the_schema(repo):
     typed_app(repo, params="{ id, n }: { id: string; n: number }")
     ran = repaired(
-        repo.replace("src/cart.ts", ", qty: number", "").replace("src/cart.ts", ", qty }", " }")
+        repo.replace("src/cart.ts", ", qty: number", "").replace("src/cart.ts", ", qty }", " }"),
+        unsafe=True,
     )
     assert ran["log"] == [{"productId": "a"}]
     assert ran["schemas"] == [
@@ -141,7 +142,8 @@ def test_an_input_that_only_fed_a_removed_parameter_leaves_the_schema(repo):
 def test_an_input_with_another_use_stays(repo):
     typed_app(repo, body="addLine(id, n); return `${n} added`;")
     ran = repaired(
-        repo.replace("src/cart.ts", ", qty: number", "").replace("src/cart.ts", ", qty }", " }")
+        repo.replace("src/cart.ts", ", qty: number", "").replace("src/cart.ts", ", qty }", " }"),
+        unsafe=True,
     )
     assert ran["schemas"][0]["required"] == ["id", "n"]
 
@@ -197,7 +199,7 @@ def test_a_tool_whose_operation_is_gone_is_removed_with_all_that_only_it_used(re
     drop = f"const WISH = {{}};\n\n/** Wishes. */\nconst wishes = {descriptor('wish(id);', 'wish', 'WISH', '{ id }: any')};\n\n"
     text = f"import {{ addLine, wish }} from './cart';\n{PAGE}\n\n{keep}{drop}for (const t of [add, wishes]) document.modelContext.registerTool(t);\n"
     typed_app(repo, ADD + other).commit({"src/tools.ts": text.encode()})
-    assert repaired(repo.replace("src/cart.ts", other, ""))["log"] == CALLED
+    assert repaired(repo.replace("src/cart.ts", other, ""), unsafe=True)["log"] == CALLED
     assert repo.read("src/tools.ts") == text.replace(drop, "").replace(", wishes", "").replace(
         ", wish ", " "
     )
@@ -215,7 +217,7 @@ def test_a_tool_in_its_own_file_is_removed_with_its_registration(shop):
             "src/main.ts": "".join(main).encode(),
         }
     )
-    assert [(c.action, c.tool) for c in generate(shop.commit()).changes] == [
+    assert [(c.action, c.tool) for c in generate(shop.commit(), unsafe=True).changes] == [
         ("removed", "wishlist.add")
     ]
     assert shop.read(f"{TOOLS}/index.ts").splitlines() == [
@@ -269,7 +271,9 @@ def test_a_tool_with_an_operation_left_is_not_removed(repo):
             )
         }
     )
-    assert not generate(repo.write({"src/cart.ts": CART.replace(COPY, ""), "src/ui.ts": ""})).edits
+    assert not generate(
+        repo.write({"src/cart.ts": CART.replace(COPY, ""), "src/ui.ts": ""}), unsafe=True
+    ).edits
 
 
 def test_an_opposite_is_not_taken_for_a_rename(repo):
@@ -287,16 +291,16 @@ def test_an_opposite_is_not_taken_for_a_rename(repo):
     rename(repo, "enable", "disable", "src/cart.ts", "src/ui.ts").replace(
         "src/cart.ts", "true", "false"
     )
-    assert not generate(repo).edits
+    assert not generate(repo, unsafe=True).edits
 
 
 def test_a_file_that_does_not_parse_is_left_alone(repo):
     cart_app(repo).write({"src/cart.ts": "export function count( {{"})
-    assert not generate(repo).edits
+    assert not generate(repo, unsafe=True).edits
 
 
 def test_a_repair_does_not_hide_a_change_of_behaviour(repo):
-    rename(cart_app(repo), "addLine", "addItem", "src/cart.ts", "src/ui.ts")
+    rename(cart_app(repo), "addLine", "addItem", "src/cart.ts", "src/ui.ts").commit()
     result = generate(
         repo.replace("src/cart.ts", "  return lines.size", "  notify();\n  return lines.size")
     )

@@ -14,6 +14,7 @@ from edge_sync.infer.values import (
     Function,
     Input,
     Items,
+    Parameter,
     Primitive,
     Struct,
     Unknown,
@@ -133,8 +134,10 @@ def carried(value: Value) -> list[str]:
     return [one.path[0] for one in options(value) if isinstance(one, Input) and len(one.path) == 1]
 
 
-def is_void(wanted: Value) -> bool:
-    return any(isinstance(one, Primitive) and one.name == "void" for one in options(wanted))
+def is_required(parameter: Parameter) -> bool:
+    if parameter.optional:
+        return False
+    return not any(isinstance(v, Primitive) and v.name == "void" for v in options(parameter.type()))
 
 
 def reads_of_input(uses: list[Use], name: str) -> list[Code]:

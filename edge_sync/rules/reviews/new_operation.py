@@ -1,4 +1,4 @@
-"""A new sibling of code that already has tools."""
+"""A function, an action or an endpoint is new beside one that a tool exposes."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from edge_sync.history.snapshots import Snapshot
+from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.results import Place
 from edge_sync.rules.facts import Facts
-from edge_sync.rules.rule import Diagnosis, diagnose
+from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.tools.descriptor import Tool
@@ -24,40 +24,44 @@ _HELPER = re.compile(
 )
 
 
-def new_operations(facts: Facts) -> Iterator[Diagnosis]:
+def check(facts: Facts) -> Iterator[Diagnosis]:
     snapshot = facts.history.at_baseline
     if not snapshot or not snapshot.changed:
         return
     tools = facts.index.tools
-    covered = {link.code for tool in tools for link in tool.links if link.code}
-    sent = {handlers.needle(message) for tool in tools for message in messages_of(tool)}
-    seen: set[object] = set()
-    for tool in tools:
+    covered = {link.code for tool in tools for link in tool.links}
+    named = {handlers.needle(message) for tool in tools for message in messages_of(tool)}
+    for tool, link, name, code in _new_siblings(snapshot, facts):
+        if code not in covered and name not in named and not _is_withheld(name, code, facts):
+            named.add(name)
+            yield _propose(name, code, tool, link)
+
+
+def _is_withheld(name: str, code: Code, facts: Facts) -> bool:
+    return any(facts.settings.withholds(code.file, n) for n in (name, definitions.qualified(code)))
+
+
+def _new_siblings(snapshot: Snapshot, facts: Facts) -> Iterator[tuple[Tool, ToolLink, str, Code]]:
+    route_files = set()
+    for tool, link, code in _operations(facts):
+        found = []
+        if isinstance(link.cause, Message) and link.cause.kind == "request":
+            if link.place.file not in route_files:
+                route_files.add(link.place.file)
+                found = _endpoints(link, snapshot, facts)
+        elif code.file in snapshot.files.changed and definitions.name_of(code):
+            found = _functions(code, snapshot, facts)
+        elif code.file in snapshot.files.changed:
+            found = _actions(link, snapshot, facts)
+        for name, sibling in found:
+            yield tool, link, name, sibling
+
+
+def _operations(facts: Facts) -> Iterator[tuple[Tool, ToolLink, Code]]:
+    for tool in facts.index.tools:
         for link in tool.links:
-            if not link.is_operation or not link.code:
-                continue
-            if isinstance(link.cause, Message) and link.cause.kind == "request":
-                found = _endpoints(link, snapshot, facts) if (link.place.file,) not in seen else []
-                seen.add((link.place.file,))
-            elif link.code.file not in snapshot.files.changed:
-                continue
-            elif definitions.name_of(link.code):
-                found = _functions(link.code, snapshot, facts)
-            else:
-                found = _actions(link, snapshot, facts)
-            for name, code in found:
-                is_withheld = any(
-                    facts.settings.withholds(code.file, n)
-                    for n in (name, definitions.qualified(code))
-                )
-                if (
-                    code not in covered
-                    and name not in sent
-                    and name not in seen
-                    and not is_withheld
-                ):
-                    seen.add(name)
-                    yield _propose(name, code, tool, link)
+            if link.is_operation and link.code:
+                yield tool, link, link.code
 
 
 def _propose(name: str, code: Code, tool: Tool, link: ToolLink) -> Diagnosis:
@@ -70,7 +74,7 @@ def _propose(name: str, code: Code, tool: Tool, link: ToolLink) -> Diagnosis:
         f"to expose it: edge-mcp add {target}" if addable else "add a tool for it, or withhold it"
     )
     at = definitions.name_of(code) or code
-    return diagnose("new-operation", None, at, message, [Place(code.file, code.line, name)], hint)
+    return RULE.diagnose(None, at, message, [Place(code.file, code.line, name)], hint)
 
 
 def _functions(beside: Code, snapshot: Snapshot, facts: Facts) -> list[tuple[str, Code]]:
@@ -92,7 +96,7 @@ def _functions(beside: Code, snapshot: Snapshot, facts: Facts) -> list[tuple[str
             and definitions.function_in(code)
             and not _HELPER.match(name)
             and not _is_internal(code, facts)
-            and not facts.is_known(code, snapshot)
+            and not facts.history.is_known(code, snapshot)
         ):
             found.append((name, code))
     return found
@@ -137,6 +141,9 @@ def _endpoints(link: ToolLink, snapshot: Snapshot, facts: Facts) -> list[tuple[s
             text, module = "/" + "/".join(other), facts.project.module(path)
             callers = (end for end in table.mentions(text, "request") if not end.serves)
             is_akin = other[: len(route)] == route or any(callers)
-            if module and is_akin and not facts.diff(snapshot).origin(path):
+            if module and is_akin and not facts.history.diff(snapshot).origin(path):
                 found.append((text, module.root))
     return found
+
+
+RULE = Rule("new-operation", "review", __doc__, check)

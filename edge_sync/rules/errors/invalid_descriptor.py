@@ -1,43 +1,39 @@
-"""A browser would reject the descriptor, or its schema is not JSON Schema."""
+"""Browsers would reject the tool."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from edge_sync.rules.facts import Facts
-from edge_sync.rules.rule import Diagnosis, diagnose, place
+from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax import ownership
+from edge_sync.syntax.definitions import place_of
 from edge_sync.tools import find_objects
-from edge_sync.tools.descriptor import SCHEMA_KEYS, Tool
-from edge_sync.tools.validity import name_problem, schema_problem
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.validity import name_problem
 
 
-def invalid_descriptors(facts: Facts) -> Iterator[Diagnosis]:
+def check(facts: Facts) -> Iterator[Diagnosis]:
     first: dict[tuple[object, str], Tool] = {}
     for tool in facts.index.tools:
         if tool.name is not None and (problem := name_problem(tool.name)):
-            yield diagnose("invalid-descriptor", tool, tool.member("name"), problem)
+            yield RULE.diagnose(tool, tool.member("name"), problem)
         if tool.lacks_description:
             message = f"{tool.label} has no description, so browsers reject it"
-            yield diagnose("invalid-descriptor", tool, tool.member("description"), message)
-        if "inputSchema" in tool.made.struct.members and (
-            problem := schema_problem(tool.schema.json)
-        ):
-            message = f"the schema of {tool.label} is invalid {problem}"
-            yield diagnose("invalid-schema", tool, tool.member(*SCHEMA_KEYS), message)
+            yield RULE.diagnose(tool, tool.member("description"), message)
         if tool.name and (scope := _registered_with(tool, facts)):
             other = first.setdefault((scope, tool.name), tool)
             if other is not tool:
                 message = f"{tool.name} is registered twice, and browsers reject the second"
-                yield diagnose(
-                    "invalid-descriptor", tool, tool.member("name"), message, [place(other.site)]
-                )
+                yield RULE.diagnose(tool, tool.member("name"), message, [place_of(other.site)])
 
 
 def _registered_with(tool: Tool, facts: Facts) -> object:
     """What the tool is always registered together with. One name may serve on different pages."""
-    entry = ownership.entry_of(tool.site)
     registrar = facts.index.registrar_of(tool)
     if registrar and len(facts.index.tools_in[tool.file]) == 1:
         return registrar.path if registrar.lists_together(tool) else None
-    return find_objects.list_around(entry, "unregister")
+    return find_objects.list_around(ownership.entry_of(tool.site), "unregister")
+
+
+RULE = Rule("invalid-descriptor", "error", __doc__, check)

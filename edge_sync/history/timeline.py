@@ -7,93 +7,24 @@ import weakref
 from collections.abc import Iterator
 from functools import cached_property
 from subprocess import Popen
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from edge_sync import git
-from edge_sync.git import Repo
+from edge_sync.history.snapshot import Snapshot
+from edge_sync.syntax import compare, definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.parsing import reason_to_skip
-from edge_sync.syntax.project import Project
-from edge_sync.syntax.resolution.import_distance import Nearness
-from edge_sync.syntax.search import Search
 from edge_sync.syntax.tokens import fingerprint
-from edge_sync.tools.descriptor import Subject, Tool
+from edge_sync.tools.descriptor import Subject
 from edge_sync.tools.index import ToolIndex
-from edge_sync.workspace.file_kinds import SOURCES, TEMPLATES
-from edge_sync.workspace.files import Commit
+
+if TYPE_CHECKING:
+    from edge_sync.history.diff import AppDiff
 
 _MAX_VERSIONS = 40  # of one tool file
 _MAX_SUSPECTED = 3
 _MAX_PATHSPECS = 16
-
-
-class Snapshot:
-    def __init__(self, now: ToolIndex, repo: Repo, commit: str) -> None:
-        self.now, self.commit = now, commit
-        self.files = Commit(repo, commit, now.project.files)
-        self._indexes: dict[frozenset[str], ToolIndex] = {}
-
-    @cached_property
-    def project(self) -> Project:
-        return Project(self.files, self.now.project)
-
-    @cached_property
-    def changed(self) -> list[str]:
-        """The app's source files that may differ from today's."""
-        sources = (path for path in self.files.changed if path.endswith(SOURCES + TEMPLATES))
-        return sorted(filter(self.now.project.covers, sources))
-
-    def spelling(self, text: str) -> list[str]:
-        """The app's files that held `text`, of those that have changed since."""
-        return self._search.files(text)
-
-    @cached_property
-    def _search(self) -> Search:
-        search = Search(self.files, (p for p in self.changed if not self.now.is_all_tools(p)))
-        search.expected = lambda: self.now.linker.vocabulary
-        return search
-
-    def may_lie_behind(self, path: str, steps: int) -> bool:
-        """Whether a file that has changed since is within `steps` imports of `path`."""
-        return self._nearness.is_near(path, steps)
-
-    @cached_property
-    def _nearness(self) -> Nearness:
-        return Nearness(self.now.project, set(self.changed))
-
-    def has_path_with(self, text: str) -> bool:
-        """Whether a file that has changed since has `text` in its path."""
-        return text in self._paths
-
-    @cached_property
-    def _paths(self) -> str:
-        return "\n".join(self.changed)
-
-    def differing_from(self, other: Snapshot) -> list[str]:
-        paths = self.files.changed | other.files.changed
-        return [path for path in paths if self.files.version(path) != other.files.version(path)]
-
-    def index(self, *paths: str) -> ToolIndex:
-        """The tools that `paths` then held."""
-        key = frozenset(paths)
-        if key not in self._indexes:
-            self._indexes[key] = ToolIndex(self.now.app, self.project, sorted(key), self.now)
-        return self._indexes[key]
-
-    def tool(self, tool: Tool) -> Tool | None:
-        tools = self.index(tool.file, tool.code.file).tools
-        named = (old for old in tools if old.name == tool.name)
-        return min(named, key=lambda old: abs(old.line - tool.line), default=None)
-
-
-class Held(NamedTuple):
-    """A state in which a name led to app code."""
-
-    snapshot: Snapshot
-    targets: list[Code]
-    is_guessed: bool  # by its name alone
-    was_closed: bool  # its owner had no members that we could not see
 
 
 class History:
@@ -113,6 +44,8 @@ class History:
             weakref.finalize(self, git.stop, self._log)
         self._suspected: list[str | None] = []
         self._written: dict[Code, str | None] = {}
+        self._diffs: dict[tuple[Snapshot, Snapshot | None], AppDiff] = {}
+        self._changed: dict[tuple[Code, Snapshot], bool] = {}
 
     def snapshot(self, commit: str) -> Snapshot:
         assert self.repo
@@ -123,6 +56,50 @@ class History:
     @property
     def at_baseline(self) -> Snapshot | None:
         return self.snapshot(self.baseline) if self.baseline else None
+
+    def diff(self, before: Snapshot, after: Snapshot | None = None) -> AppDiff:
+        """From `before` to `after`, or to today."""
+        from edge_sync.history.diff import AppDiff  # only drift needs it
+
+        if (before, after) not in self._diffs:
+            paths = before.differing_from(after) if after else before.files.changed
+            app = sorted(path for path in paths if not self.now.is_all_tools(path))
+            self._diffs[before, after] = AppDiff(before.project, (after or self.now).project, app)
+        return self._diffs[before, after]
+
+    def diff_of(self, commit: str) -> AppDiff:
+        return self.diff(self.snapshot(f"{commit}^"), self.snapshot(commit))
+
+    def is_known(self, code: Code, snapshot: Snapshot) -> bool:
+        """Whether a definition that `snapshot` lacks is an old one, renamed or moved."""
+        from edge_sync.history.renamed_symbols import is_known  # only drift needs it
+
+        return is_known(code, self.diff(snapshot))
+
+    def has_changed(self, code: Code, snapshot: Snapshot) -> bool:
+        """Whether app code reads differently than in `snapshot`, other than by having moved."""
+        if code.surroundings in (snapshot.files.read(code.file) or b""):
+            return False
+        if (code, snapshot) not in self._changed:
+            self._changed[code, snapshot] = not self._stood_in(code, snapshot)
+        return self._changed[code, snapshot]
+
+    def _stood_in(self, code: Code, snapshot: Snapshot) -> bool:
+        old = snapshot.project.module(code.file) or self.diff(snapshot).origin(code.file)
+        if old and compare.counterparts(code, old):
+            return compare.is_unchanged(code, old)
+        for path in snapshot.spelling(definitions.symbol(code)):
+            if compare.is_unchanged(code, snapshot.project.module(path)):
+                return True
+        return any(self.is_known(one, snapshot) for one in compare.definitions_around(code))
+
+    def former_file(self, source: Code) -> tuple[Snapshot, str] | None:
+        """The last state in which an import led to a file, and that file."""
+        for snapshot in self.earlier(source, True):
+            target = snapshot.project.resolve(source.file, source.key)
+            if target.kind == "file":
+                return snapshot, target.path
+        return None
 
     def _start_log(self) -> Popen[bytes] | None:
         layout = self.now.layout
@@ -228,6 +205,12 @@ class History:
 
     def parent(self, commit: str) -> str | None:
         return self.repo.commit(f"{commit}^") if self.repo else None
+
+    def commits_since(self, commit: str, path: str) -> list[str]:
+        """The later commits that changed one of the app's files, newest first."""
+        assert self.repo
+        asked = ("log", f"-{_MAX_VERSIONS}", "--format=%H", "--no-renames", f"{commit}..HEAD")
+        return self.repo.text(*asked, "--", git.literal(path)).split()
 
     def removal(self, snapshot: Snapshot, path: str, text: str) -> str | None:
         """The commit that last took `text` out of `path`; None if that is not committed."""

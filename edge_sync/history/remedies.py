@@ -1,0 +1,47 @@
+"""What a tool must do to follow a change in the app. Each kind has a module in `repair/`."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from edge_sync.syntax.code import Code
+
+
+class Renamed(NamedTuple):
+    site: Code  # the name in an import, a pattern or a member access
+    name: str
+    file: str | None  # the file to import it from; None for a member
+
+
+class Respelled(NamedTuple):
+    string: Code
+    parts: tuple[tuple[str, str], ...]  # old and new
+
+
+class Rearranged(NamedTuple):
+    call: Code
+    # For each parameter, the old argument that it takes, or those that it gathers by key.
+    arguments: tuple[int | dict[str, int] | None, ...]
+    dropped: tuple[Code, ...]  # arguments, or entries of an object argument, that nothing takes
+    inputs: tuple[str, ...]  # the inputs that they carried
+
+
+class Relisted(NamedTuple):
+    enum: Code
+    old: tuple[str | float, ...]
+    new: tuple[str | float, ...]
+
+
+class Obsolete(NamedTuple):
+    operations: tuple[str, ...]
+
+
+class Unregistered(NamedTuple):
+    file: str
+
+
+class Unlisted(NamedTuple):
+    statement: Code  # the registrar's import of a file that is gone
+
+
+Remedy = Renamed | Respelled | Rearranged | Relisted | Obsolete | Unregistered | Unlisted

@@ -1,0 +1,73 @@
+"""The app as it was at one commit."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from edge_sync.git import Repo
+from edge_sync.syntax.project import Project
+from edge_sync.syntax.resolution.import_distance import Nearness
+from edge_sync.syntax.search import Search
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.index import ToolIndex
+from edge_sync.workspace.file_kinds import SOURCES, TEMPLATES
+from edge_sync.workspace.files import Commit
+
+
+class Snapshot:
+    def __init__(self, now: ToolIndex, repo: Repo, commit: str) -> None:
+        self.now, self.commit = now, commit
+        self.files = Commit(repo, commit, now.project.files)
+        self._indexes: dict[frozenset[str], ToolIndex] = {}
+
+    @cached_property
+    def project(self) -> Project:
+        return Project(self.files, self.now.project)
+
+    @cached_property
+    def changed(self) -> list[str]:
+        """The app's source files that may differ from today's."""
+        sources = (path for path in self.files.changed if path.endswith(SOURCES + TEMPLATES))
+        return sorted(filter(self.now.project.covers, sources))
+
+    def spelling(self, text: str) -> list[str]:
+        """The app's files that held `text`, of those that have changed since."""
+        return self._search.files(text)
+
+    @cached_property
+    def _search(self) -> Search:
+        search = Search(self.files, (p for p in self.changed if not self.now.is_all_tools(p)))
+        search.expected = lambda: self.now.linker.vocabulary
+        return search
+
+    def may_lie_behind(self, path: str, steps: int) -> bool:
+        """Whether a file that has changed since is within `steps` imports of `path`."""
+        return self._nearness.is_near(path, steps)
+
+    @cached_property
+    def _nearness(self) -> Nearness:
+        return Nearness(self.now.project, set(self.changed))
+
+    def has_path_with(self, text: str) -> bool:
+        """Whether a file that has changed since has `text` in its path."""
+        return text in self._paths
+
+    @cached_property
+    def _paths(self) -> str:
+        return "\n".join(self.changed)
+
+    def differing_from(self, other: Snapshot) -> list[str]:
+        paths = self.files.changed | other.files.changed
+        return [path for path in paths if self.files.version(path) != other.files.version(path)]
+
+    def index(self, *paths: str) -> ToolIndex:
+        """The tools that `paths` then held."""
+        key = frozenset(paths)
+        if key not in self._indexes:
+            self._indexes[key] = ToolIndex(self.now.app, self.project, sorted(key), self.now)
+        return self._indexes[key]
+
+    def tool(self, tool: Tool) -> Tool | None:
+        tools = self.index(tool.file, tool.code.file).tools
+        named = (old for old in tools if old.name == tool.name)
+        return min(named, key=lambda old: abs(old.line - tool.line), default=None)

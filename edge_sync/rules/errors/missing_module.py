@@ -1,0 +1,35 @@
+"""A tool's file imports or loads a file that does not exist."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from edge_sync.report.results import Place
+from edge_sync.rules.facts import Facts
+from edge_sync.rules.facts.missing_files import missing_files
+from edge_sync.rules.facts.missing_names import gone_names
+from edge_sync.rules.rule import Diagnosis, Rule
+
+
+def check(facts: Facts) -> Iterator[Diagnosis]:
+    for gone in gone_names(facts):
+        lost, went = gone
+        if lost.missing and lost.kind == "module":
+            message = f"{lost.user} imports {lost.missing.site.key}, which does not exist"
+            found = RULE.diagnose(
+                lost.tool, lost.use.site, message, gone.evidence, went.hint, went.remedy, went.doubt
+            )
+            yield found._replace(altered=went.altered)
+    for tool, address, missing, is_absent in missing_files(facts):
+        if is_absent:
+            from edge_sync.history.moved_symbols import moved_module  # only drift needs it
+
+            went = moved_module(missing.site, facts.history)
+            message = f"{tool.label} loads {address}, which does not exist"
+            evidence = [Place(missing.home, 1, "")]
+            yield RULE.diagnose(
+                tool, missing.site, message, evidence, went.hint, went.remedy, went.doubt
+            )
+
+
+RULE = Rule("missing-module", "error", __doc__, check)

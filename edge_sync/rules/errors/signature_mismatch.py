@@ -1,0 +1,55 @@
+"""A tool's call no longer fits the function that it calls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from edge_sync.history.argument_plans import keys_of
+from edge_sync.history.changed_parameters import ParameterChange
+from edge_sync.infer.values import Parameter
+from edge_sync.rules.facts import Facts
+from edge_sync.rules.facts.calls import BadCall, bad_calls
+from edge_sync.rules.rule import Diagnosis, Rule
+from edge_sync.syntax.definitions import place_of
+from edge_sync.tools.linking.arguments import Misfit
+
+
+def check(facts: Facts) -> Iterator[Diagnosis]:
+    for bad in bad_calls(facts):
+        if not bad.unknown_action:
+            yield _diagnose(bad)
+
+
+def _diagnose(bad: BadCall) -> Diagnosis:
+    tool, use, callee, fault = bad
+    name = use.member.name or use.site.text
+    message = f"{tool.label} calls {name} {_problem(fault)}"
+    now = _signature(name, callee.parameters or [])
+    evidence = (place_of(callee.code),) if callee.code else ()
+    if not isinstance(fault, ParameterChange):
+        return RULE.diagnose(tool, use.site, message, evidence, f"it is {now}")
+    hint = f"{_signature(name, fault.before)} became {now}"
+    found = RULE.diagnose(tool, use.site, message, evidence, hint, fault.remedy, fault.doubt)
+    return found._replace(altered=evidence if fault.is_altered else ())
+
+
+def _problem(fault: ParameterChange | Misfit | str) -> str:
+    if isinstance(fault, str):
+        return fault
+    if isinstance(fault, ParameterChange):
+        if fault.lacking:
+            return f"without {fault.lacking}, which is new"
+        return "with the arguments that it used to take"
+    if fault.kind == "value":
+        return f"with {fault.code.text}, which its type does not allow"
+    if fault.kind == "missing key":
+        return f"without {fault.name}"
+    return f"with {fault.name}, which it does not take"
+
+
+def _signature(name: str, parameters: list[Parameter]) -> str:
+    names = (p.name or f"{{ {', '.join(keys_of(p))} }}" for p in parameters)
+    return f"{name}({', '.join(names)})"
+
+
+RULE = Rule("signature-mismatch", "error", __doc__, check)

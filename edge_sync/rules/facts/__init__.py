@@ -1,0 +1,67 @@
+"""What the rules read. The modules here work out what more than one rule needs to know."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, wraps
+from typing import Any, TypeVar
+
+from edge_sync.config import Settings
+from edge_sync.history.snapshot import Snapshot
+from edge_sync.history.timeline import History
+from edge_sync.syntax.module import Module
+from edge_sync.syntax.project import Project
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.index import ToolIndex
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Facts:
+    index: ToolIndex
+    history: History
+    reviewed: Collection[Tool] = ()  # those whose reviews an earlier analysis supplies
+    _known: dict[object, Any] = field(default_factory=dict)
+
+    @property
+    def project(self) -> Project:
+        return self.index.project
+
+    @property
+    def settings(self) -> Settings:
+        return self.index.app.settings
+
+    @cached_property
+    def tools_with_news(self) -> list[tuple[Tool, Snapshot]]:
+        """The tools since whose last change, and the baseline, some of the app has changed."""
+        found = []
+        for tool in self.index.tools:
+            snapshot = self.history.since_change_of(tool)
+            if snapshot and snapshot.changed:
+                found.append((tool, snapshot))
+        return found
+
+    @property
+    def unreviewed(self) -> list[tuple[Tool, Snapshot]]:
+        return [pair for pair in self.tools_with_news if pair[0] not in self.reviewed]
+
+    def own_modules(self) -> Iterator[Module]:
+        """The files that hold or register tools, or may be edited for their sake."""
+        for path in sorted({*self.index.tools_in, *self.index.layout.files}):
+            if module := self.project.module(path):
+                yield module
+
+
+def fact(find: Callable[[Facts], Iterator[_T]]) -> Callable[[Facts], tuple[_T, ...]]:
+    """Run `find` once for an analysis, however many rules ask, and in whatever order."""
+
+    @wraps(find)
+    def once(facts: Facts) -> tuple[_T, ...]:
+        if find not in facts._known:
+            facts._known[find] = tuple(find(facts))
+        found: tuple[_T, ...] = facts._known[find]
+        return found
+
+    return once

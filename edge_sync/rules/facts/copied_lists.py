@@ -1,0 +1,53 @@
+"""Enums that no parameter's type speaks for, and the app's lists that they were copied from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from edge_sync.history.snapshot import Snapshot
+from edge_sync.rules.facts import Facts, fact
+from edge_sync.rules.facts.inputs import enum_fits
+from edge_sync.syntax.code import Code
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.linking import usage
+
+
+class UntypedEnum(NamedTuple):
+    tool: Tool
+    enum: Code
+    snapshot: Snapshot
+    offered: list[str]
+    source: Code | None = None  # the app's list that held just these values, if it has changed
+
+
+@fact
+def untyped_enums(facts: Facts) -> Iterator[UntypedEnum]:
+    typed = {fit.enum for fit in enum_fits(facts)}
+    for tool, snapshot in facts.tools_with_news:
+        for field in tool.schema.fields.values():
+            if field.enum and field.enum not in typed and facts.index.is_own(field.enum):
+                offered = [item.string for item in field.enum.children if item.string]
+                one = UntypedEnum(tool, field.enum, snapshot, offered)
+                yield one._replace(source=_changed_source(one, facts))
+
+
+def _changed_source(one: UntypedEnum, facts: Facts) -> Code | None:
+    if len(one.offered) < 2 or len(one.offered) != len(one.enum.children):
+        return None
+    for holder in _originals(one):
+        module = facts.project.module(holder.file)
+        today = usage.same_list(holder, module) if module else None
+        if today is None or facts.index.is_own(today):
+            continue
+        if set(usage.listed_values(today)) not in (set(), set(one.offered)):
+            return today
+    return None
+
+
+def _originals(one: UntypedEnum) -> Iterator[Code]:
+    paths = one.snapshot.spelling(one.offered[0])
+    for module in filter(None, map(one.snapshot.project.module, paths)):
+        for holder, values in usage.literal_lists(module, one.offered[0]):
+            if sorted(values) == sorted(one.offered) and not usage.is_in_a_row(holder):
+                yield holder

@@ -1,0 +1,150 @@
+"""The UI's use of an operation changed, and the tool's did not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from edge_sync.history.snapshot import Snapshot
+from edge_sync.infer.evaluate import resolve
+from edge_sync.report.text import some
+from edge_sync.rules.facts import Facts
+from edge_sync.rules.rule import Diagnosis, Rule
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.definitions import place_of
+from edge_sync.syntax.project import Project
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.linking import handlers, routes, usage
+from edge_sync.tools.linking.linker import ToolLink, messages_of
+from edge_sync.tools.linking.messages import Message
+from edge_sync.tools.linking.trace import Use
+
+
+def check(facts: Facts) -> Iterator[Diagnosis]:
+    for tool, snapshot in facts.unreviewed:
+        yield from islice(_used_differently(tool, snapshot, facts), 1)
+        yield from islice(_no_longer_used(tool, snapshot, facts), 1)
+
+
+def _used_differently(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Diagnosis]:
+    causes = [link.cause for link in tool.links if _is_telling(link)]
+    causes += [message for message in messages_of(tool) if message.kind in ("request", "action")]
+    for cause in {_key(cause): cause for cause in causes}.values():
+        for old, new in _changed_callers(cause, snapshot, facts):
+            yield from _other_arguments(tool, cause, old, new)
+            yield from _other_steps(tool, cause, old, new, facts)
+
+
+def _key(cause: Use | Message) -> str:
+    return cause.member.name if isinstance(cause, Use) else cause.text.replace("\0", "*")
+
+
+def _site(cause: Use | Message) -> Code:
+    return cause.site if isinstance(cause, Use) else cause.code
+
+
+def _is_telling(link: ToolLink) -> bool:
+    """A function whose calls can be told from others' by name."""
+    if not isinstance(link.cause, Use) or not link.is_operation or not link.code:
+        return False
+    return definitions.is_exported(link.code) or definitions.is_distinctive(link.cause.member.name)
+
+
+def _changed_callers(
+    cause: Use | Message, snapshot: Snapshot, facts: Facts
+) -> Iterator[tuple[list[Code], list[Code]]]:
+    """For each file that may use the operation differently, its calls then and now."""
+    word = _key(cause)
+    if isinstance(cause, Message):
+        word = (routes.words(cause.text) or [word])[-1]
+    for path in snapshot.spelling(word):
+        versions = snapshot.files.read(path), facts.project.files.read(path)
+        if usage.may_call_differently(word, isinstance(cause, Use), *versions):
+            old = _calls(cause, path, snapshot.project)
+            new = [c for c in _calls(cause, path, facts.project) if not facts.index.is_own(c)]
+            if old and new:
+                yield old, new
+
+
+def _calls(cause: Use | Message, path: str, project: Project) -> list[Code]:
+    module = project.module(path)
+    if module is None:
+        return []
+    if isinstance(cause, Use):
+        return usage.calls_named(module, cause.member.name)
+    return usage.calls_sending(module, cause)
+
+
+def _other_arguments(
+    tool: Tool, cause: Use | Message, old: list[Code], new: list[Code]
+) -> Iterator[Diagnosis]:
+    before, now = set(map(usage.call_shape, old)), set(map(usage.call_shape, new))
+    moved_on = now - before
+    if own := cause.call if isinstance(cause, Use) else handlers.sending_call(cause.code):
+        moved_on.discard(usage.call_shape(own))
+    if moved_on and before - now:
+        evidence = [place_of(call) for call in new if usage.call_shape(call) in moved_on]
+        message = f"the app now uses {_key(cause)} differently, and {tool.label} does not"
+        yield RULE.diagnose(tool, _site(cause), message, evidence)
+
+
+def _other_steps(
+    tool: Tool, cause: Use | Message, old: list[Code], new: list[Code], facts: Facts
+) -> Iterator[Diagnosis]:
+    """App functions that a handler has begun to call, which the tool does not reach."""
+    before, now = _steps_beside(old), _steps_beside(new)
+    if len(old) != len(new) or before.keys() - now.keys():  # one stands in for another
+        return
+    steps = {}
+    for name, site in now.items():
+        target = None if name in before else resolve(site, facts.project.env).code
+        if target and target not in tool.reached:
+            steps[name] = place_of(site)
+    if steps:
+        message = f"the app now calls {some(list(steps))} with {_key(cause)}; {tool.label} does not"
+        yield RULE.diagnose(tool, _site(cause), message, steps.values())
+
+
+def _steps_beside(calls: list[Code]) -> dict[str, Code]:
+    return {name: site for call in calls for name, site in usage.steps_beside(call).items()}
+
+
+def _no_longer_used(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Diagnosis]:
+    for link in tool.links:
+        use = link.cause
+        if not link.code or not isinstance(use, Use) or use.only_formats:
+            continue
+        if users := _former_users(link.code, snapshot, facts):
+            name = link.place.symbol
+            message = f"{tool.label} uses {name}, which the rest of the app no longer does"
+            hint = f"{some(users, 3)} used to"
+            yield RULE.diagnose(tool, use.site, message, [place_of(link.code)], hint)
+
+
+def _former_users(definition: Code, snapshot: Snapshot, facts: Facts) -> list[str]:
+    """The files that used a top-level definition, if none does now."""
+    if not definitions.is_exported(definition):
+        return []
+    name, then, now = definitions.symbol(definition), snapshot.files, facts.project.files
+    spelling = snapshot.spelling(name)
+    dropped = [p for p in spelling if usage.may_have_dropped(name, then.read(p), now.read(p))]
+    if not dropped or _is_used(definition, facts.project):
+        return []
+    modules = filter(None, map(snapshot.project.module, dropped))
+    return [module.path for module in modules if usage.takes_name(module, name)]
+
+
+def _is_used(definition: Code, project: Project) -> bool:
+    name = definitions.symbol(definition)
+    if len(definition.module.names(name)) > 1:
+        return True
+    for path in project.search.files(name):
+        if path != definition.file and path not in project.tool_files:
+            module = project.module(path)
+            if module and usage.takes_name(module, name):
+                return True
+    return False
+
+
+RULE = Rule("usage-changed", "review", __doc__, check)

@@ -1,0 +1,41 @@
+"""Every rule. `ignore`, `--only` and the check of the docs take their ids from here."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+from edge_sync.rules.rule import Rule
+
+_MODULES = (
+    "errors.invalid_descriptor",
+    "errors.invalid_schema",
+    "errors.registrar_mismatch",
+    "errors.missing_module",
+    "errors.missing_symbol",
+    "errors.missing_action",
+    "errors.missing_route",
+    "errors.signature_mismatch",
+    "errors.schema_mismatch",
+    "reviews.enum_behind",
+    "reviews.lost_string",
+    "reviews.code_changed",
+    "reviews.usage_changed",
+    "reviews.resource_changed",
+    "reviews.new_operation",
+    "warnings.narrow_enum",
+    "warnings.dropped_api",
+    "warnings.missing_consequential_hint",
+    "warnings.read_only_writes",
+    "warnings.long_description",
+    "warnings.stale_description",
+)
+
+RULES: dict[str, Rule] = {
+    module.RULE.id: module.RULE
+    for module in (import_module(f"edge_sync.rules.{name}") for name in _MODULES)
+}
+# Found in a browser by `verify`, which shares the `ignore` setting.
+PAGE_RULES = (
+    "registration-rejected", "not-in-page", "not-in-source", "differs-from-source",
+    "lost-confirmation", "tool-throws", "tool-returns-error", "tool-hangs", "page-error",
+)  # fmt: skip
