@@ -75,10 +75,8 @@ class Writer:
         return {}
 
     def union(self, value: Value, path: Path) -> Schema:
-        kept = [one for one in options(value) if not is_absent(one)]
-        kept = [one for one in kept if not _is_contradiction(one)] or kept
-        whole = {one.name for one in kept if type(one) is Primitive and not notes(one)}
-        literals = [one for one in kept if isinstance(one, Const) and kind_of(one) not in whole]
+        kept = _possible(value)
+        literals = _literals(kept)
         if not kept or any(HOLE in str(one.value) for one in literals):
             return self.refuse(value, path)
         parts = [self.write(one, path) for one in kept if not isinstance(one, Const)]
@@ -90,16 +88,13 @@ class Writer:
     def array(self, value: Items, path: Path) -> Schema:
         array = as_array(value)
         known = [self.write(load(), (*path, f"[{n}]")) for n, load in enumerate(array.known)]
-        is_open = array.rest and not is_a(array.rest(), "never")
-        rest = [self.write(array.rest(), (*path, "[]"))] if array.rest and is_open else []
-        each = known + rest
-        schema: Schema = {"type": "array"}
-        if each and each.count(each[0]) == len(each):  # more models understand this form
-            schema["items"] = each[0]
-        elif each:
-            schema |= {"prefixItems": known} | ({"items": rest[0]} if rest else {})
-        least = {"minItems": array.least} if array.least else {}
-        return schema | least | ({} if rest else {"maxItems": len(known)})
+        rest = None
+        if array.rest and not is_a(array.rest(), "never"):
+            rest = self.write(array.rest(), (*path, "[]"))
+        schema: Schema = {"type": "array", **_items(known, rest)}
+        if array.least:
+            schema["minItems"] = array.least
+        return schema | ({"maxItems": len(known)} if rest is None else {})
 
     def record(self, shape: Shape, path: Path) -> Schema:
         if not self.is_object(shape):
@@ -135,6 +130,26 @@ class Writer:
             return {}
         values = self.write(rest, (*path, "[key]"))
         return {"additionalProperties": values} if values else {}
+
+
+def _possible(value: Value) -> list[Value]:
+    kept = [one for one in options(value) if not is_absent(one)]
+    return [one for one in kept if not _is_contradiction(one)] or kept
+
+
+def _literals(values: list[Value]) -> list[Const]:
+    """Less those whose whole type is among `values`."""
+    whole = {one.name for one in values if type(one) is Primitive and not notes(one)}
+    return [one for one in values if isinstance(one, Const) and kind_of(one) not in whole]
+
+
+def _items(known: list[Schema], rest: Schema | None) -> Schema:
+    each = known if rest is None else [*known, rest]
+    if not each:
+        return {}
+    if each.count(each[0]) == len(each):  # more models understand this form
+        return {"items": each[0]}
+    return {"prefixItems": known} if rest is None else {"prefixItems": known, "items": rest}
 
 
 def is_absent(value: Value) -> bool:

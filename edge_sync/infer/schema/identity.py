@@ -40,6 +40,10 @@ class Identities:
             return Items, as_array(thing).least, *map(self.of, (thing.rest, *thing.known))
         if isinstance(thing, Struct):
             return Struct, thing.code, *map(self.of, (thing.rest, *thing.members.values()))
+        return self._source(thing)
+
+    def _source(self, thing: object) -> Hashable:
+        """For what a value is read from."""
         if isinstance(thing, Member):
             return thing.name, thing.optional, self.of(thing.load)
         if isinstance(thing, partial):

@@ -25,17 +25,26 @@ class Inexpressible(EdgeError):
 
 def refusal(value: Value, member: Code | None, path: str, reason: str = "") -> Inexpressible:
     """`member` is the nearest property, for a value that does not know where it is written."""
-    while isinstance(value, Foreign) and is_utility(value) and value.types:
-        given = [load() for load in value.types]
-        value = next(
-            (one for one in given if isinstance(one, Foreign | Unknown)), Unknown(value.code)
-        )
+    value = _cause(value)
     code = value.code or member
     place = f"{code.file}:{code.line}: " if code else ""
-    named = (code.field("name") or code) if code and code.kind.endswith("declaration") else code
-    text = " ".join(named.text.split()) if named else "a type"
-    text = text if len(text) <= _WIDTH else text[: _WIDTH - 1] + "…"
+    text = _excerpt(code) if code else "a type"
     return Inexpressible(f"{place}no schema for `{text}` at {path}: {reason or _reason(value)}")
+
+
+def _cause(value: Value) -> Value:
+    """Of `Partial<T>` and the like, the argument that could not be read."""
+    while isinstance(value, Foreign) and is_utility(value) and value.types:
+        given = [load() for load in value.types]
+        unread = [one for one in given if isinstance(one, Foreign | Unknown)]
+        value = unread[0] if unread else Unknown(value.code)
+    return value
+
+
+def _excerpt(code: Code) -> str:
+    name = code.field("name") if code.kind.endswith("declaration") else None
+    text = " ".join((name or code).text.split())
+    return text if len(text) <= _WIDTH else text[: _WIDTH - 1] + "…"
 
 
 def _reason(value: Value) -> str:
@@ -49,11 +58,18 @@ def _reason(value: Value) -> str:
         return f"types from the package {value.package} are not read; {_PLAINLY}"
     if isinstance(value, Foreign) and value.name not in GLOBALS:
         return f"it is global or undeclared, and such types are not read; import it, or {_PLAINLY}"
+    return _no_data(value) or _unread(value.code)
+
+
+def _no_data(value: Value) -> str | None:
     if is_a(value, "never"):
         return "no value has this type"
     if isinstance(value, Foreign | Primitive) and not is_a(value, "any"):
         return f"JSON cannot carry it; {_PLAINLY}"
-    code = value.code
+    return None
+
+
+def _unread(code: Code | None) -> str:
     if code and code.node.has_error:
         return "it does not parse; correct it"
     if code and code.kind == "type_parameter":

@@ -27,6 +27,7 @@ from edge_sync.infer.values import (
     Foreign,
     Function,
     Items,
+    Member,
     Primitive,
     Struct,
     Value,
@@ -77,13 +78,20 @@ class _Comparison:
             return _any(self.fits(source, one) for one in target.options)
         if not _is_known(source) or not _is_known(target):
             return None
+        if isinstance(target, Const | Primitive):
+            return self._scalar(source, target)
+        return self._object(source, target)
+
+    def _scalar(self, source: Value, target: Const | Primitive) -> bool | None:
         if isinstance(target, Text):
             return self._text(source, target)
-        if isinstance(target, Const):
-            same = isinstance(source, Const) and kind_of(source) == kind_of(target)
-            return same and isinstance(source, Const) and source.value == target.value
         if isinstance(target, Primitive):
             return _primitive(source, target)
+        if not isinstance(source, Const):
+            return False
+        return kind_of(source) == kind_of(target) and source.value == target.value
+
+    def _object(self, source: Value, target: Value) -> bool | None:
         if is_nothing(source) or is_a(source, "unknown"):
             return False
         if isinstance(target, Struct):
@@ -102,12 +110,7 @@ class _Comparison:
                 return False if {source.name, target.name} & {"Date", "Function"} else None
             pairs = zip(source.types, target.types, strict=False)
             return _all(self.fits(given(), wanted()) for given, wanted in pairs)
-        if isinstance(source, Function) and isinstance(target, Function):
-            takes_all = target.code and re.search(
-                r"\(\s*\.\.\.[^)]*\)\s*=>\s*(any|unknown)$", target.code.text
-            )
-            return True if takes_all and target.code and "infer" not in target.code.text else None
-        return isinstance(source, Function) and getattr(target, "name", "") == "Function"
+        return isinstance(source, Function) and _takes_any_function(target)
 
     def _text(self, source: Value, target: Text) -> bool | None:
         if not isinstance(source, Const) or not isinstance(source.value, str):
@@ -126,21 +129,28 @@ class _Comparison:
             return
         given = as_shape(source)
         for name, wanted in target.members.items():
-            if (one := given.members.get(name)) is None:
-                yield None if given.unread else wanted.optional
-            elif wanted.optional:
-                yield self.fits(defined(one.load), wanted.load())
-            else:
-                yield not one.optional and self.fits(one.load(), wanted.load())
+            yield self._member(given, given.members.get(name), wanted)
         if target.rest:
-            loads = [one.load for one in given.members.values()] + [given.rest] * bool(given.rest)
-            yield from (self.fits(load(), target.rest()) for load in loads if load)
-            # An interface has no implicit index signature, and an alias has.
-            named = given.code and given.code.kind != "object_type" and not given.rest
-            if given.unread or (named and not is_a(target.rest(), "any")):
-                yield None
+            yield from self._others(given, target.rest())
         elif given.members and target.members and not given.unread:
             yield not given.members.keys().isdisjoint(target.members)
+
+    def _member(self, given: Shape, one: Member | None, wanted: Member) -> bool | None:
+        if one is None:
+            return None if given.unread else wanted.optional
+        if wanted.optional:
+            return self.fits(defined(one.load), wanted.load())
+        return not one.optional and self.fits(one.load(), wanted.load())
+
+    def _others(self, given: Shape, wanted: Value) -> Iterator[bool | None]:
+        for one in given.members.values():
+            yield self.fits(one.load(), wanted)
+        if given.rest:
+            yield self.fits(given.rest(), wanted)
+        # An interface has no implicit index signature, and an alias has.
+        named = given.code and given.code.kind != "object_type" and not given.rest
+        if given.unread or (named and not is_a(wanted, "any")):
+            yield None
 
     def _items(self, source: ArrayType, target: ArrayType) -> Iterator[bool | None]:
         yield source.least >= target.least and (target.readonly or not source.readonly)
@@ -151,15 +161,22 @@ class _Comparison:
             if given := source.known[index] if index < len(source.known) else source.rest:
                 yield self.fits(given(), wanted())
         if target.rest:
-            wanted_rest = target.rest()
-            others = ArrayType(
-                source.known[count:], source.rest, None, max(0, source.least - count)
-            )
-            if isinstance(wanted_rest, Placeholder) and _is_spread(wanted_rest):
-                yield self.fits(others, wanted_rest)
-            else:
-                loads = [*others.known, *filter(None, [others.rest])]
-                yield self.fits(union(load() for load in loads), wanted_rest)
+            yield self._later_items(source, count, target.rest())
+
+    def _later_items(self, source: ArrayType, start: int, wanted: Value) -> bool | None:
+        others = ArrayType(source.known[start:], source.rest, None, max(0, source.least - start))
+        if isinstance(wanted, Placeholder) and _is_spread(wanted):
+            return self.fits(others, wanted)
+        loads = [*others.known, *filter(None, [others.rest])]
+        return self.fits(union(load() for load in loads), wanted)
+
+
+def _takes_any_function(target: Value) -> bool | None:
+    if not isinstance(target, Function):
+        return getattr(target, "name", "") == "Function"
+    text = target.code.text if target.code else ""
+    takes_all = re.search(r"\(\s*\.\.\.[^)]*\)\s*=>\s*(any|unknown)$", text)
+    return True if takes_all and "infer" not in text else None
 
 
 def _is_spread(placeholder: Placeholder) -> bool:

@@ -54,9 +54,10 @@ class _Scope(Value):
 
 
 def _infer(code: Code, env: Env, exact: bool) -> Value:
-    if code.kind in _TRANSPARENT or _is_const_cast(code):
-        inner = code.children[-1 if code.kind == "type_assertion" else 0]
-        return type_of(inner, env, exact or _is_const_cast(code))
+    if code.kind in _TRANSPARENT:
+        return type_of(code.children[0], env, exact)
+    if _is_const_cast(code):
+        return type_of(code.children[-1], env, True)
     if code.kind == "as_expression":
         return _declared(code.children[1], evaluate.later(code, env), env)
     if code.kind in evaluate.NAMES | evaluate.ACCESSES:
@@ -67,6 +68,10 @@ def _infer(code: Code, env: Env, exact: bool) -> Value:
         return _object(code, env, _is_frozen(code))
     if code.kind == "ternary_expression":
         return union(type_of(branch, env, exact) for branch in code.children[1:])
+    return _of_value(code, env, exact)
+
+
+def _of_value(code: Code, env: Env, exact: bool) -> Value:
     value = evaluate.evaluate(code, env)
     if code.kind in _LITERALS and isinstance(value, Const):
         whole = exact and code.kind != "binary_expression" and HOLE not in str(value.value)
@@ -109,19 +114,26 @@ def _declared(written: Code, load: Lazy, env: Env) -> Value:
 
 
 def _named(code: Code, env: Env, exact: bool) -> Value:
-    if code.kind == "member_expression":
-        holder, name = type_of(code.children[0], env), code.children[-1].text
-        if isinstance(holder, Struct) and name in holder.members:
-            widens = not exact and holder.code and holder.code.kind == "enum_declaration"
-            names = holder.members if widens else [name]
-            return union(operators.indexed(holder, Const(one), code, env) for one in names)
+    if code.kind == "member_expression" and (known := _member(code, env, exact)):
+        return known
     found = evaluate.resolve(code, env)
-    if found.code and found.code.kind == "enum_declaration":
+    if found.code is None:
+        return _unless_data(found.load(), code)
+    if found.code.kind == "enum_declaration":
         return found.load()
-    bound = found.code and (found.code.field("name") or found.code.field("pattern"))
-    if found.code and found.code.kind in _HOLDERS and bound and "identifier" in bound.kind:
+    bound = found.code.field("name") or found.code.field("pattern")
+    if found.code.kind in _HOLDERS and bound and "identifier" in bound.kind:
         return _held(found.code, found.load, env, exact)
     return _unless_data(found.load(), code)
+
+
+def _member(access: Code, env: Env, exact: bool) -> Value | None:
+    holder, name = type_of(access.children[0], env), access.children[-1].text
+    if not isinstance(holder, Struct) or name not in holder.members:
+        return None
+    widens = not exact and holder.code and holder.code.kind == "enum_declaration"
+    names = holder.members if widens else [name]
+    return union(operators.indexed(holder, Const(one), access, env) for one in names)
 
 
 def _held(holder: Code, load: Lazy, env: Env, exact: bool = True) -> Value:
@@ -177,14 +189,21 @@ def _object(code: Code, env: Env, exact: bool) -> Value:
             else:
                 unread = Unknown(entry)
     for name, one in evaluated.members.items():
-        if one.code and one.code.parent is code and one.code.kind != "method_definition":
-            value = one.code.field("value") or one.code
-            members[name] = one._replace(load=partial(type_of, value, env, exact))
-        elif one.code and one.code.has("get"):
-            members[name] = one._replace(load=partial(_got, one))
-        elif name not in members or (one.code and one.code.parent is code):
-            members[name] = one
+        members[name] = _entry(one, members.get(name, one), code, env, exact)
     return Shape(members, code, unread=unread)
+
+
+def _entry(one: Member, spread: Member, literal: Code, env: Env, exact: bool) -> Member:
+    """`spread` is the member as a spread gave it, with its type."""
+    if one.code is None:
+        return spread
+    if one.code.has("get"):
+        return one._replace(load=partial(_got, one))
+    if one.code.parent is not literal:
+        return spread
+    if one.code.kind == "method_definition":
+        return one
+    return one._replace(load=partial(type_of, one.code.field("value") or one.code, env, exact))
 
 
 def _got(getter: Member) -> Value:
@@ -222,21 +241,21 @@ def class_type(declaration: Code, env: Env) -> Value:
 
 def _instance(body: Code, env: Env) -> Value:
     evaluated, base = objects.of_class(Class(body.parent, env)), _base(body.parent, env)
-    members = {}
-    for name, one in evaluated.members.items():
-        own = one.code and body.contains(one.code) and one.code.kind != "assignment_expression"
-        if not own:
-            members[name] = base.members.get(name, one)
-        elif one.code and one.code.kind in _HOLDERS:
-            members[name] = one._replace(load=partial(_held, one.code, one.load, env))
-        else:
-            members[name] = one
+    members = {name: _field(one, body, base, env) for name, one in evaluated.members.items()}
     own_keys = operators.with_keys({}, types.index_signatures(body, env), body)
     indexed = own_keys if own_keys.rest else base
     unread = base.unread or own_keys.unread
     if not (evaluated.closed or indexed.rest):
         unread = unread or Unknown(body.parent)
     return Shape(members, body.parent, indexed.rest, indexed.key, unread)
+
+
+def _field(one: Member, body: Code, base: Shape, env: Env) -> Member:
+    if not one.code or not body.contains(one.code) or one.code.kind == "assignment_expression":
+        return base.members.get(one.name, one)
+    if one.code.kind in _HOLDERS:
+        return one._replace(load=partial(_held, one.code, one.load, env))
+    return one
 
 
 def _base(declaration: Code, env: Env) -> Shape:

@@ -39,10 +39,13 @@ def extended(parts: list[Value], code: Code) -> Value:
     filled = [part for part in parts if not _is_empty(part)] or parts[:1]
     if len(filled) == 1 and (len(parts) == 1 or isinstance(filled[0], Items)):
         return filled[0]
-    shapes = list(map(_shape, filled))
-    members = {name: one for shape in shapes for name, one in shape.members.items()}
-    indexed = next((shape for shape in reversed(shapes) if shape.rest), shapes[0])
-    unread = next((shape.unread for shape in shapes if shape.unread), None)
+    members: dict[str, Member] = {}
+    indexed, unread = _shape(filled[0]), None
+    for shape in map(_shape, filled):
+        members |= shape.members
+        unread = unread or shape.unread
+        if shape.rest:
+            indexed = shape
     return Shape(members, code, indexed.rest, indexed.key, unread)
 
 
@@ -57,27 +60,41 @@ def _distributed(code: Code | None, left: Value, right: Value) -> Value:
 
 
 def _both(left: Value, right: Value, code: Code | None) -> Value:
-    if left is right:
-        return left
-    for one, other in ((left, right), (right, left)):
-        if is_a(one, "never", "any") or is_a(other, *ANY):
-            return other if is_a(other, "any") and not is_a(one, "never") else one
+    if absorbed := _absorbed(left, right):
+        return absorbed
     if isinstance(left, Struct) and isinstance(right, Struct):
         return _merged(as_shape(left), as_shape(right), code)
     if isinstance(left, Struct) or isinstance(right, Struct):
         return _with_object(left, right, code)
     if isinstance(left, Function) and isinstance(right, Function):
         return Function(right.code, right.env, None, False)  # overloads
-    for one, other in ((right, left), (left, right)):
-        if assignable(one, other):
-            return one
+    if assignable(right, left):
+        return right
+    return left if assignable(left, right) else _unrelated(left, right, code)
+
+
+def _absorbed(left: Value, right: Value) -> Value | None:
+    """Where one side is the other, `never`, `any` or `unknown`."""
+    if left is right:
+        return left
+    for one, other in ((left, right), (right, left)):
+        if is_a(one, "never", "any") or is_a(other, *ANY):
+            return other if is_a(other, "any") and not is_a(one, "never") else one
+    return None
+
+
+def _unrelated(left: Value, right: Value, code: Code | None) -> Value:
     if isinstance(left, Items) and isinstance(right, Items):
-        if left.rest and right.rest and not left.known and not right.known:
+        if left.rest and right.rest and not (left.known or right.known):
             return ArrayType([], partial(_common, left.rest, right.rest, code), code)
-    elif isinstance(left, Const | Primitive) and isinstance(right, Const | Primitive):
-        patterns = is_a(left, "string") and is_a(right, "string")
-        return Unknown(code) if patterns else Primitive("never", code)
-    return Unknown(code)
+        return Unknown(code)
+    return _unrelated_scalars(left, right, code)
+
+
+def _unrelated_scalars(left: Value, right: Value, code: Code | None) -> Value:
+    scalars = isinstance(left, Const | Primitive) and isinstance(right, Const | Primitive)
+    patterns = is_a(left, "string") and is_a(right, "string")
+    return Primitive("never", code) if scalars and not patterns else Unknown(code)
 
 
 def _with_object(left: Value, right: Value, code: Code | None) -> Value:

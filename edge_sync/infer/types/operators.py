@@ -75,27 +75,36 @@ def lookup(code: Code, env: Env) -> Value:
 
 
 def indexed(holder: Value, index: Value, code: Code, env: Env) -> Value:
-    name = spelling(index) if isinstance(index, Const) else None
-    if isinstance(holder, Struct) and name in holder.members:
-        found = holder.members[name]
-        value = found.load()
-        if found.code and jsdoc.comment_above(found.code):
-            value = noted(value, found.code)
-        return union([value, Primitive("undefined")]) if found.optional else value
-    if isinstance(holder, Struct) and holder.rest and isinstance(index, Const | Primitive):
-        return holder.rest()
-    if isinstance(holder, Items) and is_a(index, "number"):
+    known = None
+    if isinstance(holder, Struct):
+        known = _of_object(holder, index)
+    elif isinstance(holder, Items):
+        known = _of_array(holder, index, code)
+    elif isinstance(holder, Const | Primitive):
+        known = holder if is_a(holder, "any") else Unknown(code)
+    if known or not isinstance(index, Const):
+        return known or Unknown(code)
+    return objects.member(holder, spelling(index), code, env).load()
+
+
+def _of_object(holder: Struct, index: Value) -> Value | None:
+    found = holder.members.get(spelling(index)) if isinstance(index, Const) else None
+    if found is None:
+        return holder.rest() if holder.rest and isinstance(index, Const | Primitive) else None
+    value = found.load()
+    if found.code and jsdoc.comment_above(found.code):
+        value = noted(value, found.code)
+    return union([value, Primitive("undefined")]) if found.optional else value
+
+
+def _of_array(holder: Items, index: Value, code: Code) -> Value | None:
+    if is_a(index, "number"):
         return union((load() for load in (*holder.known, holder.rest) if load), code)
-    if isinstance(holder, Items) and name == "length":
+    name = spelling(index) if isinstance(index, Const) else ""
+    if name == "length":
         fixed = not holder.rest and as_array(holder).least == len(holder.known)
         return Const(len(holder.known)) if fixed else Primitive("number")
-    if is_a(holder, "any"):
-        return holder
-    if name is None or isinstance(holder, Const | Primitive):
-        return Unknown(code)
-    if isinstance(holder, Items) and not name.isdecimal():
-        return Unknown(code)
-    return objects.member(holder, name, code, env).load()
+    return None if name.isdecimal() else Unknown(code)
 
 
 def _parameter(code: Code) -> Code | None:
@@ -121,22 +130,30 @@ def conditional(code: Code, env: Env) -> Value:
 
 def _branch(code: Code, subject: Value, env: Env) -> Value:
     _, pattern, then, otherwise = code.children
-    inferred: Inferred = {}
-    fits = assignable(subject, types.read_type(pattern, env), inferred)
-    bound: dict[Code, Lazy] = {}
-    for placeholder, values in inferred.items():
-        if placeholder and fits:
-            bound[placeholder] = ready(found := union(values))
-            if len(placeholder.children) > 1:  # infer T extends U
-                fits = assignable(found, types.read_type(placeholder.children[1], env))
-                if fits is False and isinstance(found, Const) and found.code is None:
-                    fits = None  # part of a string, which the compiler may read as a number
+    fits, bound = _match(subject, pattern, env)
     if fits is None:
         return Unknown(code)
     taken = types.read_type(then, env.inner(bound) if bound else env) if fits else None
     if taken and not is_a(subject, "any"):
         return taken
     return union(filter(None, (taken, types.read_type(otherwise, env))), code)
+
+
+def _match(subject: Value, pattern: Code, env: Env) -> tuple[bool | None, dict[Code, Lazy]]:
+    """Whether `subject` extends `pattern`, and what each `infer` in that stands for."""
+    inferred: Inferred = {}
+    fits = assignable(subject, types.read_type(pattern, env), inferred)
+    bound: dict[Code, Lazy] = {}
+    for placeholder, values in inferred.items():
+        if not placeholder or not fits:
+            continue
+        found = union(values)
+        bound[placeholder] = ready(found)
+        if len(placeholder.children) > 1:  # infer T extends U
+            fits = assignable(found, types.read_type(placeholder.children[1], env))
+            if fits is False and isinstance(found, Const) and found.code is None:
+                fits = None  # part of a string, which the compiler may read as a number
+    return fits, bound
 
 
 def mapped(signature: Code, env: Env) -> Value:
@@ -177,27 +194,34 @@ def _entry(signature: Code, key: Value, env: Env) -> Lazy:
 
 
 def _mapped_keys(signature: Code, keys: Value, source: Value, env: Env) -> Value:
-    clause, forced = signature.children[0], _optional(signature)
-    originals = source.members if isinstance(source, Struct) else {}
-    # A member's JSDoc describes its type, so it goes along only where the type does.
-    same_values = any(code.kind == "lookup_type" for code in signature.children[-1].walk())
+    clause = signature.children[0]
+    alias = clause.field("alias")
     members: dict[str, Member] = {}
     open_keys: list[tuple[Value, Lazy]] = []
     for key in cases(keys):
-        load, alias = _entry(signature, key, env), clause.field("alias")
-        original = originals.get(spelling(key)) if isinstance(key, Const) else None
-        optional = bool(original and original.optional) if forced is None else forced
-        for name in cases(
-            types.read_type(alias, env.inner({clause: ready(key)})) if alias else key
-        ):
+        load = _entry(signature, key, env)
+        names = types.read_type(alias, env.inner({clause: ready(key)})) if alias else key
+        for name in cases(names):
             if not isinstance(name, Const):
                 open_keys.append((name, load))
-            elif (text := spelling(name)) in members and alias:
+            elif alias and spelling(name) in members:
                 return Unknown(signature.parent)
             else:
-                home = original.code if original and same_values else None
-                members[text] = Member(text, home, load, optional)
+                home, optional = _carried_over(signature, source, key)
+                members[spelling(name)] = Member(spelling(name), home, load, optional)
     return with_keys(members, open_keys, signature.parent)
+
+
+def _carried_over(signature: Code, source: Value, key: Value) -> tuple[Code | None, bool]:
+    """The declaration that documents a mapped member, and whether the member is optional."""
+    forced, original = _optional(signature), None
+    if isinstance(source, Struct) and isinstance(key, Const):
+        original = source.members.get(spelling(key))
+    if original is None:
+        return None, bool(forced)
+    # A member's JSDoc describes its type, so it goes along only where the type does.
+    same_values = any(code.kind == "lookup_type" for code in signature.children[-1].walk())
+    return original.code if same_values else None, original.optional if forced is None else forced
 
 
 def with_keys(members: dict[str, Member], keys: list[tuple[Value, Lazy]], code: Code) -> Shape:
@@ -249,15 +273,13 @@ def tuple_type(code: Code, env: Env) -> Value:
     rest: Lazy | None = None
     least = 0
     for entry in code.children:
-        wraps = entry.kind in ("rest_type", "optional_type")
-        written = entry.field("type") if "parameter" in entry.kind else None
-        load = partial(types.read_type, written or (entry.children[0] if wraps else entry), env)
+        load = partial(types.read_type, _item_type(entry), env)
         if rest:
             return Unknown(code)  # JSON Schema counts items from the start only
-        if entry.kind != "rest_type" and not entry.child("rest_pattern"):
+        if not _is_spread(entry):
             known.append(load)
             least = least if entry.kind.startswith("optional") else len(known)
-        elif isinstance(spread := load(), Placeholder) or is_a(spread, "any"):
+        elif _stands_for_any_items(spread := load()):
             rest = load
         elif isinstance(spread, Items):
             least = len(known) + as_array(spread).least if as_array(spread).least else least
@@ -267,6 +289,20 @@ def tuple_type(code: Code, env: Env) -> Value:
     if len(known) > MAX_UNION:
         return Unknown(code)
     return ArrayType(known, rest, code, least, is_readonly(code))
+
+
+def _item_type(entry: Code) -> Code:
+    if entry.kind in ("rest_type", "optional_type"):
+        return entry.children[0]
+    return (entry.field("type") if "parameter" in entry.kind else None) or entry
+
+
+def _is_spread(entry: Code) -> bool:
+    return entry.kind == "rest_type" or entry.child("rest_pattern") is not None
+
+
+def _stands_for_any_items(spread: Value) -> bool:
+    return isinstance(spread, Placeholder) or is_a(spread, "any")
 
 
 def is_readonly(array: Code) -> bool:

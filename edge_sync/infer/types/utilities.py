@@ -76,13 +76,18 @@ def _common(value: Value, code: Code) -> Shape | None:
         return None
     if not isinstance(value, Choice):
         return shapes[0]
+    is_closed = all(shape.closed for shape in shapes)
+    return Shape(_shared_members(shapes), code, unread=None if is_closed else Unknown(code))
+
+
+def _shared_members(shapes: list[Shape]) -> dict[str, Member]:
     members = {}
     for name, first in shapes[0].members.items():
         each = [shape.members[name] for shape in shapes if name in shape.members]
         if len(each) == len(shapes):
             load = partial(_any_of, *(one.load for one in each))
             members[name] = first._replace(load=load, optional=any(one.optional for one in each))
-    return Shape(members, code, unread=None if all(s.closed for s in shapes) else Unknown(code))
+    return members
 
 
 def _any_of(*loads: Lazy) -> Value:
@@ -159,13 +164,17 @@ def _parameters(code: Code, function: Lazy) -> Value:
     value = function()
     if not isinstance(value, Function) or value.parameters is None:
         return Unknown(code)
-    fixed = [one for one in value.parameters if not one.rest]
-    known = [partial(inference.parameter_type, one, value.env) for one in fixed]
-    spread = next((one.type() for one in value.parameters if one.rest), None)
-    if spread and (not isinstance(spread, Items) or spread.known):
-        return Unknown(code)
-    least = max((n + 1 for n, one in enumerate(fixed) if not one.optional), default=0)
-    return ArrayType(known, spread.rest if isinstance(spread, Items) else None, code, least)
+    known: list[Lazy] = []
+    least, rest = 0, None
+    for one in value.parameters:
+        if not one.rest:
+            known.append(partial(inference.parameter_type, one, value.env))
+            least = least if one.optional else len(known)
+        elif isinstance(spread := one.type(), Items) and not spread.known:
+            rest = spread.rest
+        else:
+            return Unknown(code)
+    return ArrayType(known, rest, code, least)
 
 
 def _instance(code: Code, made: Lazy) -> Value | None:
