@@ -22,6 +22,8 @@ from edge_sync.infer.values import (
     Unknown,
     Value,
     either,
+    is_left_out,
+    is_spelled_out,
     ready,
     unknown,
 )
@@ -138,14 +140,17 @@ def _destructured(name: Code, env: Env) -> Member:
     key = entry.children[0] if entry.children else entry
     found = objects.member(_matched(entry.parent, env), key.key, key, env)
     if entry.kind == "object_assignment_pattern":
-        return found._replace(load=lambda: _defaulted(found.load(), entry, env))
+        return found._replace(load=lambda: _defaulted(found.load(), entry, env, found.optional))
     if isinstance(found.load(), Input) and assignments(name):
         return found._replace(load=unknown)
     return found
 
 
-def _defaulted(value: Value, pattern: Code, env: Env) -> Value:
-    return either([value, evaluate.evaluate(pattern.field("right"), env)])
+def _defaulted(value: Value, pattern: Code, env: Env, optional: bool = False) -> Value:
+    if is_spelled_out(value) and not optional:
+        return value
+    fallback = evaluate.evaluate(pattern.field("right"), env)
+    return fallback if is_left_out(value) else either([value, fallback])
 
 
 def imported_name(name: Code) -> Code:

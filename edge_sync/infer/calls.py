@@ -22,6 +22,7 @@ from edge_sync.infer.values import (
     Unknown,
     Value,
     either,
+    is_spelled_out,
     options,
     present,
     unknown,
@@ -101,7 +102,8 @@ def argument(parameter: Code, env: Env) -> Value:
     if pattern and pattern.kind == "rest_pattern":
         return declared() if declared else Unknown(parameter)
     value = load() if (load := env.lookup(parameter)) else _supplied(parameter, env, declared)
-    if default := parameter.field("value"):
+    default = parameter.field("value")
+    if default and not (load and is_spelled_out(value)):
         fallback = evaluate.evaluate(default, env)
         value = present(either([value, objects.widened(fallback) if not load else fallback]))
     return types.annotated(value, declared)

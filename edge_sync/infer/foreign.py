@@ -60,6 +60,10 @@ def call_result(
     made.store = callee.store
     if is_selecting(callee) and isinstance(select := made.argument(0), Function):
         return calls.returned(select, [ready(callee)])
+    return _library_result(made, env)
+
+
+def _library_result(made: Foreign, env: Env) -> Value:
     export = export_of(made, env)
     for plugin in _plugins(export[0], env):
         if export in plugin.calls:

@@ -227,6 +227,21 @@ def is_nothing(value: Value) -> bool:
     return isinstance(value, Primitive) and value.name in ("undefined", "void", "never")
 
 
+def is_spelled_out(value: Value) -> bool:
+    """Whether an expression gave it, and no type, so that it is certainly not `undefined`."""
+    if not isinstance(value, Const | Items | Struct) or value.code is None or is_nothing(value):
+        return False
+    written = ("string", "template_string", "number", "true", "false", "array", "object")
+    return value.code.kind in written and value.code.parent.kind != "literal_type"
+
+
+def is_left_out(value: Value) -> bool:
+    """Whether it is a member that an object literal certainly lacks."""
+    if not isinstance(value, Missing) or value.owner is None:
+        return False
+    return value.certain and is_spelled_out(value.owner)
+
+
 def present(value: Value) -> Value:
     """Less `null` and `undefined`."""
     if not isinstance(value, Choice):

@@ -33,6 +33,7 @@ AS_ZOD_WRITES_THEM = [
     "z.boolean().array().default([])",
     "z.union([z.string(), z.number()])",
     "z.string().min(2).or(z.null())",
+    "z.email().optional().or(z.literal(''))",
     "z.string().max(3).transform(Number)",
     "z.object({ n: z.number() }).catchall(z.string())",
     "User.strict()",

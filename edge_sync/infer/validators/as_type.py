@@ -25,6 +25,10 @@ def as_type(load: Lazy, is_input: bool) -> Value:
     value = _bare(rules, is_input)
     if isinstance(value, Unknown):
         return value
+    return _qualified(value, rules)
+
+
+def _qualified(value: Value, rules: Rules) -> Value:
     stated = {name: one.value for name, one in rules.keywords.items() if name not in _IN_THE_TYPE}
     found = [noted(value, Stated(json.dumps(stated))) if stated else value]
     if rules.optional:

@@ -8,7 +8,7 @@ from functools import partial
 
 from edge_sync.infer.calls import callee_of
 from edge_sync.infer.json_value import COMPUTED, as_json
-from edge_sync.infer.validators.rules import Builder, Modifier, Rules, Validator
+from edge_sync.infer.validators.rules import Builder, Modifier, Rules, Validator, rules_of
 from edge_sync.infer.values import Const, Foreign, Items, Lazy, Struct, Value, ready, text_of
 from edge_sync.syntax.code import Code
 
@@ -50,17 +50,13 @@ def listing(kind: str, index: int, call: Foreign) -> Rules:
     listed = call.argument(index)
     if not isinstance(listed, Items) or listed.rest or not listed.known:
         return Rules(code=call.code)
-    return replace(plain(kind)(call), parts=listed.known)
+    return _made_of(kind, listed.known, call)
 
 
 def one_of(call: Foreign) -> Rules:
     """Of one value, an array of them, or an enum."""
     given = call.argument(0)
-    loads: Sequence[Lazy] = [ready(given)]
-    if isinstance(given, Items) and not given.rest:
-        loads = given.known
-    elif isinstance(given, Struct) and given.closed:
-        loads = [one.load for one in given.members.values()]
+    loads = _listed(given)
     values = [load() for load in loads]
     if not all(isinstance(one, Const) and as_json(one) is not COMPUTED for one in values):
         return Rules(code=call.code)
@@ -69,6 +65,26 @@ def one_of(call: Foreign) -> Rules:
         return rules.stating("const", given.value, given.code)
     code = given.code if isinstance(given, Items) else place(call)
     return rules.stating("enum", list(map(as_json, values)), code)
+
+
+def _listed(given: Value) -> Sequence[Lazy]:
+    if isinstance(given, Items) and not given.rest:
+        return given.known
+    if isinstance(given, Struct) and given.closed:
+        return [one.load for one in given.members.values()]
+    return [ready(given)]
+
+
+def _made_of(kind: str, parts: Sequence[Lazy], call: Foreign) -> Rules:
+    rules = replace(plain(kind)(call), parts=parts)
+    if kind != "union":
+        return rules
+    each = [rules_of(load()) for load in parts]
+    return replace(
+        rules,
+        optional=any(one.optional or one.kind == "undefined" for one in each),
+        filled=any(one.filled for one in each),
+    )
 
 
 def with_members(call: Foreign) -> Rules:
@@ -219,7 +235,7 @@ def annotate(name: str, rules: Rules, step: Foreign) -> Rules:
 def around(kind: str, rules: Rules, step: Foreign) -> Rules:
     """An array of it, or its union or intersection with the argument."""
     others = [] if kind == "array" else list(step.arguments or ())[:1]
-    return replace(plain(kind)(step), parts=[partial(Validator.of, rules), *others])
+    return _made_of(kind, [partial(Validator.of, rules), *others], step)
 
 
 def checks(other: Modifier, rules: Rules, step: Foreign) -> Rules:
