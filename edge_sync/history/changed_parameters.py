@@ -10,7 +10,7 @@ from edge_sync.history.argument_plans import Plan, Source, keys_of
 from edge_sync.history.remedies import Rearranged
 from edge_sync.history.timeline import History
 from edge_sync.infer import calls
-from edge_sync.infer.values import Function, Parameter, Struct
+from edge_sync.infer.values import Function, Parameter, Struct, root_env
 from edge_sync.syntax import compare, definitions, signatures
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.tokens import same_code
@@ -206,7 +206,7 @@ def _lacking(
 
 def _others_pass(function: Code, position: int, history: History) -> bool:
     """Plain JavaScript marks no parameter as required, but the app's own calls show it."""
-    found = calls.callers(function, history.now.project.env)
+    found = calls.callers(function, root_env(history.now.project))
     others = [call for call in found if not history.now.is_own(call)]
     return bool(others) and all(len(calls.arguments_of(call)) > position for call in others)
 

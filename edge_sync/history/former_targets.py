@@ -52,7 +52,7 @@ def _same_uses(snapshot: Snapshot, tool: Tool | None, use: Use) -> list[Use]:
     if old := tool and snapshot.tool(tool):
         uses += [*old.trace.uses, *old.described.uses]
     if module := snapshot.project.module(use.site.file):
-        uses += import_uses(module, snapshot.project.env)
+        uses += import_uses(module, root_env(snapshot.project))
     same = [
         one for one in uses if (one.member.name, one.site.text) == (use.member.name, use.site.text)
     ]

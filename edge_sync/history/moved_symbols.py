@@ -14,7 +14,7 @@ from edge_sync.history.renamed_symbols import Successor, replacements, successor
 from edge_sync.history.same_behaviour import does_the_same, moves_between
 from edge_sync.history.timeline import History
 from edge_sync.infer import bindings, objects
-from edge_sync.infer.values import Missing
+from edge_sync.infer.values import Missing, root_env
 from edge_sync.report.results import Place
 from edge_sync.report.text import some
 from edge_sync.syntax import compare, definitions, signatures
@@ -217,7 +217,7 @@ def _as_of_today(old: Code, successor: Code, today: Code) -> Successor:
 
 
 def _remedy(use: Use, old: Code, new: Code) -> Remedy | None:
-    site, name, env = use.origin, symbol(new), use.env.project.env
+    site, name, env = use.origin, symbol(new), use.env.root
     if source := bindings.import_source(site):
         exported = definitions.exported_as(new)
         # The module that the tool imports from may offer it, as a barrel or a slice's actions do.
@@ -250,7 +250,7 @@ def _leads_to(use: Use, old: Code, new: Code) -> bool:
 def _exported(missing: Missing, name: str, use: Use) -> Code | None:
     project = use.env.project
     home = project.module(missing.home) if missing.kind == "export" else None
-    return getattr(home and bindings.exported(home, name, project.env), "code", None)
+    return getattr(home and bindings.exported(home, name, root_env(project)), "code", None)
 
 
 def _was_replaced(use: Use, held: Held, history: History) -> bool:

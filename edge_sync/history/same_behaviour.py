@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from edge_sync.history.diff import ALIKE, AppDiff
 from edge_sync.infer.evaluate import resolve
-from edge_sync.infer.values import Foreign, Member
+from edge_sync.infer.values import Foreign, Member, root_env
 from edge_sync.syntax import definitions, signatures
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.normal_form import OUTSIDE, PARAMETER, NormalForm, Slot
@@ -129,4 +129,4 @@ def _is_only_the_way(use: Code, project: Project) -> bool:
     """A store or a class of which one known member is taken. Its other members do not matter."""
     access = use.parent
     is_owner = access.kind == "member_expression" and access.children[0] is use
-    return is_owner and resolve(access, project.env).code is not None
+    return is_owner and resolve(access, root_env(project)).code is not None

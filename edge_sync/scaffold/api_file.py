@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 from edge_sync.errors import EdgeError
 from edge_sync.infer import bindings, objects, types
-from edge_sync.infer.values import Const, Function, Items, Member, Primitive, Value, options
+from edge_sync.infer.values import (
+    Const,
+    Function,
+    Items,
+    Member,
+    Primitive,
+    Value,
+    options,
+    root_env,
+)
 from edge_sync.plugins.table import TABLE
 from edge_sync.syntax import jsdoc
 from edge_sync.syntax.code import Code
@@ -59,7 +68,7 @@ class ApiFile:
     def type_named(self, dotted: str) -> Value:
         """`Name` or `Namespace.Name`, declared, imported or passed on here."""
         first, *others = dotted.split(".")
-        root, env = self.module.root, self.project.env
+        root, env = self.module.root, root_env(self.project)
         names = names_in(root).get(first)
         if names and (names := declarations(names[0], True)):
             found: object = bindings.declared(names, env, True)
@@ -78,7 +87,7 @@ class ApiFile:
         owners = [name.parent for name in names]
         docs = (doc for owner in owners if (doc := jsdoc.doc_of(owner)).code)
         users = (use.enclosing(_TYPES) for use in references(names[0]))
-        env = self.project.env
+        env = root_env(self.project)
         return Declared(
             names[0].text,
             f"{self.module.path}:{names[0].line}",

@@ -22,6 +22,7 @@ from edge_sync.infer.values import (
     Primitive,
     Value,
     ready,
+    root_env,
 )
 from edge_sync.scaffold.returned import Returned, returned_by
 from edge_sync.syntax import compare, definitions, jsdoc
@@ -59,7 +60,7 @@ def find_operation(project: Project, path: str, symbol: str) -> Operation:
     definition = _definition(module, symbol, project)
     code, way = definitions.function_in(definition), _way(definition, symbol, project)
     access, seen = way or (call_path.in_place(definition), None)
-    own = calls.function(code, project.env) if code else None
+    own = calls.function(code, root_env(project)) if code else None
     function = seen if isinstance(seen, Function) else own
     if problem := _problem(definition, function, way is not None):
         raise EdgeError(f"{definition.file}:{definition.line}: {symbol} {problem}")
@@ -114,7 +115,7 @@ def _method_of_a_value(module: Module, symbol: str, project: Project) -> Code | 
     first, *others = symbol.split(".")
     value = call_path.top_level_value(module, first, project)
     for name in others:
-        value = value and objects.member(value, name, module.root, project.env).load()
+        value = value and objects.member(value, name, module.root, root_env(project)).load()
     if others and isinstance(value, Function) and value.code:
         return definitions.named(value.code)
     return None

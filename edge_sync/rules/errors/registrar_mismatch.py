@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from edge_sync.history.registrations import moved_tool_file, names_then, was_taken_out
 from edge_sync.history.remedies import Renamed, Respelled, Unlisted, Unregistered
 from edge_sync.infer import bindings
-from edge_sync.infer.values import Missing
+from edge_sync.infer.values import Missing, root_env
 from edge_sync.report.results import Place
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.missing_files import is_absent, is_registrar_entry
@@ -61,7 +61,7 @@ def _stale_file(entry: Import, path: str, facts: Facts) -> Diagnosis:
 
 def _stale_names(entry: Import, path: str, facts: Facts) -> Iterator[Diagnosis]:
     for name in entry.names:
-        value = bindings.declared([name], facts.project.env).load()
+        value = bindings.declared([name], root_env(facts.project)).load()
         if isinstance(value, Missing) and value.kind == "export":
             remedy = _renamed_export(value.site, path, facts)
             message = f"the registrar imports {value.site.text}, which {path} does not export"

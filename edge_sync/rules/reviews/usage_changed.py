@@ -7,6 +7,7 @@ from itertools import islice
 
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.infer.evaluate import resolve
+from edge_sync.infer.values import root_env
 from edge_sync.report.text import some
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis, Rule
@@ -98,7 +99,7 @@ def _other_steps(
         return
     steps = {}
     for name, site in now.items():
-        target = None if name in before else resolve(site, facts.project.env).code
+        target = None if name in before else resolve(site, root_env(facts.project)).code
         if target and target not in tool.reached:
             steps[name] = place_of(site)
     if steps:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from edge_sync.infer.values import root_env
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax.definitions import place_of
@@ -31,7 +32,7 @@ def _sent_by(tool: Tool, facts: Facts) -> Iterator[Message]:
     for link in tool.links:
         is_called = link.is_operation and isinstance(link.cause, Use)
         if is_called and link.code and _SENDS.search(link.code.raw):
-            yield from Trace(lambda _: False).of(link.code, facts.project.env).messages
+            yield from Trace(lambda _: False).of(link.code, root_env(facts.project)).messages
 
 
 def _writes(sent: Message) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from edge_sync.infer import bindings, calls
 from edge_sync.infer.evaluate import resolve
-from edge_sync.infer.values import Const, Foreign, Input, Items, Missing, options
+from edge_sync.infer.values import Const, Foreign, Input, Items, Missing, options, root_env
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.tools.descriptor import Tool
@@ -62,5 +62,5 @@ def _goes_to_the_app(literal: Code, new_name: str, index: ToolIndex) -> bool:
     call = literal.enclosing(CALLS | FUNCTIONS)
     if call is None or call.kind not in CALLS:
         return False
-    callee = resolve(calls.callee_of(call), index.project.env).code
+    callee = resolve(calls.callee_of(call), root_env(index.project)).code
     return bool(callee and not index.is_own(callee) and callee.module.names(new_name))
