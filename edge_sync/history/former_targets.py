@@ -7,7 +7,7 @@ from typing import NamedTuple
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
 from edge_sync.infer import bindings
-from edge_sync.infer.values import Missing
+from edge_sync.infer.values import Missing, root_env
 from edge_sync.syntax.code import Code
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking.linker import Linker

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from functools import cache, partial
 
-from edge_sync.infer import objects, types
+from edge_sync.infer import calls, objects, types
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import (
     UNKNOWN,
     Class,
     Env,
     Foreign,
+    Function,
     Lazy,
     Member,
     Missing,
@@ -33,8 +34,17 @@ def same(call: Foreign, env: Env) -> Value | None:
 
 def held(call: Foreign, env: Env) -> Value:
     """State that starts as the argument, and may change."""
-    declared = call.types[0] if call.types else unknown
-    return types.annotated(objects.widened(call.argument(0)), declared)
+    return _changing(call.argument(0), call)
+
+
+def initialised(call: Foreign, index: int) -> Value:
+    """State that starts as an argument, or as its result if that is a function."""
+    first = call.argument(index)
+    return _changing(calls.returned(first, []) if isinstance(first, Function) else first, call)
+
+
+def _changing(first: Value, call: Foreign) -> Value:
+    return types.annotated(objects.widened(first), call.types[0] if call.types else unknown)
 
 
 def provided(call: Foreign, env: Env) -> Value:
@@ -53,14 +63,14 @@ def provided(call: Foreign, env: Env) -> Value:
 
 def ref(key: str, call: Foreign, env: Env) -> Value:
     """An object that holds a value under `key`."""
-    return _box(key, cache(partial(_referenced, call, env)))
+    return box(key, cache(partial(_referenced, call, env)))
 
 
 def ref_type(key: str, written: Foreign, env: Env) -> Value:
-    return _box(key, written.types[0])
+    return box(key, written.types[0])
 
 
-def _box(key: str, load: Lazy) -> Struct:
+def box(key: str, load: Lazy) -> Struct:
     return Struct({key: Member("", None, load)}, False, rest=unknown)
 
 

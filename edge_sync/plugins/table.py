@@ -39,8 +39,9 @@ TABLE: tuple[Entry, ...] = (
     Entry("libraries.pinia", ("pinia", "@pinia/nuxt", "nuxt"), ("nuxt.config.*",), assumed=True),
     Entry("libraries.redux", ("@reduxjs/toolkit",)),
     Entry("libraries.zustand", ("zustand",)),
-    Entry("libraries.zod", _ZOD, assumed=True),
-    Entry("libraries.valibot", ("valibot", "@valibot/to-json-schema")),
+    # Validators
+    Entry("validators.zod", _ZOD, assumed=True),
+    Entry("validators.valibot", ("valibot", "@valibot/to-json-schema")),
     # Servers
     Entry("servers.cloudflare"),
     Entry("servers.express"),

@@ -28,6 +28,7 @@ def app(repo, *parts, **more):
 
 HELD = {
     "state": ("const [cart] = useState(new Cart());", "cart.addLine(id, n);"),
+    "lazy state": ("const [cart] = useState(() => new Cart());", "cart.addLine(id, n);"),
     "typed state": ("const [cart] = useState<Cart | null>(null);", "cart?.addLine(id, n);"),
     "a memo": ("const cart = useMemo(() => new Cart(), []);", "cart.addLine(id, n);"),
     "a ref": ("const cart = useRef(new Cart());", "cart.current.addLine(id, n);"),

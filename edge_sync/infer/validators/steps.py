@@ -87,8 +87,8 @@ def _made_of(kind: str, parts: Sequence[Lazy], call: Foreign) -> Rules:
     )
 
 
-def with_members(call: Foreign) -> Rules:
-    return extend(plain("object")(call), call)
+def with_members(others: bool | None, call: Foreign) -> Rules:
+    return other_members(others, extend(plain("object")(call), call), call)
 
 
 def extend(rules: Rules, step: Foreign) -> Rules:

@@ -14,7 +14,7 @@ _PACKAGES = ("react", "preact")
 
 
 def _state(call: Foreign, env: Env) -> Value:
-    return Items([ready(state.held(call, env)), ready(Foreign("setState", "react"))])
+    return Items([ready(state.initialised(call, 0)), ready(Foreign("setState", "react"))])
 
 
 def _memo(call: Foreign, env: Env) -> Value | None:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from edge_sync.infer.values import Env, Foreign, Value
+from functools import partial
+
+from edge_sync.infer.values import Env, Foreign, Function, Value
 from edge_sync.plugins import state
 from edge_sync.plugins.plugin import Plugin
 
 
-def _shared_state(call: Foreign, env: Env) -> Value | None:
+def _shared_state(call: Foreign, env: Env) -> Value:
     """Nuxt's `useState(key, init)` is a ref, and shares only its name with React's."""
-    return state.ref_type("value", call, env) if call.types else None
+    is_keyed = not isinstance(call.argument(0), Function)
+    return state.box("value", partial(state.initialised, call, 1 if is_keyed else 0))
 
 
 PLUGIN = Plugin(

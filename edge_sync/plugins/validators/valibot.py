@@ -34,12 +34,8 @@ _OTHER_CHECKS = """
 """.split()
 
 
-def _object(others: bool | None, call: Foreign) -> Rules:
-    return steps.other_members(others, steps.with_members(call), call)
-
-
 def _with_rest(call: Foreign) -> Rules:
-    return replace(steps.with_members(call), parts=(call.arguments or ())[1:2])
+    return replace(steps.with_members(None, call), parts=(call.arguments or ())[1:2])
 
 
 def _optional(rules: Rules, step: Foreign) -> Rules:
@@ -59,9 +55,9 @@ _BUILDERS: dict[str, Builder] = {
     **dict.fromkeys(("any", "unknown"), steps.plain("unknown")),
     **dict.fromkeys(("literal", "picklist", "enum", "enum_"), steps.one_of),
     "date": steps.plain("Date"),
-    "object": partial(_object, None),
-    "strictObject": partial(_object, False),
-    "looseObject": partial(_object, True),
+    "object": partial(steps.with_members, None),
+    "strictObject": partial(steps.with_members, False),
+    "looseObject": partial(steps.with_members, True),
     "objectWithRest": _with_rest,
     "array": partial(steps.holding, "array", 1),
     "set": partial(steps.holding, "Set", 1),

@@ -41,10 +41,6 @@ def _date(call: Foreign) -> Rules:
     return steps.plain("Date")(call)
 
 
-def _object(others: bool | None, call: Foreign) -> Rules:
-    return steps.other_members(others, steps.with_members(call), call)
-
-
 def _tuple(call: Foreign) -> Rules:
     has_rest = len(call.arguments or ()) > 1
     return Rules(code=call.code) if has_rest else steps.listing("tuple", 0, call)
@@ -70,9 +66,9 @@ _BUILDERS: dict[str, Builder] = {
     "uint32": steps.plain("number", type="integer", minimum=0, maximum=2**32 - 1),
     "stringbool": lambda call: steps.transform(steps.plain("string")(call), call),
     "date": _date,
-    "object": partial(_object, None),
-    "strictObject": partial(_object, False),
-    "looseObject": partial(_object, True),
+    "object": partial(steps.with_members, None),
+    "strictObject": partial(steps.with_members, False),
+    "looseObject": partial(steps.with_members, True),
     "array": partial(steps.holding, "array", 1),
     "set": partial(steps.holding, "Set", 1),
     "record": partial(steps.holding, "record", 2),

@@ -1,0 +1,1 @@
+"""Libraries that build validators, which we read as types and as JSON Schema."""
