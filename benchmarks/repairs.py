@@ -9,7 +9,8 @@ its files hold tools.
 TypeScript's language service, and none of our analysis, finds the declarations that tool files
 use and refactors the whole app. All but the edits to tool files is committed (in a component that
 holds tools, all but the edits to its tools); `generate` must then arrive at those edits, give or
-take an alias or a split import. After a removal, just the tools with no other operation must go.
+take an alias or a split import. A removal is run with --unsafe, and just the tools with no other
+operation must go.
 "Rightly left" is a removal that calls for findings and no edit; it does not count as repaired.
 A refactor is passed over, before `generate` runs, only if the compiler cannot make it cleanly or
 it touches no tool. It exits 1 if under 90% are repaired, any wrongly, or an app cannot run.
@@ -77,8 +78,8 @@ class Bench:
             raise CannotRun(done.stderr.decode(errors="replace").strip())
         return json.loads(done.stdout)
 
-    def generate(self) -> list[Json]:
-        findings = self.edge_mcp("generate", "--engine", "builtin")["findings"]
+    def generate(self, *options: str) -> list[Json]:
+        findings = self.edge_mcp("generate", "--engine", "builtin", *options)["findings"]
         return [f for f in findings if f["severity"] != "warning"]
 
     def git(self, *args: str) -> bytes:
@@ -156,7 +157,8 @@ class Trials:
         bench.write(edits)
         commit(bench.app, "Refactor the app")
         try:
-            findings = [f for f in bench.generate() if _key(f) not in self.known]
+            left = bench.generate(*["--unsafe"] * is_removal)
+            findings = [f for f in left if _key(f) not in self.known]
         except CannotRun as error:
             return WRONG, f"generate failed: {error}"
         made = bench.uncommitted()

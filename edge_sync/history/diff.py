@@ -64,17 +64,8 @@ class AppDiff:
             if not all(map(old.is_script, old.offsets(text))):
                 gained = usage.markup_calls(new) - usage.markup_calls(old)
                 found |= {name.decode(errors="replace") for name in gained}
-            uses = (old.at(offset) for offset in old.offsets(text) if old.is_script(offset))
-            callers = {
-                definitions.enclosing_function(c) for c in uses if not definitions.is_declaration(c)
-            }
-            for caller in callers:
-                now = compare.counterparts(caller, new) if definitions.name_of(caller) else []
-                namesakes = compare.counterparts(caller, old) if now else [old.root]
-                before = {name for code in namesakes for name in usage.called_names(code)}
-                found |= {
-                    n for code in now or [new.root] for n in usage.called_names(code)
-                } - before
+            for caller in _callers(old, text):
+                found |= _gained_calls(caller, new)
         return found
 
     def moved(self, path: str) -> str | None:
@@ -109,6 +100,20 @@ class AppDiff:
     def _only_in(self, one: Project, other: Project) -> dict[str, set[bytes]]:
         paths = (path for path in self.paths if path not in other.files.paths)
         return {path: set(_WORDS.findall(one.files.read(path) or b"")) for path in paths}
+
+
+def _callers(module: Module, text: str) -> set[Code]:
+    uses = map(module.at, filter(module.is_script, module.offsets(text)))
+    return {definitions.enclosing_function(c) for c in uses if not definitions.is_declaration(c)}
+
+
+def _gained_calls(caller: Code, new: Module) -> set[str]:
+    """The whole files are compared where the function has no name, or has lost it."""
+    before, now = [caller.module.root], [new.root]
+    if definitions.name_of(caller) and (same := compare.counterparts(caller, new)):
+        before, now = compare.counterparts(caller, caller.module), same
+    had = {name for code in before for name in usage.called_names(code)}
+    return {name for code in now for name in usage.called_names(code)} - had
 
 
 def _nearest(data: bytes, files: dict[str, set[bytes]]) -> list[str]:

@@ -22,43 +22,48 @@ _REMARK = re.compile(rb",?([ \t]*//[^\r\n]*|(?=\r?\n))")
 def follow_parameters(
     diagnoses: list[Diagnosis], editor: Editor, index: ToolIndex
 ) -> list[Diagnosis]:
-    remedies = [(d, d.remedy) for d in diagnoses if isinstance(d.remedy, Rearranged)]
-    calls = {remedy.call for _, remedy in remedies}
-    nested = {
-        c for call in calls for outer in call.ancestors() if outer in calls for c in (call, outer)
-    }
-    done = [
-        (one, remedy)
-        for one, remedy in remedies
-        if remedy.call not in nested
-        and not any(_EFFECT.search(code.raw) for code in remedy.dropped)
-    ]
+    done = _possible(diagnoses)
     for remedy in {remedy.call: remedy for _, remedy in done}.values():
         _rearrange(remedy, editor)
     dropped = [code for _, remedy in done for code in remedy.dropped]
     report = []
     for one, remedy in done:
-        spare = [
-            n
-            for n in remedy.inputs
-            if one.tool and _drop_input(one.tool, n, dropped, editor, index)
-        ]
-        note = "".join(f"; the input {name} went with it" for name in spare)
-        report.append(one._replace(summary=one.summary + note))
+        summary = one.summary
+        for name in remedy.inputs:
+            if one.tool and _drop_input(one.tool, name, dropped, editor, index):
+                summary += f"; the input {name} went with it"
+        report.append(one._replace(summary=summary))
     return report
 
 
+def _possible(diagnoses: list[Diagnosis]) -> list[tuple[Diagnosis, Rearranged]]:
+    """Less the calls that hold one another, and those that would lose an argument's effect."""
+    remedies = [(one, one.remedy) for one in diagnoses if isinstance(one.remedy, Rearranged)]
+    calls, nested = {remedy.call for _, remedy in remedies}, set()
+    for call in calls:
+        for outer in calls.intersection(call.ancestors()):
+            nested |= {call, outer}
+    return [pair for pair in remedies if pair[1].call not in nested and not _loses_effect(pair[1])]
+
+
+def _loses_effect(remedy: Rearranged) -> bool:
+    return any(_EFFECT.search(code.raw) for code in remedy.dropped)
+
+
+def _only_drops(remedy: Rearranged) -> bool:
+    sources = [source for source in remedy.arguments if isinstance(source, int)]
+    return tuple(sorted(sources)) == remedy.arguments
+
+
 def _rearrange(remedy: Rearranged, editor: Editor) -> None:
-    written = arguments_of(remedy.call)
-    sources = [step for step in remedy.arguments if isinstance(step, int)]
-    if len(sources) == len(remedy.arguments) and sources == sorted(sources):
+    if _only_drops(remedy):
         for code in remedy.dropped:
             editor.remove(code)
         return
-    texts = [_argument(step, written) for step in remedy.arguments]
-    for code, text in zip(written, texts, strict=False):
+    written = arguments_of(remedy.call)
+    texts = [_argument(source, written) for source in remedy.arguments]
+    for code, text, source in zip(written, texts, remedy.arguments, strict=False):
         editor.replace(code, text)
-    for code, source in zip(written, remedy.arguments, strict=False):
         if isinstance(source, int):
             _carry_remark(written[source], code, editor)
     for code in written[len(texts) :]:
@@ -83,21 +88,24 @@ def _drop_input(
     tool: Tool, name: str, dropped: list[Code], editor: Editor, index: ToolIndex
 ) -> bool:
     """Take an input out of the schema if nothing else reads it and no other tool shares it."""
-    field = tool.schema.fields.get((name,))
-    if not field or not field.code or field.code.file not in index.layout.files:
+    entry, required = _own_entry(tool, name, index), tool.schema.required
+    if entry is None:
         return False
-    parts = [field.code, *([tool.schema.required] if tool.schema.required else [])]
-    if not all(_is_its_alone(code, tool, index) for code in parts):
-        return False
-    reads = reads_of_input(tool.trace.uses, name)
-    if not all(any(code.contains(read) for code in dropped) for read in reads):
-        return False
-    editor.remove(field.code)
-    required = tool.schema.required.children if tool.schema.required else []
-    listed = [item for item in required if item.string == name]
-    for code in (*listed, *rename.type_members(tool.handlers[0], name)):
+    for read in reads_of_input(tool.trace.uses, name):
+        if not any(code.contains(read) for code in dropped):
+            return False
+    listed = [item for item in required.children if item.string == name] if required else []
+    for code in (entry, *listed, *rename.type_members(tool.handlers[0], name)):
         editor.remove(code)
     return True
+
+
+def _own_entry(tool: Tool, name: str, index: ToolIndex) -> Code | None:
+    field = tool.schema.fields.get((name,))
+    if not field or not field.code or field.code.file not in index.layout.files:
+        return None
+    parts = filter(None, (field.code, tool.schema.required))
+    return field.code if all(_is_its_alone(code, tool, index) for code in parts) else None
 
 
 def _carry_remark(source: Code, target: Code, editor: Editor) -> None:

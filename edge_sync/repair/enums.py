@@ -9,37 +9,50 @@ from edge_sync.edit.editor import Editor, indent, quoted, starts_line
 from edge_sync.history.remedies import Relisted
 from edge_sync.rules.rule import Diagnosis
 from edge_sync.syntax.code import Code
+from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex
 
 
 def follow_enums(diagnoses: list[Diagnosis], editor: Editor, index: ToolIndex) -> list[Diagnosis]:
     done, edited = [], set()
     for one in diagnoses:
-        assert isinstance(one.remedy, Relisted)
-        enum, old, new = one.remedy
-        sharing = [t for t in index.tools if any(f.enum is enum for f in t.schema.fields.values())]
-        agreeing = {d.tool for d in diagnoses if d.remedy == one.remedy}
-        if [_value(item) for item in enum.children] != list(old) or not agreeing.issuperset(
-            sharing
-        ):
+        remedy = one.remedy
+        assert isinstance(remedy, Relisted)
+        agreeing = {other.tool for other in diagnoses if other.remedy == remedy}
+        is_as_read = tuple(map(_value, remedy.enum.children)) == remedy.old
+        if not is_as_read or not agreeing.issuperset(_sharing(remedy.enum, index)):
             continue
         done.append(one)
-        model = enum.children[0]
-        if enum not in edited:
-            edited.add(enum)
-            for item in enum.children:
-                if _value(item) not in new:
-                    editor.remove(item)
-            for value in new:
-                if value not in old:
-                    editor.append(enum, _spelled(value, model))
-        # The handler's own type for the input is a copy of the same list.
+        if remedy.enum not in edited:
+            edited.add(remedy.enum)
+            _relist(remedy, editor)
         for piece in one.tool.definition if one.tool else ():
-            for union in rename.literal_unions(piece, set(map(str, old))):
-                is_tall = union.text.startswith("|") and starts_line(union)
-                bar = f"\n{indent(union)}| " if is_tall else " | "
-                editor.replace(union, "| " * is_tall + bar.join(_spelled(v, model) for v in new))
+            _retype(piece, remedy, editor)
     return done
+
+
+def _sharing(enum: Code, index: ToolIndex) -> list[Tool]:
+    return [t for t in index.tools if any(f.enum is enum for f in t.schema.fields.values())]
+
+
+def _relist(remedy: Relisted, editor: Editor) -> None:
+    enum, old, new = remedy
+    for item in enum.children:
+        if _value(item) not in new:
+            editor.remove(item)
+    for value in new:
+        if value not in old:
+            editor.append(enum, _spelled(value, enum.children[0]))
+
+
+def _retype(handler: Code, remedy: Relisted, editor: Editor) -> None:
+    """The handler's own type for the input is a copy of the same list."""
+    values = [_spelled(value, remedy.enum.children[0]) for value in remedy.new]
+    for union in rename.literal_unions(handler, set(map(str, remedy.old))):
+        if union.text.startswith("|") and starts_line(union):
+            editor.replace(union, "| " + f"\n{indent(union)}| ".join(values))
+        else:
+            editor.replace(union, " | ".join(values))
 
 
 def _value(item: Code) -> object:

@@ -13,54 +13,65 @@ from edge_sync.tools.index import ToolIndex
 
 
 def follow_names(diagnoses: list[Diagnosis], editor: Editor, index: ToolIndex) -> list[Diagnosis]:
-    remedies = {d.remedy.site: d.remedy for d in diagnoses if isinstance(d.remedy, Renamed)}
+    done, renamed = [], set()
     moves: dict[Import, dict[str, dict[Code, str]]] = {}
-    for site, (_, name, file) in list(remedies.items()):
-        is_default = rename.is_default_import(site)
-        if is_default != (name == "default"):
-            del remedies[site]
+    for one in diagnoses:
+        assert isinstance(one.remedy, Renamed)
+        site, name, file = one.remedy
+        if rename.is_default_import(site) != (name == "default"):
             continue
-        own = index.is_all_tools(site.file) or not index.ownership(site.file).serves_others(site)
-        text = site.text if is_default else rename.rename(editor, site, name, own)
-        if file:
-            found = next(one for one in site.module.imports if one.statement.contains(site))
-            moves.setdefault(found, {}).setdefault(file, {})[site] = text
+        done.append(one)
+        if site not in renamed:
+            renamed.add(site)
+            text = _rename(site, name, editor, index)
+            if file:
+                found = next(each for each in site.module.imports if each.statement.contains(site))
+                moves.setdefault(found, {}).setdefault(file, {})[site] = text
     for found, by_file in moves.items():
         _retarget(found, by_file, editor, index)
-    return [d for d in diagnoses if isinstance(d.remedy, Renamed) and d.remedy.site in remedies]
+    return done
+
+
+def _rename(site: Code, name: str, editor: Editor, index: ToolIndex) -> str:
+    if rename.is_default_import(site):
+        return site.text
+    own = index.is_all_tools(site.file) or not index.ownership(site.file).serves_others(site)
+    return rename.rename(editor, site, name, own)
 
 
 def _retarget(
     found: Import, by_file: dict[str, dict[Code, str]], editor: Editor, index: ToolIndex
 ) -> None:
     """Point an import at the new file, or split off the names that went there."""
-    project, importer = index.project, found.source.file
     leaving = {list_entry(site) for sites in by_file.values() for site in sites}
-    staying = [name for name in found.names if list_entry(name) not in leaving]
-    gone: list[Code] = []
-    reuse = not staying
+    is_free = leaving.issuperset(map(list_entry, found.names))
     for file, sites in by_file.items():
-        specifier = project.resolver.specifier(importer, file, found.specifier)
-        entries = {site: text for site, text in sites.items() if not rename.is_default_import(site)}
-        existing = _existing(found, file, index) if entries == sites else None
-        if existing:
-            for text in entries.values():
+        specifier = index.project.resolver.specifier(found.source.file, file, found.specifier)
+        has_default = any(map(rename.is_default_import, sites))
+        if not has_default and (existing := _existing(found, file, index)):
+            for text in sites.values():
                 editor.append(existing, text)
-        elif reuse:
+        elif is_free:
             editor.replace(found.source, quoted(specifier, found.source))
-            reuse = False
-            continue
+            leaving -= set(map(list_entry, sites))
+            is_free = False
         else:
-            braces = [f"{{ {', '.join(entries.values())} }}"] if entries else []
-            clause = ", ".join(
-                [*(text for site, text in sites.items() if site not in entries), *braces]
-            )
-            remarks = "".join(rename.remark_after(list_entry(site)) for site in sites)
-            statement = rename.import_like(found, clause, specifier)
-            editor.insert_after(found.statement, statement + remarks)
-        gone += [name for name in found.names if list_entry(name) in map(list_entry, sites)]
-    for entry in remove.binding_entries(gone):
+            editor.insert_after(found.statement, _split_import(found, sites, specifier))
+    _remove_entries(found, leaving, editor)
+
+
+def _remove_entries(found: Import, entries: set[Code], editor: Editor) -> None:
+    names = [name for name in found.names if list_entry(name) in entries]
+    for entry in remove.binding_entries(names):
         editor.remove(entry)
+
+
+def _split_import(found: Import, sites: dict[Code, str], specifier: str) -> str:
+    parts = [text for site, text in sites.items() if rename.is_default_import(site)]
+    if named := [text for site, text in sites.items() if not rename.is_default_import(site)]:
+        parts.append(f"{{ {', '.join(named)} }}")
+    remarks = "".join(rename.remark_after(list_entry(site)) for site in sites)
+    return rename.import_like(found, ", ".join(parts), specifier) + remarks
 
 
 def _existing(found: Import, file: str, index: ToolIndex) -> Code | None:

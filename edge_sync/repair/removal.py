@@ -9,57 +9,58 @@ from edge_sync.repair.registrar import Irremovable, entries_of, unlisting
 from edge_sync.rules.rule import Diagnosis
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.exports import imported_as
+from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import declarations
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex
 
 
 def remove_tools(diagnoses: list[Diagnosis], editor: Editor, index: ToolIndex) -> list[Diagnosis]:
-    by_tool = {d.tool: d for d in diagnoses if d.tool}
+    by_tool = {one.tool: one for one in diagnoses if one.tool}
     done = []
     for tool, one in by_tool.items():
         assert isinstance(one.remedy, Obsolete)
         whole = by_tool.keys() >= set(index.tools_in[tool.file]) and _holds_no_more(tool, index)
-        try:
-            entries = _with_the_file(tool, index) if whole else _within_the_file(tool, index)
-        except Irremovable:
-            continue
-        if any(code.file not in index.layout.files for code in entries):
-            continue
-        for code in entries:
-            editor.remove(code)
-        if whole:
-            editor.write(tool.file, None)
-        gone = one.remedy.operations
-        done.append(
-            one._replace(summary=f"{', '.join(gone)} {'is' if len(gone) == 1 else 'are'} gone")
-        )
+        if _remove(tool, whole, editor, index):
+            gone = one.remedy.operations
+            verb = "is" if len(gone) == 1 else "are"
+            done.append(one._replace(summary=f"{', '.join(gone)} {verb} gone"))
     return done
+
+
+def _remove(tool: Tool, with_its_file: bool, editor: Editor, index: ToolIndex) -> bool:
+    try:
+        entries = _with_the_file(tool, index) if with_its_file else _within_the_file(tool, index)
+    except Irremovable:
+        return False
+    if any(code.file not in index.layout.files for code in entries):
+        return False
+    for code in entries:
+        editor.remove(code)
+    if with_its_file:
+        editor.write(tool.file, None)
+    return True
 
 
 def _holds_no_more(tool: Tool, index: ToolIndex) -> bool:
     """Whether the file is there for its tools alone, and only a registrar needs it."""
-    module, own = tool.site.module, index.tools_in[tool.file]
-    entries = [remove.removable(one.site) for one in own]
-    names = {name for entry in entries if entry for name in remove.names_bound(entry)}
-    exported = (export.code for export in module.exports.values())
-    only_tools = all(
-        names.intersection(declarations(code)) or any(code.contains(one.site) for one in own)
-        for code in exported
-    )
-    is_registered_elsewhere = any(tool.file in r.imports for r in index.registrars)
-    is_plain = index.is_all_tools(tool.file) or not index.app_code(tool.file)
-    # Neither a statement with an effect of its own nor someone's uncommitted edit may go with it.
-    effects = (
-        code for code in remove.effects(module) if not any(code.contains(t.site) for t in own)
-    )
-    is_plain = is_plain and not any(effects) and tool.file not in index.app.tree.uncommitted
-    return (
-        only_tools
-        and is_plain
-        and (is_registered_elsewhere or index.is_all_tools(tool.file))
-        and tool.file not in index.layout.registrars
-    )
+    path = tool.file
+    # Someone's uncommitted edit may not go with it.
+    if path in index.layout.registrars or path in index.app.tree.uncommitted:
+        return False
+    is_imported = any(path in registrar.imports for registrar in index.registrars)
+    if not index.is_all_tools(path) and (index.app_code(path) or not is_imported):
+        return False
+    return _offers_only(tool.site.module, [one.site for one in index.tools_in[path]])
+
+
+def _offers_only(module: Module, sites: list[Code]) -> bool:
+    """Whether each export, and each statement with an effect, is one of the descriptors."""
+    entries = filter(None, map(remove.removable, sites))
+    names = {name for entry in entries for name in remove.names_bound(entry)}
+    exported = [export.code for export in module.exports.values()]
+    rest = [code for code in exported if names.isdisjoint(declarations(code))]
+    return all(any(map(code.contains, sites)) for code in (*rest, *remove.effects(module)))
 
 
 def _with_the_file(tool: Tool, index: ToolIndex) -> list[Code]:
@@ -70,27 +71,28 @@ def _with_the_file(tool: Tool, index: ToolIndex) -> list[Code]:
 
 
 def _within_the_file(tool: Tool, index: ToolIndex) -> list[Code]:
-    entry, module = remove.removable(tool.site), tool.site.module
-    if entry is None or any(
-        entry.contains(t.site) for t in index.tools_in[tool.file] if t is not tool
-    ):
+    entry = remove.removable(tool.site)
+    sites = [one.site for one in index.tools_in[tool.file]]
+    if entry is None or any(entry.contains(site) for site in sites if site is not tool.site):
         raise Irremovable
-    names = remove.names_bound(entry)
-    entries = [entry, *entries_of(names, entry)]
-    public = {
-        key
-        for key, export in module.exports.items()
-        if entry.contains(export.code) or set(names) & set(declarations(export.code))
-    }
-    for _, found in index.project.importers(tool.file) if public else ():
+    entries = [entry, *entries_of(remove.names_bound(entry), entry), *_in_importers(entry, index)]
+    for code in remove.listed_strings(tool.site.module, tool.name or ""):
+        if index.is_own(code) and not any(site.contains(code) for site in sites):
+            entries.append(code)
+    return entries
+
+
+def _in_importers(entry: Code, index: ToolIndex) -> list[Code]:
+    """What other files have of the names that `entry` exports."""
+    names, public = set(remove.names_bound(entry)), set()
+    for key, export in entry.module.exports.items():
+        if entry.contains(export.code) or names.intersection(declarations(export.code)):
+            public.add(key)
+    entries = []
+    for _, found in index.project.importers(entry.file) if public else ():
         if not insert.is_static_import(found.statement) or "*" in map(imported_as, found.names):
             raise Irremovable  # it may be read by name from the module as a whole
-        locals_ = [name for name in found.names if imported_as(name) in public]
-        entries += [*entries_of(locals_, found.statement), *remove.binding_entries(locals_)]
+        taken = [name for name in found.names if imported_as(name) in public]
+        entries += [*entries_of(taken, found.statement), *remove.binding_entries(taken)]
         entries += remove.reexports(found, public)
-    listed = remove.listed_strings(module, tool.name or "")
-    return entries + [
-        code
-        for code in listed
-        if index.is_own(code) and not any(t.site.contains(code) for t in index.tools_in[tool.file])
-    ]
+    return entries
