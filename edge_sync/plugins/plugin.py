@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 
-from edge_sync.infer.hooks import InferPlugin
+from edge_sync.infer.hooks import Export, InferPlugin
+from edge_sync.plugins.registering import Registration
+from edge_sync.plugins.sending import Sender
 from edge_sync.routing.route import Route
 from edge_sync.syntax.project import Project
 
@@ -19,3 +21,10 @@ class Plugin(InferPlugin):
 
     # The pages and endpoints that it serves, and what of its routing could not be read.
     routes: Callable[[Project], Iterable[Route]] | None = None
+
+    # Both are keyed by what the callee evaluates to; `callees.py` shows the keys.
+    sends: Mapping[Export, Sender] = field(default_factory=dict)
+    registers: Mapping[Export, Registration] = field(default_factory=dict)
+    # Globs of the imports which show that a file's tools are not the page's.
+    server_imports: tuple[str, ...] = ()
+    model_imports: tuple[str, ...] = ()

@@ -10,6 +10,8 @@ _ZOD = (
 
 TABLE: tuple[Entry, ...] = (
     # The platform
+    Entry("platform.dom"),
+    Entry("platform.fetch"),
     Entry("platform.html"),
     # Frameworks
     Entry("frameworks.astro", packages=("astro",), files=("astro.config.*",)),
@@ -37,11 +39,26 @@ TABLE: tuple[Entry, ...] = (
     Entry("libraries.solid", ("solid-js",)),
     Entry("libraries.angular_core", ("@angular/core",)),
     Entry("libraries.pinia", ("pinia", "@pinia/nuxt", "nuxt"), ("nuxt.config.*",), assumed=True),
-    Entry("libraries.redux", ("@reduxjs/toolkit",)),
+    Entry("libraries.redux", ("@reduxjs/toolkit", "redux", "react-redux")),
+    Entry("libraries.vuex", ("vuex",)),
     Entry("libraries.zustand", ("zustand",)),
     # Validators
     Entry("validators.zod", _ZOD, assumed=True),
     Entry("validators.valibot", ("valibot", "@valibot/to-json-schema")),
+    # Requests
+    Entry("http.angular_http", packages=("@angular/common",)),
+    Entry("http.axios", packages=("axios",)),
+    Entry("http.ky", packages=("ky",)),
+    Entry("http.ofetch", packages=("ofetch", "nuxt"), files=("nuxt.config.*",), assumed=True),
+    # Registration
+    Entry("registration.webmcp"),
+    Entry(
+        "registration.webmcp_hooks",
+        packages=("use-webmcp-tool", "usewebmcp", "@mcp-b/react-webmcp", "@vueuse/core"),
+    ),
+    Entry("registration.angular_webmcp", packages=("@angular/core",)),
+    Entry("registration.mcp_servers"),
+    Entry("registration.model_clients"),
     # Servers
     Entry("servers.cloudflare"),
     Entry("servers.express"),

@@ -16,7 +16,8 @@ from edge_sync.syntax.globals import BUILT_IN_METHODS, PURE
 from edge_sync.syntax.tokens import fingerprint
 from edge_sync.tools import find_objects
 from edge_sync.tools.find_objects import FoundObject
-from edge_sync.tools.linking.trace import Trace
+from edge_sync.tools.linking.trace import Trace, Use
+from edge_sync.tools.registrations import registration
 
 if TYPE_CHECKING:
     from edge_sync.tools.linking.linker import Linker, ToolLink
@@ -127,11 +128,16 @@ class Tool(Subject):
     def lacks_description(self) -> bool:
         """Absent where nothing could supply it, or empty."""
         bare = self.made.struct.closed and "description" not in self.made.struct.members
-        direct = find_objects.receiver_name(self.code).endswith(
-            ".registerTool"
-        ) or not find_objects.receiver_name(self.code)
         is_empty = any(text_of(value) == "" for value in self._values("description")[:1])
-        return is_empty or (bare and direct and self.description is None)
+        return is_empty or (bare and self._is_given_as_written and self.description is None)
+
+    @property
+    def _is_given_as_written(self) -> bool:
+        callee = find_objects.receiver(self.code)
+        if callee is None:
+            return True
+        how = registration(callee, self.made.env.project)
+        return bool(how and how.is_direct and callee.kind == "member_expression")
 
     @cached_property
     def schema(self) -> InputSchema:
@@ -167,22 +173,19 @@ class Tool(Subject):
             return False
         if any(_PLACEHOLDER.search(piece.text) for piece in self.trace.pieces):
             return True
-        is_own = self._linker().is_own
-        for use in self.trace.uses:
-            value, code = use.value, use.member.code
-            outside = isinstance(value, Foreign) and not value.owner and value.name not in PURE
-            data = (
-                code
-                and use.arguments is None
-                and not self.code.contains(code)
-                and isinstance(value, Struct)
-            )
-            called = use.call and not isinstance(value, Foreign) and not (code and is_own(code))
-            if not use.is_type and (
-                outside or data or (called and use.member.name not in BUILT_IN_METHODS)
-            ):
-                return False
-        return True
+        return not any(map(self._reaches_out, self.trace.uses))
+
+    def _reaches_out(self, use: Use) -> bool:
+        """Whether it touches the page, a library, or data or code that is not its own."""
+        value, code = use.value, use.member.code
+        if use.is_type:
+            return False
+        if isinstance(value, Foreign):
+            return not value.owner and value.name not in PURE
+        if use.arguments is None:
+            return bool(code and not self.code.contains(code) and isinstance(value, Struct))
+        is_own = code and self._linker().is_own(code)
+        return bool(use.call) and not is_own and use.member.name not in BUILT_IN_METHODS
 
 
 class Resource(Subject):

@@ -4,29 +4,26 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterator
+from fnmatch import fnmatchcase
 
 from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.values import Const, Items, Member, Primitive, Struct, text_of
+from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
 from edge_sync.tools import find_objects
 from edge_sync.tools.descriptor import HANDLER_KEYS, SCHEMA_KEYS, first_of
 from edge_sync.tools.find_objects import FoundObject
+from edge_sync.tools.registrations import is_a_librarys, may_register
 
 WEBMCP = re.compile(rb"(?i)model_?context(?!protocol)|web[-_]?mcp|edge-?mcp")
-REGISTERS = re.compile(rb"(?i)(?:un)?register\w*|provideContext|provideTools|\w*web_?mcp\w*")
+REGISTERS = re.compile(rb"(?i)register|provideContext|provideTools|web_?mcp")
 
 _HANDLER = find_objects.key_pattern(*HANDLER_KEYS)
 _MARKS = (*HANDLER_KEYS, "inputSchema", "odelContext", "MCP", "Mcp", "mcp", "registerResource")
 _URI = find_objects.key_pattern("uri")
 _SERVER_PATH = re.compile(r"(^|/)(server|backend|api|functions|scripts|bin|cli|mcp[-_]server)[/.]")
-_SERVER_IMPORT = re.compile(
-    r"@modelcontextprotocol/(sdk/)?server|fastmcp|mcp-handler|node:|(fs|express)$"
-)
-_MODEL_IMPORT = re.compile(
-    r"(ai|openai|genkit)($|/)|@(anthropic-ai|ai-sdk|langchain|openai|mastra|copilotkit|google/gen)"
-)
 _MAX_IMPORT_HOPS = 3
 
 
@@ -67,15 +64,19 @@ def _shaped(module: Module, project: Project) -> Iterator[tuple[FoundObject, Mem
         made = find_objects.made(code, project.env)
         if "inputSchema" in made.struct.members and b"Object.entries" in module.data:
             made = find_objects.named_by_its_key(made)
-        if _name(made) is None and ("name" in made.struct.members or not made.struct.closed):
-            project.tool_files.add(module.path)
-            if named := find_objects.instances(
-                code, project.env, lambda one: _name(one) is not None
-            ):
-                yield from ((one, handler) for one in named if (handler := _handler(one.struct)))
-                continue
-        if (handler := _handler(made.struct)) and not _only_forwards(made):
-            yield made, handler
+        copies = _named_copies(made, project)
+        for one in copies or [made]:
+            handler = _handler(one.struct)
+            if handler and not _only_forwards(one):
+                yield one, handler
+
+
+def _named_copies(made: FoundObject, project: Project) -> list[FoundObject]:
+    """Where a factory or a loop supplies the name, the object once for each name."""
+    if _name(made) is not None or ("name" not in made.struct.members and made.struct.closed):
+        return []
+    project.tool_files.add(made.code.file)
+    return find_objects.instances(made.code, project.env, lambda one: _name(one) is not None)
 
 
 def _name(made: FoundObject) -> str | None:
@@ -107,8 +108,8 @@ def _without_repeats(found: list[tuple[FoundObject, Member]]) -> list[tuple[Foun
     for made, handler in found:
         origin = _origin(made)
         if made.site is made.code:
-            is_copy = not made.code.contains(origin[0]) and origin in kept
-            kept.setdefault(origin if is_copy or origin not in kept else made.code, (made, handler))
+            is_namesake = origin in kept and made.code.contains(origin[0])
+            kept.setdefault(made.code if is_namesake else origin, (made, handler))
         elif origin not in literal and not any(made.site.contains(o[0]) for o in literal):
             kept.setdefault(origin, (made, handler))
     return sorted(kept.values(), key=lambda one: (one[0].site.file, one[0].site.start))
@@ -123,25 +124,30 @@ def _is_for_the_page(made: FoundObject, project: Project) -> bool:
     module = made.code.module
     if _goes_to_webmcp(made, project):
         return True
-    is_registered = bool(
-        REGISTERS.search(find_objects.receiver_name(made.code).encode(errors="replace"))
-    )
-    uses_the_api = b".modelContext" in module.data
+    is_registered = may_register(find_objects.receiver(made.code), project)
     if not first_of(made.struct, ("execute", *SCHEMA_KEYS)):  # many options have a `handler`
         return is_registered and _speaks_webmcp(module)
-    if _imports(module, _SERVER_IMPORT) and not uses_the_api:
+    uses_the_api = b".modelContext" in module.data
+    if _is_a_servers(module, project) and not uses_the_api:
         return False
-    for_a_model = _imports(module, _MODEL_IMPORT) and not is_registered
+    for_a_model = _calls_a_model(module, project) and not is_registered
     if _speaks_webmcp(module) or _speaks_webmcp(made.site.module):
         return uses_the_api or not for_a_model
+    return _is_registered_elsewhere(made, project, for_a_model)
+
+
+def _is_registered_elsewhere(made: FoundObject, project: Project, for_a_model: bool) -> bool:
+    """For a descriptor in a file that never mentions WebMCP."""
+    module = made.code.module
     if _SERVER_PATH.search(module.path):
         return False
     is_standard = "inputSchema" in made.struct.members and not for_a_model
     if _has_registrar(module, project, _MAX_IMPORT_HOPS if is_standard else 1):
         return True
-    importers = [importer for importer, _ in project.importers(module.path)]
-    elsewhere = any(_imports(m, _SERVER_IMPORT) or _imports(m, _MODEL_IMPORT) for m in importers)
-    return is_standard and "execute" in made.struct.members and not elsewhere
+    for importer, _ in project.importers(module.path):
+        if _is_a_servers(importer, project) or _calls_a_model(importer, project):
+            return False
+    return is_standard and "execute" in made.struct.members
 
 
 def _goes_to_webmcp(made: FoundObject, project: Project) -> bool:
@@ -150,11 +156,21 @@ def _goes_to_webmcp(made: FoundObject, project: Project) -> bool:
     if callee is None:
         return False
     declared = resolve(callee, project.env).code
-    return bool(WEBMCP.search(callee.raw) or (declared and b".modelContext" in declared.raw))
+    if WEBMCP.search(callee.raw) or (declared and b".modelContext" in declared.raw):
+        return True
+    return is_a_librarys(callee, project)
 
 
-def _imports(module: Module, pattern: re.Pattern[str]) -> bool:
-    return any(pattern.match(one.specifier) for one in module.imports)
+def _is_a_servers(module: Module, project: Project) -> bool:
+    return any(_imports(module, one.server_imports) for one in project.plugins.active(Plugin))
+
+
+def _calls_a_model(module: Module, project: Project) -> bool:
+    return any(_imports(module, one.model_imports) for one in project.plugins.active(Plugin))
+
+
+def _imports(module: Module, globs: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(one.specifier, glob) for glob in globs for one in module.imports)
 
 
 def _speaks_webmcp(module: Module) -> bool:

@@ -78,11 +78,15 @@ def _turns(owner: Code, env: Env, follow: bool) -> Iterator[tuple[Env, Code]]:
         for load in table.known:
             yield env.inner(dict.fromkeys(slots, load)), load().code or owner
     elif owner.kind in FUNCTIONS:
-        root = env.project.env
-        for call in calls.callers(owner, env):
-            outer = _contexts(call, root, 1, False) if follow and _passes_names(call) else []
-            for around, site in outer or [(root, call)]:
-                yield calls.entered(calls.function(owner, env), calls.given(call, around)), site
+        yield from _calls_of(owner, env, follow)
+
+
+def _calls_of(function: Code, env: Env, follow: bool) -> Iterator[tuple[Env, Code]]:
+    root = env.project.env
+    for call in calls.callers(function, env):
+        outer = _contexts(call, root, 1, False) if follow and _passes_names(call) else []
+        for around, site in outer or [(root, call)]:
+            yield calls.entered(calls.function(function, env), calls.given(call, around)), site
 
 
 def _passes_names(call: Code) -> bool:
@@ -104,11 +108,6 @@ def receiver(code: Code) -> Code | None:
     return calls.callee_of(around.parent) if around and around.kind == "arguments" else None
 
 
-def receiver_name(code: Code) -> str:
-    callee = receiver(code)
-    return callee.text if callee else ""
-
-
 def list_around(code: Code, undo: str) -> Code | None:
     """The array or block whose entries all take effect with `code`, unless it calls `undo`."""
     holder = code.parent
@@ -117,14 +116,13 @@ def list_around(code: Code, undo: str) -> Code | None:
 
 
 def hands_on(found: Import, callee: re.Pattern[bytes]) -> bool:
-    """Whether something that an import binds is listed, looped over, or given to `callee`."""
+    """Whether something that an import binds is listed, looped over, or registered."""
     for use in (use for name in found.names for use in references(name)):
         entry = use.parent if use.parent.kind in ("call_expression", "member_expression") else use
         entry = entry.wrapped()
         name = entry.parent.field("name") if entry.parent.kind == "variable_declarator" else None
-        if any(
-            _is_listed(code, callee) for code in (use, entry, *(references(name) if name else ()))
-        ):
+        places = [use, entry, *(references(name) if name else ())]
+        if any(_is_listed(code, callee) for code in places):
             return True
     return not found.names
 
@@ -132,9 +130,10 @@ def hands_on(found: Import, callee: re.Pattern[bytes]) -> bool:
 def _is_listed(code: Code, callee: re.Pattern[bytes]) -> bool:
     around = code.parent
     loops = around.kind == "member_expression" and around.children[-1].text in ("map", "forEach")
-    receiver = receiver_name(code).encode(errors="replace")
-    given = callee.search(receiver) or receiver.startswith(b"Object.")
-    return bool(loops or given or around.kind in ("array", "spread_element", "for_in_statement"))
+    if loops or around.kind in ("array", "spread_element", "for_in_statement"):
+        return True
+    given_to = receiver(code)
+    return bool(given_to and (given_to.raw.startswith(b"Object.") or callee.search(given_to.raw)))
 
 
 def has_key(data: bytes, key: re.Pattern[bytes]) -> bool:

@@ -16,7 +16,7 @@ from edge_sync.syntax.ownership import Ownership
 from edge_sync.syntax.parsing import TOO_LARGE
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import references
-from edge_sync.tools import discovery
+from edge_sync.tools import discovery, registrations
 from edge_sync.tools.descriptor import Resource, Tool
 from edge_sync.tools.layout import Layout, editable, stated_layout
 from edge_sync.tools.linking.linker import Linker
@@ -27,7 +27,6 @@ from edge_sync.workspace.files import Files
 
 _PLUMBING = re.compile(r"(^|/)(web-?mcp|edge-mcp)/", re.I)
 _NAMED_FOR_TOOLS = re.compile(r"(mcp|tools?)[^/]*$|(^|/)(web-?mcp|edge-mcp|mcp)/", re.I)
-_REGISTRATION = re.compile(rb"(?:un)?registerTools?\b|provideContext|useWebMCP\w*")
 
 
 class ToolIndex:
@@ -130,7 +129,7 @@ class ToolIndex:
             pieces += [c for s in seats if s.can_be_repeated for c in s.mentions if c.file == path]
             roots = [
                 *map(ownership.entry_of, pieces),
-                *ownership.statements_calling(module, _REGISTRATION),
+                *map(ownership.entry_of, registrations.calls_in(module, self.project)),
             ]
             if _NAMED_FOR_TOOLS.search(path) and module.is_all_script:
                 roots += map(ownership.whole_statement, roots[:])

@@ -11,6 +11,7 @@ from edge_sync.infer.values import (
     text_of,
 )
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import navigation
 from edge_sync.routing import patterns
 from edge_sync.routing.reading import (
     NAMED_METHODS,
@@ -81,4 +82,9 @@ def _redirects(site: Site) -> Iterator[Route]:
         yield Route("redirect", pattern, site.config, target=text_of(target or UNKNOWN) or "")
 
 
-PLUGIN = Plugin(routes=routes)
+PLUGIN = Plugin(
+    routes=routes,
+    sends={
+        ("astro:transitions", "navigate"): navigation,
+    },
+)

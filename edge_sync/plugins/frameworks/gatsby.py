@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import navigation
 from edge_sync.routing import patterns
 from edge_sync.routing.reading import (
     exported_handlers,
@@ -38,4 +39,9 @@ def routes(project: Project) -> Iterator[Route]:
             yield unread(builder, only="page")
 
 
-PLUGIN = Plugin(routes=routes)
+PLUGIN = Plugin(
+    routes=routes,
+    sends={
+        ("gatsby", "navigate"): navigation,
+    },
+)

@@ -11,6 +11,7 @@ from edge_sync.infer.values import (
     root_env,
 )
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import navigation
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import Segment
 from edge_sync.routing.reading import (
@@ -106,4 +107,12 @@ def _rules(site: Site) -> Iterator[Route]:
         yield from listed_diversions("rewrite", rules, site.config)
 
 
-PLUGIN = Plugin(routes=routes)
+PLUGIN = Plugin(
+    routes=routes,
+    sends={
+        ("next", "useRouter.push"): navigation,
+        ("next", "useRouter.replace"): navigation,
+        ("next", "redirect"): navigation,
+        ("next", "permanentRedirect"): navigation,
+    },
+)

@@ -14,6 +14,7 @@ from edge_sync.infer.values import (
 )
 from edge_sync.plugins import nitro_routes
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import navigation
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import Pattern
 from edge_sync.routing.reading import (
@@ -144,4 +145,9 @@ def _unread(site: Site, source: str) -> Iterator[Route]:
         yield from middleware(site.project, path) if ".global." in path else ()
 
 
-PLUGIN = Plugin(routes=routes)
+PLUGIN = Plugin(
+    routes=routes,
+    sends={
+        ("nuxt", "navigateTo"): navigation,
+    },
+)

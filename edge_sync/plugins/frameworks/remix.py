@@ -15,6 +15,7 @@ from edge_sync.infer.values import (
     root_env,
 )
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import navigation
 from edge_sync.routing.entries import Parent
 from edge_sync.routing.patterns import ANYTHING, Pattern, Segment
 from edge_sync.routing.reading import (
@@ -166,4 +167,9 @@ def _page_handlers(project: Project, path: str) -> Handlers:
     return {**only_get(), **own}
 
 
-PLUGIN = Plugin(routes=routes)
+PLUGIN = Plugin(
+    routes=routes,
+    sends={
+        ("@remix-run/react", "useNavigate"): navigation,
+    },
+)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import navigation
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import Pattern
 from edge_sync.routing.reading import (
@@ -76,4 +77,9 @@ def _actions(project: Project, paths: list[str]) -> Handlers:
     return found
 
 
-PLUGIN = Plugin(routes=routes)
+PLUGIN = Plugin(
+    routes=routes,
+    sends={
+        ("$app", "goto"): navigation,
+    },
+)

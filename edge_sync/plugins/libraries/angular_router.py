@@ -10,11 +10,14 @@ from edge_sync.infer.values import (
     UNKNOWN,
     Env,
     Function,
+    Items,
     Struct,
     Value,
+    options,
     root_env,
 )
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import CallSite, Send, joined_segments, navigation, option
 from edge_sync.routing import entries
 from edge_sync.routing.entries import Dialect, Parent
 from edge_sync.routing.reading import (
@@ -77,4 +80,20 @@ def _of_module(declaration: Code, env: Env) -> list[Value]:
 
 
 _DIALECT = Dialect(("component", "loadComponent", "loadChildren"), _children, "redirectTo")
-PLUGIN = Plugin(routes=routes)
+
+
+def _navigate(call: CallSite) -> Iterator[Send]:
+    """`navigate(["/product", id], { queryParams })`."""
+    for one in options(call.argument(0)):
+        if isinstance(one, Items):
+            target = joined_segments(one)
+            yield Send("page", target, query=lambda: option(call.argument(1), "queryParams"))
+
+
+PLUGIN = Plugin(
+    routes=routes,
+    sends={
+        ("@angular/router", "Router.navigate"): _navigate,
+        ("@angular/router", "Router.navigateByUrl"): navigation,
+    },
+)

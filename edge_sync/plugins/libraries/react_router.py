@@ -15,6 +15,7 @@ from edge_sync.infer.values import (
     root_env,
 )
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import navigation
 from edge_sync.routing import entries, patterns
 from edge_sync.routing.entries import Dialect, Parent
 from edge_sync.routing.reading import (
@@ -160,4 +161,20 @@ def _basename(project: Project) -> Value | None:
     return None
 
 
-PLUGIN = Plugin(routes=routes)
+_NAVIGATORS = (
+    "useNavigate",
+    "NavigateFunction",
+    "createBrowserRouter.navigate",
+    "createHashRouter.navigate",
+    "useHistory.push",
+    "useHistory.replace",
+)
+
+PLUGIN = Plugin(
+    routes=routes,
+    sends={
+        (package, callee): navigation
+        for package in ("react-router", "react-router-dom", "@solidjs/router")
+        for callee in _NAVIGATORS
+    },
+)

@@ -11,14 +11,17 @@ from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import (
     HOLE,
     UNKNOWN,
+    Const,
     Env,
     Foreign,
     Struct,
     Value,
+    options,
     root_env,
     text_of,
 )
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import CallSite, Send, navigation
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import ANYTHING, Pattern, Segment
 from edge_sync.routing.reading import (
@@ -130,4 +133,20 @@ def _pattern(path: str) -> Pattern:
     return tuple(found)
 
 
-PLUGIN = Plugin(routes=routes)
+def _navigate(call: CallSite) -> Iterator[Send]:
+    """In `{ to: "/posts/$id", params }`, the router fills each parameter in."""
+    for send in navigation(call):
+        for one in options(send.target):
+            if isinstance(one, Const) and isinstance(one.value, str):
+                one = Const(re.sub(r"\$\w*", HOLE, one.value), one.code)
+            yield send._replace(target=one)
+
+
+PLUGIN = Plugin(
+    routes=routes,
+    sends={
+        (f"@tanstack/{framework}-router", callee): _navigate
+        for framework in ("react", "solid", "vue")
+        for callee in ("useNavigate", "useRouter.navigate", "createRouter.navigate")
+    },
+)

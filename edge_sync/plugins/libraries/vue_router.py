@@ -13,6 +13,7 @@ from edge_sync.infer.values import (
     text_of,
 )
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import navigation
 from edge_sync.routing import entries, patterns
 from edge_sync.routing.entries import Dialect, Parent
 from edge_sync.routing.reading import (
@@ -75,4 +76,11 @@ def _files(project: Project) -> Iterator[Route]:
                 yield Route("page", patterns.from_brackets(parts, rest_may_be_empty=True), path)
 
 
-PLUGIN = Plugin(routes=routes)
+PLUGIN = Plugin(
+    routes=routes,
+    sends={
+        ("vue-router", f"{router}.{method}"): navigation
+        for router in ("useRouter", "createRouter", "Router")
+        for method in ("push", "replace")
+    },
+)

@@ -1,4 +1,4 @@
-"""The other end of a signal: where the rest of the app spells the same string."""
+"""The other end of a message: where the rest of the app spells the same string."""
 
 from __future__ import annotations
 
@@ -74,8 +74,7 @@ def handler(code: Code, project: Project) -> Code | None:
     string = code.parent if code.kind == "string_fragment" else code
     around = string.parent
     if around.kind == "switch_case":
-        cases = around.parent.children
-        return next((c for c in cases[cases.index(around) :] if len(c.children) > 1), around)
+        return _case_with_body(around)
     if around.kind == "binary_expression":
         return around.enclosing(("if_statement", "ternary_expression"))
     if around.kind == "literal_type" and around.parent.parent.kind == "property_signature":
@@ -84,12 +83,20 @@ def handler(code: Code, project: Project) -> Code | None:
         around.kind == "pair" and around.children[0] is string
     ):
         return around
-    if around.kind == "arguments" and re.search(
-        r"(addEventListener|\bon|subscribe)$", around.parent.children[0].text
-    ):
-        listener = around.children[1].unwrapped() if len(around.children) > 1 else around
-        return resolve(listener, project.env).code if listener.kind in NAMES else listener
-    return None
+    return _listener(around, project) if around.kind == "arguments" else None
+
+
+def _case_with_body(case: Code) -> Code:
+    """An empty case falls through to the next."""
+    cases = case.parent.children
+    return next((one for one in cases[cases.index(case) :] if len(one.children) > 1), case)
+
+
+def _listener(arguments: Code, project: Project) -> Code | None:
+    if not re.search(r"(addEventListener|\bon|subscribe)$", arguments.parent.children[0].text):
+        return None
+    listener = arguments.children[1].unwrapped() if len(arguments.children) > 1 else arguments
+    return resolve(listener, project.env).code if listener.kind in NAMES else listener
 
 
 def sending_call(code: Code) -> Code | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,8 +14,9 @@ from edge_sync.syntax.globals import BUILT_IN_METHODS
 from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Subject, Tool
 from edge_sync.tools.linking import handlers, routes
+from edge_sync.tools.linking.addresses import as_path
 from edge_sync.tools.linking.handlers import Mention
-from edge_sync.tools.linking.messages import Message, as_path
+from edge_sync.tools.linking.messages import Message
 from edge_sync.tools.linking.reach import Lead, Reach, everywhere
 from edge_sync.tools.linking.trace import Use, target_of
 
@@ -54,7 +55,7 @@ class Linker:
         wanted = []
         for subject in self._subjects:
             wanted += [use.member.name for use in subject.trace.uses if self.needs_name(use)]
-            for message in messages_of(subject):
+            for message in (*messages_of(subject), *subject.trace.requests_behind):
                 is_route = message.kind in ("page", "request")
                 wanted += routes.words(message.text) if is_route else [handlers.needle(message)]
         self.project.search.prepare(wanted)
@@ -78,20 +79,30 @@ class Linker:
         assert self._prepared
         found = [link for use in subject.trace.uses for link in self.of_use(use)]
         found += [link for message in messages_of(subject) for link in self._of_message(message)]
+        found += self._endpoints_behind(subject)
         return sorted(found, key=lambda link: not link.is_operation)
+
+    def _endpoints_behind(self, subject: Subject) -> Iterator[ToolLink]:
+        """What serves the requests that the app's own functions send for a tool."""
+        unique = {(one.text, one.method): one for one in subject.trace.requests_behind}
+        for message in unique.values():
+            for end in self.ends(message) if message.sure else ():
+                if code := self._acts(message, end):
+                    yield ToolLink(self._place(message, end), code, message)
+
+    def _place(self, message: Message, end: Mention) -> Link:
+        return Link(end.file, end.line(self.project), message.text.replace("\0", "*"), "string")
 
     def needs_name(self, use: Use) -> bool:
         """Whether following it gave out before it reached the code that runs."""
         name = use.member.name
         if use.is_type or not name or name in BUILT_IN_METHODS:
             return False
-        values = options(use.value)
         if use.arguments is not None:
-            return all(isinstance(v, Unknown) or _is_signature(v) for v in values)
+            return all(map(_has_no_body, options(use.value)))
         if use.is_written and use.member.code:  # whatever else sets it shares the tool's job
             return definitions.is_distinctive(name) and not self.is_own(use.member.code)
-        lost = use.member.code is None and all(isinstance(value, Unknown) for value in values)
-        return lost and use.receiver is not None and definitions.is_distinctive(name)
+        return _is_lost_member(use) and definitions.is_distinctive(name)
 
     def of_use(self, use: Use) -> Iterator[ToolLink]:
         if use.is_type:
@@ -102,14 +113,17 @@ class Linker:
             kind: LinkKind = "named" if use.member.guessed else "resolved"
             name = definitions.symbol(target) if definitions.name_of(target) else use.member.name
             yield ToolLink(Link(target.file, target.line, name, kind), target, use, called)
-        if self.needs_name(use) and not (target and definitions.body_of(target)):
-            for code in self.named(use):
-                if code is not target:
-                    place = Link(code.file, code.line, use.member.name, "named")
-                    watched = (
-                        definitions.enclosing_function(code) if definitions.is_write(code) else code
-                    )
-                    yield ToolLink(place, watched, use, called)
+        yield from self._by_name(use, target, called)
+
+    def _by_name(self, use: Use, target: Code | None, called: bool) -> Iterator[ToolLink]:
+        if not self.needs_name(use) or (target and definitions.body_of(target)):
+            return
+        for code in self.named(use):
+            if code is not target:
+                place = Link(code.file, code.line, use.member.name, "named")
+                is_write = definitions.is_write(code)
+                watched = definitions.enclosing_function(code) if is_write else code
+                yield ToolLink(place, watched, use, called)
 
     def definitions(self, name: str) -> list[Code] | None:
         """Where app code defines `name`; None if it is too common to tell."""
@@ -125,17 +139,7 @@ class Linker:
         found = [code for code in self.definitions(name) or () if not code.contains(use.site)]
         if use.arguments is not None:
             found = self._implementing(use, found)
-            found = [c for c in found if definitions.body_of(c)] or [
-                c for c in found if definitions.may_be_called(c)
-            ]
-        elif use.is_written:
-            found = [code for code in found if not definitions.is_type(code)]
-        else:
-            found = [
-                code
-                for code in found
-                if definitions.is_member(code) and not definitions.is_write(code)
-            ]
+        found = _usable_as(use, found)
         most = _MAX_NAMED if definitions.is_distinctive(name) else 1
         return found if len({code.file for code in found}) <= most else []
 
@@ -154,7 +158,7 @@ class Linker:
         ] or found
 
     def ends(self, message: Message) -> list[Mention]:
-        """Where app code spells the signal's string."""
+        """Where app code spells the message's string."""
         key = message.kind, message.text, message.method
         if key not in self._ends:
             if message.kind in ("page", "request"):
@@ -174,28 +178,26 @@ class Linker:
         return code is not None and self.is_own(code)
 
     def _of_message(self, message: Message) -> Iterator[ToolLink]:
-        project = self.project
         if message.kind == "file":
-            target = project.resolve(message.code.file, message.text)
-            if target.kind == "file":
-                module = project.module(target.path)
-                place = Link(target.path, 1, message.text.rpartition("/")[2], "resolved")
-                yield ToolLink(place, module.root if module else None, message, True)
+            yield from self._of_file(message)
             return
         ends = self.ends(message)
+        is_operation = message.sure and message.kind in OPERATION_KINDS
         acting = [(end, code) for end in ends if (code := self._acts(message, end))]
-        serving = [end for end in ends if end.serves]
-        first_in_file = {
-            e.file: e for e in reversed(serving or ends) if e.serves or not e.is_partial
-        }
-        others = [(end, None) for end in sorted(first_in_file.values())[:_MAX_STRING_LINKS]]
-        chosen: Sequence[tuple[Mention, Code | None]] = acting or others
-        for end, code in chosen:
-            place = Link(end.file, end.line(project), message.text.replace("\0", "*"), "string")
-            yield ToolLink(place, code, message, message.sure and message.kind in OPERATION_KINDS)
+        for end, code in acting:
+            yield ToolLink(self._place(message, end), code, message, is_operation)
+        for end in () if acting else _best_ends(ends):
+            yield ToolLink(self._place(message, end), None, message, is_operation)
+
+    def _of_file(self, message: Message) -> Iterator[ToolLink]:
+        target = self.project.resolve(message.code.file, message.text)
+        if target.kind == "file":
+            module = self.project.module(target.path)
+            place = Link(target.path, 1, message.text.rpartition("/")[2], "resolved")
+            yield ToolLink(place, module.root if module else None, message, True)
 
     def _acts(self, message: Message, end: Mention) -> Code | None:
-        """The code at `end` that runs when the signal arrives."""
+        """The code at `end` that runs when the message arrives."""
         if message.kind == "request" and end.serves:
             code = end.code(self.project)
             return code and (handlers.sending_call(code) if end.offset else code.module.root)
@@ -212,11 +214,12 @@ OPERATION_KINDS = ("page", "request", "action", "event")
 
 
 def messages_of(subject: Subject) -> list[Message]:
-    """Its signals, once each, with the values of an enum that is sent as a path."""
+    """Its messages, once each, with the values of an enum that is sent as a path."""
     found: dict[tuple[str, str, Code], Message] = {}
+    requested = {one.code for one in subject.trace.messages if one.kind == "request" and one.text}
     for message in sorted(subject.trace.messages, key=lambda message: not message.sure):
         for one in _spelled_out(subject, message):
-            if one.sure or ("request", one.text, one.code) not in found:
+            if one.sure or one.kind == "request" or one.code not in requested:
                 found.setdefault((one.kind, one.text, one.code), one)
     return list(found.values())
 
@@ -230,7 +233,33 @@ def _spelled_out(subject: Subject, message: Message) -> list[Message]:
     return [Message(message.kind, path, item) for path, item in paths if path]
 
 
-def _is_signature(value: object) -> bool:
+def _best_ends(ends: list[Mention]) -> list[Mention]:
+    """The first in each of a few files; only those that serve the string, if any do."""
+    first_in_file: dict[str, Mention] = {}
+    for end in [end for end in ends if end.serves] or ends:
+        if end.serves or not end.is_partial:
+            first_in_file.setdefault(end.file, end)
+    return sorted(first_in_file.values())[:_MAX_STRING_LINKS]
+
+
+def _usable_as(use: Use, found: list[Code]) -> list[Code]:
+    """The definitions that can be called, written or read, as `use` does."""
+    if use.arguments is not None:
+        with_body = list(filter(definitions.body_of, found))
+        return with_body or list(filter(definitions.may_be_called, found))
+    if use.is_written:
+        return [code for code in found if not definitions.is_type(code)]
+    return [c for c in found if definitions.is_member(c) and not definitions.is_write(c)]
+
+
+def _is_lost_member(use: Use) -> bool:
+    is_unknown = all(isinstance(value, Unknown) for value in options(use.value))
+    return use.member.code is None and is_unknown and use.receiver is not None
+
+
+def _has_no_body(value: object) -> bool:
+    if isinstance(value, Unknown):
+        return True
     return isinstance(value, Function) and value.code is not None and not value.code.field("body")
 
 

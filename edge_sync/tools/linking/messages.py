@@ -4,31 +4,29 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
-from edge_sync.infer.calls import arguments_of, callee_of
 from edge_sync.infer.evaluate import evaluate
-from edge_sync.infer.values import HOLE, Const, Env, Input, Struct, options, text_of
-from edge_sync.syntax.code import CALLS, STRINGS, Code
-
-Kind = Literal["page", "request", "action", "event", "selector", "storage key", "file", "value"]
-
-_METHODS = ("get", "post", "put", "patch", "delete")
-_FETCHES = re.compile(r"fetch|request|axios|^(api|http|ky)\w*$", re.I)
-_NAVIGATES = re.compile(
-    r"(navigate\w{0,64}|\bgoto|redirect)(\.current)?$|(router|history)\w{0,64}(\(\))?"
-    r"(\.current)?\.(push|replace)$|location\.(assign|replace)$",
-    re.I,
+from edge_sync.infer.values import (
+    HOLE,
+    Const,
+    Env,
+    Input,
+    Lazy,
+    Struct,
+    Value,
+    is_nothing,
+    options,
+    unknown,
 )
-_LOCATION = re.compile(r"\blocation(\.(href|hash|pathname))?$")
-_DISPATCHES = re.compile(r"dispatch(?!Event)|^(send|commit|postMessage)$", re.I)
-_EVENTS = frozenset("CustomEvent Event addEventListener emit $emit publish trigger".split())
-_SELECTS = {
-    **dict.fromkeys(("querySelector", "querySelectorAll", "closest"), ""),
-    "getElementById": "#",
-    "getElementsByClassName": ".",
-    "getElementsByName": "#",
-}
+from edge_sync.plugins.sending import CallSite, Kind, Send
+from edge_sync.syntax.code import CALLS, STRINGS, Code
+from edge_sync.tools.linking import addresses
+from edge_sync.tools.linking.addresses import Way, as_path
+from edge_sync.tools.linking.clients import requests_behind
+from edge_sync.tools.linking.senders import guessed_sends, known_sends
+
 _SELECTOR_PART = re.compile(
     r"""[#.]([A-Za-z_][\w-]*)(?![\w\0-])|\[[\w-]+=["']?([A-Za-z][\w-]*)["']?\]|\[(data-[\w-]+)"""
 )
@@ -37,107 +35,161 @@ _BROWSER_EVENT = re.compile(
     r"|resize|scroll\w*|select|storage|submit|toggle|paste|play|pause|ended|o(n|ff)line)|\w+(change|state|end)"
     r"|(key|mouse|pointer|touch|drag|page|tool)[a-z]+|DOMContentLoaded"
 )
-_PATH = re.compile(
-    r"\0?(?:#(?=/)|\.(?=/))?(/(?:[\w\0.~@-]+/)*[\w\0.~@-]*)(?:[?#].*)?|([\w-]+\.html)(?:[?#].*)?",
-    re.S,
-)
+_ORIGIN = re.compile(r"(?:https?:)?//([^/:]*)[^/]*")
+_WRITES = ("post", "put", "patch", "delete")
+_OWN_HOSTS = ("localhost", "127.0.0.1")
 
 
 class Message(NamedTuple):
     kind: Kind
-    text: str  # HOLE stands for a computed part
+    text: str  # HOLE stands for a computed part; a request's starts with the path of its base
     code: Code  # where it is spelled
-    method: str = ""  # of a request, in lower case; of an event, "send" or "listen"
-    sure: bool = True  # False for a string that only looks like a path
+    method: str = ""  # of a request, in lower case, if known; of an event, "send" or "listen"
+    sure: bool = True  # False for a string that only looks like a path, or is for another host
     input: tuple[str, ...] | None = None  # set where the agent's input is the whole string
+    calls: tuple[Code, ...] = ()  # from the tool's own call to the one that sends
+    guessed: bool = False  # the callee is told by its name alone
+    base: str = ""  # what the client puts before the spelled address; HOLE where unknown
+    query: Lazy = unknown  # these two are `undefined` where none is sent
+    body: Lazy = unknown
+    reply: tuple[str, ...] | None = None  # from the last call's awaited result to the data
 
 
-def messages(code: Code, env: Env) -> Iterator[Message]:
-    """The signals that this one piece sends."""
-    if code.kind in CALLS and (arguments := arguments_of(code)):
-        yield from _of_call(callee_of(code).unwrapped().text.replace("?.", "."), arguments, env)
-    elif code.kind == "assignment_expression" and _LOCATION.search(code.children[0].text):
-        yield from _paths("page", code.children[-1], env)
-    elif code.kind in STRINGS and code.raw[1:2] == b"/" and code.raw[2:3].isalpha():
-        yield from (message._replace(sure=False) for message in _paths("page", code, env))
+class Sent(NamedTuple):
+    spelled: list[Message]  # by the code itself
+    behind: list[Message]  # requests whose address the app's functions choose
 
 
-def _of_call(callee: str, arguments: list[Code], env: Env) -> Iterator[Message]:
-    name, first = callee.removesuffix(".current").rpartition(".")[2], arguments[0]
-    if name in _EVENTS:
-        way = "listen" if name == "addEventListener" else "send"
-        events = (s._replace(method=way) for s in _texts("event", first, env))
-        yield from (s for s in events if not _BROWSER_EVENT.fullmatch(s.text))
-    elif name in _SELECTS:
-        for text, code in _spellings(first, env):
-            parts = _SELECTOR_PART.findall(_SELECTS[name] + text)
-            yield from (Message("selector", "".join(part), code) for part in parts)
-    elif name in ("getItem", "setItem", "removeItem"):
-        yield from _texts("storage key", first, env)
-    elif name == "URL" and arguments[-1].text == "import.meta.url":
-        yield from _texts("file", first, env)
-    elif _NAVIGATES.search(callee):
-        yield from _paths("page", first, env)
-    elif name in ("pushState", "replaceState"):
-        yield from _paths("page", arguments[-1], env)
-    elif _DISPATCHES.search(name):
-        yield from _texts("action", first, env, "type", name in ("dispatch", "commit"))
-    elif name in _METHODS or _FETCHES.search(name):
-        methods = [name] if name in _METHODS else []
-        methods += [text for a in arguments for text, _ in _spellings(a, env, "method", False)]
-        found = _paths("request", first, env)
-        # Options that we cannot read may name any method.
-        method = methods[0].lower() if methods else "get" if len(arguments) == 1 else ""
-        yield from (s._replace(method=method) for s in found if s.input is None)
-        if method not in ("get", "") and (
-            name not in _METHODS or _FETCHES.search(callee.partition(".")[0])
-        ):
-            yield Message("request", "", first, method)  # a write, wherever it goes
+def messages(code: Code, env: Env) -> Sent:
+    """What one call, assignment or string sends."""
+    if code.kind in STRINGS:
+        return Sent(list(_like_a_path(code, env)), [])
+    site = CallSite(code, env)
+    if site.written and (known := known_sends(code, env)):
+        return Sent([one for send in known[0] for one in _of(send, [site], known[1])], [])
+    return _through_the_app(site) if code.kind in CALLS else Sent([], [])
 
 
-def _spellings(
-    code: Code, env: Env, key: str = "", plain: bool = True
-) -> Iterator[tuple[str, Code]]:
-    """The strings that `code` can be, or that it can hold under `key`."""
-    for value in options(evaluate(code, env)):
-        keyed = isinstance(value, Struct) and key in value.members
-        found = (
-            options(value.members[key].load())
-            if isinstance(value, Struct) and keyed
-            else [value] * plain
-        )
-        for one in found:
-            if isinstance(one, Const) and isinstance(one.value, str):
-                yield one.value, one.code or code
+def _through_the_app(site: CallSite) -> Sent:
+    behind: list[Message] = []
+    for send, way in requests_behind(site):
+        behind += _of(send, way, False)
+    # Other requests of a client that is handed the address, as to renew a token, are its own.
+    ways = {one.calls for one in behind if _is_handed_in(one, site)}
+    if ways:
+        return Sent([one for one in behind if one.calls in ways], [])
+    return Sent(list(_guessed(site)), [one for one in behind if one.text])
 
 
-def _texts(
-    kind: Kind, code: Code, env: Env, key: str = "", plain: bool = True
-) -> Iterator[Message]:
-    known = _spellings(code, env, key, plain)
-    return (Message(kind, text, site) for text, site in known if text and HOLE not in text)
+def _guessed(site: CallSite) -> Iterator[Message]:
+    for send in guessed_sends(site) if site.written else ():
+        yield from _of(send, [site], True)
 
 
-def _paths(kind: Kind, code: Code, env: Env) -> Iterator[Message]:
-    code = code.unwrapped()
-    value = evaluate(code, env)
-    if isinstance(value, Input):
-        yield Message(kind, "", code, input=value.path)
-    elif code.kind == "array":  # Angular's `navigate(["/product", id])`
-        parts = [text_of(evaluate(child, env)) or HOLE for child in code.children]
-        if path := as_path("/".join(parts)):
-            yield Message(kind, path, code.children[0])
-    elif code.kind in CALLS and not isinstance(value, Const) and (inner := arguments_of(code)):
-        yield from _paths(kind, inner[0], env)  # `localePath("/cart")`
-    for key in ("to", "path", "pathname", "url") if isinstance(value, Struct) else ("",):
-        for text, site in _spellings(code, env, key):
-            if path := as_path(text):
-                yield Message(kind, path, site)
+def _like_a_path(code: Code, env: Env) -> Iterator[Message]:
+    if code.raw[1:2] == b"/" and code.raw[2:3].isalpha():
+        for text in addresses.strings(evaluate(code, env)):
+            if path := as_path(str(text.value)):
+                yield Message("page", path, text.code or code, sure=False)
 
 
-def as_path(text: str) -> str | None:
-    """The path in a same-site address, less its query; None for any other string."""
-    match = _PATH.fullmatch(text)
-    if not match or not (path := match[1] or f"/{match[2]}").strip("/\0"):
-        return "/" if text == "/" else None
-    return path.rstrip("/")
+def _of(send: Send, way: Way, guessed: bool) -> Iterator[Message]:
+    common = _outline(send, way, guessed)
+    if send.kind == "page" and isinstance(send.target, Input):
+        yield common._replace(input=send.target.path)
+    for string in addresses.strings(send.target):
+        one = common._replace(text=str(string.value), code=string.code or common.code)
+        if send.kind in ("page", "request"):
+            query = partial(_query, string, send, way)
+            yield from _addressed(one._replace(query=query), send, way)
+        else:
+            yield from (one._replace(text=text) for text in _names(one))
+    for method in send.methods:
+        if method in _WRITES:  # it counts wherever it goes
+            yield common._replace(method=method)
+
+
+def _outline(send: Send, way: Way, guessed: bool) -> Message:
+    """All of a message but its string."""
+    last = way[-1]
+    return Message(
+        send.kind,
+        "",
+        last.written[0] if last.written else last.code,
+        send.methods[0] if len(send.methods) == 1 else "",
+        calls=tuple(site.code for site in way),
+        guessed=guessed,
+        body=lambda: addresses.as_data(send.body(), way),
+        reply=send.reply,
+    )
+
+
+def _query(address: Const, send: Send, way: Way) -> Value:
+    return addresses.query_of(address, send.target, send.query(), way)
+
+
+def _names(message: Message) -> list[str]:
+    text = message.text
+    if message.kind == "selector":
+        return ["".join(part) for part in _SELECTOR_PART.findall(text)]
+    is_browsers = message.kind == "event" and _BROWSER_EVENT.fullmatch(text)
+    return [] if not text or HOLE in text or is_browsers else [text]
+
+
+def _addressed(message: Message, send: Send, way: Way) -> Iterator[Message]:
+    """The message with its path, once for each base that it can have."""
+    for base in _bases(send, message):
+        whole = f"{base.rstrip('/')}/{message.text.lstrip('/')}" if base else message.text
+        one = message._replace(base=base)
+        if handed := _handed_in(whole, way[:-1]):
+            one = one._replace(
+                code=handed.code or one.code, base=whole[: whole.rindex(str(handed.value))]
+            )
+        one = _without_origin(one._replace(text=whole))
+        if path := as_path(one.text):
+            yield one._replace(text=path)
+
+
+def _without_origin(message: Message) -> Message:
+    """A client's host may be the app's own back end. One that is spelled in place is not."""
+    origin = _ORIGIN.match(message.text)
+    if origin is None or message.kind != "request":
+        return message
+    is_own = origin[1] in _OWN_HOSTS
+    if not is_own and not message.base:
+        return message
+    return message._replace(text=message.text[origin.end() :], sure=is_own)
+
+
+def _bases(send: Send, message: Message) -> list[str]:
+    if is_nothing(send.base) or _ORIGIN.match(message.text) or message.text.startswith(HOLE):
+        return [""]
+    if message.guessed:  # with no client to join them, `get("name")` is no address
+        return [HOLE] if message.text.startswith("/") and message.text != "/" else [""]
+    texts = (str(one.value) if isinstance(one, Const) else HOLE for one in options(send.base))
+    return list(dict.fromkeys(texts))
+
+
+def _handed_in(address: str, callers: Way) -> Const | None:
+    """The end of the address, as the outermost caller that has it spells it."""
+    path = address.partition("?")[0]
+    for site in callers:
+        for string in _strings_given(site):
+            text = str(string.value)
+            start = text.partition("?")[0]
+            is_its_end = path.endswith(start if start.startswith("/") else f"/{start}")
+            if string.code and start.strip("/\0") and is_its_end and text in address:
+                return string
+    return None
+
+
+def _strings_given(site: CallSite) -> Iterator[Const]:
+    for index in range(len(site.written)):
+        value = site.argument(index)
+        inner = [one.load() for one in value.members.values()] if isinstance(value, Struct) else []
+        for one in (value, *inner):
+            yield from addresses.strings(one)
+
+
+def _is_handed_in(message: Message, site: CallSite) -> bool:
+    return any(string.code is message.code for string in _strings_given(site))

@@ -32,13 +32,19 @@ class Reach:
         # A reducer or a store holds the part that the tool uses, and much that it does not.
         holders = {outer for code in layer for outer in code.ancestors()}
         for left in range(DEPTH - 1, 0, -1):
-            worth = (code for code in layer if leads(code.file, left))
-            further = (one for code in worth for one in self._used_by(code, leads, left - 1))
-            layer = list(dict.fromkeys(c for c in further if c not in found and c not in holders))
+            layer = [c for c in self._layer_behind(layer, leads, left) if c not in found]
+            layer = [code for code in layer if code not in holders]
             found |= dict.fromkeys(layer)
             if len(found) > _MOST:
                 break
         return list(found)
+
+    def _layer_behind(self, layer: list[Code], leads: Lead, left: int) -> list[Code]:
+        further = []
+        for code in layer:
+            if leads(code.file, left):
+                further += self._used_by(code, leads, left - 1)
+        return list(dict.fromkeys(further))
 
     def _used_by(self, code: Code, leads: Lead, left: int) -> list[Code]:
         key = code, leads, left

@@ -10,8 +10,8 @@ from edge_sync.infer.values import HOLE
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
+from edge_sync.tools.linking.addresses import as_path
 from edge_sync.tools.linking.handlers import QUOTES, Mention, line_before, sending_call, spelled
-from edge_sync.tools.linking.messages import as_path
 
 ANY, REST = "*", "**"
 

@@ -1,4 +1,4 @@
-"""What a piece of code uses: each name that it follows, each call, each signal."""
+"""What a piece of code uses: each name that it follows, each call, each message."""
 
 from __future__ import annotations
 
@@ -108,6 +108,7 @@ class Trace:
     def __init__(self, is_own: Callable[[Code], bool]) -> None:
         self.uses: list[Use] = []
         self.messages: list[Message] = []
+        self.requests_behind: list[Message] = []  # those that the app's functions send for it
         self.pieces: list[Code] = []
         self.tested: set[tuple[str, ...]] = set()  # the inputs that a condition looks at
         self.guarded: set[tuple[str, ...]] = set()  # those that it asks a function about
@@ -123,8 +124,7 @@ class Trace:
 
     def of_handler(self, entry: Code, env: Env) -> Trace:
         """Trace the member `entry` of an object as a function that is given the agent's input."""
-        given_as_prop = entry.children[-1].children[-1:] if entry.kind == "jsx_attribute" else []
-        code = next(iter(given_as_prop), entry.field("value") or entry).unwrapped()
+        code = _value_of(entry)
         wrapped = [a for a in calls.arguments_of(code) if a.kind in FUNCTIONS]
         given = ready(Input(checked=code.kind in CALLS))
         for function in wrapped or [code]:
@@ -142,15 +142,28 @@ class Trace:
             if kind in NAMES or kind in ACCESSES or kind == "type_identifier":
                 self._use(code, env)
             elif kind in _SENDERS:
-                self.messages += messages(code, env)
-                if kind == "call_expression" and code.children[0].kind == "import":
-                    self._load(code, env)
-                elif kind == "call_expression" and _ASSERTS.match(code.children[0].raw):
-                    self._test(code, env)
+                self._send(code, env)
             elif kind in _CONDITIONS or (kind == "binary_expression" and not code.has("+")):
                 self._test(code.children[0], env)
             elif kind == "shorthand_property_identifier_pattern":
                 self._add(Use(code, bindings.declared([code], env), env))
+
+    def _send(self, code: Code, env: Env) -> None:
+        sent = messages(code, env)
+        for message in sent.spelled:
+            # A helper's request is known already if its caller spelled the address.
+            key = message.kind, message.text, message.calls[-1:]
+            if len(message.calls) > 1:
+                self._seen.add(key)
+            if len(message.calls) != 1 or key not in self._seen:
+                self.messages.append(message)
+        self.requests_behind += sent.behind
+        if code.kind != "call_expression":
+            return
+        if code.children[0].kind == "import":
+            self._load(code, env)
+        elif _ASSERTS.match(code.children[0].raw):
+            self._test(code, env)
 
     def _load(self, call: Code, env: Env) -> None:
         if isinstance(value := evaluate(call, env), Missing):
@@ -173,8 +186,11 @@ class Trace:
         call = calls.call_of(code)
         arguments = calls.given(call, env) if call else arguments
         use = Use(site, resolve(code, env), env, call, arguments)
-        if not self._add(use):
-            return
+        if self._add(use):
+            self._follow_both(name, use)
+
+    def _follow_both(self, name: Code | None, use: Use) -> None:
+        """The variable that a use names, and what that stands for."""
         if name and not is_injected(name) and not self._is_scanned(name):
             self._follow(declaration_of(name), use)
         if use.member.code and not self._is_scanned(use.member.code):
@@ -201,23 +217,38 @@ class Trace:
         if len(declared_names(declaration)) > 1:  # the other names in its pattern are not in use
             declaration = declaration.field("value") or declaration
         if isinstance(value, Function) and value.code and declaration.contains(value.code):
-            # Once for each set of arguments that can change which signal or input it uses.
-            written = calls.arguments_of(use.call) if use.call else []
-            plain = (
-                evaluate(code, use.env) for code in written if code.unwrapped().kind not in CALLS
-            )
-            given = list(plain) if use.call else [load() for load in use.arguments or ()]
-            telling = [
-                v.code if isinstance(v, Const) else v.path
-                for v in given
-                if isinstance(v, Const | Input)
-            ]
-            key = value.code, *telling
+            # Once for each set of arguments that can change which message or input it uses.
+            key = value.code, *_telling_arguments(use)
             declaration = value.code
             env = calls.entered(value, use.arguments) if use.arguments else value.env
         if key not in self._seen:
             self._seen.add(key)
             self._pending.append((declaration, env))
+
+
+def _value_of(entry: Code) -> Code:
+    """What a member of an object or a JSX attribute holds."""
+    if entry.kind == "jsx_attribute" and entry.children[-1].children:
+        return entry.children[-1].children[-1].unwrapped()
+    return (entry.field("value") or entry).unwrapped()
+
+
+def _telling_arguments(use: Use) -> list[object]:
+    """The constants and the inputs among a call's arguments."""
+    if use.call:
+        plain = [
+            code for code in calls.arguments_of(use.call) if code.unwrapped().kind not in CALLS
+        ]
+        given = [evaluate(code, use.env) for code in plain]
+    else:
+        given = [load() for load in use.arguments or ()]
+    found: list[object] = []
+    for value in given:
+        if isinstance(value, Const):
+            found.append(value.code)
+        elif isinstance(value, Input):
+            found.append(value.path)
+    return found
 
 
 def target_of(use: Use) -> Code | None:

@@ -17,8 +17,9 @@ from edge_sync.syntax.scopes import binding
 from edge_sync.syntax.signatures import parameters_of
 from edge_sync.syntax.tokens import fingerprint, markup
 from edge_sync.tools.linking import routes
+from edge_sync.tools.linking.addresses import as_path
 from edge_sync.tools.linking.handlers import sending_call
-from edge_sync.tools.linking.messages import Message, as_path
+from edge_sync.tools.linking.messages import Message
 
 _LONGEST_CALL = 2000
 _LEAD = 60  # bytes before a path, where its call's type arguments stand
@@ -85,11 +86,16 @@ def listed_values(holder: Code) -> list[str]:
     if holder.kind == "object":
         entries = [name_of(entry) for entry in holder.children]
     else:
-        wrappers = ("union_type", "literal_type", "enum_assignment")
-        leaves = (code for code in holder.walk(skip=_Except(wrappers)) if code.kind not in wrappers)
-        kept = (c for c in leaves if c is not holder and name_of(c.parent) is not c)
-        entries = [code if code.kind == "string" else None for code in kept]
+        entries = list(_strings_listed(holder))
     return [code.key for code in entries if code] if all(entries) else []
+
+
+def _strings_listed(holder: Code) -> Iterator[Code | None]:
+    """None for an entry that is no string."""
+    wrappers = ("union_type", "literal_type", "enum_assignment")
+    for code in holder.walk(skip=_Except(wrappers)):
+        if code is not holder and code.kind not in wrappers and name_of(code.parent) is not code:
+            yield code if code.kind == "string" else None
 
 
 class _Except(tuple[str, ...]):
@@ -110,34 +116,40 @@ def same_list(holder: Code, module: Module) -> Code | None:
 
 
 def calls_sending(module: Module, message: Message) -> list[Code]:
-    """The calls that are given the signal's path or action type."""
+    """The calls that are given the message's path or action type."""
     is_path = message.kind == "request"
     found: list[Code] = []
     for word in routes.words(message.text)[-1:] if is_path else [message.text]:
         for offset in filter(module.is_script, module.offsets(word)):
             code = module.at(offset)
             text = re.sub(r"\$\{[^}]*\}", HOLE, code.parent.text[1:-1])
-            if (
-                code.kind == "string_fragment"
-                and (as_path(text) if is_path else text) == message.text
-            ):
+            if code.kind == "string_fragment" and _spells(text, message):
                 found += filter(None, [sending_call(code)])
     return found
 
 
+def _spells(text: str, message: Message) -> bool:
+    if message.kind != "request":
+        return text == message.text
+    path = as_path(text)
+    return path == message.text or bool(path and message.base and message.text.endswith(path))
+
+
 def takes_name(module: Module, name: str) -> bool:
     """Whether `module` could be using another file's `name`, and not one of its own."""
-    for code in module.names(name):
-        declared = binding(code) if code.kind == "identifier" else None
-        is_global = code.kind == "identifier" and declared is None
-        owner = binding(code.parent.children[0]) if owner_text(code) else None
-        if (
-            is_global
-            or code.parent.kind in ("import_specifier", "export_specifier")
-            or any(c and is_imported(c) for c in (declared, owner))
-        ):
-            return True
+    if any(map(_comes_from_elsewhere, module.names(name))):
+        return True
     return not module.is_all_script and not all(map(module.is_script, module.offsets(name)))
+
+
+def _comes_from_elsewhere(name: Code) -> bool:
+    if name.parent.kind in ("import_specifier", "export_specifier"):
+        return True
+    if name.kind == "identifier":
+        declared = binding(name)
+        return declared is None or is_imported(declared)
+    owner = binding(name.parent.children[0]) if owner_text(name) else None
+    return owner is not None and is_imported(owner)
 
 
 def owner_text(name: Code) -> str:
@@ -158,11 +170,18 @@ def forwards_to(definition: Code) -> str:
     if body is None:
         alias = definition.field("value")
         return alias.text if alias and alias.is_name else ""
-    inner = [code for code in body.walk() if code.kind == "call_expression"]
+    call = _only_call(body)
     names = [name for names in parameters_of(definition) or () for name in names]
-    is_all = len(inner) == 1 and (body.kind != "statement_block" or len(body.children) == 1)
-    passes = is_all and [argument.text for argument in arguments_of(inner[0])] == names
-    return callee_of(inner[0]).text.removeprefix("this.") if passes else ""
+    if call is None or [argument.text for argument in arguments_of(call)] != names:
+        return ""
+    return callee_of(call).text.removeprefix("this.")
+
+
+def _only_call(body: Code) -> Code | None:
+    if body.kind == "statement_block" and len(body.children) != 1:
+        return None
+    inner = [code for code in body.walk() if code.kind == "call_expression"]
+    return inner[0] if len(inner) == 1 else None
 
 
 def may_call_differently(word: str, is_callee: bool, old: bytes | None, new: bytes | None) -> bool:

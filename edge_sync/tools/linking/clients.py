@@ -1,0 +1,82 @@
+"""The requests that a call leads to through the app's own functions, such as its API client."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from edge_sync.infer import calls
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.values import Function, as_function
+from edge_sync.plugins.sending import CallSite, Send
+from edge_sync.syntax.code import FUNCTIONS, WRAPPERS, Code
+from edge_sync.syntax.project import Project
+from edge_sync.tools.linking.senders import known_sends
+
+_MAX_DEPTH = 4  # a store's action, an API function, the client's `post`, its `request`
+_MAX_ENTERED = 24
+_PASS_ON = WRAPPERS | {"arguments", "call_expression", "member_expression", "ternary_expression"}
+_AWAITS = ("then", "subscribe", "pipe", "catch", "finally")
+
+Found = tuple[Send, list[CallSite]]  # with the calls that lead to it, outermost first
+
+
+def requests_behind(call: CallSite) -> list[Found]:
+    return list(_behind([call], []))
+
+
+def _behind(way: list[CallSite], entered: list[Code]) -> Iterator[Found]:
+    call = way[-1]
+    function = _function_called(call)
+    if not function or not function.code or len(entered) >= _MAX_ENTERED:
+        return
+    if _is_a_retry(function.code, way):
+        return
+    entered.append(function.code)
+    env = calls.entered(function, calls.given(call.code, call.env))
+    for code in _awaited_calls(function.code, env.project):
+        inner = [*way, CallSite(code, env)]
+        if known := known_sends(code, env):
+            yield from ((send, inner) for send in known[0] if send.kind == "request")
+        elif len(way) < _MAX_DEPTH:
+            yield from _behind(inner, entered)
+
+
+def _function_called(call: CallSite) -> Function | None:
+    return as_function(evaluate(calls.callee_of(call.code), call.env))
+
+
+def _is_a_retry(function: Code, way: list[CallSite]) -> bool:
+    return any(function.contains(site.code) for site in way[1:])
+
+
+def _kept(project: Project) -> dict[Code, list[Code]]:
+    return {}
+
+
+def _awaited_calls(function: Code, project: Project) -> list[Code]:
+    """The calls whose outcome the function waits for or hands on, as it must a request's."""
+    kept = project.once(_kept)
+    if function not in kept:
+        body = function.field("body")
+        inside = body.walk() if body and body.kind not in FUNCTIONS else ()
+        found = [code for code in inside if code.kind == "call_expression" and _is_awaited(code)]
+        kept[function] = [code for code in found if _runs_with(code, function)]
+    return kept[function]
+
+
+def _is_awaited(call: Code) -> bool:
+    code = call
+    while code.parent.kind in _PASS_ON or code.parent.kind == "array":
+        code = code.parent
+        is_chained = code.kind == "member_expression" and code.children[-1].text in _AWAITS
+        if is_chained or code.kind == "await_expression":
+            return True
+    return code.parent.kind in ("return_statement", "arrow_function")
+
+
+def _runs_with(call: Code, function: Code) -> bool:
+    """In the function itself or a callback of it, and not in a function that it only makes."""
+    inner = call.enclosing(FUNCTIONS)
+    while inner and inner is not function and inner.parent.kind == "arguments":
+        inner = inner.enclosing(FUNCTIONS)
+    return inner is function
