@@ -141,14 +141,19 @@ def _spliced(data: bytes, splices: list[Splice]) -> bytes:
 def _edit_list(holder: Code, removed: set[Code], appended: list[str]) -> Iterator[Splice]:
     entries = holder.children
     kept = [entry for entry in entries if entry not in removed]
-    runs = (list(run) for is_cut, run in groupby(entries, removed.__contains__) if is_cut)
-    cuts = [cut for run in runs for cut in _cut(run)]
+    cuts = list(_cuts(entries, removed))
     if not kept and holder.kind not in ("program", "switch_case"):
         yield from _emptied(holder, cuts, appended)
         return
     yield from cuts
     if kept and holder.kind not in _BLOCKS:
         yield from _ended(kept[-1], entries[-1], appended)
+
+
+def _cuts(entries: list[Code], removed: set[Code]) -> Iterator[Splice]:
+    for is_cut, run in groupby(entries, removed.__contains__):
+        if is_cut:
+            yield from _cut(list(run))
 
 
 def _separator(entry: Code) -> int | None:
@@ -162,28 +167,37 @@ def _separator(entry: Code) -> int | None:
 def _ended(last: Code, old_last: Code, appended: list[str]) -> Iterator[Splice]:
     """Give the list its new end, with a trailing comma if it had one."""
     module, mark, trailing = last.module, _separator(last), _separator(old_last) is not None
-    rest = _REST_OF_LINE.match(module.data, last.end)
-    if appended and starts_line(last) and rest and (mark or 0) < rest.end():
-        lines = ",\n".join(indent(last) + text for text in appended) + "," * trailing + "\n"
-        yield Splice(last.end, last.end, b"" if mark else b",")
-        yield Splice(rest.end(), rest.end(), _encoded(lines, module))
+    if appended and (lines := _as_new_lines(last, appended, trailing)):
+        yield from lines
         return
     yield Splice(last.end, last.end, _encoded("".join(f", {text}" for text in appended), module))
     if mark and not trailing and (module.data.startswith(b",", mark) or not starts_line(old_last)):
         yield Splice(mark, mark + 1, b"")
 
 
+def _as_new_lines(last: Code, appended: list[str], trailing: bool) -> list[Splice]:
+    """Nothing unless `last` has its line to itself."""
+    mark, rest = _separator(last), _REST_OF_LINE.match(last.module.data, last.end)
+    if not starts_line(last) or not rest or (mark or 0) >= rest.end():
+        return []
+    lines = ",\n".join(indent(last) + text for text in appended) + "," * trailing + "\n"
+    return [
+        Splice(last.end, last.end, b"" if mark else b","),
+        Splice(rest.end(), rest.end(), _encoded(lines, last.module)),
+    ]
+
+
 def _emptied(holder: Code, cuts: list[Splice], appended: list[str]) -> Iterator[Splice]:
     """A list that keeps no entry. Its other comments stay."""
     module, start, end = holder.module, holder.start + 1, holder.end - 1
     left = _spliced(module.data[:end], cuts)[start:]
-    first = holder.children[0] if holder.children else None
+    on_own_line = bool(holder.children) and starts_line(holder.children[0])
     if appended:
         outer, step = indent(holder), "\t" if b"\n\t" in module.data else "  "
-        inner = indent(first) if first and starts_line(first) else outer + step
+        inner = indent(holder.children[0]) if on_own_line else outer + step
         lines = "".join(f"\n{inner}{text}," for text in appended)
         yield Splice(start, end, left.rstrip() + _encoded(f"{lines}\n{outer}", module))
-    elif left.strip() or (first and starts_line(first) and b"\n" in left):
+    elif left.strip() or (on_own_line and b"\n" in left):
         yield from cuts
     else:
         yield Splice(start, end, b"")
@@ -204,8 +218,8 @@ def _cut(run: list[Code]) -> Iterator[Splice]:
             spans.append((start, rest.end()))
         else:
             yield _cut_from_line(line)
-        marks = (mark for entry in line if (mark := _separator(entry)))
-        yield from (Splice(mark, mark + 1, b"") for mark in marks)
+        for mark in filter(None, map(_separator, line)):
+            yield Splice(mark, mark + 1, b"")
     yield from (_with_blank_line(data, start, end) for start, end in spans)
 
 
@@ -233,15 +247,20 @@ def _cut_from_line(entries: list[Code]) -> Splice:
 def _comment_start(entry: Code, rest: re.Match[bytes] | None) -> int:
     """Where the comment starts that is about this entry alone, or else the entry."""
     data, start, node = entry.module.data, entry.start, entry.node.prev_sibling
-    stands_apart = rest and (_BLANK_LINE.match(data, rest.end()) or _CLOSER.match(data, rest.end()))
+    is_one_unit = _ends_a_group(data, rest) or b"\n" in entry.raw
+    if entry.kind == "import_statement":
+        return start
     while node and node.type == "comment" and data.count(b"\n", node.end_byte, start) <= 1:
         line = _line_start(entry.module, node.start_byte)
-        is_header = line <= len(_BOM) or entry.kind == "import_statement"
-        is_about_it = stands_apart or data.startswith(b"/**", node.start_byte) or b"\n" in entry.raw
-        if is_header or not is_about_it or data[line : node.start_byte].strip():
+        is_about_it = is_one_unit or data.startswith(b"/**", node.start_byte)
+        if line <= len(_BOM) or not is_about_it or data[line : node.start_byte].strip():
             break
         start, node = node.start_byte, node.prev_sibling
     return start
+
+
+def _ends_a_group(data: bytes, rest: re.Match[bytes] | None) -> bool:
+    return bool(rest and (_BLANK_LINE.match(data, rest.end()) or _CLOSER.match(data, rest.end())))
 
 
 def _with_blank_line(data: bytes, start: int, end: int) -> Splice:

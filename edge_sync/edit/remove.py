@@ -30,28 +30,32 @@ def removable(code: Code) -> Code | None:
     """The entry or statement whose removal takes out `code` and nothing that serves others."""
     if code.parent.kind == "export_specifier":
         return code.parent
-    if (
-        code.parent.kind == "arguments"
-        and callee_of(code.parent.parent).text.endswith(".push")
-        and len(code.parent.children) > 1
-    ):
+    if _is_one_of_several_pushed(code):
         return code
     entry = entry_of(code)
-    if not all(
-        _only_passes_on(one, code, entry) for one in code.ancestors() if entry.contains(one)
-    ):
+    between = filter(entry.contains, code.ancestors())
+    if not all(_only_passes_on(one, code, entry) for one in between):
         return None
     factory = entry.enclosing(FUNCTIONS)
     if factory and (entry.parent.kind == "return_statement" or entry.parent is factory):
-        body, holder = factory.field("body"), definitions.named(factory)
-        is_all = body is entry or (body is not None and len(body.children) == 1)
-        return (
-            definitions.statement_of(holder)
-            if is_all and definitions.function_in(holder) is factory
-            else None
-        )
+        return _whole_factory(factory, entry)
     is_free = entry.parent.kind in _REMOVABLE_FROM and not _is_picked_out(entry)
     return entry if is_free else None
+
+
+def _is_one_of_several_pushed(code: Code) -> bool:
+    if code.parent.kind != "arguments" or len(code.parent.children) < 2:
+        return False
+    return callee_of(code.parent.parent).text.endswith(".push")
+
+
+def _whole_factory(factory: Code, returned: Code) -> Code | None:
+    """The statement that defines a function, if all that it does is return."""
+    body, holder = factory.field("body"), definitions.named(factory)
+    is_all = body is returned or (body is not None and len(body.children) == 1)
+    if is_all and definitions.function_in(holder) is factory:
+        return definitions.statement_of(holder)
+    return None
 
 
 def _only_passes_on(around: Code, code: Code, entry: Code) -> bool:
@@ -63,13 +67,16 @@ def _only_passes_on(around: Code, code: Code, entry: Code) -> bool:
     callee, arguments = callee_of(around), arguments_of(around)
     if callee.contains(code):  # `createTool(game)`, or `register(tool).catch(log)`
         return callee.unwrapped() is code or callee.text.endswith(".catch")
-    others = (piece for one in arguments[1:] for piece in one.walk(skip=FUNCTIONS))
-    if not arguments[0].contains(code) or any(piece.kind == "call_expression" for piece in others):
+    if not arguments[0].contains(code) or any(map(_makes_a_call, arguments[1:])):
         return False
     is_outermost = entry.kind == "expression_statement" and not entry.contains(
         around.enclosing(("arguments",)) or entry.parent
     )
     return not is_outermost or bool(_REGISTERS.search(callee.text))
+
+
+def _makes_a_call(code: Code) -> bool:
+    return any(piece.kind == "call_expression" for piece in code.walk(skip=FUNCTIONS))
 
 
 def _is_picked_out(entry: Code) -> bool:
@@ -79,9 +86,16 @@ def _is_picked_out(entry: Code) -> bool:
     if name is None or entry.parent.kind not in ("array", "object"):
         return False
     users = [use.wrapped().parent for use in references(name)] if name.is_name else [holder]
-    keys = [user.children[-1] for user in users if user.kind in ACCESSES]
-    picks = any(key.kind == "number" or key.key == definitions.symbol(entry) for key in keys)
-    return picks or any(user.child("array_pattern", "object_pattern") for user in users)
+    return any(_picks(user, entry) for user in users)
+
+
+def _picks(user: Code, entry: Code) -> bool:
+    if user.child("array_pattern", "object_pattern"):
+        return True
+    if user.kind not in ACCESSES:
+        return False
+    key = user.children[-1]
+    return key.kind == "number" or key.key == definitions.symbol(entry)
 
 
 def names_bound(entry: Code) -> list[Code]:
@@ -127,18 +141,25 @@ def unreferenced(module: Module) -> Iterator[Code]:
         ):
             continue
         for name in declared_names(code):
-            used = any(
-                (not code.contains(use) or code.kind == "object_pattern") and not is_dependency(use)
-                for use in references(name)
-            )
-            has_rest = (
-                list_entry(name).parent.child("rest_pattern")
-                and name.parent.kind != "import_specifier"
-            )
-            in_markup = not all(map(module.is_script, module.offsets(name.text)))
-            is_store = f"${name.text}".encode() in module.data  # Svelte's way to read one
-            if not (used or has_rest or in_markup or is_store):
+            if not _is_used(name, code) and not _is_needed_unseen(name):
                 yield name
+
+
+def _is_used(name: Code, holder: Code) -> bool:
+    for use in references(name):
+        is_outside = not holder.contains(use) or holder.kind == "object_pattern"
+        if is_outside and not is_dependency(use):
+            return True
+    return False
+
+
+def _is_needed_unseen(name: Code) -> bool:
+    """It keeps a key out of a `...rest`, or a component's markup reads it."""
+    module = name.module
+    if name.parent.kind != "import_specifier" and list_entry(name).parent.child("rest_pattern"):
+        return True
+    is_store = f"${name.text}".encode() in module.data  # how a `.svelte` file reads one
+    return is_store or not all(map(module.is_script, module.offsets(name.text)))
 
 
 def is_inert(name: Code) -> bool:

@@ -41,17 +41,13 @@ def rename(editor: Editor, site: Code, name: str, everywhere: bool) -> str:
     Without `everywhere`, or where `name` is in use, the file keeps the old name as an alias.
     """
     shorthand = site.kind == "shorthand_property_identifier_pattern"
-    binds = shorthand or (site.parent.kind == "import_specifier" and len(site.parent.children) == 1)
+    binds = shorthand or _stands_alone(site, "import_specifier")
     text = quoted(name, site) if site.kind == "string" else name
-    in_use = any(c.kind != "property_identifier" for c in site.module.names(name))
-    is_shared = name in _RESERVED or declaration_of(site).parent.parent.kind == "export_statement"
-    if binds and name != site.text and (in_use or is_shared or not everywhere):
-        text = f"{name}{':' if shorthand else ' as'} {site.text}"
-    elif binds and name != site.text:
-        for use in references(site):
-            is_exported = use.parent.kind == "export_specifier" and len(use.parent.children) == 1
-            keyed = f"{use.text}: {name}" if use.kind == "shorthand_property_identifier" else name
-            editor.replace(use, f"{name} as {use.text}" if is_exported else keyed)
+    if binds and name != site.text:
+        if everywhere and _can_rebind(site, name):
+            _rename_uses(editor, site, name)
+        else:
+            text = f"{name}{':' if shorthand else ' as'} {site.text}"
     if site.parent.kind == "import_specifier" and site.parent.children[-1].text == name:
         editor.splice(site.module, site.start, site.parent.end, name)  # `a as a`
         return source_text(site.parent)[: site.start - site.parent.start] + name
@@ -62,6 +58,27 @@ def rename(editor: Editor, site: Code, name: str, everywhere: bool) -> str:
         + text
         + entry.module.data[site.end : entry.end].decode(errors="surrogateescape")
     )
+
+
+def _stands_alone(name: Code, kind: str) -> bool:
+    """Whether it is a specifier of that kind with no `as`."""
+    return name.parent.kind == kind and len(name.parent.children) == 1
+
+
+def _can_rebind(site: Code, name: str) -> bool:
+    if name in _RESERVED or declaration_of(site).parent.parent.kind == "export_statement":
+        return False
+    return all(code.kind == "property_identifier" for code in site.module.names(name))
+
+
+def _rename_uses(editor: Editor, site: Code, name: str) -> None:
+    for use in references(site):
+        if _stands_alone(use, "export_specifier"):
+            editor.replace(use, f"{name} as {use.text}")
+        elif use.kind == "shorthand_property_identifier":
+            editor.replace(use, f"{use.text}: {name}")
+        else:
+            editor.replace(use, name)
 
 
 def import_like(model: Import | None, clause: str, specifier: str, keyword: str = "") -> str:

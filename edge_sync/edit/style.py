@@ -60,6 +60,22 @@ def habits(module: Module) -> Habits:
 
 def frame_of(descriptor: Code) -> Frame | None:
     """None where it is anything but one exported object, as it is or handed to one function."""
+    found = _parts_around(descriptor) if descriptor.kind == "object" else None
+    if found is None:
+        return None
+    holder, parts = found
+    if holder.kind == "export_statement":
+        return _frame(None, parts)
+    name = definitions.exported_as(holder)
+    if name is None:
+        return None
+    if written := holder.field("type"):
+        parts["annotation"] = written.children[0]
+    return _frame(None if name == "default" else name, parts)
+
+
+def _parts_around(descriptor: Code) -> tuple[Code, dict[str, Code]] | None:
+    """The declaration that holds it, and the wrapper and `satisfies` type on the way there."""
     parts: dict[str, Code] = {}
     code = descriptor
     while code.parent.kind not in _HOLDERS:
@@ -72,20 +88,20 @@ def frame_of(descriptor: Code) -> Frame | None:
         elif around.kind not in ("as_expression", "parenthesized_expression"):
             return None
         code = around
-    holder = code.parent
-    name = None if holder.kind == "export_statement" else definitions.exported_as(holder)
-    if descriptor.kind != "object" or (name is None and holder.kind != "export_statement"):
-        return None
-    if written := holder.field("type"):
-        parts["annotation"] = written.children[0]
-    # Type arguments speak of the neighbour's own input.
-    bare = {key: part.field("name") or part for key, part in parts.items()}
-    imported = {key: found for key, part in bare.items() if (found := _borrowed(part))}
-    if "wrapper" in bare and "wrapper" not in imported:
-        return None
-    texts = {key: bare[key].text for key in imported}
-    imports = tuple(dict.fromkeys(imported.values()))
-    return Frame(None if name == "default" else name, **texts, imports=imports)
+    return code.parent, parts
+
+
+def _frame(name: str | None, parts: dict[str, Code]) -> Frame | None:
+    texts: dict[str, str] = {}
+    imports = []
+    for key, part in parts.items():
+        bare = part.field("name") or part  # type arguments speak of the neighbour's own input
+        if found := _borrowed(bare):
+            texts[key] = bare.text
+            imports.append(found)
+        elif key == "wrapper":
+            return None
+    return Frame(name, **texts, imports=tuple(dict.fromkeys(imports)))
 
 
 def _borrowed(use: Code) -> Borrowed | None:
@@ -95,11 +111,15 @@ def _borrowed(use: Code) -> Borrowed | None:
     source = statement.field("source") if statement else None
     if name is None or source is None:
         return None
-    original = bindings.imported_name(name)
-    clause = name.parent.text if name.parent.kind == "namespace_import" else name.text
-    if name.parent.kind == "import_specifier":
-        clause = (
-            f"{{ {original.text} as {name.text} }}" if original is not name else f"{{ {clause} }}"
-        )
+    clause = _import_clause(name)
     is_type = use.kind in ("type_identifier", "nested_type_identifier")
     return Borrowed(source.key, f"type {clause}" if is_type else clause)
+
+
+def _import_clause(name: Code) -> str:
+    if name.parent.kind == "namespace_import":
+        return name.parent.text
+    if name.parent.kind != "import_specifier":
+        return name.text
+    original = bindings.imported_name(name)
+    return f"{{ {name.text} }}" if original is name else f"{{ {original.text} as {name.text} }}"

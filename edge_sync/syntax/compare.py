@@ -26,14 +26,15 @@ def counterparts(code: Code, module: Module) -> list[Code]:
     """The pieces of another version of a file that could be `code`, by their name or first word."""
     if code is code.module.root:
         return [module.root]
-    name = name_of(code) or next((c for c in code.walk() if not c.children), code)
+    own_name = name_of(code)
+    name = own_name or next((c for c in code.walk() if not c.children), code)
     found = []
     for offset in module.offsets(name.key):
         inner = module.at(offset)
-        found += [c for c in (inner, *inner.ancestors()) if c.kind == code.kind][:1]
-    return [
-        other for other in dict.fromkeys(found) if not name_of(code) or symbol(other) == name.key
-    ]
+        other = inner if inner.kind == code.kind else inner.enclosing((code.kind,))
+        if other and (not own_name or symbol(other) == name.key):
+            found.append(other)
+    return list(dict.fromkeys(found))
 
 
 def is_unchanged(code: Code, module: Module | None) -> bool:

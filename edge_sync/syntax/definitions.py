@@ -69,18 +69,21 @@ def definitions(module: Module, name: str, within: Code | None = None) -> list[C
 
 def function_in(definition: Code) -> Code | None:
     """The function or signature that a definition holds, also inside `useCallback` and the like."""
-    code: Code | None = definition
-    if definition.kind not in FUNCTIONS | SIGNATURES:
-        last = definition.children[-1].unwrapped() if definition.children else None
-        code = (
-            last.children[0]
-            if last and last.kind in ("type_annotation", "jsx_expression") and last.children
-            else last
-        )
+    code = definition if definition.kind in FUNCTIONS | SIGNATURES else _held_by(definition)
     if code and code.kind in CALLS and (arguments := code.field("arguments")):
         wraps = re.match(r"(\w+\.)?(use\w*(Callback|Event)|debounce|throttle|action)\b", code.text)
         code = arguments.child(*FUNCTIONS) if wraps else None
     return code if code and code.kind in FUNCTIONS | SIGNATURES else None
+
+
+def _held_by(definition: Code) -> Code | None:
+    """Its value or its type."""
+    if not definition.children:
+        return None
+    last = definition.children[-1].unwrapped()
+    if last.kind in ("type_annotation", "jsx_expression") and last.children:
+        return last.children[0]
+    return last
 
 
 def body_of(definition: Code) -> Code | None:

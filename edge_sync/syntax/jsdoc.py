@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from tree_sitter import Node
+
 from edge_sync.syntax.code import Code
 
 _AROUND = frozenset(
@@ -55,15 +57,19 @@ def comment_above(declaration: Code) -> bytes:
     data, below, node = code.module.data, code.node, code.node.prev_named_sibling
     while node and node.type in ("comment", "decorator"):
         if data.startswith(b"/**", node.start_byte):
-            before = node.prev_sibling
             apart = below.start_point[0] - node.end_point[0]
-            is_header = before is None and apart > 1
-            trails = (
-                before and before.type not in "{(" and before.end_point[0] == node.start_point[0]
-            )
-            return b"" if is_header or (trails and apart) else data[node.start_byte : node.end_byte]
+            return data[node.start_byte : node.end_byte] if _is_about_next(node, apart) else b""
         below, node = node, node.prev_named_sibling
     return b""
+
+
+def _is_about_next(comment: Node, lines_apart: int) -> bool:
+    """Not the file's header, and not a remark at the end of the line before."""
+    before = comment.prev_sibling
+    if before is None:
+        return lines_apart <= 1
+    trails = before.type not in "{(" and before.end_point[0] == comment.start_point[0]
+    return not (trails and lines_apart)
 
 
 def doc_of(declaration: Code | None) -> Doc:

@@ -76,18 +76,19 @@ def names_in(scope: Code) -> Scope:
 
 
 def _bound_by(scope: Code) -> list[Code]:
-    parts: list[Code | None]
-    if scope.kind in _BLOCKS:
-        parts = [child for child in scope.children if child.kind not in _NAMES]
-    elif scope.kind == "for_in_statement":
-        parts = [scope.field("left")]
-    elif scope.kind == "index_signature":
-        parts = [scope.child("mapped_type_clause")]
-    elif scope.kind == "conditional_type":
+    if scope.kind == "conditional_type":
         return [code.children[0] for code in scope.children[1].walk() if code.kind == "infer_type"]
-    else:
-        parts = [scope.field(name) for name in ("parameters", "parameter", "type_parameters")]
-    return [name for part in parts for name in declared_names(part)]
+    return [name for part in _declaring_parts(scope) for name in declared_names(part)]
+
+
+def _declaring_parts(scope: Code) -> list[Code | None]:
+    if scope.kind in _BLOCKS:
+        return [child for child in scope.children if child.kind not in _NAMES]
+    if scope.kind == "for_in_statement":
+        return [scope.field("left")]
+    if scope.kind == "index_signature":
+        return [scope.child("mapped_type_clause")]
+    return [scope.field(name) for name in ("parameters", "parameter", "type_parameters")]
 
 
 def declarations(reference: Code, as_type: bool | None = None, name: str = "") -> list[Code]:

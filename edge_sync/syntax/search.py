@@ -35,22 +35,32 @@ class Search:
     def prepare(self, texts: Iterable[str]) -> None:
         """Look for many texts in one pass."""
         wanted = [text for text in set(texts) if text not in self._found]
-        found: list[list[str]] = [[] for _ in wanted]
-        # An empty text is nowhere.
-        needles = [text.encode(errors="replace") or b"\xff\0" for text in wanted]
-        if len(wanted) < _FEW:
-            found = [[p for p, data in self._own.items() if needle in data] for needle in needles]
-        else:
-            from ahocorasick_rs import BytesAhoCorasick, Implementation
-
-            automaton = BytesAhoCorasick(needles, implementation=Implementation.DFA)
-            for path, data in self._own.items():
-                matches = automaton.find_matches_as_indexes(data, overlapping=True)
-                for index in {match[0] for match in matches}:
-                    found[index].append(path)
+        if not wanted:
+            return
+        found = self._scan(wanted)
         if self._base:
             self._base.prepare(wanted)
         for text, paths in zip(wanted, found, strict=True):
-            inherited = self._base.files(text) if self._base else ()
-            paths += (p for p in inherited if p in self.content and p not in self._own)
-            self._found[text] = sorted(paths)
+            self._found[text] = sorted(paths + self._inherited(text))
+
+    def _inherited(self, text: str) -> list[str]:
+        paths = self._base.files(text) if self._base else ()
+        return [path for path in paths if path in self.content and path not in self._own]
+
+    def _scan(self, texts: list[str]) -> list[list[str]]:
+        # An empty text is nowhere.
+        needles = [text.encode(errors="replace") or b"\xff\0" for text in texts]
+        if len(needles) < _FEW:
+            return [[p for p, data in self._own.items() if needle in data] for needle in needles]
+        return self._scan_at_once(needles)
+
+    def _scan_at_once(self, needles: list[bytes]) -> list[list[str]]:
+        from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+        automaton = BytesAhoCorasick(needles, implementation=Implementation.DFA)
+        found: list[list[str]] = [[] for _ in needles]
+        for path, data in self._own.items():
+            matches = automaton.find_matches_as_indexes(data, overlapping=True)
+            for index in {match[0] for match in matches}:
+                found[index].append(path)
+        return found

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from edge_sync.syntax.module import Module
 
 _SILENT = frozenset(("comment", "html_comment", ";", ",", "jsx_text", "empty_statement"))
+_READ_WHOLE = _SILENT | {"string", "number"}
 # With brackets left out, a mark before these keeps `(a + b) * c` apart from `a + b * c`.
 _MARKED = frozenset(("binary_expression", "ternary_expression"))
 _BRACKETED = frozenset(("parenthesized_expression", "parenthesized_type"))
@@ -32,34 +33,47 @@ def tokens(
 ) -> list[bytes]:
     """With `exact`, text and styling in JSX count too. `replaced` gives some pieces' tokens."""
     data, found = code.module.data, []
-    given: dict[int, list[bytes]] = {piece.node.id: [] for piece in without}
-    given.update((piece.node.id, words) for piece, words in (replaced or {}).items())
+    given = _by_node(without, replaced or {})
     pending = [code.node]
     while pending:
         node = pending.pop()
         kind = node.type
         if given and node.id in given:
             found += given[node.id]
-        elif kind in _SILENT:
-            if exact and kind == "jsx_text":
-                found += data[node.start_byte : node.end_byte].split()
-        elif kind == "string":
-            text = unescape(data[node.start_byte + 1 : node.end_byte - 1].decode(errors="replace"))
-            is_key = data[node.end_byte : node.end_byte + 1] == b":" and _is_key(node)
-            found.append((b"" if is_key else b'"') + text.encode(errors="replace"))
-        elif kind == "number":
-            found.append(_TRAILING_ZEROS.sub(rb"\1", data[node.start_byte : node.end_byte].lower()))
+        elif kind in _READ_WHOLE:
+            found += _whole(node, kind, data, exact)
         elif not (children := node.children):
             found.append(data[node.start_byte : node.end_byte].replace(b"\r\n", b"\n"))
         elif exact or not _is_styling(kind, children):
             if kind in _MARKED:
                 found.append(b"(")
-            elif kind in _BRACKETED or (kind == "formal_parameters" and _is_lone_name(node)):
-                children = children[1:-1]
-            elif kind == "union_type" and children[0].type == "|":
-                children = children[1:]
-            pending += reversed(children)
+            pending += reversed(_less_optional_marks(node, kind, children))
     return found
+
+
+def _by_node(
+    without: Collection[Code], replaced: Mapping[Code, list[bytes]]
+) -> dict[int, list[bytes]]:
+    given: dict[int, list[bytes]] = {piece.node.id: [] for piece in without}
+    return given | {piece.node.id: words for piece, words in replaced.items()}
+
+
+def _whole(node: Node, kind: str, data: bytes, exact: bool) -> list[bytes]:
+    if kind == "string":
+        text = unescape(data[node.start_byte + 1 : node.end_byte - 1].decode(errors="replace"))
+        is_key = data[node.end_byte : node.end_byte + 1] == b":" and _is_key(node)
+        return [(b"" if is_key else b'"') + text.encode(errors="replace")]
+    if kind == "number":
+        return [_TRAILING_ZEROS.sub(rb"\1", data[node.start_byte : node.end_byte].lower())]
+    return data[node.start_byte : node.end_byte].split() if exact and kind == "jsx_text" else []
+
+
+def _less_optional_marks(node: Node, kind: str, children: list[Node]) -> list[Node]:
+    if kind in _BRACKETED or (kind == "formal_parameters" and _is_lone_name(node)):
+        return children[1:-1]
+    if kind == "union_type" and children[0].type == "|":
+        return children[1:]
+    return children
 
 
 def _is_key(string: Node) -> bool:
