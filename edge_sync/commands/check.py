@@ -10,7 +10,7 @@ def run(
     folder: Folder = HERE,
     since: Since = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Exit 1 on any finding, not only on an error.")
+        bool, typer.Option("--strict", help="Exit 1 on any finding, or if a tool's file is unread.")
     ] = False,
     form: Annotated[
         Literal[formats.FORMATS],  # type: ignore[valid-type]
@@ -19,9 +19,10 @@ def run(
 ) -> None:
     """Find drift. Writes nothing and needs no key."""
     from edge_sync import api
-    from edge_sync.report.results import exit_code
 
     result = api.check(folder, since=since)
     print_notices(result.notices)
+    if strict and result.unread:
+        print_notices([f"--strict fails, as these could not be read: {', '.join(result.unread)}"])
     print(formats.render(form, result, folder))
-    raise typer.Exit(exit_code(result.findings, strict))
+    raise typer.Exit(result.exit_code(strict))

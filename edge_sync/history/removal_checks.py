@@ -130,15 +130,19 @@ def may_live_on(diff: AppDiff, name: str, homes: Collection[str], *, is_global: 
     """For a function or a member that `homes` defined."""
     word = re.compile(rb"(?<![\w$])%s(?![\w$])" % re.escape(name.encode(errors="replace")))
     for path, lines in _gains(diff, name, homes, is_global):
-        opens_up = _PASSES_ON if path in homes else _SCRIPT_TAG if is_global else None
-        if any(
-            word.search(line) or (opens_up and _is_new_source(diff, path, line, opens_up))
-            for line in lines
-        ):
+        if any(map(word.search, lines)) or _opens_up(diff, path, lines, path in homes, is_global):
             return True
-        if (is_global and _CONFIG.search(path)) or _is_unreadable(diff, path, homes):
+        if (is_global and _CONFIG.search(path)) or _could_hide(diff, path, [name], homes):
             return True
     return False
+
+
+def _opens_up(diff: AppDiff, path: str, lines: list[bytes], is_home: bool, is_global: bool) -> bool:
+    """Whether new lines bring in names from a source that the file did not have."""
+    if not (is_home or is_global):
+        return False
+    pattern = _PASSES_ON if is_home else _SCRIPT_TAG
+    return any(_is_new_source(diff, path, line, pattern) for line in lines)
 
 
 def may_be_served(
@@ -149,14 +153,13 @@ def may_be_served(
     pattern = re.compile(rb"""(?:[/"'`|]|/\((?:\?:)?)(?:%s)(?![\w-])""" % spelled)
     for path, lines in _gains(diff, "", homes, True):
         is_new = path not in diff.before.files.paths and not path.endswith(SOURCES)
-        if (is_new and pattern.search(f"/{path}".encode(errors="replace"))) or _is_unreadable(
-            diff, path, homes
-        ):
+        if is_new and pattern.search(f"/{path}".encode(errors="replace")):
             return True
-        if any(
-            pattern.search(_MODULE_PATH.sub(b"", line)) or (is_route and _REROUTES.search(line))
-            for line in lines
-        ):
+        if _could_hide(diff, path, words, homes):
+            return True
+        if any(pattern.search(_MODULE_PATH.sub(b"", line)) for line in lines):
+            return True
+        if is_route and any(map(_REROUTES.search, lines)):
             return True
     return False
 
@@ -195,6 +198,6 @@ def _is_new_source(diff: AppDiff, path: str, line: bytes, pattern: re.Pattern[by
     )
 
 
-def _is_unreadable(diff: AppDiff, path: str, homes: Collection[str]) -> bool:
+def _could_hide(diff: AppDiff, path: str, names: list[str], homes: Collection[str]) -> bool:
     module = diff.after.module(path) if path in homes else None
-    return bool(module and module.syntax_errors)
+    return bool(module and any(map(module.could_hide, names)))

@@ -29,6 +29,8 @@ from edge_sync.infer.values import (
 )
 from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.module import Module
+from edge_sync.syntax.resolution.queries import is_transformed
+from edge_sync.syntax.resolution.resolver import Target
 from edge_sync.syntax.scopes import (
     IMPORTED,
     PARAMETERS,
@@ -177,9 +179,14 @@ class Namespace(Value):
         self.code, self.source = source, source
 
 
+def _is_opaque(target: Target, source: Code) -> bool:
+    """A package, or what a bundler makes from a file."""
+    return target.kind == "package" or (target.kind == "file" and is_transformed(source.key))
+
+
 def whole_module(source: Code, env: Env) -> Value:
     target = env.project.resolve(source.file, source.key)
-    if target.kind == "package":
+    if _is_opaque(target, source):
         return Foreign("", source.key)
     if target.kind == "file":
         return Namespace(source)
@@ -190,7 +197,9 @@ def from_module(source: Code, name: str, site: Code, env: Env, as_type: bool = F
     """The export `name` of the module that the string `source` names."""
     project = env.project
     target = project.resolve(source.file, source.key)
-    if target.kind == "package":
+    if project.resolver.offers_globals(source.file, source.key):
+        return global_names.global_member(name, site, env, as_type)
+    if _is_opaque(target, source):
         return Member(name, None, ready(Foreign(name, source.key)))
     if target.kind != "file":
         missing = Missing("module", source, target.path, target.kind == "absent")
@@ -257,7 +266,7 @@ def _own_export(code: Code, name: str, env: Env, as_type: bool) -> Member | None
 def _through_stars(
     module: Module, name: str, env: Env, as_type: bool, seen: frozenset[object]
 ) -> Member | bool | None:
-    certain = module.lists_its_exports
+    certain = module.lists_its_exports and not module.could_hide(name)
     sources = module.star_exports if name != "default" else []
     for source in sorted(sources, key=lambda source: not _spells(source, name, env)):
         inner = _reexported(source, name, env, as_type, seen)
@@ -276,7 +285,7 @@ def _reexported(
     source: Code, name: str, env: Env, as_type: bool, seen: frozenset[object]
 ) -> Member | bool | None:
     target = env.project.resolve(source.file, source.key)
-    if target.kind == "package":
+    if _is_opaque(target, source):
         return Member(name, None, ready(Foreign(name, source.key)))
     module = env.project.module(target.path) if target.kind == "file" else None
     return exported(module, name, env, as_type, seen) if module else None
@@ -292,11 +301,11 @@ def _commonjs(module: Module, name: str, env: Env) -> Member | bool | None:
     if isinstance(value, Struct) and name in value.members:
         found = value.members[name]
         return evaluate.resolve(found.code, env) if found.code and found.code.is_name else found
-    return False if _lists_all_exports(module, value) else None
+    return False if _lists_all_exports(module, value) and not module.could_hide(name) else None
 
 
 def _lists_all_exports(module: Module, whole: Value) -> bool:
-    if module.syntax_errors or re.search(rb"[(,]\s*(module\.)?exports\b|exports\[", module.data):
+    if re.search(rb"[(,]\s*(module\.)?exports\b|exports\[", module.data):
         return False
     return whole.closed if isinstance(whole, Struct) else "" not in module.commonjs
 

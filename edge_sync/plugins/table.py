@@ -13,13 +13,37 @@ TABLE: tuple[Entry, ...] = (
     Entry("platform.dom"),
     Entry("platform.fetch"),
     Entry("platform.html"),
+    Entry("platform.dev_tools", output_folders=("cypress", ".storybook", "storybook-static")),
     # Frameworks
-    Entry("frameworks.astro", packages=("astro",), files=("astro.config.*",)),
+    Entry(
+        "frameworks.astro",
+        packages=("astro",),
+        files=("astro.config.*",),
+        output_folders=(".astro",),
+    ),
     Entry("frameworks.gatsby", packages=("gatsby",), files=("gatsby-config.*",)),
-    Entry("frameworks.next", packages=("next",), files=("next.config.*",), assumed=True),
-    Entry("frameworks.nuxt", packages=("nuxt",), files=("nuxt.config.*",)),
+    Entry(
+        "frameworks.next",
+        packages=("next",),
+        files=("next.config.*",),
+        assumed=True,
+        output_folders=(".next",),
+    ),
+    Entry(
+        "frameworks.nuxt",
+        packages=("nuxt",),
+        files=("nuxt.config.*",),
+        output_folders=(".nuxt", ".output"),
+    ),
     Entry("frameworks.remix", packages=("@remix-run/react", "@remix-run/dev", "@react-router/dev")),
-    Entry("frameworks.sveltekit", packages=("@sveltejs/kit",), files=("+page.*", "+server.*")),
+    Entry(
+        "frameworks.sveltekit",
+        packages=("@sveltejs/kit",),
+        files=("+page.*", "+server.*"),
+        output_folders=(".svelte-kit",),
+    ),
+    Entry("frameworks.vite", files=("vite.config.*",)),
+    Entry("frameworks.webpack", files=("webpack.config.*",)),
     # Libraries
     Entry("libraries.angular_router", packages=("@angular/router",)),
     Entry(
@@ -37,7 +61,7 @@ TABLE: tuple[Entry, ...] = (
     Entry("libraries.vue", _VUE, ("*.vue", "nuxt.config.*"), assumed=True),
     Entry("libraries.svelte", ("svelte", "@sveltejs/kit"), ("*.svelte",), assumed=True),
     Entry("libraries.solid", ("solid-js",)),
-    Entry("libraries.angular_core", ("@angular/core",)),
+    Entry("libraries.angular_core", ("@angular/core",), output_folders=(".angular",)),
     Entry("libraries.pinia", ("pinia", "@pinia/nuxt", "nuxt"), ("nuxt.config.*",), assumed=True),
     Entry("libraries.redux", ("@reduxjs/toolkit", "redux", "react-redux")),
     Entry("libraries.vuex", ("vuex",)),
@@ -66,5 +90,5 @@ TABLE: tuple[Entry, ...] = (
     Entry("servers.hono", packages=("hono", "@hono/zod-openapi")),
     Entry("servers.netlify", files=("netlify.toml", "_redirects")),
     Entry("servers.nitro", files=("nitro.config.*",)),
-    Entry("servers.vercel"),
+    Entry("servers.vercel", output_folders=(".vercel",)),
 )

@@ -124,12 +124,17 @@ class CheckResult:
     unlinked: tuple[str, ...]  # tools that could not be tied to app code, so are not "in sync"
     baseline: str | None
     notices: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()  # files of tools, or linked to them, that could not be read
+
+    def exit_code(self, strict: bool = False) -> int:
+        return int(strict and bool(self.unread)) or exit_code(self.findings, strict)
 
     def to_json(self) -> dict[str, Any]:
         return {
             "findings": [finding.to_json() for finding in self.findings],
             "tools": self.tools,
             "unlinked": list(self.unlinked),
+            "unread": list(self.unread),
             "baseline": self.baseline,
             "notices": list(self.notices),
         }

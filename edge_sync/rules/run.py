@@ -15,6 +15,7 @@ from edge_sync.report.results import SEVERITIES, Finding
 from edge_sync.rules.carried import carried_reviews, standing_reviews
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.notices import unchecked
+from edge_sync.rules.facts.unread import unread_files
 from edge_sync.rules.ignore_comments import is_ignored
 from edge_sync.rules.obsolete import mark_obsolete
 from edge_sync.rules.rule import Diagnosis
@@ -85,8 +86,13 @@ class Analysis:
         return tuple(changes_since_baseline(self.facts.history))
 
     @property
+    def unread(self) -> tuple[str, ...]:
+        return unread_files(self.facts)
+
+    @property
     def notices(self) -> tuple[str, ...]:
-        assert self.diagnoses is not None  # the files that the rules could not read are among them
+        # Working these out reads files, and those that cannot be read are among the notices.
+        assert self.diagnoses is not None and self.unread is not None
         found = [*self.index.notices, *unchecked(self.facts), *self._lacking_history()]
         return tuple(dict.fromkeys(found))
 

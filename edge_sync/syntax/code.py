@@ -154,6 +154,11 @@ class Code:
         return unescape(self.text[1:-1])
 
     @property
+    def is_damaged(self) -> bool:
+        """Whether some of it did not parse."""
+        return self.node.has_error
+
+    @property
     def is_name(self) -> bool:
         return "identifier" in self.kind
 

@@ -17,8 +17,10 @@ from edge_sync.workspace.file_kinds import COMPONENTS, SCRIPTS
 
 _LOADS = re.compile(rb"\b(?:import|require)\s*\(")
 _COMMONJS = re.compile(rb"\b(?:module\.)?exports(?:\.([\w$]+))?\s*=[^=]|\bexport\s*=")
+# What can offer a name without spelling it.
+_HIDES_ANY = re.compile(rb"\bexport\s*(?:type\s*)?[*=]|\bexports\b")
 _START = attrgetter("start")
-_INDEX = re.compile(r"/index(\.\w+)?$")
+_INDEX = re.compile(r"(?:^|/)index(\.[\w.]+)?$")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$")
 
 
@@ -59,6 +61,18 @@ class Module:
     def first_error_line(self) -> int:
         return min(node.start_point[0] for node in parsing.error_nodes(self.root.node)) + 1
 
+    def could_hide(self, name: str) -> bool:
+        """Whether a part that did not parse could declare, assign or re-export `name`."""
+        for text in self._unparsed:
+            if _HIDES_ANY.search(text) or next(whole_offsets(text, name), None) is not None:
+                return True
+        return False
+
+    @cached_property
+    def _unparsed(self) -> list[bytes]:
+        spans = parsing.damaged_spans(self.root.node) if self.syntax_errors else []
+        return [self.data[start:end] for start, end in spans]
+
     @cached_property
     def imports(self) -> list[Import]:
         """Static imports, re-exports, `import()` and `require()`."""
@@ -76,15 +90,14 @@ class Module:
         return found
 
     def imports_named(self, name: str) -> list[Import]:
-        """The imports whose specifier ends in the file or folder `name`."""
-        return self._imports_by_name.get(name.partition(".")[0], [])
+        """The imports whose specifier has `name` as its `last_name`."""
+        return self._imports_by_name.get(name, [])
 
     @cached_property
     def _imports_by_name(self) -> dict[str, list[Import]]:
         found: dict[str, list[Import]] = {}
         for one in self.imports:
-            last = _INDEX.sub("", one.specifier).rpartition("/")[2]
-            found.setdefault(last.partition(".")[0], []).append(one)
+            found.setdefault(last_name(one.specifier), []).append(one)
         return found
 
     @cached_property
@@ -117,8 +130,8 @@ class Module:
 
     @property
     def lists_its_exports(self) -> bool:
-        """Whether a name that is not among the exports is certainly not exported."""
-        return not (self.syntax_errors or self.commonjs or self.path.endswith(COMPONENTS))
+        """Whether its `export` statements are all that it offers."""
+        return not (self.commonjs or self.path.endswith(COMPONENTS))
 
     @cached_property
     def is_classic(self) -> bool:
@@ -172,6 +185,12 @@ class Module:
         return strings_in(self.root)
 
 
+def last_name(specifier: str) -> str:
+    """The file or folder that a specifier or a path ends in, less endings. `..` ends in none."""
+    last = _INDEX.sub("", specifier.partition("?")[0]).rstrip("/").rpartition("/")[2]
+    return last.lstrip(".").partition(".")[0]
+
+
 def strings_in(code: Code) -> list[str]:
     """The text of each string and template, with substitutions as written."""
     return [unescape(piece.text[1:-1]) for piece in code.walk() if piece.kind in STRINGS]
@@ -191,7 +210,6 @@ def whole_offsets(data: bytes, text: str) -> Iterator[int]:
 
 
 def _exported(statement: Code) -> dict[str, Export]:
-    source = statement.field("source")
     if declaration := statement.field("declaration"):
         names = declared_names(declaration)
         if statement.has("default"):
@@ -199,6 +217,12 @@ def _exported(statement: Code) -> dict[str, Export]:
         return {name.text: Export(name) for name in names}
     if value := statement.field("value"):
         return {"default": Export(value)}
+    return _listed(statement)
+
+
+def _listed(statement: Code) -> dict[str, Export]:
+    """Of `export {…}` and `export * as`."""
+    source = statement.field("source")
     if namespace := statement.child("namespace_export"):
         return {name.key: Export(namespace, source) for name in namespace.children}
     clause = statement.child("export_clause")

@@ -16,6 +16,7 @@ MAX_NESTING = 200
 MAX_MEAN_LINE = 500
 MAX_MARKS = 150_000  # what a file costs to read follows its punctuation, not its size
 TOO_LARGE = f"is larger than {MAX_FILE_BYTES / 1e6:g} MB"
+MINIFIED = "is minified"
 TOO_DEEP = f"nests more than {MAX_NESTING} levels deep"
 _MAX_TREE_DEPTH = 2 * MAX_NESTING  # a level of brackets is about two of the tree
 _MAX_MEAN_MARKS = 20  # on a line. Long lines with fewer are data, such as an image.
@@ -29,6 +30,7 @@ _SCRIPT = re.compile(
 _DATA_SCRIPT = re.compile(
     rb"""(?<![\w-])type\s*=\s*+["']?+(?!["']|module|\w+/(?:javascript|typescript|babel))""", re.I
 )
+_IMPORT_MAP = re.compile(rb"""(?<![\w-])type\s*=\s*+["']?importmap\b""", re.I)
 _JSX_LANG = re.compile(rb"""\slang\s*=\s*["']?[jt]sx\b""")
 _FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?\s*---(.*?)\n---", re.S)
 _BLANK = bytes(byte if byte == 10 else 32 for byte in range(256))
@@ -36,17 +38,25 @@ _BRACKETS = bytes.maketrans(b"[{]}", b"(())")
 _OTHER_MARKS = b"<>;,.:?|&"
 _NOT_MARKS = bytes(set(range(256)) - set(b"()[]{}" + _OTHER_MARKS))
 
-# Valid code that the grammar stumbles on. The group is overwritten with as many of the filler.
+# Valid code that the grammar stumbles on. The group is overwritten with the filler: a word,
+# or as many of one character.
 _STUMBLES = (
     (rb"\bexport\s+(type)\s+\*", b" "),
     (rb"\bimport\s+(defer)\s+\*", b" "),
+    (rb"\bimport\s+(source)\s+[\w$]+\s+from\b", b" "),
+    (rb"\bimport(\.(?:defer|source))\(", b" "),
+    (rb"\b((?:await )?using) +[\w$]+(?: +of\b| *:)", b"const"),
     (rb"""["']\s*((?:with|assert)\s*\{[^}\n]*\})""", b" "),
-    (rb"[<,]\s*((?:in\s+out|in|out)\s)\s*[A-Z]", b" "),
+    (rb"(?:[<,]|\bconst\b)\s*((?:in\s+out|in|out)\s)\s*[A-Z]", b" "),
     (rb"""(\bimport\(["'][^"'\n]*["']\))(?=\.[A-Z]|\s*>)""", b"_"),
+    (rb"""(\bimport\(["'][^"'\n]*["']\))(?=\.[\w.]{1,200}[\[<])""", b"_"),
     (rb"\w(<[^`\n]{0,500}>|<\{[^`]{0,2000}?\}[\[\]]*>)`", b" "),
     (rb"(?<!&)(&)(?![&=])", b"+"),
     (rb"(?:\w|\w )(&&) ?\w[^{}<>()\n]*</", b"+"),
     (rb"\b(abstract|accessor|infer|keyof|readonly|unique|using)(?=\s*(?:\??[.:]|[=;)]))", b"_"),
+    (rb"\b(abstract|using)\(", b"_"),
+    (rb"\boverride\s+(accessor)\s+[\w#]", b" "),
+    (rb"\b(static)\s+(?:readonly\s+)?\[\w+:", b" "),
     (rb"\b(?:static|abstract)\s+(accessor|override)\s+[\w#]", b" "),
     (rb"\bdefault\s+(abstract)\s+class\b", b" "),
     (rb"(\x00)", b" "),
@@ -61,7 +71,7 @@ def reason_to_skip(data: bytes) -> str | None:
         return "is not UTF-8 text"
     marks, lines = data.translate(_BRACKETS, _NOT_MARKS), data.count(b"\n") + 1
     if len(data) > max(20_000, MAX_MEAN_LINE * lines) and len(marks) > _MAX_MEAN_MARKS * lines:
-        return "is minified"
+        return MINIFIED
     if len(marks) > MAX_MARKS:
         return f"holds more than {MAX_MARKS:,} punctuation marks"
     brackets = marks.translate(None, _OTHER_MARKS)
@@ -94,6 +104,11 @@ def script_spans(path: str, data: bytes) -> list[tuple[int, int]]:
     return [front.span(1), *spans] if front else spans
 
 
+def import_map_texts(data: bytes) -> list[bytes]:
+    tags = _SCRIPT.finditer(data) if b"importmap" in data else ()
+    return [tag[2] for tag in tags if tag[2] and _IMPORT_MAP.search(tag[1])]
+
+
 def parse(path: str, data: bytes, spans: list[tuple[int, int]]) -> Node:
     jsx = not path.endswith((".ts", ".mts", ".cts", *COMPONENTS))
     if spans != [(0, len(data))]:
@@ -121,6 +136,24 @@ def error_nodes(root: Node) -> list[Node]:
     return found
 
 
+def damaged_spans(root: Node) -> list[tuple[int, int]]:
+    """The top-level statements that may not be what the tree says, joined where they touch."""
+    if root.is_error:
+        return [(root.start_byte, root.end_byte)]
+    statements = [node for node in root.children if node.type != "comment"]
+    spans: list[tuple[int, int]] = []
+    for index, node in enumerate(statements):
+        if not node.has_error:
+            continue
+        # Stray tokens may be the start of the next statement, or the end of the one before.
+        around = statements[max(index - 1, 0) : index + 2] if node.is_error else [node]
+        start = around[0].start_byte
+        if spans and (start <= spans[-1][1] or statements[index - 1].has_error):
+            start = spans.pop()[0]
+        spans.append((start, around[-1].end_byte))
+    return spans
+
+
 @cache
 def _parser(jsx: bool) -> Parser:
     grammars = tree_sitter_typescript
@@ -137,12 +170,16 @@ def _mend(parser: Parser, data: bytes, root: Node) -> Node:
         near = {_lines_of(error, data) for error in errors}
         for match in re.finditer(pattern, data):
             if any(start < match.end() and match.start() <= end for start, end in near):
-                mended[match.start(1) : match.end(1)] = re.sub(rb"[^\n]", filler, match[1])
+                mended[match.start(1) : match.end(1)] = _filled(match[1], filler)
         if mended != data:
             attempt = parser.parse(bytes(mended)).root_node
             if _unparsed(error_nodes(attempt)) < _unparsed(errors):
                 data, root = bytes(mended), attempt
     return root
+
+
+def _filled(text: bytes, filler: bytes) -> bytes:
+    return filler.ljust(len(text)) if len(filler) > 1 else re.sub(rb"[^\n]", filler, text)
 
 
 def _lines_of(error: Node, data: bytes) -> tuple[int, int]:

@@ -10,7 +10,9 @@ from importlib import import_module
 from posixpath import dirname
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from edge_sync.syntax.resolution.bundler_config import ImportRules
 from edge_sync.syntax.resolution.packages import package_name
+from edge_sync.workspace.file_kinds import SCRIPTS
 
 if TYPE_CHECKING:
     from edge_sync.syntax.project import Project
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, kw_only=True)
 class SyntaxPlugin:
     """What a plug-in says about files and imports. Higher layers add their parts in subclasses."""
+
+    imports: ImportRules | None = None
 
 
 Part = TypeVar("Part", bound=SyntaxPlugin)
@@ -31,6 +35,8 @@ class Entry(NamedTuple):
     packages: tuple[str, ...] = ()  # on when a manifest or an import names one
     files: tuple[str, ...] = ()  # on when the app has one: `angular.json`, `vite.config.*`, `*.vue`
     assumed: bool = False  # on when the app has no manifest that could rule it out
+    # Folders that hold none of the app's code. They are skipped whether or not it is on.
+    output_folders: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -45,6 +51,7 @@ class Plugins:
 
     def __init__(self, table: Sequence[Entry], project: Project) -> None:
         self.table, self._project = table, project
+        self._output_folders = {name for entry in table for name in entry.output_folders}
 
     def active(self, part: type[Part]) -> list[Part]:
         """The plug-ins that are on, in the table's order. `part` is the caller's view of them."""
@@ -55,6 +62,23 @@ class Plugins:
         name = package_name(specifier)
         loaded = [entry.load() for entry in self.table if name in entry.packages]
         return [plugin for plugin in loaded if isinstance(plugin, part)]
+
+    def import_rules(self, folder: str) -> list[ImportRules]:
+        """Of the plug-ins that the package in `folder` depends on or has a config file for."""
+        loaded = [entry.load() for entry in self.table if self._is_on_in(entry, folder)]
+        return [one.imports for one in loaded if isinstance(one, SyntaxPlugin) and one.imports]
+
+    def is_output(self, path: str) -> bool:
+        return not self._output_folders.isdisjoint(path.split("/"))
+
+    def _is_on_in(self, entry: Entry, folder: str) -> bool:
+        packages, files = self._project.packages, self._project.files
+        if entry.assumed and not packages.nearest(folder, "package.json"):
+            return True
+        if not packages.ranges(folder).keys().isdisjoint(entry.packages):
+            return True
+        names = (name.replace(".*", ending) for name in entry.files for ending in SCRIPTS)
+        return any(files.join(folder, name) in files.paths for name in names)
 
     @cached_property
     def _active(self) -> list[object]:

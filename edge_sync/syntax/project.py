@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from posixpath import dirname
 from typing import Any, TypeVar, cast
 
 from edge_sync.infer.values import Env
@@ -12,10 +11,11 @@ from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Import, Module
 from edge_sync.syntax.parsing import TOO_DEEP, is_too_deep, reason_to_skip
 from edge_sync.syntax.plugins import Entry, Plugins
+from edge_sync.syntax.resolution.importers import Importers
 from edge_sync.syntax.resolution.packages import Packages
 from edge_sync.syntax.resolution.resolver import Resolver, Target
 from edge_sync.syntax.search import Search
-from edge_sync.workspace.file_kinds import SOURCES, TEMPLATES, is_app_file, stem
+from edge_sync.workspace.file_kinds import SOURCES, TEMPLATES, is_app_file
 from edge_sync.workspace.files import Files
 
 T = TypeVar("T")
@@ -32,7 +32,8 @@ class Project:
         self.files, self.base = files, base
         self.plugins: Plugins = Plugins(base.plugins.table if base else table, self)
         self.packages = Packages(files)
-        self.resolver = Resolver(self.packages)
+        self.resolver = Resolver(self.packages, self.plugins.import_rules)
+        self._importers = Importers(self)
         self._results: dict[object, Any] = {}
         self.env = self.once(Env)
         self.skipped: dict[str, str] = {}  # files that we needed and could not read, with why
@@ -54,9 +55,11 @@ class Project:
         return self._modules[path]
 
     def _load(self, path: str) -> Module | None:
-        data = self.files.read(path) if path.endswith(SOURCES) else None
+        if not path.endswith(SOURCES):
+            return None
+        data = self.files.read(path)
         if data is None:
-            if path.endswith(SOURCES) and path in self.files.paths:
+            if path in self.files.paths:
                 self.skipped[path] = "is not checked out"
             return None
         if self.base and self.base.files.read(path) == data and (same := self.base.module(path)):
@@ -71,7 +74,7 @@ class Project:
         return self.resolver.resolve(importer, specifier)
 
     def workspace_folders(self) -> list[str]:
-        return self.packages.used_folders()
+        return self.resolver.workspaces.used_folders()
 
     @cached_property
     def _folders(self) -> tuple[str, ...]:
@@ -79,7 +82,9 @@ class Project:
 
     def covers(self, path: str) -> bool:
         """Whether `path` is the app's own or a workspace package's that it uses."""
-        return (not path.startswith("../") or path.startswith(self._folders)) and is_app_file(path)
+        if path.startswith("../") and not path.startswith(self._folders):
+            return False
+        return is_app_file(path) and not self.plugins.is_output(path)
 
     @cached_property
     def sources(self) -> list[str]:
@@ -99,24 +104,7 @@ class Project:
         return [module for path in self.search.files(text) if (module := self.module(path))]
 
     def prepare_importers(self, paths: Iterable[str]) -> None:
-        self.search.prepare(needle for path in paths for needle in _import_needles(path))
+        self._importers.prepare(paths)
 
     def importers(self, path: str) -> list[tuple[Module, Import]]:
-        self.prepare_importers([path])
-        names = {name for needle in _import_needles(path) for name in self.search.files(needle)}
-        return [
-            (module, found)
-            for name in sorted(names)
-            if (module := self.module(name))
-            for found in module.imports_named(_import_name(path))
-            if self.resolve(name, found.specifier) == ("file", path)
-        ]
-
-
-def _import_name(path: str) -> str:
-    return dirname(path).rpartition("/")[2] if stem(path) == "index" else stem(path)
-
-
-def _import_needles(path: str) -> list[str]:
-    endings = ("'", '"', ".", "/index") if stem(path) == "index" else ("'", '"', ".")
-    return [f"/{_import_name(path)}{ending}" for ending in endings]
+        return self._importers.of(path)

@@ -38,8 +38,16 @@ class Layout:
             return True
         if _NEVER.search(path) or not path.endswith(SCRIPTS) or not is_app_file(path):
             return False
-        inside = self.folder_of(path) is not None and not path.startswith("../")
+        folder = self.folder_of(path)
+        inside = (
+            folder is not None and not _is_hidden_in(folder, path) and not path.startswith("../")
+        )
         return inside or (dirname(path) in self.beside and path not in self.taken)
+
+
+def _is_hidden_in(folder: str, path: str) -> bool:
+    """What a framework generates, and other programs' config, lies in hidden folders."""
+    return any(name.startswith(".") for name in path.removeprefix(f"{folder}/").split("/")[:-1])
 
 
 def stated_layout(app: App, project: Project) -> Layout:

@@ -18,13 +18,10 @@ ASSETS = tuple(
     " .txt .yaml .yml .gql .graphql".split()
 )
 
-_TEST_FOLDERS = frozenset(
-    "__tests__ __mocks__ __fixtures__ test tests spec e2e cypress .storybook".split()
-)
+_TEST_FOLDERS = frozenset("__tests__ __mocks__ __fixtures__ test tests spec e2e".split())
 _TEST_FILE = re.compile(r"[.-](?:test|test-d|spec|stories|cy|bench)\.\w+$")
 _OUTPUT_FOLDERS = frozenset(
-    "node_modules bower_components dist storybook-static .next .nuxt .output .svelte-kit .astro"
-    " .angular .vercel .yarn .claude .agents .cursor".split()
+    "node_modules bower_components dist .yarn .claude .agents .cursor".split()
 )
 _OUTPUT_OR_FEATURE = frozenset(("build", "out", "vendor", "coverage"))
 _SOURCE_FOLDERS = frozenset(("src", "app", "pages", "routes", "components"))

@@ -3,6 +3,16 @@ import pytest
 from edge_sync.syntax.module import Module
 
 VALID = [
+    "for (using a of b) f(a);",
+    "async function g() { for await (await using a of b) f(a); }",
+    "using a: B = f(); await using c: D = g();",
+    "import source a from './a.wasm';",
+    "const a = import.source('a'), b = import.defer('b');",
+    "class A { static readonly [key: string]: 1 }",
+    "class A { static override accessor a = 1 }",
+    "class A<const in out T> {}",
+    "type A = import('./a').b[]; type C = import('./a').b.D<1>;",
+    "abstract(1); using(2);",
     "export type * from './a';",
     "export type * as a from './a';",
     "import defer * as a from './a';",
@@ -78,6 +88,26 @@ def test_a_name_that_the_grammar_takes_for_a_keyword_is_still_found():
 )
 def test_mending_does_not_hide_a_real_error(source):
     assert Module("a.ts", source.encode()).syntax_errors
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("export function a() { f(1 +); }\nexport const b = 1; // pin", False),
+        ("export function a() { f(1 +); pinned(); }", False),
+        ("const pin = 1;\nexport function a() { f(1 +); }", False),
+        ("export function pin( { return 1 }", True),
+        ("function a() {\n  if (b) {\n}\nexport function pin() {}", True),
+        ("function a() {\n  if (b) {\n}\nexport * from './c';", True),
+        ("export { a,, pin } from './c';", True),
+        ("export const a = `b;\nexport function pin() {}", True),
+        ("export export ) function pin() {}", True),
+    ],
+)
+def test_a_name_is_in_doubt_only_where_the_file_did_not_parse(source, expected):
+    module = Module("a.ts", source.encode())
+    assert module.syntax_errors
+    assert (module.could_hide("pin") or "pin" in module.exports) == expected
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from edge_sync.plugins.table import TABLE
 from edge_sync.syntax.project import Project
 from edge_sync.workspace.files import Files
 
@@ -56,7 +57,7 @@ PATHS = options(paths={"x/*": ["./src/*"]})
     ],
 )
 def test_an_alias_is_followed_however_it_is_declared(files):
-    project = Project(InMemory(files))
+    project = Project(InMemory(files), table=TABLE)
     assert project.resolve("src/b.ts", "x/a") == ("file", "src/a.ts")
     assert not project.packages.unreadable
 
@@ -90,6 +91,7 @@ def test_a_file_in_another_package_is_named_as_that_package_offers_it(manifest, 
     files = {
         "cart/package.json": json.dumps({"name": "@s/cart", **manifest}),
         "cart/src/a.ts": "",
+        "package.json": '{"workspaces": ["*"]}',
         "web/package.json": json.dumps({"dependencies": {needs: "*"}}),
     }
     resolver = Project(InMemory(files)).resolver
@@ -97,7 +99,8 @@ def test_a_file_in_another_package_is_named_as_that_package_offers_it(manifest, 
 
 
 def test_a_file_that_only_ends_like_a_manifest_is_none():
-    assert Project(InMemory({"old-package.json": '{"name": "x"}'})).packages.workspace == {}
+    files = {"package.json": '{"workspaces": ["*"]}', "src/old-package.json": '{"name": "x"}'}
+    assert Project(InMemory(files)).resolve("b.ts", "x/a").kind == "package"
 
 
 @settings(max_examples=150, derandomize=True, database=None, deadline=None)

@@ -26,6 +26,7 @@ from edge_sync.routing.sites import (
     sites,
 )
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.resolution.bundler_config import ImportRules
 
 _PAGES = tuple(".astro .html .md .markdown .mdown .mkdn .mkd .mdwn .mdx .mdoc".split())
 _ENDPOINTS = (".js", ".ts")
@@ -82,7 +83,10 @@ def _redirects(site: Site) -> Iterator[Route]:
         yield Route("redirect", pattern, site.config, target=text_of(target or UNKNOWN) or "")
 
 
+_IMPORTS = ImportRules(config="astro.config")
+
 PLUGIN = Plugin(
+    imports=_IMPORTS,
     routes=routes,
     sends={
         ("astro:transitions", "navigate"): navigation,

@@ -32,6 +32,7 @@ from edge_sync.routing.sites import (
     ungrouped,
 )
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.resolution.bundler_config import ImportRules
 
 _INTERCEPTS = ("(.)", "(..)", "(...)")
 _METADATA = {"sitemap": "sitemap.xml", "robots": "robots.txt", "manifest": "manifest.webmanifest"}
@@ -107,7 +108,10 @@ def _rules(site: Site) -> Iterator[Route]:
         yield from listed_diversions("rewrite", rules, site.config)
 
 
+_IMPORTS = ImportRules(config="next.config", alias_keys=("alias", "resolveAlias"))
+
 PLUGIN = Plugin(
+    imports=_IMPORTS,
     routes=routes,
     sends={
         ("next", "useRouter.push"): navigation,

@@ -32,6 +32,7 @@ from edge_sync.routing.sites import (
     ungrouped,
 )
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.resolution.bundler_config import ImportRules
 from edge_sync.workspace.file_kinds import SCRIPTS
 
 _CONFIG = "nuxt.config"
@@ -145,7 +146,23 @@ def _unread(site: Site, source: str) -> Iterator[Route]:
         yield from middleware(site.project, path) if ".global." in path else ()
 
 
+_IMPORTS = ImportRules(
+    aliases={
+        "~": ("app", "."),
+        "@": ("app", "."),
+        "~~": (".",),
+        "@@": (".",),
+        "#shared": ("shared",),
+        "#server": ("server",),
+    },
+    config="nuxt.config",
+    moved_by={"srcDir": ("~", "@"), "serverDir": ("#server",)},
+    generated=("#app", "#build", "#components", "#imports", "#internal"),
+    globals_module="#imports",
+)
+
 PLUGIN = Plugin(
+    imports=_IMPORTS,
     routes=routes,
     sends={
         ("nuxt", "navigateTo"): navigation,

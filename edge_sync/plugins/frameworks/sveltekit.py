@@ -23,6 +23,7 @@ from edge_sync.routing.sites import (
     ungrouped,
 )
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.resolution.bundler_config import ImportRules
 from edge_sync.workspace.file_kinds import SCRIPTS
 
 _PAGE = re.compile(r"\+page(?:@[^/]*)?\.\w+|\+page\.server\.[jt]s")
@@ -77,7 +78,16 @@ def _actions(project: Project, paths: list[str]) -> Handlers:
     return found
 
 
+_IMPORTS = ImportRules(
+    aliases={"$lib": ("src/lib",)},
+    config="svelte.config",
+    moved_by={"lib": ("$lib",)},
+    generated=("$app", "$env", "$service-worker"),
+    conditions=("svelte",),
+)
+
 PLUGIN = Plugin(
+    imports=_IMPORTS,
     routes=routes,
     sends={
         ("$app", "goto"): navigation,

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from edge_sync.infer.values import Missing
 from edge_sync.rules.facts import Facts, fact
 from edge_sync.syntax.code import Code
-from edge_sync.syntax.resolution.resolver import spellings
+from edge_sync.syntax.resolution.file_lookup import spellings
+from edge_sync.syntax.resolution.import_distance import Barrels
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking.linker import messages_of
 from edge_sync.workspace.file_kinds import ASSETS
@@ -32,6 +33,31 @@ def missing_files(facts: Facts) -> Iterator[MissingFile]:
             if target.kind == "absent":
                 missing = Missing("module", message.code, target.path, True)
                 yield MissingFile(tool, message.text, missing, is_absent(missing, facts))
+
+
+class BrokenBarrel(NamedTuple):
+    source: Code  # the string of the import in a tool's file
+    missing: Missing  # of the re-export behind it
+
+
+@fact
+def broken_barrels(facts: Facts) -> Iterator[BrokenBarrel]:
+    """The imports in tool files that go through a re-export from a file that is not there."""
+    barrels = Barrels(facts.project)
+    for module in facts.own_modules():
+        for found in module.imports:
+            for source in barrels.dead_ends(found):
+                target = facts.project.resolve(source.file, source.key)
+                missing = Missing("module", source, target.path, target.kind == "absent")
+                # A barrel among the tool files answers for its own imports.
+                is_own = source.file in facts.index.layout.files
+                if not is_own and is_absent(missing, facts, _existed(source, facts)):
+                    yield BrokenBarrel(found.source, missing)
+
+
+def _existed(source: Code, facts: Facts) -> bool:
+    before = facts.history.at_baseline
+    return before is not None and before.project.resolve(source.file, source.key).kind == "file"
 
 
 def is_absent(module: Missing, facts: Facts, existed: bool = False) -> bool:

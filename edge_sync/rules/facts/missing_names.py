@@ -14,6 +14,7 @@ from edge_sync.rules.facts.missing_files import is_absent, is_registrar_entry
 from edge_sync.syntax import definitions
 from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.globals import BUILT_IN_METHODS, INHERITED
+from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import declarations, references
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking import handlers
@@ -191,17 +192,20 @@ def _is_unheard_of(name: str, facts: Facts) -> bool:
 
 def _once_held(lost: LostName, held: Held, closed: bool, facts: Facts) -> Iterator[LostName]:
     modules = list(filter(None, map(facts.project.module, sorted(held.homes))))
-    if unparsed := tuple(module.path for module in modules if module.syntax_errors):
+    if unparsed := tuple(module.path for module in modules if module.could_hide(lost.name)):
         yield lost._replace(state="unparsed", unparsed=unparsed)
         return
-    for module in modules:
-        for code in definitions.definitions(module, lost.name):
-            if definitions.is_assigned(code) or not closed:
-                return
+    if any(_still_defines(module, lost.name, closed) for module in modules):
+        return
     if closed or not _may_live_on(lost, held, facts):
         yield lost
     elif not lost.use.is_written:
         yield lost._replace(state="doubtful")
+
+
+def _still_defines(module: Module, name: str, closed: bool) -> bool:
+    found = definitions.definitions(module, name)
+    return any(definitions.is_assigned(code) or not closed for code in found)
 
 
 def _may_live_on(lost: LostName, held: Held, facts: Facts) -> bool:

@@ -1,19 +1,29 @@
-"""From an import's specifier to a file, and back."""
+"""From an import's specifier to a file. Each source of aliases is asked in turn."""
 
 from __future__ import annotations
 
-import posixpath
 import re
+from collections.abc import Sequence
+from functools import cached_property
 from posixpath import dirname
 from typing import Literal, NamedTuple
 
-from edge_sync.syntax.resolution.packages import Alias, Packages, package_name
-from edge_sync.workspace.file_kinds import ASSETS, SCRIPTS, SOURCES, looks_generated
+from edge_sync.syntax.resolution import entry_points
+from edge_sync.syntax.resolution.aliases import Alias, best_match, folder_aliases
+from edge_sync.syntax.resolution.ambient import declared_modules
+from edge_sync.syntax.resolution.bundler_config import BundlerConfig, RulesFor
+from edge_sync.syntax.resolution.file_lookup import find_file, spellings
+from edge_sync.syntax.resolution.import_maps import ImportMaps
+from edge_sync.syntax.resolution.packages import Packages, package_name
+from edge_sync.syntax.resolution.queries import without_query
+from edge_sync.syntax.resolution.specifiers import specifier_for
+from edge_sync.syntax.resolution.tsconfig import TsProject, TsProjects
+from edge_sync.syntax.resolution.workspaces import Workspaces
+from edge_sync.workspace.file_kinds import ASSETS, looks_generated
 
-_ENDINGS = (*SCRIPTS, ".d.ts", ".vue", ".svelte", ".json")
-_COMPILED = re.compile(r"(\.d\.ts|\.[mc]?jsx?)$")
-_SCRIPT_ENDING = re.compile(r"(\.d)?\.[mc]?[jt]sx?$")
-_PACKAGE = re.compile(r"(@[\w.-]+/)?\w[\w.:-]*(/|$)|\$(app|env)/|#(app|imports)\b")
+_PACKAGE = re.compile(r"(@[\w.-]+/)?\w[\w.-]*(/|:|$)")
+_RELATIVE = re.compile(r"\.\.?(/|$)")
+_FOLDER = re.compile(r"(^|/)\.{0,2}$")
 
 
 class Target(NamedTuple):
@@ -22,45 +32,190 @@ class Target(NamedTuple):
     path: str  # the file, the specifier, or where the file was expected
 
 
+class _Site(NamedTuple):
+    """Where an import is written."""
+
+    file: str
+    folder: str
+    projects: tuple[TsProject, ...]
+
+
 class Resolver:
-    def __init__(self, packages: Packages) -> None:
-        self.packages, self.files = packages, packages.files
-        self._known: dict[tuple[str, str], Target] = {}
+    def __init__(self, packages: Packages, rules_for: RulesFor) -> None:
+        self.packages, self.files, self._rules_for = packages, packages.files, rules_for
+        self.workspaces = Workspaces(packages)
+        self.projects = TsProjects(self.workspaces)
+        self.import_maps = ImportMaps(packages)
+        self._bundlers: dict[str, BundlerConfig] = {}
+        self._known: dict[tuple[str, tuple[TsProject, ...], str], Target] = {}
 
     def resolve(self, importer: str, specifier: str) -> Target:
-        key = dirname(importer), specifier
+        folder, projects = dirname(importer), self.projects.of(importer)
+        key = importer if importer.endswith("html") else folder, projects, specifier
         if key not in self._known:
-            self._known[key] = self._resolve(key[0], specifier.partition("?")[0])
+            self._known[key] = self._resolve(_Site(importer, folder, projects), specifier)
         return self._known[key]
 
-    def _resolve(self, folder: str, specifier: str) -> Target:
-        if specifier.startswith("."):
-            return self._first([self.files.join(folder, specifier)], True)
-        if specifier.startswith("/"):  # from the site's root, in a browser or in Vite
-            root = dirname(self.packages.nearest(folder, "index.html", "package.json") or "")
-            bases = [self.files.join(root, top + specifier) for top in (".", "public")]
-            return self._first(bases, False)
-        aliases = self.packages.aliases(folder)
-        name = package_name(specifier)
-        if name in self.packages.workspace:
-            aliases = aliases + self.packages.package_aliases(name)
-        declared = [path for a in aliases if a.declared for path in a.expand(specifier)]
-        guessed = [path for a in aliases if not a.declared for path in a.expand(specifier)]
-        target = self._first([self.files.join("", p) for p in declared + guessed], bool(declared))
-        if target.kind == "file":
-            return target
-        ours = declared or name in self.packages.workspace
-        if _PACKAGE.match(specifier) and not ours:
-            return Target("package", specifier)
-        if name not in self.packages.workspace and name in self.packages.dependencies(folder):
-            return Target("package", specifier)
-        return target
+    def specifier(self, importer: str, path: str, like: str = ".") -> str:
+        """How `importer` would name `path`, in the style of the specifier `like`."""
+        return specifier_for(self, importer, path, like)
 
-    def _first(self, bases: list[str], certain: bool) -> Target:
+    def offers_globals(self, importer: str, specifier: str) -> bool:
+        """Whether the module exports just the names that need no import."""
+        return any(specifier == one.globals_module for one in self.bundler(dirname(importer)).rules)
+
+    def bundler(self, folder: str) -> BundlerConfig:
+        root = self.packages.root(folder)
+        if root not in self._bundlers:
+            self._bundlers[root] = BundlerConfig(self.files, root, self._rules_for(root))
+        return self._bundlers[root]
+
+    def conditions(self, importer: str) -> list[str]:
+        custom = [one for project in self.projects.of(importer) for one in project.conditions]
+        return custom + self.bundler(dirname(importer)).conditions
+
+    def package_aliases(self, importer: str, name: str) -> list[Alias]:
+        """What `importer` can import from the linked package `name`."""
+        home = self.workspaces.linked(dirname(importer), name)
+        if home is None:
+            return []
+        return entry_points.exported(self.packages, home, name, self.conditions(importer))
+
+    def own_aliases(self, importer: str) -> list[Alias]:
+        """The `#names` of the package that holds `importer`."""
+        root = self.packages.root(dirname(importer))
+        return entry_points.imported(self.packages, root, self.conditions(importer))
+
+    def _resolve(self, site: _Site, written: str) -> Target:
+        specifier = without_query(written)
+        if _RELATIVE.match(specifier):
+            return self._relative(site, specifier)
+        if specifier.startswith("//"):
+            return Target("package", specifier)
+        if specifier.startswith("/"):  # from the site's root
+            root = dirname(self.packages.nearest(site.folder, "index.html", "package.json") or "")
+            bases = [self.files.join(root, top + specifier) for top in (".", "public")]
+            return self._first(site, bases, certain=False)
+        return self._bare(site, specifier)
+
+    def _relative(self, site: _Site, specifier: str) -> Target:
+        bases = [self.files.join(site.folder, specifier)]
+        for project in site.projects:
+            bases += project.merged_with(bases[0])
+        if _FOLDER.search(specifier):
+            bases = [f"{base}/" for base in bases]
+        is_read = all(project.path not in self.packages.unreadable for project in site.projects)
+        return self._first(site, bases, certain=is_read)
+
+    def _bare(self, site: _Site, specifier: str) -> Target:
+        misses = []
+        for source in (self._by_paths, self._by_config, self._by_manifest, self._by_guess):
+            target = source(site, specifier)
+            if target and target.kind in ("file", "package"):
+                return target
+            misses += [target] if target else []
+        if self._is_provided(site, specifier):
+            return Target("package", specifier)
+        return self._by_import_map(site, specifier) or self._not_found(specifier, misses)
+
+    def _not_found(self, specifier: str, misses: list[Target]) -> Target:
+        """`misses` are the answers of the aliases that matched."""
+        if not misses and _PACKAGE.match(specifier):
+            return Target("package", specifier)
+        if best_match(self._ambient, specifier):
+            return Target("package", specifier)
+        return next((miss for miss in misses if miss.path), Target("unknown", ""))
+
+    def _is_provided(self, site: _Site, specifier: str) -> bool:
+        """Whether an installed package or the build has it."""
+        name = package_name(specifier)
+        if name in self.packages.ranges(site.folder):
+            return self.workspaces.linked(site.folder, name) is None
+        return specifier.startswith("node:") or self.bundler(site.folder).is_generated(specifier)
+
+    def _by_paths(self, site: _Site, specifier: str) -> Target | None:
+        matches = (best_match(project.paths, specifier) for project in site.projects)
+        aliases = [alias for alias in matches if alias]
+        if not aliases:
+            return self._by_base_url(site, specifier)
+        target = self._through(site, aliases, specifier)
+        is_catch_all = all(alias.pattern == "*" for alias in aliases)
+        return None if is_catch_all and target.kind != "file" else target
+
+    def _by_base_url(self, site: _Site, specifier: str) -> Target | None:
+        for project in site.projects:
+            if project.base_url is None:
+                continue
+            target = self._first(site, [self.files.join(project.base_url, specifier)], False)
+            first = self.files.join(project.base_url, specifier.partition("/")[0])
+            if target.kind == "file" or ("/" in specifier and first in self._folders):
+                return target
+        return None
+
+    def _by_config(self, site: _Site, specifier: str) -> Target | None:
+        alias = best_match(self.bundler(site.folder).aliases, specifier)
+        return self._through(site, [alias], specifier) if alias else None
+
+    def _by_manifest(self, site: _Site, specifier: str) -> Target | None:
+        if specifier.startswith("#"):
+            return self._by_imports(site, specifier)
+        name = package_name(specifier)
+        home = self.workspaces.linked(site.folder, name)
+        if home is None:
+            return None
+        alias = best_match(self.package_aliases(site.file, name), specifier)
+        if alias and (alias.certain or not alias.targets):
+            return self._through(site, [alias], specifier)
+        sources = folder_aliases(name, (self.files.join(home, "src"), self.files.join(home, ".")))
+        return self._through(site, [alias, best_match(sources, specifier)], specifier)
+
+    def _by_imports(self, site: _Site, specifier: str) -> Target | None:
+        alias = best_match(self.own_aliases(site.file), specifier)
+        if alias is None:
+            return None
+        root = self.packages.root(site.folder)
+        other = entry_points.imported_package(self.packages, root, alias, specifier)
+        if other and not other.startswith("#"):
+            return self._bare(site, other)
+        return self._through(site, [alias], specifier)
+
+    def _by_guess(self, site: _Site, specifier: str) -> Target | None:
+        """Where the file's own projects are silent: the usual aliases, and other projects'."""
+        if any(best_match(project.paths, specifier) for project in site.projects):
+            return None
+        tables = [project.paths for project in self.projects.near(site.folder)]
+        tables.append(self.bundler(site.folder).default_aliases)
+        matches = (best_match(aliases, specifier) for aliases in tables)
+        guesses = [one._replace(certain=False) for one in matches if one and one.pattern != "*"]
+        return self._through(site, guesses, specifier) if guesses else None
+
+    def _by_import_map(self, site: _Site, specifier: str) -> Target | None:
+        targets = set()
+        for alias in self.import_maps.matching(site.file, specifier):
+            found = self._through(site, [alias], specifier)
+            is_ours = alias.targets and "node_modules/" not in found.path
+            targets.add(found if is_ours else Target("package", specifier))
+        if len(targets) > 1:  # we cannot tell which of the pages loads the script
+            return Target("unknown", "")
+        return next(iter(targets), None)
+
+    def _through(self, site: _Site, aliases: Sequence[Alias | None], specifier: str) -> Target:
+        matching = list(filter(None, aliases))
+        bases = [self.files.join("", path) for one in matching for path in one.expand(specifier)]
+        return self._first(site, bases, bool(bases) and all(one.certain for one in matching))
+
+    def _first(self, site: _Site, bases: list[str], certain: bool) -> Target:
+        suffixes = site.projects[0].suffixes if site.projects else ()
         for base in bases:
-            for path in spellings(base):
-                if path in self.files.paths:
-                    return Target("file", path)
+            if path := find_file(self.packages, base, suffixes):
+                return Target("file", path)
+        for base in bases:
+            for ending in self.bundler(site.folder).endings:
+                if base + ending in self.files.paths:
+                    return Target("file", base + ending)
+        return self._missing([base.rstrip("/") for base in bases], certain)
+
+    def _missing(self, bases: list[str], certain: bool) -> Target:
         for base in bases:
             if base.endswith(ASSETS) or looks_generated(base):
                 certain = False
@@ -68,51 +223,11 @@ class Resolver:
                 return Target("unknown", base)
         return Target("absent" if certain else "unknown", bases[0] if bases else "")
 
-    def specifier(self, importer: str, path: str, like: str = ".") -> str:
-        """How `importer` would name `path`, in the style of the specifier `like`."""
-        written = _SCRIPT_ENDING.search(like)
-        actual = _SCRIPT_ENDING.search(path)
-        bare = path[: actual.start()] if actual else path
-        if written and actual:
-            compiled = actual[0].replace("tsx", "js").replace("ts", "js")
-            forms = [bare + (actual[0] if "ts" in written[0] else compiled)]
-        else:
-            short = bare.endswith("/index") and not like.endswith("/index")
-            forms = [dirname(bare), bare] if short else [bare]
-        options = [] if like.startswith(".") else self._aliased(importer, forms, like)
-        provider = self.packages.provider(importer, path)
-        if provider and provider != package_name(like):
-            options[:0] = _through(self.packages.entry_points(provider), forms)
-        folder = self.files.to_top(dirname(importer))
-        for form in (*forms, path):
-            relative = posixpath.relpath(f"/{self.files.to_top(form)}", f"/{folder}")
-            options.append(relative if relative.startswith(("../", "./")) else f"./{relative}")
-        return next((o for o in options if self.resolve(importer, o).path == path), options[-1])
+    @cached_property
+    def _ambient(self) -> list[Alias]:
+        return declared_modules(self.files)
 
-    def _aliased(self, importer: str, forms: list[str], like: str) -> list[str]:
-        aliases = self.packages.aliases(dirname(importer))
-        if package_name(like) in self.packages.workspace:
-            aliases = aliases + self.packages.package_aliases(package_name(like))
-        found = _through([a for a in aliases if a.declared or a.expand(like)], forms)
-        return sorted(found, key=lambda option: -len(posixpath.commonprefix([option, like])))
-
-
-def _through(aliases: list[Alias], forms: list[str]) -> list[str]:
-    """The specifiers that might lead to one of `forms`."""
-    found = []
-    for alias in aliases:
-        if "*" not in alias.pattern:
-            found.append(alias.pattern)
-        for target in alias.targets:
-            head = target.partition("*")[0].removeprefix("./")
-            below = (form[len(head) :] for form in forms if form.startswith(head))
-            found += [alias.pattern.replace("*", rest) for rest in below]
-    return found
-
-
-def spellings(base: str) -> list[str]:
-    """The files that `base` can stand for, in the order that bundlers try them."""
-    bare = _COMPILED.sub("", base)
-    exact = [base] if base.endswith(SOURCES) or "." in base.rpartition("/")[2] else []
-    index = "index" if base == "." else f"{base}/index"
-    return exact + [name + ending for name in (bare, index) for ending in _ENDINGS]
+    @cached_property
+    def _folders(self) -> set[str]:
+        direct = {path.rpartition("/")[0] for path in self.files.paths}
+        return direct | {dirname(folder) for folder in direct}

@@ -1,0 +1,5 @@
+"""Test runners and component workshops. Their line of the table names the folders to skip."""
+
+from edge_sync.plugins.plugin import Plugin
+
+PLUGIN = Plugin()

@@ -1,0 +1,98 @@
+"""From a file to the specifier that another file would import it by."""
+
+from __future__ import annotations
+
+import posixpath
+from posixpath import dirname
+from typing import TYPE_CHECKING
+
+from edge_sync.syntax.resolution.aliases import Alias, without_script_ending
+from edge_sync.syntax.resolution.file_lookup import find_file
+from edge_sync.syntax.resolution.packages import package_name
+from edge_sync.syntax.resolution.queries import without_query
+
+if TYPE_CHECKING:
+    from edge_sync.syntax.resolution.resolver import Resolver
+
+
+def specifier_for(resolver: Resolver, importer: str, path: str, like: str) -> str:
+    """The first spelling that resolves to `path`, of those that keep to the style of `like`."""
+    style = without_query(like)
+    query = like[len(style) :]
+    forms = _forms(resolver, importer, path, style)
+    options = _through_package(resolver, importer, path, forms, style)
+    if not style.startswith("."):
+        options += _aliased(resolver, importer, forms, style)
+    options += _relative(resolver, importer, [*forms, path], style)
+    for option in options:
+        if resolver.resolve(importer, option) == ("file", path):
+            return option + query
+    return options[-1] + query
+
+
+def _forms(resolver: Resolver, importer: str, path: str, like: str) -> list[str]:
+    """The ways to spell `path` that keep to the ending of `like`, shortest first."""
+    bare = without_script_ending(path)
+    written, actual = like[len(without_script_ending(like)) :], path[len(bare) :]
+    names = [bare]
+    for project in resolver.projects.of(importer):
+        names[:0] = map(bare.removesuffix, filter(None, project.suffixes))
+    compiled = actual.removeprefix(".d").replace("tsx", "js").replace("ts", "js")
+    if written and actual:
+        return [name + (actual if "ts" in written else compiled) for name in names]
+    if compiled in (".mjs", ".cjs"):  # the compiler never adds these endings
+        return [name + compiled for name in names]
+    return names if like.endswith("/index") else _folders(resolver, path, names) + names
+
+
+def _folders(resolver: Resolver, path: str, names: list[str]) -> list[str]:
+    """Those that stand for the file, as their index or as their manifest's main file."""
+    folders = [dirname(name) for name in names if name.endswith("/index")]
+    root = resolver.packages.root(dirname(path))
+    return (
+        [*folders, root] if root and find_file(resolver.packages, f"{root}/") == path else folders
+    )
+
+
+def _through_package(
+    resolver: Resolver, importer: str, path: str, forms: list[str], like: str
+) -> list[str]:
+    provider = resolver.workspaces.provider(importer, path)
+    if provider is None or provider == package_name(like):
+        return []
+    return _spelled(resolver.package_aliases(importer, provider), forms)
+
+
+def _aliased(resolver: Resolver, importer: str, forms: list[str], like: str) -> list[str]:
+    folder = dirname(importer)
+    projects, bundler = resolver.projects.of(importer), resolver.bundler(folder)
+    aliases = [alias for project in projects for alias in project.paths]
+    aliases += resolver.package_aliases(importer, package_name(like))
+    # These work for the file only if it is seen to use them.
+    others = [alias for project in resolver.projects.near(folder) for alias in project.paths]
+    others += [*resolver.own_aliases(importer), *bundler.aliases, *bundler.default_aliases]
+    others += resolver.import_maps.matching(importer, like)
+    others += [Alias("*", (f"{one.base_url}/*",)) for one in projects if one.base_url]
+    others += [Alias("/*", ("*", "public/*"))]
+    found = _spelled(aliases + [alias for alias in others if alias.matches(like)], forms)
+    return sorted(found, key=lambda option: -len(posixpath.commonprefix([option, like])))
+
+
+def _spelled(aliases: list[Alias], forms: list[str]) -> list[str]:
+    return [specifier for alias in aliases for specifier in alias.specifiers(forms)]
+
+
+def _relative(resolver: Resolver, importer: str, forms: list[str], like: str) -> list[str]:
+    files, folder = resolver.files, dirname(importer)
+    folders = [folder]
+    if like != "." and not resolver.resolve(importer, like).path.startswith(
+        files.join(folder, like)
+    ):
+        # The model import crosses `rootDirs`, so this one may.
+        folders[:0] = [f for one in resolver.projects.of(importer) for f in one.merged_with(folder)]
+    found = []
+    for start in folders:
+        for form in forms:
+            relative = posixpath.relpath(f"/{files.to_top(form)}", f"/{files.to_top(start)}")
+            found.append(relative if f"{relative}/".startswith(("../", "./")) else f"./{relative}")
+    return found
