@@ -1,0 +1,63 @@
+"""A contract. Each part is unknown, known, or known to be complete."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from edge_sync.report.results import Place
+
+# An input's starts with its channel: argument, path, query, body or payload. `*` is any item.
+Path = tuple[str, ...]
+Effect = Literal["reads", "writes", "deletes", "navigates"]
+
+
+@dataclass(frozen=True)
+class Field:
+    # JSON Schema keywords, less those that hold other fields. `const` is written as an `enum`.
+    schema: Mapping[str, Any] = field(default_factory=dict)
+    required: bool | None = None  # on the side that sends or returns it: always there
+    place: Place | None = None
+    places: Mapping[str, Place] = field(default_factory=dict)  # of single keywords
+    complete: bool = False  # a keyword that `schema` lacks is known not to apply
+
+    def place_of(self, keyword: str) -> Place | None:
+        return self.places.get(keyword, self.place)
+
+
+@dataclass(frozen=True)
+class Fields:
+    known: Mapping[Path, Field] = field(default_factory=dict)
+    complete: frozenset[Path] = frozenset()  # the paths whose members are all in `known`
+
+    def __or__(self, other: Fields) -> Fields:
+        return Fields({**self.known, **other.known}, self.complete | other.complete)
+
+    def lacks(self, path: Path) -> bool:
+        """Only a complete side proves an absence."""
+        return path not in self.known and path[:-1] in self.complete
+
+
+@dataclass(frozen=True)
+class Effects:
+    known: Mapping[Effect, Place | None] = field(default_factory=dict)
+    complete: bool = False
+
+
+@dataclass(frozen=True)
+class Address:
+    name: str = ""  # a symbol, a route or an action type; empty where it is not known
+    method: str = ""  # of a request, in upper case
+    place: Place | None = None
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.name}".strip()
+
+
+@dataclass(frozen=True)
+class Contract:
+    address: Address = Address()
+    inputs: Fields = Fields()
+    result: Fields = Fields()  # the result itself is at the empty path
+    effects: Effects = Effects()
