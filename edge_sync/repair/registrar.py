@@ -9,6 +9,7 @@ from edge_sync.infer import calls
 from edge_sync.rules.rule import Diagnosis
 from edge_sync.syntax import exports
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import declared_names, references
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex, index_tools
@@ -95,26 +96,36 @@ def _register(tool: Tool, registrar: Registrar, editor: Editor, taken: set[str])
 
 def keep_in_step(before: ToolIndex, after: ToolIndex) -> dict[str, bytes | None]:
     """The registrar edits for the tools that were added or removed between two states."""
-    created = _missing_indexes(before, after)
-    if created:
-        after = index_tools(after.app, Overlay(after.project.files, created), after)
-    editor, taken = Editor(), set[str]()
-    for registrar in after.registrars + [r for r in before.registrars if r.folder is None]:
-        module = after.project.module(registrar.path)
+    edits = _missing_indexes(before, after)
+    if edits:
+        after = index_tools(after.app, Overlay(after.project.files, edits), after)
+    edits |= _list_new_tools(before, after)
+    # In a second step, since a new import may go right beside one that is to be removed.
+    project = (
+        Project(Overlay(after.project.files, edits), after.project) if edits else after.project
+    )
+    editor = Editor()
+    for path in {r.path for r in (*after.registrars, *before.registrars)}:
+        module = project.module(path)
         for found in module.imports if module else ():
-            old = before.project.resolve(registrar.path, found.specifier).path
-            if old in before.tools_in and old not in after.project.files.paths:
+            old = before.project.resolve(path, found.specifier).path
+            if old in before.tools_in and old not in project.files.paths:
                 _unlist(found.statement, editor)
+    return edits | editor.result()
+
+
+def _list_new_tools(before: ToolIndex, after: ToolIndex) -> dict[str, bytes | None]:
+    editor, taken = Editor(), set[str]()
     known = {(tool.file, tool.name) for tool in before.tools}
     for tool in after.tools:
         is_new = tool.file not in before.tools_in or (tool.file, tool.name) not in known
-        owner = _registrar_for(tool, before, after) if is_new else None
+        owner = registrar_for(tool, before, after) if is_new else None
         if owner and not exports.is_taken(after.project, tool.site):
             _register(tool, owner, editor, taken)
-    return created | editor.result()
+    return editor.result()
 
 
-def _registrar_for(tool: Tool, before: ToolIndex, after: ToolIndex) -> Registrar | None:
+def registrar_for(tool: Tool, before: ToolIndex, after: ToolIndex) -> Registrar | None:
     """The folder's index, or else the one file that registers the tool's neighbours."""
     if tool.file in before.tools_in and not before.is_registered(before.tools_in[tool.file][0]):
         return None  # someone took it out

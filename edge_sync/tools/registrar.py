@@ -37,6 +37,14 @@ class Registrar:
     def takes_all(self) -> bool:
         return any(glob in self.module.data for glob in _GLOBS)
 
+    @property
+    def globs(self) -> list[Code]:
+        """The calls that take in a whole folder."""
+        spelled = (
+            self.module.at(at) for glob in _GLOBS for at in self.module.offsets(glob.decode())
+        )
+        return [call for code in spelled if (call := code.enclosing(("call_expression",)))]
+
     def uses(self, path: str) -> bool:
         return path in self.imports and _is_used(self.imports[path])
 

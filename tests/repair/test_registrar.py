@@ -22,9 +22,14 @@ STYLES = {
         f"import {{a}} from './a';\r\nimport {{b}} from './b';\r\n\r\n{REGISTER}(a, options);\r\n{REGISTER}(b, options);\r\n",
     ),
     "factories": (
-        f"export const NAME = (game) => ({ONE});",
-        "import { a } from './a';\nexport const make = (game) => [a(game)];\n",
-        "import { a } from './a';\nimport { b } from './b';\nexport const make = (game) => [a(game), b(game)];\n",
+        f"export const NAME = () => ({ONE});",
+        "import { a } from './a';\nexport const make = () => [a()];\n",
+        "import { a } from './a';\nimport { b } from './b';\nexport const make = () => [a(), b()];\n",
+    ),
+    "factories of lists": (
+        f"export function NAME() {{ return [{ONE}]; }}",
+        "import { a } from './a';\nexport const all = [...a()];\n",
+        "import { a } from './a';\nimport { b } from './b';\nexport const all = [...a(), ...b()];\n",
     ),
     "lists": (
         f"export const NAME = [{ONE}];",

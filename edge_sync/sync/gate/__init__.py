@@ -8,22 +8,36 @@ from dataclasses import dataclass
 from edge_sync.report.generated import Edits
 from edge_sync.report.results import Finding
 from edge_sync.rules.run import Analysis
-from edge_sync.sync.gate import safety, soundness
+from edge_sync.sync.gate import (
+    handler_guards,
+    names,
+    registrations,
+    removals,
+    safety,
+    scope,
+    soundness,
+)
 from edge_sync.sync.gate.proposal import Proposal
 from edge_sync.sync.gate.refusal import Refusal
 from edge_sync.workspace.files import Overlay
 
 CHECKS = (
-    soundness.out_of_scope,
+    scope.out_of_scope,
     soundness.broken_syntax,
     soundness.broken_imports,
     soundness.orphaned_imports,
     soundness.shadowed_imports,
-    soundness.forgotten_imports,
+    names.undeclared_names,
     soundness.broken_descriptors,
     soundness.new_errors,
     soundness.silenced_findings,
     soundness.stubs,
+    removals.removed_tools,
+    registrations.lost_registrations,
+    registrations.unlisted_tools,
+    handler_guards.dropped_guards,
+    handler_guards.dropped_wrappers,
+    removals.dropped_hints,
     safety.lowered_levels,
     safety.overridden_levels,
     safety.withheld_operations,

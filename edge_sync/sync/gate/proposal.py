@@ -7,6 +7,8 @@ from functools import cached_property
 
 from edge_sync.report.generated import Edits
 from edge_sync.rules.run import Analysis
+from edge_sync.sync.gate.flow.operations import calls_of, takes_over
+from edge_sync.sync.gate.flow.questions import Reader
 from edge_sync.sync.pairs import pair_tools
 from edge_sync.syntax.module import Import, Module
 from edge_sync.syntax.resolution.resolver import Target
@@ -49,6 +51,33 @@ class Proposal:
         """Each file's path, and its content before and after."""
         read = self.before.index.project.files.read
         return [(path, read(path) or b"", self.edits[path] or b"") for path in sorted(self.edits)]
+
+    @cached_property
+    def readers(self) -> tuple[Reader, Reader]:
+        return Reader(self.before.index), Reader(self.after.index)
+
+    @cached_property
+    def removed(self) -> list[Tool]:
+        return [old for old, new in self.pairs if old and not new]
+
+    @cached_property
+    def heirs(self) -> list[Tool]:
+        """The tools that may have taken over from a removed one: new, or with new calls."""
+        changed = ((old, new) for old, new in self.tools if not old or self.touches(old))
+        return [new for old, new in changed if not old or calls_of(new) - calls_of(old)]
+
+    @cached_property
+    def lineage(self) -> list[tuple[Tool, Tool]]:
+        """Each tool with what became of it, under its own name or by a rename or a merge."""
+        found = [(old, new) for old, new in self.tools if old]
+        for old in self.removed:
+            found += [(old, new) for new in self.heirs if takes_over(new, old)]
+        return found
+
+    def touches(self, tool: Tool) -> bool:
+        """Whether the change edits a file that holds a part of the tool, as it was."""
+        files = {tool.file, tool.code.file, *(piece.file for piece in tool.trace.pieces)}
+        return not files.isdisjoint(self.edits)
 
     def new_line(self, path: str, holding: bytes = b"") -> int:
         """The first line of a file that the change writes, and that holds some text."""

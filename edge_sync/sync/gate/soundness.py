@@ -1,4 +1,4 @@
-"""Checks that a change keeps to the tool files, and breaks nothing."""
+"""Checks that a change breaks nothing."""
 
 from __future__ import annotations
 
@@ -7,26 +7,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from posixpath import basename, dirname
 
-from edge_sync.infer.calls import call_of, callee_of
-from edge_sync.infer.values import Missing
 from edge_sync.report.results import Finding
 from edge_sync.sync.gate.proposal import Proposal
 from edge_sync.sync.gate.refusal import Refusal
 from edge_sync.sync.stage import may_be_staged
-from edge_sync.syntax.code import Code
-from edge_sync.syntax.globals import GLOBALS
 from edge_sync.syntax.module import Module, whole_offsets
-from edge_sync.syntax.ownership import Ownership
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.resolution.packages import package_name
 from edge_sync.syntax.resolution.resolver import Target
-from edge_sync.syntax.scopes import declarations, references
-from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex
-from edge_sync.tools.linking.trace import import_uses
-from edge_sync.tools.registration_code import unframed
 
-_CALLED = re.compile(rb"(?<![\w$.])[\w$]+(?=\()")
 # What can only be seen once the code that a tool calls has been found.
 _MISFITS = ("signature-mismatch", "schema-mismatch")
 _IGNORE = re.compile(rb"edge-mcp-ignore[^\r\n]*")
@@ -34,66 +24,6 @@ _IGNORE = re.compile(rb"edge-mcp-ignore[^\r\n]*")
 
 def may_edit(index: ToolIndex, path: str) -> bool:
     return index.layout.allows(path) and may_be_staged(path)
-
-
-def out_of_scope(proposal: Proposal) -> Iterator[Refusal]:
-    before, after = proposal.before.index, proposal.after.index
-    for path in sorted(proposal.edits):
-        if not may_edit(before, path):
-            yield Refusal(path, proposal.new_line(path), "is not a tool file")
-        elif path not in before.project.files.paths and _serves_tools(after, path):
-            continue
-        elif before.app_code(path) != after.app_code(path) and not _only_frames(proposal, path):
-            yield Refusal(
-                path,
-                proposal.new_line(path),
-                "changes app code; only descriptors, their registration and what feeds"
-                " them may change there",
-            )
-
-
-def _serves_tools(index: ToolIndex, path: str) -> bool:
-    """Whether a file holds tools, or a file that does imports it."""
-    importers = (module.path for module, _ in index.project.importers(path))
-    return path in index.tools_in or any(importer in index.tools_in for importer in importers)
-
-
-def _only_frames(proposal: Proposal, path: str) -> bool:
-    """Whether the rest of the change is the code around tools that were added or removed."""
-    kept = {tool for pair in proposal.pairs if all(pair) for tool in pair if tool}
-    sides = proposal.before.index, proposal.after.index
-    broken = _broken_imports(proposal.before.index.project, path)
-    old, new = (_unframed(side, path, kept, proposal.edits[path] is None) for side in sides)
-    return _rest(old, broken) == _rest(new, broken)
-
-
-def _rest(owned: Ownership | None, broken: set[str]) -> bytes:
-    if not owned:
-        return b""
-    names = (name for found in owned.module.imports for name in found.names if name.text in broken)
-    uses = [use for name in names for use in references(name)]
-    return Ownership(owned.module, [*owned.roots, *uses]).rest()
-
-
-def _broken_imports(project: Project, path: str) -> set[str]:
-    """The imported names that lead nowhere. Mending one harms nothing, whoever uses it."""
-    module = project.module(path)
-    uses = import_uses(module, project.env) if module else []
-    return {use.site.text for use in uses if isinstance(use.value, Missing)}
-
-
-def _unframed(index: ToolIndex, path: str, kept: set[Tool], is_deleted: bool) -> Ownership | None:
-    if not index.project.module(path):
-        return None
-    going: list[Code] = []
-    staying: list[Code] = []
-    imports = next((r.imports for r in index.registrars if r.path == path), {})
-    for tool in index.tools:
-        names = imports[tool.file].names if tool.file in imports else ()
-        pieces = [code for code in (tool.code, tool.site) if code.file == path]
-        pieces += (use for name in names for use in references(name))
-        (staying if tool in kept else going).extend(pieces)
-    return unframed(index.ownership(path), going, staying, is_deleted)
 
 
 def broken_syntax(proposal: Proposal) -> Iterator[Refusal]:
@@ -150,26 +80,6 @@ def shadowed_imports(proposal: Proposal) -> Iterator[Refusal]:
                 yield Refusal(
                     path, 1, f"takes the place of {was.path}, which {module.path} imports"
                 )
-
-
-def forgotten_imports(proposal: Proposal) -> Iterator[Refusal]:
-    project = proposal.before.index.project
-    for old, new in proposal.modules:
-        for name in sorted(_free_calls(new) - _free_calls(old)):
-            modules = project.modules_with(name)
-            # Where other code calls it with no import, a bundler or a script tag provides it.
-            is_provided = any(name in _free_calls(module) for module in modules)
-            if not is_provided and (homes := [m.path for m in modules if name in m.exports]):
-                yield Refusal.at(
-                    new.names(name)[0], f"calls {name}, and does not import it from {homes[0]}"
-                )
-
-
-def _free_calls(module: Module | None) -> set[str]:
-    """The functions that it calls, and neither declares nor imports."""
-    names = module.spells(_CALLED) if module else ()
-    bare = (name for name in names if (call := call_of(name)) and callee_of(call) is name)
-    return {name.text for name in bare if name.is_name and not declarations(name)} - GLOBALS
 
 
 def broken_descriptors(proposal: Proposal) -> Iterator[Refusal]:

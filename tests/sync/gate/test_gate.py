@@ -1,10 +1,6 @@
 import pytest
 
-from edge_sync.repair.registrar import keep_in_step
-from edge_sync.rules.run import analyse
-from edge_sync.sync.gate import judge
-from edge_sync.workspace.app import open_app
-from edge_sync.workspace.files import Overlay
+from tests.sync.gate.judging import edited, refusals, ruling
 from tests.sync.samples import CART_ADD, CHECKOUT, NEW, REGISTRAR, TOOLS, tool
 
 PAGE = """\
@@ -25,23 +21,6 @@ export function Page() {
 """
 
 
-def ruling(scratch, edits):
-    app = open_app(scratch.root)
-    before = analyse(app, app.tree)
-    edits = {path: text and text.encode() for path, text in edits.items()}
-    edits |= keep_in_step(before.index, before.on(Overlay(app.tree, edits)).index)
-    return judge(before, edits)
-
-
-def refusals(scratch, edits):
-    return "\n".join(ruling(scratch, edits).reasons)
-
-
-def edited(scratch, path, old, new):
-    assert old in scratch.read(path)
-    return {path: scratch.read(path).replace(old, new)}
-
-
 @pytest.fixture
 def page(repo):
     api = "export function save() {}\nexport function wipe() {}\nexport function load() {}\n"
@@ -49,8 +28,8 @@ def page(repo):
     return repo.commit({"src/Page.tsx": PAGE, "src/api.ts": api, "package.json": manifest})
 
 
-def test_adding_changing_and_removing_tools_passes(shop):
-    edits = {NEW: tool(), f"{TOOLS}/wishlist-add.ts": None}
+def test_adding_and_changing_tools_passes(shop):
+    edits = {NEW: tool()}
     result = ruling(shop, edits | edited(shop, CART_ADD, "minimum: 1", "minimum: 1, maximum: 9"))
     assert (result.refusals, result.findings) == ((), ())
 
@@ -235,6 +214,7 @@ def with_load(code):
 def test_a_tool_comes_and_goes_with_the_effect_or_guard_around_it(page, code):
     assert not refusals(page, {"src/Page.tsx": with_load(code)})
     page.commit({"src/Page.tsx": with_load(code)})
+    page.commit({"src/api.ts": "export function save() {}\nexport function wipe() {}\n"})
     assert not refusals(page, {"src/Page.tsx": PAGE})
 
 
@@ -319,3 +299,11 @@ def test_the_registrar_may_not_set_a_safety_level(shop):
 def test_a_tool_that_loses_its_last_link_passes_with_a_review(shop):
     result = ruling(shop, edited(shop, CART_ADD, "addLine(productId", "window.put(productId"))
     assert [(f.rule, f.tool) for f in result.findings] == [("unlinked-tool", "cart.add")]
+
+
+def test_an_error_that_was_hidden_behind_a_mended_one_is_not_held_against_a_change(shop):
+    shop.replace("src/store/cart.ts", "addLine(", "addItem(who: string, ").commit()
+    result = ruling(shop, edited(shop, CART_ADD, "addLine", "addItem"))
+    assert not result.refusals
+    assert "signature-mismatch" in [finding.rule for finding in result.analysis.findings]
+    assert "error[missing-symbol]" in refusals(shop, edited(shop, CART_ADD, "addLine", "addThing"))

@@ -1,0 +1,110 @@
+"""A change keeps to the tool files, and to the tools' part of a file that the app shares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from edge_sync.infer.values import Missing, root_env
+from edge_sync.sync.gate.proposal import Proposal
+from edge_sync.sync.gate.refusal import Refusal
+from edge_sync.sync.gate.soundness import may_edit
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.exports import imported_as
+from edge_sync.syntax.ownership import Ownership
+from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import references
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.helper_code import with_helpers
+from edge_sync.tools.index import ToolIndex
+from edge_sync.tools.linking.trace import import_uses
+from edge_sync.tools.registration_code import unframed
+
+_APP_CODE = (
+    "changes app code; only descriptors, their registration and what feeds them may change there"
+)
+
+
+def out_of_scope(proposal: Proposal) -> Iterator[Refusal]:
+    before, after = proposal.before.index, proposal.after.index
+    for path in sorted(proposal.edits):
+        if not may_edit(before, path):
+            yield Refusal(path, proposal.new_line(path), "is not a tool file")
+        elif path not in before.project.files.paths and _serves_tools(after, path):
+            continue
+        elif before.app_code(path) != after.app_code(path) and (line := _app_edit(proposal, path)):
+            yield Refusal(path, line, _APP_CODE)
+
+
+def _serves_tools(index: ToolIndex, path: str) -> bool:
+    """Whether a file holds tools, or a file that does imports it."""
+    importers = (module.path for module, _ in index.project.importers(path))
+    return path in index.tools_in or any(importer in index.tools_in for importer in importers)
+
+
+def _app_edit(proposal: Proposal, path: str) -> int | None:
+    """The first line at which more has changed than the tools, their helpers and their frames."""
+    kept = {tool for pair in proposal.pairs if all(pair) for tool in pair if tool}
+    sides = proposal.before.index, proposal.after.index
+    old, new = (_owned(side, path, kept, proposal.edits[path] is None) for side in sides)
+    if _rest(old) != _rest(new):
+        return _first_difference(old, new) or proposal.new_line(path)
+    broken = _broken_imports(proposal.before.index.project, path)
+    had, has = _app_imports(old, broken), _app_imports(new, broken)
+    lines = [(has.get(key) or had[key]).line for key in had.keys() ^ has.keys()]
+    return min(lines, default=None)
+
+
+def _owned(index: ToolIndex, path: str, kept: set[Tool], is_deleted: bool) -> Ownership | None:
+    if not index.project.module(path):
+        return None
+    going: list[Code] = []
+    staying: list[Code] = []
+    imports = next((r.imports for r in index.registrars if r.path == path), {})
+    for tool in index.tools:
+        names = imports[tool.file].names if tool.file in imports else ()
+        pieces = [code for code in (tool.code, tool.site) if code.file == path]
+        pieces += (use for name in names for use in references(name))
+        (staying if tool in kept else going).extend(pieces)
+    return with_helpers(index, unframed(index.ownership(path), going, staying, is_deleted))
+
+
+def _rest(owned: Ownership | None) -> bytes:
+    """Less the imports of names, whose order does not matter."""
+    if owned is None:
+        return b""
+    imports = (found.statement for found in owned.module.imports if found.names)
+    return Ownership(owned.module, [*owned.roots, *imports]).rest()
+
+
+def _app_imports(owned: Ownership | None, broken: set[str]) -> dict[tuple[str, ...], Code]:
+    found: dict[tuple[str, ...], Code] = {}
+    if owned is None:
+        return found
+    for one in owned.module.imports:
+        for name in one.names:
+            if name.text not in broken and owned.serves_others(name):
+                found[one.specifier, imported_as(name), name.text] = name
+    return found
+
+
+def _broken_imports(project: Project, path: str) -> set[str]:
+    """The imported names that lead nowhere. To mend one harms nothing, whoever uses it."""
+    module = project.module(path)
+    uses = import_uses(module, root_env(project)) if module else []
+    return {use.site.text for use in uses if isinstance(use.value, Missing)}
+
+
+def _first_difference(old: Ownership | None, new: Ownership | None) -> int | None:
+    for was, now in zip_longest(_app_words(old), _app_words(new)):
+        if was is None or now is None or was.raw != now.raw:
+            return (now or was).line
+    return None
+
+
+def _app_words(owned: Ownership | None) -> Iterator[Code]:
+    if owned is None:
+        return
+    for code in owned.module.root.walk(skip=("import_statement",)):
+        if not code.children and not owned.owns(code):
+            yield code
