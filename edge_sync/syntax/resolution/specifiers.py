@@ -34,15 +34,20 @@ def _forms(resolver: Resolver, importer: str, path: str, like: str) -> list[str]
     """The ways to spell `path` that keep to the ending of `like`, shortest first."""
     bare = without_script_ending(path)
     written, actual = like[len(without_script_ending(like)) :], path[len(bare) :]
-    names = [bare]
-    for project in resolver.projects.of(importer):
-        names[:0] = map(bare.removesuffix, filter(None, project.suffixes))
+    names = [*(bare.removesuffix(one) for one in _suffixes(resolver, importer)), bare]
     compiled = actual.removeprefix(".d").replace("tsx", "js").replace("ts", "js")
     if written and actual:
         return [name + (actual if "ts" in written else compiled) for name in names]
     if compiled in (".mjs", ".cjs"):  # the compiler never adds these endings
         return [name + compiled for name in names]
     return names if like.endswith("/index") else _folders(resolver, path, names) + names
+
+
+def _suffixes(resolver: Resolver, importer: str) -> list[str]:
+    """Such as `.web`, which an import leaves out along with the ending."""
+    found = [one for project in resolver.projects.of(importer) for one in project.suffixes]
+    found += map(without_script_ending, resolver.bundler(dirname(importer)).endings)
+    return list(filter(None, found))
 
 
 def _folders(resolver: Resolver, path: str, names: list[str]) -> list[str]:
