@@ -62,7 +62,7 @@ def test_a_method_of_a_global_that_is_gone_is_an_error(repo):
 
 
 UNKNOWABLE = {
-    "a file that does not parse": ("./cart", {"src/cart.ts": "export function addLi( {{{"}),
+    "a file that does not parse": ("./cart", {"src/cart.ts": "export function addLine( {{{"}),
     "an ignored, generated module": ("./api/client", {".gitignore": "src/api/\n"}),
     "a generated module": ("./generated/client", {}),
     "an unknown alias": ("@/nowhere", {}),

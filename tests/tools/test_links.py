@@ -30,7 +30,7 @@ SPECIFIERS = {
         "lib/cart",
         {"jsconfig.json": '{"compilerOptions": {"baseUrl": "src"}}'},
     ),
-    "SvelteKit": ("$lib/cart", {}),
+    "SvelteKit": ("$lib/cart", {"package.json": '{"devDependencies": {"@sveltejs/kit": "2"}}'}),
     "Nuxt": ("~/lib/cart", {}),
     "Vite": (
         "@stores/cart",
