@@ -1,0 +1,1 @@
+"""Random refactors of generated apps, with the tools executed before and after `generate`."""
