@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 QUIET_SECONDS = 0.4
 LOAD_SECONDS = 30  # at least: a short limit on calls must not cut a development build short
 _POLL_SECONDS = 0.05
-_FRAME = re.compile(r"https?://[^/\s]+/([^\s?#)]+?)(?:\?[^\s)]*)?:\d+:\d+")
+_FRAME = re.compile(r"(?<!\S)\(?https?://[^/\s]+/([^\s?#)]+?)(?:\?[^\s)]*)?:\d+:\d+")
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ _ASIDE = rb"(?:[ \t]|/\*(?:(?!\*/).)*\*/)*+"  # spaces and comments within a lin
 _REST_OF_LINE = re.compile(_ASIDE + rb"[,;]?" + _ASIDE + rb"(?://[^\r\n]*)?(?:\r?\n|\Z)")
 _FOLLOWER = re.compile(rb"[ \t]*+(?![\r\n}\])]|//|\Z)")
 _BLANK_LINE = re.compile(rb"[ \t]*\r?\n")
-_NEXT_LINES_GUARD = re.compile(rb"(?<=\S)\s*\n\s*;\Z")
+_NEXT_LINES_GUARD = re.compile(rb"(?<=\S)[^\S\n]*\n\s*;\Z")
 _CLOSER = re.compile(rb"\s*(?:[}\])]|</script|\Z)")
 _HEADER = re.compile(
     rb"""(?:\xef\xbb\xbf)?(?:(?://|#!).*\n|/\*(?!\*)(?s:(?!\*/).)*\*/\r?\n"""

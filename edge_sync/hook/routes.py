@@ -142,9 +142,9 @@ def simple_git_hooks_config(site: Site) -> tuple[Path, str] | None:
     for folder in (site.repo.folder, site.repo.top):
         for path in (folder / name for name in names):
             if path.is_file():
-                return path, re.sub(r"(?m)^\s*//.*", "", script.read(path))
+                return path, re.sub(r"(?m)^[ \t]*//.*", "", script.read(path))
         manifest = folder / "package.json"
-        section = r'"simple-git-hooks"\s*:\s*\{(?:"(?:\\.|[^"\\])*"|[^"}])*\}'
+        section = r'"simple-git-hooks"\s*:\s*\{(?:"(?:\\.|[^"\\])*"|[^"}])*\}?'
         if found := re.search(section, script.read(manifest)):
             return manifest, found[0]
     return None
@@ -158,7 +158,7 @@ def _simple_git_hooks(site: Site) -> Route | None:
     where = site.show(path)
     if path.name == "package.json":
         where = f'"simple-git-hooks" in {where}'
-    if own := re.search(r"""["']post-commit["']\s*:\s*(["'`]?)((?:\\.|(?!\1).)*\1)""", text):
+    if own := re.search(r"""["']post-commit["']\s*:\s*(["'`]?)((?:\\.|(?!\1|\\).)*\1)""", text):
         route = Route(site.tracked_copy, "simple-git-hooks")
         if COPY in script.read(site.slot):
             return route
@@ -175,7 +175,7 @@ def _simple_git_hooks(site: Site) -> Route | None:
 
 def _beside_simple_git_hooks(site: Site, text: str, where: str) -> Route:
     """It has no post-commit of its own, and deletes ours unless it is told to keep it."""
-    kept = re.search(r"""preserveUnused["']?\s*:\s*(?:(true)|\[([^\]]*)\])""", text)
+    kept = re.search(r"""preserveUnused["']?\s*:\s*(?:(true)|\[([^\]\[]*)\])""", text)
     if kept and (kept[1] or "post-commit" in kept[2]):
         return _direct(site)
     names = json.dumps([*re.findall(r"[\w-]+", kept[2] if kept else ""), "post-commit"])

@@ -14,7 +14,7 @@ SHEBANG = "#!/bin/sh\n"
 
 # Every later release must still recognise these.
 _BLOCK = re.compile(r"^# >>> edge-mcp hook\b.*?^# <<< edge-mcp hook\r?$\n?", re.M | re.S)
-_APPS = re.compile(r"(?<=set -- ).*(?= # the apps)")
+_APPS = re.compile(r"(?<=set -- )(?:(?!set -- ).)*(?= # the apps)")
 _CALLS = re.compile(r"^.*# added by edge-mcp install-hook\r?$\n?", re.M)
 _NEW_HOOK = f"{SHEBANG}# Created by edge-mcp install-hook.\n"
 

@@ -186,7 +186,8 @@ def _is_filled_later(literal: Code) -> bool:
     name = holder.field("name") if holder.kind == "variable_declarator" else None
     if not name or name.raw + b"[" not in data:
         return False
-    return re.search(rb"(?<![\w$.])%s\[[^\n]*?\]\s*=[^=]" % re.escape(name.raw), data) is not None
+    assigns = rb"(?<![\w$.])%s\[[^\n]{0,120}?\]\s*=[^=]" % re.escape(name.raw)
+    return re.search(assigns, data) is not None
 
 
 def _method(code: Code, env: Env) -> Value:

@@ -19,7 +19,7 @@ _SECRET_FILE = re.compile(
           | id_(?:rsa|dsa|ecdsa|ed25519)[^/.]*
           | [._]netrc | \.npmrc | \.yarnrc(?:\.yml)? | \.pypirc | \.pgpass | \.htpasswd
           | \.git-credentials | \.dev\.vars[^/]* | \.sentryclirc | credentials | secrets?
-          | [^/]*(?: credentials | secrets? | service[-_]?account | adminsdk )[^/]*
+          | (?> [^/]*? (?: credentials | secret | service[-_]?account | adminsdk ) )[^/]*
             \.(?: json | ya?ml | toml | ini | txt | csv | properties | enc )
         )$
     )""",

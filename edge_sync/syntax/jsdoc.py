@@ -15,10 +15,10 @@ _AROUND = frozenset(
 _MARGIN = re.compile(r"^[ \t]*(?:\*(?!\*) ?)?", re.M)
 # A tag starts a word. In code or in `{@link}` an `@` is only text.
 _TAG = re.compile(r"```.*?```|`[^`\n]*`|\{@[^}]*\}|(?<!\S)@([A-Za-z][\w-]*)(?![\w/.@-])", re.S)
-_LINK = re.compile(r"\{@link\w*\s+([^\s|}]+)[\s|]*([^}]*)\}")
+_LINK = re.compile(r"\{@link\w*\s+([^\s|{}]++)[\s|]*+([^{}]*)\}")
 _WRAP = re.compile(r"(?<=\S)[ \t]*\n[ \t]*(?![\s*-]|\d+\. )")
 _PARAMETER = re.compile(
-    r"(?:\[\s*([\w$.\[\]]+?)\s*(?:=\s*(.*?))?\]|([\w$.\[\]]+))(?:\s+|$)-?", re.S
+    r"(?:\[\s*([\w$.\[\]]+?)\s*(?:=\s*+(.*?))?\]|([\w$.\[\]]+))(?:\s+|$)-?", re.S
 )
 
 

@@ -12,10 +12,10 @@ from edge_sync.syntax.project import Project
 _ASSIGNS = re.compile(rb"\s*=[^=>]")
 
 
-_TAKES_VALUE = re.compile(rb"\s*[?!]?\s*(?::|=[^=])")
+_TAKES_VALUE = re.compile(rb"\s*+[?!]?\s*(?::|=[^=])")
 
 
-_TAKES_PARAMETERS = re.compile(rb"\s*\??\s*[(<]")
+_TAKES_PARAMETERS = re.compile(rb"\s*+\??\s*[(<]")
 
 
 _OPENS_FUNCTION = re.compile(
@@ -23,7 +23,7 @@ _OPENS_FUNCTION = re.compile(
 )
 
 
-_IS_LISTED = re.compile(rb"\s*[,}\]](?![\w\s,$]*\}?\s*from\b)")
+_IS_LISTED = re.compile(rb"\s*[,}\]](?![\w\s,$]*(?:\}\s*)?from\b)")
 
 
 _MAX_DEFINING_FILES = 12

@@ -20,8 +20,10 @@ _MARKED = frozenset(("binary_expression", "ternary_expression"))
 _BRACKETED = frozenset(("parenthesized_expression", "parenthesized_type"))
 _TRAILING_ZEROS = re.compile(rb"(\.\d*[1-9])0+$|\.0*$")
 _STYLING = (b"className", b"class", b"style", b"sx")
-_UNSEEN_MARKUP = re.compile(rb"<!--.*?-->|<(style|svg)\b.*?</\1>", re.S | re.I)
-_TAG = re.compile(rb"""<[A-Za-z](?:"[^"]*"|'[^']*'|[^>"'])*>|\{\{.*?\}\}|\{[^{}]*\}""", re.S)
+_UNSEEN_MARKUP = re.compile(rb"<!--.*?(?:-->|\Z)|<(style|svg)\b(?:(?!<\1\b).)*?</\1>", re.S | re.I)
+_TAG = re.compile(
+    rb"""<[A-Za-z](?:"[^"]*"|'[^']*'|[^>"'])*>?|\{\{(?:(?!\{\{).)*?\}\}|\{[^{}]*\}""", re.S
+)
 _STYLE_ATTRIBUTE = re.compile(rb"""\s:?(?:class|style)\s*=\s*(?:"[^"]*"|'[^']*')""")
 
 

@@ -25,7 +25,7 @@ _KINDS: dict[type, tuple[str, ...]] = {
     str: ("string",), bool: ("boolean",), int: ("integer", "number"), float: ("number",),
     list: ("array",), dict: ("object",), type(None): ("null",),
 }  # fmt: skip
-_FENCE = re.compile(r"```\w*\s*(.*?)\s*```|`(.*)`", re.S)
+_FENCE = re.compile(r"```\w*+(.*)```|`(.*)`", re.S)
 
 
 def with_note(schema: Schema, note: Code | Stated) -> Schema:
@@ -113,7 +113,7 @@ def _or_null(schema: Schema) -> Schema:
 def _data(text: str) -> list[Any]:
     """The value that `text` spells in JSON or as a JavaScript literal, if it does."""
     if fenced := _FENCE.fullmatch(text):
-        text = fenced[1] or fenced[2] or ""
+        text = (fenced[1] or "").strip() or fenced[2] or ""
     import pyjson5  # slow to import, and few comments need it
 
     try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 
@@ -40,6 +41,8 @@ _MAX_DEPTH = 12
 _MAX_STEPS = 5000
 
 Inferred = dict[Code | None, list[Value]]
+
+_MAX_SPLITS = 1_000_000  # ways to share a string among the holes of a template type
 
 
 def assignable(source: Value, target: Value, inferred: Inferred | None = None) -> bool | None:
@@ -116,6 +119,9 @@ class _Comparison:
         if not isinstance(source, Const) or not isinstance(source.value, str):
             return None if isinstance(source, Text) else False
         gaps = [part for part in target.parts if isinstance(part, Placeholder)]
+        holes = sum(not isinstance(part, str) for part in target.parts)
+        if math.comb(len(source.value) + holes, max(holes - 1, 0)) > _MAX_SPLITS:
+            return None
         pattern = target.pattern(r"[\s\S]*?").replace(r"([\s\S]*?)(", r"([\s\S])(")
         if not (match := re.fullmatch(pattern, source.value)):
             return False
@@ -175,7 +181,7 @@ def _takes_any_function(target: Value) -> bool | None:
     if not isinstance(target, Function):
         return getattr(target, "name", "") == "Function"
     text = target.code.text if target.code else ""
-    takes_all = re.search(r"\(\s*\.\.\.[^)]*\)\s*=>\s*(any|unknown)$", text)
+    takes_all = re.search(r"\(\s*\.\.\.[^()]*\)\s*=>\s*(any|unknown)$", text)
     return True if takes_all and "infer" not in text else None
 
 

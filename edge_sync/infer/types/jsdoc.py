@@ -12,7 +12,7 @@ from edge_sync.syntax.jsdoc import Doc, Param
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import names_in
 
-_COMMENT = re.compile(rb"/\*\*.*?\*/", re.S)
+_COMMENT = re.compile(rb"/\*\*.*?(?:\*/|\Z)", re.S)
 _RESPELLINGS = (
     (r"\s+", " "),
     (r"\.<", "<"),
