@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from edge_sync.history.remedies import Obsolete
 from edge_sync.infer.calls import arguments_of
 from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.foreign import is_validation
 from edge_sync.infer.values import Foreign, Function, Unknown, present
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.lost_strings import lost_strings, shown
@@ -110,8 +111,8 @@ def _is_the_apps(use: Use, declaration: Code, facts: Facts) -> bool:
 def _calls_out(use: Use) -> bool:
     value = use.value
     if isinstance(value, Foreign):
-        is_pure = value.root.name in PURE or value.name.startswith("use") or "zod" in value.package
-        return not is_pure and not _reads_result(use)
+        is_pure = value.root.name in PURE or value.name.startswith("use")
+        return not is_pure and not is_validation(value, use.env) and not _reads_result(use)
     return isinstance(value, Unknown | Function) and use.member.name not in BUILT_IN_METHODS
 
 

@@ -49,10 +49,7 @@ class ToolIndex:
             project.prepare_importers(path for path in own if not self.is_all_tools(path))
         found = discovery.find_tools(project, own, self._is_stated)
         self.tools = tuple(Tool(made, handler, lambda: self.linker) for made, handler in found)
-        self.tools_in: dict[str, list[Tool]] = {}
-        for tool in self.tools:
-            for path in {tool.file, tool.code.file}:
-                self.tools_in.setdefault(path, []).append(tool)
+        self.tools_in = _by_file(self.tools)
         project.tool_files |= self.tools_in.keys() | stated.files
 
     def _is_stated(self, path: str) -> bool:
@@ -104,37 +101,38 @@ class ToolIndex:
         if path in self.tools_in:
             return self.ownership(path).owns(code)
         if self._like and path in self._like.tools_in and path not in self._candidates:
-            if path not in self._others:
-                self._others[path] = ToolIndex(self.app, self.project, [path], self._like)
-            return self._others[path].is_own(code)
+            return self._other(path).is_own(code)
         if any(resource.code.contains(code) for resource in self.resources):
             return True
         return bool(_PLUMBING.search(path) and not definitions.is_type(code) and _in_function(code))
+
+    def _other(self, path: str) -> ToolIndex:
+        """The index of a tool file that this one was not asked to look at."""
+        if path not in self._others:
+            self._others[path] = ToolIndex(self.app, self.project, [path], self._like)
+        return self._others[path]
 
     def ownership(self, path: str) -> Ownership:
         if path not in self._ownership:
             module = self.project.module(path)
             assert module
-            tools = self.tools_in.get(path, [])
-            pieces = [
-                code for tool in tools for code in (tool.code, tool.site) if code.file == path
-            ]
-            pieces += [
-                use
-                for found in self._tool_imports(path)
-                for n in found.names
-                for use in references(n)
-            ]
-            seats = (insert_beside.seat_of(tool.site, self.project) for tool in tools)
-            pieces += [c for s in seats if s.can_be_repeated for c in s.mentions if c.file == path]
-            roots = [
-                *map(ownership.entry_of, pieces),
-                *map(ownership.entry_of, registrations.calls_in(module, self.project)),
-            ]
+            pieces = [*self._tool_pieces(path), *registrations.calls_in(module, self.project)]
+            roots = list(map(ownership.entry_of, pieces))
             if _NAMED_FOR_TOOLS.search(path) and module.is_all_script:
                 roots += map(ownership.whole_statement, roots[:])
             self._ownership[path] = Ownership(module, roots)
         return self._ownership[path]
+
+    def _tool_pieces(self, path: str) -> list[Code]:
+        """Where the file describes a tool or mentions one."""
+        pieces = []
+        for tool in self.tools_in.get(path, []):
+            seat = insert_beside.seat_of(tool.site, self.project)
+            pieces += [tool.code, tool.site, *(seat.mentions if seat.can_be_repeated else ())]
+        for found in self._tool_imports(path):
+            for name in found.names:
+                pieces += references(name)
+        return [code for code in pieces if code.file == path]
 
     def _tool_imports(self, path: str) -> list[Import]:
         found = (r for r in self.registrars if r.path == path) if path not in self.tools_in else ()
@@ -170,6 +168,14 @@ class ToolIndex:
         """Whether the event goes from one tool to another."""
         others = (s for tool in self.tools for s in tool.trace.messages if s.text == event.text)
         return any(other.method != event.method for other in others)
+
+
+def _by_file(tools: tuple[Tool, ...]) -> dict[str, list[Tool]]:
+    found: dict[str, list[Tool]] = {}
+    for tool in tools:
+        for path in {tool.file, tool.code.file}:
+            found.setdefault(path, []).append(tool)
+    return found
 
 
 def _in_function(code: Code) -> bool:

@@ -53,21 +53,26 @@ def _is_hidden_in(folder: str, path: str) -> bool:
 def stated_layout(app: App, project: Project) -> Layout:
     """What the settings name, or else the tools folders. It takes no parsing to tell."""
     named = [_relative(app, path) for path in app.settings.files]
-    files = [path for path in named if path.endswith(SOURCES) and not (app.root / path).is_dir()]
-    for path in files:
-        if path not in project.files.paths and not (app.root / path).parent.is_dir():
-            raise EdgeError(
-                f"there is no file {path}; correct `--file`, or `files` in edge-mcp.toml"
-            )
-    folders = [path for path in named if path not in files]
+    files = [path for path in named if _is_a_file(path, app, project)]
     own = [path for path in project.sources if not path.startswith("../")]
-    if not named:
-        folders = sorted(
-            {match[0] for p in own if "mcp/tools/" in p and (match := _FOLDER.match(p))}
-        )
+    folders = [path for path in named if path not in files] if named else _tools_folders(own)
     layout = Layout(tuple(folders), frozenset())
-    inside = (path for path in own if layout.folder_of(path) and layout.allows(path))
+    inside = filter(layout.allows, filter(layout.folder_of, own))
     return Layout(layout.folders, editable([*files, *inside]))
+
+
+def _is_a_file(path: str, app: App, project: Project) -> bool:
+    """As opposed to a folder. It need not exist yet, but its folder must."""
+    if not path.endswith(SOURCES) or (app.root / path).is_dir():
+        return False
+    if path not in project.files.paths and not (app.root / path).parent.is_dir():
+        raise EdgeError(f"there is no file {path}; correct `--file`, or `files` in edge-mcp.toml")
+    return True
+
+
+def _tools_folders(paths: list[str]) -> list[str]:
+    matches = (_FOLDER.match(path) for path in paths if "mcp/tools/" in path)
+    return sorted({match[0] for match in matches if match})
 
 
 def editable(paths: Collection[str]) -> frozenset[str]:

@@ -37,24 +37,27 @@ def unframed(
     # A factory may go with its file, since nothing may still import that.
     factories = map(whole_statement, going) if is_deleted else ()
     owned = Ownership(owned.module, [*owned.roots, *(f for f in factories if _is_idle(f, owned))])
-    lists = {held for piece in going if (held := _holder(piece))}
-    going, staying = _with_uses(going), _with_uses(staying)
-    frames = (
-        frame
-        for piece in (*going, *updates)
-        for frame in piece.ancestors()
-        if frame.kind in _FRAMES and not any(map(frame.contains, staying))
-        if _is_idle(frame, owned)
-    )
+    lists = set(filter(None, map(_holder, going)))
+    staying = _with_uses(staying)
+    frames = _idle_frames([*_with_uses(going), *updates], staying, owned)
     owned = Ownership(owned.module, [*owned.roots, *frames])
-    spare = (
-        statement_of(held)
-        for held in lists
-        if not any(map(held.contains, staying))
-        if not any(map(owned.serves_others, declared_names(held)))
-        if _is_idle(held, owned)
-    )
+    spare = [statement_of(held) for held in lists if _is_spare(held, staying, owned)]
     return Ownership(owned.module, [*owned.roots, *spare])
+
+
+def _idle_frames(pieces: list[Code], staying: Collection[Code], owned: Ownership) -> Iterator[Code]:
+    for piece in pieces:
+        for frame in piece.ancestors():
+            is_free = frame.kind in _FRAMES and not any(map(frame.contains, staying))
+            if is_free and _is_idle(frame, owned):
+                yield frame
+
+
+def _is_spare(variable: Code, staying: Collection[Code], owned: Ownership) -> bool:
+    """Whether it held only tools that go, for no other code."""
+    if any(map(variable.contains, staying)):
+        return False
+    return not any(map(owned.serves_others, declared_names(variable))) and _is_idle(variable, owned)
 
 
 def _holder(piece: Code) -> Code | None:
@@ -79,7 +82,10 @@ def _acts(code: Code, frame: Code, owned: Ownership) -> bool:
         return not function or not frame.contains(function)
     if code.kind not in CALLS:
         return code.kind in _ACTS or code.has("delete")
-    callee = callee_of(code)
+    return _call_acts(callee_of(code), frame, owned)
+
+
+def _call_acts(callee: Code, frame: Code, owned: Ownership) -> bool:
     # As in `controller.abort()`, or `stop()` where a registration gave `stop`.
     aborted = callee.field("object") if callee.raw.endswith(b".abort") else None
     name = aborted or callee
@@ -92,13 +98,21 @@ def _ref_updates(owned: Ownership) -> Iterator[Code]:
     """Each `latest.current = value` that keeps a value fresh for tools alone."""
     updates: dict[Code, list[Code]] = {}
     for code in owned.module.root.walk():
-        if code.kind == "assignment_expression" and code.children[0].raw.endswith(b".current"):
-            target, value = code.children[0].children[0], code.children[-1]
-            name = binding(target) if target.is_name else None
-            if name and not any(each.kind in CALLS | _ACTS for each in value.walk()):
-                updates.setdefault(name, []).append(code)
+        if name := _updated_ref(code):
+            updates.setdefault(name, []).append(code)
     for name, writes in updates.items():
-        made = declaration_of(name).field("value")
         reads = [use for use in references(name) if not any(w.contains(use) for w in writes)]
-        if made and _NEW_REF.match(made.raw) and reads and all(map(owned.owns, reads)):
+        if reads and all(map(owned.owns, reads)):
             yield from map(statement_of, writes)
+
+
+def _updated_ref(code: Code) -> Code | None:
+    """The ref that `code` assigns to, if it does nothing else."""
+    if code.kind != "assignment_expression" or not code.children[0].raw.endswith(b".current"):
+        return None
+    target, value = code.children[0].children[0], code.children[-1]
+    name = binding(target) if target.is_name else None
+    if name is None or any(each.kind in CALLS | _ACTS for each in value.walk()):
+        return None
+    made = declaration_of(name).field("value")
+    return name if made and _NEW_REF.match(made.raw) else None

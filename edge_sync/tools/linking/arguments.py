@@ -47,18 +47,21 @@ class Misfit(NamedTuple):
 
 
 def compare(use: Use, callee: Function) -> Iterator[Flow | Misfit]:
-    written = arguments_of(use.call) if use.call else []
-    for index, (parameter, load) in enumerate(
-        zip(callee.parameters or (), use.arguments or (), strict=False)
-    ):
+    pairs = zip(callee.parameters or (), use.arguments or (), strict=False)
+    for index, (parameter, load) in enumerate(pairs):
         if parameter.rest:
             return
-        if isinstance(wanted := parameter.type(), Unknown) or is_untyped(wanted):
+        wanted = parameter.type()
+        if isinstance(wanted, Unknown) or is_untyped(wanted):
             continue
-        is_cast = index < len(written) and written[index].kind == "as_expression"
         for found in _compare(load(), wanted, parameter.optional, use.call):
-            if isinstance(found, Flow) or not is_cast:
+            if isinstance(found, Flow) or not _is_cast(use, index):
                 yield found
+
+
+def _is_cast(use: Use, index: int) -> bool:
+    written = arguments_of(use.call) if use.call else []
+    return index < len(written) and written[index].kind == "as_expression"
 
 
 def accepts_nothing(wanted: Value) -> bool:
@@ -80,15 +83,20 @@ def _compare(
     given: Value, wanted: Value, optional: bool, call: Code | None
 ) -> Iterator[Flow | Misfit]:
     for one in options(given):
-        written = call is not None and one.code is not None and call.contains(one.code)
         if isinstance(one, Input):
-            needed = one is given and not optional and not accepts_nothing(wanted)
-            defaults = tuple(other.value for other in options(given) if isinstance(other, Const))
-            yield Flow(one, wanted, needed, defaults)
-        elif isinstance(one, Const) and one.code and written and not _may_be(one, wanted):
+            yield _flow(one, given, wanted, optional)
+        elif not (call and one.code and call.contains(one.code)):
+            continue  # only what the call itself spells is the tool's doing
+        elif isinstance(one, Const) and not _may_be(one, wanted):
             yield Misfit("value", str(one.value), one.code, wanted)
-        elif isinstance(one, Struct) and written:
+        elif isinstance(one, Struct):
             yield from _compare_object(one, present(wanted), call)
+
+
+def _flow(one: Input, given: Value, wanted: Value, optional: bool) -> Flow:
+    needed = one is given and not optional and not accepts_nothing(wanted)
+    defaults = tuple(other.value for other in options(given) if isinstance(other, Const))
+    return Flow(one, wanted, needed, defaults)
 
 
 def _may_be(given: Const, wanted: Value) -> bool:
@@ -106,27 +114,46 @@ def _may_be(given: Const, wanted: Value) -> bool:
 
 def _compare_object(given: Struct, wanted: Value, call: Code | None) -> Iterator[Flow | Misfit]:
     shapes = [one for one in options(wanted) if isinstance(one, Struct)]
-    if len(shapes) != len(options(wanted)) or not given.code:
+    if len(shapes) != len(options(wanted)):
         return
-    for name, member in given.members.items() if len(shapes) > 1 else ():
+    if len(shapes) > 1:
+        shapes, tag = _narrowed(given, shapes)
+        if tag and tag.code:
+            yield Misfit("value", str(tag.value), tag.code, wanted)
+    if len(shapes) == 1:
+        yield from _compare_keys(given, shapes[0], call)
+        yield from _missing_keys(given, shapes[0])
+
+
+def _narrowed(given: Struct, shapes: list[Struct]) -> tuple[list[Struct], Const | None]:
+    """The members of a union that the object's constants allow, or a constant that allows none."""
+    for name, member in given.members.items():
         tag = member.load()
         if isinstance(tag, Const) and tag.code and all(name in shape.members for shape in shapes):
             shapes = [shape for shape in shapes if _may_be(tag, shape.members[name].load())]
             if not shapes:
-                yield Misfit("value", str(tag.value), tag.code, wanted)
-                return
-    if len(shapes) != 1:
-        return
-    declared = shapes[0].members
+                return [], tag
+    return shapes, None
+
+
+def _compare_keys(given: Struct, shape: Struct, call: Code | None) -> Iterator[Flow | Misfit]:
     for name, member in given.members.items():
-        if name in declared:
-            lenient = declared[name].optional
-            yield from _compare(member.load(), declared[name].load(), lenient, call)
-        elif shapes[0].closed and declared and member.code and given.code.contains(member.code):
-            yield Misfit("extra key", name, member.code, shapes[0])
-    for name, member in declared.items() if given.closed else ():
+        if declared := shape.members.get(name):
+            yield from _compare(member.load(), declared.load(), declared.optional, call)
+        elif shape.closed and shape.members and member.code and _spells(given, member.code):
+            yield Misfit("extra key", name, member.code, shape)
+
+
+def _spells(given: Struct, entry: Code) -> bool:
+    return given.code is not None and given.code.contains(entry)
+
+
+def _missing_keys(given: Struct, shape: Struct) -> Iterator[Misfit]:
+    if not given.closed or not given.code:
+        return
+    for name, member in shape.members.items():
         if name not in given.members and not member.optional and not accepts_nothing(member.load()):
-            yield Misfit("missing key", name, given.code, shapes[0])
+            yield Misfit("missing key", name, given.code, shape)
 
 
 def carried(value: Value) -> list[str]:
@@ -143,25 +170,30 @@ def is_required(parameter: Parameter) -> bool:
 def reads_of_input(uses: list[Use], name: str) -> list[Code]:
     """Where the input `name`, or the whole input, is put to use, and not only given a name."""
     found = [use.site for use in uses if use.site.text == "arguments"]
-    for use in uses:
-        paths = [one.path for one in options(use.value) if isinstance(one, Input)]
-        whole = (use.site.parent if use.receiver else use.site).wrapped()
-        names_it = whole.parent.kind == "variable_declarator" or "pattern" in use.site.kind
-        if not names_it and (
-            any(p[:1] == (name,) for p in paths) or (() in paths and not use.leads_on)
-        ):
-            found.append(use.site)
-    return found
+    return found + [use.site for use in uses if _reads(use, name)]
+
+
+def _reads(use: Use, name: str) -> bool:
+    whole = (use.site.parent if use.receiver else use.site).wrapped()
+    if whole.parent.kind == "variable_declarator" or "pattern" in use.site.kind:
+        return False
+    paths = _input_paths(use.value)
+    return any(path[:1] == (name,) for path in paths) or (() in paths and not use.leads_on)
+
+
+def _input_paths(value: Value) -> list[tuple[str, ...]]:
+    return [one.path for one in options(value) if isinstance(one, Input)]
 
 
 def provenance(use: Use) -> list[object]:
     """Where each argument's value comes from: the inputs that it is, or else its variables."""
     found: list[object] = []
     for code in arguments_of(use.call) if use.call else ():
-        values = options(evaluate(code, use.env)) if b"(" not in code.raw else []
-        paths = [one.path for one in values if isinstance(one, Input)]
-        names = (binding(name) for name in code.walk() if name.kind in NAMES)
-        found.append(
-            paths or [fingerprint(declaration_of(n)) for n in names if n and not is_imported(n)]
-        )
+        paths = _input_paths(evaluate(code, use.env)) if b"(" not in code.raw else []
+        found.append(paths or _variables_in(code))
     return found
+
+
+def _variables_in(code: Code) -> list[bytes]:
+    names = (binding(name) for name in code.walk() if name.kind in NAMES)
+    return [fingerprint(declaration_of(name)) for name in names if name and not is_imported(name)]

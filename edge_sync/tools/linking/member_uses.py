@@ -23,12 +23,18 @@ def unexplained_uses(tool: Tool, member: Code, new_name: str, index: ToolIndex) 
         return  # scopes tell where else a variable is meant
     uses = {site: use for use in tool.trace.uses for site in (use.origin, use.site)}
     for piece in tool.trace.pieces:
-        for offset in piece.module.offsets(member.key):
-            if piece.start <= offset < piece.end:
-                site = piece.module.at(offset)
-                site = site.parent if site.kind == "string_fragment" else site
-                if site.key == member.key and _may_mean_it(site, uses.get(site), new_name, index):
-                    yield site
+        for site in _spellings(piece, member.key):
+            if _may_mean_it(site, uses.get(site), new_name, index):
+                yield site
+
+
+def _spellings(piece: Code, name: str) -> Iterator[Code]:
+    for offset in piece.module.offsets(name):
+        if piece.start <= offset < piece.end:
+            site = piece.module.at(offset)
+            site = site.parent if site.kind == "string_fragment" else site
+            if site.key == name:
+                yield site
 
 
 def _may_mean_it(site: Code, use: Use | None, new_name: str, index: ToolIndex) -> bool:
