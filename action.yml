@@ -28,6 +28,9 @@ inputs:
     description: The tool files or folders, one a line, relative to the app. By default they are found.
   max-cost-usd:
     description: The most that one run may spend on the model.
+  unsafe:
+    description: "`true` also applies the repairs that are only suggested, such as deleting a tool."
+    default: "false"
 
 outputs:
   changed:
@@ -91,6 +94,7 @@ runs:
         INPUT_MODEL: ${{ inputs.model }}
         INPUT_FILE: ${{ inputs.file }}
         INPUT_MAX_COST_USD: ${{ inputs.max-cost-usd }}
+        INPUT_UNSAFE: ${{ inputs.unsafe }}
         INPUT_ANTHROPIC_API_KEY: ${{ inputs.anthropic-api-key }}
         INPUT_COPILOT_TOKEN: ${{ inputs.copilot-token }}
         GITHUB_TOKEN: ""

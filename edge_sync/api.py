@@ -65,19 +65,31 @@ def generate(
     files: Sequence[str] = (),
     since: str | None = None,
     full: bool = False,
+    unsafe: bool = False,
+    only: Sequence[str] = (),
     dry_run: bool = False,
     show_prompt: bool = False,
     max_cost_usd: float | None = None,
     config_ref: str | None = None,
     progress: Callable[[str], None] | None = None,
 ) -> GenerateResult:
-    """Repair drift, and leave the edits to tool files uncommitted."""
+    """Repair drift, and leave the edits to tool files uncommitted.
+
+    `unsafe` also applies the suggestions. `only` keeps the run to these rules and tools.
+    """
     from edge_sync.sync import pipeline
 
     flags = {"engine": engine, "model": model, "files": tuple(files), "max_cost_usd": max_cost_usd}
     app = open_app(folder, config_ref, **flags)
     return pipeline.generate(
-        app, since=since, full=full, dry_run=dry_run, show_prompt=show_prompt, progress=progress
+        app,
+        since=since,
+        full=full,
+        unsafe=unsafe,
+        only=only,
+        dry_run=dry_run,
+        show_prompt=show_prompt,
+        progress=progress,
     )
 
 

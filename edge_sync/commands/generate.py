@@ -34,6 +34,15 @@ def run(
     full: Annotated[
         bool, typer.Option("--full", help="Have the agent audit the whole app.")
     ] = False,
+    unsafe: Annotated[
+        bool, typer.Option("--unsafe", help="Also apply the repairs that are only suggested.")
+    ] = False,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--only", metavar="RULE_OR_TOOL", help="Act on this rule or tool; may be repeated."
+        ),
+    ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print the diff and write nothing.")
     ] = False,
@@ -56,6 +65,8 @@ def run(
                 files=tuple(files or ()),
                 since=since,
                 full=full,
+                unsafe=unsafe,
+                only=tuple(only or ()),
                 dry_run=dry_run,
                 show_prompt=show_prompt,
                 progress=progress,

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from edge_sync import api, engines
+from edge_sync.config import read_switch
 from edge_sync.engines import copilot_login
 from edge_sync.errors import EdgeError
 from edge_sync.github import commits, runner
 from edge_sync.github.checkout import Checkout
 from edge_sync.github.state import Plan, Verdict, Work
+from edge_sync.history.review_log import ReviewLog, write_log
 from edge_sync.report import markdown
 from edge_sync.report.annotations import annotation
 from edge_sync.report.generated import Edits, GenerateResult
@@ -22,11 +24,13 @@ from edge_sync.report.generated_text import change_lines, usage_line
 from edge_sync.report.results import SEVERITIES, CheckResult, Finding
 from edge_sync.report.text import check_summary, check_text, one_line
 from edge_sync.secrets.mask import Secrets
-from edge_sync.sync.review import review_digest
+from edge_sync.sync.agent.review import review_digest
 from edge_sync.workspace.app import App, open_app
 from edge_sync.workspace.state import digest
 
 ANNOTATIONS_SHOWN = 10  # of each kind, by GitHub
+# Part of a stored review's key. Change it only when earlier reviews must stop counting.
+_REVIEWS_SINCE = "0.1.0"
 
 _VARIABLES = {
     "anthropic-api-key": "ANTHROPIC_API_KEY",
@@ -46,6 +50,7 @@ def run() -> tuple[int, list[str]]:
     _set_environment()
     job = _Job(plan, files, Secrets(os.environ), verdict, stored=Work.load(state), work=Work())
     try:
+        job.unsafe = _is_on("unsafe")
         if not plan.skip:
             job.run()
     except EdgeError as error:
@@ -55,6 +60,14 @@ def run() -> tuple[int, list[str]]:
     report = {"findings": [], **job.work.report, "failure": verdict.failure or None}
     (state / "report.json").write_text(json.dumps(report, indent=2))
     return 0, []
+
+
+def _is_on(name: str) -> bool:
+    value = runner.take_input(name) or "false"
+    try:
+        return read_switch(value)
+    except ValueError:
+        raise EdgeError(f"the input `{name}` must be true or false, not {value!r}") from None
 
 
 def _set_environment() -> None:
@@ -73,14 +86,17 @@ class _Job:
     verdict: Verdict
     stored: Work
     work: Work
+    unsafe: bool = False
 
     def run(self) -> None:
         plan = self.plan
+        app = open_app(plan.folder, plan.base or None, files=self.files)
+        if plan.mode == "pr":
+            write_log(app, ReviewLog.from_json(self.stored.review_log))
         checked = self._check()
         self._show(checked, checked.findings)
         if plan.mode == "check":
             return
-        app = open_app(plan.folder, plan.base or None, files=self.files)
         engine = self._engine(app)
         if plan.mode == "patch":
             result = self._generate(engine)
@@ -89,8 +105,10 @@ class _Job:
             return
         self.work = self._propose(app, engine, checked)
         # The author's branch has its errors until ours is merged; the rest may be settled.
-        left = {(each["rule"], each["tool"]) for each in self.work.report["findings"]}
-        shown = [f for f in checked.findings if f.severity == "error" or (f.rule, f.tool) in left]
+        left = {_subject(each) for each in self.work.report["findings"]}
+        shown = [
+            f for f in checked.findings if f.severity == "error" or _subject(f.to_json()) in left
+        ]
         self._show(checked, shown)
 
     def _check(self) -> CheckResult:
@@ -106,16 +124,18 @@ class _Job:
         if named == engines.BUILTIN:
             return named
         env = app.settings.env
-        only_copilot = env.get("COPILOT_GITHUB_TOKEN") and not env.get("ANTHROPIC_API_KEY")
-        name = named or ("copilot" if only_copilot else engines.DEFAULT)
+        if self.plan.no_model:
+            return self._without_a_model("No model runs for this event")
+        # Any way to Claude comes first, so that a cloud's switch is never passed over.
+        has_token = env.get("COPILOT_GITHUB_TOKEN")
+        name = named or engines.DEFAULT
+        if not named and not engines.load(name).credentials(env) and has_token:
+            name = "copilot"
         # Copilot's own answer fails where its CLI is absent, which matters only with a login.
         credentials = copilot_login.source if name == "copilot" else engines.load(name).credentials
-        if self.plan.no_model:
-            reason = "No model runs for this event"
-        elif not credentials(env):
-            reason = "No engine has credentials"
-        else:
-            return name
+        return name if credentials(env) else self._without_a_model("No engine has credentials")
+
+    def _without_a_model(self, reason: str) -> str:
         self.verdict.notes.append(f"{reason}, so only repairs that need no model were made.")
         return engines.BUILTIN
 
@@ -126,6 +146,7 @@ class _Job:
             files=self.files,
             since=self.plan.merge_base or None,
             config_ref=self.plan.base or None,
+            unsafe=self.unsafe,
             dry_run=self.plan.mode == "pr",
             progress=lambda line: print(one_line(self.secrets.mask(line)), flush=True),
         )
@@ -135,25 +156,28 @@ class _Job:
 
     def _propose(self, app: App, engine: str, checked: CheckResult) -> Work:
         checkout, head = Checkout(self.plan.folder), self.plan.head
-        may_store = engine != engines.BUILTIN and not self.plan.read_only
-        key = self._key(app, engine, {}) if may_store else ""
+        key = self._key(app, engine, {})
         if key and (reused := self._reuse(checkout, key)):
             self.verdict.details.append("This code was reviewed in an earlier run; no model ran.")
             return reused
         result = self._generate(engine)
-        known = {(f.rule, f.tool) for f in checked.findings if f.severity != "error"}
-        work = _described(result, [f for f in result.findings if (f.rule, f.tool) not in known])
+        work = _described(result, _new_or_broken(checked, result))
         if result.edits and not self.plan.read_only:
             work.patch = commits.patch_of(checkout, head, result.edits)
             self.verdict.tree = commits.tree_with(checkout, head, work.patch) or ""
-        if key and result.usage and result.reviewed and not result.refusals:
+        if key and _is_whole_review(result):
             work.key, work.key_after = key, self._key(app, engine, result.edits)
-            self.verdict.is_worth_storing = True
+        work.review_log = dict(result.review_log)
+        self.verdict.is_worth_storing = bool(key and result.usage)
         return work
 
     def _key(self, app: App, engine: str, edits: Edits) -> str:
+        """Empty where no review is stored."""
+        if engine == engines.BUILTIN or self.plan.read_only:
+            return ""
         code = review_digest(app, self.plan.merge_base, edits)
-        return digest(code, engine, app.settings.model, version("edge-sync"), *app.settings.files)
+        options = [*app.settings.files, *(["--unsafe"] if self.unsafe else [])]
+        return digest(code, engine, app.settings.model, _REVIEWS_SINCE, *options)
 
     def _reuse(self, checkout: Checkout, key: str) -> Work | None:
         stored = replace(self.stored, report=self.stored.report | {"usage": None})
@@ -181,4 +205,20 @@ class _Job:
 
 def _described(result: GenerateResult, left: Sequence[Finding]) -> Work:
     remarks = markdown.remarks(result, left if result.edits and result.dry_run else ())
-    return Work(changes=markdown.changes(result), remarks=remarks, report=result.to_json())
+    changes, verdicts = markdown.changes(result), markdown.verdicts(result)
+    return Work(changes=changes, remarks=remarks, verdicts=verdicts, report=result.to_json())
+
+
+def _is_whole_review(result: GenerateResult) -> bool:
+    return bool(result.usage and result.reviewed and not result.refusals)
+
+
+def _new_or_broken(checked: CheckResult, result: GenerateResult) -> list[Finding]:
+    """The findings that remain, less the reviews and warnings that the head commit shows anyway."""
+    known = {(f.rule, f.tool) for f in checked.findings if f.severity != "error"}
+    return [f for f in result.findings if (f.rule, f.tool) not in known]
+
+
+def _subject(finding: Mapping[str, Any]) -> tuple[str, str]:
+    """What stays the same of a finding, in JSON, when a run's edits move its line."""
+    return finding["rule"], finding["tool"] or finding["message"]

@@ -135,7 +135,7 @@ class Proposal:
             f"Merge this to bring the WebMCP tools in step with #{self.plan.number}."
             " edge-mcp rewrites this branch after each push there, unless you have added to it."
         )
-        return markdown.page(opening, work.changes, work.remarks)
+        return markdown.page(opening, work.changes, work.verdicts, work.remarks)
 
 
 def needs(permission: str) -> str:

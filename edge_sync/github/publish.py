@@ -111,6 +111,7 @@ def _page(plan: Plan, work: Work, verdict: Verdict, url: str, details: str = "")
         f"{markdown.text(verdict.summary)}. {status}".rstrip() if verdict.summary else "",
         *map(markdown.text, plan.notes + verdict.notes),
         work.changes,
+        work.verdicts,
         work.remarks,
         details,
         verdict.findings,

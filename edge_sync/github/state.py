@@ -62,11 +62,13 @@ class Work(_Saved):
     """What `generate` made. A model's is also stored in the repository, for later runs."""
 
     format: int = 1
-    key: str = ""  # of what was reviewed
+    key: str = ""  # of what was reviewed; empty while a review is unanswered
     key_after: str = ""  # the same, once the patch is merged
     patch: str = ""
     changes: str = ""  # Markdown
     remarks: str = ""  # Markdown
+    verdicts: str = ""  # Markdown
+    review_log: dict[str, Any] = field(default_factory=dict)  # the answers, one by one
     report: dict[str, Any] = field(default_factory=dict)
 
 

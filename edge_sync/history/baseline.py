@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from edge_sync.errors import EdgeError
 from edge_sync.git import Repo, literal
-from edge_sync.history.review_log import standing_reviews
+from edge_sync.history.review_log import standing_runs
 from edge_sync.workspace.app import App
 
 
@@ -30,7 +30,7 @@ def is_cut_short(app: App, baseline: str | None) -> bool:
 
 
 def _last_reviewed(app: App, repo: Repo, head: str) -> str | None:
-    commits = filter(None, (review.commit for review in standing_reviews(app)))
+    commits = filter(None, (run.commit for run in standing_runs(app)))
     bases = (head if commit == head else repo.merge_base(commit, head) for commit in commits)
     return next(filter(None, bases), None)
 

@@ -1,56 +1,107 @@
-"""The record of the reviews that agents have finished here."""
+"""The stored record of agents' runs here, and of their answer to each review."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from edge_sync.errors import EdgeError
-from edge_sync.report.generated import Edits
+from edge_sync.report.generated import Edits, Judgement
 from edge_sync.workspace.app import App
 from edge_sync.workspace.state import digest, read_state, state_folder, write_state
 
 _FILE = "reviews.json"
-_KEPT = 10  # an older review counts again when a newer one is void
+_RUNS_KEPT = 10  # an older run counts again when a newer one is void
+_ANSWERS_KEPT = 1000
 
 
 @dataclass(frozen=True)
-class Review:
-    commit: str | None  # None for a review that does not move the baseline
-    seen: list[str]  # a digest for each thing that the agent was asked to judge
+class AgentRun:
+    commit: str | None  # the baseline from now on; None leaves it to the runs before
+    seen: list[str]  # a digest for each thing that an agent need not be shown again
     # For each file that the run edited, digests of what throwing the edit away would leave.
     discarded: dict[str, list[str]]
+    has_verdicts: bool = False  # in 0.1.0, a run answered all its reviews by finishing
 
     @classmethod
-    def of(cls, app: App, commit: str | None, seen: Collection[str], edits: Edits) -> Review:
+    def of(cls, app: App, commit: str | None, seen: Collection[str], edits: Edits) -> AgentRun:
         # `git restore` throws a run away and leaves its new files behind.
         telling = [path for path in edits if app.tree.read(path) is not None] or edits
         discarded = {}
         for path in telling:
             earlier = map(_content_digest, (app.tree.read(path), _committed(app, path)))
             discarded[path] = sorted({*earlier} - {_content_digest(edits[path])})
-        return cls(commit, sorted(seen), discarded)
+        return cls(commit, sorted(seen), discarded, has_verdicts=True)
 
 
-def standing_reviews(app: App) -> Iterator[Review]:
-    """Newest first, less those whose edits have been thrown away."""
-    for review in _stored(app):
-        files = review.discarded.items()
-        if not files or any(_content_digest(app.tree.read(p)) not in left for p, left in files):
-            yield review
+@dataclass(frozen=True)
+class Answer:
+    """A verdict on one tool and the changed code behind it."""
+
+    tool: str  # empty for a review of no tool
+    definition: str  # a digest of the tool's own code, as the verdict found or left it
+    code: list[str]  # a digest for each piece of app code that was judged
+    verdict: Judgement
+    reason: str
 
 
-def record_review(app: App, review: Review) -> None:
-    reviews = [asdict(each) for each in (review, *_stored(app))]
-    write_state(state_folder(app) / _FILE, {"reviews": reviews[:_KEPT]})
+@dataclass(frozen=True)
+class Waiting:
+    """A version of a tool that has an open review, however lately the tool was edited."""
+
+    tool: str
+    definition: str
+    since: str  # the commit that the app is compared with
 
 
-def _stored(app: App) -> list[Review]:
+@dataclass(frozen=True)
+class ReviewLog:
+    runs: list[AgentRun] = field(default_factory=list)  # newest first
+    answers: list[Answer] = field(default_factory=list)  # newest first
+    waiting: list[Waiting] = field(default_factory=list)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "reviews": [asdict(run) for run in self.runs[:_RUNS_KEPT]],
+            "answers": [asdict(answer) for answer in self.answers[:_ANSWERS_KEPT]],
+            "waiting": [asdict(each) for each in self.waiting[-_ANSWERS_KEPT:]],
+        }
+
+    @classmethod
+    def from_json(cls, state: Mapping[str, Any]) -> ReviewLog:
+        try:
+            return cls(
+                [_run(each) for each in state.get("reviews", [])],
+                [Answer(**each) for each in state.get("answers", [])],
+                [Waiting(**each) for each in state.get("waiting", [])],
+            )
+        except (KeyError, TypeError, ValueError):
+            return cls()  # the worst that follows is that code is reviewed again
+
+
+def _run(stored: dict[str, Any]) -> AgentRun:
+    discarded = dict(stored["discarded"])
+    return AgentRun(stored["commit"], stored["seen"], discarded, stored.get("has_verdicts", False))
+
+
+def read_log(app: App) -> ReviewLog:
     try:
-        state = read_state(state_folder(app) / _FILE) or {"reviews": []}
-        return [Review(r["commit"], r["seen"], dict(r["discarded"])) for r in state["reviews"]]
-    except (EdgeError, KeyError, TypeError, ValueError):
-        return []  # the worst that follows is that code is reviewed again
+        return ReviewLog.from_json(read_state(state_folder(app) / _FILE) or {})
+    except EdgeError:
+        return ReviewLog()
+
+
+def write_log(app: App, log: ReviewLog) -> None:
+    write_state(state_folder(app) / _FILE, log.to_json())
+
+
+def standing_runs(app: App) -> Iterator[AgentRun]:
+    """Newest first, less those whose edits have been thrown away."""
+    for run in read_log(app).runs:
+        files = run.discarded.items()
+        if not files or any(_content_digest(app.tree.read(p)) not in left for p, left in files):
+            yield run
 
 
 def _committed(app: App, path: str) -> bytes | None:

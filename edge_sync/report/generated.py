@@ -45,6 +45,28 @@ class FileChange:
 
 
 @dataclass(frozen=True)
+class Verdict:
+    """An agent's answer to a review."""
+
+    tool: str | None
+    cause: str
+    verdict: Judgement
+    reason: str
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A repair that was not applied, because it needs someone's yes."""
+
+    tool: str | None  # None where it is for several tools, or for none
+    rule: str
+    file: str
+    reason: str
+    diff: str  # on top of the run's edits
+    command: str  # applies it, when run in the app's folder
+
+
+@dataclass(frozen=True)
 class Usage:
     input_tokens: int
     output_tokens: int
@@ -62,7 +84,7 @@ class GenerateResult:
     edits: Edits = field(default_factory=dict, repr=False)  # written, unless `dry_run`
     diff: str = ""  # of `edits`, with paths from the repository's top, as `git apply` takes it
     dry_run: bool = False
-    reviewed: bool = False  # an agent has reviewed this code, in this run or an earlier one
+    reviewed: bool = False  # an agent has answered every review, in this run or an earlier one
     usage: Usage | None = None  # None where no model ran
     flags: tuple[str, ...] = ()  # what the agent leaves to a person, such as live-state resources
     dropped: tuple[str, ...] = ()  # files that the engine edited and may not
@@ -72,6 +94,10 @@ class GenerateResult:
     prompt: str | None = None  # only with `show_prompt`
     seconds: float = 0.0
     notices: tuple[str, ...] = ()
+    verdicts: tuple[Verdict, ...] = ()
+    suggestions: tuple[Suggestion, ...] = ()
+    # The answers so far, as they are stored, for a caller whose checkout does not last.
+    review_log: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
     @property
     def exit_code(self) -> int:
@@ -84,6 +110,8 @@ class GenerateResult:
             "engine": self.engine,
             "changes": [change.to_json() for change in self.changes],
             "findings": [finding.to_json() for finding in self.findings],
+            "verdicts": [asdict(verdict) for verdict in self.verdicts],
+            "suggestions": [asdict(suggestion) for suggestion in self.suggestions],
             "usage": self.usage and asdict(self.usage),
             "files": [each.to_json() for each in self.files],
             "diff": self.diff,

@@ -5,7 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from edge_sync.report.generated import FileChange, GenerateResult, ToolChange, UndoResult
+from edge_sync.report.generated import (
+    FileChange,
+    GenerateResult,
+    Suggestion,
+    ToolChange,
+    UndoResult,
+    Verdict,
+)
 from edge_sync.report.text import count, findings_text, one_line, some, tally
 
 MARKS = {"added": "+", "changed": "~", "removed": "-"}
@@ -35,11 +42,13 @@ def generate_text(result: GenerateResult) -> str:
     parts = [
         f"{_inert(result.diff)}\n\n" if result.dry_run and result.diff else "",
         _section(title, change_lines(result)),
+        _section("The agent's verdicts:", map(_verdict_line, result.verdicts)),
         _section("Dropped, because these are not tool files:", result.dropped),
         _section("Refused by the gate:", [*result.refusals, *kept]),
         _section("Flagged by the agent for you:", result.flags),
         _section("Left for you to do:", filter(None, [result.next_step])),
         findings_text(result.findings),
+        *map(_suggestion, result.suggestions),
     ]
     return "".join(parts) + _summary(result)
 
@@ -52,6 +61,8 @@ def _summary(result: GenerateResult) -> str:
     files = count(len(result.files), "file")
     done = f"{files} {'would change' if result.dry_run else 'changed'}"
     line = f"{done if result.files else 'Nothing changed'}; {tally(result.findings)} left"
+    if result.suggestions:
+        line += f"; {count(len(result.suggestions), 'suggestion')} not applied"
     line += f" ({usage_line(result)})"
     if result.files and not result.dry_run:
         line += "\nReview and commit when ready; `edge-mcp undo` takes it back."
@@ -66,6 +77,15 @@ def _tool_line(change: ToolChange) -> str:
     if places:
         line += f" — {some(places, 3)}"
     return f"{line} (the agent says: {change.agent_says})" if change.agent_says else line
+
+
+def _verdict_line(verdict: Verdict) -> str:
+    return f"{verdict.verdict}: {verdict.tool or 'no tool'}: {verdict.reason}"
+
+
+def _suggestion(one: Suggestion) -> str:
+    title = one_line(f"suggestion[{one.rule}] {one.tool or one.file}: {one.reason}")
+    return f"{title}\n{_inert(one.diff)}\nTo apply it: {one_line(one.command)}\n\n"
 
 
 def _file_line(change: FileChange) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from edge_sync.report.generated import FileChange, GenerateResult, ToolChange
+from edge_sync.report.generated import FileChange, GenerateResult, Suggestion, ToolChange, Verdict
 from edge_sync.report.results import Finding
 from edge_sync.report.text import one_line, some
 
@@ -55,8 +55,13 @@ def remarks(result: GenerateResult, left: Sequence[Finding]) -> str:
         bullets("Flagged by the agent", result.flags),
         bullets("Left for you to do", filter(None, [result.next_step])),
         findings(left, "Findings that remain with these changes"),
+        *map(_suggestion, result.suggestions),
     )
     return page(*sections).strip()
+
+
+def verdicts(result: GenerateResult) -> str:
+    return _section("The agent's verdicts", map(_verdict, result.verdicts))
 
 
 def findings(found: Iterable[Finding], title: str = "Findings") -> str:
@@ -66,10 +71,8 @@ def findings(found: Iterable[Finding], title: str = "Findings") -> str:
 def patch(diff: str) -> str:
     if not diff:
         return ""
-    fence = _longer_than_any_run(diff, 3)
-    ending = "" if diff.endswith("\n") else "\n"
     title = "### Patch\n\nApply it with `git apply`, from the repository's top."
-    return f"{title}\n\n{fence}diff\n{diff}{ending}{fence}"
+    return f"{title}\n\n{_diff_block(diff)}"
 
 
 def fit(markdown: str, limit: int) -> str:
@@ -82,6 +85,27 @@ def fit(markdown: str, limit: int) -> str:
     kept = content[:room].rpartition(b"\n")[0].decode()
     fences = _FENCE.findall(kept)
     return kept + (f"\n{fences[-1]}" if len(fences) % 2 else "") + _CUT
+
+
+def _diff_block(diff: str) -> str:
+    fence = _longer_than_any_run(diff, 3)
+    ending = "" if diff.endswith("\n") else "\n"
+    return f"{fence}diff\n{diff}{ending}{fence}"
+
+
+def _verdict(verdict: Verdict) -> str:
+    subject = code(verdict.tool) if verdict.tool else "no tool"
+    return f"**{verdict.verdict}** {subject}: {text(verdict.reason)}"
+
+
+def _suggestion(one: Suggestion) -> str:
+    blocks = (
+        f"### Suggestion for {code(one.tool or one.file)}",
+        f"{code(one.rule)}: {text(one.reason)}",
+        _diff_block(one.diff),
+        f"To apply it, run this in the app's folder: {code(one.command)}",
+    )
+    return page(*blocks).strip()
 
 
 def _plain(words: str) -> str:

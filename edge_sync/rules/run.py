@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from edge_sync.config import CONFIG_FILE, nearest
 from edge_sync.errors import EdgeError
+from edge_sync.history.answers import Answers
 from edge_sync.history.baseline import find_baseline, is_cut_short
 from edge_sync.history.timeline import History
 from edge_sync.report.results import SEVERITIES, Finding
@@ -46,7 +47,8 @@ class Analysis:
         carried = carried_reviews(self.diagnoses, repaired, index) if repaired else []
         history = History(index, self.baseline, self.facts.history)
         settled, kept = standing_reviews(self.diagnoses, self.index, index)
-        return Analysis(Facts(index, history, settled), self._since, carried + kept)
+        facts = Facts(index, history, self.facts.answers, settled)
+        return Analysis(facts, self._since, carried + kept)
 
     def with_diagnoses(self, diagnoses: list[Diagnosis]) -> Analysis:
         """For when the repairs have been tried, and it is known which can still be offered."""
@@ -67,6 +69,8 @@ class Analysis:
         project = self.index.project
         for one in diagnoses:
             if one.finding.rule in self.app.settings.ignore or is_ignored(one, project.files):
+                continue
+            if self.facts.answers.close(one.finding, one.tool, self.index):
                 continue
             yield one if one.remedy and self._may_edit(one) else one._replace(remedy=None)
 
@@ -135,4 +139,5 @@ def analyse(app: App, files: Files, since: str | None = None) -> Analysis:
             )
     index = index_tools(app, files)
     baseline = find_baseline(app, since, index.layout.paths)
-    return Analysis(Facts(index, History(index, baseline)), since)
+    answers = Answers(app, baseline if since else None)
+    return Analysis(Facts(index, History(index, baseline), answers), since)

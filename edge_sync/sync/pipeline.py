@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from posixpath import dirname
@@ -10,19 +10,20 @@ from time import monotonic
 
 from edge_sync import engines
 from edge_sync.errors import EdgeError
-from edge_sync.history.review_log import record_review
+from edge_sync.history.review_log import ReviewLog, write_log
 from edge_sync.repair.run import repair
-from edge_sync.report.generated import GenerateResult
+from edge_sync.report.generated import Edits, GenerateResult
 from edge_sync.report.text import some
 from edge_sync.rules.run import Analysis, analyse
-from edge_sync.sync import apply, gate, review
+from edge_sync.sync import apply, gate
+from edge_sync.sync.agent import record, review
+from edge_sync.sync.agent.scope import Scope
 from edge_sync.sync.patches import save_patch
 from edge_sync.sync.run import Run, report
 from edge_sync.sync.signals import uninterrupted
 from edge_sync.workspace.app import App
 
 FIRST_FOLDER = "src/edge-mcp/tools"
-_REVIEWED = "an agent has already reviewed this code"
 
 
 def generate(
@@ -30,6 +31,8 @@ def generate(
     *,
     since: str | None = None,
     full: bool = False,
+    unsafe: bool = False,
+    only: Sequence[str] = (),
     dry_run: bool = False,
     show_prompt: bool = False,
     progress: Callable[[str], None] | None = None,
@@ -39,14 +42,19 @@ def generate(
     writes = not (dry_run or show_prompt)
     with _turn(app, engine, writes) as recovered:
         found = _analyse(app, since, engine)
-        run = Run.begin(engine, found, full).noting(*recovered)
-        run = _repair(run)
+        scope = Scope(tuple(only))
+        scope.require_known(found.index)
+        run = Run.begin(engine, found, full, scope).noting(*recovered)
+        run = _repair(run, unsafe)
         if show_prompt:
-            return _preview(run)
+            return _preview(run, since)
         run = _consult(run, progress or (lambda step: None))
-        result = report(run)
+        result = report(run, since)
+        log = _log_after(run) if run.work else None
         if writes:
-            result = _finish(run, result)
+            result = _finish(run, result, log)
+    if log:
+        result = replace(result, review_log=replace(log, runs=[]).to_json())
     return replace(result, dry_run=dry_run, seconds=monotonic() - started)
 
 
@@ -101,60 +109,85 @@ def _require_named_files(found: Analysis) -> None:
         )
 
 
-def _repair(run: Run) -> Run:
-    repaired = repair(run.found)
-    if refusals := gate.judge(run.found, repaired.edits, repaired.analysis).reasons:
-        return replace(run, refused_repairs=refusals)
-    return replace(run, repaired=repaired)
+def _repair(run: Run, unsafe: bool) -> Run:
+    repaired = repair(run.found, unsafe, run.scope.names)
+    ruling = gate.judge(run.found, repaired.edits, repaired.analysis, types=unsafe)
+    if not ruling.refusals:
+        return replace(run.noting(*ruling.notices), repaired=repaired)
+    # A guess that is refused does not take the safe repairs with it.
+    return replace(_repair(run, False) if unsafe else run, refused_repairs=ruling.reasons)
 
 
-def _preview(run: Run) -> GenerateResult:
-    from edge_sync.sync.prompt import compose
+def _preview(run: Run, since: str | None) -> GenerateResult:
+    from edge_sync.sync.agent.prompt import compose
 
-    prompt = compose(run.repaired, run.errand)
-    idle = (
-        "the builtin engine has no agent" if run.engine == engines.BUILTIN else _reason_to_idle(run)
-    )
-    notices = (*prompt.notices, *([f"a run would send nothing: {idle}"] if idle else []))
-    return replace(report(run.noting(*notices)), prompt=prompt.text, dry_run=True)
+    prompt = compose(run.repaired, run.errand, run.scope)
+    run = _recall(run).noting(*prompt.notices)
+    if idle := _reason_to_idle(run):
+        run = run.noting(f"a run would send nothing: {idle}")
+    return replace(report(run, since), prompt=prompt.text, dry_run=True)
 
 
 def _consult(run: Run, progress: Callable[[str], None]) -> Run:
     if run.engine == engines.BUILTIN:
         return run
+    run = _recall(run)
     if idle := _reason_to_idle(run):
-        return replace(run.noting(f"no model ran: {idle}"), was_reviewed=idle == _REVIEWED)
-    from edge_sync.sync.agent import consult
-    from edge_sync.sync.prompt import compose
+        return run.noting(f"no model ran: {idle}")
+    from edge_sync.sync.agent.consult import Unfinished, consult
+    from edge_sync.sync.agent.prompt import compose
 
     progress("reading the skills")
-    prompt = compose(run.repaired, run.errand)
-    work = consult(run.engine, run.repaired.analysis, prompt, progress)
+    prompt = compose(run.repaired, run.errand, run.scope)
+    try:
+        work = consult(run.engine, run.repaired.analysis, run.scope, prompt, progress)
+    except Unfinished as failure:
+        paid_for = failure.edits and {**run.repaired.edits, **failure.edits}
+        raise engines.EngineError(f"{failure}{_saved(run, paid_for)}") from None
     return replace(run.noting(*prompt.notices), work=work)
 
 
+def _recall(run: Run) -> Run:
+    return replace(run, earlier=review.earlier_run(run.repaired.analysis, run.errand, run.scope))
+
+
 def _reason_to_idle(run: Run) -> str | None:
-    given = run.repaired.analysis
-    if review.was_reviewed(given, run.errand):
-        return _REVIEWED
-    if run.errand == "drift" and not review.has_drift(given):
-        return "no app code has changed since the baseline; --full audits the whole app"
-    return None
+    if run.engine == engines.BUILTIN:
+        return "the builtin engine has no agent"
+    if run.earlier:
+        return "an agent has already reviewed this code"
+    if run.errand != "drift" or review.has_drift(run.repaired.analysis, run.scope):
+        return None
+    if run.scope.names:
+        return f"nothing is left to judge for {some(run.scope.names)}"
+    return "no app code has changed since the baseline; --full audits the whole app"
 
 
-def _finish(run: Run, result: GenerateResult) -> GenerateResult:
-    app, given = run.found.app, run.repaired.analysis
+def _finish(run: Run, result: GenerateResult, log: ReviewLog | None) -> GenerateResult:
+    app = run.found.app
     if run.work and not run.accepted:
-        result = replace(result, patch=save_patch(given, run.work.edits))
-    reviewed = review.finished(given, run.analysis, run.errand, run.edits) if run.accepted else None
+        result = replace(result, patch=save_patch(run.repaired.analysis, run.work.edits))
     with uninterrupted():
         try:
             apply.apply(app, run.edits)
         except EdgeError as error:
-            patch = run.accepted and save_patch(run.found, run.edits)
-            kept = f"; the agent's work is saved in {patch}" if patch else ""
-            raise EdgeError(f"{error}{kept}") from None
-        if reviewed:
+            raise EdgeError(f"{error}{_saved(run, run.edits if run.accepted else {})}") from None
+        if log:
             with suppress(OSError):  # the edits are in, and the worst is a second review
-                record_review(app, reviewed)
+                write_log(app, log)
     return result
+
+
+def _log_after(run: Run) -> ReviewLog:
+    given, final = run.repaired.analysis, run.analysis
+    log = record.with_results(run.found, given, final, run.results, review.sees_all(given))
+    if not run.accepted:  # its verdicts on the tools that it left alone still count
+        return log
+    this = review.finished(given, final, run.errand, run.scope, run.edits, run.results)
+    return replace(log, runs=[this, *log.runs])
+
+
+def _saved(run: Run, edits: Edits) -> str:
+    """Keep work that cannot be applied. Returns the end of the message that says so."""
+    patch = edits and save_patch(run.found, edits)
+    return f"; the agent's work is saved in {patch}" if patch else ""

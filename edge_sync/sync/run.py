@@ -4,39 +4,45 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from edge_sync import engines
+from edge_sync.history.review_log import AgentRun
 from edge_sync.repair.run import Repaired
-from edge_sync.report.generated import Edits, GenerateResult, Usage
+from edge_sync.report.generated import Edits, GenerateResult, Suggestion, Usage, Verdict
 from edge_sync.report.results import SEVERITIES, Finding
 from edge_sync.report.text import count, some
 from edge_sync.rules.run import Analysis
 from edge_sync.secrets.mask import Secrets
+from edge_sync.sync import suggestions
+from edge_sync.sync.agent import verdicts
+from edge_sync.sync.agent.review import Errand, is_first_run, named_files
+from edge_sync.sync.agent.scope import Scope
 from edge_sync.sync.changes import describe
-from edge_sync.sync.review import Errand, is_first_run
 
 if TYPE_CHECKING:
-    from edge_sync.sync.agent import Work
+    from edge_sync.sync.agent.consult import Work
 
 
 @dataclass(frozen=True)
 class Run:
     engine: str
     errand: Errand
+    scope: Scope
     found: Analysis  # of the working tree
     repaired: Repaired
     notices: tuple[str, ...] = ()
     refused_repairs: tuple[str, ...] = ()
     work: Work | None = None  # the agent's, on top of the repairs
-    was_reviewed: bool = False  # by an earlier run
+    earlier: AgentRun | None = None  # the run that has already judged all this
 
     @classmethod
-    def begin(cls, engine: str, found: Analysis, full: bool) -> Run:
+    def begin(cls, engine: str, found: Analysis, full: bool, scope: Scope) -> Run:
         # With no history, nothing tells an agent which code is new.
         full = full or (found.baseline is None and engine != engines.BUILTIN)
         errand: Errand = "first" if is_first_run(found) else "full" if full else "drift"
-        return cls(engine, errand, found, Repaired({}, (), found))
+        return cls(engine, errand, scope, found, Repaired({}, (), found))
 
     def noting(self, *notices: str) -> Run:
         return replace(self, notices=self.notices + notices)
@@ -55,14 +61,28 @@ class Run:
         """Of the working tree with `edits` on top."""
         return self.accepted.ruling.analysis if self.accepted else self.repaired.analysis
 
+    @cached_property
+    def results(self) -> list[verdicts.Result]:
+        """What became of each review, if an agent ran."""
+        if not self.work:
+            return []
+        return verdicts.results(self.repaired.analysis, self.analysis, self.work.answers)
 
-def report(run: Run) -> GenerateResult:
+    @property
+    def unanswered(self) -> int:
+        asked = (each for each in self.results if self.scope.covers(each.review.finding))
+        return sum(each.answer is None for each in asked)
+
+
+def report(run: Run, since: str | None) -> GenerateResult:
     says = run.accepted.outcome.summary.reasons if run.accepted else {}
     result = replace(
         describe(run.found, run.analysis, run.edits, run.repaired, says),
         engine=run.engine,
         findings=_remaining(run),
-        reviewed=bool(run.accepted or run.was_reviewed),
+        reviewed=bool(run.accepted or run.earlier) and not run.unanswered,
+        verdicts=_verdicts(run),
+        suggestions=_suggestions(run, since),
         refusals=run.refused_repairs,
         next_step=_next_step(run),
         notices=tuple(dict.fromkeys(_notices(run))),
@@ -80,16 +100,31 @@ def report(run: Run) -> GenerateResult:
 
 
 def _remaining(run: Run) -> tuple[Finding, ...]:
-    """A `review` is settled once an agent has judged it; an `error` only once it is fixed."""
-    judged = run.repaired.analysis.findings if run.accepted or run.was_reviewed else ()
-    settled = {_subject(finding) for finding in judged if finding.severity == "review"}
-    left = [finding for finding in run.analysis.findings if _subject(finding) not in settled]
+    left = verdicts.remaining(run.analysis, run.results)
+    if run.earlier and not run.earlier.has_verdicts:
+        left = [finding for finding in left if finding.severity != "review"]
     left += run.accepted.ruling.findings if run.accepted else ()
     return tuple(sorted(left, key=lambda finding: SEVERITIES.index(finding.severity)))
 
 
-def _subject(finding: Finding) -> tuple[str | None, ...]:
-    return finding.severity, finding.rule, finding.tool, finding.file
+def _verdicts(run: Run) -> tuple[Verdict, ...]:
+    if not run.work:
+        return tuple(verdicts.earlier_verdicts(run.analysis))
+    return tuple(each.verdict for each in run.results if each.verdict)
+
+
+def _suggestions(run: Run, since: str | None) -> tuple[Suggestion, ...]:
+    """Less those that the agent's work has settled, or would no longer fit."""
+    edited = run.accepted.edits.keys() if run.accepted else set()
+    left = {(finding.rule, finding.file) for finding in _remaining(run)}
+    standing = tuple(
+        one
+        for one in run.repaired.suggestions
+        if (one.rule, one.file) in left and edited.isdisjoint(one.edits)
+    )
+    options = [f"--file={path}" for path in named_files(run.found.app)]
+    options += [f"--since={since}"] if since else []
+    return tuple(suggestions.shown(replace(run.repaired, suggestions=standing), options))
 
 
 def _next_step(run: Run) -> str | None:
@@ -111,12 +146,19 @@ def _notices(run: Run) -> Iterator[str]:
     if run.work:
         yield from run.work.notices
         yield from (f"the agent was not allowed to {act}" for act in run.work.outcome.denials)
-    if run.engine == engines.BUILTIN and not settings.engine:
+    if run.unanswered:
+        yield f"{count(run.unanswered, 'review')} left open with no answer; the next run asks again"
+    if run.engine == engines.BUILTIN:
+        yield from _without_an_agent(run)
+
+
+def _without_an_agent(run: Run) -> Iterator[str]:
+    if not run.found.app.settings.engine:
         left = sum(finding.severity != "warning" for finding in run.analysis.findings)
         yield (
             "there are no credentials, so no agent ran, only the repairs that need no model"
             f" ({count(left, 'finding')} left); to turn an agent on,"
             f" {engines.load(engines.DEFAULT).SETUP}"
         )
-    elif run.engine == engines.BUILTIN and run.errand == "full":
+    elif run.errand == "full":
         yield "--full asks for an agent's audit, and the builtin engine has no agent"

@@ -2,7 +2,7 @@ import pytest
 
 from edge_sync.errors import EdgeError
 from edge_sync.history.baseline import find_baseline, is_cut_short
-from edge_sync.history.review_log import Review, record_review
+from edge_sync.history.review_log import AgentRun, ReviewLog, read_log, write_log
 from edge_sync.workspace.app import open_app
 from edge_sync.workspace.state import state_folder
 from tests.scratch import Scratch
@@ -21,7 +21,8 @@ def baseline(scratch, since=None, folder="."):
 
 def review(scratch, edits=None):
     app = open_app(scratch.root)
-    record_review(app, Review.of(app, app.repo.head, [], edits or {}))
+    run = AgentRun.of(app, app.repo.head, [], edits or {})
+    write_log(app, ReviewLog([run, *read_log(app).runs]))
     scratch.write(edits or {})
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from edge_sync import check, generate, undo
-from edge_sync.sync.review import review_digest
+from edge_sync.sync.agent.review import review_digest
 from edge_sync.workspace.app import open_app
 from tests.model_server import edit
 from tests.sync.samples import CART_ADD, CHECKOUT, rename_add_line

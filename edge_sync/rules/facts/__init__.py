@@ -8,6 +8,7 @@ from functools import cached_property, wraps
 from typing import Any, TypeVar
 
 from edge_sync.config import Settings
+from edge_sync.history.answers import Answers
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
 from edge_sync.syntax.module import Module
@@ -22,6 +23,7 @@ _T = TypeVar("_T")
 class Facts:
     index: ToolIndex
     history: History
+    answers: Answers
     reviewed: Collection[Tool] = ()  # those whose reviews an earlier analysis supplies
     _known: dict[object, Any] = field(default_factory=dict)
 
@@ -33,12 +35,17 @@ class Facts:
     def settings(self) -> Settings:
         return self.index.app.settings
 
+    def compared_with(self, tool: Tool) -> Snapshot | None:
+        """The app as the tool last saw it. An agent's edit that left a review open is no look."""
+        commit = self.answers.waiting_since(tool, self.index)
+        return self.history.snapshot(commit) if commit else self.history.since_change_of(tool)
+
     @cached_property
     def tools_with_news(self) -> list[tuple[Tool, Snapshot]]:
         """The tools since whose last change, and the baseline, some of the app has changed."""
         found = []
         for tool in self.index.tools:
-            snapshot = self.history.since_change_of(tool)
+            snapshot = self.compared_with(tool)
             if snapshot and snapshot.changed:
                 found.append((tool, snapshot))
         return found

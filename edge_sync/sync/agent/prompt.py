@@ -12,8 +12,9 @@ from edge_sync.repair.run import Repaired
 from edge_sync.rules.run import Analysis
 from edge_sync.secrets.mask import MASK, Secrets
 from edge_sync.skills.methodology import load_methodology
-from edge_sync.sync.brief import brief
-from edge_sync.sync.review import Errand
+from edge_sync.sync.agent.brief import brief
+from edge_sync.sync.agent.review import Errand
+from edge_sync.sync.agent.scope import Scope
 
 _WHOLE_BRIEF = ".edge-mcp/brief.md"
 
@@ -34,7 +35,7 @@ class Prompt:
         return _fill("refused", brief=self.user, data=_as_data(listed))
 
 
-def compose(repaired: Repaired, errand: Errand) -> Prompt:
+def compose(repaired: Repaired, errand: Errand, scope: Scope) -> Prompt:
     analysis: Analysis = repaired.analysis
     app = analysis.app
     method = load_methodology(app.settings, app.root)
@@ -48,11 +49,12 @@ def compose(repaired: Repaired, errand: Errand) -> Prompt:
     )
     inlined = () if errand == "drift" else method.references
     secrets = Secrets(app.settings.env)
-    short, whole = brief(analysis, repaired.repairs, secrets)
+    short, whole = brief(repaired, scope, secrets)
     user = _fill(
         "brief",
         skills="".join(f'<skill name="{s.name}">\n{s.text.strip()}\n</skill>\n\n' for s in inlined),
         task=_fill(errand),
+        only=_fill("only") if scope.names else "",
         whole=_WHOLE_BRIEF,
         data=_as_data(short),
     )

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import unified_diff
 from itertools import islice
 from typing import NamedTuple
 
 from edge_sync.history.changed_symbols import Change
-from edge_sync.repair.run import Repair
+from edge_sync.repair.run import Repaired
 from edge_sync.report.results import SEVERITIES, Finding
-from edge_sync.report.text import finding_text, some
+from edge_sync.report.text import finding_text, one_line, some
 from edge_sync.rules.run import Analysis
 from edge_sync.secrets.files import private_files
 from edge_sync.secrets.mask import Secrets
+from edge_sync.sync import suggestions
+from edge_sync.sync.agent.scope import Scope
+from edge_sync.sync.agent.verdicts import open_reviews
 from edge_sync.workspace.file_kinds import SCRIPTS
 
 # In characters. What one section leaves unspent goes to those after it.
@@ -31,10 +34,10 @@ class _Entry(NamedTuple):
     name: str = ""
 
 
-def brief(analysis: Analysis, repairs: Sequence[Repair], secrets: Secrets) -> tuple[str, str]:
+def brief(repaired: Repaired, scope: Scope, secrets: Secrets) -> tuple[str, str]:
     """The brief within its budget, and a longer one for the agent to open."""
     short, long, unspent = [], [], 0
-    for title, budget, found in _sections(analysis, repairs, secrets):
+    for title, budget, found in _sections(repaired, scope, secrets):
         # Masked before it is cut, because half of a secret is not recognised.
         entries = [e._replace(text=secrets.mask(e.text)) if e.text else e for e in found]
         text, unspent = _fit(entries, budget + unspent, _LONGEST_ENTRY, _NAMES_BUDGET)
@@ -45,21 +48,28 @@ def brief(analysis: Analysis, repairs: Sequence[Repair], secrets: Secrets) -> tu
 
 
 def _sections(
-    analysis: Analysis, repairs: Sequence[Repair], secrets: Secrets
+    repaired: Repaired, scope: Scope, secrets: Secrets
 ) -> list[tuple[str, int, Iterable[_Entry]]]:
-    findings = [finding for finding in analysis.findings if finding.severity != "warning"]
-    changes = _by_relevance(analysis, findings)
-    reached, unreached = _diffs(changes, secrets)
+    analysis = repaired.analysis
+    findings = scope.findings(analysis)
+    changes = _within(scope, analysis, _by_relevance(analysis, findings))
+    reached, untied = _diffs(changes, secrets)
     concerned, others = _tools(analysis, findings, changes)
+    named = [_Entry(tool.label) for tool in scope.tools(analysis)] if scope.names else []
+    repairs = (_Entry(f"{r.file}: {r.reason}", r.file) for r in repaired.repairs)
     return [
         ("Tool files, which you may edit", 1000, map(_Entry, _writable(analysis))),
         ("Withheld (globs on file:symbol)", 500, map(_Entry, analysis.app.settings.withhold)),
-        ("Repairs already made", 1000, (_Entry(f"{r.file}: {r.reason}", r.file) for r in repairs)),
+        ("Repairs already made", 1000, repairs),
         ("Open findings", 2500, (_Entry(finding_text(f), f.file, f.tool or "") for f in findings)),
         ("Changed code that tools reach", 5000, reached),
-        ("Changed code tied to no tool", 3000, unreached),
+        ("Changed code tied to no tool", 3000, untied),
         ("Tools concerned", 3000, concerned),
         ("Other tools", 0, others),
+        ("Tools that you may change", 1000, named),
+        ("Guesses, not applied", 3000, _guesses(repaired)),
+        # Each needs its id to be answered, so these get the most room.
+        ("Reviews to answer", 20_000, _reviews(analysis, scope)),
     ]
 
 
@@ -72,31 +82,52 @@ def _writable(analysis: Analysis) -> list[str]:
     ]
 
 
-def _diffs(changes: Sequence[Change], secrets: Secrets) -> tuple[list[_Entry], list[_Entry]]:
-    """Of the code that tools reach, and of the rest."""
-    reached: list[_Entry] = []
-    unreached: list[_Entry] = []
-    for number, change in enumerate(changes):
-        by_name = _Entry("", change.file, change.symbol)
-        entry = _change(change, secrets) if number < _MOST_DIFFS else by_name
-        (reached if change.tools else unreached).append(entry)
-    return reached, unreached
+def _reviews(analysis: Analysis, scope: Scope) -> Iterator[_Entry]:
+    for review in open_reviews(analysis):
+        finding, name = review.finding, review.question.id
+        if scope.covers(finding):
+            line = f"review {name} of {finding.tool or finding.file}: {finding.message}"
+            yield _Entry(one_line(line), finding.file, name)
+
+
+def _guesses(repaired: Repaired) -> Iterator[_Entry]:
+    for one in suggestions.shown(repaired):
+        yield _Entry(f"### {one.tool or one.file}: {one.reason}\n{one.diff}", one.file, one.rule)
 
 
 def _tools(
     analysis: Analysis, findings: Sequence[Finding], changes: Sequence[Change]
 ) -> tuple[list[_Entry], list[_Entry]]:
-    """Those that the findings and changes concern, in their order, and the rest."""
+    """Those that the findings and changes concern, in full and in their order; and the others."""
     labels = [*(f.tool for f in findings), *(label for c in changes for label in c.tools)]
     order = {label: place for place, label in enumerate(dict.fromkeys(labels))}
     concerned, others = [], []
-    for tool in sorted(analysis.index.tools, key=lambda one: order.get(one.label, len(order))):
+    for tool in sorted(analysis.index.tools, key=lambda tool: order.get(tool.label, 0)):
         if tool.label in order:
             text = f"### {tool.label}, {tool.file}:{tool.info.line}\n{tool.text}"
             concerned.append(_Entry(text, tool.file, tool.label))
         else:
             others.append(_Entry(f"{tool.label} ({tool.info.level})", tool.file, tool.label))
     return concerned, others
+
+
+def _diffs(changes: Sequence[Change], secrets: Secrets) -> tuple[list[_Entry], list[_Entry]]:
+    """Those that tools reach, and the others."""
+    reached: list[_Entry] = []
+    untied: list[_Entry] = []
+    for position, change in enumerate(changes):
+        by_name = _Entry("", change.file, change.symbol)
+        entry = _change(change, secrets) if position < _MOST_DIFFS else by_name
+        (reached if change.tools else untied).append(entry)
+    return reached, untied
+
+
+def _within(scope: Scope, analysis: Analysis, changes: list[Change]) -> list[Change]:
+    if not scope.names:
+        return changes
+    labels = {tool.label for tool in scope.tools(analysis)}
+    cited = {place.file for finding in scope.findings(analysis) for place in finding.evidence}
+    return [c for c in changes if labels.intersection(c.tools) or (c.file in cited and not c.tools)]
 
 
 def _by_relevance(analysis: Analysis, findings: Sequence[Finding]) -> list[Change]:

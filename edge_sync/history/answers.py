@@ -1,0 +1,120 @@
+"""Which reviews have been answered, and which tools still wait for an answer.
+
+An answer is about one version of a tool and the changed code that was judged, and lapses when
+either changes. Comments, formatting and line numbers are no part of it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from edge_sync.history.review_log import Answer, read_log
+from edge_sync.report.results import Finding, Place
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.definitions import title
+from edge_sync.syntax.module import Module
+from edge_sync.syntax.tokens import fingerprint
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.index import ToolIndex
+from edge_sync.workspace.app import App
+from edge_sync.workspace.state import digest
+
+
+@dataclass(frozen=True)
+class Question:
+    """What a review asks, in the terms that an answer is stored in."""
+
+    tool: str
+    definition: str
+    code: frozenset[str]
+
+    @classmethod
+    def of(cls, finding: Finding, tool: Tool | None, index: ToolIndex) -> Question:
+        return cls(key_of(tool), definition_of(tool, index), frozenset(_judged(finding, index)))
+
+    @property
+    def id(self) -> str:
+        return digest(self.tool, self.definition, *sorted(self.code))[:6]
+
+    def answer_in(self, answers: Iterable[Answer]) -> Answer | None:
+        """The first that covers it. A review names less code once the baseline has moved on."""
+        for answer in answers:
+            is_same_tool = (answer.tool, answer.definition) == (self.tool, self.definition)
+            if is_same_tool and self.code.issubset(answer.code):
+                return answer
+        return None
+
+
+class Answers:
+    def __init__(self, app: App, since: str | None = None) -> None:
+        """`since` is a baseline that the user named, before which nothing is compared."""
+        self.log = read_log(app)
+        self._repo, self._since = app.repo, since
+        self._answered = {answer.tool for answer in self.log.answers}
+        self._bases: dict[str, str | None] = {}
+
+    def to(self, finding: Finding, tool: Tool | None, index: ToolIndex) -> Answer | None:
+        if finding.severity != "review" or key_of(tool) not in self._answered:
+            return None
+        return Question.of(finding, tool, index).answer_in(self.log.answers)
+
+    def close(self, finding: Finding, tool: Tool | None, index: ToolIndex) -> bool:
+        answer = self.to(finding, tool, index)
+        return answer is not None and answer.verdict != "stale"
+
+    def waiting_since(self, tool: Tool, index: ToolIndex) -> str | None:
+        """The commit to compare with, for a tool that an agent's run left with an open review."""
+        entries = [each for each in self.log.waiting if each.tool == key_of(tool)]
+        definition = definition_of(tool, index) if entries else None
+        for each in entries:
+            if each.definition == definition:
+                return self._since or self._on_this_branch(each.since)
+        return None
+
+    def _on_this_branch(self, commit: str) -> str | None:
+        if commit not in self._bases and self._repo and self._repo.head:
+            self._bases[commit] = self._repo.merge_base(commit, self._repo.head)
+        return self._bases.get(commit)
+
+
+def key_of(tool: Tool | None) -> str:
+    """A name that is computed at run time gives way to the file."""
+    return (tool.name or tool.file) if tool else ""
+
+
+def definition_of(tool: Tool | None, index: ToolIndex) -> str:
+    """A digest of the descriptor, and of the helpers and constants in tool files that it uses."""
+    if tool is None:
+        return ""
+    pieces = {tool.site, *filter(index.is_own, (*tool.trace.pieces, *tool.described.pieces))}
+    return digest(*sorted({fingerprint(piece) for piece in pieces}))
+
+
+def _judged(finding: Finding, index: ToolIndex) -> Iterator[str]:
+    """Where the evidence is no code of today's, such as a lost string, the message says it all."""
+    for place in finding.evidence:
+        module = index.project.module(place.file)
+        pieces = _code_at(module, place) if module else []
+        if pieces:
+            yield digest(finding.rule, place.file, place.symbol, *map(fingerprint, pieces))
+        else:
+            yield digest(finding.rule, finding.message)
+    if not finding.evidence:
+        yield digest(finding.rule, finding.message)
+
+
+def _code_at(module: Module, place: Place) -> list[Code]:
+    """The outermost pieces that start on the place's line and go by its name."""
+    if not place.symbol and place.line <= module.root.line:
+        return [module.root]
+    found: list[Code] = []
+    pending = [module.root]
+    while pending:
+        before = [child for child in pending.pop().children if child.line <= place.line]
+        on_line = [child for child in before if child.line == place.line]
+        # Of those that start higher up, only the last can reach down to the line.
+        pending += before[: len(before) - len(on_line)][-1:]
+        for child in on_line:
+            (found if title(child) == place.symbol else pending).append(child)
+    return found
