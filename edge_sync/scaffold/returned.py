@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from edge_sync.infer import calls, types
 from edge_sync.infer.values import (
@@ -21,7 +22,7 @@ from edge_sync.syntax.code import CALLS, Code
 
 _BEYOND_JSON = ("Map", "ReadonlyMap", "Set", "ReadonlySet", "bigint")
 _OPEN_TYPES = ("any", "unknown", "object")
-_DEPTH = 4
+_DEPTH, _MAX_PARTS = 4, 2000  # a wide type that refers to itself has millions
 
 
 @dataclass(frozen=True)
@@ -38,20 +39,20 @@ def returned_by(function: Function, code: Code | None) -> Returned:
     """`code` is where the function is written, if that is known."""
     written = function.code.field("return_type") if function.code else None
     value = types.read_type(written, function.env) if written else calls.returned(function, [])
-    parts = list(_parts(value, _DEPTH))
+    parts = list(islice(_parts(value, _DEPTH), _MAX_PARTS))
     is_data = all(map(_is_data, options(types.awaited(value))))
     exists, may_be_async = _promises(code)
     may_be_async |= exists and not is_data  # a library's own type may be one to await
     may_send = may_be_async and _makes_calls(code)
     # A declared type does not clear a request: a response fits `{ data: T }`, and `any` fits all.
-    is_unproved = not all(map(_is_data, parts)) or (may_send and written is not None)
+    is_read = len(parts) < _MAX_PARTS and all(map(_is_data, parts))
     return Returned(
         exists,
         may_be_async,
         may_send,
         outgrows_json=any(map(_outgrows_json, parts)),
         may_be_response=may_send and not is_data,
-        may_hold_response=is_unproved,
+        may_hold_response=not is_read or (may_send and written is not None),
     )
 
 

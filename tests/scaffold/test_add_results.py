@@ -86,3 +86,11 @@ def test_the_agent_gets_data_and_messages_but_no_headers(shop):
 def test_a_result_that_is_known_to_be_data_needs_no_filter(shop, target):
     source = add_tool(target, shop.commit({"src/api.ts": FUNCTIONS}).root, name="new").source
     assert "JSON.stringify(result)" in source and "catch" not in source
+
+
+def test_a_type_too_large_to_read_is_filtered(shop):
+    members = "; ".join(f"link{n}: Page" for n in range(200))
+    shop.commit(
+        {"src/a.ts": f"interface Page {{ {members} }}\nexport const top = (): Page => first;"}
+    )
+    assert "toJson" in add_tool("src/a.ts:top", shop.root).source
