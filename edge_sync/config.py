@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -52,12 +51,6 @@ class Settings:
     origins: Mapping[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
 
-    def withholds(self, file: str, symbol: str) -> bool:
-        place = f"{file}:{symbol}"
-        globs = (glob if ":" in glob else f"{glob}:*" for glob in self.withhold)
-        # `a/**/b` also stands for `a/b`.
-        return any(fnmatchcase(place, g) or fnmatchcase(place, g.replace("**/", "")) for g in globs)
-
 
 def _text(value: object) -> str:
     if not isinstance(value, str) or not value:
@@ -77,6 +70,13 @@ def _texts(value: object) -> tuple[str, ...]:
     if not isinstance(items, list | tuple) or not all(isinstance(item, str) for item in items):
         raise ValueError("a list of strings")
     return tuple(items)
+
+
+def _withheld(value: object) -> tuple[str, ...]:
+    entries = _texts(value)
+    if any(entry.lstrip().startswith("!") for entry in entries):
+        raise ValueError("a list of what to withhold, with no `!` for exceptions")
+    return entries
 
 
 def _positive(kind: Callable[[str], float], expected: str) -> Callable[[object], float]:
@@ -109,10 +109,14 @@ _READERS: dict[str, Callable[[object], object]] = {
     "max_cost_usd": _positive(float, "a number above 0"),
     "timeout_seconds": _positive(float, "a number above 0"),
     "ignore": _texts,
-    "withhold": _texts,
+    "withhold": _withheld,
 }
 KEYS = tuple(_READERS)
-_VARIABLES = {key: f"EDGE_MCP_{key.upper()}" for key, how in _READERS.items() if how is not _texts}
+_VARIABLES = {
+    key: f"EDGE_MCP_{key.upper()}"
+    for key, how in _READERS.items()
+    if how not in (_texts, _withheld)
+}
 
 
 def _clouds_in_use(env: Mapping[str, str | None]) -> list[str]:

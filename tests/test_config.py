@@ -1,6 +1,5 @@
 import pytest
 
-from edge_sync.config import Settings
 from edge_sync.errors import EdgeError
 from edge_sync.workspace.app import open_app
 
@@ -112,8 +111,6 @@ def test_the_config_can_come_from_a_trusted_commit(repo):
     assert "origin/main, no commit here" in refusal(repo, config_ref="origin/main")
 
 
-def test_withhold_matches_files_and_symbols():
-    withholds = Settings(withhold=("src/admin/**", "src/**/pay.ts:refund*")).withholds
-    assert withholds("src/admin/users/ban.ts", "ban")
-    assert withholds("src/pay.ts", "refundAll")
-    assert not withholds("src/pay.ts", "charge")
+def test_an_exception_in_withhold_is_refused_and_not_ignored(repo):
+    repo.write({"edge-mcp.toml": 'withhold = ["src/admin", "!src/admin/help.ts"]'})
+    assert "no `!`" in refusal(repo)

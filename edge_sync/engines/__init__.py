@@ -7,7 +7,6 @@ from importlib import import_module
 from typing import Protocol
 
 from edge_sync.config import Settings, nearest
-from edge_sync.engines.environment import held_secrets
 from edge_sync.engines.task import (
     EngineError,
     LimitReached,
@@ -32,7 +31,6 @@ __all__ = [
     "Task",
     "Usage",
     "choose",
-    "held_secrets",
     "load",
 ]
 

@@ -17,9 +17,9 @@ from time import monotonic
 from typing import IO, Any, Self
 
 from edge_sync.engines import closing
-from edge_sync.engines.environment import without_secrets
 from edge_sync.engines.task import EngineError, LimitReached, Outcome, Task, Usage
 from edge_sync.report.text import one_line
+from edge_sync.secrets.mask import Secrets
 
 # Left alone, both programs retry a failing server for minutes.
 PATIENCE_SECONDS = 10.0
@@ -117,15 +117,15 @@ class Session:
     def _action(self, verb: str, target: str) -> str:
         if Path(target).is_absolute() and Path(target).is_relative_to(self.task.stage):
             target = Path(os.path.relpath(target, self.task.cwd)).as_posix()
-        return one_line(without_secrets(f"{verb} {target}".strip(), self.task.env))[:200]
+        return one_line(Secrets(self.task.env).mask(f"{verb} {target}".strip()))[:200]
 
     def error(self, message: str) -> EngineError:
         """A message that quotes a server or a program, as one line with no key in it."""
-        return EngineError(one_line(" ".join(without_secrets(message, self.task.env).split())))
+        return EngineError(one_line(" ".join(Secrets(self.task.env).mask(message).split())))
 
     def last_words(self) -> str:
         """Why a program that sent no error event failed."""
-        words = without_secrets(" ".join(self.plain_output[-8:]), self.task.env).strip()
+        words = Secrets(self.task.env).mask(" ".join(self.plain_output[-8:])).strip()
         return words[-400:] or f"it exited with code {self.exit_code} and gave no reason"
 
     def outcome(self, model: str | None, usage: Usage, last_message: str) -> Outcome:

@@ -80,8 +80,7 @@ def moved_module(source: Code, history: History, wanted: Code | None = None) -> 
 
 def _barred(new: Code, old_home: Module | None, history: History) -> str:
     """Why a tool may not follow, as the end of a hint."""
-    settings = history.now.app.settings
-    if any(settings.withholds(new.file, name(new)) for name in (symbol, definitions.qualified)):
+    if history.withheld.holds_code(new):
         return ", which is withheld"
     if _is_for_servers(new.module) and not (old_home and _is_for_servers(old_home)):
         return ", which is for the server only"

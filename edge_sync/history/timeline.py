@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from edge_sync import git
 from edge_sync.history.snapshot import Snapshot
+from edge_sync.history.withheld import Withheld
 from edge_sync.syntax import compare, definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
@@ -46,6 +47,11 @@ class History:
         self._written: dict[Code, str | None] = {}
         self._diffs: dict[tuple[Snapshot, Snapshot | None], AppDiff] = {}
         self._changed: dict[tuple[Code, Snapshot], bool] = {}
+
+    @cached_property
+    def withheld(self) -> Withheld:
+        """No proposed edit can change it."""
+        return self._like.withheld if self._like else Withheld(self)
 
     def snapshot(self, commit: str) -> Snapshot:
         assert self.repo

@@ -28,6 +28,7 @@ _MODULES = (
     "warnings.read_only_writes",
     "warnings.long_description",
     "warnings.stale_description",
+    "warnings.stale_withhold",
 )
 
 RULES: dict[str, Rule] = {

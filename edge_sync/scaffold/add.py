@@ -23,7 +23,7 @@ from edge_sync.scaffold.validation import validate_tool
 from edge_sync.secrets.mask import Secrets
 from edge_sync.sync import apply, gate
 from edge_sync.syntax import definitions
-from edge_sync.tools.index import ToolIndex, index_tools
+from edge_sync.tools.index import index_tools
 from edge_sync.workspace.app import App, open_app
 from edge_sync.workspace.files import Overlay
 
@@ -50,7 +50,7 @@ def add_tool(
     app = open_app(folder)
     with apply.exclusive(app) as recovered:
         before = analyse(app, app.tree)
-        operation = _operation(app, before.index, target)
+        operation = _operation(before, target)
         neighbours = neighbours_of(before.index, operation)
         level = level or level_of(operation.doc)
         text, notices = _draft(operation, neighbours, name, level)
@@ -64,7 +64,8 @@ def add_tool(
     return Secrets(app.settings.env).mask(result)
 
 
-def _operation(app: App, index: ToolIndex, target: str) -> Operation:
+def _operation(analysis: Analysis, target: str) -> Operation:
+    app, index, withheld = analysis.app, analysis.index, analysis.facts.history.withheld
     file, _, symbol = target.rpartition(":")
     if not file or not symbol:
         raise EdgeError(f"{target} is not FILE:SYMBOL; write it like src/store/cart.ts:addLine")
@@ -72,9 +73,9 @@ def _operation(app: App, index: ToolIndex, target: str) -> Operation:
     inside = full.relative_to(app.root).as_posix() if full.is_relative_to(app.root) else file
     operation = find_operation(index.project, app.tree.join("", inside), symbol)
     code = operation.definition
-    for spelling in (definitions.symbol(code), definitions.qualified(code), symbol):
-        if app.settings.withholds(code.file, spelling):
-            raise EdgeError(f"{target} is withheld; take it off `withhold` in edge-mcp.toml first")
+    if withheld.holds_code(code) or withheld.holds(code.file, symbol):
+        why = " (`edge-mcp check` tells by which entry)" if withheld.stale else ""
+        raise EdgeError(f"{target} is withheld; take it off `withhold` in edge-mcp.toml first{why}")
     return operation
 
 

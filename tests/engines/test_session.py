@@ -16,7 +16,7 @@ def test_a_crash_is_told_in_the_programs_last_words_less_the_key(claude):
     with Session(claude.task()) as session:
         assert output(session, f"print('[1]'); exit('bad key {KEY}')") == []
     assert session.exit_code == 1
-    assert "bad key ***" in session.last_words()
+    assert "bad key [edge-mcp:secret]" in session.last_words()
 
 
 def test_a_program_that_cannot_start_says_why(claude):

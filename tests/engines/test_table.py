@@ -25,17 +25,6 @@ def test_a_misspelt_engine_names_the_nearest():
         engines.choose(Settings(engine="co-pilot"))
 
 
-def test_held_secrets_are_the_credentials_and_nothing_else():
-    env = {
-        "ANTHROPIC_API_KEY": "first-secret\n",
-        "GITHUB_TOKEN": "second-secret",
-        "AWS_SECRET_ACCESS_KEY": "third-secret",
-        "ANTHROPIC_BASE_URL": "http://127.0.0.1",
-        "CLAUDE_CODE_MAX_OUTPUT_TOKENS": "8000",
-    }
-    assert engines.held_secrets(env) == {"first-secret", "second-secret", "third-secret"}
-
-
 def test_an_unknown_price_stays_unknown():
     assert (Usage(cost_usd=1.0) + Usage(cost_usd=0.5)).cost_usd == 1.5
     assert (Usage(cost_usd=1.0) + Usage(cost_usd=None)).cost_usd is None

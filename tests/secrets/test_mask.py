@@ -1,6 +1,6 @@
 from edge_sync.report.generated import GenerateResult
 from edge_sync.report.results import Excerpt, Finding
-from edge_sync.secrets.mask import MASK, Secrets
+from edge_sync.secrets.mask import MASK, Secrets, held_secrets
 
 
 def test_only_the_values_of_credentials_are_masked():
@@ -29,3 +29,14 @@ def test_the_caret_stays_under_its_code():
 
 def test_text_that_is_not_unicode_comes_back_as_it_was():
     assert Secrets({}).mask("a \udcff and \ud83d b") == "a \udcff and \ud83d b"
+
+
+def test_held_secrets_are_the_credentials_and_nothing_else():
+    env = {
+        "ANTHROPIC_API_KEY": "first-secret\n",
+        "GITHUB_TOKEN": "second-secret",
+        "AWS_SECRET_ACCESS_KEY": "third-secret",
+        "ANTHROPIC_BASE_URL": "http://127.0.0.1",
+        "CLAUDE_CODE_MAX_OUTPUT_TOKENS": "8000",
+    }
+    assert held_secrets(env) == {"first-secret", "second-secret", "third-secret"}

@@ -98,7 +98,7 @@ def _obstacle(tool: Tool, registrar: Registrar, facts: Facts) -> str:
         is_twin = tool.name and other.name == tool.name and other is not tool
         if is_twin and facts.index.registrar_of(other) is registrar:
             return f"{other.file} has a tool of the same name; rename or delete one"
-    if any(facts.settings.withholds(place.file, place.symbol) for place in tool.reach):
+    if any(facts.history.withheld.holds(place.file, place.symbol) for place in tool.reach):
         return "it reaches an operation that is withheld, so register it yourself or delete it"
     if registrar.has_several_lists:
         return "the registrar has several lists; add it to the right one"

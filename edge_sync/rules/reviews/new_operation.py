@@ -38,7 +38,8 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
 
 
 def _is_withheld(name: str, code: Code, facts: Facts) -> bool:
-    return any(facts.settings.withholds(code.file, n) for n in (name, definitions.qualified(code)))
+    withheld = facts.history.withheld
+    return withheld.holds(code.file, name) or withheld.holds_code(code)
 
 
 def _new_siblings(snapshot: Snapshot, facts: Facts) -> Iterator[tuple[Tool, ToolLink, str, Code]]:

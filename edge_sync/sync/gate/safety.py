@@ -74,15 +74,15 @@ def _operations(tool: Tool) -> set[tuple[str, str]]:
 
 
 def withheld_operations(proposal: Proposal) -> Iterator[Refusal]:
-    settings = proposal.before.app.settings
-    for old, new in proposal.tools if settings.withhold else ():
+    withheld = proposal.before.facts.history.withheld
+    for old, new in proposal.tools if withheld.entries else ():
         for file, symbol in sorted(_reach(new) - _reach(old)):
-            if settings.withholds(file, symbol):
+            if withheld.holds(file, symbol):
                 yield Refusal.at(
                     new.site, f"{new.label} exposes {file}:{symbol}, which is withheld"
                 )
     for found, target in proposal.imports:
-        if target.kind == "file" and settings.withholds(target.path, "*"):
+        if target.kind == "file" and withheld.holds(target.path):
             yield Refusal.at(found.source, f"imports {target.path}, which is withheld")
 
 
