@@ -93,6 +93,10 @@ def demo(shop: Path, engine: str) -> int:
     commit(shop, "Rework the shop")
     edge_mcp(shop, "check")
     code = edge_mcp(shop, "generate", "--engine", engine)
+    if code == 1:  # deleting a tool needs someone's yes
+        code = edge_mcp(
+            shop, "generate", "--engine", "builtin", "--unsafe", "--only", "wishlist.add"
+        )
     git.run(shop, "add", "--intent-to-add", ".", env=GIT_ENV)  # so that new tools are in the diff
     print("\n$ git diff")
     print(git.run(shop, "diff", "HEAD", "--unified=1", env=GIT_ENV).decode())

@@ -13,6 +13,7 @@ def test_the_demo_repairs_without_a_model_even_where_there_is_a_key():
     report, diff = done.stdout.partition("$ edge-mcp generate")[2].split("$ git diff")
     assert "no model ran" in report
     assert "review[new-operation]" in report
+    assert "To apply it: edge-mcp generate --engine builtin --unsafe --only wishlist.add" in report
     assert "emptyCart" in report
     for line in (
         "+import { addItem } from '../../store/cart';",
