@@ -28,6 +28,9 @@ inputs:
     description: The tool files or folders, one a line, relative to the app. By default they are found.
   max-cost-usd:
     description: The most that one run may spend on the model.
+  strict:
+    description: "`true` fails the job on any finding, and where a tool's file could not be read."
+    default: "false"
   unsafe:
     description: "`true` also applies the repairs that are only suggested, such as deleting a tool."
     default: "false"
@@ -94,6 +97,7 @@ runs:
         INPUT_MODEL: ${{ inputs.model }}
         INPUT_FILE: ${{ inputs.file }}
         INPUT_MAX_COST_USD: ${{ inputs.max-cost-usd }}
+        INPUT_STRICT: ${{ inputs.strict }}
         INPUT_UNSAFE: ${{ inputs.unsafe }}
         INPUT_ANTHROPIC_API_KEY: ${{ inputs.anthropic-api-key }}
         INPUT_COPILOT_TOKEN: ${{ inputs.copilot-token }}

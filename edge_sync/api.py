@@ -53,7 +53,7 @@ def check(
     findings, unlinked, notices = Secrets(app.settings.env).mask(
         (analysis.findings, unlinked, notices)
     )
-    return CheckResult(findings, len(tools), unlinked, analysis.baseline, notices)
+    return CheckResult(findings, len(tools), unlinked, analysis.baseline, notices, analysis.unread)
 
 
 @seldom_collected()

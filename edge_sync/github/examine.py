@@ -50,7 +50,7 @@ def run() -> tuple[int, list[str]]:
     _set_environment()
     job = _Job(plan, files, Secrets(os.environ), verdict, stored=Work.load(state), work=Work())
     try:
-        job.unsafe = _is_on("unsafe")
+        job.unsafe, job.strict = _is_on("unsafe"), _is_on("strict")
         if not plan.skip:
             job.run()
     except EdgeError as error:
@@ -87,6 +87,7 @@ class _Job:
     stored: Work
     work: Work
     unsafe: bool = False
+    strict: bool = False
 
     def run(self) -> None:
         plan = self.plan
@@ -200,6 +201,9 @@ class _Job:
             annotation(finding, prefix) for kind in kinds for finding in kind[:ANNOTATIONS_SHOWN]
         ]
         verdict.errors = len(kinds[0])
+        if self.strict:
+            verdict.fails_strict = bool(replace(checked, findings=tuple(findings)).exit_code(True))
+            verdict.unread = list(checked.unread)
         verdict.needs_attention = bool(kinds[0] or kinds[1])
 
 

@@ -43,12 +43,16 @@ def _ending(plan: Plan, work: Work, verdict: Verdict) -> tuple[int, list[str]]:
     """The exit code, and the workflow commands to print."""
     refusals = [f"The gate refused a change: {why}" for why in work.report.get("refusals", [])]
     problems = [verdict.failure] if verdict.failure else refusals[:1]
+    if verdict.unread:
+        problems.append(f"These could not be read, so `strict` fails: {', '.join(verdict.unread)}")
     commands = [
         *(command("error", problem, title="edge-mcp") for problem in problems),
         *(command("notice", note, title="edge-mcp") for note in plan.notes + verdict.notes),
         *verdict.annotations,
     ]
-    return 2 if verdict.failure else int(bool(verdict.errors or refusals)), commands
+    return 2 if verdict.failure else int(
+        bool(verdict.errors or refusals or verdict.fails_strict)
+    ), commands
 
 
 def _publish(plan: Plan, work: Work, verdict: Verdict, checkout: Checkout, token: str) -> str:

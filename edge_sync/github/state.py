@@ -78,6 +78,8 @@ class Verdict(_Saved):
     findings: str = ""  # Markdown
     annotations: list[str] = field(default_factory=list)
     errors: int = 0
+    fails_strict: bool = False
+    unread: list[str] = field(default_factory=list)  # only where that fails the job
     needs_attention: bool = False
     tree: str = ""  # the head commit's, with the patch applied
     is_worth_storing: bool = False

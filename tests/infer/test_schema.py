@@ -206,6 +206,7 @@ def test_a_class_gives_its_public_fields_alone(schema):
 def test_types_come_through_barrels_aliases_and_workspace_packages(repo, monkeypatch):
     repo.write(
         {
+            "package.json": '{"workspaces": ["lib", "web"]}',
             "lib/package.json": '{"name": "@shop/lib", "main": "src/index.ts"}',
             "lib/src/index.ts": "export type Id = number",
             "web/tsconfig.json": '{ // ours\n"compilerOptions": {"paths": {"~x/*": ["./x/*"]}}}',

@@ -11,9 +11,9 @@ from edge_sync.syntax.code import CALLS, STRINGS, Code
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.parsing import reason_to_skip
 from edge_sync.syntax.resolution.aliases import Alias, folder_aliases
+from edge_sync.syntax.resolution.packages import Packages, package_name
 from edge_sync.syntax.scopes import declarations
 from edge_sync.workspace.file_kinds import SCRIPTS
-from edge_sync.workspace.files import Files
 
 # Most setups give these, often through a config that is generated or in a package.
 _USUAL = {"@": ("src", "app", "."), "~": ("src", "app", ".")}
@@ -45,8 +45,9 @@ RulesFor = Callable[[str], Sequence[ImportRules]]
 class BundlerConfig:
     """Of the package in `root`."""
 
-    def __init__(self, files: Files, root: str, rules: Sequence[ImportRules]) -> None:
-        self.files, self.root, self.rules = files, root, rules
+    def __init__(self, packages: Packages, root: str, rules: Sequence[ImportRules]) -> None:
+        self.files, self.root, self.rules = packages.files, root, rules
+        self._dependencies = packages.ranges(root)
         self.conditions = [condition for one in rules for condition in one.conditions]
         self._modules: dict[str, Module] = {}
 
@@ -106,17 +107,13 @@ class BundlerConfig:
             if not plain:
                 return []
             prefix = plain[1].replace("\\", "") + plain[2]
-        written = _path(target)
-        if written and _followed(target).string and self._is_package(written):
+        if package_name(_followed(target).string or "") in self._dependencies:
             return []
+        written = _path(target)
         targets = [self.files.join(self.root, written.removesuffix("/*"))] if written else []
         if len(prefix) > 1 and prefix.endswith("$"):  # for that specifier alone
             return [Alias(prefix[:-1], tuple(targets))]
         return folder_aliases(prefix.removesuffix("/*").rstrip("/"), targets)
-
-    def _is_package(self, written: str) -> bool:
-        first = self.files.join(self.root, written.partition("/")[0])
-        return not any(path.startswith(first) for path in self.files.paths) and written[0] != "."
 
 
 def _entries(listing: Code) -> Iterator[tuple[Code, Code]]:

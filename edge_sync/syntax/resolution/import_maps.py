@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 from edge_sync.syntax.parsing import import_map_texts
 from edge_sync.syntax.resolution.aliases import Alias, best_match
 from edge_sync.syntax.resolution.packages import Packages, table
-from edge_sync.workspace.file_kinds import PAGES, TEMPLATES
+from edge_sync.workspace.file_kinds import PAGES, TEMPLATES, is_app_file
 
+_MARKUP = PAGES + TEMPLATES
 _URL = re.compile(r"\w+:|//")
 
 
@@ -46,8 +47,7 @@ class ImportMaps:
     def _scopes(self) -> list[_Scope]:
         """For each page, the narrowest first."""
         found = []
-        endings = PAGES + TEMPLATES
-        for page in sorted(p for p in self.files.paths if p.endswith(endings) and p[:3] != "../"):
+        for page in self._pages():
             for content in _maps_in(self.files.read(page) or b""):
                 scopes = table(content.get("scopes"))
                 for prefix in sorted(scopes, key=len, reverse=True):
@@ -55,6 +55,10 @@ class ImportMaps:
                     found.append(_Scope(page, self._places(page, prefix), aliases))
                 found.append(_Scope(page, ("",), self._aliases(page, content.get("imports"))))
         return found
+
+    def _pages(self) -> list[str]:
+        pages = (path for path in self.files.paths if path.endswith(_MARKUP))
+        return sorted(page for page in pages if not page.startswith("../") and is_app_file(page))
 
     def _aliases(self, page: str, entries: object) -> list[Alias]:
         found = []

@@ -67,7 +67,7 @@ class Resolver:
     def bundler(self, folder: str) -> BundlerConfig:
         root = self.packages.root(folder)
         if root not in self._bundlers:
-            self._bundlers[root] = BundlerConfig(self.files, root, self._rules_for(root))
+            self._bundlers[root] = BundlerConfig(self.packages, root, self._rules_for(root))
         return self._bundlers[root]
 
     def conditions(self, importer: str) -> list[str]:
