@@ -11,7 +11,7 @@ from edge_sync.history.renamed_symbols import is_known
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
 from edge_sync.infer.evaluate import evaluate, resolve
-from edge_sync.infer.values import Const, Foreign, Items, Missing, Primitive
+from edge_sync.infer.values import Const, Foreign, Items, Missing, Primitive, root_env
 from edge_sync.syntax import definitions, signatures
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.globals import WINDOWS
@@ -33,7 +33,6 @@ _SCRIPT_TAG = re.compile(rb"<script\b[^>]*\bsrc")
 _CONFIG = re.compile(
     r"(^|/)([^/]*\.config\.\w+|vercel\.json|netlify\.toml|_redirects|[^/]*nginx[^/]*)$"
 )
-_REROUTES = re.compile(rb"(?i)prox(y|ies)|rewrite|redirect|basename|basePath|\.static\(")
 
 
 def is_gone(name: str, held: Held, history: History) -> bool:
@@ -57,11 +56,21 @@ def is_out_of_sight(path: str, old: Code | None, snapshot: Snapshot, history: Hi
     files = diff.after.files
     if files.is_hidden(path) or (repo and repo.ignored([path])):
         return True
-    for other in diff.all_paths:
-        if files.is_hidden(other) or (other in files.paths and files.read(other) is None):
-            return True  # a new submodule, or a change outside a sparse checkout
     if old and _is_commented_out(old, files.read(path) or b""):
         return True
+    return _has_unseen_change(diff) or _has_new_package(diff)
+
+
+def _has_unseen_change(diff: AppDiff) -> bool:
+    """A new submodule, or a change outside a sparse checkout."""
+    files = diff.after.files
+    return any(
+        files.is_hidden(path) or (path in files.paths and files.read(path) is None)
+        for path in diff.all_paths
+    )
+
+
+def _has_new_package(diff: AppDiff) -> bool:
     manifests = (other for other in diff.all_paths if other.endswith("package.json"))
     folders = [other.rpartition("/")[0] for other in manifests]
     before, after = diff.before.packages, diff.after.packages
@@ -116,11 +125,11 @@ def _may_mean(site: Code, old: Code, project: Project) -> bool:
     """Whether nothing shows that a name in the app is some other thing than `old`."""
     access = site.parent
     if access.kind != "member_expression" or access.children[0] is site:
-        found = resolve(site, project.env)
+        found = resolve(site, root_env(project))
         return found.code is None or isinstance(found.load(), Missing | Foreign)
-    if resolve(access, project.env).code:
+    if resolve(access, root_env(project)).code:
         return False
-    owner = evaluate(access.children[0], project.env)
+    owner = evaluate(access.children[0], root_env(project))
     if isinstance(owner, Foreign):
         return bool(owner.package) or owner.name in WINDOWS
     return not isinstance(owner, Const | Items | Primitive) or definitions.is_member(old)
@@ -145,23 +154,53 @@ def _opens_up(diff: AppDiff, path: str, lines: list[bytes], is_home: bool, is_gl
     return any(_is_new_source(diff, path, line, pattern) for line in lines)
 
 
-def may_be_served(
-    diff: AppDiff, words: list[str], homes: Collection[str], *, is_route: bool
-) -> bool:
-    """For a route or an action type that was spelled with `words`, and handled in `homes`."""
-    spelled = b"|".join(re.escape(word.encode(errors="replace")) for word in words)
-    pattern = re.compile(rb"""(?:[/"'`|]|/\((?:\?:)?)(?:%s)(?![\w-])""" % spelled)
+def may_be_handled(diff: AppDiff, word: str, homes: Collection[str]) -> bool:
+    """For an action type that was spelled `word`, and handled in `homes`."""
+    pattern = _spelling(word)
     for path, lines in _gains(diff, "", homes, True):
-        is_new = path not in diff.before.files.paths and not path.endswith(SOURCES)
-        if is_new and pattern.search(f"/{path}".encode(errors="replace")):
-            return True
-        if _could_hide(diff, path, words, homes):
+        if _could_hide(diff, path, [word], homes) or _is_new_file_for(word, path, diff):
             return True
         if any(pattern.search(_MODULE_PATH.sub(b"", line)) for line in lines):
             return True
-        if is_route and any(map(_REROUTES.search, lines)):
+    return False
+
+
+def may_be_served(
+    diff: AppDiff, word: str, homes: Collection[str], is_page: bool, moved_to: str
+) -> bool:
+    """For a route whose path ended in `word`: a server or a router that no plug-in reads has it.
+
+    A page's word is all over an app's scripts and texts, so outside `homes` only a path counts.
+    """
+    pattern, successor = _spelling(word), moved_to.encode(errors="replace")
+    in_path = re.compile(rb"/%s(?![\w-])|(?<![\w-])%s/" % (_escaped(word), _escaped(word)))
+    for path, lines in _gains(diff, "", homes, True):
+        if _could_hide(diff, path, [word], homes) or _is_new_file_for(word, path, diff):
+            return True
+        sign = in_path if is_page and path not in homes else pattern
+        rest = (_MODULE_PATH.sub(b"", line) for line in lines)
+        if word and any(sign.search(_without(successor, line)) for line in rest):
             return True
     return False
+
+
+def _without(path: bytes, line: bytes) -> bytes:
+    """Less the strings that start with `path`."""
+    return re.sub(rb"""["'`}]%s(?![\w-])""" % re.escape(path), b"", line) if path else line
+
+
+def _escaped(word: str) -> bytes:
+    return re.escape(word.encode(errors="replace"))
+
+
+def _spelling(word: str) -> re.Pattern[bytes]:
+    return re.compile(rb"""(?:[/"'`|]|/\((?:\?:)?)%s(?![\w-])""" % _escaped(word))
+
+
+def _is_new_file_for(word: str, path: str, diff: AppDiff) -> bool:
+    """One that is no source, and is named for `word`."""
+    is_new = path not in diff.before.files.paths and not path.endswith(SOURCES)
+    return is_new and bool(word and _spelling(word).search(f"/{path}".encode(errors="replace")))
 
 
 def has_new_sources(diff: AppDiff, homes: Collection[str]) -> bool:
@@ -176,17 +215,17 @@ def _gains(
     """The new lines of code, in any language, of the files that could matter."""
     needle, found = name.encode(errors="replace"), []
     for path in diff.all_paths:
-        is_tools = path in diff.after.tool_files and path not in homes
-        data = (
-            None
-            if is_tools or _PROSE.search(path) or is_test(path)
-            else diff.after.files.read(path)
-        )
+        data = diff.after.files.read(path) if _is_app_code(diff, path, homes) else None
         if data is not None and (everything or path in homes or needle in data):
             found.append(
                 (path, [line for line in diff.gained_lines(path) if not _COMMENT.match(line)])
             )
     return found
+
+
+def _is_app_code(diff: AppDiff, path: str, homes: Collection[str]) -> bool:
+    is_tools = path in diff.after.tool_files and path not in homes
+    return not (is_tools or _PROSE.search(path) or is_test(path))
 
 
 def _is_new_source(diff: AppDiff, path: str, line: bytes, pattern: re.Pattern[bytes]) -> bool:

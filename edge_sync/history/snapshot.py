@@ -27,7 +27,7 @@ class Snapshot:
     @cached_property
     def changed(self) -> list[str]:
         """The app's source files that may differ from today's."""
-        sources = (path for path in self.files.changed if path.endswith(SOURCES + TEMPLATES))
+        sources = (path for path in self.files.changed if _is_source(path))
         return sorted(filter(self.now.project.covers, sources))
 
     def spelling(self, text: str) -> list[str]:
@@ -71,3 +71,10 @@ class Snapshot:
         tools = self.index(tool.file, tool.code.file).tools
         named = (old for old in tools if old.name == tool.name)
         return min(named, key=lambda old: abs(old.line - tool.line), default=None)
+
+
+def _is_source(path: str) -> bool:
+    """Markdown counts where a router may serve it as a page."""
+    if path.endswith((".md", ".mdx")):
+        return not {"app", "pages", "routes"}.isdisjoint(path.split("/"))
+    return path.endswith(SOURCES + TEMPLATES)

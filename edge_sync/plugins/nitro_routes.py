@@ -13,9 +13,9 @@ from edge_sync.infer.values import (
     text_of,
 )
 from edge_sync.routing import patterns
-from edge_sync.routing.patterns import ANYTHING
 from edge_sync.routing.reading import (
     exported_handlers,
+    is_whole,
     items,
     member,
     texts,
@@ -28,34 +28,42 @@ from edge_sync.routing.sites import (
     route_names,
     ungrouped,
 )
+from edge_sync.syntax.project import Project
 from edge_sync.workspace.file_kinds import SCRIPTS
 
 _SUFFIXES = re.compile(rf"(?:\.({'|'.join(METHODS)}|connect|trace))?(?:\.(?:dev|prod|prerender))?$")
 
 
+def is_ignored(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return name.startswith("-") or any(mark in name for mark in (".spec.", ".test.", ".stories."))
+
+
 def server_files(site: Site, folder: str) -> Iterator[Route]:
-    for name, prefix in (("api", ["api"]), ("routes", [])):
+    for name, prefix in (("api", "api/"), ("routes", "")):
         for path, relative in site.files(folder, name):
-            stem, _, extension = relative.rpartition(".")
-            suffixes = _SUFFIXES.search(stem)
-            assert suffixes
-            names = route_names(f"{stem[: suffixes.start()]}.{extension}", SCRIPTS)
-            if names is None or relative.rpartition("/")[2].startswith("-"):
-                continue
-            pattern = patterns.from_brackets(prefix + ungrouped(names), rest_may_be_empty=False)
-            if pattern and pattern[-1].repeats and not pattern[-1].name:
-                pattern = pattern[:-1] + ANYTHING  # `[...]` takes its folder too
-            served = {"default": (suffixes[1] or ANY_METHOD,)}
-            handlers = partial(exported_handlers, site.project, path, served)
-            yield Route("endpoint", pattern, path, read_handlers=handlers)
+            if not is_ignored(relative):
+                yield from _endpoint(site.project, path, prefix + relative)
     for path, _ in site.files(folder, "middleware"):
         if path.endswith(SCRIPTS):
             yield from middleware(site.project, path, rewrites="proxyRequest")
 
 
+def _endpoint(project: Project, path: str, relative: str) -> Iterator[Route]:
+    stem, _, extension = relative.rpartition(".")
+    suffixes = _SUFFIXES.search(stem)
+    assert suffixes
+    names = route_names(f"{stem[: suffixes.start()]}.{extension}", SCRIPTS)
+    if names is None:
+        return
+    pattern = patterns.from_brackets(ungrouped(names), rest_may_be_empty=names[-1:] == ["[...]"])
+    handlers = partial(exported_handlers, project, path, {"default": (suffixes[1] or ANY_METHOD,)})
+    yield Route("endpoint", pattern, path, read_handlers=handlers)
+
+
 def route_rules(site: Site, *keys: str) -> Iterator[Route]:
     rules = site.setting(*keys, "routeRules")
-    if rules and not (isinstance(rules, Struct) and rules.closed):
+    if rules and not is_whole(rules):
         yield unread(site.config)
     for source, rule in rules.members.items() if isinstance(rules, Struct) else ():
         settings = rule.load()

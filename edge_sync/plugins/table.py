@@ -25,7 +25,7 @@ TABLE: tuple[Entry, ...] = (
     Entry(
         "frameworks.next",
         packages=("next",),
-        files=("next.config.*",),
+        files=("next.config.*", "page.tsx", "page.jsx", "page.js", "route.ts", "route.js"),
         assumed=True,
         output_folders=(".next",),
     ),
@@ -49,6 +49,7 @@ TABLE: tuple[Entry, ...] = (
     Entry(
         "libraries.react_router",
         packages=("react-router", "react-router-dom", "wouter", "@solidjs/router"),
+        files=("*.jsx", "*.tsx"),  # many routers take <Route> elements
         assumed=True,
     ),
     Entry(

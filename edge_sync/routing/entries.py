@@ -10,7 +10,7 @@ from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import HOLE, Env, Foreign, Struct, Value, root_env
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import ANYTHING, Pattern
-from edge_sync.routing.reading import all_texts, items, member, texts
+from edge_sync.routing.reading import all_texts, items, member, texts, written
 from edge_sync.routing.route import Route, unread
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
@@ -25,7 +25,7 @@ class Dialect(NamedTuple):
     views: tuple[str, ...]  # the keys that say what a page shows
     children: Callable[[Struct, Env], list[Value]]
     redirect: str = ""  # the key that says where an entry leads instead
-    paths: tuple[str, ...] = ("path",)
+    alias: str = ""  # the key that gives it more paths
     generated: tuple[str, ...] = ()  # modules whose routes a plug-in reads from file names
 
 
@@ -53,22 +53,22 @@ def table(entries: list[Value], parent: Parent, dialect: Dialect, env: Env) -> I
 def _entry(
     entry: Struct, code: Code, parent: Parent, dialect: Dialect, env: Env
 ) -> Iterator[Route]:
-    paths = all_texts(member(entry, dialect.paths[0]), env)
-    for key in dialect.paths[1:]:
-        paths += all_texts(member(entry, key), env) if key in entry.members else []
-    body = tuple(one.code for key in dialect.views if (one := entry.members.get(key)) and one.code)
-    redirect = member(entry, dialect.redirect) if dialect.redirect in entry.members else None
+    paths = all_texts(member(entry, "path"), env) + all_texts(_own(entry, dialect.alias), env)
+    redirect = _own(entry, dialect.redirect)
+    target = "".join(texts(redirect)[:1]) if redirect else None
     children = dialect.children(entry, env)
     for path in paths or [""]:
         if paths or "index" in entry.members:
-            yield from page(
-                code, path, parent, body, "".join(texts(redirect)[:1]) if redirect else None
-            )
+            yield from page(code, path, parent, written(entry, dialect.views), target)
         if HOLE not in path:
             inner = Parent(
                 code, patterns.stem(parent.joined(path)), parent.floats, (*parent.above, code)
             )
             yield from table(children, inner, dialect, env)
+
+
+def _own(entry: Struct, key: str) -> Value | None:
+    return entry.members[key].load() if key in entry.members else None
 
 
 def page(
@@ -106,4 +106,4 @@ def _is_entry(entry: Struct, keys: set[str]) -> bool:
 
 
 def listed_children(entry: Struct, env: Env) -> list[Value]:
-    return items(member(entry, "children"), env) if "children" in entry.members else []
+    return items(_own(entry, "children"), env)

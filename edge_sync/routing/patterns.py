@@ -91,12 +91,16 @@ def _colon_segment(part: str) -> Segment:
     found = _COLON_PARAMETER.search(part)
     if not found or not found[0]:
         return Segment(unquote(part.removesuffix("?")), optional=part.endswith("?"))
-    name, rule, mark = found[1] or "", (found[2] or "")[1:-1], found[3]
-    takes_all = ".*" in rule or ".+" in rule
-    text = _COLON_PARAMETER.sub(HOLE, part)
-    choices = tuple(rule.split("|")) if text == HOLE and _WORDS.fullmatch(rule) else ()
-    optional = text == HOLE and (mark in ("?", "*") or ".*" in rule)
-    return Segment(text, name, optional, takes_all or mark in ("*", "+"), choices)
+    return _parameter(_COLON_PARAMETER.sub(HOLE, part), *found.groups(""))
+
+
+def _parameter(text: str, name: str, rule: str, mark: str) -> Segment:
+    rule = rule[1:-1]
+    repeats = ".*" in rule or ".+" in rule or mark in ("*", "+")
+    if text != HOLE:
+        return Segment(text, name, repeats=repeats)
+    choices = tuple(rule.split("|")) if _WORDS.fullmatch(rule) else ()
+    return Segment(text, name, mark in ("?", "*") or ".*" in rule, repeats, choices)
 
 
 def from_brackets(parts: list[str], *, rest_may_be_empty: bool) -> Pattern:

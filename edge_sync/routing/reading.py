@@ -16,8 +16,8 @@ from edge_sync.infer.values import (
     Member,
     Struct,
     Value,
+    is_nothing,
     options,
-    present,
     root_env,
 )
 from edge_sync.routing.route import ANY_METHOD, METHODS, Handler, Handlers
@@ -31,29 +31,36 @@ _HOLDERS = ("variable_declarator", "pair", "public_field_definition", "assignmen
 def texts(value: Value | None) -> list[str]:
     """Each string that `value` can be. What is not known is HOLE."""
     found = []
-    for one in options(present(value)) if value else ():
-        is_text = isinstance(one, Const) and isinstance(one.value, str)
-        found.append(str(one.value) if isinstance(one, Const) and is_text else HOLE)
+    for one in options(value) if value else ():
+        if isinstance(one, Const) and isinstance(one.value, str):
+            found.append(one.value)
+        elif not is_nothing(one):
+            found.append(HOLE)
     return list(dict.fromkeys(found))
 
 
 def items(value: Value | None, env: Env, depth: int = 0) -> list[Value]:
     """What a list may hold, flat. What is no list, or no known part of one, stands for itself."""
-    if value is None or depth > _MAX_STEPS:
-        return [] if value is None else [UNKNOWN]
+    if value is None:
+        return []
+    if depth > _MAX_STEPS:
+        return [UNKNOWN]
     found = []
-    for one in options(present(value)):
-        if not isinstance(one, Items):
+    for one in options(value):
+        if isinstance(one, Items):
+            found += [item for part in _parts(one, env) for item in items(part, env, depth + 1)]
+        elif not is_nothing(one):
             found.append(one)
-        elif one.rest and one.code and one.code.kind == "array":  # read each spread apart
-            for child in one.code.children:
-                inner = child.children[0] if child.kind == "spread_element" else child
-                found += items(evaluate(inner, env), env, depth + 1)
-        else:
-            for load in one.known:
-                found += items(load(), env, depth + 1)
-            found += [*options(one.rest()), UNKNOWN] if one.rest else []
     return found
+
+
+def _parts(listed: Items, env: Env) -> list[Value]:
+    if not listed.rest:
+        return [load() for load in listed.known]
+    if listed.code and listed.code.kind == "array":  # each spread is read apart
+        pieces = (c.children[0] if c.kind == "spread_element" else c for c in listed.code.children)
+        return [evaluate(piece, env) for piece in pieces]
+    return [*(load() for load in listed.known), listed.rest(), UNKNOWN]
 
 
 def all_texts(value: Value | None, env: Env) -> list[str]:
@@ -67,7 +74,25 @@ def member(value: Value | None, key: str) -> Value | None:
         return value and UNKNOWN
     if key in value.members:
         return value.members[key].load()
-    return None if value.closed else UNKNOWN
+    return None if is_whole(value) else UNKNOWN
+
+
+def is_whole(value: Value) -> bool:
+    """Whether this is an object whose keys are all known. A library's type on it adds none."""
+    if not isinstance(value, Struct):
+        return False
+    code = value.code
+    return value.closed or bool(code and code.kind == "object" and not code.child("spread_element"))
+
+
+def written(value: Value, keys: tuple[str, ...]) -> tuple[Code, ...]:
+    """Where an object spells those of `keys` that it has."""
+    members = value.members if isinstance(value, Struct) else {}
+    return tuple(one.code for key, one in members.items() if key in keys and one.code)
+
+
+def argument(call: Code, env: Env, index: int = 0) -> Value:
+    return evaluate(next(iter(calls.arguments_of(call)[index:]), None), env)
 
 
 def called(value: Value | None) -> Value | None:
@@ -125,9 +150,8 @@ def handler_at(code: Code, env: Env, before: tuple[Code, ...] = ()) -> Handler:
     code = origin(code, env)
     for _ in range(_MAX_STEPS):
         given = [origin(a, env) for a in calls.arguments_of(code)] if code.kind in CALLS else []
-        inner = [one for one in given if one.kind in FUNCTIONS] or [
-            one for one in given if one.kind in CALLS
-        ]
+        inner = [one for one in given if one.kind in FUNCTIONS | CALLS]
+        inner.sort(key=lambda one: one.kind in FUNCTIONS)
         if not inner:
             break
         before, code = (*before, code), inner[-1]

@@ -40,6 +40,7 @@ class Route:
     floats: bool = False  # we did not find where it is mounted, so `pattern` may be only its end
     target: str = ""  # of a redirect or a rewrite, where that is known
     only: Literal["page", "endpoint", ""] = ""  # what a redirect or an unread part can stand for
+    is_for_development: bool = False  # a rewrite that only the development server makes
     body: tuple[Code, ...] = ()  # what it shows or runs: by this it is known under another path
 
     @property
@@ -51,8 +52,13 @@ class Route:
         return shown(self.base + self.pattern)
 
     @property
+    def site(self) -> Code | None:
+        """Its declaration; of a call, the arguments, as a chain of calls has one start."""
+        return self.code and (self.code.field("arguments") or self.code)
+
+    @property
     def line(self) -> int:
-        return self.code.line if self.code else 1
+        return self.site.line if self.site else 1
 
     @cached_property
     def handlers(self) -> Handlers:

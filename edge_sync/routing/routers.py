@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import product
 from typing import NamedTuple
 
 from edge_sync.infer import calls
@@ -118,15 +119,18 @@ class Routers:
         return router.kind in CALLS and self._maker(router) is None
 
     def _starting_modules(self) -> list[Module]:
-        search, server = self.project.search, self.server
-        imports = [f"{quote}{name}" for name in server.packages for quote in "'\""]
-        named = [f"{name}.{method}(" for name in server.names for method in server.steps]
-        declaring = [f".{method}({quote}/" for method in server.steps for quote in "'\"`"]
-        search.prepare(imports + named + declaring)
-        paths = {path for text in imports for path in search.files(text)}
-        for text in named + declaring if paths else named:
-            paths.update(search.files(text))
-        return [module for path in sorted(paths) if (module := self.project.module(path))]
+        """Those that import the library, and those that seem to declare a route."""
+        server = self.server
+        paths = self._spelling(map("".join, product("'\"", server.packages)))
+        if paths:
+            paths |= self._spelling(f".{m}({quote}/" for m, quote in product(server.steps, "'\"`"))
+        paths |= self._spelling(f"{name}.{m}(" for name, m in product(server.names, server.steps))
+        return list(filter(None, map(self.project.module, sorted(paths))))
+
+    def _spelling(self, texts: Iterable[str]) -> set[str]:
+        wanted, search = list(texts), self.project.search
+        search.prepare(wanted)
+        return {path for text in wanted for path in search.files(text)}
 
     def _read(self, module: Module) -> None:
         if module in self._modules:

@@ -10,7 +10,6 @@ from posixpath import basename, dirname
 from typing import Literal
 
 from edge_sync.infer import calls
-from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import (
     HOLE,
     UNKNOWN,
@@ -23,7 +22,7 @@ from edge_sync.infer.values import (
     root_env,
 )
 from edge_sync.routing import patterns
-from edge_sync.routing.reading import called, export, member, texts
+from edge_sync.routing.reading import argument, called, export, member, texts
 from edge_sync.routing.route import Route, unread
 from edge_sync.syntax.code import CALLS
 from edge_sync.syntax.project import Project
@@ -145,13 +144,14 @@ def unwrapped_settings(value: Value, env: Env) -> Value:
     """The object in `define({…})`, `wrap(options)({…})` or `() => ({…})`."""
     for _ in range(_MAX_WRAPPERS):
         choices = options(present(called(value) or value))
-        value = next((one for one in choices if isinstance(one, Struct)), choices[0])
-        if isinstance(value, Struct):
-            return value
+        for one in choices:
+            if isinstance(one, Struct):
+                return one
+        value = choices[0]
         if isinstance(value, Foreign) and value.arguments:
             value = value.arguments[0]()
-        elif value.code and value.code.kind in CALLS and calls.arguments_of(value.code):
-            value = evaluate(calls.arguments_of(value.code)[0], env)
+        elif value.code and value.code.kind in CALLS:
+            value = argument(value.code, env)
     return UNKNOWN
 
 
@@ -192,13 +192,12 @@ def diversion(
 
 def middleware(project: Project, path: str, rewrites: str = "") -> Iterator[Route]:
     """It may answer a path that it names, or any if it calls `rewrites`."""
-    module = project.module(path)
-    if module is None:
-        yield from [unread(path)] if path else []
+    if not path:
         return
-    if rewrites and any(map(calls.call_of, module.names(rewrites))):
+    module = project.module(path)
+    if module is None or any(map(calls.call_of, module.names(rewrites))):
         yield unread(path)
+        return
     for text in module.strings():
-        pattern = patterns.from_colons(text) if text.startswith("/") else ()
-        if pattern and all(segment.is_fixed for segment in pattern):
-            yield unread(path, pattern + patterns.ANYTHING if text.endswith("/") else pattern)
+        if text.startswith("/") and not any(mark in text for mark in ":*($"):
+            yield unread(path, patterns.fixed(text))

@@ -13,6 +13,7 @@ from edge_sync.routing.route import ANY_METHOD, Route
 from edge_sync.syntax.code import Code
 
 _LONGEST_PREFIX = 3  # in segments, that a client or a proxy is taken to add or to remove
+_LONGEST_MOUNT = 8
 
 
 class Address(NamedTuple):
@@ -72,15 +73,16 @@ class RouteTable:
 
     def methods(self, path: str) -> frozenset[str] | None:
         """The only methods that are served at `path`; None unless that is proved."""
-        matches = [m for m in self._matches(path) if m.route.kind == "endpoint" or _is_plain(m)]
-        if self.diversions(Address("request", path)):
-            return None
-        if all(match.is_guess or match.route.floats for match in matches):
+        matches = list(filter(_takes_requests, self._matches(path)))
+        if self._is_diverted(path) or not any(map(_is_certain, matches)):
             return None
         found = {method for match in matches for method in match.route.handlers}
         if not found or ANY_METHOD in found:
             return None
         return frozenset(found | {"head"} if "get" in found else found)
+
+    def _is_diverted(self, path: str) -> bool:
+        return any(not one.is_for_development for one in self.diversions(Address("request", path)))
 
     def _matches(self, path: str) -> list[Match]:
         return [
@@ -102,10 +104,9 @@ class RouteTable:
         """A base address, a locale, a proxy or a mount that we did not find may explain these."""
         parts = segments(address.path)
         found = [Match(route, rank, added) for rank, (route, added) in self._ends.find(parts)]
-        for count in range(1, len(parts)):
+        for count in range(1, min(len(parts), _LONGEST_MOUNT + 1)):
             for rank, (route, _) in self._whole.find(parts[count:]):
-                is_servers = route.kind == "endpoint" and route.code is not None
-                if route.floats or (is_servers and count <= _LONGEST_PREFIX):
+                if _may_lie_below(route, count):
                     found.append(Match(route, rank, removed=count))
         return _best(m for m in found if FIXED in m.rank and _answers(m, address))
 
@@ -145,6 +146,20 @@ def _prefix_lengths(route: Route) -> Iterator[int]:
             yield count
 
 
+def _may_lie_below(route: Route, depth: int) -> bool:
+    """A proxy may take a prefix off the requests for a server of its own."""
+    is_servers = route.kind == "endpoint" and route.code is not None
+    return route.floats or (is_servers and depth <= _LONGEST_PREFIX)
+
+
+def _is_certain(match: Match) -> bool:
+    return not match.is_guess and not match.route.floats
+
+
+def _takes_requests(match: Match) -> bool:
+    return match.route.kind == "endpoint" or _is_plain(match)
+
+
 def _is_plain(match: Match) -> bool:
     """The address starts as the route does, and is not just swallowed by a parameter."""
     return match.rank[:1] in ((), (FIXED,)) and not match.is_guess
@@ -156,7 +171,7 @@ def _answers(match: Match, address: Address) -> bool:
         return False
     if address.kind == "page":  # a browser can also be sent to what a server answers
         return route.kind != "endpoint" or (_is_plain(match) and bool(route.handler("get")))
-    if route.kind != "endpoint" and not _is_plain(match):
+    if not _takes_requests(match):
         return False
     return bool(route.handler(address.method) if address.method else route.handlers)
 
@@ -174,15 +189,19 @@ def _best(matches: Iterable[Match]) -> list[Match]:
 def _destination(rewrite: Route, path: str) -> str:
     """Where in the app a rewrite sends `path`; empty where we cannot tell."""
     source, target = rewrite.pattern, rewrite.target.partition("?")[0]
-    if rewrite.kind != "rewrite" or not target.startswith("/") or HOLE in target:
+    if rewrite.kind != "rewrite" or not _is_own_address(target) or not has_word(source):
         return ""
-    if not has_word(source) or any(s.optional or s.repeats for s in source[:-1]):
+    if any(s.optional or s.repeats for s in source[:-1]):
         return ""
     parts, values = segments(path), {}
     for index, segment in enumerate(source):
         values[segment.name] = "/".join(parts[index : None if segment.repeats else index + 1])
     filled = (s.text.replace(HOLE, values.get(s.name, HOLE)) for s in from_colons(target))
     return "/" + "/".join(filled)
+
+
+def _is_own_address(target: str) -> bool:
+    return target.startswith("/") and not target.startswith("//") and HOLE not in target
 
 
 def _best_placed(routes: list[Route]) -> list[Route]:

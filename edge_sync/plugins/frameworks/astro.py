@@ -16,6 +16,7 @@ from edge_sync.routing import patterns
 from edge_sync.routing.reading import (
     NAMED_METHODS,
     exported_handlers,
+    is_whole,
     member,
 )
 from edge_sync.routing.route import ANY_METHOD, Handler, Handlers, Route, only_get, unread
@@ -74,7 +75,7 @@ def _page_handlers(path: str) -> Handlers:
 
 def _redirects(site: Site) -> Iterator[Route]:
     rules = site.setting("redirects")
-    if rules and not (isinstance(rules, Struct) and rules.closed):
+    if rules and not is_whole(rules):
         yield unread(site.config, only="page")
     for source, rule in rules.members.items() if isinstance(rules, Struct) else ():
         value = rule.load()

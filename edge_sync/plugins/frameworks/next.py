@@ -13,7 +13,7 @@ from edge_sync.infer.values import (
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
 from edge_sync.routing import patterns
-from edge_sync.routing.patterns import Segment
+from edge_sync.routing.patterns import Pattern, Segment
 from edge_sync.routing.reading import (
     NAMED_METHODS,
     all_texts,
@@ -41,7 +41,12 @@ _NO_PAGES = (["_app"], ["_document"], ["_error"])
 
 def routes(project: Project) -> Iterator[Route]:
     for site in sites(project, "next.config", "next"):
-        yield from site.based(_routes(site), "basePath")
+        if _is_declared(site) or not project.packages.dependencies(site.root):
+            yield from site.based(_routes(site), "basePath")
+
+
+def _is_declared(site: Site) -> bool:
+    return bool(site.config) or "next" in site.project.packages.dependencies(site.root)
 
 
 def _routes(site: Site) -> Iterator[Route]:
@@ -50,7 +55,9 @@ def _routes(site: Site) -> Iterator[Route]:
         listed += ["tsx", "ts", "jsx", "js", *(["md", "mdx"] if listed else [])]
     extensions = tuple(f".{extension}" for extension in listed)
     yield from _app_router(site, extensions)
-    yield from _pages_router(site, extensions)
+    # Many apps have a folder called `pages`, so it is no sign of Next.js by itself.
+    if _is_declared(site):
+        yield from _pages_router(site, extensions)
     yield from _rules(site)
     script = site.script("proxy", "middleware", "src/proxy", "src/middleware")
     yield from middleware(site.project, script, rewrites="rewrite")
@@ -58,14 +65,10 @@ def _routes(site: Site) -> Iterator[Route]:
 
 def _app_router(site: Site, extensions: tuple[str, ...]) -> Iterator[Route]:
     for path, relative in site.files(site.folder("app", "src/app")):
-        *folders, name = route_names(relative, extensions) or [""]
-        # An intercepting route only shows, during a navigation, a page that is served elsewhere.
-        if relative.rpartition("/")[2].startswith("index.") or any(
-            folder.startswith(("_", *_INTERCEPTS)) for folder in folders
-        ):
+        *folders, file = relative.split("/")
+        name = "".join(route_names(file, extensions) or [])
+        if (pattern := _folder_pattern(folders)) is None:
             continue
-        names = [one for one in ungrouped(folders) if not one.startswith("@")]
-        pattern = patterns.from_brackets(names, rest_may_be_empty=False)
         if name == "page":
             yield Route("page", pattern, path, read_handlers=only_get)
         elif name == "route":
@@ -73,6 +76,14 @@ def _app_router(site: Site, extensions: tuple[str, ...]) -> Iterator[Route]:
             yield Route("endpoint", pattern, path, read_handlers=handlers)
         elif name == "sitemap" or (name in _METADATA and not folders):
             yield Route("file", (*pattern, Segment(_METADATA[name])), path, read_handlers=only_get)
+
+
+def _folder_pattern(folders: list[str]) -> Pattern | None:
+    """An intercepting route only shows, during a navigation, a page that is served elsewhere."""
+    if any(folder.startswith(("_", *_INTERCEPTS)) for folder in folders):
+        return None
+    names = [name for name in ungrouped(folders) if not name.startswith("@")]
+    return patterns.from_brackets(names, rest_may_be_empty=False)
 
 
 def _route_handlers(project: Project, path: str) -> Handlers:

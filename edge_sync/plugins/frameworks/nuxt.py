@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 
 from edge_sync.infer import calls
-from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import (
     HOLE,
     Struct,
@@ -19,6 +18,7 @@ from edge_sync.routing import patterns
 from edge_sync.routing.patterns import Pattern
 from edge_sync.routing.reading import (
     all_texts,
+    argument,
     items,
     member,
     texts,
@@ -33,11 +33,11 @@ from edge_sync.routing.sites import (
 )
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.resolution.bundler_config import ImportRules
-from edge_sync.workspace.file_kinds import SCRIPTS
 
 _CONFIG = "nuxt.config"
 _PAGES = (".vue", ".js", ".jsx", ".mjs", ".ts", ".tsx")
 _MODE = re.compile(r"\.(?:client|server)(?=\.\w+$)")
+_ADDS_ROUTES = re.compile(rb"extendPages|pages:extend|addServerHandler|extendRouteRules")
 _NAMES_PATH = re.compile(rb"\b(?:path|alias)\s*:")
 
 
@@ -77,7 +77,8 @@ def _routes(layers: list[Site]) -> Iterator[Route]:
         yield from nitro_routes.route_rules(site, "nitro")
         yield from nitro_routes.listed_handlers(site, "serverHandlers")
         yield from nitro_routes.listed_handlers(site, "nitro", "handlers")
-        yield from _unread(site, source)
+        yield from _unread_settings(site)
+        yield from _unread_code(site, source)
 
 
 def _source_folder(site: Site) -> str:
@@ -99,7 +100,7 @@ def _locale(site: Site) -> Pattern:
 def _pages(site: Site, source: str, locale: Pattern) -> Iterator[Route]:
     for path, relative in site.files(source, site.text("dir", "pages", default="pages")):
         names = route_names(_MODE.sub("", relative), _PAGES)
-        if names is None or relative.rpartition("/")[2].startswith("-"):
+        if names is None or nitro_routes.is_ignored(relative):
             continue
         names = [name for name in ungrouped(names) if name != "index"]
         own = patterns.from_brackets(names, rest_may_be_empty=True)
@@ -115,7 +116,7 @@ def _stated_paths(project: Project, path: str, own: Pattern) -> list[Pattern]:
     )
     found = [own]
     for call in filter(None, map(calls.call_of, module.names("definePageMeta") if module else ())):
-        meta = evaluate(next(iter(calls.arguments_of(call)), None), env)
+        meta = argument(call, env)
         paths, aliases = (
             [
                 patterns.from_colons(t)
@@ -128,22 +129,25 @@ def _stated_paths(project: Project, path: str, own: Pattern) -> list[Pattern]:
     return found
 
 
-def _unread(site: Site, source: str) -> Iterator[Route]:
+def _unread_settings(site: Site) -> Iterator[Route]:
     yield from site.doubts(("srcDir",), ("serverDir",), ("dir", "pages"))
     if any(not name.startswith(".") for name in _extended(site)):  # a package, or a repository
         yield unread(site.config)
     if site.setting("hooks", "pages:extend") or site.setting("i18n", "pages"):
         yield unread(site.config, only="page")
+
+
+def _unread_code(site: Site, source: str) -> Iterator[Route]:
     options = site.script(f"{source}/router.options", f"{source}/app/router.options")
     module = site.project.module(options)
     if module and module.names("routes"):
         yield unread(options, only="page")
     for path, _ in site.files("modules"):
-        data = site.project.files.read(path) or b"" if path.endswith(SCRIPTS) else b""
-        if b"extendPages" in data or b"addServerHandler" in data:
+        if _ADDS_ROUTES.search(site.project.files.read(path) or b""):
             yield unread(path)
     for path, _ in site.files(source, "middleware"):
-        yield from middleware(site.project, path) if ".global." in path else ()
+        if ".global." in path:
+            yield from middleware(site.project, path)
 
 
 _IMPORTS = ImportRules(
@@ -164,6 +168,7 @@ _IMPORTS = ImportRules(
 PLUGIN = Plugin(
     imports=_IMPORTS,
     routes=routes,
+    auto_imports={"useState": ("nuxt", "useState")},
     sends={
         ("nuxt", "navigateTo"): navigation,
     },

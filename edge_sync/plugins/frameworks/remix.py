@@ -16,7 +16,7 @@ from edge_sync.infer.values import (
 )
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
-from edge_sync.routing.entries import Parent
+from edge_sync.routing import patterns
 from edge_sync.routing.patterns import ANYTHING, Pattern, Segment
 from edge_sync.routing.reading import (
     export,
@@ -38,6 +38,15 @@ _EXPORTS = {"loader": ("get",), "action": ("post", "put", "patch", "delete")}
 _FLAT_PART = re.compile(r"(?:\[[^\[\]]*\]|[^./])++")
 _ESCAPED = re.compile(r"\[([^\[\]]*)\]")
 _MAX_NESTING = 12
+# The parameters of each helper. Options may stand before the children.
+_HELPERS = {
+    "route": ("path", "file", "children", "children"),
+    "index": ("file",),
+    "layout": ("file", "children", "children"),
+    "prefix": ("path", "children"),
+}
+
+Fields = dict[str, Value | None]
 
 
 def routes(project: Project) -> Iterator[Route]:
@@ -83,42 +92,37 @@ class _Config:
             elif fields is None:
                 yield unread(self.table, prefix + ANYTHING)
             else:
-                yield from self._entry(entry, fields, prefix, depth)
+                yield from self._entry(fields, prefix, depth)
 
-    def _entry(
-        self, entry: Value, fields: dict[str, Value | None], prefix: Pattern, depth: int
-    ) -> Iterator[Route]:
-        parent = Parent(entry.code, prefix) if entry.code else None
-        is_prefix = isinstance(entry, Foreign) and entry.name == "prefix"
+    def _entry(self, fields: Fields, prefix: Pattern, depth: int) -> Iterator[Route]:
+        is_layout = not (fields.get("path") or fields.get("index"))
+        files = [] if is_layout else texts(fields.get("file"))
         for path in texts(fields.get("path")) or [""]:
-            pattern = parent.joined(path.lstrip("/") if is_prefix else path) if parent else prefix
+            pattern = _joined(prefix, path)
             if HOLE in path:
                 yield unread(self.table, pattern)
                 continue
-            for file in (
-                texts(fields.get("file")) if fields.get("path") or fields.get("index") else ()
-            ):
+            for file in files:
                 yield _module_route(self.site.project, self.site.path(self.app, file), pattern)
             yield from self.routes(fields.get("children"), pattern, depth + 1)
 
 
-def _fields(entry: Value) -> dict[str, Value | None] | None:
+def _joined(prefix: Pattern, path: str) -> Pattern:
+    """A child's path that starts with `/` repeats its parent's, unless that is a mere prefix."""
+    own = patterns.below(path) if HOLE in path else patterns.from_colons(path)
+    return own if path.startswith("/") and own[: len(prefix)] == prefix else prefix + own
+
+
+def _fields(entry: Value) -> Fields | None:
     """An entry of routes.ts as the object that its helper makes."""
     if isinstance(entry, Struct):
         return {key: member(entry, key) for key in ("path", "file", "index", "children")}
-    if not isinstance(entry, Foreign) or not entry.package.startswith("@react-router/dev"):
+    if not isinstance(entry, Foreign) or entry.owner or entry.name not in _HELPERS:
         return None
-    keys = {
-        "route": ("path", "file", "children", "children"),
-        "index": ("file",),
-        "layout": ("file", "children", "children"),
-        "prefix": ("path", "children"),
-    }.get(entry.name)
-    if keys is None or entry.owner is not None:  # `relative(folder).route(…)`
-        return None
-    fields: dict[str, Value | None] = {"index": entry if entry.name == "index" else None}
-    for key, load in zip(keys, entry.arguments or (), strict=False):
-        fields[key] = None if isinstance(load(), Struct) else load()  # an object there is options
+    fields: Fields = {"index": entry} if entry.name == "index" else {}
+    for key, load in zip(_HELPERS[entry.name], entry.arguments or (), strict=False):
+        if not isinstance(load(), Struct):  # an object there is options
+            fields[key] = load()
     return fields
 
 
@@ -126,15 +130,18 @@ def _flat(site: Site, folder: str, prefix: Pattern) -> Iterator[Route]:
     if HOLE in folder:
         yield unread(site.config or site.root)
     for path, relative in site.files(folder):
-        name, _, inner = relative.partition("/")
-        if not relative.endswith(_MODULES) or name.startswith("."):
-            continue
-        if inner and inner.rpartition(".")[0] not in ("route", "index"):
-            continue
-        parts = _FLAT_PART.findall(name if inner else name.rpartition(".")[0])
+        parts = _FLAT_PART.findall(_route_name(relative))
         if parts and (parts[-1] == "_index" or not parts[-1].startswith("_")):  # else a layout
             own = tuple(_segment(part) for part in parts if not part.startswith("_"))
             yield _module_route(site.project, path, prefix + own)
+
+
+def _route_name(relative: str) -> str:
+    """A file's name, or that of a folder with a `route` or `index` module. Empty for the rest."""
+    if not relative.endswith(_MODULES) or relative.startswith("."):
+        return ""
+    name, _, inner = relative.rpartition(".")[0].partition("/")
+    return name if inner in ("", "route", "index") else ""
 
 
 def _segment(part: str) -> Segment:

@@ -21,6 +21,7 @@ from edge_sync.plugins.sending import CallSite, Send, joined_segments, navigatio
 from edge_sync.routing import entries
 from edge_sync.routing.entries import Dialect, Parent
 from edge_sync.routing.reading import (
+    argument,
     calls_of,
     items,
     member,
@@ -37,7 +38,7 @@ def routes(project: Project) -> Iterator[Route]:
     yield from entries.loose_entries(project, _DIALECT)
     for call in (*calls_of(project, "provideRouter"), *calls_of(project, "forRoot")):
         if calls.callee_of(call).text in ("provideRouter", "RouterModule.forRoot"):
-            table = evaluate(next(iter(calls.arguments_of(call)), None), env)
+            table = argument(call, env)
             yield from entries.table(items(table, env), Parent(call), _DIALECT, env)
 
 
@@ -75,7 +76,7 @@ def _of_module(declaration: Code, env: Env) -> list[Value]:
     for one in filter(None, (module, *map(env.project.module, paths))):
         for call in filter(None, map(calls.call_of, one.names("forChild"))):
             if calls.callee_of(call).text == "RouterModule.forChild":
-                return items(evaluate(next(iter(calls.arguments_of(call)), None), env), env)
+                return items(argument(call, env), env)
     return [UNKNOWN]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice, product
 
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
@@ -38,6 +39,7 @@ _VIEWS = ("element", "Component", "component", "lazy")
 _TAGS = ("jsx_self_closing_element", "jsx_opening_element")
 _TAG = re.compile(rb"(?<=<)(?:Route|\w*Router)\b")
 _MAX_NESTING = 12
+_MAX_SPELLINGS = 64
 # What the package itself gives, `createRoutesFromElements`, is read from the elements.
 _DIALECT = Dialect(_VIEWS, entries.listed_children, generated=("react-router", "react-router-dom"))
 
@@ -76,7 +78,7 @@ def _value(attribute: Code | None, env: Env) -> Value | None:
 def _elements(project: Project) -> Iterator[Route]:
     env = root_env(project)
     for tag in _tags(project, "<Route"):
-        if tag.children[0].text != "Route":
+        if not _is_route(tag):
             continue
         body = tuple(filter(None, (_attribute(tag, key) for key in _VIEWS)))
         paths = _paths(tag, env) or ([""] if _attribute(tag, "index") else [])
@@ -101,15 +103,17 @@ def _redirect(tag: Code, env: Env) -> str | None:
 
 def _parents(tag: Code, env: Env) -> list[Parent]:
     """One for each path that the <Route> elements around `tag` can add up to."""
-    outer = [one.children[0] for one in tag.ancestors() if one.kind == "jsx_element"]
-    outer = [
-        one for one in outer if one is not tag and one.children and one.children[0].text == "Route"
-    ]
-    found = [Parent(tag)]
-    for one in reversed(outer):
-        paths = [path for path in _paths(one, env) or [""] if HOLE not in path]
-        found = [Parent(tag, patterns.stem(p.joined(path))) for p in found for path in paths][:64]
-    return found
+    for element in tag.ancestors():
+        outer = element.children[0] if element.kind == "jsx_element" else tag
+        if outer is not tag and _is_route(outer):
+            paths = [path for path in _paths(outer, env) or [""] if HOLE not in path]
+            pairs = islice(product(_parents(outer, env), paths), _MAX_SPELLINGS)
+            return [Parent(tag, patterns.stem(parent.joined(path))) for parent, path in pairs]
+    return [Parent(tag)]
+
+
+def _is_route(tag: Code) -> bool:
+    return bool(tag.children) and tag.children[0].text == "Route"
 
 
 def _nested(found: list[Route], env: Env) -> list[Route]:
@@ -137,17 +141,20 @@ def _host(route: Route | None, hosts: dict[Code, Route]) -> Route | None:
 
 
 def _components(route: Route, env: Env) -> Iterator[Code]:
-    for piece in (piece for view in route.body for piece in view.walk()):
-        if piece.kind != "identifier":
-            continue
-        component = origin(piece, env)
-        if component.kind in CALLS:  # `lazy(() => import("./Shop"))`
-            loads = (one for one in component.walk() if one.kind == "call_expression")
-            component = next(
-                (origin(c, env) for c in loads if c.text.startswith("import(")), component
-            )
-        if component.kind in FUNCTIONS and route.code and not component.contains(route.code):
-            yield component
+    for view in route.body:
+        for name in view.walk():
+            component = _component(name, env) if name.kind == "identifier" else name
+            if component.kind in FUNCTIONS and not component.contains(view):
+                yield component
+
+
+def _component(name: Code, env: Env) -> Code:
+    """Through `lazy(() => import("./Shop"))` too."""
+    found = origin(name, env)
+    for code in found.walk() if found.kind in CALLS else ():
+        if code.kind == "call_expression" and calls.callee_of(code).kind == "import":
+            return origin(code, env)
+    return found
 
 
 def _basename(project: Project) -> Value | None:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from edge_sync.infer import calls
-from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import (
     HOLE,
     UNKNOWN,
@@ -25,11 +25,14 @@ from edge_sync.plugins.sending import CallSite, Send, navigation
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import ANYTHING, Pattern, Segment
 from edge_sync.routing.reading import (
+    argument,
     called,
     calls_of,
     handler_at,
+    is_whole,
     member,
     texts,
+    written,
 )
 from edge_sync.routing.route import ANY_METHOD, Handler, Handlers, Route, unread
 from edge_sync.routing.sites import (
@@ -43,6 +46,7 @@ from edge_sync.syntax.project import Project
 _FILE_ROUTES = ("createFileRoute", "createLazyFileRoute")
 _SERVER_ROUTES = ("createServerFileRoute", "createAPIFileRoute")
 _PARAMETER = re.compile(r"\{(-?)\$(\w*)\}|^\$(\w*)$")
+_PARTS = ("component", "loader", "beforeLoad", "server")
 _MAX_NESTING = 12
 
 
@@ -50,7 +54,7 @@ def routes(project: Project) -> Iterator[Route]:
     project.search.prepare((*_FILE_ROUTES, *_SERVER_ROUTES, "createRoute", "basepath"))
     env, base = root_env(project), None
     for call in calls_of(project, "createRouter") if project.search.files("basepath") else ():
-        base = member(_options(call, env), "basepath") or base
+        base = member(argument(call, env), "basepath") or base
     yield from under_base(_routes(project, env), base)
 
 
@@ -59,45 +63,42 @@ def _routes(project: Project, env: Env) -> Iterator[Route]:
         for call in calls_of(project, name):
             yield from _file_route(call, name in _SERVER_ROUTES, env)
     for call in calls_of(project, "createRoute"):
-        options = _options(call, env)
+        options = argument(call, env)
         if isinstance(options, Struct) and {"path", "getParentRoute"} <= options.members.keys():
             path = _full_path(options, env)
-            views = (one.code for key, one in options.members.items() if key == "component")
             if HOLE in path:
                 yield unread(call, patterns.below(path), "page")
             else:
-                yield Route(
-                    "page", _pattern(path), call.file, call, body=tuple(filter(None, views))
-                )
-
-
-def _options(call: Code, env: Env) -> Value:
-    return evaluate(next(iter(calls.arguments_of(call)), None), env)
+                yield Route("page", _pattern(path), call.file, call, body=written(options, _PARTS))
 
 
 def _file_route(call: Code, is_servers: bool, env: Env) -> Iterator[Route]:
-    path, whole = text_of(_options(call, env)), calls.call_of(call) or call
+    path, whole = text_of(argument(call, env)), calls.call_of(call)
     if path is None:
         yield unread(call)
         return
-    names = ungrouped(path.split("/"))
-    if names and names[-1].startswith("_"):  # a layout with no path
+    if (pattern := _file_pattern(path)) is None:
         return
-    pattern = _pattern("/".join(n.removesuffix("_") for n in names if not n.startswith("_")))
-    options = _options(whole, env) if whole is not call else UNKNOWN
-    keys = options.members if isinstance(options, Struct) else {}
-    body = tuple(calls.arguments_of(whole)) if whole is not call else ()
-    if is_servers or "server" in keys:
+    options = argument(whole, env) if whole else UNKNOWN
+    route = Route("page", pattern, call.file, whole or call, body=written(options, _PARTS))
+    if is_servers or written(options, ("server",)):
         served = options if is_servers else member(member(options, "server"), "handlers")
-        yield Route(
-            "endpoint", pattern, call.file, whole, partial(_handlers, served, env), body=body
-        )
-    if not is_servers and ("component" in keys or "server" not in keys):
-        yield Route("page", pattern, call.file, whole, body=body)
+        yield replace(route, kind="endpoint", read_handlers=partial(_handlers, served, env))
+        if not written(options, ("component",)):
+            return
+    yield route
+
+
+def _file_pattern(path: str) -> Pattern | None:
+    """None for a layout that has no path."""
+    names = ungrouped(path.split("/"))
+    if names and names[-1].startswith("_"):
+        return None
+    return _pattern("/".join(name.removesuffix("_") for name in names if not name.startswith("_")))
 
 
 def _handlers(served: Value | None, env: Env) -> Handlers:
-    if not isinstance(served, Struct) or not served.closed:
+    if not isinstance(served, Struct) or not is_whole(served):
         return {ANY_METHOD: Handler(served.code)} if served else {}
     return {
         ANY_METHOD if name == "ANY" else name.lower(): handler_at(one.code, env)

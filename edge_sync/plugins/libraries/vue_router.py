@@ -17,6 +17,7 @@ from edge_sync.plugins.sending import navigation
 from edge_sync.routing import entries, patterns
 from edge_sync.routing.entries import Dialect, Parent
 from edge_sync.routing.reading import (
+    argument,
     calls_of,
     items,
     member,
@@ -37,7 +38,7 @@ _GENERATED = (
     "virtual:generated-pages",
 )
 _DIALECT = Dialect(
-    ("component", "components"), entries.listed_children, "redirect", ("path", "alias"), _GENERATED
+    ("component", "components"), entries.listed_children, "redirect", "alias", _GENERATED
 )
 
 
@@ -48,7 +49,7 @@ def routes(project: Project) -> Iterator[Route]:
         made = evaluate(calls.callee_of(call), env)
         if not isinstance(made, Foreign) or not made.package.startswith("vue-router"):
             continue
-        options = evaluate(next(iter(calls.arguments_of(call)), None), env)
+        options = argument(call, env)
         found += entries.table(items(member(options, "routes"), env), Parent(call), _DIALECT, env)
         history = member(options, "history")
         if isinstance(history, Foreign) and history.arguments and text_of(history.arguments[0]()):

@@ -16,10 +16,14 @@ from edge_sync.syntax.project import Project
 def routes(project: Project) -> Iterator[Route]:
     for path in ("_redirects", "public/_redirects", "static/_redirects"):
         for line in _text(project, path).splitlines():
-            source, *rest = line.split() or [""]
-            target = next((word for word in rest if "=" not in word or "/" in word), "")
-            if source.startswith("/"):
-                yield from _rule(source, target, rest[-1].rstrip("!") if rest else "", path)
+            # Conditions on the query, as `id=:id`, stand between the source and the target.
+            words = [word for word in line.split() if "=" not in word or "/" in word]
+            if len(words) > 1 and words[0].startswith("/"):
+                yield from _rule(words[0], words[1], words[-1].rstrip("!"), path)
+    yield from _settings(project)
+
+
+def _settings(project: Project) -> Iterator[Route]:
     try:
         rules = tomllib.loads(_text(project, "netlify.toml")).get("redirects")
     except tomllib.TOMLDecodeError:

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from edge_sync.history.remedies import Respelled
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.results import Place
+from edge_sync.routing import patterns
 from edge_sync.rules.facts import Facts, fact
+from edge_sync.rules.facts.former_routes import former_routes
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.linking import handlers, routes
+from edge_sync.tools.linking import handlers, paths
 from edge_sync.tools.linking.handlers import Mention
 from edge_sync.tools.linking.linker import messages_of
 from edge_sync.tools.linking.messages import Message
@@ -42,6 +44,13 @@ class LostString(NamedTuple):
         return f"{self.tool.label} {VERBS[self.message.kind]} {shown(self.message)}"
 
     @property
+    def change(self) -> str:
+        """The end of a review's message."""
+        if route := self.outcome.lands_on:
+            return f"which now leads to {route.path} in {route.file}"
+        return f"which {self.had[0].file} no longer has"
+
+    @property
     def evidence(self) -> list[Place]:
         project, text = self.snapshot.project, shown(self.message)
         return [Place(end.file, end.line(project), text) for end in self.had[:3]]
@@ -70,56 +79,43 @@ def own_messages(tool: Tool, facts: Facts) -> list[Message]:
 def lost_strings(facts: Facts) -> Iterator[LostString]:
     for tool in facts.index.tools:
         for message in own_messages(tool, facts):
-            ends = facts.index.linker.ends(message)
-            look_back = _former_mounts if _answering(message, ends) else _former_ends
-            if found := look_back(tool, message, ends, facts):
-                from edge_sync.history.renamed_strings import outcome  # only drift needs it
-
-                snapshot, had = found
-                result = outcome(message, snapshot, had, facts.history)
-                yield LostString(tool, message, snapshot, had, result)
+            if found := _lost_route(tool, message, facts) or _lost_ends(tool, message, facts):
+                yield found
 
 
-def _answering(message: Message, ends: list[Mention]) -> list[Mention]:
-    """Of a route's ends only those that serve it count; of other strings', all."""
-    return [end for end in ends if end.serves] if message.kind in ("page", "request") else ends
+def _lost_route(tool: Tool, message: Message, facts: Facts) -> LostString | None:
+    found = former_routes(tool, message, facts) if message.kind in paths.PATH_KINDS else None
+    if found is None:
+        return None
+    from edge_sync.history.moved_routes import outcome  # only drift needs it
+
+    snapshot, had = found
+    ends = list(map(paths.declaration, had))
+    return LostString(tool, message, snapshot, ends, outcome(message, snapshot, had, facts.history))
 
 
-def _former_ends(
-    tool: Tool, message: Message, ends: list[Mention], facts: Facts
-) -> tuple[Snapshot, list[Mention]] | None:
-    recent = facts.history.since_change_of(tool)
-    is_unnamed = message.sure and all(end.is_partial for end in ends)
-    for snapshot in _snapshots_spelling(message, recent, facts):
+def _lost_ends(tool: Tool, message: Message, facts: Facts) -> LostString | None:
+    """A string that the app spelled, and no longer does."""
+    if facts.index.linker.ends(message):
+        return None
+    for snapshot in _snapshots_spelling(tool, message, facts):
         before = snapshot.index(tool.file, tool.code.file).linker.ends(message)
-        before = [end for end in before if end.serves or not end.is_partial]
-        if had := _answering(message, before):
-            return snapshot, had
-        if before and is_unnamed and snapshot is recent:
-            return snapshot, before
+        if had := [end for end in before if not end.serves]:
+            from edge_sync.history.renamed_strings import outcome  # only drift needs it
+
+            result = outcome(message, snapshot, had, facts.history)
+            return LostString(tool, message, snapshot, had, result)
     return None
 
 
-def _snapshots_spelling(
-    message: Message, recent: Snapshot | None, facts: Facts
-) -> Iterator[Snapshot]:
-    is_provable = message.kind in ("page", "request", "action")
-    words = routes.words(message.text) or [handlers.needle(message)]
-    for snapshot in facts.history.earlier(message.code, False) if is_provable else [recent]:
-        if snapshot and any(snapshot.spelling(w) or snapshot.has_path_with(w) for w in words):
+def _snapshots_spelling(tool: Tool, message: Message, facts: Facts) -> Iterator[Snapshot]:
+    """Only the loss of an action type can be an error, and so is looked for beyond the baseline."""
+    if message.kind in paths.PATH_KINDS and not message.sure:
+        return
+    history, words = facts.history, patterns.words(message.text) or [handlers.needle(message)]
+    is_provable = message.kind == "action"
+    for snapshot in (
+        history.earlier(message.code, False) if is_provable else [history.since_change_of(tool)]
+    ):
+        if snapshot and any(map(snapshot.spelling, words)):
             yield snapshot
-
-
-def _former_mounts(
-    tool: Tool, message: Message, ends: list[Mention], facts: Facts
-) -> tuple[Snapshot, list[Mention]] | None:
-    """The end of a path is still served, and the prefix that its router was mounted at is gone."""
-    if message.kind != "request" or not all(end.is_partial for end in _answering(message, ends)):
-        return None
-    snapshot = facts.history.since_change_of(tool)
-    if not snapshot or not any(map(snapshot.spelling, routes.words(message.text))):
-        return None
-    before = snapshot.index(tool.file, tool.code.file).linker.ends(message)
-    now = {end.text for end in ends}
-    had = [end._replace(serves=True) for end in before if end.is_partial and end.text not in now]
-    return (snapshot, had) if had else None

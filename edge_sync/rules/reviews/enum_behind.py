@@ -8,6 +8,8 @@ from edge_sync.history.remedies import Relisted
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.results import Place
 from edge_sync.report.text import some
+from edge_sync.routing import patterns
+from edge_sync.routing.table import RouteTable
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.copied_lists import UntypedEnum, untyped_enums
 from edge_sync.rules.facts.inputs import enum_fits, gained_and_lost
@@ -16,9 +18,8 @@ from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.linking import routes, usage
+from edge_sync.tools.linking import paths, usage
 from edge_sync.tools.linking.linker import messages_of
-from edge_sync.tools.linking.routes import Routes
 
 _FEWEST_PAGES = 3
 _SHARE_OF_PAGES = 0.7
@@ -61,11 +62,11 @@ def _runs_into(tool: Tool, source: Code) -> bool:
 
 
 def _behind_pages(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Diagnosis]:
-    listed = {routes.segments(m.text): m for m in messages_of(tool) if m.kind == "page"}
+    listed = {patterns.segments(m.text): m for m in messages_of(tool) if m.kind == "page"}
     if len(listed) < _FEWEST_PAGES:
         return
     depths = set(map(len, listed))
-    before = _fixed_pages(snapshot.index().linker.routes, depths)
+    before = _fixed_pages(paths.route_table(snapshot.project), depths)
     if not before or len(before.keys() & listed.keys()) < _SHARE_OF_PAGES * len(before):
         return
     now = _fixed_pages(facts.index.linker.routes, depths)
@@ -74,12 +75,13 @@ def _behind_pages(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Diag
         yield RULE.diagnose(tool, next(iter(listed.values())).code, message, new)
 
 
-def _fixed_pages(table: Routes, depths: set[int]) -> dict[tuple[str, ...], Place]:
+def _fixed_pages(table: RouteTable, depths: set[int]) -> dict[tuple[str, ...], Place]:
     found = {}
     for page in table.pages:
-        route = routes.segments(page.text)
-        if route and len(route) in depths and list(route) == routes.words(page.text):
-            found[route] = Place(page.file, page.line(table.project), "/" + "/".join(route))
+        needed = [segment for segment in page.pattern if not segment.optional]
+        if needed and len(needed) in depths and all(segment.is_fixed for segment in needed):
+            words = tuple(segment.text for segment in needed)
+            found[words] = Place(page.file, page.line, "/" + "/".join(words))
     return found
 
 

@@ -6,19 +6,21 @@ from collections.abc import Iterator
 
 from edge_sync.report.results import Place
 from edge_sync.report.text import some
+from edge_sync.routing import patterns
+from edge_sync.routing.table import RouteTable
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.copied_lists import UntypedEnum, untyped_enums
 from edge_sync.rules.facts.lost_strings import VERBS, lost_strings, own_messages, shown
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.linking import routes
+from edge_sync.tools.linking import paths
 from edge_sync.tools.linking.messages import Message
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
     for lost in lost_strings(facts):
         if not lost.outcome.proved:
-            message = f"{lost.use}, which {lost.had[0].file} no longer has"
+            message = f"{lost.use}, {lost.change}"
             yield RULE.diagnose(lost.tool, lost.message.code, message, lost.evidence, lost.hint)
     explained = {(lost.tool, lost.message) for lost in lost_strings(facts)}
     for tool in facts.index.tools:
@@ -33,7 +35,7 @@ def _never_answered(tool: Tool, sent: list[Message], facts: Facts) -> Iterator[D
     """Pages that no router knows, and events that nobody hears. No history is needed."""
     if pages := [one for one in sent if _is_unknown_page(one, facts)]:
         known = facts.index.linker.routes.pages[:3]
-        evidence = [Place(page.file, page.line(facts.project), page.text) for page in known]
+        evidence = [Place(page.file, page.line, page.path) for page in known]
         message = f"{_sends(tool, pages)}, which no route of the app matches"
         yield RULE.diagnose(tool, pages[0].code, message, evidence)
     if events := [one for one in sent if _is_unheard_event(one, facts)]:
@@ -54,15 +56,15 @@ def _is_unheard_event(sent: Message, facts: Facts) -> bool:
 def _is_unknown_page(sent: Message, facts: Facts) -> bool:
     if sent.kind != "page" or not sent.sure or "." in sent.text:
         return False
-    table, ends = facts.index.linker.routes, facts.index.linker.ends(sent)
-    if any(end.serves for end in ends) or table.is_redirected(ends):
+    table, address = facts.index.linker.routes, paths.address(sent)
+    if table.find(address) or table.diversions(address):
         return False
-    return _starts_unknown(sent.text, table) and not table.has_catch_all(sent.text)
+    return _starts_unknown(sent.text, table)
 
 
-def _starts_unknown(path: str, table: routes.Routes) -> bool:
-    first = routes.words(path)[:1]
-    known = {word for page in table.pages for word in routes.words(page.text)}
+def _starts_unknown(path: str, table: RouteTable) -> bool:
+    first = patterns.words(path)[:1]
+    known = {one.text for page in table.pages for one in page.base + page.pattern if one.is_fixed}
     return bool(first and known) and first[0] not in known
 
 

@@ -8,12 +8,14 @@ from collections.abc import Iterator
 
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.results import Place
+from edge_sync.routing.route import Route
+from edge_sync.routing.table import RouteTable
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.linking import handlers, routes, usage
+from edge_sync.tools.linking import handlers, paths, usage
 from edge_sync.tools.linking.linker import ToolLink, messages_of
 from edge_sync.tools.linking.messages import Message
 
@@ -128,23 +130,40 @@ def _actions(link: ToolLink, snapshot: Snapshot, facts: Facts) -> list[tuple[str
 
 
 def _endpoints(link: ToolLink, snapshot: Snapshot, facts: Facts) -> list[tuple[str, Code]]:
-    """New routes in the same table, and new route files that lie below it or that the UI calls."""
+    """New routes in the same file, and new route files that lie below it or that the UI calls."""
     table, home = facts.index.linker.routes, link.place.file
-    route = table.files.get(home, ())
-    if not route:
-        old, new = (routes.handled_in(p.module(home)) for p in (snapshot.project, facts.project))
-        is_rename = old.keys() - new.keys()
-        return [] if is_rename or not old else [(k, c) for k, c in new.items() if k not in old]
-    found = []
-    for path in snapshot.changed:
-        other = table.files.get(path, ())
-        if other[:1] == route[:1] and path not in snapshot.files.paths:
-            text, module = "/" + "/".join(other), facts.project.module(path)
-            callers = (end for end in table.mentions(text, "request") if not end.serves)
-            is_akin = other[: len(route)] == route or any(callers)
-            if module and is_akin and not facts.history.diff(snapshot).origin(path):
-                found.append((text, module.root))
+    for route in table.in_file(home):
+        if route.kind == "endpoint" and route.code is None:
+            return list(_new_route_files(route, snapshot, facts))
+    old, new = (_declared(paths.route_table(p), home) for p in (snapshot.project, facts.project))
+    is_rename = old.keys() - new.keys()
+    return [] if is_rename or not old else [(k, c) for k, c in new.items() if k not in old]
+
+
+def _declared(table: RouteTable, file: str) -> dict[str, Code]:
+    """The endpoints that a server's file declares, as `POST /cart`."""
+    found = {}
+    for route in table.in_file(file):
+        if route.kind == "endpoint" and route.code:
+            found[f"{'|'.join(route.handlers).upper()} {route.path}"] = route.code
     return found
+
+
+def _new_route_files(known: Route, snapshot: Snapshot, facts: Facts) -> Iterator[tuple[str, Code]]:
+    table, diff = facts.index.linker.routes, facts.history.diff(snapshot)
+    for path in snapshot.changed:
+        routes = [] if path in snapshot.files.paths else table.in_file(path)
+        for route in routes:
+            module = facts.project.module(path) if _is_akin(route, known, facts) else None
+            if module and not diff.origin(path):
+                yield route.path, module.root
+
+
+def _is_akin(route: Route, known: Route, facts: Facts) -> bool:
+    own, other = ([segment.text for segment in one.pattern] for one in (route, known))
+    if route.kind != "endpoint" or own[:1] != other[:1]:
+        return False
+    return own[: len(other)] == other or bool(paths.namings(facts.project, "/" + "/".join(own)))
 
 
 RULE = Rule("new-operation", "review", __doc__, check)

@@ -9,6 +9,7 @@ from edge_sync.history.snapshot import Snapshot
 from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.values import root_env
 from edge_sync.report.text import some
+from edge_sync.routing import patterns
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax import definitions
@@ -16,7 +17,7 @@ from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.linking import handlers, routes, usage
+from edge_sync.tools.linking import handlers, usage
 from edge_sync.tools.linking.linker import ToolLink, messages_of
 from edge_sync.tools.linking.messages import Message
 from edge_sync.tools.linking.trace import Use
@@ -58,7 +59,7 @@ def _changed_callers(
     """For each file that may use the operation differently, its calls then and now."""
     word = _key(cause)
     if isinstance(cause, Message):
-        word = (routes.words(cause.text) or [word])[-1]
+        word = (patterns.words(cause.text) or [word])[-1]
     for path in snapshot.spelling(word):
         versions = snapshot.files.read(path), facts.project.files.read(path)
         if usage.may_call_differently(word, isinstance(cause, Use), *versions):

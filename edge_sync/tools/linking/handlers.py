@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from edge_sync.infer.evaluate import NAMES, resolve
+from edge_sync.infer.values import root_env
 from edge_sync.syntax.code import CALLS, Code
 from edge_sync.syntax.module import whole_offsets
 from edge_sync.syntax.project import Project
@@ -23,8 +24,7 @@ class Mention(NamedTuple):
     offset: int
     text: str
     serves: bool = False  # it declares the route, as opposed to naming it
-    is_partial: bool = False  # it gives only the start or the end of the path
-    methods: tuple[str, ...] = ()  # the only ones that it serves, where it says
+    is_partial: bool = False  # it serves the path only if something adds or removes a prefix
 
     def line(self, project: Project) -> int:
         return (project.files.read(self.file) or b"").count(b"\n", 0, self.offset) + 1
@@ -96,7 +96,7 @@ def _listener(arguments: Code, project: Project) -> Code | None:
     if not re.search(r"(addEventListener|\bon|subscribe)$", arguments.parent.children[0].text):
         return None
     listener = arguments.children[1].unwrapped() if len(arguments.children) > 1 else arguments
-    return resolve(listener, project.env).code if listener.kind in NAMES else listener
+    return resolve(listener, root_env(project)).code if listener.kind in NAMES else listener
 
 
 def sending_call(code: Code) -> Code | None:
@@ -120,20 +120,6 @@ def sibling_cases(case: Code) -> dict[str, Code]:
     cases = case.parent.children if case.kind == "switch_case" else []
     labels = (one.children[0] for one in cases if one.kind == "switch_case")
     return {label.string: label for label in labels if label.string}
-
-
-def route_entry(code: Code) -> Code:
-    """The element, object or call that declares the route whose path is at `code`."""
-    pair = code.enclosing(("pair", "variable_declarator"))
-    if (
-        pair
-        and pair.contains(code)
-        and pair.children[-1].unwrapped() is code.parent
-        and pair.children[0].key != "path"
-    ):
-        return pair  # a table of constants
-    holders = ("object", "jsx_self_closing_element", "jsx_opening_element", "call_expression")
-    return code.enclosing(holders) or code
 
 
 def _is_in_its_store(message: Message, path: str, data: bytes, offset: int) -> bool:

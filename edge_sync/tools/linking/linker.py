@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from edge_sync.infer.values import Foreign, Function, Missing, Unknown, options
 from edge_sync.report.results import Link, LinkKind
+from edge_sync.routing import patterns
 from edge_sync.syntax import definitions, name_search
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS
 from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Subject, Tool
-from edge_sync.tools.linking import handlers, routes
+from edge_sync.tools.linking import handlers, paths
 from edge_sync.tools.linking.addresses import as_path
 from edge_sync.tools.linking.handlers import Mention
 from edge_sync.tools.linking.messages import Message
@@ -44,9 +45,9 @@ class Linker:
         self, project: Project, is_own: Callable[[Code], bool], subjects: Iterable[Subject]
     ) -> None:
         self.project, self.is_own, self._subjects = project, is_own, subjects
-        self.routes = routes.Routes(project)
+        self.routes = paths.route_table(project)
         self._named: dict[str, list[Code] | None] = {}
-        self._ends: dict[tuple[str, str, str], list[Mention]] = {}
+        self._ends: dict[tuple[str, str, str, bool], list[Mention]] = {}
         self._reach = Reach(project, is_own)
 
     @cached_property
@@ -56,8 +57,8 @@ class Linker:
         for subject in self._subjects:
             wanted += [use.member.name for use in subject.trace.uses if self.needs_name(use)]
             for message in (*messages_of(subject), *subject.trace.requests_behind):
-                is_route = message.kind in ("page", "request")
-                wanted += routes.words(message.text) if is_route else [handlers.needle(message)]
+                is_route = message.kind in paths.PATH_KINDS
+                wanted += patterns.words(message.text) if is_route else [handlers.needle(message)]
         self.project.search.prepare(wanted)
         return True
 
@@ -72,7 +73,7 @@ class Linker:
                 if isinstance(link.cause, Use) and not link.is_incidental
             }
             for message in messages_of(tool):
-                found.update(routes.words(message.text) or [handlers.needle(message)])
+                found.update(patterns.words(message.text) or [handlers.needle(message)])
         return found
 
     def links(self, subject: Subject) -> list[ToolLink]:
@@ -159,13 +160,10 @@ class Linker:
 
     def ends(self, message: Message) -> list[Mention]:
         """Where app code spells the message's string."""
-        key = message.kind, message.text, message.method
+        key = message.kind, message.text, message.method, message.sure
         if key not in self._ends:
-            if message.kind in ("page", "request"):
-                found = self.routes.mentions(message.text, message.kind)
-                found = [
-                    end for end in found if not end.methods or message.method in (*end.methods, "")
-                ]
+            if message.kind in paths.PATH_KINDS:
+                found = paths.ends(self.project, message)
             else:
                 found = handlers.mentions(self.project, message)
             self._ends[key] = [mention for mention in found if not self._is_tools(mention)]
@@ -199,8 +197,7 @@ class Linker:
     def _acts(self, message: Message, end: Mention) -> Code | None:
         """The code at `end` that runs when the message arrives."""
         if message.kind == "request" and end.serves:
-            code = end.code(self.project)
-            return code and (handlers.sending_call(code) if end.offset else code.module.root)
+            return paths.handling(self.project, message, end)
         if message.kind in ("action", "event") and (code := end.code(self.project)):
             return handlers.handler(code, self.project)
         return None

@@ -8,6 +8,7 @@ from itertools import islice
 
 from edge_sync.infer.calls import arguments_of, call_of, callee_of
 from edge_sync.infer.values import HOLE
+from edge_sync.routing import patterns
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.compare import counterparts, same_place
 from edge_sync.syntax.definitions import body_of, has_markup, name_of, named
@@ -16,7 +17,6 @@ from edge_sync.syntax.ownership import is_imported
 from edge_sync.syntax.scopes import binding
 from edge_sync.syntax.signatures import parameters_of
 from edge_sync.syntax.tokens import fingerprint, markup
-from edge_sync.tools.linking import routes
 from edge_sync.tools.linking.addresses import as_path
 from edge_sync.tools.linking.handlers import sending_call
 from edge_sync.tools.linking.messages import Message
@@ -119,7 +119,7 @@ def calls_sending(module: Module, message: Message) -> list[Code]:
     """The calls that are given the message's path or action type."""
     is_path = message.kind == "request"
     found: list[Code] = []
-    for word in routes.words(message.text)[-1:] if is_path else [message.text]:
+    for word in patterns.words(message.text)[-1:] if is_path else [message.text]:
         for offset in filter(module.is_script, module.offsets(word)):
             code = module.at(offset)
             text = re.sub(r"\$\{[^}]*\}", HOLE, code.parent.text[1:-1])

@@ -1,0 +1,103 @@
+"""The other end of a path that a tool requests or goes to: what serves it, and what names it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from edge_sync.infer.values import HOLE
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.routing.patterns import segments, words
+from edge_sync.routing.route import Route
+from edge_sync.routing.table import Address, Match, RouteTable
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.project import Project
+from edge_sync.tools.linking.addresses import as_path
+from edge_sync.tools.linking.handlers import QUOTES, Mention, line_before, spelled
+from edge_sync.tools.linking.messages import Message
+
+PATH_KINDS = ("page", "request")
+
+_LITERAL_TAIL = re.compile(rb"""(?:\$\{[^{}\n]*+\}|[^"'`\s]){0,400}+""")
+_SUBSTITUTION = re.compile(r"\$\{[^{}]*+\}")
+
+
+def route_table(project: Project) -> RouteTable:
+    """It reads nothing until it is asked something."""
+    return project.once(_new_table)
+
+
+def _new_table(project: Project) -> RouteTable:
+    return RouteTable(partial(_routes, project))
+
+
+def _routes(project: Project) -> Iterator[Route]:
+    for plugin in project.plugins.active(Plugin):
+        if plugin.routes:
+            yield from plugin.routes(project)
+
+
+def address(message: Message) -> Address:
+    return Address(message.kind, message.text, message.method)
+
+
+def served(project: Project, message: Message) -> list[Match]:
+    """A string that only looks like a path needs a word in common with its route."""
+    found = route_table(project).find(address(message))
+    return [match for match in found if message.sure or match.shares_word]
+
+
+def declaration(match: Match) -> Mention:
+    route = match.route
+    return Mention(route.file, _offset(route), route.path, True, match.is_guess)
+
+
+def _offset(route: Route) -> int:
+    return route.site.start + 1 if route.site else 0
+
+
+def ends(project: Project, message: Message) -> list[Mention]:
+    """What serves the path, then what else names it."""
+    found = list(dict.fromkeys(map(declaration, served(project, message))))
+    return found + namings(project, message.text)
+
+
+def handling(project: Project, message: Message, end: Mention) -> Code | None:
+    """The declaration or the file that answers a request at `end`."""
+    for match in served(project, message):
+        if declaration(match) == end and match.route.code:
+            return match.route.code
+    module = project.module(end.file)
+    return module.root if module and module.is_script(0) else None
+
+
+def namings(project: Project, path: str) -> list[Mention]:
+    """The strings that spell `path`, other than those that declare a route."""
+    table, found = route_table(project), []
+    for file, data, offset in spelled(project, "".join(words(path)[-1:])):
+        start, text = _string_around(data, offset)
+        named = as_path(text)
+        if named and segments(named) == segments(path) and not _declares(table, file, start):
+            found.append(Mention(file, start, named))
+    return list(dict.fromkeys(found))
+
+
+def _string_around(data: bytes, offset: int) -> tuple[int, str]:
+    """Read from the bytes, as it may stand in markup."""
+    before = line_before(data, offset)
+    quote = max(map(before.rfind, QUOTES))
+    start = offset - len(before) + quote + 1
+    tail = _LITERAL_TAIL.match(data, start)
+    if quote < 0 or not tail or tail.end() <= offset:
+        return start, ""
+    return start, _SUBSTITUTION.sub(HOLE, tail[0].decode(errors="replace"))
+
+
+def _declares(table: RouteTable, file: str, offset: int) -> bool:
+    """Whether the string at `offset` stands directly in a route's entry, element or call."""
+    sites = {route.site for route in table.in_file(file) if route.site}
+    if not sites:
+        return False
+    string = next(iter(sites)).module.at(offset).parent
+    return string.parent in sites or string.parent.parent in sites
