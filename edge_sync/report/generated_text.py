@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from textwrap import indent
 
 from edge_sync.report.generated import (
     FileChange,
@@ -85,7 +86,9 @@ def _verdict_line(verdict: Verdict) -> str:
 
 def _suggestion(one: Suggestion) -> str:
     title = one_line(f"suggestion[{one.rule}] {one.tool or one.file}: {one.reason}")
-    return f"{title}\n{_inert(one.diff)}\nTo apply it: {one_line(one.command)}\n\n"
+    # Indented, so that `git apply` takes only the run's own diff from a dry run's output.
+    diff = indent(_inert(one.diff), "    ")
+    return f"{title}\n{diff}\n  To apply it: {one_line(one.command)}\n\n"
 
 
 def _file_line(change: FileChange) -> str:

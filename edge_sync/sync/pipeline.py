@@ -50,7 +50,7 @@ def generate(
             return _preview(run, since)
         run = _consult(run, progress or (lambda step: None))
         result = report(run, since)
-        log = _log_after(run) if run.work else None
+        log = _log_after(run) if run.work or run.results else None
         if writes:
             result = _finish(run, result, log)
     if log:
@@ -181,7 +181,7 @@ def _finish(run: Run, result: GenerateResult, log: ReviewLog | None) -> Generate
 def _log_after(run: Run) -> ReviewLog:
     given, final = run.repaired.analysis, run.analysis
     log = record.with_results(run.found, given, final, run.results, review.sees_all(given))
-    if not run.accepted:  # its verdicts on the tools that it left alone still count
+    if not run.accepted:  # the answers count, but the code may be shown to an agent again
         return log
     this = review.finished(given, final, run.errand, run.scope, run.edits, run.results)
     return replace(log, runs=[this, *log.runs])

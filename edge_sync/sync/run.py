@@ -63,13 +63,16 @@ class Run:
 
     @cached_property
     def results(self) -> list[verdicts.Result]:
-        """What became of each review, if an agent ran."""
-        if not self.work:
+        """What became of each review, in a run that has edited a tool or asked an agent."""
+        if not self.work and not self.edits:
             return []
-        return verdicts.results(self.repaired.analysis, self.analysis, self.work.answers)
+        answers = self.work.answers if self.work else {}
+        return verdicts.results(self.repaired.analysis, self.analysis, answers)
 
     @property
     def unanswered(self) -> int:
+        if not self.work:
+            return 0
         asked = (each for each in self.results if self.scope.covers(each.review.finding))
         return sum(each.answer is None for each in asked)
 

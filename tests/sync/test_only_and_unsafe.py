@@ -2,12 +2,14 @@
 
 import json
 import shlex
+import subprocess
+from textwrap import indent
 
 import pytest
 
 from edge_sync import EdgeError, check, generate
 from tests.model_server import edit, finish, write
-from tests.sync.notes_app import ERASE, FILES, PIN, change_both, drop_parameters
+from tests.sync.notes_app import ERASE, FILES, NOTES, PIN, change_both, drop_parameters
 
 REWORD, REWORD_ERASE = (edit(path, "Acts on", "Changes") for path in (PIN, ERASE))
 
@@ -60,7 +62,7 @@ def test_a_suggestion_shows_its_diff_and_the_command_that_applies_it(guessable):
     assert (len(report["suggestions"]), one["file"], guessable.status()) == (2, PIN, [])
     assert "=> pinNote()" in one["diff"]
     text = guessable.cli("generate").stdout
-    assert one["diff"] in text
+    assert indent(one["diff"], "    ") in text
     assert one["command"] in text
 
     guessable.cli(*shlex.split(one["command"])[1:])
@@ -78,3 +80,12 @@ def test_the_agent_gets_suggestions_as_guesses_and_those_it_takes_up_go(guessabl
     result = generate(guessable.root)
     assert "=> eraseNote()" in agent.sent.partition("## Guesses, not applied")[2]
     assert [one.tool for one in result.suggestions] == ["erase"]
+
+
+def test_applying_a_dry_runs_output_leaves_the_suggestions_out(repo):
+    app = repo.commit(FILES).replace(NOTES, "pinNote", "pinOne")
+    app.replace(NOTES, "eraseNote(id)", "eraseNote()").replace(NOTES, "id, days", "days").commit()
+    printed = app.cli("generate", "--dry-run").stdout
+    assert "=> eraseNote()" in printed
+    subprocess.run(["git", "apply"], cwd=app.root, input=printed, text=True, check=True)
+    assert app.status() == [f" M {PIN}"]

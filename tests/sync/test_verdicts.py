@@ -161,3 +161,9 @@ def test_a_record_of_the_first_release_still_counts(notes, agent):
     assert (agent.requests, result.reviewed, reviews(result)) == ([], True, [])
     assert "pin" not in still_open(notes)
     assert said(generate(notes.replace(NOTES, "days: 8", "days: 9").root)) == {"erase": "holds"}
+
+
+def test_a_repair_answers_nothing(notes):
+    generate(notes.replace(NOTES, "pinNote", "pinOne").commit().root, unsafe=True)
+    assert "pinOne" in notes.read(PIN)
+    assert [still_open(notes), still_open(notes.commit())] == [["erase", "pin"]] * 2
