@@ -10,6 +10,7 @@ from edge_sync.browser.visit import Outcome, PageTool, Visit
 from edge_sync.report.results import Finding, Severity, safety_level
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex
+from edge_sync.tools.registrations import registers_in
 
 _REBUILD = "the page may come from another build; build it again, or restart its server"
 
@@ -24,7 +25,7 @@ class Source:
     @classmethod
     def of(cls, index: ToolIndex) -> Source:
         # An index that only gathers the tools may leave registering to each page.
-        loops = [r for r in index.registrars if r.folder and b"registerTool" in r.module.data]
+        loops = [r for r in index.registrars if r.folder and registers_in(r.module, index.project)]
         due = (tool for tool in index.tools if any(r.lists_together(tool) for r in loops))
         return cls(index.tools, {tool.name for tool in due if tool.name})
 

@@ -28,13 +28,13 @@ from edge_sync.syntax.code import Code
 from edge_sync.syntax.globals import GLOBALS, WINDOWS
 
 _MAX_WRAPPING = 4
-# The package in `zod/v4`, `npm:zod@4` or `https://esm.sh/zod@4`.
+# The package in `name/v4`, `npm:name@4` or a CDN's `https://host/name@4`.
 _PACKAGE = re.compile(r"(?:npm:|https?://[^/]+/(?:npm/)?)?((?:@[^/]+/)?[^/@?]*)")
 _NO_STORE = Store()
 
 
 def export_of(value: Foreign, env: Env) -> Export:
-    """The same for `useState`, a renamed import of it and `React.useState`, called or not."""
+    """The same for an export, a renamed import of it and `Library.export`, called or not."""
     names = [link.name for link in value.chain[::-1]]
     if value.package.startswith("#"):  # a virtual module that lists the auto-imported names
         if known := global_names.auto_import(names[0], env.project):

@@ -12,7 +12,7 @@ from edge_sync.syntax.plugins import SyntaxPlugin
 if TYPE_CHECKING:
     from edge_sync.infer.validators.rules import ValidatorLibrary
 
-# A package, and a name that it exports or a path from one: ("svelte", "$state.raw").
+# A package, and a name that it exports or a path from one: ("some-store", "state.raw").
 Export = tuple[str, str]
 # Given a call, or a generic type, with its arguments. None leaves it as something of the library's.
 Reader = Callable[[Foreign, Env], Value | None]

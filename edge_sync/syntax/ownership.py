@@ -37,11 +37,6 @@ def whole_statement(code: Code) -> Code:
     return code if is_class or has_markup(statement) or statement is code.module.root else statement
 
 
-def statements_calling(module: Module, callee: re.Pattern[bytes]) -> list[Code]:
-    calls = (name.enclosing(("call_expression",)) for name in module.spells(callee))
-    return [entry_of(call) for call in calls if call and callee.search(call.children[0].raw)]
-
-
 class Ownership:
     def __init__(self, module: Module, roots: Iterable[Code]) -> None:
         self.module = module

@@ -16,10 +16,10 @@ from edge_sync.tools import find_objects
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.discovery import REGISTERS
 from edge_sync.tools.layout import Layout
+from edge_sync.tools.registrations import registers_in
 from edge_sync.workspace.file_kinds import SCRIPTS
 
 _GLOBS = (b"import.meta.glob", b"require.context")
-_REGISTERS_ITSELF = (b"registerTool", b"provideContext", b"useWebMCP(", b"WebMcpTool(")
 
 
 @dataclass(frozen=True)
@@ -93,18 +93,24 @@ def index_of(project: Project, folder: str) -> str | None:
 def registrars_of(
     project: Project, stated: Layout, tools_in: Mapping[str, list[Tool]]
 ) -> list[Registrar]:
-    found: dict[str, Registrar] = {}
-    for folder in stated.folders:
-        if (path := index_of(project, folder)) and (module := project.module(path)):
-            targets = ((project.resolve(path, one.specifier).path, one) for one in module.imports)
-            imports = {target: one for target, one in targets if target in tools_in}
-            found[path] = Registrar(project, module, folder, imports)
+    found = _indexes(project, stated, tools_in)
     indexed = {path for registrar in found.values() for path in registrar.imports}
     for path, tools in tools_in.items():
-        data = tools[0].code.module.data
-        if path in indexed or path in found or any(call in data for call in _REGISTERS_ITSELF):
+        if path in indexed or path in found or registers_in(tools[0].code.module, project):
             continue
         for module, one in project.importers(path):
             if one.names and find_objects.hands_on(one, REGISTERS):
                 found.setdefault(module.path, Registrar(project, module)).imports[path] = one
     return list(found.values())
+
+
+def _indexes(
+    project: Project, stated: Layout, tools_in: Mapping[str, list[Tool]]
+) -> dict[str, Registrar]:
+    found = {}
+    for folder in stated.folders:
+        if (path := index_of(project, folder)) and (module := project.module(path)):
+            targets = ((project.resolve(path, one.specifier).path, one) for one in module.imports)
+            imports = {target: one for target, one in targets if target in tools_in}
+            found[path] = Registrar(project, module, folder, imports)
+    return found
