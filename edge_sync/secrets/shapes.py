@@ -112,7 +112,10 @@ def _key_block(hit: Hit) -> Span | None:
 
 def _login_in_address(hit: Hit) -> Span | None:
     """The scanner's pattern needs a user's name, and takes no `!`, `$` or `@` in a password."""
-    pattern = rb"""[^\s:/?#'"`]{0,100}+:(?!\d{1,5}[/?#,])([^\s/'"`]{1,200})@[\w$\[{]"""
+    token = _compiled(rb"([\w-]{20,200}+)@").match(hit.content, hit.end)
+    if token and is_random(token[1]):
+        return token.span(1)
+    pattern = rb"""[^\s:/?#'"`\[]{0,100}+:(?!\d{1,5}[/?#,])([^\s/'"`]{1,200})@[\w$\[{]"""
     match = _compiled(pattern).match(hit.content, hit.end)
     if not match or is_placeholder(match[1]) or match[1].lower() in (b"password", b"pass"):
         return None
@@ -146,6 +149,13 @@ def is_words(value: bytes) -> bool:
     word = rb"(?:[A-Z]?[a-z]{1,18}+(?:[A-Z][a-z]{2,18}+)*+|[A-Z]{1,15}+|(?=\d))\d{0,4}+"
     words = rb"[_.:/-]*+%b(?:[_.:/-]++%b)*+[_.:/=-]*" % (word, word)
     return bool(_compiled(words).fullmatch(value))
+
+
+def is_random(value: bytes) -> bool:
+    if len(value) < 16 or not _compiled(rb"[\w+/=.:|~-]+").fullmatch(value) or is_words(value):
+        return False
+    longest = max(_compiled(rb"[_.:/-]").split(value), key=len)
+    return len(longest) >= (24 if longest.isalpha() else 12)
 
 
 def _by_keyword(

@@ -36,6 +36,16 @@ NAMED = [
     ("'Protocol=https;AccountKey=§;Suffix=x'", RANDOM * 2 + "=="),
     ("fetch('https://maps.invalid/js?v=3&api_key=§&x=1')", RANDOM),
     ("fetch('https://maps.invalid/js?key=§')", RANDOM),
+    ("'jdbc:postgresql://h/db?user=ann&password=§&ssl=true'", "tulips"),
+    ("'host=db user=app password=§ dbname=x'", "hunter2"),
+    ("'server=x;uid=a;pwd=§;'", "tulips"),
+    ("'Password=§;Server=x'", "tulips"),
+    ("const PASSWORD = '§';", "Sup3r S3cret!"),
+    ("const pw = '§';", "my-secret-password"),
+    ("{ openaiKey: '§' }", RANDOM),
+    ("{ credentials: '§' }", RANDOM),
+    ("{ token: '§' }", "abc123xyz"),
+    ("git clone https://§@git.invalid/a", RANDOM),
     ("PGPASSWORD=§ psql", "hunter2"),
     ("'postgres://app:§@db.invalid/app'", "hunter2"),
     ("'mongodb+srv://app:§@db.invalid/app'", "p@ss!$word"),
@@ -82,6 +92,9 @@ pem.replace('-----BEGIN PRIVATE KEY-----', '').replace('-----END PRIVATE KEY----
 a.password=e.value;b.token=t;connect(password=password, api_key=settings.api_key)
 class="task-list-item-with-a-very-long-name disk-0123456789abcdef0123456789abcdef" asia-northeast1-long-name
 const bypass = 'always', compass = 'north', monkey = 'george', password = page.locator('#password');
+errors.password = 'too_short'; setErrors({ password: 'mismatch' }); WRONG_PASSWORD = 'E_1001'
+{ password: 'lock', secret: 'text-red-500', pass: 'green', credentials: 'same-origin', pwd: "C:\\app" }
+<Form onResetPassword="handle" /> { cacheKey: 'q7Zp2Lx9Vb4Nw8Kd3Rt6', password: 'Use 8 or more' }
 t('password', 'Password'); const selectors = { password: '#login-pw', secret: 'input[name=x]' };
 """.strip().splitlines()
 
