@@ -146,7 +146,7 @@ def _basic_login(hit: Hit) -> Span | None:
 
 def is_words(value: bytes) -> bool:
     """Whether it reads as a name does, such as `access_token`, `colors.gray.500` or `myToken`."""
-    word = rb"(?:[A-Z]?[a-z]{1,18}+(?:[A-Z][a-z]{2,18}+)*+|[A-Z]{1,15}+|(?=\d))\d{0,4}+"
+    word = rb"(?:[A-Z]?[a-z]{1,18}+(?:[A-Z][a-z]{1,18}+)*+|[A-Z]{1,15}+|(?=\d))\d{0,4}+"
     words = rb"[_.:/-]*+%b(?:[_.:/-]++%b)*+[_.:/=-]*" % (word, word)
     return bool(_compiled(words).fullmatch(value))
 

@@ -12,7 +12,6 @@ from edge_sync.repair.run import Repaired
 from edge_sync.report.results import SEVERITIES, Finding
 from edge_sync.report.text import finding_text, one_line, some
 from edge_sync.rules.run import Analysis
-from edge_sync.secrets.files import private_files
 from edge_sync.secrets.mask import Secrets
 from edge_sync.sync import suggestions
 from edge_sync.sync.agent.scope import Scope
@@ -57,9 +56,10 @@ def _sections(
     concerned, others = _tools(analysis, findings, changes)
     named = [_Entry(tool.label) for tool in scope.tools(analysis)] if scope.names else []
     repairs = (_Entry(f"{r.file}: {r.reason}", r.file) for r in repaired.repairs)
+    withheld = analysis.facts.history.withheld.entries
     return [
         ("Tool files, which you may edit", 1000, map(_Entry, _writable(analysis))),
-        ("Withheld (globs on file:symbol)", 500, map(_Entry, analysis.app.settings.withhold)),
+        ("Withheld (globs on file:symbol)", 500, (_Entry(entry.text) for entry in withheld)),
         ("Repairs already made", 1000, repairs),
         ("Open findings", 2500, (_Entry(finding_text(f), f.file, f.tool or "") for f in findings)),
         ("Changed code that tools reach", 5000, reached),
@@ -143,8 +143,7 @@ def _by_relevance(analysis: Analysis, findings: Sequence[Finding]) -> list[Chang
         is_mostly_imports = not change.symbol and change.file.endswith(SCRIPTS)
         return severity, not change.tools, is_mostly_imports, change.file not in near
 
-    private = private_files(analysis.app, {change.file for change in analysis.changes})
-    return sorted((change for change in analysis.changes if change.file not in private), key=rank)
+    return sorted(analysis.changes, key=rank)
 
 
 def _change(change: Change, secrets: Secrets) -> _Entry:
