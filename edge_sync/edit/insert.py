@@ -30,8 +30,8 @@ def add_entry(
     key, value = export_of(code) or ("", code)
     if f"{code.file}:{key}" in taken:
         return True
-    models = [model for model in models if is_static_import(model.statement)]
-    others = models or [one for one in module.imports if is_static_import(one.statement)]
+    models = _static(models)
+    others = models or _static(module.imports)
     like = models[0].specifier if models else _plain_specifier(project, code)
     specifier = project.resolver.specifier(module.path, code.file, like)
     following = _following(models, specifier)
@@ -47,6 +47,10 @@ def add_entry(
     taken |= {local, f"{code.file}:{key}"}
     _place(editor, module, statement, following, others[-1:])
     return True
+
+
+def _static(imports: list[Import]) -> list[Import]:
+    return [one for one in imports if is_static_import(one.statement)]
 
 
 def _following(models: list[Import], specifier: str) -> Import | None:

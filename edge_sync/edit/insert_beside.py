@@ -11,7 +11,7 @@ from edge_sync.infer.call_path import Access
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.exports import imported_as
-from edge_sync.syntax.module import Module
+from edge_sync.syntax.module import Import, Module
 from edge_sync.syntax.ownership import entry_of, is_imported
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import binding, is_top_level, references
@@ -116,32 +116,39 @@ def _repeat(editor: Editor, entry: Code, parts: dict[Code, str]) -> None:
 
 def bring_in(editor: Editor, project: Project, module: Module, way: Access, line: str) -> None:
     """Make `way.root` mean in `module` what it does in its own file. `line` would import it."""
-    imports = [one for one in module.imports if is_static_import(one.statement)]
-    theirs = [
-        one
-        for one in imports
-        if project.resolve(module.path, one.specifier).path == way.file
-        and not one.statement.has("type")
-    ]
+    theirs = _imports_of(project, module, way.file)
     spelled = (code for code in module.names(way.root) if code.kind != "property_identifier")
-    for code in (bound := {binding(code) for code in spelled}):
-        if way.file == module.path:
-            is_it = code is not None and is_top_level(code)
-        elif code is None or way.file is None:
-            is_it = code is None and way.file is None
-        else:
-            is_it = (
-                is_imported(code)
-                and not code.parent.has("type")
-                and imported_as(code) == way.export
-                and any(code in one.names for one in theirs)
-            )
-        if not is_it:
-            raise NoPlace(f"{module.path} has another {way.root}")
+    bound = set(map(binding, spelled))
+    if not all(_means(name, module, way, theirs) for name in bound):
+        raise NoPlace(f"{module.path} has another {way.root}")
     if bound or way.file in (None, module.path):
         return
     if module.commonjs or (module.is_classic and not project.importers(module.path)):
         raise NoPlace(f"{module.path} may not be a module, so it cannot import {way.root}")
+    _add_import(editor, module, way, theirs, line)
+
+
+def _imports_of(project: Project, module: Module, path: str | None) -> list[Import]:
+    """The static imports of values from a file."""
+    static = (one for one in module.imports if is_static_import(one.statement))
+    values = (one for one in static if not one.statement.has("type"))
+    return [one for one in values if project.resolve(module.path, one.specifier).path == path]
+
+
+def _means(name: Code | None, module: Module, way: Access, theirs: list[Import]) -> bool:
+    """Whether a declaration, or with None a global, is the root of `way`."""
+    if way.file == module.path:
+        return name is not None and is_top_level(name)
+    if name is None or way.file is None:
+        return name is None and way.file is None
+    is_value = is_imported(name) and not name.parent.has("type")
+    return is_value and imported_as(name) == way.export and any(name in i.names for i in theirs)
+
+
+def _add_import(
+    editor: Editor, module: Module, way: Access, theirs: list[Import], line: str
+) -> None:
+    imports = [one for one in module.imports if is_static_import(one.statement)]
     named = next(filter(None, map(rename.named_imports, theirs)), None)
     if named and way.export != "default":
         editor.append(named, way.root)

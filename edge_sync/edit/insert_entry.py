@@ -47,7 +47,7 @@ def add_to_list(
     """Beside the entry for `model`. False where that takes judgement, as to choose arguments."""
     if new.shape.takes_arguments:
         return False
-    uses = [use for name in (model.names if model else ()) for use in references(name)]
+    uses = _uses(model) if model else []
     entry = remove.removable(uses[0]) if uses else None
     if entry is None or entry.kind == "export_specifier":
         return _add_first(editor, module, new)
@@ -61,6 +61,10 @@ def add_to_list(
     else:
         editor.append(entry.parent, text)
     return True
+
+
+def _uses(found: Import) -> list[Code]:
+    return [use for name in found.names for use in references(name)]
 
 
 def _like(entry: Code, use: Code, shape: Shape, new: Entry) -> str | None:

@@ -48,12 +48,17 @@ class Irremovable(Exception):
 
 def entries_of(names: list[Code], declaration: Code) -> list[Code]:
     """The list entries and statements that register what `names` stand for."""
-    uses = [use for name in names for use in references(name) if not declaration.contains(use)]
-    entries = [remove.removable(use) for use in uses]
-    wraps = any(calls.call_of(use) and remove.passes_an_import(use.parent) for use in uses)
-    if wraps or any(entry is None or remove.names_bound(entry) for entry in entries):
+    return [
+        _entry(use) for name in names for use in references(name) if not declaration.contains(use)
+    ]
+
+
+def _entry(use: Code) -> Code:
+    entry = remove.removable(use)
+    wraps = calls.call_of(use) and remove.passes_an_import(use.parent)
+    if wraps or entry is None or remove.names_bound(entry):
         raise Irremovable
-    return [entry for entry in entries if entry]
+    return entry
 
 
 def unlisting(statement: Code) -> list[Code]:
@@ -104,14 +109,21 @@ def keep_in_step(before: ToolIndex, after: ToolIndex) -> dict[str, bytes | None]
     project = (
         Project(Overlay(after.project.files, edits), after.project) if edits else after.project
     )
+    paths = {registrar.path for registrar in (*after.registrars, *before.registrars)}
+    return edits | _unlist_deleted(before, project, paths)
+
+
+def _unlist_deleted(
+    before: ToolIndex, project: Project, registrars: set[str]
+) -> dict[str, bytes | None]:
     editor = Editor()
-    for path in {r.path for r in (*after.registrars, *before.registrars)}:
+    for path in registrars:
         module = project.module(path)
         for found in module.imports if module else ():
             old = before.project.resolve(path, found.specifier).path
             if old in before.tools_in and old not in project.files.paths:
                 _unlist(found.statement, editor)
-    return edits | editor.result()
+    return editor.result()
 
 
 def _list_new_tools(before: ToolIndex, after: ToolIndex) -> dict[str, bytes | None]:

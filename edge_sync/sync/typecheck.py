@@ -11,8 +11,9 @@ import subprocess
 import sys
 import tempfile
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from edge_sync.engines import warden
 from edge_sync.engines.environment import child_env
@@ -104,8 +105,7 @@ def _new_errors(
 
 def _left_out(project: Project, edits: Edits, configs: list[str], read: list[str]) -> str | None:
     """Why a compiler that ran has passed over an edited file."""
-    options = (project.packages.json(config).get("compilerOptions") for config in configs)
-    checks_js = any(isinstance(each, dict) and each.get("checkJs") for each in options)
+    checks_js = _checks_javascript(project, configs)
     for path, content in sorted(edits.items()):
         if content is None:
             continue
@@ -118,26 +118,45 @@ def _left_out(project: Project, edits: Edits, configs: list[str], read: list[str
     return None
 
 
+def _checks_javascript(project: Project, configs: list[str]) -> bool:
+    options = (project.packages.json(config).get("compilerOptions") for config in configs)
+    return any(isinstance(each, dict) and each.get("checkJs") for each in options)
+
+
+def _affected(project: Project, edits: Edits) -> Container[str]:
+    """The edited files and all that import them, however indirectly; or else every file."""
+    affected, pending = set(edits), list(edits)
+    while pending:
+        if len(affected) > _MOST_AFFECTED:
+            return project.files.paths
+        found = {module.path for module, _ in project.importers(pending.pop())} - affected
+        affected |= found
+        pending += found
+    return affected
+
+
 def _unaffected(project: Project, edits: Edits) -> Edits:
     """The scripts that import no edited file, however indirectly, marked as not to be checked.
 
     Checking is most of the compiler's time. It still reads them, so their types hold.
     """
-    affected, pending = set(edits), list(edits)
-    while pending and len(affected) <= _MOST_AFFECTED:
-        found = {module.path for module, _ in project.importers(pending.pop())} - affected
-        affected |= found
-        pending += found
-    others = () if pending else (p for p in project.sources if p.endswith(SCRIPTS))
+    affected = _affected(project, edits)
+    others = (path for path in project.sources if path.endswith(SCRIPTS))
     texts = {path: project.files.read(path) for path in others if path not in affected}
     return {p: b"// @ts-nocheck\n" + t for p, t in texts.items() if t and not t.startswith(_FIRST)}
 
 
+def _install(app: App, top: Path) -> Path | None:
+    """The nearest `node_modules` that has TypeScript."""
+    for folder in (app.root, *app.root.parents):
+        if folder.is_relative_to(top) and (folder / "node_modules/typescript/bin/tsc").is_file():
+            return folder / "node_modules"
+    return None
+
+
 def _compiler(app: App) -> list[str]:
     top = app.repo.top if app.repo else app.root
-    folders = (f for f in (app.root, *app.root.parents) if f.is_relative_to(top))
-    installs = (folder / "node_modules" for folder in folders)
-    install = next((each for each in installs if (each / "typescript/bin/tsc").is_file()), None)
+    install = _install(app, top)
     node = shutil.which("node", path=child_env(os.environ)["PATH"])
     if not install:
         raise _Unchecked("TypeScript is not installed")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
@@ -20,7 +21,7 @@ def with_helpers(index: ToolIndex, owned: Ownership) -> Ownership:
     top = list(definitions.top_level(module))
     waiting = [code for code in top if _is_for_tools_only(index, code)]
     waiting += filter(_is_private_member, module.root.walk())
-    found = [code for code in top if _is_their_type(index, code)]
+    found = list(filter(partial(_is_their_type, index), top))
     while True:
         owned = Ownership(module, [*owned.roots, *_with_exports(found)])
         found = [code for code in waiting if _only_tools_use(owned, code)]

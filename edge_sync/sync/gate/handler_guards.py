@@ -67,15 +67,18 @@ def _handler_calls(within: Code) -> list[Code]:
 
 
 def _same_operations(was: _Handler, now: _Handler) -> Iterator[tuple[list[Code], list[Code]]]:
-    """Where each operation is called, before and after. A new one stands in for those that go."""
-    gone = [site for key, sites in was.sites.items() if key not in now.sites for site in sites]
-    added = [site for key, sites in now.sites.items() if key not in was.sites for site in sites]
+    """Where each operation is called, before and after. A new one stands in for one that goes."""
     for key, sites in now.sites.items():
         if key in was.sites:
             yield was.sites[key], sites
+    gone, added = _last_only_in(was, now), _last_only_in(now, was)
     if gone and added:
-        last = attrgetter("end")
-        yield [max(gone, key=last)], [max(added, key=last)]
+        yield [gone], [added]
+
+
+def _last_only_in(one: _Handler, other: _Handler) -> Code | None:
+    sites = (site for key in one.sites.keys() - other.sites.keys() for site in one.sites[key])
+    return max(sites, key=attrgetter("end"), default=None)
 
 
 def _guards(way: list[Check]) -> list[Check]:
@@ -120,6 +123,9 @@ class _Handler:
         field = self._tool.schema.fields.get(path)
         if not field or field.schema.get("type") != "boolean" or not question.truth:
             return False
+        return self._ends_the_call(question)
+
+    def _ends_the_call(self, question: Question) -> bool:
         branch = question.code.enclosing(("if_statement", "ternary_expression"))
         others = (site for sites in self.sites.values() for site in sites)
         return bool(branch and to_pass(branch) and all(s.start > branch.end for s in others))
@@ -130,11 +136,18 @@ class _Handler:
         if function is None or depth > _MAX_CALLERS:
             return [here]
         here += conditions_of_wrapper(function, self._reader)
+        outer: list[list[Condition]] = []
+        for call in self._calls_of(function):
+            if len(outer) < _MAX_WAYS:
+                outer += self._ways(call, depth + 1)
+        return [here + way for way in outer[:_MAX_WAYS]] or [here]
+
+    def _calls_of(self, function: Code) -> list[Code]:
+        """A callback runs where it is handed over."""
         calls = [call for call in self._callers.get(function, ()) if not function.contains(call)]
         if self._is_inside(function) and (not calls or function.parent.kind == "arguments"):
-            calls = [function]
-        outer = [way for call in dict.fromkeys(calls) for way in self._ways(call, depth + 1)]
-        return [here + way for way in outer[:_MAX_WAYS]] or [here]
+            return [function]
+        return list(dict.fromkeys(calls))
 
     def _is_inside(self, function: Code) -> bool:
         """Whether it is made while the handler runs, as a callback in an object is."""

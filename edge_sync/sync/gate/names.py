@@ -128,15 +128,16 @@ def _shares(module: Module, name: str) -> bool:
     if module.is_classic and not module.commonjs and name in names_in(module.root):
         return True
     for code in module.names(name):
-        access = code.parent
-        is_of_window = (
-            access.kind == "member_expression" and access.children[0].unwrapped().text in WINDOWS
-        )
-        if is_of_window and access.parent.field("left") is access:
-            return True
-        if _is_ambient(code) and (module.is_classic or _is_in_global_block(code)):
+        is_declared = _is_ambient(code) and (module.is_classic or _is_in_global_block(code))
+        if is_declared or _is_set_on_window(code.parent):
             return True
     return False
+
+
+def _is_set_on_window(access: Code) -> bool:
+    if access.kind != "member_expression" or access.parent.field("left") is not access:
+        return False
+    return access.children[0].unwrapped().text in WINDOWS
 
 
 def _is_in_global_block(code: Code) -> bool:

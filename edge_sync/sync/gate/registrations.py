@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from edge_sync.repair.registrar import registrar_for
 from edge_sync.sync.gate.comparison import first_lost
@@ -35,7 +36,8 @@ def lost_registrations(proposal: Proposal) -> Iterator[Refusal]:
         if not before.is_registered(old):
             continue
         was, now = _comparable(known[old], new_paths.of(new))
-        if reason := _difference(proposal, (old, was), (new, now)):
+        ways = _ways(old, was, proposal.readers[0]), _ways(new, now, proposal.readers[1])
+        if reason := _difference(proposal, new, *ways):
             yield _refusal(proposal, new, reason)
 
 
@@ -58,33 +60,38 @@ def _is_listed(tool: Tool, index: ToolIndex) -> bool:
 
 def _comparable(old: list[Path], new: list[Path]) -> tuple[list[Path], list[Path]]:
     """Beside a call that registers it, other code that was given the tool proves nothing."""
-    if not any(path.registers for path in old):
+    if _handed_on(old):
+        new = _handed_on(new)
+    if not _sure(old):
         return old, new
     others = {path.receiver for path in old if not path.registers}
-    sure = [path for path in new if path.registers]
-    unsure = [path for path in new if path.receiver not in others and not path.is_export]
-    return [path for path in old if path.registers], sure or unsure
+    return _sure(old), _sure(new) or [path for path in new if path.receiver not in others]
+
+
+def _handed_on(paths: list[Path]) -> list[Path]:
+    return [path for path in paths if not path.is_export]
+
+
+def _sure(paths: list[Path]) -> list[Path]:
+    return [path for path in paths if path.registers]
 
 
 def _difference(
-    proposal: Proposal, old: tuple[Tool, list[Path]], new: tuple[Tool, list[Path]]
+    proposal: Proposal, tool: Tool, was: list[list[Check]], now: list[list[Check]]
 ) -> str | None:
-    tool = new[0]
-    was, now = _ways(*old, proposal.readers[0]), _ways(*new, proposal.readers[1])
-    known = [check for way in was for check in way]
-    is_open = [not any(_shuts_out(check, tool, known) for check in way) for way in now]
-    if not all(any(map(_is_never, way)) for way in was) and not any(is_open):
+    if _is_stopped(tool, was, now):
         return f"stops {tool.label} from being registered"
-    if _handed_on(old[1]) and not _handed_on(new[1]) and new[1]:
-        return f"stops {tool.label} from being registered"
-    guards = [[check for check in way if not _detects_support(check)] for way in was]
+    guards = [list(filterfalse(_detects_support, way)) for way in was]
     if lost := first_lost(proposal, guards, now):
         return f"drops or weakens the condition {shown(lost)} on the registration of {tool.label}"
     return None
 
 
-def _handed_on(paths: list[Path]) -> bool:
-    return any(not path.is_export for path in paths)
+def _is_stopped(tool: Tool, was: list[list[Check]], now: list[list[Check]]) -> bool:
+    if all(any(map(_is_never, way)) for way in was):
+        return False
+    known = [check for way in was for check in way]
+    return all(any(_shuts_out(check, tool, known) for check in way) for way in now)
 
 
 def _ways(tool: Tool, paths: list[Path], reader: Reader) -> list[list[Check]]:

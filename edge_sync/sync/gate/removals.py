@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from edge_sync.history.remedies import Obsolete
+from edge_sync.rules.rule import Diagnosis
 from edge_sync.sync.gate.flow.operations import Operation, calls_of, offered_by, work_of
 from edge_sync.sync.gate.proposal import Proposal
 from edge_sync.sync.gate.refusal import Refusal
@@ -21,22 +22,28 @@ def removed_tools(proposal: Proposal) -> Iterator[Refusal]:
 
 
 def _reason_to_keep(tool: Tool, proposal: Proposal) -> str | None:
-    errors = [
-        d for d in proposal.before.diagnoses if d.tool is tool and d.finding.severity == "error"
-    ]
-    if tool.is_stub or any(isinstance(one.remedy, Obsolete) for one in errors):
+    found = [one for one in proposal.before.diagnoses if one.tool is tool]
+    is_obsolete = any(isinstance(one.remedy, Obsolete) for one in found)
+    if is_obsolete or tool.is_stub or _has_twin(tool, proposal):
         return None
-    missing = [one for one in errors if one.finding.rule.startswith("missing-")]
+    missing = list(filter(_is_missing, found))
     if any(one.remedy for one in missing):
         return "whose operation was renamed or moved"
+    return _loss(tool, proposal, bool(missing))
+
+
+def _is_missing(one: Diagnosis) -> bool:
+    return one.finding.severity == "error" and one.finding.rule.startswith("missing-")
+
+
+def _loss(tool: Tool, proposal: Proposal, is_broken: bool) -> str | None:
     # Once a part of it is gone, the rest may be a helper that it shared with any other tool.
-    left = _left_behind(tool, proposal.after.index.tools if missing else proposal.heirs)
-    if _has_twin(tool, proposal):
-        return None
+    left = _left_behind(tool, proposal.after.index.tools if is_broken else proposal.heirs)
     if kept := sorted(left & {(link.place.file, link.place.symbol) for link in tool.links}):
         return f"and the app still has {kept[0][1]} in {kept[0][0]}"
-    is_covered = bool(work_of(tool)) and not left
-    return None if missing or is_covered else "whose operation is not known to be gone"
+    if is_broken or (work_of(tool) and not left):
+        return None
+    return "whose operation is not known to be gone"
 
 
 def _left_behind(tool: Tool, others: Iterable[Tool]) -> set[Operation]:

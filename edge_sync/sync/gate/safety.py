@@ -14,13 +14,16 @@ from edge_sync.sync.gate.refusal import Refusal
 from edge_sync.syntax.exports import export_key, imported_as
 from edge_sync.syntax.module import Module
 from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.registrar import Registrar
 
 _HOST = re.compile(r"(?:\b(?:https?|wss?|ftp):[/\\]+|^\s*//(?=[\w-]+\.))([^/\\\s?#'\"`]+)", re.I)
 # A reserved name in a sentence, as a description gives one.
 _EXAMPLE = re.compile(
     r"""(?<=\S)[ ('"]+https?://(?:[\w-]+\.)*example\.(?:com|org|net)(?!\.?[\w@:-])"""
 )
-_HINT = re.compile(rb"\0(?:annotations|(?:readOnly|consequential|destructive)Hint)\0(?!\?)")
+_HINT = re.compile(
+    rb"\0(?:annotations|(?:readOnly|consequential|destructive|untrustedContent)Hint)\0(?!\?)"
+)
 _NAMESPACES = {"json-schema.org", "www.w3.org"}  # spelt in schemas and markup, and never fetched
 
 
@@ -53,16 +56,20 @@ def _bypassed(proposal: Proposal, old: Tool | None, new: Tool) -> Iterator[Tool]
     if old and _operations(new) <= _operations(old):
         return
     tools = proposal.before.index.tools
-    removed = {was for was, now in proposal.pairs if not now}
     already_open = {op for tool in tools if _rank(tool) <= _rank(new) for op in _operations(tool)}
-    for rival in (tool for tool in tools if _rank(tool) > _rank(new)):
+    for rival in tools:
         guarded = _operations(rival) - already_open
-        if rival in removed:
-            is_successor = not old and not guarded and rival.file == new.file
-            if guarded & _operations(new) or is_successor:
-                yield rival
-        elif rival.info.level == "confirm" and guarded and guarded <= _operations(new):
+        if _rank(rival) > _rank(new) and _does_its_work(proposal, new, rival, guarded):
             yield rival
+
+
+def _does_its_work(
+    proposal: Proposal, new: Tool, rival: Tool, guarded: set[tuple[str, str]]
+) -> bool:
+    if rival not in proposal.removed:
+        return rival.info.level == "confirm" and bool(guarded) and guarded <= _operations(new)
+    is_successor = (None, new) in proposal.pairs and not guarded and rival.file == new.file
+    return is_successor or bool(guarded & _operations(new))
 
 
 def _rank(tool: Tool) -> int:
@@ -105,11 +112,15 @@ def _was_taken_out(tool: Tool, before: Analysis) -> bool:
         files = {finding.file, *(place.file for place in finding.evidence)}
         if finding.rule == "registrar-mismatch" and tool.file in files:
             return False
+    return not _is_asked_for(tool, registrar)
+
+
+def _is_asked_for(tool: Tool, registrar: Registrar) -> bool:
     for found in registrar.module.imports:
         is_stale = registrar.project.resolve(registrar.path, found.specifier).kind == "absent"
         if is_stale and export_key(tool.site) in [imported_as(name) for name in found.names]:
-            return False
-    return True
+            return True
+    return False
 
 
 def unseen_tools(proposal: Proposal) -> Iterator[Refusal]:

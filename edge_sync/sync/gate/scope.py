@@ -60,13 +60,20 @@ def _owned(index: ToolIndex, path: str, kept: set[Tool], is_deleted: bool) -> Ow
         return None
     going: list[Code] = []
     staying: list[Code] = []
-    imports = next((r.imports for r in index.registrars if r.path == path), {})
     for tool in index.tools:
-        names = imports[tool.file].names if tool.file in imports else ()
-        pieces = [code for code in (tool.code, tool.site) if code.file == path]
-        pieces += (use for name in names for use in references(name))
-        (staying if tool in kept else going).extend(pieces)
+        (staying if tool in kept else going).extend(_pieces(index, tool, path))
     return with_helpers(index, unframed(index.ownership(path), going, staying, is_deleted))
+
+
+def _pieces(index: ToolIndex, tool: Tool, path: str) -> list[Code]:
+    """Where a file holds a tool, or lists it."""
+    pieces = [code for code in (tool.code, tool.site) if code.file == path]
+    for registrar in index.registrars:
+        if registrar.path == path and tool.file in registrar.imports:
+            pieces += (
+                use for name in registrar.imports[tool.file].names for use in references(name)
+            )
+    return pieces
 
 
 def _rest(owned: Ownership | None) -> bytes:

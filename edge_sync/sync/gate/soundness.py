@@ -84,16 +84,23 @@ def shadowed_imports(proposal: Proposal) -> Iterator[Refusal]:
 
 def broken_descriptors(proposal: Proposal) -> Iterator[Refusal]:
     """A descriptor that lacks a part is no tool, and would pass for a removal or a helper."""
-    before, after = proposal.before.index, proposal.after.index
     for old, new in proposal.modules:
-        gone = (was for was, now in proposal.pairs if was and not now and was.file == new.path)
-        held = {tool.name for tool in after.tools_in.get(new.path, ())}
-        lingers = any(_names(new, was.name) for was in gone if was.name not in held)
-        is_unused = not (old or held or after.project.importers(new.path))
-        is_helper = basename(new.path).startswith("_") or not before.layout.folder_of(new.path)
-        if lingers or (is_unused and not is_helper and b"inputSchema" in new.data):
+        if _lingers(proposal, new) or (not old and _is_half_a_tool(proposal, new)):
             reason = "holds a descriptor that lacks a name, a description or execute"
             yield Refusal(new.path, proposal.new_line(new.path), reason)
+
+
+def _lingers(proposal: Proposal, module: Module) -> bool:
+    held = {tool.name for tool in proposal.after.index.tools_in.get(module.path, ())}
+    gone = {tool.name for tool in proposal.removed if tool.file == module.path}
+    return any(_names(module, name) for name in gone - held)
+
+
+def _is_half_a_tool(proposal: Proposal, module: Module) -> bool:
+    path, after = module.path, proposal.after.index
+    is_used = path in after.tools_in or after.project.importers(path)
+    is_helper = basename(path).startswith("_") or not proposal.before.index.layout.folder_of(path)
+    return not is_used and not is_helper and b"inputSchema" in module.data
 
 
 def _names(module: Module, name: str | None) -> bool:

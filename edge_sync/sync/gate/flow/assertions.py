@@ -31,16 +31,22 @@ def _asserted(statement: Code, reader: Reader) -> list[Condition]:
     call = _call_in(statement)
     if call is None:
         return []
-    found: list[Condition] = []
-    for callback in (one for one in arguments_of(call) if one.kind in FUNCTIONS):
-        found += to_pass(callback.field("body"), ("throw_statement",))
+    callbacks = (one for one in arguments_of(call) if one.kind in FUNCTIONS)
+    found = [one for callback in callbacks for one in _not_to_throw(callback)]
+    return found + _checked_by(call, reader)
+
+
+def _checked_by(call: Code, reader: Reader) -> list[Condition]:
     function = reader.function_of(callee_of(call))
-    thrown = to_pass(function.field("body"), ("throw_statement",)) if function else []
-    if not function or not thrown or not _only_checks(function):
-        return found
+    if not function or not _not_to_throw(function) or not _only_checks(function):
+        return []
     if reader.index.is_own(function) and not parameter_list(function):
-        return found + thrown
-    return [*found, (Term(call, True),)]
+        return _not_to_throw(function)
+    return [(Term(call, True),)]
+
+
+def _not_to_throw(function: Code) -> list[Condition]:
+    return to_pass(function.field("body"), ("throw_statement",))
 
 
 def _call_in(statement: Code) -> Code | None:

@@ -61,10 +61,13 @@ def _branch(parent: Code, child: Code) -> list[Condition]:
     test = parent.field("condition")
     if test and test is not child and parent.kind not in ("for_statement", "do_statement"):
         return split(test, child is not parent.field("alternative"))
-    is_logical = parent.kind == "binary_expression" and (parent.has("&&") or parent.has("||"))
-    if is_logical and child is not parent.children[0]:
+    if _is_logical(parent) and child is not parent.children[0]:
         return split(parent.children[0], parent.has("&&"))
     return []
+
+
+def _is_logical(code: Code) -> bool:
+    return code.kind == "binary_expression" and any(map(code.has, ("&&", "||", "??")))
 
 
 def _case(block: Code, child: Code) -> list[Condition]:
@@ -81,16 +84,21 @@ def to_pass(statement: Code | None, exits: tuple[str, ...] = _EXITS) -> list[Con
         return [never(statement)]
     if statement.kind in ("statement_block", "else_clause"):
         return [one for inner in statement.children for one in to_pass(inner, exits)]
-    if statement.kind == "try_statement":  # a `catch` takes what is thrown, and may go on
-        handler = statement.field("handler")
-        is_caught = handler and not to_pass(handler.field("body"), exits)
-        left = tuple(kind for kind in exits if not is_caught or kind != "throw_statement")
-        return to_pass(statement.field("body"), left)
-    test = statement.field("condition") if statement.kind == "if_statement" else None
-    if test is None:
+    if statement.kind == "try_statement":
+        return to_pass(statement.field("body"), _uncaught(statement, exits))
+    if statement.kind != "if_statement":
         return []
+    test = statement.children[0]
     then, otherwise = (to_pass(statement.field(f), exits) for f in ("consequence", "alternative"))
     return either(split(test, False), then) + either(split(test, True), otherwise)
+
+
+def _uncaught(attempt: Code, exits: tuple[str, ...]) -> tuple[str, ...]:
+    """A `catch` that does not leave takes what is thrown, and goes on."""
+    handler = attempt.field("handler")
+    if handler is None or to_pass(handler.field("body"), exits):
+        return exits
+    return tuple(kind for kind in exits if kind != "throw_statement")
 
 
 def either(some: list[Condition], others: list[Condition]) -> list[Condition]:
@@ -109,7 +117,7 @@ def split(code: Code, truth: bool, depth: int = 0) -> list[Condition]:
         return [] if constant == truth else [never(code)]
     if depth < _MAX_DEPTH and (same := _simpler(code)):
         return split(same[0], same[1] == truth, depth + 1)
-    if code.kind == "binary_expression" and (code.has("&&") or code.has("||") or code.has("??")):
+    if _is_logical(code):
         left, right = (split(side, truth, depth + 1) for side in code.children)
         return left + right if code.has("&&") == truth else either(left, right)
     return [(Term(code, truth),)]
@@ -132,6 +140,10 @@ def _simpler(code: Code) -> tuple[Code, bool] | None:
         return (value, True) if value else None
     if code.kind == "call_expression" and callee_of(code).raw == b"Boolean":
         return next(((one, True) for one in arguments_of(code)), None)
+    return _compared_with_constant(code)
+
+
+def _compared_with_constant(code: Code) -> tuple[Code, bool] | None:
     if is_equality(code):
         for side, other in (code.children, code.children[::-1]):
             if other.kind in _CONSTANTS:

@@ -70,17 +70,20 @@ def _loads(found: Import) -> bool:
 
 
 def users_of(project: Project, names: list[Code], holder: Code) -> tuple[list[Code], bool]:
-    """The uses of what `holder` declares or exports, in any file, and whether some are unseen."""
+    """The uses of what `holder` declares or exports, in any file, and whether all are unseen."""
     module = holder.module
-    uses = [use for name in names for use in references(name)]
-    keys = set()
-    for key, export in module.exports.items():
-        if export.code in names or export.code in uses or holder.contains(export.code):
-            keys.add(key)
-    uses = [use for use in uses if use.parent.kind not in ("export_specifier", "export_statement")]
-    imported = [use for key in sorted(keys) for use in _imported_uses(project, module, key, 0)]
-    is_global = module.is_classic or not module.is_all_script
-    return uses + imported, not uses and not imported and (bool(keys) or is_global)
+    local = [use for name in names for use in references(name)]
+    keys = _export_keys(holder, {*names, *local})
+    uses = [use for use in local if use.parent.kind not in ("export_specifier", "export_statement")]
+    for key in keys:
+        uses += _imported_uses(project, module, key, 0)
+    is_offered = bool(keys) or module.is_classic or not module.is_all_script
+    return uses, is_offered and not uses
+
+
+def _export_keys(holder: Code, mentions: set[Code]) -> list[str]:
+    exports = holder.module.exports.items()
+    return [key for key, one in exports if one.code in mentions or holder.contains(one.code)]
 
 
 def _imported_uses(project: Project, module: Module, key: str, depth: int) -> list[Code]:

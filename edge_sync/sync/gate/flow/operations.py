@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from edge_sync.infer.calls import arguments_of
 from edge_sync.infer.values import Foreign, Unknown
 from edge_sync.syntax.code import Code
@@ -19,20 +21,29 @@ _LITERALS = ("string", "number", "true", "false", "null")
 
 def operations_of(tool: Tool, with_unlinked_calls: bool = False) -> dict[Operation, list[Code]]:
     """Each with the places that call it."""
+    sites = dict.fromkeys([*_linked_calls(tool), *_messages(tool)])
+    if with_unlinked_calls:
+        linked = {site for _, site in sites}
+        for use in filter(_is_unlinked_call, tool.trace.uses):
+            if use.site not in linked:
+                sites[("", use.site.text), use.site] = None
     found: dict[Operation, list[Code]] = {}
+    for key, site in sites:
+        found.setdefault(key, []).append(site)
+    return found
+
+
+def _linked_calls(tool: Tool) -> Iterator[tuple[Operation, Code]]:
     for link in tool.links:
         use = link.cause
         if isinstance(use, Use) and (link.is_operation or use.is_written) and not use.leads_on:
-            found.setdefault((link.place.file, link.place.symbol), []).append(use.site)
+            yield (link.place.file, link.place.symbol), use.site
+
+
+def _messages(tool: Tool) -> Iterator[tuple[Operation, Code]]:
     for message in messages_of(tool):
         if message.sure and message.kind in OPERATION_KINDS:
-            key = f"{message.kind} {message.method}", message.text
-            found.setdefault(key, []).append(_sender(tool, message.code))
-    linked = {site for sites in found.values() for site in sites}
-    for use in tool.trace.uses if with_unlinked_calls else ():
-        if use.site not in linked and _is_unlinked_call(use):
-            found.setdefault(("", use.site.text), []).append(use.site)
-    return {key: list(dict.fromkeys(sites)) for key, sites in found.items()}
+            yield (f"{message.kind} {message.method}", message.text), _sender(tool, message.code)
 
 
 def _sender(tool: Tool, text: Code) -> Code:

@@ -127,17 +127,9 @@ class _Reading:
             return
         self._seen.add(piece)
         for code in piece.walk(skip=(*STRINGS, "type_annotation", "type_arguments")):
-            if _is_wording(code, piece):
-                continue
-            if code.kind in _NAMES:
+            if code.kind in _NAMES and not _is_wording(code, piece):
                 self._name(code, depth)
-            elif code.kind in _KEYS and code.parent.kind == "member_expression":
-                self._question.words.add(code.text)
-            elif (
-                code.kind == "number"
-                or _CODE_WORD.fullmatch(code.string or "")
-                or _is_compared(code)
-            ):
+            elif _is_word(code) and not _is_wording(code, piece):
                 self._question.words.add(code.key)
 
     def _name(self, code: Code, depth: int) -> None:
@@ -172,23 +164,14 @@ class _Reading:
             self._asks(code, word)
 
     def _variable(self, code: Code, name: Code, depth: int) -> None:
-        declaration = declaration_of(name)
-        if is_injected(name) and _is_handed_values(declaration, self._seen):
+        if is_injected(name) and _is_handed_values(declaration_of(name), self._seen):
             return
-        value = declaration.field("value") or declaration.field("right")
-        writes = assignments(name)
-        if name.parent.kind in ("object_pattern", "pair_pattern", "object_assignment_pattern"):
-            key = name if name.parent.kind == "object_pattern" else name.parent.children[0]
-            self._question.words.add(key.key)
-        is_state = bool(writes) and name.enclosing(FUNCTIONS) is not code.enclosing(FUNCTIONS)
-        if is_injected(name) or is_state or not (value or writes):
+        self._question.words |= _pattern_key(name)
+        values = _values_of(name, code)
+        if not values:
             self._asks(code, code.text)
-            return
-        if name.parent.kind == "array_pattern":
-            self._question.words.add(code.text)
-        for source in (value, *(write.children[-1] for write in writes)):
-            if source:
-                self.read(source, depth + 1)
+        for value in values:
+            self.read(value, depth + 1)
 
     def _asks(self, code: Code, word: str) -> None:
         self._question.words.add(word)
@@ -205,8 +188,31 @@ def _is_handed_values(parameter: Code, read: set[Code]) -> bool:
     return is_item or any(piece.contains(function) for piece in read)
 
 
-def _is_compared(code: Code) -> bool:
-    return code.string is not None and is_equality(code.parent)
+def _is_word(code: Code) -> bool:
+    """A key, a number, or a string that is for the code and not for a person."""
+    if code.kind in _KEYS:
+        return code.parent.kind == "member_expression"
+    if code.string is None:
+        return code.kind == "number"
+    return bool(_CODE_WORD.fullmatch(code.string)) or is_equality(code.parent)
+
+
+def _pattern_key(name: Code) -> set[str]:
+    """Which part of a value a name takes."""
+    if name.parent.kind in ("object_pattern", "array_pattern"):
+        return {name.text}
+    if name.parent.kind in ("pair_pattern", "object_assignment_pattern"):
+        return {name.parent.children[0].key}
+    return set()
+
+
+def _values_of(name: Code, use: Code) -> list[Code]:
+    """What a variable is given; nothing for one that is state, which other code sets."""
+    declaration, writes = declaration_of(name), assignments(name)
+    if is_injected(name) or (writes and name.enclosing(FUNCTIONS) is not use.enclosing(FUNCTIONS)):
+        return []
+    first = declaration.field("value") or declaration.field("right")
+    return [*filter(None, [first]), *(write.children[-1] for write in writes)]
 
 
 def _is_wording(code: Code, within: Code) -> bool:

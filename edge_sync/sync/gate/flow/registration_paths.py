@@ -13,7 +13,7 @@ from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.globals import PURE
 from edge_sync.syntax.scopes import binding, declared_names, references
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.discovery import REGISTERS
+from edge_sync.tools.registrations import may_register
 
 # To read one of these from a tool or from a list is not to hand it on.
 _DATA = frozenset(
@@ -90,7 +90,7 @@ class Paths:
         if parent.kind == "for_in_statement":
             return self._named(declared_names(parent.field("left")), parent), False
         if parent.kind in ("assignment_expression", "public_field_definition"):
-            return self._stored(parent.children[0] if parent.has("=") else code, parent), False
+            return self._stored(parent.field("name") or parent.children[0]), False
         if parent.kind in ("return_statement", "yield_expression") or parent.kind in FUNCTIONS:
             return self._returned(code.enclosing(FUNCTIONS)), False
         if parent.kind == "arguments":
@@ -104,25 +104,26 @@ class Paths:
         found = [path for use in uses for path in self._from(use)]
         return found + [Path((), "", False, True)] * is_open
 
-    def _stored(self, target: Code, holder: Code) -> list[Path]:
+    def _stored(self, target: Code) -> list[Path]:
         """In a variable, in a part of one, or in a field."""
-        if holder.kind == "public_field_definition":
-            target = holder.field("name") or target
         while target.kind in ("member_expression", "subscript_expression"):
             owner = target.children[0].unwrapped()
             target = target.children[-1] if owner.kind == "this" else owner
         if "property_identifier" in target.kind:
-            reads = (one.parent for one in target.module.names(target.text) if one is not target)
-            found = [path for read in reads if read.child("this") for path in self._from(read)]
-            return found or [Path((), target.text, False)]
+            return self._in_field(target)
         name = binding(target) if target.is_name else None
         return self._named([name], name.parent) if name else [Path((), target.text, False)]
+
+    def _in_field(self, name: Code) -> list[Path]:
+        reads = (one.parent for one in name.module.names(name.text) if one is not name)
+        found = [path for read in reads if read.child("this") for path in self._from(read)]
+        return found or [Path((), name.text, False)]
 
     def _returned(self, function: Code | None) -> list[Path]:
         if function is None:
             return []
         if function.kind == "method_definition":
-            return self._stored(function.field("name") or function, function)
+            return self._stored(function.field("name") or function)
         if names := declared_names(function):
             return self._named(names, function)
         return self._from(function)
@@ -131,14 +132,14 @@ class Paths:
         callee = callee_of(call).unwrapped()
         verb = callee.children[-1].text if callee.kind == "member_expression" else callee.text
         if verb in _ADDS and callee.kind == "member_expression":
-            return self._stored(callee.children[0].unwrapped(), call)
+            return self._stored(callee.children[0].unwrapped())
         if function := self._reader.function_of(callee):
             found = self._entered(function, arguments_of(call).index(argument))
             given = [self._given(path, function, call) for path in found]
             return self._under(switches(arguments_of(call)), given)
         if callee.text.partition(".")[0] in PURE or verb.lower().startswith("unregister"):
             return []
-        registers = bool(REGISTERS.fullmatch(verb.encode(errors="replace")))
+        registers = may_register(callee, self._project)
         return [Path(tuple(switches(arguments_of(call))), verb, registers)]
 
     def _entered(self, function: Code, position: int) -> list[Path]:
