@@ -222,6 +222,11 @@ def test_a_new_specifier_keeps_the_style_of_the_old(like, path, expected):
     assert project_of(SUFFIXES | {path: ""}).resolver.specifier(TOOL, path, like) == expected
 
 
+def test_a_moved_file_is_still_named_across_root_dirs():
+    resolver = project_of(ROOTS | {"more/coast/new.ts": ""}).resolver
+    assert resolver.specifier(TOOL, "more/coast/new.ts", "../old") == "../new"
+
+
 def test_a_new_specifier_uses_no_alias_of_another_project():
     project = project_of(PROJECTS | {"a.json": at("no", include=["server"])})
     assert project.resolver.specifier(TOOL, "no/m.ts", "x/old") == "../../no/m"

@@ -23,7 +23,7 @@ def specifier_for(resolver: Resolver, importer: str, path: str, like: str) -> st
     options = _through_package(resolver, importer, path, forms, style)
     if not style.startswith("."):
         options += _aliased(resolver, importer, forms, style)
-    options += _relative(resolver, importer, [*forms, path], style)
+    options += _relative(resolver, importer, [*forms, path])
     for option in options:
         if resolver.resolve(importer, option) == ("file", path):
             return option + query
@@ -87,17 +87,15 @@ def _spelled(aliases: list[Alias], forms: list[str]) -> list[str]:
     return [specifier for alias in aliases for specifier in alias.specifiers(forms)]
 
 
-def _relative(resolver: Resolver, importer: str, forms: list[str], like: str) -> list[str]:
+def _relative(resolver: Resolver, importer: str, forms: list[str]) -> list[str]:
+    """From its own folder, or from one that `rootDirs` merges with it; the nearest first."""
     files, folder = resolver.files, dirname(importer)
     folders = [folder]
-    if like != "." and not resolver.resolve(importer, like).path.startswith(
-        files.join(folder, like)
-    ):
-        # The model import crosses `rootDirs`, so this one may.
-        folders[:0] = [f for one in resolver.projects.of(importer) for f in one.merged_with(folder)]
+    for project in resolver.projects.of(importer):
+        folders += project.merged_with(folder)
     found = []
     for start in folders:
         for form in forms:
             relative = posixpath.relpath(f"/{files.to_top(form)}", f"/{files.to_top(start)}")
             found.append(relative if f"{relative}/".startswith(("../", "./")) else f"./{relative}")
-    return found
+    return sorted(found, key=lambda option: option.split("/").count(".."))
