@@ -1,14 +1,31 @@
-"""Which of the app's files spell a text. It picks the few files that are worth parsing."""
+"""Which of the app's files spell a text or define a name, so that only those few are parsed."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.definitions import definitions
+from edge_sync.syntax.module import whole_offsets
 from edge_sync.workspace.files import MAX_FILE_BYTES, Files
+
+if TYPE_CHECKING:
+    from edge_sync.syntax.project import Project
 
 # Below this many texts, a scan for each beats one automaton for all.
 _FEW = 4
 _MANY = 12
+
+_ASSIGNS = re.compile(rb"\s*=[^=>]")
+_TAKES_VALUE = re.compile(rb"\s*+[?!]?\s*(?::|=[^=])")
+_TAKES_PARAMETERS = re.compile(rb"\s*+\??\s*[(<]")
+_OPENS_FUNCTION = re.compile(
+    rb"(?:^|[{,;}*]|function|async|static|public|private|protected|get)\s*$"
+)
+_IS_LISTED = re.compile(rb"\s*[,}\]](?![\w\s,$]*(?:\}\s*)?from\b)")
+_MAX_DEFINING_FILES = 12
 
 
 class Search:
@@ -64,3 +81,28 @@ class Search:
             for index in {match[0] for match in matches}:
                 found[index].append(path)
         return found
+
+
+def defined_anywhere(project: Project, name: str) -> list[Code] | None:
+    """Every definition of `name` in the app; None where there are too many to mean one thing."""
+    content = project.search.content
+    paths = [path for path in project.search.files(name) if _may_define(content[path], name)]
+    if len(paths) > _MAX_DEFINING_FILES:
+        return None
+    modules = filter(None, map(project.module, paths))
+    return [code for module in modules for code in definitions(module, name)]
+
+
+def _may_define(data: bytes, name: str) -> bool:
+    """By the bytes around the name, which spares parsing the files that only call it."""
+    for offset in whole_offsets(data, name):
+        end = offset + len(name.encode(errors="replace"))
+        if data[offset - 1 : offset] == b".":
+            found = _ASSIGNS.match(data, end)
+        elif _TAKES_PARAMETERS.match(data, end):
+            found = _OPENS_FUNCTION.search(data[max(offset - 12, 0) : offset].rpartition(b"\n")[2])
+        else:
+            found = _TAKES_VALUE.match(data, end) or _IS_LISTED.match(data, end)
+        if found:
+            return True
+    return False

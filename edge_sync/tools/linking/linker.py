@@ -9,10 +9,11 @@ from typing import NamedTuple
 from edge_sync.infer.values import Foreign, Function, Missing, Unknown, options
 from edge_sync.report.results import Link, LinkKind
 from edge_sync.routing import patterns
-from edge_sync.syntax import definitions, name_search
+from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.search import defined_anywhere
 from edge_sync.tools.descriptor import Subject, Tool
 from edge_sync.tools.linking import handlers, paths
 from edge_sync.tools.linking.addresses import as_path
@@ -129,7 +130,7 @@ class Linker:
     def definitions(self, name: str) -> list[Code] | None:
         """Where app code defines `name`; None if it is too common to tell."""
         if name not in self._named:
-            found = name_search.defined_anywhere(self.project, name)
+            found = defined_anywhere(self.project, name)
             self._named[name] = found and [code for code in found if not self.is_own(code)]
         return self._named[name]
 
