@@ -1,0 +1,222 @@
+"""One step of a value through each kind of syntax. Whatever is not listed lets it escape."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from edge_sync.infer import calls
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.flow.events import ITEM, Carried, Kind
+from edge_sync.infer.flow.walk import Walk
+from edge_sync.infer.values import Function, as_function, text_of
+from edge_sync.syntax.code import FUNCTIONS, WRAPPERS, Code
+from edge_sync.syntax.scopes import WRITES
+
+# For each method of an array, the parameters of its callback that are given an item.
+_GIVES_ITEMS = {
+    **dict.fromkeys("map flatMap forEach filter find findLast findIndex some every".split(), (0,)),
+    **dict.fromkeys(("reduce", "reduceRight"), (1,)),
+    **dict.fromkeys(("sort", "toSorted"), (0, 1)),
+}
+_KEEPS = frozenset("filter slice sort toSorted reverse toReversed catch finally".split())
+_PICKS = frozenset("find findLast at pop shift".split())
+_COMPARES = ("==", "===", "!=", "!==", "<", "<=", ">", ">=", "instanceof")
+
+
+def step(walk: Walk, one: Carried) -> None:
+    _STEPS.get(one.code.parent.kind, _escape)(walk, one)
+
+
+def _escape(walk: Walk, one: Carried) -> None:
+    walk.note("escape", one)
+
+
+def _noting(kind: Kind) -> Callable[[Walk, Carried], None]:
+    return lambda walk, one: walk.note(kind, one)
+
+
+def _wrapper(walk: Walk, one: Carried) -> None:
+    around = one.code.parent
+    if around.kind == "await_expression":
+        walk.note("await", one)
+    elif around.kind in ("as_expression", "satisfies_expression") and len(around.children) > 1:
+        walk.note("type", one.at(around.children[1]))
+    walk.go(one.at(around))
+
+
+def _access(walk: Walk, one: Carried) -> None:
+    access = one.code.parent
+    key = access.children[-1]
+    if key is one.code:
+        walk.note("use", one)
+        return
+    name = key.text if access.kind == "member_expression" else _subscript(key, one)
+    call = calls.call_of(access)
+    if name is None:
+        walk.note("escape", one)
+    elif call and (name in _GIVES_ITEMS or name in _KEEPS or name in _PICKS or name == "then"):
+        _built_in_method(walk, one, name, call)
+    elif access.parent.kind in WRITES and access.parent.children[0] is access:
+        walk.note("write", one._replace(code=key, path=(*one.path, name)))
+    elif part := walk.member(one, name, key):
+        walk.go(part.at(access))
+    elif call:  # a method of what holds the value
+        walk.note("escape", one)
+
+
+def _subscript(key: Code, one: Carried) -> str | None:
+    return ITEM if key.kind == "number" else text_of(evaluate(key, one.env))
+
+
+def _built_in_method(walk: Walk, one: Carried, name: str, call: Code) -> None:
+    given = calls.arguments_of(call)[:1]
+    if name == "then":
+        walk.note("await", one)
+        _callback(walk, one, given, (0,), call)
+    elif name in _GIVES_ITEMS and given and (item := walk.member(one, ITEM, call)):
+        _callback(walk, item, given, _GIVES_ITEMS[name], None)
+    if name in _KEEPS:
+        walk.go(one.at(call))
+    elif name in _PICKS and (item := walk.member(one, ITEM, call)):
+        walk.go(item.at(call))
+
+
+def _callback(
+    walk: Walk, one: Carried, given: list[Code], positions: tuple[int, ...], call: Code | None
+) -> None:
+    callee = _with_body(given[0], one) if given else None
+    if callee is None:
+        walk.note("escape", one)
+        return
+    for position in positions:
+        walk.enter(one, callee, position, call)
+
+
+def _with_body(code: Code, one: Carried) -> Function | None:
+    callee = as_function(evaluate(code, one.env))
+    return callee if callee and callee.code and callee.code.field("body") else None
+
+
+def _called(walk: Walk, one: Carried) -> None:
+    call = one.code.parent
+    given = calls.arguments_of(call)
+    text = text_of(evaluate(given[0], one.env)) if given else ""
+    if text is None:
+        walk.note("escape", one)
+    elif part := walk.member(one, f"({text})", given[0] if given else call):
+        walk.go(part.at(call))
+
+
+def _argument(walk: Walk, one: Carried) -> None:
+    call = one.code.parent.parent
+    before = one.code.parent.children[: one.code.parent.children.index(one.code)]
+    if any(code.kind == "spread_element" for code in before):
+        walk.note("escape", one)
+    elif callee := _with_body(calls.callee_of(call), one):
+        walk.enter(one, callee, len(before), call)
+    elif (path := walk.library(call, one) if walk.library else None) is None:
+        walk.note("escape", one)
+    elif path is not True:
+        walk.go(one._replace(code=call, path=path))
+
+
+def _declared(walk: Walk, one: Carried) -> None:
+    declarator = one.code.parent
+    if written := declarator.field("type"):
+        walk.note("type", one.at(written))
+    walk.bind(one.at(declarator.children[0]))
+
+
+def _assigned(walk: Walk, one: Carried) -> None:
+    target = one.code.parent.children[0]
+    if target is not one.code:
+        walk.bind(one.at(target))
+
+
+def _binary(walk: Walk, one: Carried) -> None:
+    around = one.code.parent
+    is_left = around.children[0] is one.code
+    if around.has("??") or around.has("||"):
+        if is_left:
+            walk.note("default", one)
+        walk.go(one.at(around))
+    elif around.has("&&") and not is_left:
+        walk.go(one.at(around))
+    elif around.has("in") and not is_left and around.children[0].string:
+        walk.member(one._replace(is_certain=False), around.children[0].key, around.children[0])
+    elif around.has("&&") or any(map(around.has, _COMPARES)):
+        walk.note("test", one)
+    else:
+        walk.note("use", one)
+
+
+def _ternary(walk: Walk, one: Carried) -> None:
+    around = one.code.parent
+    if around.children[0] is one.code:
+        walk.note("test", one)
+    else:
+        walk.go(one._replace(code=around, is_certain=False))
+
+
+def _unary(walk: Walk, one: Carried) -> None:
+    around = one.code.parent
+    walk.note("test" if around.has("!") or around.has("typeof") else "use", one)
+
+
+def _entry(walk: Walk, one: Carried) -> None:
+    around = one.code.parent
+    if around.kind == "array":
+        walk.go(one._replace(code=around, inside=(ITEM, *one.inside), is_certain=False))
+    elif around.kind == "object":
+        walk.go(one._replace(code=around, inside=(one.code.text, *one.inside)))
+    elif around.children[0].kind == "computed_property_name":
+        walk.note("escape", one)
+    else:
+        walk.go(one._replace(code=around.parent, inside=(around.children[0].key, *one.inside)))
+
+
+def _spread(walk: Walk, one: Carried) -> None:
+    holder = one.code.parent.parent
+    if holder.kind in ("object", "array"):
+        is_certain = one.is_certain and len(holder.children) == 1
+        walk.go(one._replace(code=holder, is_certain=is_certain))
+    else:
+        walk.note("escape", one)
+
+
+def _loop(walk: Walk, one: Carried) -> None:
+    loop = one.code.parent
+    if not loop.has("of"):
+        walk.note("escape", one)
+    elif item := walk.member(one, ITEM, one.code):
+        walk.bind(item.at(loop.children[0]))
+
+
+def _returned(walk: Walk, one: Carried) -> None:
+    function = one.code.enclosing(FUNCTIONS)
+    if not one.callers:
+        walk.note("return", one)
+    elif (caller := one.callers[-1]).function is function and caller.call is not function:
+        walk.go(one._replace(code=caller.call, env=caller.env, callers=one.callers[:-1]))
+    else:  # to a callback's caller, which we do not follow
+        walk.note("escape", one)
+
+
+_STEPS: dict[str, Callable[[Walk, Carried], None]] = {
+    **dict.fromkeys(WRAPPERS, _wrapper),
+    **dict.fromkeys(("member_expression", "subscript_expression"), _access),
+    **dict.fromkeys(("if_statement", "while_statement", "switch_statement"), _noting("test")),
+    **dict.fromkeys(("template_substitution", "augmented_assignment_expression"), _noting("use")),
+    **dict.fromkeys(("expression_statement", "type_query"), lambda walk, one: None),
+    **dict.fromkeys(("return_statement", "arrow_function"), _returned),
+    **dict.fromkeys(("object", "pair", "array"), _entry),
+    "call_expression": _called,
+    "arguments": _argument,
+    "variable_declarator": _declared,
+    "assignment_expression": _assigned,
+    "binary_expression": _binary,
+    "ternary_expression": _ternary,
+    "unary_expression": _unary,
+    "spread_element": _spread,
+    "for_in_statement": _loop,
+}

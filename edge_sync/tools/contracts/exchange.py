@@ -1,0 +1,35 @@
+"""One use of an operation by a tool, as two contracts that should agree."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from edge_sync.contract.diff import diff
+from edge_sync.contract.model import Contract, Path
+from edge_sync.report.difference import Difference
+from edge_sync.syntax.code import Code
+
+
+class Origin(NamedTuple):
+    """How the tool fills a field that it sends."""
+
+    input: Path | None = None  # the tool's input that the value is, or is made from
+    key: Code | None = None  # the name, or the string, that spells the field's key
+
+
+@dataclass(frozen=True, eq=False)
+class Exchange:
+    kind: Literal["function", "endpoint", "page", "action"]
+    site: Code  # where the tool calls, requests, navigates or dispatches
+    tool: Contract  # what it sends, and what it reads from the result
+    app: Contract  # what the app accepts, returns and does
+    code: Code | None = None  # the app's function or handler; None if only a document states it
+    origins: Mapping[Path, Origin] = field(default_factory=dict)
+    reads: Mapping[Path, tuple[Code, ...]] = field(default_factory=dict)  # of the result's members
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        return diff(self.tool, self.app)
