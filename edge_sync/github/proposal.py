@@ -17,7 +17,7 @@ from edge_sync.report import markdown
 
 PUSH_ATTEMPTS = 3
 
-_DENIED = re.compile(r"\b403\b|Permission to .* denied|Write access .* not granted")
+_DENIED = re.compile(r"\b403\b|Permission to \S+ denied|Write access .{0,100} not granted")
 _SETTING = (
     'Turn on "Allow GitHub Actions to create and approve pull requests" under Settings, Actions,'
     " General."

@@ -26,7 +26,7 @@ from edge_sync.workspace.app import App
 from edge_sync.workspace.files import Files
 
 _PLUMBING = re.compile(r"(^|/)(web-?mcp|edge-mcp)/", re.I)
-_NAMED_FOR_TOOLS = re.compile(r"(mcp|tools?)[^/]*$|(^|/)(web-?mcp|edge-mcp|mcp)/", re.I)
+_NAMED_FOR_TOOLS = re.compile(r"(mcp|tools?)[^/]{0,255}+$|(^|/)(web-?mcp|edge-mcp|mcp)/", re.I)
 
 
 class ToolIndex:

@@ -70,4 +70,4 @@ def _fill(template: str, **values: str) -> str:
 def _as_data(text: str) -> str:
     """Text that cannot close the block that marks it as data."""
     valid = text.encode(errors="replace").decode()
-    return re.sub(r"<(?=\s*/?\s*app-data)", "&lt;", valid, flags=re.IGNORECASE)
+    return re.sub(r"<(?=\s*+/?\s*app-data)", "&lt;", valid, flags=re.IGNORECASE)
