@@ -25,13 +25,15 @@ _PROSE = re.compile(r"(?i)(^|/)(readme|changelog)[^/]*$|\.(md|txt|lock|snap|css|
 _COMMENT = re.compile(rb"(//|/?\*|#\s|<!--)")
 _MODULE_PATH = re.compile(rb"""["'][.@~$][^"'\s]*["']""")
 # A line that can bring in code from where we cannot read it.
-_BRINGS_CODE = re.compile(rb"\bfrom\s*[\"']|\brequire\(|\bimport\(|\bextends\b|<script\b[^>]*\bsrc")
-_PASSES_ON = re.compile(
-    rb"export\s*\*|\brequire\(|\bextends\b|\.\.\.[\w$]+\(|Object\.assign|<script\b[^>]*\bsrc"
+_BRINGS_CODE = re.compile(
+    rb"\bfrom\s*[\"']|\brequire\(|\bimport\(|\bextends\b|<script\b[^<>]*\bsrc"
 )
-_SCRIPT_TAG = re.compile(rb"<script\b[^>]*\bsrc")
+_PASSES_ON = re.compile(
+    rb"export\s*\*|\brequire\(|\bextends\b|\.\.\.[\w$]+\(|Object\.assign|<script\b[^<>]*\bsrc"
+)
+_SCRIPT_TAG = re.compile(rb"<script\b[^<>]*\bsrc")
 _CONFIG = re.compile(
-    r"(^|/)([^/]*\.config\.\w+|vercel\.json|netlify\.toml|_redirects|[^/]*nginx[^/]*)$"
+    r"(^|/)([^/]*\.config\.\w+|vercel\.json|netlify\.toml|_redirects|(?>[^/]*?nginx)[^/]*)$"
 )
 
 

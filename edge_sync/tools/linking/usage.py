@@ -23,7 +23,7 @@ from edge_sync.tools.linking.messages import Message
 
 _LONGEST_CALL = 2000
 _LEAD = 60  # bytes before a path, where its call's type arguments stand
-_CALLED_IN_MARKUP = re.compile(rb"""[\w$]+(?=\()|(?:@|on:?)[\w.]+=["{][\w$.]+""")
+_CALLED_IN_MARKUP = re.compile(rb"""(?<![\w$])[\w$]+(?=\()|(?:@|on:?)[\w.]{1,80}+=["{][\w$.]+""")
 _BRACKET = re.compile(rb"[()]")
 _CALLEE = re.compile(rb"[\s(]([\w$]+)\(")
 _LISTS = frozenset(("array", "union_type", "enum_body", "object"))
@@ -122,7 +122,7 @@ def calls_sending(module: Module, message: Message) -> list[Code]:
     for word in patterns.words(message.text)[-1:] if is_path else [message.text]:
         for offset in filter(module.is_script, module.offsets(word)):
             code = module.at(offset)
-            text = re.sub(r"\$\{[^}]*\}", HOLE, code.parent.text[1:-1])
+            text = re.sub(r"\$\{[^}]*\}?", HOLE, code.parent.text[1:-1])
             if code.kind == "string_fragment" and _spells(text, message):
                 found += filter(None, [sending_call(code)])
     return found
