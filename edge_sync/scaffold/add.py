@@ -23,7 +23,7 @@ from edge_sync.scaffold.validation import validate_tool
 from edge_sync.secrets.mask import Secrets
 from edge_sync.sync import apply, gate
 from edge_sync.syntax import definitions
-from edge_sync.tools.index import index_tools
+from edge_sync.tools.index import ToolIndex, index_tools
 from edge_sync.workspace.app import App, open_app
 from edge_sync.workspace.files import Overlay
 
@@ -111,8 +111,13 @@ def _edits(text: ToolText, path: str, source: str) -> dict[str, bytes | None]:
         raise NoPlace("the app has no registrar, which `edge-mcp init` writes")
     if path in app.tree.paths or (app.root / path).exists():
         raise EdgeError(f"{path} exists already; choose another name with `--name`")
+    return _registered(index, path, source)
+
+
+def _registered(index: ToolIndex, path: str, source: str) -> dict[str, bytes | None]:
+    """The new file, and the edit to a registrar that does not find it unaided."""
     edits: dict[str, bytes | None] = {path: source.encode()}
-    after = index_tools(app, Overlay(app.tree, edits), index)
+    after = index_tools(index.app, Overlay(index.app.tree, edits), index)
     listed, tools = keep_in_step(index, after), after.tools_in.get(path, ())
     if not listed and not any(after.registrar_of(t) and after.is_registered(t) for t in tools):
         raise NoPlace("no list of tools could take it")
