@@ -24,6 +24,7 @@ _MODULES = (
     "reviews.new_operation",
     "warnings.narrow_enum",
     "warnings.dropped_api",
+    "warnings.old_runtime",
     "warnings.missing_consequential_hint",
     "warnings.read_only_writes",
     "warnings.long_description",
