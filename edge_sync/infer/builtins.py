@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from edge_sync.infer import calls, evaluate, foreign, objects
+from edge_sync.infer import calls, evaluate, objects
 from edge_sync.infer.values import (
     UNKNOWN,
     Const,
@@ -29,10 +29,6 @@ from edge_sync.syntax.code import Code
 ITERATORS = frozenset("map flatMap forEach filter find findLast findIndex some every".split())
 _KEEP_ITEMS = frozenset("filter slice sort toSorted reverse toReversed concat".split())
 _PICK_ITEM = frozenset("find findLast at pop shift".split())
-
-
-def is_offered_by_app(value: Value) -> bool:
-    return foreign.is_offered_by_app(value)
 
 
 def call_result(made: Foreign) -> Value | None:

@@ -61,7 +61,7 @@ class Subject:
         for handler in self.handlers:
             trace.of_handler(handler, self.made.env)
         if not self.site.contains(self.code) and not self.code.contains(self.site):
-            trace.of_handler(self.site, self.made.env.project.env)
+            trace.of_handler(self.site, self.made.env.root)
         return trace
 
     @cached_property

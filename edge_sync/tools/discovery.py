@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator
 from fnmatch import fnmatchcase
 
 from edge_sync.infer.evaluate import resolve
-from edge_sync.infer.values import Const, Items, Member, Primitive, Struct, text_of
+from edge_sync.infer.values import Const, Items, Member, Primitive, Struct, root_env, text_of
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
@@ -61,7 +61,7 @@ def find_tools(
 
 def _shaped(module: Module, project: Project) -> Iterator[tuple[FoundObject, Member]]:
     for code in find_objects.holders(module, _HANDLER):
-        made = find_objects.made(code, project.env)
+        made = find_objects.made(code, root_env(project))
         if "inputSchema" in made.struct.members and b"Object.entries" in module.data:
             made = find_objects.named_by_its_key(made)
         copies = _named_copies(made, project)
@@ -76,7 +76,7 @@ def _named_copies(made: FoundObject, project: Project) -> list[FoundObject]:
     if _name(made) is not None or ("name" not in made.struct.members and made.struct.closed):
         return []
     project.tool_files.add(made.code.file)
-    return find_objects.instances(made.code, project.env, lambda one: _name(one) is not None)
+    return find_objects.instances(made.code, root_env(project), lambda one: _name(one) is not None)
 
 
 def _name(made: FoundObject) -> str | None:
@@ -155,7 +155,7 @@ def _goes_to_webmcp(made: FoundObject, project: Project) -> bool:
     callee = find_objects.receiver(made.code)
     if callee is None:
         return False
-    declared = resolve(callee, project.env).code
+    declared = resolve(callee, root_env(project)).code
     if WEBMCP.search(callee.raw) or (declared and b".modelContext" in declared.raw):
         return True
     return is_a_librarys(callee, project)
@@ -196,7 +196,7 @@ def find_resources(project: Project) -> list[tuple[FoundObject, list[Member]]]:
     found = []
     for module in project.modules_with("registerResource"):
         for code in find_objects.holders(module, _URI):
-            made = find_objects.made(code, project.env)
+            made = find_objects.made(code, root_env(project))
             sources = [made.struct.members.get(key) for key in ("get", "subscribe")]
             if sources[0] and isinstance(made.struct.members["uri"].load(), Const):
                 found.append((made, [one for one in sources if one]))

@@ -82,7 +82,7 @@ def _turns(owner: Code, env: Env, follow: bool) -> Iterator[tuple[Env, Code]]:
 
 
 def _calls_of(function: Code, env: Env, follow: bool) -> Iterator[tuple[Env, Code]]:
-    root = env.project.env
+    root = env.root
     for call in calls.callers(function, env):
         outer = _contexts(call, root, 1, False) if follow and _passes_names(call) else []
         for around, site in outer or [(root, call)]:

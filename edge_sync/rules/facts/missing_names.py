@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from edge_sync.history.former_targets import Held, last_held
-from edge_sync.infer import bindings, builtins
+from edge_sync.infer import bindings, foreign
 from edge_sync.infer.values import Missing, Unknown
 from edge_sync.report.results import Place
 from edge_sync.rules.facts import Facts, fact
@@ -88,7 +88,7 @@ def lost_names(facts: Facts) -> Iterator[LostName]:
             yield from _judge(tool, _as_imported(use), facts)
     # Any dead import keeps its whole file from loading.
     for module in facts.own_modules():
-        for use in import_uses(module, facts.project.env):
+        for use in import_uses(module, root_env(facts.project)):
             if _leads_nowhere(use, facts) and use.origin not in seen:
                 yield from _judge_import(use, facts)
 
@@ -129,7 +129,7 @@ def _leads_nowhere(use: Use, facts: Facts) -> bool:
         return False
     if use.is_written:
         return isinstance(value, Missing)
-    if isinstance(value, Missing) or builtins.is_offered_by_app(value):
+    if isinstance(value, Missing) or foreign.is_offered_by_app(value):
         return True
     return _is_nowhere_defined(use, facts)
 
@@ -149,7 +149,7 @@ def _as_imported(use: Use) -> Use:
     origin = use.origin
     if bindings.import_source(origin) is None or bindings.spelled_at(use.site) is origin:
         return use
-    imports = import_uses(origin.module, use.env.project.env)
+    imports = import_uses(origin.module, use.env.root)
     return next((one for one in imports if one.origin is origin), use)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from edge_sync.infer.references import declarations_used
+from edge_sync.infer.values import root_env
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
@@ -50,7 +51,7 @@ class Reach:
         key = code, leads, left
         if key not in self._next:
             is_view = definitions.is_type(code) or definitions.has_markup(code)
-            env = self._project.env
+            env = root_env(self._project)
             used = () if is_view else declarations_used(code, env, lambda path: leads(path, left))
             self._next[key] = innermost([one for one in used if not self._is_own(one)])
         return self._next[key]

@@ -212,7 +212,7 @@ class Trace:
             return
         value, env = use.value, use.env
         if declaration.module is not use.site.module:
-            env = env.project.env
+            env = env.root
         key: object = declaration
         if len(declared_names(declaration)) > 1:  # the other names in its pattern are not in use
             declaration = declaration.field("value") or declaration
