@@ -79,7 +79,8 @@ class _Comparison:
         return None
 
     def _same_name(self, old: Code, new: Code, depth: int) -> bool:
-        was, now = resolve(old, self._diff.before.env), resolve(new, self._diff.after.env)
+        was = resolve(old, root_env(self._diff.before))
+        now = resolve(new, root_env(self._diff.after))
         if was.code is None or now.code is None:
             return _same_outside_the_app(old, new, was, now)
         if (was.code, now.code) in self._seen:

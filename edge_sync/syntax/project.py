@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
-from edge_sync.infer.values import Env
-from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Import, Module
 from edge_sync.syntax.parsing import TOO_DEEP, is_too_deep, reason_to_skip
 from edge_sync.syntax.plugins import Entry, Plugins
@@ -35,12 +33,9 @@ class Project:
         self.resolver = Resolver(self.packages, self.plugins.import_rules)
         self._importers = Importers(self)
         self._results: dict[object, Any] = {}
-        self.env = self.once(Env)
         self.skipped: dict[str, str] = {}  # files that we needed and could not read, with why
         # Callers are looked for only for these, which keeps the search to a few files.
         self.tool_files: set[str] = set(base.tool_files) if base else set()
-        self.callers: dict[Code, list[Code]] = {}
-        self.depth = self.calls = self.resolving = 0  # how deep the evaluation under way is
         self._modules: dict[str, Module | None] = {}
 
     def once(self, compute: Callable[[Project], T]) -> T:

@@ -70,3 +70,8 @@ def test_a_reducers_parameters_are_not_its_action_creators(repo):
     assert ("resolved", "src/cart.ts", "add") in links(repo)
     repo.replace("src/cart.ts", "(draft, action)", "(draft, action, more)")
     assert rules(repo, "error") == []
+
+
+def test_nuxts_state_is_a_ref_and_not_reacts_pair(repo):
+    app(repo, "", "useState('cart', () => new Cart()).value", **{"package.json": VUE})
+    assert ("resolved", "src/cart.ts", "addLine") in links(repo)

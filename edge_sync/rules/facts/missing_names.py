@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from edge_sync.history.former_targets import Held, last_held
 from edge_sync.infer import bindings, foreign
-from edge_sync.infer.values import Missing, Unknown
+from edge_sync.infer.values import Missing, Unknown, root_env
 from edge_sync.report.results import Place
 from edge_sync.rules.facts import Facts, fact
 from edge_sync.rules.facts.missing_files import is_absent, is_registrar_entry
