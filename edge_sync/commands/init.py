@@ -1,4 +1,4 @@
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -7,8 +7,8 @@ from edge_sync.commands.options import HERE, Folder, Format, print_json, print_n
 
 def run(
     framework: Annotated[
-        Literal["vite", "next", "nuxt", "sveltekit", "html", "other"] | None,
-        typer.Option(help="Use this in place of the framework that is detected."),
+        str | None,
+        typer.Option(metavar="NAME", help="Use this in place of the framework that is detected."),
     ] = None,
     output: Format = "text",
     folder: Folder = HERE,

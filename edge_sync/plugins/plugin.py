@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from edge_sync.infer.hooks import Export, InferPlugin
 from edge_sync.plugins.registering import Registration
 from edge_sync.plugins.sending import Sender
+from edge_sync.plugins.setup import Setup
 from edge_sync.routing.route import Route
 from edge_sync.syntax.project import Project
 
@@ -25,6 +26,9 @@ class Plugin(InferPlugin):
     # Both are keyed by what the callee evaluates to; `callees.py` shows the keys.
     sends: Mapping[Export, Sender] = field(default_factory=dict)
     registers: Mapping[Export, Registration] = field(default_factory=dict)
+    # For `init`: how to set an app up, or only the packages which show that it has a bundler.
+    setup: Setup | None = None
+    bundled_with: tuple[str, ...] = ()
     # Globs of the imports which show that a file's tools are not the page's.
     server_imports: tuple[str, ...] = ()
     model_imports: tuple[str, ...] = ()

@@ -21,6 +21,7 @@ TABLE: tuple[Entry, ...] = (
         files=("astro.config.*",),
         output_folders=(".astro",),
     ),
+    Entry("frameworks.bundlers"),
     Entry("frameworks.gatsby", packages=("gatsby",), files=("gatsby-config.*",)),
     Entry(
         "frameworks.next",

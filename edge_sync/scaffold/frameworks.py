@@ -9,26 +9,17 @@ from functools import cached_property
 from typing import Any
 
 from edge_sync.errors import EdgeError
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.setup import Places, Setup
+from edge_sync.plugins.table import TABLE
 from edge_sync.syntax.resolution.packages import Packages
 from edge_sync.workspace.files import Files
 
 POLYFILL = "@w3c/webmcp-polyfill"
 POLYFILL_VERSION = "0.2.1"
 
-TITLES = {
-    "vite": "Vite",
-    "next": "Next.js",
-    "nuxt": "Nuxt",
-    "sveltekit": "SvelteKit",
-    "html": "plain HTML",
-    "other": "a bundled app",
-}
-# In order: the first three also depend on Vite, or may.
-_PACKAGES = {"next": "next", "nuxt": "nuxt", "@sveltejs/kit": "sveltekit", "vite": "vite"}
-_BUNDLERS = frozenset(
-    ("@angular/core", "@rsbuild/core", "@rspack/core", "@vue/cli-service", "astro", "esbuild",
-     "gatsby", "parcel", "react", "rollup", "svelte", "vue", "webpack")
-)  # fmt: skip
+_PLAIN = Setup("html", "plain HTML", "")
+_BUNDLED = Setup("other", "a bundled app", "")
 _INSTALLERS = {
     "package-lock.json": "npm install",
     "pnpm-lock.yaml": "pnpm add",
@@ -37,6 +28,18 @@ _INSTALLERS = {
     "bun.lockb": "bun add",
 }
 _SCRIPT = re.compile(rb"""<script\b[^<>]*?\bsrc=["']?\.?/?(src/[^"'\s>]+)""")
+
+
+def _plugins() -> list[Plugin]:
+    """All of them, since `--framework` may name one that the app does not switch on."""
+    return [plugin for entry in TABLE if isinstance(plugin := entry.load(), Plugin)]
+
+
+def setups() -> dict[str, Setup]:
+    """By name. A framework comes before the bundler that it builds on."""
+    known = [plugin.setup for plugin in _plugins() if plugin.setup]
+    known.sort(key=lambda setup: setup.places is None)
+    return {setup.name: setup for setup in (*known, _PLAIN, _BUNDLED)}
 
 
 @dataclass(frozen=True)
@@ -50,21 +53,38 @@ class Stack:
         groups = (self._manifest.get(key) for key in ("dependencies", "devDependencies"))
         return frozenset(name for group in groups if isinstance(group, dict) for name in group)
 
-    @cached_property
+    @property
     def framework(self) -> str:
+        return self._setup.name
+
+    @cached_property
+    def _setup(self) -> Setup:
+        known = setups()
+        if self.chosen in known:
+            return known[self.chosen]
         if self.chosen:
-            return self.chosen
-        for package, framework in _PACKAGES.items():
+            raise EdgeError(f"there is no framework {self.chosen!r}; use {', '.join(known)}")
+        for setup in known.values():
             # A monorepo may keep the dependency at its top, but not the config.
-            if package in self.packages or self.existing(f"{package}.config"):
-                return framework
-        if self.packages & _BUNDLERS:
-            return "other"
+            package = setup.package
+            if package and (package in self.packages or self.existing(f"{package}.config")):
+                return setup
+        return _BUNDLED if self._is_bundled() else _PLAIN
+
+    def _is_bundled(self) -> bool:
+        if any(self.packages.intersection(plugin.bundled_with) for plugin in _plugins()):
+            return True
         if self._page is None and self._inner_apps:
             raise EdgeError(
                 f"this folder holds packages, not an app; pick one, as in -C {self._inner_apps[0]}"
             )
-        return "other" if self._manifest and self._page is None else "html"
+        return bool(self._manifest) and self._page is None
+
+    @cached_property
+    def _places(self) -> Places:
+        if self._setup is _PLAIN:
+            return Places(self._web_root)
+        return self._setup.places(self.files) if self._setup.places else Places()
 
     @property
     def is_typescript(self) -> bool:
@@ -78,13 +98,7 @@ class Stack:
     @property
     def folder(self) -> str:
         """Where the conventional folder goes, in an app that has none."""
-        parent = {
-            "next": self._src or "lib",
-            "nuxt": self._nuxt_root,
-            "sveltekit": "src/lib",
-            "html": self._web_root,
-        }.get(self.framework, "src")
-        return posixpath.join(parent, "edge-mcp")
+        return posixpath.join(self._places.parent, "edge-mcp")
 
     def existing(self, stem: str) -> str | None:
         """The script named `stem`, in any language."""
@@ -99,29 +113,25 @@ class Stack:
     def loader(self, folder: str, *, early: bool) -> tuple[str, str]:
         """Where the one import goes, and its text. `early`: other scripts register tools."""
         if self.framework == "html":
-            address = posixpath.relpath(f"/{folder}", f"/{self._web_root}")
-            # A module runs after the page's plain scripts, which is too late for their tools.
-            plain = ("polyfill", "runtime") if early else ()
-            tags = [f'<script src="{address}/{name}.js"></script>' for name in plain]
-            tags.append(f'<script type="module" src="{address}/index.js"></script>')
-            return self._page or "each page", "\n".join(tags)
+            return self._page or "each page", self._script_tags(folder, early)
         entry = self._entry()
         start = posixpath.dirname(entry) if entry else "src"
         specifier = posixpath.relpath(f"/{folder}", f"/{start}")
         specifier = specifier if specifier.startswith("../") else f"./{specifier}"
         line = f"import '{specifier}{'' if self.is_typescript else '/index.js'}';"
-        if self.framework == "nuxt" and entry not in self.files.paths:
-            line += "\nexport default defineNuxtPlugin(() => {});"
+        if self._setup.new_entry and entry not in self.files.paths:
+            line += f"\n{self._setup.new_entry}"
         return entry or "the file in src/ that starts the app in the browser", line
 
+    def _script_tags(self, folder: str, early: bool) -> str:
+        address = posixpath.relpath(f"/{folder}", f"/{self._web_root}")
+        # A module runs after the page's plain scripts, which is too late for their tools.
+        plain = ("polyfill", "runtime") if early else ()
+        tags = [f'<script src="{address}/{name}.js"></script>' for name in plain]
+        return "\n".join([*tags, f'<script type="module" src="{address}/index.js"></script>'])
+
     def _entry(self) -> str | None:
-        # Each of these runs once, in the browser only, before the app hydrates.
-        stem = {
-            "next": posixpath.join(self._src, "instrumentation-client"),
-            "nuxt": posixpath.join(self._nuxt_root, "plugins/edge-mcp.client"),
-            "sveltekit": "src/hooks.client",
-        }.get(self.framework)
-        if stem:
+        if stem := self._places.entry:
             return self.existing(stem) or f"{stem}.{self.extension}"
         if script := _SCRIPT.search(self.files.read("index.html") or b""):
             return script[1].decode(errors="replace")
@@ -148,14 +158,3 @@ class Stack:
     @property
     def _web_root(self) -> str:
         return posixpath.dirname(self._page or "")
-
-    @property
-    def _src(self) -> str:
-        return "src" if self._has("src/app/", "src/pages/") else ""
-
-    @property
-    def _nuxt_root(self) -> str:
-        return "app" if self._has("app/app.vue", "app/pages/") else ""
-
-    def _has(self, *prefixes: str) -> bool:
-        return any(path.startswith(prefixes) for path in self.files.paths)

@@ -15,7 +15,7 @@ from edge_sync.errors import EdgeError
 from edge_sync.repair.registrar import empty_registrar
 from edge_sync.report.text import one_line
 from edge_sync.scaffold import starter_files as starter
-from edge_sync.scaffold.frameworks import POLYFILL, TITLES, Stack
+from edge_sync.scaffold.frameworks import POLYFILL, Stack, setups
 from edge_sync.scaffold.note import note_swaps
 from edge_sync.sync import apply
 from edge_sync.sync.journal import Swap
@@ -95,7 +95,7 @@ def _by_outcome(swaps: list[Swap]) -> tuple[list[str], list[str], list[str]]:
 
 
 def init_text(result: InitResult) -> str:
-    lines = [f"{TITLES[result.framework]}, {result.language}"]
+    lines = [f"{setups()[result.framework].title}, {result.language}"]
     for verb in ("created", "updated", "kept"):
         lines += (f"  {verb:8}{path}" for path in getattr(result, verb))
     if result.install:

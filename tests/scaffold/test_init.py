@@ -78,6 +78,16 @@ def test_each_framework_gets_its_own_import(repo, packages, files, entry, where,
     assert entry.endswith(".ts") == any(path.endswith(".ts") for path in result.created)
 
 
+def test_a_framework_may_be_named_and_a_wrong_name_gets_the_list(repo):
+    repo.write({"package.json": manifest("vite")})
+    with pytest.raises(
+        EdgeError, match="no framework 'nxt'; use next, nuxt, sveltekit, vite, html"
+    ):
+        init(repo.root, framework="nxt")
+    assert not (repo.root / "src").exists()
+    assert init(repo.root, framework="nuxt").import_in == "plugins/edge-mcp.client.js"
+
+
 def test_a_folder_outside_git_with_a_page_is_plain_html(tmp_path):
     (tmp_path / "index.html").write_text("<p>Hi")
     result = init(tmp_path)

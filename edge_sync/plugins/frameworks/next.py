@@ -12,6 +12,7 @@ from edge_sync.infer.values import (
 )
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
+from edge_sync.plugins.setup import Places, Setup, has_any
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import Pattern, Segment
 from edge_sync.routing.reading import (
@@ -33,6 +34,7 @@ from edge_sync.routing.sites import (
 )
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.resolution.bundler_config import ImportRules
+from edge_sync.workspace.files import Files
 
 _INTERCEPTS = ("(.)", "(..)", "(...)")
 _METADATA = {"sitemap": "sitemap.xml", "robots": "robots.txt", "manifest": "manifest.webmanifest"}
@@ -121,7 +123,15 @@ def _rules(site: Site) -> Iterator[Route]:
 
 _IMPORTS = ImportRules(config="next.config", alias_keys=("alias", "resolveAlias"))
 
+
+def _places(files: Files) -> Places:
+    if has_any(files, "src/app/", "src/pages/"):
+        return Places("src", "src/instrumentation-client")
+    return Places("lib", "instrumentation-client")
+
+
 PLUGIN = Plugin(
+    setup=Setup("next", "Next.js", "next", _places),
     imports=_IMPORTS,
     routes=routes,
     sends={

@@ -14,6 +14,7 @@ from edge_sync.infer.values import (
 from edge_sync.plugins import nitro_routes
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
+from edge_sync.plugins.setup import Places, Setup, has_any
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import Pattern
 from edge_sync.routing.reading import (
@@ -33,6 +34,7 @@ from edge_sync.routing.sites import (
 )
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.resolution.bundler_config import ImportRules
+from edge_sync.workspace.files import Files
 
 _CONFIG = "nuxt.config"
 _PAGES = (".vue", ".js", ".jsx", ".mjs", ".ts", ".tsx")
@@ -165,7 +167,15 @@ _IMPORTS = ImportRules(
     globals_module="#imports",
 )
 
+
+def _places(files: Files) -> Places:
+    if has_any(files, "app/app.vue", "app/pages/"):
+        return Places("app", "app/plugins/edge-mcp.client")
+    return Places("", "plugins/edge-mcp.client")
+
+
 PLUGIN = Plugin(
+    setup=Setup("nuxt", "Nuxt", "nuxt", _places, "export default defineNuxtPlugin(() => {});"),
     imports=_IMPORTS,
     routes=routes,
     auto_imports={"useState": ("nuxt", "useState")},

@@ -8,6 +8,7 @@ from functools import partial
 
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
+from edge_sync.plugins.setup import Places, Setup
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import Pattern
 from edge_sync.routing.reading import (
@@ -87,6 +88,9 @@ _IMPORTS = ImportRules(
 )
 
 PLUGIN = Plugin(
+    setup=Setup(
+        "sveltekit", "SvelteKit", "@sveltejs/kit", lambda _: Places("src/lib", "src/hooks.client")
+    ),
     imports=_IMPORTS,
     routes=routes,
     sends={

@@ -9,6 +9,7 @@ from edge_sync.infer.values import (
     Struct,
 )
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.setup import Setup
 from edge_sync.routing import patterns
 from edge_sync.routing.route import Route
 from edge_sync.routing.sites import (
@@ -26,4 +27,6 @@ def routes(project: Project) -> Iterator[Route]:
             yield Route("rewrite", pattern, site.config, only="endpoint", is_for_development=True)
 
 
-PLUGIN = Plugin(routes=routes, imports=ImportRules(config="vite.config"))
+PLUGIN = Plugin(
+    setup=Setup("vite", "Vite", "vite"), routes=routes, imports=ImportRules(config="vite.config")
+)
