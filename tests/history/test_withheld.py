@@ -147,3 +147,9 @@ def test_without_a_history_the_whole_file_of_a_lost_symbol_is_withheld(repo):
     shutil.rmtree(repo.root / ".git")
     found = withheld(repo.root)
     assert (found.holds(HOME, "expel"), found.holds("src/cart.ts", "addLine")) == (True, False)
+
+
+def test_without_a_history_a_file_of_the_same_name_is_withheld(repo):
+    rename(app(repo, f"{HOME}:banUser"), "banUser", "expel", HOME)
+    shutil.rmtree(move(repo, "src/admin", "src/staff").root / ".git")
+    assert withheld(repo.root).holds("src/staff/users.ts", "expel")

@@ -86,7 +86,7 @@ def _guesses(entry: Entry, project: Project, is_blind: bool) -> list[Entry]:
     if is_blind and paths:
         return [Entry(entry.file)]
     name = entry.file.replace("\\", "/").rstrip("/*").rpartition("/")[2]
-    found = [Entry.of(f"**/{name}", entry.symbol)] if is_blind and name else []
+    found = [Entry(f"**/{name}")] if is_blind and name else []
     if entry.is_whole_file:
         # `deleteAccount` alone reads as a file's name, but is likely a function's.
         return [*found, Entry.of("**/*", name)] if name == entry.text else found
