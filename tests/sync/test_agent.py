@@ -20,8 +20,15 @@ LOWER = edit(CHECKOUT, "consequentialHint: true, destructiveHint: true", "readOn
 WISHLIST = f"{TOOLS}/wishlist-add.ts"
 
 
+def remove_the_wishlist(shop):
+    lines = shop.read("src/main.ts").splitlines(keepends=True)
+    main = "".join(line for line in lines if "wishlist" not in line)
+    shop.commit({"src/main.ts": main, "src/store/wishlist.ts": None, "src/ui/wishlist.ts": None})
+
+
 @pytest.mark.parametrize("engine", ["anthropic", "copilot"])
 def test_it_adds_changes_and_removes_tools_and_reports_the_real_diff(drifted, model, engine):
+    remove_the_wishlist(drifted)
     new_input = edit(
         CART_ADD, "properties: {\n", "properties: {\n      note: { type: 'string' },\n"
     )
@@ -197,6 +204,7 @@ def test_a_terminal_shows_what_the_agent_is_doing(drifted, model):
 
 
 def test_an_emptied_tool_file_is_a_removal(drifted, agent):
+    remove_the_wishlist(drifted)
     agent.script(write(WISHLIST, ""))
     assert generate(drifted.root).exit_code == 0
     assert drifted.status() == [f" M {REGISTRAR}", f" D {WISHLIST}"]
