@@ -30,7 +30,7 @@ def _snapshots(tool: Tool, message: Message, now: list[Match], facts: Facts) -> 
     if not now or _has_other_prefix(now[0]):
         snapshots = list(facts.history.earlier(message.code, False))
     else:
-        snapshots = list(filter(None, [facts.history.since_change_of(tool)]))
+        snapshots = list(filter(None, [facts.compared_with(tool)]))
     return (snapshot for snapshot in snapshots if _may_differ(message, now, snapshot))
 
 

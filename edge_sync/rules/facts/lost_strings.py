@@ -115,7 +115,7 @@ def _snapshots_spelling(tool: Tool, message: Message, facts: Facts) -> Iterator[
     history, words = facts.history, patterns.words(message.text) or [handlers.needle(message)]
     is_provable = message.kind == "action"
     for snapshot in (
-        history.earlier(message.code, False) if is_provable else [history.since_change_of(tool)]
+        history.earlier(message.code, False) if is_provable else [facts.compared_with(tool)]
     ):
         if snapshot and any(map(snapshot.spelling, words)):
             yield snapshot
