@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -64,15 +65,24 @@ def _versions(tool: Tool, use: Use, callee: Function, history: History) -> _Vers
     now = callee.parameters or []
     if not history.head or not callee.code or not use.call:
         return None
-    if _names(calls.arguments_of(use.call)) == [parameter.name.lower() for parameter in now]:
-        return None  # each argument is called as its parameter is, which makes history moot
-    commit = history.written_at(use.call)
-    if commit is None or _is_header_unchanged(callee.code, now, commit, history):
-        return None
-    then = _callee_at(commit, tool, use, history)
-    if then is None or then.code is None or then.parameters is None:
-        return None
-    return _Versions(commit, then.code, callee.code, then.parameters, now)
+    for commit in _when_written(use.call, now, history):
+        if _is_header_unchanged(callee.code, now, commit, history):
+            return None
+        then = _callee_at(commit, tool, use, history)
+        if then and then.code and then.parameters is not None:
+            return _Versions(commit, then.code, callee.code, then.parameters, now)
+    return None
+
+
+def _when_written(call: Code, now: list[Parameter], history: History) -> Iterator[str]:
+    """The commit that wrote the call, then those that wrote the variables which it passes."""
+    written = calls.arguments_of(call)
+    if _names(written) == [parameter.name.lower() for parameter in now]:
+        return  # each argument is called as its parameter is, which makes history moot
+    if commit := history.written_at(call):
+        yield commit
+        variables = (one for code in written for one in arguments.variables_in(code))
+        yield from filter(None, map(history.written_at, variables))
 
 
 def _is_header_unchanged(code: Code, now: list[Parameter], commit: str, history: History) -> bool:
@@ -87,9 +97,14 @@ def _callee_at(commit: str, tool: Tool, use: Use, history: History) -> Function 
     for one in old.trace.uses if old else ():
         is_the_call = one.call and use.call and same_code(one.call, use.call)
         if is_the_call and isinstance(then := one.value, Function):
-            # Someone may have followed the change by what the arguments hold, not by the call.
-            return then if arguments.provenance(one) == arguments.provenance(use) else None
+            return None if _may_have_followed(one, use) else then
     return None
+
+
+def _may_have_followed(old: Use, new: Use) -> bool:
+    """By what the arguments hold, and not by the call. Among several, that takes two changes."""
+    before, now = arguments.provenance(old), arguments.provenance(new)
+    return sum(a != b for a, b in zip(before, now, strict=False)) >= max(min(len(now), 2), 1)
 
 
 def _takes_any_number(versions: _Versions) -> bool:

@@ -31,6 +31,8 @@ def outcome(message: Message, snapshot: Snapshot, had: list[Mention], history: H
     diff, word = history.diff(snapshot), handlers.needle(message)
     in_doubt = removal_checks.may_be_handled(diff, word, {end.file for end in had})
     old, new = _successor(message, snapshot, had, diff)
+    if not new:
+        old, new = _successor_in_one_commit(message, snapshot, had[0].file, history)
     if new:
         return Outcome(not in_doubt, new, ((old, new),))
     if in_doubt or history.now.linker.ends(message) or _may_have_moved(had, snapshot, diff):
@@ -74,6 +76,18 @@ def _successor(
     if not found or any(len(new) != 1 or new != found[0][1] for _, new in found):
         return "", ""
     return found[0][0], next(iter(found[0][1]))
+
+
+def _successor_in_one_commit(
+    message: Message, snapshot: Snapshot, path: str, history: History
+) -> tuple[str, str]:
+    """Edits to the code in other commits than the one that renamed it do not count."""
+    commit = history.removal(snapshot, path, handlers.needle(message))
+    before = history.snapshot(f"{commit}^" if commit else history.head or snapshot.commit)
+    diff = history.diff_of(commit) if commit else history.diff(before)
+    old, new = _successor(message, before, before.index().linker.ends(message), diff)
+    renamed = message._replace(text=message.text.replace(old, new))
+    return (old, new) if new and history.now.linker.ends(renamed) else ("", "")
 
 
 def _has_new_strings(diff: AppDiff, text: str) -> bool:

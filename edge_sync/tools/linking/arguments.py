@@ -195,5 +195,10 @@ def provenance(use: Use) -> list[object]:
 
 
 def _variables_in(code: Code) -> list[bytes]:
+    return list(map(fingerprint, variables_in(code)))
+
+
+def variables_in(code: Code) -> list[Code]:
+    """The declarations of the file's own names that `code` uses."""
     names = (binding(name) for name in code.walk() if name.kind in NAMES)
-    return [fingerprint(declaration_of(name)) for name in names if name and not is_imported(name)]
+    return [declaration_of(name) for name in names if name and not is_imported(name)]

@@ -1,0 +1,32 @@
+"""Unrelated edits, before or after a change in the app, switch off no error and no repair."""
+
+import pytest
+
+from tests.apps import generate, rules
+from tests.rules.histories import CART, REDUCER, SWAP, TOOL, app, play
+
+USUAL = app("const sku = usual(); const many = count(); addLine(sku, many);")
+OTHER_SKU, OTHER_COUNT = {TOOL: ("usual()", "latest()")}, {TOOL: ("count()", "most()")}
+
+
+@pytest.mark.parametrize(
+    "history",
+    [(OTHER_SKU, {CART: SWAP}), (OTHER_SKU, OTHER_COUNT, {CART: SWAP}), ({CART: SWAP}, OTHER_SKU)],
+)
+def test_a_swap_is_repaired_though_an_argument_comes_from_elsewhere(repo, history):
+    assert generate(play(repo, USUAL, *history)).exit_code == 0
+    assert "addLine(many, sku)" in repo.read(TOOL)
+
+
+def test_a_swap_that_someone_followed_in_the_variables_is_no_error(repo):
+    followed = ("sku = usual()", "sku = count()", "many = count()", "many = usual()")
+    assert rules(play(repo, USUAL, {CART: SWAP}, {TOOL: followed}), "error") == []
+
+
+EDIT, RENAME = {CART: ("...state, ", "")}, {CART: ("cart/add", "cart/put")}
+
+
+@pytest.mark.parametrize("history", [(EDIT, RENAME), (RENAME, EDIT)])
+def test_a_renamed_action_is_followed_though_its_case_was_edited(repo, history):
+    assert generate(play(repo, REDUCER, *history)).exit_code == 0
+    assert "cart/put" in repo.read(TOOL)
