@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from posixpath import dirname
+from posixpath import basename, dirname
 from typing import TYPE_CHECKING
 
 from edge_sync.syntax.resolution.aliases import Alias, without_script_ending
@@ -40,7 +40,7 @@ def _forms(resolver: Resolver, importer: str, path: str, like: str) -> list[str]
         return [name + (actual if "ts" in written else compiled) for name in names]
     if compiled in (".mjs", ".cjs"):  # the compiler never adds these endings
         return [name + compiled for name in names]
-    return names if like.endswith("/index") else _folders(resolver, path, names) + names
+    return names if like.endswith("/index") else _folders(resolver, path, names, like) + names
 
 
 def _suffixes(resolver: Resolver, importer: str) -> list[str]:
@@ -50,13 +50,16 @@ def _suffixes(resolver: Resolver, importer: str) -> list[str]:
     return list(filter(None, found))
 
 
-def _folders(resolver: Resolver, path: str, names: list[str]) -> list[str]:
-    """Those that stand for the file, as their index or as their manifest's main file."""
+def _folders(resolver: Resolver, path: str, names: list[str], like: str) -> list[str]:
+    """The folder that it is the index of, or the main file of if `like` names that folder."""
     folders = [dirname(name) for name in names if name.endswith("/index")]
     root = resolver.packages.root(dirname(path))
-    return (
-        [*folders, root] if root and find_file(resolver.packages, f"{root}/") == path else folders
-    )
+    if (
+        like.endswith(f"/{basename(root)}")
+        and find_file(resolver.packages, f"{root or '.'}/") == path
+    ):
+        folders.append(root)
+    return folders
 
 
 def _through_package(
