@@ -9,7 +9,7 @@ from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.values import Foreign, Member, root_env
 from edge_sync.syntax import definitions, signatures
 from edge_sync.syntax.code import Code
-from edge_sync.syntax.normal_form import OUTSIDE, PARAMETER, NormalForm, Slot
+from edge_sync.syntax.compare import OUTSIDE, PARAMETER, NormalForm, Slot
 from edge_sync.syntax.project import Project
 from edge_sync.tools.linking.reach import DEPTH
 

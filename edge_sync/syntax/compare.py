@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
+from edge_sync.syntax import definitions, signatures
 from edge_sync.syntax.code import CLASSES, FUNCTIONS, SIGNATURES, Code
 from edge_sync.syntax.definitions import (
     enclosing_function,
@@ -15,10 +17,20 @@ from edge_sync.syntax.definitions import (
     top_level,
 )
 from edge_sync.syntax.module import Module
-from edge_sync.syntax.scopes import declared_names
-from edge_sync.syntax.tokens import markup, same_code, tokens
+from edge_sync.syntax.scopes import binding, declared_names, references
+from edge_sync.syntax.tokens import fingerprint, markup, same_code, tokens
 from edge_sync.workspace.file_kinds import ASSETS
 
+# A parameter's position, and the key that is read from it if it is an object.
+Slot = tuple[int, str]
+
+PARAMETER = b"\1"  # the token for any use of a parameter
+OUTSIDE = b"\2"  # starts the token for a name that is declared elsewhere
+
+_TYPES = frozenset(
+    ("type_annotation", "type_arguments", "type_parameters", "accessibility_modifier")
+)
+_SHORTHANDS = ("shorthand_property_identifier", "shorthand_property_identifier_pattern")
 _BEGINS_BODY = re.compile(rb"=>|\)\s*[{:]")
 
 
@@ -98,3 +110,105 @@ def content_tokens(module: Module) -> list[bytes]:
     """Less the imports, which a move rewrites."""
     imports = [found.source for found in module.imports]
     return tokens(module.root, imports) + markup(module).split()
+
+
+class NormalForm:
+    """What a definition does, less its types and the names of its parameters and variables."""
+
+    def __init__(self, definition: Code, unpacked: int | None = None) -> None:
+        """The parameter at `unpacked` is read as if each of its keys were a parameter."""
+        self.slots: list[Slot] = []  # one for each PARAMETER
+        self.outside: list[Code] = []  # one for each OUTSIDE
+        self.defaults: dict[Slot, bytes] = {}
+        self._definition = definition
+        self._bound: dict[Code, Slot] = {}
+        self._replaced: dict[Code, list[bytes]] = {}
+        self._locals: dict[Code, int] = {}
+        function = definitions.function_in(definition)
+        if function and (body := function.field("body")):
+            self._bind_parameters(function, unpacked)
+            self.tokens = self._of_function(function, body)
+        else:
+            parts = [
+                part for part in definition.children if part is not definitions.name_of(definition)
+            ]
+            self.tokens = [word for part in parts for word in self._read(part)]
+
+    def _of_function(self, function: Code, body: Code) -> list[bytes]:
+        marks = [mark.encode() for mark in ("async", "*", "get", "set") if function.has(mark)]
+        if body.kind == "statement_block":
+            return marks + self._read(body)
+        return [*marks, b"{", b"return", *self._read(body), b"}"]
+
+    def _bind_parameters(self, function: Code, unpacked: int | None) -> None:
+        for position, parameter in enumerate(signatures.written_parameters(function)):
+            pattern = parameter.field("pattern") or parameter
+            if pattern.kind == "object_pattern":
+                self._bind_keys(pattern, position)
+            elif position == unpacked and pattern.kind == "identifier":
+                self._unpack(pattern, position)
+            else:
+                self._bind(pattern, (position, ""), parameter.field("value"))
+
+    def _bind_keys(self, pattern: Code, position: int) -> None:
+        for entry in pattern.children:
+            key = entry.children[0].key if entry.children else entry.key
+            target = entry.field("value") or entry
+            self._bind(target.field("left") or target, (position, key), target.field("right"))
+
+    def _bind(self, pattern: Code, slot: Slot, default: Code | None) -> None:
+        self.defaults[slot] = fingerprint(default) if default else b""
+        if pattern.is_name:
+            self._bound[pattern] = slot
+        else:  # its names then count as variables, and its shape must stay as it is
+            self.defaults[slot] += fingerprint(pattern)
+            for name in declared_names(pattern):
+                self._locals[name] = len(self._locals)
+
+    def _unpack(self, name: Code, position: int) -> None:
+        self._bound[name] = position, ""
+        for use in references(name):
+            around = use.parent
+            if around.kind == "member_expression":
+                self._bound[around] = position, around.children[-1].text
+            elif (
+                around.kind == "variable_declarator" and around.children[0].kind == "object_pattern"
+            ):
+                self._bind_keys(around.children[0], position)
+                self._replaced[definitions.statement_of(around)] = []
+
+    def _read(self, part: Code) -> list[bytes]:
+        for code in self._pieces(part):
+            if code in self._bound:
+                self.slots.append(self._bound[code])
+                self._replaced[code] = [PARAMETER]
+            elif code.kind in _TYPES:
+                self._replaced[code] = []
+            elif code.kind == "identifier":
+                self._replaced[code] = [self._name(code)]
+            elif code.kind in _SHORTHANDS:
+                self._replaced[code] = [code.raw, b":", self._name(code)]
+            elif code.kind == "property_identifier" and code.parent.kind == "member_expression":
+                self.outside.append(code.parent)
+                self._replaced[code] = [OUTSIDE + code.raw]
+        return tokens(part, replaced=self._replaced)
+
+    def _pieces(self, code: Code) -> Iterator[Code]:
+        """In order, without entering what has been replaced."""
+        pending = [code]
+        while pending:
+            code = pending.pop()
+            if code not in self._replaced:
+                yield code
+            if code not in self._replaced:
+                pending += reversed(code.children)
+
+    def _name(self, code: Code) -> bytes:
+        name = binding(code)
+        if name in self._bound:
+            self.slots.append(self._bound[name])
+            return PARAMETER
+        if name and self._definition.contains(name):
+            return b"$%d" % self._locals.setdefault(name, len(self._locals))
+        self.outside.append(code)
+        return OUTSIDE + code.raw
