@@ -92,14 +92,15 @@ def definition_of(tool: Tool | None, index: ToolIndex) -> str:
 
 
 def _judged(finding: Finding, index: ToolIndex) -> Iterator[str]:
-    """Where the evidence is no code of today's, such as a lost string, the message says it all."""
+    """A place that is no piece of today's code, as for a lost string, counts as its whole file."""
     for place in finding.evidence:
         module = index.project.module(place.file)
         pieces = _code_at(module, place) if module else []
         if pieces:
             yield digest(finding.rule, place.file, place.symbol, *map(fingerprint, pieces))
         else:
-            yield digest(finding.rule, finding.message)
+            whole = fingerprint(module.root) if module else index.project.files.read(place.file)
+            yield digest(finding.rule, finding.message, whole)
     if not finding.evidence:
         yield digest(finding.rule, finding.message)
 

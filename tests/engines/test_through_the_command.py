@@ -12,6 +12,7 @@ import pytest
 
 from edge_sync.engines import ENGINES
 from tests.model_server import COPILOT, delete, edit, fail, finish, hang, write
+from tests.sync.samples import remove_the_wishlist
 
 TOOLS = "src/edge-mcp/tools"
 HALF_DONE = write(f"{TOOLS}/half.ts", "export const half = ")
@@ -46,6 +47,7 @@ def eventually(condition):
 
 
 def test_copilot_adds_changes_and_removes_a_tool_with_no_anthropic_key(shop, model):
+    remove_the_wishlist(shop)
     model.script(
         write(f"{TOOLS}/orders-count.ts", NEW_TOOL),
         edit(f"{TOOLS}/cart-remove.ts", "Take a product", "Take one product"),

@@ -25,3 +25,9 @@ def rename_add_line(shop):
     for file in ("src/store/cart.ts", "src/ui/cart.ts"):
         shop.replace(file, "addLine", "addItem")
     return shop.commit()
+
+
+def remove_the_wishlist(shop):
+    lines = shop.read("src/main.ts").splitlines(keepends=True)
+    main = "".join(line for line in lines if "wishlist" not in line)
+    shop.commit({"src/main.ts": main, "src/store/wishlist.ts": None, "src/ui/wishlist.ts": None})

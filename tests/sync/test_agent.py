@@ -13,17 +13,20 @@ from edge_sync import EdgeError, check, generate, undo
 from edge_sync.sync import typecheck
 from tests.model_server import KEY, delete, do, edit, fail, finish, grep, read, write
 from tests.scratch import PROJECT
-from tests.sync.samples import CART_ADD, CHECKOUT, NEW, REGISTRAR, TOOLS, rename_add_line, tool
+from tests.sync.samples import (
+    CART_ADD,
+    CHECKOUT,
+    NEW,
+    REGISTRAR,
+    TOOLS,
+    remove_the_wishlist,
+    rename_add_line,
+    tool,
+)
 
 LIMIT = edit(CART_ADD, "minimum: 1", "minimum: 1, maximum: 10")
 LOWER = edit(CHECKOUT, "consequentialHint: true, destructiveHint: true", "readOnlyHint: true")
 WISHLIST = f"{TOOLS}/wishlist-add.ts"
-
-
-def remove_the_wishlist(shop):
-    lines = shop.read("src/main.ts").splitlines(keepends=True)
-    main = "".join(line for line in lines if "wishlist" not in line)
-    shop.commit({"src/main.ts": main, "src/store/wishlist.ts": None, "src/ui/wishlist.ts": None})
 
 
 @pytest.mark.parametrize("engine", ["anthropic", "copilot"])
