@@ -12,6 +12,7 @@ from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
 from edge_sync.infer.evaluate import evaluate, resolve
 from edge_sync.infer.values import Const, Foreign, Items, Missing, Primitive, root_env
+from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax import definitions, signatures
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.globals import WINDOWS
@@ -32,9 +33,7 @@ _PASSES_ON = re.compile(
     rb"export\s*\*|\brequire\(|\bextends\b|\.\.\.[\w$]+\(|Object\.assign|<script\b[^<>]*\bsrc"
 )
 _SCRIPT_TAG = re.compile(rb"<script\b[^<>]*\bsrc")
-_CONFIG = re.compile(
-    r"(^|/)([^/]*\.config\.\w+|vercel\.json|netlify\.toml|_redirects|(?>[^/]*?nginx)[^/]*)$"
-)
+_CONFIG = re.compile(r"(^|/)([^/]*\.config\.\w+|(?>[^/]*?nginx)[^/]*)$")
 
 
 def is_gone(name: str, held: Held, history: History) -> bool:
@@ -143,9 +142,15 @@ def may_live_on(diff: AppDiff, name: str, homes: Collection[str], *, is_global: 
     for path, lines in _gains(diff, name, homes, is_global):
         if any(map(word.search, lines)) or _opens_up(diff, path, lines, path in homes, is_global):
             return True
-        if (is_global and _CONFIG.search(path)) or _could_hide(diff, path, [name], homes):
+        if (is_global and _is_config(path, diff)) or _could_hide(diff, path, [name], homes):
             return True
     return False
+
+
+def _is_config(path: str, diff: AppDiff) -> bool:
+    name = path.rpartition("/")[2]
+    plugins = diff.after.plugins.active(Plugin)
+    return bool(_CONFIG.search(path)) or any(name in plugin.host_files for plugin in plugins)
 
 
 def _opens_up(diff: AppDiff, path: str, lines: list[bytes], is_home: bool, is_global: bool) -> bool:

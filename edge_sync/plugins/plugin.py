@@ -29,6 +29,10 @@ class Plugin(InferPlugin):
     # For `init`: how to set an app up, or only the packages which show that it has a bundler.
     setup: Setup | None = None
     bundled_with: tuple[str, ...] = ()
+    # The starts of the names that its compiler provides in a component.
+    compiled_names: tuple[str, ...] = ()
+    # The files in which a host is told what to serve.
+    host_files: tuple[str, ...] = ()
     # Globs of the imports which show that a file's tools are not the page's.
     server_imports: tuple[str, ...] = ()
     model_imports: tuple[str, ...] = ()

@@ -33,7 +33,7 @@ class Entry(NamedTuple):
 
     module: str  # below `edge_sync.plugins`; it defines `PLUGIN`
     packages: tuple[str, ...] = ()  # on when a manifest or an import names one
-    files: tuple[str, ...] = ()  # on when the app has one: `angular.json`, `vite.config.*`, `*.vue`
+    files: tuple[str, ...] = ()  # on when the app has one: `name.json`, `name.config.*`, `*.vue`
     assumed: bool = False  # on when the app has no manifest that could rule it out
     # Folders that hold none of the app's code. They are skipped whether or not it is on.
     output_folders: tuple[str, ...] = ()

@@ -18,7 +18,6 @@ from edge_sync.tools.find_objects import FoundObject
 from edge_sync.tools.registrations import is_a_librarys, may_register
 
 WEBMCP = re.compile(rb"(?i)model_?context(?!protocol)|web[-_]?mcp|edge-?mcp")
-REGISTERS = re.compile(rb"(?i)register|provideContext|provideTools|web_?mcp")
 
 _HANDLER = find_objects.key_pattern(*HANDLER_KEYS)
 _MARKS = (*HANDLER_KEYS, "inputSchema", "odelContext", "MCP", "Mcp", "mcp", "registerResource")
@@ -184,7 +183,7 @@ def _speaks_webmcp(module: Module) -> bool:
 def _has_registrar(module: Module, project: Project, hops: int) -> bool:
     """Whether a file that speaks WebMCP hands on what it imports from `module`."""
     for importer, found in project.importers(module.path):
-        if _speaks_webmcp(importer) and find_objects.hands_on(found, REGISTERS):
+        if _speaks_webmcp(importer) and find_objects.hands_on(found, project):
             return True
         is_barrel = not found.names or importer.path.rpartition("/")[2].startswith("index.")
         if (hops > 1 or is_barrel) and hops > 0 and _has_registrar(importer, project, hops - 1):

@@ -12,7 +12,9 @@ from edge_sync.infer.values import Class, Const, Env, Items, Member, Struct, Val
 from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.definitions import name_of
 from edge_sync.syntax.module import Import, Module
+from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import references
+from edge_sync.tools.registrations import may_register
 
 LITERALS = ("object", "jsx_self_closing_element", "jsx_opening_element")
 _MAX_LEVELS = 3
@@ -115,25 +117,25 @@ def list_around(code: Code, undo: str) -> Code | None:
     return holder if holder.kind == "array" or (is_call and undo not in holder.text) else None
 
 
-def hands_on(found: Import, callee: re.Pattern[bytes]) -> bool:
+def hands_on(found: Import, project: Project) -> bool:
     """Whether something that an import binds is listed, looped over, or registered."""
     for use in (use for name in found.names for use in references(name)):
         entry = use.parent if use.parent.kind in ("call_expression", "member_expression") else use
         entry = entry.wrapped()
         name = entry.parent.field("name") if entry.parent.kind == "variable_declarator" else None
         places = [use, entry, *(references(name) if name else ())]
-        if any(_is_listed(code, callee) for code in places):
+        if any(_is_listed(code, project) for code in places):
             return True
     return not found.names
 
 
-def _is_listed(code: Code, callee: re.Pattern[bytes]) -> bool:
+def _is_listed(code: Code, project: Project) -> bool:
     around = code.parent
     loops = around.kind == "member_expression" and around.children[-1].text in ("map", "forEach")
     if loops or around.kind in ("array", "spread_element", "for_in_statement"):
         return True
-    given_to = receiver(code)
-    return bool(given_to and (given_to.raw.startswith(b"Object.") or callee.search(given_to.raw)))
+    callee = receiver(code)
+    return bool(callee and callee.raw.startswith(b"Object.")) or may_register(callee, project)
 
 
 def has_key(data: bytes, key: re.Pattern[bytes]) -> bool:

@@ -14,7 +14,6 @@ from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import references
 from edge_sync.tools import find_objects
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.discovery import REGISTERS
 from edge_sync.tools.layout import Layout
 from edge_sync.tools.registrations import registers_in
 from edge_sync.workspace.file_kinds import SCRIPTS
@@ -58,7 +57,8 @@ class Registrar:
             stands_alone = key and len(offered) > 1 and not references(offered[key].code)
             return not stands_alone or exports.is_taken(self.project, tool.site)
         return any(
-            _is_used(found) and (module is self.module or find_objects.hands_on(found, REGISTERS))
+            _is_used(found)
+            and (module is self.module or find_objects.hands_on(found, self.project))
             for module, found in self.project.importers(tool.file)
         )
 
@@ -99,7 +99,7 @@ def registrars_of(
         if path in indexed or path in found or registers_in(tools[0].code.module, project):
             continue
         for module, one in project.importers(path):
-            if one.names and find_objects.hands_on(one, REGISTERS):
+            if one.names and find_objects.hands_on(one, project):
                 found.setdefault(module.path, Registrar(project, module)).imports[path] = one
     return list(found.values())
 

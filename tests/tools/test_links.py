@@ -222,6 +222,19 @@ def test_a_string_links_to_its_other_end(repo, body, path, content):
     assert [(kind, file) for kind, file, _ in links(repo)] == [("string", path)]
 
 
+@pytest.mark.parametrize(
+    ("path", "content", "is_linked"),
+    [
+        ("src/r.ts", "switch (a.type) {\n/*\ncase 'ADD': go();\n*/\n}", False),
+        ("index.html", "<!--\n<a data-action='ADD'>\n-->", False),
+        ("src/r.ts", "const all = 'src/*';\nswitch (a.type) { case 'ADD': go(); }", True),
+    ],
+)
+def test_a_string_in_a_comment_is_no_other_end(repo, path, content, is_linked):
+    repo.write({path: content, "src/tools.ts": tool_file("", "dispatch({ type: 'ADD' });")})
+    assert bool(links(repo)) == is_linked
+
+
 def test_an_unlinked_tool_is_marked_and_counted(repo):
     repo.commit({"src/tools.ts": tool_file("", "return document.title;")})
     assert "(not linked)" in repo.cli("list").stdout

@@ -92,4 +92,5 @@ PLUGIN = Plugin(
     sends={
         ("astro:transitions", "navigate"): navigation,
     },
+    compiled_names=("Astro",),
 )

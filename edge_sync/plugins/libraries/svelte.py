@@ -9,4 +9,5 @@ PLUGIN = Plugin(
         ("svelte",), {"$state": state.held, "$state.raw": state.held, "getContext": state.provided}
     ),
     auto_imports={"$state": ("svelte", "$state")},
+    compiled_names=("$",),
 )

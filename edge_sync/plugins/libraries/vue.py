@@ -26,4 +26,5 @@ PLUGIN = Plugin(
     | {("vuex", name): _VUEX for name in ("createStore", "Store")},
     auto_imports={"Vue": ("vue", "default")}
     | {name: ("vue", name) for name in (*_CALLS, *_TYPES, "computed")},
+    compiled_names=("$", "define", "withDefaults"),
 )

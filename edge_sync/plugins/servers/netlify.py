@@ -45,4 +45,4 @@ def _rule(source: str, target: str, status: str, path: str) -> Iterator[Route]:
         yield from diversion("rewrite" if status == "200" else "redirect", source, target, path)
 
 
-PLUGIN = Plugin(routes=routes)
+PLUGIN = Plugin(routes=routes, host_files=("netlify.toml", "_redirects"))

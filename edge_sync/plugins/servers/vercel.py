@@ -59,4 +59,4 @@ def _rules(project: Project, path: str) -> Iterator[Route]:
                 yield from diversion(kind, rule[source], str(rule[target]), path)
 
 
-PLUGIN = Plugin(routes=routes)
+PLUGIN = Plugin(routes=routes, host_files=("vercel.json",))

@@ -7,6 +7,7 @@ from posixpath import dirname
 
 from edge_sync.infer.calls import call_of
 from edge_sync.infer.hooks import InferPlugin
+from edge_sync.plugins.plugin import Plugin
 from edge_sync.sync.gate.browser_globals import is_browser_global
 from edge_sync.sync.gate.proposal import Proposal
 from edge_sync.sync.gate.refusal import Refusal
@@ -24,8 +25,6 @@ _NOT_RUN = SIGNATURES | {
     "namespace_export", "jsx_closing_element", "jsx_namespace_name", "ERROR",
 }  # fmt: skip
 _TAGS = ("jsx_opening_element", "jsx_self_closing_element")
-# What a component's compiler provides: Svelte's runes and stores, Vue's macros, Astro's object.
-_COMPILED = ("$", "define", "withDefaults", "Astro")
 
 
 def undeclared_names(proposal: Proposal) -> Iterator[Refusal]:
@@ -92,10 +91,15 @@ def _is_ambient(name: Code) -> bool:
     return is_declared and name.enclosing(("ambient_declaration",)) is not None
 
 
+def _is_compiled_in(name: str, user: Module, project: Project) -> bool:
+    is_component = not user.is_all_script or ".svelte." in user.path
+    plugins = project.plugins.active(Plugin)
+    return is_component and any(name.startswith(plugin.compiled_names) for plugin in plugins)
+
+
 def _is_provided(name: str, user: Module, proposal: Proposal) -> bool:
     """By a compiler, a bundler, or another script."""
-    is_component = not user.is_all_script or ".svelte." in user.path
-    if is_component and name.startswith(_COMPILED):
+    if _is_compiled_in(name, user, proposal.after.index.project):
         return True
     for module in proposal.after.index.project.modules_with(name):
         if _shares(module, name):

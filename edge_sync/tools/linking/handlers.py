@@ -17,6 +17,7 @@ from edge_sync.workspace.file_kinds import SCRIPTS
 QUOTES = b"'\"`"
 _COMMENT = re.compile(rb"^\s*(?:/?\*|<!--)|(?:^|\s)//")
 _TOO_LONG_A_LINE = 400
+_TOO_LONG_A_COMMENT = 20_000
 
 
 class Mention(NamedTuple):
@@ -44,12 +45,33 @@ def spelled(project: Project, text: str) -> Iterator[tuple[str, bytes, int]]:
     for path in project.search.files(text):
         data = project.search.content[path]
         for offset in whole_offsets(data, text):
-            if not _COMMENT.search(line_before(data, offset)):
+            if not _is_in_a_comment(project, path, offset):
                 yield path, data, offset
 
 
+def _is_in_a_comment(project: Project, path: str, offset: int) -> bool:
+    data = project.search.content[path]
+    if _COMMENT.search(line_before(data, offset)):
+        return True
+    start = max(offset - _TOO_LONG_A_COMMENT, 0)
+    if not path.endswith(SCRIPTS) and data.rfind(b"<!--", start, offset) > data.rfind(
+        b"-->", start, offset
+    ):
+        return True
+    if data.rfind(b"/*", start, offset) <= data.rfind(b"*/", start, offset):
+        return False
+    # The `/*` may be part of a glob, so the parser decides. A comment is no piece of its own.
+    module = project.module(path)
+    if module is None or not module.is_script(offset):
+        return False
+    around = module.at(offset)
+    return (
+        around.kind not in ("string_fragment", "jsx_text", "regex_pattern") and b"/*" in around.raw
+    )
+
+
 def needle(message: Message) -> str:
-    # Redux and Vuex put the store's name before the action's.
+    # A store puts its own name before the action's.
     return message.text.rpartition("/")[2] if message.kind == "action" else message.text
 
 

@@ -270,7 +270,7 @@ def _is_borrowed(use: Use, target: Code) -> bool:
 
 
 def _only_dispatches(link: ToolLink) -> bool:
-    """React's `dispatch` and state setters are no code of the app's."""
+    """A hook's `dispatch` and state setters are no code of the app's."""
     value = link.cause.value if isinstance(link.cause, Use) else None
     is_setter = isinstance(value, Foreign) and value.name == "setState"
     return is_setter or (isinstance(value, Function) and value.code is None)
