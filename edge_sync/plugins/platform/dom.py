@@ -28,7 +28,7 @@ def _store(call: CallSite) -> Iterator[Send]:
 
 
 def _file(call: CallSite) -> Iterator[Send]:
-    if call.written[-1].text == "import.meta.url":
+    if call.written and call.written[-1].text == "import.meta.url":
         yield Send("file", call.argument(0))
 
 

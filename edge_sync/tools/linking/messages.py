@@ -65,7 +65,7 @@ def messages(code: Code, env: Env) -> Sent:
     if code.kind in STRINGS:
         return Sent(list(_like_a_path(code, env)), [])
     site = CallSite(code, env)
-    if site.written and (known := known_sends(code, env)):
+    if known := known_sends(code, env):
         return Sent([one for send in known[0] for one in _of(send, [site], known[1])], [])
     return _through_the_app(site) if code.kind in CALLS else Sent([], [])
 
