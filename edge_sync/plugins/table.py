@@ -76,6 +76,7 @@ TABLE: tuple[Entry, ...] = (
     Entry("http.axios", packages=("axios",)),
     Entry("http.ky", packages=("ky",)),
     Entry("http.ofetch", packages=("ofetch", "nuxt"), files=("nuxt.config.*",), assumed=True),
+    Entry("http.wretch", packages=("wretch",)),
     # Registration
     Entry("registration.webmcp"),
     Entry(
