@@ -128,7 +128,9 @@ def _bearer_token(hit: Hit) -> Span | None:
         return None
     # Words are prose, unless they are all that a header's value holds.
     around = hit.content[hit.start - 1 : hit.start] + hit.content[match.end() : match.end() + 1]
-    is_name = _compiled(rb"[a-z]+\.?|[A-Z_]*(?:KEY|TOKEN)[A-Z_]*|\w+_token").fullmatch(match[0])
+    is_name = _compiled(rb"[a-z]+\.?|(?>[A-Z_]*?(?:KEY|TOKEN))[A-Z_]*|\w+_token").fullmatch(
+        match[0]
+    )
     if is_words(match[0]) and (is_name or around not in (b'""', b"''", b"``")):
         return None
     return hit.end, _to_end_of_word(hit, match.end())[1]

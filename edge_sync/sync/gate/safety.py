@@ -19,7 +19,7 @@ from edge_sync.tools.registrar import Registrar
 _HOST = re.compile(r"(?:\b(?:https?|wss?|ftp):[/\\]+|^\s*//(?=[\w-]+\.))([^/\\\s?#'\"`]+)", re.I)
 # A reserved name in a sentence, as a description gives one.
 _EXAMPLE = re.compile(
-    r"""(?<=\S)[ ('"]+https?://(?:[\w-]+\.)*example\.(?:com|org|net)(?!\.?[\w@:-])"""
+    r"""(?<=\S)[ ('"]{1,8}https?://(?:[\w-]+\.)*example\.(?:com|org|net)(?!\.?[\w@:-])"""
 )
 _HINT = re.compile(
     rb"\0(?:annotations|(?:readOnly|consequential|destructive|untrustedContent)Hint)\0(?!\?)"
