@@ -156,7 +156,9 @@ def test_a_resource_whose_source_changed_is_a_review(shop):
     shop.replace(
         "src/store/cart.ts", "Cart {\n  return cart.get();", "Cart {\n  return { ...cart.get() };"
     )
-    assert rules(shop) == ["resource-changed"]
+    found = [(one.rule, one.tool) for one in findings(shop)]
+    # placeOrder calls getCart too.
+    assert found == [("resource-changed", None), ("code-changed", "checkout.placeOrder")]
     assert (
         "is gone" in findings(rename(shop, "getCart", "readCart", "src/store/cart.ts"))[0].message
     )

@@ -61,4 +61,31 @@ def innermost(pieces: list[Code]) -> list[Code]:
     """Less each store or class that is only the way to a member which is listed too."""
     unique = list(dict.fromkeys(pieces))
     around = {outer for code in unique for outer in code.ancestors()}
-    return [code for code in unique if code not in around]
+    return [code for code in unique if code not in around or _does_the_work(code)]
+
+
+def _does_the_work(code: Code) -> bool:
+    """Whether it is a case, or a function that gives back data and not, like a store, methods."""
+    if code.kind == "switch_case":
+        return True
+    body = definitions.body_of(code)
+    if body is None or definitions.has_markup(code):
+        return False
+    functions = {definitions.symbol(one) for one in body.walk() if _names_a_function(one)}
+    for one in body.walk():
+        is_member = one.parent.kind == "object" and definitions.symbol(one) in functions
+        if is_member and _is_given_back(one, body):
+            return False
+    return True
+
+
+def _is_given_back(member: Code, body: Code) -> bool:
+    """Whether it is in a `return`, or in a constant that may be returned later."""
+    if body.kind != "statement_block":
+        return True
+    statement = next(one for one in member.ancestors() if one.parent is body)
+    return statement.kind in ("return_statement", "lexical_declaration")
+
+
+def _names_a_function(code: Code) -> bool:
+    return bool(definitions.name_of(code) and definitions.function_in(code))
