@@ -23,9 +23,8 @@ def outcome(message: Message, snapshot: Snapshot, had: list[Match], history: His
     """`had` is what served the path in `snapshot`."""
     change = _Change(message, snapshot, [match.route for match in had], history)
     successor = change.successor()
-    for match in change.now:
-        if change.may_take_over(match, successor):
-            return Outcome(False, successor.path if successor else "", lands_on=match.route)
+    if other := change.lands_on(successor):
+        return Outcome(False, successor.path if successor else "", lands_on=other)
     if successor:
         return change.renamed_to(successor)
     is_proved = not change.is_in_doubt([]) and not change.may_have_moved()
@@ -62,7 +61,15 @@ class _Change:
             doubt="" if is_same else CHANGED_TOO,
         )
 
-    def may_take_over(self, match: Match, successor: Route | None) -> bool:
+    def lands_on(self, successor: Route | None) -> Route | None:
+        """The other route or the redirect that takes the path today."""
+        for match in self.now:
+            if self._may_take_over(match, successor):
+                return match.route
+        diversions = self.table.diversions(paths.address(self.message))
+        return next((route for route in diversions if route.kind == "redirect"), None)
+
+    def _may_take_over(self, match: Match, successor: Route | None) -> bool:
         """Whether what the path leads to today may be meant to answer it."""
         if not match.is_guess:
             return successor is None or match.route in self.new
@@ -79,7 +86,18 @@ class _Change:
         word = "".join((dropped or words(self.message.text))[-1:])
         is_page = all(route.kind == "page" for route in self.old)
         moved_to = successor.path.partition("/:")[0] if successor else ""
-        return removal_checks.may_be_served(self.diff, word, self.homes, is_page, moved_to)
+        return removal_checks.may_be_served(
+            self.diff, word, self.homes, is_page, moved_to, self._read_lines()
+        )
+
+    def _read_lines(self) -> set[bytes]:
+        """Those that declare an endpoint whose whole path we know, and so hide no other."""
+        routes = [route for file in self.homes for route in self.table.in_file(file)]
+        found = set()
+        for route in routes:
+            if route.kind == "endpoint" and route.code and not route.floats:
+                found.add(route.code.module.data.split(b"\n")[route.line - 1].strip())
+        return found
 
     def _applies(self, diversion: Route) -> bool:
         """A proxy that already stood before a server of the app's only ever led to that server."""

@@ -173,11 +173,17 @@ def may_be_handled(diff: AppDiff, word: str, homes: Collection[str]) -> bool:
 
 
 def may_be_served(
-    diff: AppDiff, word: str, homes: Collection[str], is_page: bool, moved_to: str
+    diff: AppDiff,
+    word: str,
+    homes: Collection[str],
+    is_page: bool,
+    moved_to: str,
+    read: Collection[bytes],
 ) -> bool:
     """For a route whose path ended in `word`: a server or a router that no plug-in reads has it.
 
     A page's word is all over an app's scripts and texts, so outside `homes` only a path counts.
+    `read` are lines whose routes are in the table.
     """
     pattern, successor = _spelling(word), moved_to.encode(errors="replace")
     in_path = re.compile(rb"/%s(?![\w-])|(?<![\w-])%s/" % (_escaped(word), _escaped(word)))
@@ -185,7 +191,7 @@ def may_be_served(
         if _could_hide(diff, path, [word], homes) or _is_new_file_for(word, path, diff):
             return True
         sign = in_path if is_page and path not in homes else pattern
-        rest = (_MODULE_PATH.sub(b"", line) for line in lines)
+        rest = (_MODULE_PATH.sub(b"", line) for line in set(lines).difference(read))
         if word and any(sign.search(_without(successor, line)) for line in rest):
             return True
     return False

@@ -40,6 +40,7 @@ class Route:
     floats: bool = False  # we did not find where it is mounted, so `pattern` may be only its end
     target: str = ""  # of a redirect or a rewrite, where that is known
     only: Literal["page", "endpoint", ""] = ""  # what a redirect or an unread part can stand for
+    comes_first: bool = False  # a redirect that is made even where a route has the path
     is_for_development: bool = False  # a rewrite that only the development server makes
     body: tuple[Code, ...] = ()  # what it shows or runs: by this it is known under another path
 

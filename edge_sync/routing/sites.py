@@ -22,7 +22,7 @@ from edge_sync.infer.values import (
     root_env,
 )
 from edge_sync.routing import patterns
-from edge_sync.routing.reading import argument, called, export, member, texts
+from edge_sync.routing.reading import argument, called, export, member, texts, written
 from edge_sync.routing.route import Route, unread
 from edge_sync.syntax.code import CALLS
 from edge_sync.syntax.project import Project
@@ -175,8 +175,10 @@ def listed_diversions(
     """Of rules in the common form, `{ source, destination }`."""
     for rule in rules:
         targets = texts(member(rule, "destination"))
+        comes_first = kind == "redirect" and not written(rule, ("has", "missing"))
         for source in texts(member(rule, "source")):
-            yield from diversion(kind, source, targets[0] if len(targets) == 1 else "", file)
+            for route in diversion(kind, source, targets[0] if len(targets) == 1 else "", file):
+                yield replace(route, comes_first=comes_first and route.kind == kind)
 
 
 def diversion(

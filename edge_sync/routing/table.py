@@ -62,7 +62,7 @@ class RouteTable:
             found = self._exact(address) or self._rewritten(address)
             if not any(match.shares_word for match in found):
                 found = self._partial(address) or found
-            self._found[address] = found
+            self._found[address] = [] if self._is_redirected(address.path) else found
         return self._found[address]
 
     def diversions(self, address: Address) -> list[Route]:
@@ -80,6 +80,11 @@ class RouteTable:
         if not found or ANY_METHOD in found:
             return None
         return frozenset(found | {"head"} if "get" in found else found)
+
+    def _is_redirected(self, path: str) -> bool:
+        """Only by a rule that spells the whole path: one with parameters may exclude it."""
+        matches = self._matches(path)
+        return any(m.route.comes_first and set(m.rank) <= {FIXED} for m in matches)
 
     def _is_diverted(self, path: str) -> bool:
         return any(not one.is_for_development for one in self.diversions(Address("request", path)))

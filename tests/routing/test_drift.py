@@ -46,6 +46,7 @@ BROKEN = {
         NO_NOTES | {"app/[...all]/page.tsx": PAGE},
     ),
     "an endpoint behind the development proxy": (NOTES | PROXY, NO_NOTES),
+    "a method": (EXPRESS, {"server.js": SERVER + LIST.replace("get", "post")}),
     "an endpoint behind a host's proxy": (
         EXPRESS | {"_redirects": "/* https://api.example.test/:splat 200"},
         {"server.js": SERVER},
@@ -64,6 +65,10 @@ IN_DOUBT = {
         NO_NOTES,
     ),
     "behind a new development proxy": (NOTES, NO_NOTES | PROXY),
+    "redirected though it is there": (
+        HELP,
+        config("redirects: () => [{ source: '/help', destination: '/' }]"),
+    ),
     "with config that cannot be read": (HELP | config("...require('shared')"), NO_HELP),
 }
 UNHARMED = {
@@ -78,6 +83,10 @@ UNHARMED = {
         NO_HELP
         | {"app/faq/page.tsx": PAGE}
         | config("rewrites: () => [{ source: '/help', destination: '/faq' }]"),
+    ),
+    "redirected for some visitors": (
+        HELP,
+        config("redirects: () => [{ source: '/help', has: [guest], destination: '/' }]"),
     ),
     "as a component": (MARKDOWN, {"src/pages/help.md": None, "src/pages/help.astro": "<p/>"}),
 }
@@ -141,3 +150,15 @@ def test_a_review_says_where_the_path_leads_now(repo):
 def test_a_renamed_child_is_an_error_for_an_array_of_segments(repo):
     later = {"src/routes.ts": TABLE.replace("'cart'", "'basket'")}
     assert rules(change(repo, CART, later)) == ["missing-route"]
+
+
+@pytest.mark.parametrize(("old", "expected"), [("json(1)", []), ("json(2)", ["code-changed"])])
+def test_in_a_chain_only_a_routes_own_handler_concerns_its_tool(repo, old, expected):
+    chain = """
+        import { Hono } from 'hono';
+        export default new Hono()
+          .get('/a', (c) => c.json(1))
+          .get('/notes', (c) => c.json(2));
+    """
+    start = app("hono", "fetch('/notes');", {"server.ts": chain})
+    assert rules(change(repo, start, {"server.ts": chain.replace(old, "json(save())")})) == expected

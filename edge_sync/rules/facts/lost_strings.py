@@ -46,7 +46,10 @@ class LostString(NamedTuple):
     @property
     def change(self) -> str:
         """The end of a review's message."""
-        if route := self.outcome.lands_on:
+        route = self.outcome.lands_on
+        if route and route.kind == "redirect":
+            return f"which {route.file} now redirects"
+        if route:
             return f"which now leads to {route.path} in {route.file}"
         return f"which {self.had[0].file} no longer has"
 

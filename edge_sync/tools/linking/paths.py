@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from edge_sync.infer import calls
 from edge_sync.infer.values import HOLE
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.routing.patterns import segments, words
 from edge_sync.routing.route import Route
 from edge_sync.routing.table import Address, Match, RouteTable
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import CALLS, Code
 from edge_sync.syntax.project import Project
 from edge_sync.tools.linking.addresses import as_path
 from edge_sync.tools.linking.handlers import QUOTES, Mention, line_before, spelled
@@ -66,8 +67,9 @@ def ends(project: Project, message: Message) -> list[Mention]:
 def handling(project: Project, message: Message, end: Mention) -> Code | None:
     """The declaration or the file that answers a request at `end`."""
     for match in served(project, message):
-        if declaration(match) == end and match.route.code:
-            return match.route.code
+        if (code := match.route.code) and declaration(match) == end:
+            # A call in a chain holds all the calls before it.
+            return match.route.site if calls.callee_of(code).child(*CALLS) else code
     module = project.module(end.file)
     return module.root if module and module.is_script(0) else None
 
