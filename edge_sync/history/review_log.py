@@ -9,7 +9,7 @@ from typing import Any
 from edge_sync.errors import EdgeError
 from edge_sync.report.generated import Edits, Judgement
 from edge_sync.workspace.app import App
-from edge_sync.workspace.state import digest, read_state, state_folder, write_state
+from edge_sync.workspace.state import content_digest, read_state, state_folder, write_state
 
 _FILE = "reviews.json"
 _RUNS_KEPT = 10  # an older run counts again when a newer one is void
@@ -30,8 +30,8 @@ class AgentRun:
         telling = [path for path in edits if app.tree.read(path) is not None] or edits
         discarded = {}
         for path in telling:
-            earlier = map(_content_digest, (app.tree.read(path), _committed(app, path)))
-            discarded[path] = sorted({*earlier} - {_content_digest(edits[path])})
+            earlier = map(content_digest, (app.tree.read(path), _committed(app, path)))
+            discarded[path] = sorted({*earlier} - {content_digest(edits[path])})
         return cls(commit, sorted(seen), discarded, has_verdicts=True)
 
 
@@ -100,13 +100,9 @@ def standing_runs(app: App) -> Iterator[AgentRun]:
     """Newest first, less those whose edits have been thrown away."""
     for run in read_log(app).runs:
         files = run.discarded.items()
-        if not files or any(_content_digest(app.tree.read(p)) not in left for p, left in files):
+        if not files or any(content_digest(app.tree.read(p)) not in left for p, left in files):
             yield run
 
 
 def _committed(app: App, path: str) -> bytes | None:
     return app.repo.blob(f"HEAD:{app.tree.to_top(path)}") if app.repo else None
-
-
-def _content_digest(content: bytes | None) -> str:
-    return digest(content and content.replace(b"\r\n", b"\n"))  # a checkout may convert line ends

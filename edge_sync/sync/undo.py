@@ -10,7 +10,7 @@ from edge_sync.sync import journal
 from edge_sync.sync.apply import UNDO_FILE, exclusive, holds, remove_empty, write
 from edge_sync.sync.journal import Journal, Origin, Swap
 from edge_sync.workspace.app import App
-from edge_sync.workspace.state import state_folder
+from edge_sync.workspace.state import content_digest, state_folder
 
 
 def undo(app: App) -> UndoResult:
@@ -67,13 +67,9 @@ def _is_committed(repo: Repo, commit: str, swaps: list[Swap]) -> bool:
     """Whether `commit` has any of these files as the run left it."""
     for swap in swaps:
         content = repo.blob(f"{commit}:{repo.prefix}{swap.path}")
-        if _plain(content) == _plain(swap.before):
+        if content_digest(content) == content_digest(swap.before):
             return True
     return False
-
-
-def _plain(content: bytes | None) -> bytes | None:
-    return content and content.replace(b"\r\n", b"\n")  # a checkout may convert line ends
 
 
 def _has_stayed_since(repo: Repo, commit: str | None) -> bool:

@@ -19,6 +19,11 @@ def digest(*parts: str | bytes | None) -> str:
     return sha256(ascii(hashed).encode()).hexdigest()[:20]
 
 
+def content_digest(content: bytes | None) -> str:
+    """The same whatever a checkout has done to the line ends."""
+    return digest(content and content.replace(b"\r\n", b"\n"))
+
+
 def state_folder(app: App) -> Path:
     if app.repo:
         return app.repo.git_dir / "edge-mcp" / "apps" / digest(app.repo.prefix)
