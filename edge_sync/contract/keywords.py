@@ -35,7 +35,7 @@ _KINDS = {bool: "boolean", int: "integer", float: "number", str: "string", list:
 
 def changes(first: Field, second: Field) -> Iterator[KeywordChange]:
     """One fault is one change: where the types share no value, nothing else is compared."""
-    offered, taken = _kinds(first.schema), _kinds(second.schema)
+    offered, taken = kinds_of(first.schema), kinds_of(second.schema)
     if offered and taken and "type" in {*first.schema, *second.schema}:
         yield from _of_types(first, offered, taken)
         if not _overlap(offered, taken):
@@ -74,7 +74,7 @@ def _values(schema: Mapping[str, Any]) -> list[Any] | None:
     return values if isinstance(values, list) else None
 
 
-def _kinds(schema: Mapping[str, Any]) -> set[str]:
+def kinds_of(schema: Mapping[str, Any]) -> set[str]:
     if values := _values(schema):
         return set(map(_kind, values))
     stated = schema.get("type")
@@ -116,7 +116,7 @@ class _Bound(NamedTuple):
 
 
 def _of_limit(first: Field, second: Field, limit: _Limit) -> Iterator[KeywordChange]:
-    are_whole = _kinds(first.schema) - {"null"} == {"integer"}
+    are_whole = kinds_of(first.schema) - {"null"} == {"integer"}
     allowed, keyword = _bound(second.schema, limit, are_whole)
     offered, own_keyword = _bound(first.schema, limit, are_whole)
     if (listed := _values(first.schema)) is not None:

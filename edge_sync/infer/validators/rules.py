@@ -30,6 +30,7 @@ class Rules:
     optional: bool = False
     nullable: bool = False
     filled: bool = False  # it puts a value in the place of a missing one
+    refuses_nothing: bool = False  # it also puts one in the place of a wrong one
     coerced: bool = False  # it also takes what converts to `kind`
     transformed: bool = False  # it gives something other than it takes
     places: Mapping[str, Code | None] = field(default_factory=dict)  # of "required", "nullable"

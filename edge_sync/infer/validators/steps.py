@@ -172,7 +172,8 @@ def default(rules: Rules, step: Foreign) -> Rules:
 
 
 def fallback(rules: Rules, step: Foreign) -> Rules:
-    return replace(rules, filled=True, places={**rules.places, "required": place(step)})
+    places = {**rules.places, "required": place(step)}
+    return replace(rules, filled=True, refuses_nothing=True, places=places)
 
 
 def transform(rules: Rules, step: Foreign) -> Rules:

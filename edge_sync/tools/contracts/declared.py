@@ -1,0 +1,152 @@
+"""A type, a validator or what an expression gives, as fields that know where they are stated."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from edge_sync.contract.merge import any_of
+from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.infer.schema import is_absent, outline
+from edge_sync.infer.types.values import Shape, as_array
+from edge_sync.infer.validators.as_schema import without_null
+from edge_sync.infer.validators.rules import Rules, Validator, rules_of
+from edge_sync.infer.values import Const, Items, Member, Primitive, Struct, Value, either, options
+from edge_sync.report.results import Place
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.definitions import place_of
+
+_MAX_DEPTH = 5
+_MAX_PARTS = 600
+_ONLY_WORDS = ("description", "title")
+
+
+def declared_fields(value: Value, root: Path = (), code: Code | None = None) -> Fields:
+    """`value` is at `root`, and `code` declares it. Of a validator, this is what it takes.
+
+    Whether the root itself is required is left to the caller.
+    """
+    fields = _Reader(len(root) + _MAX_DEPTH).read(value, root, code or value.code)
+    return _marked(fields, root, None)
+
+
+def _place(code: Code | None) -> Place | None:
+    return place_of(code) if code else None
+
+
+def _marked(fields: Fields, path: Path, required: bool | None) -> Fields:
+    return fields | Fields({path: replace(fields.known[path], required=required)})
+
+
+def _alone(path: Path, schema: dict[str, Any], code: Code | None) -> Fields:
+    return Fields({path: Field(schema, None, _place(code), complete=bool(schema))})
+
+
+class _Reader:
+    def __init__(self, longest: int) -> None:
+        self.longest, self.parts = longest, _MAX_PARTS
+
+    def read(self, value: Value, path: Path, code: Code | None) -> Fields:
+        self.parts -= 1
+        if isinstance(value, Validator):
+            return self._validator(value.rules, path, code)
+        each = [self._type(one, path, code) for one in options(value) if not is_absent(one)]
+        return any_of(each) if each else _alone(path, {}, code)
+
+    def _descends(self, path: Path) -> bool:
+        return self.parts > 0 and len(path) < self.longest
+
+    def _type(self, value: Value, path: Path, code: Code | None) -> Fields:
+        if isinstance(value, Struct):
+            return self._object(value, path, code)
+        if not isinstance(value, Items):
+            return _alone(path, outline(value, 0), code)
+        fields, array = _alone(path, {"type": "array"}, code), as_array(value)
+        loads = [*array.known, *filter(None, [array.rest])]
+        if loads and self._descends(path):
+            fields |= self.read(either(load() for load in loads), (*path, "*"), code)
+        return fields
+
+    def _object(self, value: Struct, path: Path, code: Code | None) -> Fields:
+        # Anything but null fits the type `{}`, and a string fits `{ length: number }`.
+        if isinstance(value, Shape) and not value.rest and value.members.keys() <= {"length"}:
+            return _alone(path, {}, code)
+        fields = _alone(path, {"type": "object"}, code)
+        if not self._descends(path):
+            return fields
+        for name, member in value.members.items():
+            inner, loaded = (*path, name), member.load()
+            found = self.read(loaded, inner, member.code or code)
+            fields |= _marked(found, inner, _is_there(member, loaded))
+        return fields | Fields(complete=frozenset([path] if value.closed else []))
+
+    def _validator(self, rules: Rules, path: Path, code: Code | None) -> Fields:
+        self.parts -= 1
+        if rules.refuses_nothing:
+            return Fields({path: Field({}, False, _place(code))})
+        fields = self._accepted(rules, path, code)
+        if rules.nullable:
+            fields = any_of([fields, _alone(path, {"type": "null"}, code)])
+        stated = {**rules.places, **{name: one.code for name, one in rules.keywords.items()}}
+        places = {_spelled(name): place_of(at) for name, at in stated.items() if at}
+        field = replace(fields.known[path], required=_is_required(rules), places=places)
+        return fields | Fields({path: field})
+
+    def _accepted(self, rules: Rules, path: Path, code: Code | None) -> Fields:
+        if rules.kind == "union" and self._descends(path):
+            return any_of([self.read(load(), path, code) for load in rules.parts])
+        fields = _alone(path, _keywords(rules), code)
+        if not self._descends(path):
+            return fields
+        if rules.kind == "array":
+            item = (*path, "*")
+            return fields | _marked(self.read(rules.parts[0](), item, code), item, None)
+        return fields | self._members(rules, path, code) if rules.kind == "object" else fields
+
+    def _members(self, rules: Rules, path: Path, code: Code | None) -> Fields:
+        fields = Fields(complete=frozenset([path] if rules.complete and not rules.parts else []))
+        for name, member in rules.members.items():
+            fields |= self._validator(rules_of(member.load()), (*path, name), member.code or code)
+        return fields
+
+
+def _spelled(keyword: str) -> str:
+    return "enum" if keyword == "const" else keyword
+
+
+def _keywords(rules: Rules) -> dict[str, Any]:
+    """Less those that hold other fields."""
+    if rules.kind in ("Date", "bigint", "Set", "union", "intersection"):
+        return {}
+    kind = {"record": "object", "tuple": "array"}.get(rules.kind, rules.kind)
+    bare = without_null(replace(rules, members={}, parts=()))
+    schema = {k: v for k, v in bare.items() if k not in ("properties", *_ONLY_WORDS)}
+    if "const" in schema:
+        schema["enum"] = [schema.pop("const")]
+    if kind in ("object", "array"):
+        schema["type"] = kind
+    if rules.coerced:
+        schema.pop("type", None)
+    return schema
+
+
+def _is_required(rules: Rules) -> bool | None:
+    if not rules.is_required:
+        return False
+    # A missing value converts to a string or a boolean, and versions differ on `unknown`.
+    may_pass = rules.coerced and rules.kind in ("string", "boolean")
+    return None if may_pass or rules.kind in ("", "unknown", "undefined", "intersection") else True
+
+
+def _is_there(member: Member, value: Value) -> bool | None:
+    each = options(value)
+    if member.optional or any(map(is_absent, each)):
+        return False
+    is_typed = member.code is not None and member.code.field("type") is not None
+    return True if is_typed or all(map(_is_data, each)) else None
+
+
+def _is_data(value: Value) -> bool:
+    if isinstance(value, Primitive):
+        return value.name in ("string", "number", "boolean")
+    return isinstance(value, Const | Items | Struct)
