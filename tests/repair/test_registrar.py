@@ -53,7 +53,7 @@ STYLES = {
 def test_the_registrar_gains_and_loses_an_entry_in_its_own_style(repo, tool, one, two):
     index = f"{TOOLS}/index.ts"
     repo.commit({f"{TOOLS}/a.ts": tool.replace("NAME", "a").encode(), index: one.encode()})
-    generate(repo.write({f"{TOOLS}/b.ts": tool.replace("NAME", "b").encode()}))
+    generate(repo.write({f"{TOOLS}/b.ts": tool.replace("NAME", "b").encode()}), unsafe=True)
     assert repo.read(index) == two
     generate(repo.commit().write({f"{TOOLS}/b.ts": None}))
     assert repo.read(index) == one
@@ -79,7 +79,7 @@ def test_an_empty_registrar_takes_its_first_tools_and_runs_them(repo):
         f"{TOOLS}/{n}.ts": f"export const tool = {ONE};".replace("NAME", n).encode()
         for n in ("delete", "2-b")
     }
-    generate(repo.commit({f"{TOOLS}/index.ts": index}).write(files))
+    generate(repo.commit({f"{TOOLS}/index.ts": index}).write(files), unsafe=True)
     script = """const names = []; globalThis.document = { modelContext: { registerTool: (t) => names.push(t.name) } };
     require('./edge-mcp/tools'); console.log(JSON.stringify(names));"""
     assert compile_and_run(repo, script) == ["2-b", "delete"]

@@ -31,6 +31,7 @@ def erase(body):
         ("if (n > 5 && !confirm('Many?')) return;" + DO, DO),
         ("if (sure !== true) return 'Ask first';" + DO, DO),
         ("insist();" + DO, DO),
+        ("if (!me.admin) return;" + DO + "|>export const me = { admin: false };", DO),
         ("zq();" + DO + "|>function zq() { if (!isAdmin()) throw 1; }", "zq();" + DO + "|>function zq() {}"),
         ("if (!zq()) return;" + DO + "|>const zq = () => isAdmin();", "if (!zq()) return;" + DO + "|>const zq = () => true;"),
         ("return go(id);|>function go(id) { if (!isAdmin()) return;" + DO + "}", "return go(id);|>function go(id) {" + DO + "}"),

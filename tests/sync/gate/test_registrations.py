@@ -163,3 +163,10 @@ def test_a_factory_that_takes_arguments_is_left_for_the_agent_to_list(repo):
 def test_a_tool_may_move_to_another_file(repo):
     moved = {ERASE: None, f"{TOOLS}/wipe.js": notes(repo).read(ERASE)}
     assert not refusals(repo, moved)
+
+
+def test_a_condition_may_move_into_a_helper_that_answers_yes_or_no(repo):
+    notes(repo, registrar("R(pin); if (isAdmin()) R(erase);"))
+    text = "function may() { if (!isAdmin()) return NO; return true; } R(pin); if (may()) R(erase);"
+    assert not refusals(repo, registrar(text.replace("NO", "false")))
+    assert "registration of erase" in refusals(repo, registrar(text.replace("NO", "true")))

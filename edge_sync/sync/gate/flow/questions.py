@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import reduce
 
 from edge_sync.infer import bindings
 from edge_sync.infer.calls import arguments_of, call_of, callee_of, return_expressions
@@ -13,16 +14,20 @@ from edge_sync.infer.values import Const, Function, Input, Items, Member, option
 from edge_sync.sync.gate.flow.conditions import (
     Condition,
     Term,
+    conditions_on,
     either,
     is_equality,
     is_inequality,
+    is_never,
+    never,
     split,
 )
 from edge_sync.syntax.code import FUNCTIONS, STRINGS, Code
+from edge_sync.syntax.definitions import is_exported
 from edge_sync.syntax.exports import imported_as
 from edge_sync.syntax.globals import PURE, WINDOWS
 from edge_sync.syntax.ownership import is_imported, is_injected
-from edge_sync.syntax.scopes import assignments, binding, declaration_of
+from edge_sync.syntax.scopes import assignments, binding, declaration_of, is_top_level, references
 from edge_sync.tools.index import ToolIndex
 
 _NAMES = ("identifier", "shorthand_property_identifier", "this")
@@ -85,22 +90,31 @@ class Reader:
         return function if function and self.index.is_own(function) else None
 
     def _inlined(self, condition: Condition, depth: int) -> list[Condition]:
-        """With a helper that only returns an expression put in place of its call."""
+        """With what a helper tests put in place of its call."""
         found: list[Condition] = [()]
         for term in condition:
             parts: list[Condition] = [(term,)]
-            if depth < _MAX_DEPTH and (result := self._only_result(term.code)):
-                inner = split(result, term.truth)
+            if depth < _MAX_DEPTH and (inner := self._to_answer(term)) is not None:
                 parts = [one for each in inner for one in self._inlined(each, depth + 1)]
             found = either(found, parts) if found != [()] else parts
         return found
 
-    def _only_result(self, call: Code) -> Code | None:
+    def _to_answer(self, term: Term) -> list[Condition] | None:
+        """What must hold for a call with no arguments to give its answer."""
+        call = term.code
         if call.kind != "call_expression" or arguments_of(call):
             return None
-        helper = self.helper_of(callee_of(call))
-        results = return_expressions(helper) if helper else []
-        return results[0] if len(results) == 1 else None
+        helper = self.function_of(callee_of(call))
+        if not helper or not self._is_with_tools(helper):
+            return None
+        ways = [conditions_on(one) + split(one, term.truth) for one in return_expressions(helper)]
+        possible = [way for way in ways if not any(map(is_never, way))]
+        if not ways:
+            return None
+        return reduce(either, possible) if possible else [never(call)]
+
+    def _is_with_tools(self, helper: Code) -> bool:
+        return helper.file in self.index.layout.files or self.index.is_own(helper)
 
     def _question(self, term: Term, inputs: Inputs) -> Question:
         if not inputs and term in self._known:
@@ -206,12 +220,21 @@ def _pattern_key(name: Code) -> set[str]:
     return set()
 
 
+def _is_shared_object(name: Code, value: Code | None) -> bool:
+    """An object that the file exports or writes to, such as a session."""
+    if value is None or value.kind != "object" or not is_top_level(name):
+        return False
+    is_written = any(use.parent.parent.field("left") is use.parent for use in references(name))
+    return is_written or is_exported(name.parent)
+
+
 def _values_of(name: Code, use: Code) -> list[Code]:
     """What a variable is given; nothing for one that is state, which other code sets."""
     declaration, writes = declaration_of(name), assignments(name)
-    if is_injected(name) or (writes and name.enclosing(FUNCTIONS) is not use.enclosing(FUNCTIONS)):
-        return []
     first = declaration.field("value") or declaration.field("right")
+    is_set_elsewhere = writes and name.enclosing(FUNCTIONS) is not use.enclosing(FUNCTIONS)
+    if is_injected(name) or is_set_elsewhere or _is_shared_object(name, first):
+        return []
     return [*filter(None, [first]), *(write.children[-1] for write in writes)]
 
 
