@@ -134,7 +134,18 @@ def _part_of_pattern(pattern: Code, env: Env) -> Value:
         return _defaulted(_matched(owner, env), owner, env)
     if owner.kind == "pair_pattern":
         return _destructured(pattern, env).load()
+    if owner.kind == "rest_pattern" and owner.parent.kind == "object_pattern":
+        return _rest_of_input(owner.parent, env) or Unknown(pattern)
     return Unknown(pattern)
+
+
+def _rest_of_input(pattern: Code, env: Env) -> Input | None:
+    whole, taken = _matched(pattern, env), []
+    for entry in pattern.children[:-1]:
+        taken.append((entry.children[0] if entry.children else entry).key)
+    if not isinstance(whole, Input):
+        return None
+    return Input(whole.path, whole.checked, without=(*whole.without, *taken))
 
 
 def _destructured(name: Code, env: Env) -> Member:

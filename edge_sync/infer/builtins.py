@@ -51,17 +51,20 @@ def _same(first: Value) -> Value | None:
     return None if isinstance(first, Unknown) else first
 
 
-def _converted(first: Value) -> Value | None:
-    return Input(first.path, checked=True) if isinstance(first, Input) else None
+def _converted(first: Value, cast: str = "") -> Value | None:
+    if not isinstance(first, Input):
+        return None
+    return Input(first.path, True, cast if first.cast or not first.checked else "")
 
 
 def _as_text(first: Value) -> Value | None:
-    return first if text_of(first) else _converted(first)
+    return first if text_of(first) else _converted(first, "string")
 
 
 _RESULTS: dict[str, Callable[[Value], Value | None]] = {
     **dict.fromkeys(("Object.freeze", "Array.from", "Set", "structuredClone"), _same),
-    **dict.fromkeys(("Number", "Boolean", "JSON.parse", "Date.parse"), _converted),
+    **dict.fromkeys(("Boolean", "JSON.parse", "Date.parse"), _converted),
+    "Number": partial(_converted, cast="number"),
     **dict.fromkeys(("String", "encodeURIComponent"), _as_text),
     "Object.keys": partial(_listed, _key),
     "Object.values": partial(_listed, lambda one: one.load),
@@ -75,8 +78,11 @@ def method_result(
     """What a method of an array, a string or a function gives, where we can tell."""
     if isinstance(receiver, Function) and name == "bind":
         return receiver if len(arguments) == 1 else UNKNOWN
-    if (text := text_of(receiver)) is not None and name == "trim":
-        return Const(text.strip(), receiver.code)
+    if name in ("trim", "toString") and not arguments:
+        text = text_of(receiver)
+        if text is not None and name == "trim":
+            return Const(text.strip(), receiver.code)
+        return _converted(receiver, "string")
     if any(isinstance(one, Items) for one in options(receiver)):
         return _array_method(receiver, name, arguments, call)
     return None

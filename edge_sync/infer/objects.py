@@ -151,7 +151,9 @@ def literal(code: Code, env: Env) -> Struct:
             closed = False
         elif not entry.has("set") or found.name not in members:
             members[found.name] = found
-    return Struct(members, closed and not _is_filled_later(code), code)
+    struct = Struct(members, closed and not _is_filled_later(code), code)
+    struct.env = env
+    return struct
 
 
 def _spread_into(members: dict[str, Member], value: Value) -> bool:

@@ -84,6 +84,8 @@ class Member(NamedTuple):
 class Struct(Value):
     """An object, an instance, an enum or a module."""
 
+    env: Env | None = None  # of an object literal: the arguments under which it was read
+
     def __init__(
         self,
         members: dict[str, Member],
@@ -156,9 +158,17 @@ class Foreign(Value):
 class Input(Value):
     """The agent's input to a tool, or a part of it."""
 
-    def __init__(self, path: tuple[str, ...] = (), checked: bool = False) -> None:
+    def __init__(
+        self,
+        path: tuple[str, ...] = (),
+        checked: bool = False,
+        cast: str = "",
+        without: Sequence[str] = (),
+    ) -> None:
         self.path = path
         self.checked = checked  # it has been through a function, which may have refused it
+        self.cast = cast  # the type that it was given, if that function did nothing else
+        self.without = without  # the members that a pattern took before `...rest`
 
 
 class Progress:

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from edge_sync.report.difference import Difference
+
 Severity = Literal["error", "review", "warning"]
 Level = Literal["read", "reversible", "confirm"]
 LinkKind = Literal["resolved", "named", "string"]
@@ -87,6 +89,7 @@ class Finding:
     hint: str = ""  # where the code went, or what to do
     cause: str = ""  # an id that the findings of one change in the app share
     repair: Literal["safe", "suggested"] | None = None
+    differences: tuple[Difference, ...] = ()  # old is the tool's side, or in a review the app then
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -101,6 +104,7 @@ class Finding:
             "hint": self.hint,
             "cause": self.cause,
             "repair": self.repair,
+            "differences": [difference.to_json() for difference in self.differences],
         }
 
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from edge_sync.history.remedies import Remedy
+from edge_sync.report.difference import Difference
 from edge_sync.report.results import Finding, Place, Severity
 from edge_sync.rules.facts import Facts
 from edge_sync.syntax.code import Code
@@ -41,6 +42,7 @@ class Rule:
         hint: str = "",
         remedy: Remedy | None = None,
         doubt: str = "",
+        differences: Iterable[Difference] = (),
     ) -> Diagnosis:
         places = tuple(dict.fromkeys(Place(p.file, p.line, p.symbol) for p in evidence))
         name = tool.name if tool else None
@@ -51,4 +53,5 @@ class Rule:
         finding = Finding(
             self.id, self.severity, name, at.file, at.line, message, places, excerpt, hint, cause
         )
+        finding = replace(finding, differences=tuple(differences))
         return Diagnosis(finding, tool, remedy, doubt, hint or message)

@@ -102,7 +102,9 @@ def _through(value: Struct, wanted: Value) -> Struct:
     for name, one in value.members.items():
         declared = shape.members[name].load if name in shape.members else shape.rest or unknown
         members[name] = one._replace(load=partial(_annotated, one.load, declared))
-    return Struct(members, value.closed and shape.closed, value.code, shape.rest)
+    struct = Struct(members, value.closed and shape.closed, value.code, shape.rest)
+    struct.env = value.env
+    return struct
 
 
 def awaited(value: Value) -> Value:

@@ -29,7 +29,11 @@ class Exchange:
     code: Code | None = None  # the app's function or handler; None if only a document states it
     origins: Mapping[Path, Origin] = field(default_factory=dict)
     reads: Mapping[Path, tuple[Code, ...]] = field(default_factory=dict)  # of the result's members
+    as_text: tuple[str, ...] = ()  # the channels in which every value travels as a string
 
     @cached_property
     def differences(self) -> list[Difference]:
-        return diff(self.tool, self.app)
+        return [one for one in diff(self.tool, self.app) if not self._is_only_spelling(one)]
+
+    def _is_only_spelling(self, one: Difference) -> bool:
+        return one.part == "input" and one.keyword == "type" and one.path[0] in self.as_text

@@ -1,0 +1,112 @@
+"""What a tool finds out about an input before it sends it, so that its schema is not all."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from edge_sync.contract.model import Path
+from edge_sync.infer import calls
+from edge_sync.infer.flow import follow_parameter
+from edge_sync.infer.flow.events import Event, Flow
+from edge_sync.infer.values import Input, as_function, ready
+from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax.project import Project
+from edge_sync.tools.descriptor import HANDLER_KEYS, Tool, first_of
+
+_BRANCHES = frozenset(("if_statement", "ternary_expression", "switch_statement"))
+_NO_VALUE = ("undefined", "null", '""', "''", '"undefined"', "'undefined'")
+
+
+def input_flow(tool: Tool) -> Flow | None:
+    """All that happens to the tool's input. None if the handler is not a plain function."""
+    known = tool.made.env.project.once(_flows)
+    if tool not in known:
+        known[tool] = _follow_input(tool)
+    return known[tool]
+
+
+def _flows(project: Project) -> dict[Tool, Flow | None]:
+    return {}
+
+
+def _follow_input(tool: Tool) -> Flow | None:
+    member = first_of(tool.made.struct, HANDLER_KEYS)
+    handler = as_function(member.load()) if member else None
+    if not handler or not handler.code or not handler.code.field("body"):
+        return None
+    parameters = calls.parameter_list(handler.code)
+    if not parameters:
+        return Flow()
+    return follow_parameter(parameters[0], calls.entered(handler, [ready(Input())]))
+
+
+class Checks:
+    """Those in the tool's own code and in the functions around `way`, the calls that send."""
+
+    def __init__(self, tool: Tool, way: Sequence[Code]) -> None:
+        self._tool, self._flow = tool, input_flow(tool)
+        self._pieces = [*tool.trace.pieces, *(call.enclosing(FUNCTIONS) or call for call in way)]
+
+    def limit(self, path: Path, site: Code | None) -> bool:
+        """Whether some values that the schema allows may never get as far as `site`."""
+        above = [path[:length] for length in range(len(path) + 1)]
+        if self._flow is None or not self._tool.trace.guarded.isdisjoint(above):
+            return True
+        return any(_sorts_values(event, path) for event in self._events(site))
+
+    def ensure(self, path: Path, site: Code | None) -> bool:
+        """Whether the tool may stop, or fill it in, when the input is left out."""
+        for event in self._events(site):
+            if event.kind == "test" and _is_about(event, path):
+                branch = _condition_around(event.code)
+                if not (branch and site and branch.contains(site)):
+                    return True
+        return False
+
+    def changes(self, path: Path) -> bool:
+        """Whether the input, or a member of it, is assigned or deleted."""
+        for event in self._flow.events if self._flow else ():
+            is_changed = event.kind == "write" or event.code.parent.has("delete")
+            if is_changed and path in (event.path, event.path[:-1]):
+                return True
+        return False
+
+    def _events(self, site: Code | None) -> list[Event]:
+        pieces = [*self._pieces, *filter(None, [site and site.enclosing(FUNCTIONS)])]
+        events = self._flow.events if self._flow else []
+        tests = [event for event in events if event.kind in ("test", "escape")]
+        return [event for event in tests if any(piece.contains(event.code) for piece in pieces)]
+
+
+def _sorts_values(event: Event, path: Path) -> bool:
+    if event.kind == "escape":
+        return path[: len(event.path)] == event.path and bool(_condition_around(event.code))
+    return _is_about(event, path) and not _asks_presence(event, path)
+
+
+def _is_about(event: Event, path: Path) -> bool:
+    """The input itself, or what is worked out from it, as its length is."""
+    return event.path[: len(path)] == path
+
+
+def _asks_presence(event: Event, path: Path) -> bool:
+    if event.path != path:
+        return False
+    around = event.code.parent
+    if around.kind == "unary_expression":
+        return around.has("!")
+    if around.kind != "binary_expression" or around.has("&&"):
+        return around.kind != "switch_statement"
+    return any(side.text in _NO_VALUE for side in around.children)
+
+
+def _condition_around(code: Code) -> Code | None:
+    """The `if`, `switch`, `?:` or `&&` whose outcome `code` helps to decide."""
+    found = None
+    for around in code.ancestors():
+        is_and = around.kind == "binary_expression" and around.has("&&")
+        if (is_and or around.kind in _BRANCHES) and around.children[0].contains(code):
+            found = around
+        if around.kind.endswith("statement"):
+            break
+    return found

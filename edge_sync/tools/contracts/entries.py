@@ -1,0 +1,152 @@
+"""The members that an object has by the time that it is sent."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from edge_sync.infer import calls, objects
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.flow import follow_expression
+from edge_sync.infer.flow.events import Event
+from edge_sync.infer.values import (
+    UNKNOWN,
+    Const,
+    Env,
+    Input,
+    Member,
+    Struct,
+    Value,
+    either,
+    is_nothing,
+    options,
+)
+from edge_sync.syntax.code import STRINGS, Code
+from edge_sync.tools.contracts.offered import offered_fields
+from edge_sync.tools.descriptor import Tool
+
+_BUILDERS = STRINGS | {"new_expression", "binary_expression", "object"}
+_MAX_SPREADS = 5  # inside one another
+
+
+class Entry(NamedTuple):
+    name: str
+    value: Value
+    site: Code | None  # the entry, assignment or call that adds it
+    key: Code | None = None
+    is_certain: bool = True  # False where it is added on some paths only
+
+
+def entries_of(value: Struct, tool: Tool) -> tuple[list[Entry], bool]:
+    """With whether those are all."""
+    gathered = _Gathered(tool)
+    gathered.add_object(value, True, 0)
+    return list(gathered.entries.values()), gathered.is_complete
+
+
+class _Gathered:
+    def __init__(self, tool: Tool) -> None:
+        self.tool = tool
+        self.entries: dict[str, Entry] = {}
+        self.is_complete = True
+
+    def add(self, entry: Entry) -> None:
+        earlier = self.entries.get(entry.name)
+        if earlier and not (entry.is_certain and isinstance(entry.value, Const | Struct)):
+            entry = earlier._replace(value=either([earlier.value, entry.value]))
+        self.entries[entry.name] = entry
+
+    def add_object(self, value: Struct, is_certain: bool, depth: int) -> None:
+        if value.env and value.code and value.code.kind == "object":
+            self._add_literal(value.code, value.env, is_certain, depth)
+            return
+        if not _is_built(value):  # a value of a type may have more members, and lack some
+            self._lose_track()
+            return
+        self.is_complete &= value.closed
+        for one in value.members.values():
+            self.add(_of_member(one, is_certain))
+
+    def _add_literal(self, literal: Code, env: Env, is_certain: bool, depth: int) -> None:
+        self.is_complete &= not literal.is_damaged
+        for code in literal.children:
+            key = code.field("key") or code.field("name") or code
+            if code.kind == "spread_element":
+                self._spread(evaluate(code.children[0], env), code, is_certain, depth + 1)
+            elif (name := objects.key_of(key, env)) is None:
+                self._lose_track()
+            else:
+                self.add(
+                    Entry(name, evaluate(code.field("value") or code, env), code, key, is_certain)
+                )
+        self._add_later(literal, env)
+
+    def _spread(self, value: Value, site: Code, is_certain: bool, depth: int) -> None:
+        is_certain = is_certain and len(options(value)) == 1
+        for one in options(value):
+            if isinstance(one, Struct) and depth < _MAX_SPREADS:
+                self.add_object(one, is_certain, depth)
+            elif isinstance(one, Input) and not one.checked:
+                self._spread_input(one, site, is_certain)
+            elif not is_nothing(one):
+                self._lose_track()
+
+    def _spread_input(self, whole: Input, site: Code, is_certain: bool) -> None:
+        offered = offered_fields(self.tool)
+        self.is_complete &= whole.path in offered.complete
+        for path in offered.known:
+            if path and path[:-1] == whole.path and path[-1] not in whole.without:
+                self.add(Entry(path[-1], Input(path), site, None, is_certain))
+
+    def _lose_track(self) -> None:
+        """Members that we do not know may be added, or replace those so far."""
+        self.is_complete = False
+        for name, entry in self.entries.items():
+            self.entries[name] = entry._replace(value=either([entry.value, UNKNOWN]))
+
+    def _add_later(self, literal: Code, env: Env) -> None:
+        flow = follow_expression(literal, env)
+        writes = {event.code: event.env for event in flow.of("write") if len(event.path) == 1}
+        if flow.of("return"):  # and the caller may go on with it
+            writes |= self._writes_to(literal)
+        for key, inner in writes.items():
+            self._assign(key, inner)
+        if any(map(_may_change, flow.events)):
+            self._lose_track()
+
+    def _writes_to(self, literal: Code) -> dict[Code, Env]:
+        uses = (use for use in self.tool.trace.uses if use.is_written)
+        return {use.site: use.env for use in uses if use.receiver and use.receiver.code is literal}
+
+    def _assign(self, key: Code, env: Env) -> None:
+        write = key.parent.parent
+        value = evaluate(write, env) if write.kind == "assignment_expression" else UNKNOWN
+        if key.kind == "property_identifier" or key.string is not None:
+            self.add(Entry(key.key, value, write, key, is_certain=False))
+        else:
+            self._lose_track()
+
+
+def _is_built(value: Struct) -> bool:
+    """As a query or a form is, from an address, a constructor and calls."""
+    return value.code is not None and value.code.kind in _BUILDERS
+
+
+def _of_member(one: Member, is_certain: bool) -> Entry:
+    """Such as `set("page", 2)` adds, or `?page=2` spells."""
+    code = one.code
+    key = next(iter(calls.arguments_of(code)), code) if code else None
+    key = key and (key.field("key") or key)
+    is_key = key is not None and (key.kind in STRINGS or key.is_name)
+    return Entry(
+        one.name, one.load(), code, key if is_key else None, is_certain and not one.optional
+    )
+
+
+def _may_change(event: Event) -> bool:
+    """As `body[name] = value`, `delete body.name` and `Object.assign(body, more)` do."""
+    around = event.code.parent
+    if event.kind != "escape" or event.path:
+        return around.has("delete") or (event.kind == "write" and len(event.path) > 1)
+    is_statement = around.parent.parent.kind == "expression_statement"
+    is_assign = around.kind == "arguments" and around.parent.text.startswith("Object.")
+    return around.kind == "subscript_expression" or (is_assign and is_statement)

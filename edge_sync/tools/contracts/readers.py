@@ -1,0 +1,23 @@
+"""Every exchange of a tool with its app. A new kind is one module and one line here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from edge_sync.syntax.project import Project
+from edge_sync.tools.contracts.exchange import Exchange
+from edge_sync.tools.descriptor import Tool
+
+_READERS: tuple[Callable[[Tool], Iterator[Exchange]], ...] = ()
+
+
+def exchanges_of(tool: Tool) -> list[Exchange]:
+    """With the app as it was when the tool was read, so a tool of a snapshot gives the past."""
+    known = tool.made.env.project.once(_exchanges)
+    if tool not in known:
+        known[tool] = [exchange for read in _READERS for exchange in read(tool)]
+    return known[tool]
+
+
+def _exchanges(project: Project) -> dict[Tool, list[Exchange]]:
+    return {}

@@ -1,0 +1,206 @@
+"""A value that a tool sends, as fields, with the input and the key behind each."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import filterfalse
+from typing import Any, NamedTuple
+
+from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.infer.values import (
+    HOLE,
+    Const,
+    Foreign,
+    Input,
+    Items,
+    Struct,
+    Value,
+    is_left_out,
+    is_nothing,
+    is_spelled_out,
+    options,
+)
+from edge_sync.syntax.code import Code
+from edge_sync.tools.contracts.checks import Checks
+from edge_sync.tools.contracts.entries import Entry, entries_of
+from edge_sync.tools.contracts.exchange import Origin
+from edge_sync.tools.contracts.offered import field_at, offered_fields
+from edge_sync.tools.descriptor import Tool
+
+_MAX_DEPTH = 6
+
+
+class Sent(NamedTuple):
+    fields: Fields
+    origins: dict[Path, Origin]
+
+
+def sent_fields(tool: Tool, values: dict[Path, Value], way: Sequence[Code]) -> Sent:
+    """`values` are by root, such as `("body",)`, and `way` holds the calls that send them.
+
+    A field is not required only where the schema lets the agent leave it out and nothing steps in.
+    A root that is `undefined` has no field, and certainly no members.
+    """
+    reader = _Reader(tool, way)
+    for root, value in values.items():
+        reader.read(root, Entry("", value, value.code or way[-1]))
+        if is_nothing(value) and not isinstance(value, Const):
+            reader.complete.add(root)
+    return Sent(Fields(reader.known, frozenset(reader.complete)), reader.origins)
+
+
+class _Reader:
+    def __init__(self, tool: Tool, way: Sequence[Code]) -> None:
+        self.tool, self.way = tool, way
+        self.known: dict[Path, Field] = {}
+        self.complete: set[Path] = set()
+        self.origins: dict[Path, Origin] = {}
+
+    @cached_property
+    def checks(self) -> Checks:
+        return Checks(self.tool, self.way)
+
+    def read(self, path: Path, entry: Entry) -> None:
+        each = list(filterfalse(_is_absent, options(entry.value)))
+        if not each:
+            return
+        if len(each) < len(options(entry.value)):
+            entry = entry._replace(is_certain=False)
+        given = next((one for one in each if isinstance(one, Input)), None)
+        self.origins[path] = Origin(given.path if given else self._source(entry), entry.key)
+        if given and all(one is given or is_spelled_out(one) for one in each):
+            self._input(path, given, entry, has_fallback=len(each) > 1)
+        else:
+            self._plain(path, each, entry)
+
+    def _plain(self, path: Path, each: list[Value], entry: Entry) -> None:
+        if not all(map(is_spelled_out, each)):  # a declared type may be wider than what is sent
+            self.known[path] = field_at(entry.site)
+        else:
+            self.known[path] = field_at(entry.site, _keywords(each), entry.is_certain or None)
+        only = each[0]
+        if len(each) > 1 or len(path) > _MAX_DEPTH:
+            return
+        if isinstance(only, Struct):
+            self._object(path, only)
+        elif isinstance(only, Items) and is_spelled_out(only) and len(only.known) == 1:
+            self.read((*path, "*"), Entry("*", only.known[0](), entry.site, is_certain=False))
+
+    def _object(self, path: Path, value: Struct) -> None:
+        entries, is_complete = entries_of(value, self.tool)
+        for entry in entries:
+            self.read((*path, entry.name), entry)
+        if is_complete:
+            self.complete.add(path)
+
+    def _input(self, path: Path, one: Input, entry: Entry, has_fallback: bool) -> None:
+        offered = offered_fields(self.tool)
+        field = offered.known.get(one.path)
+        if field is None or self._may_be_replaced(one):
+            self.known[path] = field_at(entry.site)
+            return
+        field = replace(field, required=self._presence(field, one, entry, has_fallback))
+        if one.path and self.checks.limit(one.path, entry.site):
+            field = Field({}, field.required or None, field.place)
+        elif has_fallback or not entry.is_certain:
+            field = _without_blanks(field)
+        self.known[path] = _cast(field, one.cast)
+        if not one.cast:
+            self._parts(path, one, entry, offered)
+
+    def _may_be_replaced(self, one: Input) -> bool:
+        if one.checked and not one.cast:
+            return True
+        return any(self.checks.changes(one.path[:n]) for n in range(len(one.path) + 1))
+
+    def _parts(self, path: Path, one: Input, entry: Entry, offered: Fields) -> None:
+        for inner in offered.known:
+            if inner and inner[:-1] == one.path and inner[-1] not in one.without:
+                self.read((*path, inner[-1]), Entry(inner[-1], Input(inner), entry.site))
+        if one.path in offered.complete:
+            self.complete.add(path)
+
+    def _presence(self, field: Field, one: Input, entry: Entry, has_fallback: bool) -> bool | None:
+        if has_fallback or field.required:
+            return entry.is_certain or None
+        if field.required is None or one.cast or self.checks.ensure(one.path, entry.site):
+            return None
+        return False
+
+    def _source(self, entry: Entry) -> Path | None:
+        """The input that a value is worked out from, as in `Math.min(limit, 50)`."""
+        for one in _given(entry.value):
+            if isinstance(one, Input):
+                return one.path
+        for place in _computed_at(entry):
+            for code, one in self._inputs_used:
+                if place.contains(code):
+                    return one.path
+        return None
+
+    @cached_property
+    def _inputs_used(self) -> list[tuple[Code, Input]]:
+        found = []
+        for use in self.tool.trace.uses:
+            value = use.value
+            if isinstance(value, Input) and value.path and not use.call:
+                found.append((use.site, value))
+        return found
+
+
+def _given(value: Value) -> Iterator[Value]:
+    for one in options(value):
+        for load in (one.arguments or ()) if isinstance(one, Foreign) else ():
+            yield from options(load())
+
+
+def _computed_at(entry: Entry) -> list[Code]:
+    each = options(entry.value)
+    if any(isinstance(one, Struct) for one in each):
+        return []
+    places = [one.code for one in each]
+    if entry.key and entry.site is not entry.key:  # and not an address that holds other keys too
+        places.append(entry.site)
+    return [place for place in places if place]
+
+
+def _is_absent(value: Value) -> bool:
+    return is_left_out(value) or (is_nothing(value) and not isinstance(value, Const))
+
+
+def _keywords(each: list[Value]) -> dict[str, Any]:
+    # Of a table's values or a function's results, this tool may reach only some.
+    if len(each) > 1 and not all(map(_is_a_branch, each)):
+        return {}
+    values = [one.value for one in each if isinstance(one, Const)]
+    if not values:
+        return {"type": "object" if isinstance(each[0], Struct) else "array"}
+    return {"type": "string"} if any(HOLE in str(one) for one in values) else {"enum": values}
+
+
+def _is_a_branch(value: Value) -> bool:
+    around = value.code.wrapped().parent.kind if value.code else ""
+    return isinstance(value, Const) and around == "ternary_expression"
+
+
+def _without_blanks(field: Field) -> Field:
+    """Less the values that a fallback replaces, or a condition keeps back."""
+    schema = dict(field.schema)
+    for keyword, blanks in (("type", ["null"]), ("enum", [None, "", 0])):
+        if isinstance(schema.get(keyword), list):
+            schema[keyword] = [one for one in schema[keyword] if one not in blanks]
+    for keyword in ("minimum", "minLength"):
+        if schema.get(keyword) == 0:
+            del schema[keyword]
+    return replace(field, schema=schema, complete=field.complete and schema == field.schema)
+
+
+def _cast(field: Field, cast: str) -> Field:
+    kind = field.schema.get("type")
+    if cast in ("", kind) or (kind, cast) == ("integer", "number"):
+        return field
+    # The bounds of a number still hold for what reads it back from a string.
+    bounds = {k: v for k, v in field.schema.items() if k.lower().endswith(("minimum", "maximum"))}
+    return replace(field, schema=bounds if cast == "string" else {}, complete=False)
