@@ -75,3 +75,9 @@ def test_a_library_call_may_pass_the_value_on(tmp_path):
     flow = followed(tmp_path, "readBody(v).a;", lambda call, one: (*one.path, "body"))
     assert paths(flow, "read") == {"body.a"}
     assert flow.is_complete(("body",))
+
+
+def test_a_read_says_whether_the_value_was_waited_for(tmp_path):
+    flow = followed(tmp_path, "v.early; (await v).late; v.then((x) => x.later);")
+    awaited = {event.path[0]: event.is_awaited for event in flow.of("read")}
+    assert awaited == {"early": False, "late": True, "later": True}

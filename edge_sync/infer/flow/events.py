@@ -21,6 +21,7 @@ Kind = Literal[
     "use",  # it goes into arithmetic or a string
     "type",  # the type at `code` is declared for it
     "await",
+    "spread",
     "return",  # it leaves the function in which we began
     "escape",  # it goes where we cannot follow, so any part of it may be read
 ]
@@ -32,6 +33,8 @@ class Event(NamedTuple):
     code: Code
     env: Env
     is_certain: bool  # False where the value may have been replaced, or mixed with another
+    is_awaited: bool = False  # it, or what it is a part of, has been waited for
+    inside: Path = ()  # where it is in the object that is returned or escapes
 
 
 class Caller(NamedTuple):
@@ -51,6 +54,7 @@ class Carried(NamedTuple):
     inside: Path = ()  # set where `code` is an object or an array that holds the part here
     callers: tuple[Caller, ...] = ()
     is_certain: bool = True
+    is_awaited: bool = False
 
     def at(self, code: Code) -> Carried:
         return self._replace(code=code)

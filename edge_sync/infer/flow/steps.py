@@ -39,6 +39,7 @@ def _wrapper(walk: Walk, one: Carried) -> None:
     around = one.code.parent
     if around.kind == "await_expression":
         walk.note("await", one)
+        one = one._replace(is_awaited=True)
     elif around.kind in ("as_expression", "satisfies_expression") and len(around.children) > 1:
         walk.note("type", one.at(around.children[1]))
     walk.go(one.at(around))
@@ -72,7 +73,7 @@ def _built_in_method(walk: Walk, one: Carried, name: str, call: Code) -> None:
     given = calls.arguments_of(call)[:1]
     if name == "then":
         walk.note("await", one)
-        _callback(walk, one, given, (0,), call)
+        _callback(walk, one._replace(is_awaited=True), given, (0,), call)
     elif name in _GIVES_ITEMS and given and (item := walk.member(one, ITEM, call)):
         _callback(walk, item, given, _GIVES_ITEMS[name], None)
     if name in _KEEPS:
@@ -160,7 +161,8 @@ def _ternary(walk: Walk, one: Carried) -> None:
 
 def _unary(walk: Walk, one: Carried) -> None:
     around = one.code.parent
-    walk.note("test" if around.has("!") or around.has("typeof") else "use", one)
+    if not around.has("void"):
+        walk.note("test" if around.has("!") or around.has("typeof") else "use", one)
 
 
 def _entry(walk: Walk, one: Carried) -> None:
@@ -177,6 +179,7 @@ def _entry(walk: Walk, one: Carried) -> None:
 
 def _spread(walk: Walk, one: Carried) -> None:
     holder = one.code.parent.parent
+    walk.note("spread", one)
     if holder.kind in ("object", "array"):
         is_certain = one.is_certain and len(holder.children) == 1
         walk.go(one._replace(code=holder, is_certain=is_certain))

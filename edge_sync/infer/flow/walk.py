@@ -29,7 +29,8 @@ class Walk:
 
     def note(self, kind: Kind, one: Carried) -> None:
         if not one.inside or kind in ("escape", "return"):
-            self._flow.events.append(Event(kind, one.path, one.code, one.env, one.is_certain))
+            state = one.is_certain, one.is_awaited, one.inside
+            self._flow.events.append(Event(kind, one.path, one.code, one.env, *state))
 
     def go(self, one: Carried) -> None:
         if len(self._seen) > _MAX_STEPS or len(one.path) + len(one.inside) > _MAX_PATH:
