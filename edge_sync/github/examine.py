@@ -16,7 +16,7 @@ from edge_sync.errors import EdgeError
 from edge_sync.github import commits, runner
 from edge_sync.github.checkout import Checkout
 from edge_sync.github.state import Plan, Verdict, Work
-from edge_sync.history.review_log import ReviewLog, write_log
+from edge_sync.history.reviews.review_log import ReviewLog, write_log
 from edge_sync.report import markdown
 from edge_sync.report.annotations import annotation
 from edge_sync.report.generated import Edits, GenerateResult

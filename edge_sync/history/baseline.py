@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from edge_sync.errors import EdgeError
 from edge_sync.git import Repo, literal
-from edge_sync.history.review_log import standing_runs
+from edge_sync.history.reviews.review_log import standing_runs
 from edge_sync.workspace.app import App
 
 

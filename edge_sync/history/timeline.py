@@ -78,7 +78,7 @@ class History:
 
     def is_known(self, code: Code, snapshot: Snapshot) -> bool:
         """Whether a definition that `snapshot` lacks is an old one, renamed or moved."""
-        from edge_sync.history.renamed_symbols import is_known  # only drift needs it
+        from edge_sync.history.successors.renamed_symbols import is_known  # only drift needs it
 
         return is_known(code, self.diff(snapshot))
 

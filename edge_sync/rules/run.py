@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from edge_sync.config import CONFIG_FILE, nearest
 from edge_sync.errors import EdgeError
-from edge_sync.history.answers import Answers
 from edge_sync.history.baseline import find_baseline, is_cut_short
+from edge_sync.history.reviews.answers import Answers
 from edge_sync.history.timeline import History
 from edge_sync.report.results import SEVERITIES, Finding
 from edge_sync.rules.carried import carried_reviews, standing_reviews

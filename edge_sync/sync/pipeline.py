@@ -10,7 +10,7 @@ from time import monotonic
 
 from edge_sync import engines
 from edge_sync.errors import EdgeError
-from edge_sync.history.review_log import ReviewLog, write_log
+from edge_sync.history.reviews.review_log import ReviewLog, write_log
 from edge_sync.repair.run import repair
 from edge_sync.report.generated import Edits, GenerateResult
 from edge_sync.report.text import some

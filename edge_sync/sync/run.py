@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from edge_sync import engines
-from edge_sync.history.review_log import AgentRun
+from edge_sync.history.reviews.review_log import AgentRun
 from edge_sync.repair.run import Repaired
 from edge_sync.report.generated import Edits, GenerateResult, Suggestion, Usage, Verdict
 from edge_sync.report.results import SEVERITIES, Finding

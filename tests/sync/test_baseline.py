@@ -2,7 +2,7 @@ import pytest
 
 from edge_sync.errors import EdgeError
 from edge_sync.history.baseline import find_baseline, is_cut_short
-from edge_sync.history.review_log import AgentRun, ReviewLog, read_log, write_log
+from edge_sync.history.reviews.review_log import AgentRun, ReviewLog, read_log, write_log
 from edge_sync.workspace.app import open_app
 from edge_sync.workspace.state import state_folder
 from tests.scratch import Scratch

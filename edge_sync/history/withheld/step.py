@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 
 from edge_sync.history.diff import AppDiff
-from edge_sync.history.renamed_symbols import Successor, successor_of
+from edge_sync.history.successors.renamed_symbols import Successor, successor_of
 from edge_sync.history.withheld.entry import Entry
 from edge_sync.syntax import compare, definitions
 from edge_sync.syntax.code import Code

@@ -24,7 +24,9 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
             yield found._replace(altered=went.altered)
     for tool, address, missing, is_absent in missing_files(facts):
         if is_absent:
-            from edge_sync.history.moved_symbols import moved_module  # only drift needs it
+            from edge_sync.history.successors.moved_symbols import (
+                moved_module,  # only drift needs it
+            )
 
             went = moved_module(missing.site, facts.history)
             message = f"{tool.label} loads {address}, which does not exist"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from edge_sync.history.argument_plans import keys_of
-from edge_sync.history.changed_parameters import ParameterChange
+from edge_sync.history.successors.argument_plans import keys_of
+from edge_sync.history.successors.changed_parameters import ParameterChange
 from edge_sync.infer.values import Parameter
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.calls import BadCall, bad_calls

@@ -8,7 +8,7 @@ from functools import cached_property, wraps
 from typing import Any, TypeVar
 
 from edge_sync.config import Settings
-from edge_sync.history.answers import Answers
+from edge_sync.history.reviews.answers import Answers
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
 from edge_sync.syntax.module import Module

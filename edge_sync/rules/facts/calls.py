@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from edge_sync.history.changed_parameters import ParameterChange, change_since_written
+from edge_sync.history.successors.changed_parameters import ParameterChange, change_since_written
 from edge_sync.infer import calls
 from edge_sync.infer.values import Function
 from edge_sync.rules.facts import Facts, fact

@@ -18,7 +18,7 @@ from edge_sync.tools.linking.linker import messages_of
 from edge_sync.tools.linking.messages import Message
 
 if TYPE_CHECKING:
-    from edge_sync.history.renamed_strings import Outcome
+    from edge_sync.history.successors.renamed_strings import Outcome
 
 VERBS = {
     "page": "goes to",
@@ -90,7 +90,7 @@ def _lost_route(tool: Tool, message: Message, facts: Facts) -> LostString | None
     found = former_routes(tool, message, facts) if message.kind in paths.PATH_KINDS else None
     if found is None:
         return None
-    from edge_sync.history.moved_routes import outcome  # only drift needs it
+    from edge_sync.history.successors.moved_routes import outcome  # only drift needs it
 
     snapshot, had = found
     ends = list(map(paths.declaration, had))
@@ -104,7 +104,7 @@ def _lost_ends(tool: Tool, message: Message, facts: Facts) -> LostString | None:
     for snapshot in _snapshots_spelling(tool, message, facts):
         before = snapshot.index(tool.file, tool.code.file).linker.ends(message)
         if had := [end for end in before if not end.serves]:
-            from edge_sync.history.renamed_strings import outcome  # only drift needs it
+            from edge_sync.history.successors.renamed_strings import outcome  # only drift needs it
 
             result = outcome(message, snapshot, had, facts.history)
             return LostString(tool, message, snapshot, had, result)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from edge_sync.history.former_targets import Held, last_held
+from edge_sync.history.successors.former_targets import Held, last_held
 from edge_sync.infer import bindings, foreign
 from edge_sync.infer.values import Missing, Unknown, root_env
 from edge_sync.report.results import Place
@@ -21,7 +21,7 @@ from edge_sync.tools.linking import handlers
 from edge_sync.tools.linking.trace import Use, import_uses
 
 if TYPE_CHECKING:
-    from edge_sync.history.moved_symbols import Destination
+    from edge_sync.history.successors.moved_symbols import Destination
 
 # Proved gone; perhaps supplied from out of sight; in a generated file; in one that does not parse.
 State = Literal["gone", "doubtful", "generated", "unparsed"]
@@ -71,7 +71,9 @@ def gone_names(facts: Facts) -> Iterator[GoneName]:
     """Those that are proved gone, with where each went."""
     for lost in lost_names(facts):
         if lost.state == "gone":
-            from edge_sync.history.moved_symbols import destination_of  # only drift needs it
+            from edge_sync.history.successors.moved_symbols import (
+                destination_of,  # only drift needs it
+            )
 
             found = destination_of(lost.tool, lost.use, lost.held, facts.history)
             if lost.use.is_written and not found.remedy:
@@ -209,7 +211,7 @@ def _still_defines(module: Module, name: str, closed: bool) -> bool:
 
 
 def _may_live_on(lost: LostName, held: Held, facts: Facts) -> bool:
-    from edge_sync.history.removal_checks import may_live_on  # only drift needs it
+    from edge_sync.history.successors.removal_checks import may_live_on  # only drift needs it
 
     if lost.missing and held.was_closed:
         return True

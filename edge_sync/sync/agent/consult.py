@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from edge_sync import engines
 from edge_sync.engines import EngineError, LimitReached, Limits, Outcome, Task
-from edge_sync.history.review_log import Answer
+from edge_sync.history.reviews.review_log import Answer
 from edge_sync.repair.registrar import keep_in_step
 from edge_sync.report.generated import Edits
 from edge_sync.rules.run import Analysis

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from edge_sync.history.answers import definition_of, key_of
-from edge_sync.history.review_log import Answer, ReviewLog, Waiting
+from edge_sync.history.reviews.answers import definition_of, key_of
+from edge_sync.history.reviews.review_log import Answer, ReviewLog, Waiting
 from edge_sync.rules.run import Analysis
 from edge_sync.sync.agent.verdicts import Result
 from edge_sync.sync.pairs import pair_tools

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Literal
 
 from edge_sync.history.baseline import find_baseline
-from edge_sync.history.review_log import AgentRun, standing_runs
+from edge_sync.history.reviews.review_log import AgentRun, standing_runs
 from edge_sync.report.generated import Edits
 from edge_sync.rules.run import Analysis, analyse
 from edge_sync.sync.agent.scope import Scope

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from edge_sync.config import nearest
 from edge_sync.errors import EdgeError
-from edge_sync.history.answers import definition_of
+from edge_sync.history.reviews.answers import definition_of
 from edge_sync.report.results import Finding
 from edge_sync.rules.run import Analysis
 from edge_sync.rules.table import RULES

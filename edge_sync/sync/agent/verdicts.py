@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from edge_sync.history.answers import Question, definition_of
-from edge_sync.history.review_log import Answer
+from edge_sync.history.reviews.answers import Question, definition_of
+from edge_sync.history.reviews.review_log import Answer
 from edge_sync.report.generated import Judgement, Verdict
 from edge_sync.report.results import Finding
 from edge_sync.rules.run import Analysis

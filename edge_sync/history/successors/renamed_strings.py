@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from edge_sync.history import removal_checks
 from edge_sync.history.diff import AppDiff, respellings
 from edge_sync.history.snapshot import Snapshot
+from edge_sync.history.successors import removal_checks
 from edge_sync.history.timeline import History
 from edge_sync.routing.route import Route
 from edge_sync.syntax.code import Code

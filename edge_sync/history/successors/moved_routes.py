@@ -5,11 +5,11 @@ from __future__ import annotations
 from itertools import takewhile
 from operator import eq
 
-from edge_sync.history import removal_checks
 from edge_sync.history.diff import AppDiff
-from edge_sync.history.moved_files import CHANGED_TOO, is_pure_move
-from edge_sync.history.renamed_strings import Outcome, left_nothing
 from edge_sync.history.snapshot import Snapshot
+from edge_sync.history.successors import removal_checks
+from edge_sync.history.successors.moved_files import CHANGED_TOO, is_pure_move
+from edge_sync.history.successors.renamed_strings import Outcome, left_nothing
 from edge_sync.history.timeline import History
 from edge_sync.routing.patterns import Pattern, words
 from edge_sync.routing.route import Route

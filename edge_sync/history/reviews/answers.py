@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from edge_sync.history.review_log import Answer, read_log
+from edge_sync.history.reviews.review_log import Answer, read_log
 from edge_sync.report.results import Finding, Place
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import title

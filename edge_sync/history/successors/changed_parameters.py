@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from edge_sync.history import argument_plans
-from edge_sync.history.argument_plans import Plan, Source, keys_of
 from edge_sync.history.remedies import Rearranged
+from edge_sync.history.successors import argument_plans
+from edge_sync.history.successors.argument_plans import Plan, Source, keys_of
 from edge_sync.history.timeline import History
 from edge_sync.infer import calls
 from edge_sync.infer.values import Function, Parameter, Struct, root_env
@@ -116,7 +116,7 @@ def _takes_any_number(versions: _Versions) -> bool:
 def _plan(versions: _Versions, history: History) -> tuple[Plan, str, bool]:
     """The plan, why it is only a guess if it is, and whether the body changed too."""
     from edge_sync.history import same_behaviour  # only drift needs these
-    from edge_sync.history.moved_files import CHANGED_TOO
+    from edge_sync.history.successors.moved_files import CHANGED_TOO
 
     commit, old, new, before, now = versions
     in_place = Plan([*range(len(now))], [])

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from edge_sync.history import removal_checks
 from edge_sync.history.diff import AppDiff
-from edge_sync.history.former_targets import Held, held_in
-from edge_sync.history.moved_files import CHANGED_TOO, MAX_MOVES, is_pure_move
 from edge_sync.history.remedies import Remedy, Renamed, Respelled
-from edge_sync.history.renamed_symbols import Successor, replacements, successor_of
 from edge_sync.history.same_behaviour import does_the_same, moves_between
+from edge_sync.history.successors import removal_checks
+from edge_sync.history.successors.former_targets import Held, held_in
+from edge_sync.history.successors.moved_files import CHANGED_TOO, MAX_MOVES, is_pure_move
+from edge_sync.history.successors.renamed_symbols import Successor, replacements, successor_of
 from edge_sync.history.timeline import History
 from edge_sync.infer import bindings, objects
 from edge_sync.infer.values import Missing, root_env

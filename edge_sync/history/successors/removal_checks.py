@@ -6,9 +6,9 @@ import re
 from collections.abc import Collection
 
 from edge_sync.history.diff import AppDiff
-from edge_sync.history.former_targets import Held
-from edge_sync.history.renamed_symbols import is_known
 from edge_sync.history.snapshot import Snapshot
+from edge_sync.history.successors.former_targets import Held
+from edge_sync.history.successors.renamed_symbols import is_known
 from edge_sync.history.timeline import History
 from edge_sync.infer.evaluate import evaluate, resolve
 from edge_sync.infer.values import Const, Foreign, Items, Missing, Primitive, root_env
