@@ -86,6 +86,11 @@ def test_a_client_for_another_host_is_not_sure_to_reach_the_app(repo):
     assert not message.sure
 
 
+def test_a_computed_start_of_an_address_is_an_unknown_base(repo):
+    (message,) = sent(repo, "", "fetch(`${origin()}/n`)")
+    assert (message.text, message.base) == ("/n", "\0")
+
+
 def test_an_injected_client_is_guessed_from_its_name(repo):
     (message,) = sent(repo, "", "deps.api.post('/n', { id })")
     assert summary(message) == ("post", "/n", "?", "?")

@@ -53,12 +53,9 @@ def _is_in_a_comment(project: Project, path: str, offset: int) -> bool:
     data = project.search.content[path]
     if _COMMENT.search(line_before(data, offset)):
         return True
-    start = max(offset - _TOO_LONG_A_COMMENT, 0)
-    if not path.endswith(SCRIPTS) and data.rfind(b"<!--", start, offset) > data.rfind(
-        b"-->", start, offset
-    ):
+    if not path.endswith(SCRIPTS) and _is_open(data, offset, b"<!--", b"-->"):
         return True
-    if data.rfind(b"/*", start, offset) <= data.rfind(b"*/", start, offset):
+    if not _is_open(data, offset, b"/*", b"*/"):
         return False
     # The `/*` may be part of a glob, so the parser decides. A comment is no piece of its own.
     module = project.module(path)
@@ -68,6 +65,11 @@ def _is_in_a_comment(project: Project, path: str, offset: int) -> bool:
     return (
         around.kind not in ("string_fragment", "jsx_text", "regex_pattern") and b"/*" in around.raw
     )
+
+
+def _is_open(data: bytes, offset: int, opening: bytes, closing: bytes) -> bool:
+    start = data.rfind(opening, max(offset - _TOO_LONG_A_COMMENT, 0), offset)
+    return start >= 0 and data.find(closing, start, offset) < 0
 
 
 def needle(message: Message) -> str:

@@ -140,7 +140,7 @@ def _addressed(message: Message, send: Send, way: Way) -> Iterator[Message]:
     """The message with its path, once for each base that it can have."""
     for base in _bases(send, message):
         whole = f"{base.rstrip('/')}/{message.text.lstrip('/')}" if base else message.text
-        one = message._replace(base=base)
+        one = message._replace(base=HOLE if whole.startswith(HOLE) else base)
         if handed := _handed_in(whole, way[:-1]):
             one = one._replace(
                 code=handed.code or one.code, base=whole[: whole.rindex(str(handed.value))]
