@@ -2,6 +2,10 @@
 
 A tool that `generate` edited behaves as it did before the app's change. A tool that it left alone
 behaves as before, or has an error or a review.
+
+Two kinds of repair are safe though the app has also changed what the tool does: one that follows a
+commit other than the one that changed that, and one that follows an enum. The tool must then load,
+have no error, and keep a review.
 """
 
 from dataclasses import dataclass
@@ -11,6 +15,7 @@ from typing import Any
 Behaviour = dict[str, Any] | None
 
 SAME, REPAIRED, REPORTED = "unaffected", "repaired", "left with a finding"
+REVIEWED = "repaired, with a review of a separate change"
 WRONG_EDIT = "edited, behaves differently, no finding"
 PARTIAL_EDIT = "edited, behaves differently, has a finding"
 SILENT = "left alone, behaves differently, no finding"
@@ -25,6 +30,8 @@ class Observed:
     after: Behaviour  # after `generate`
     text_changed: bool
     has_finding: bool
+    has_only_reviews: bool
+    is_separate: bool  # the app changed in more than one commit, or the edit is to an enum
     accepted: list[str]  # the enum values that the app takes now
 
 
@@ -32,6 +39,8 @@ def verdict(seen: Observed) -> str:
     is_edited = seen.text_changed or seen.after != seen.drifted
     if _behaves_as_before(seen):
         return REPAIRED if is_edited else SAME
+    if is_edited and seen.is_separate and seen.has_only_reviews and seen.after:
+        return REVIEWED
     if is_edited:
         return PARTIAL_EDIT if seen.has_finding else WRONG_EDIT
     return REPORTED if seen.has_finding else SILENT

@@ -97,6 +97,8 @@ def play(round_: Round, root: Path, page: Page) -> dict[str, str]:
         assert behaviour and "error" not in behaviour["calls"]["small"], f"{round_}: {name} fails"
     changed = _change(app, round_.steps, root) | tool_files
     drifted = page(changed, entry, tools)
+    found = edge_sync.check(root).findings
+    commits = 1 + sum(step.is_committed for step in round_.steps[:-1])
     result = edge_sync.generate(root, engine="builtin")
     last = _read(root, [*changed, *result.edits])
     after = page(last, entry, tools)
@@ -105,17 +107,23 @@ def play(round_: Round, root: Path, page: Page) -> dict[str, str]:
         stages = (stage[tool.name] for stage in (before, drifted, after))
         text = tool.text if tool.file == entry else tool_files[tool.file]
         is_edited = text not in last.get(tool.file, "")
-        seen = oracle.Observed(*stages, is_edited, _has_finding(tool, result.findings), app.sizes)
+        left = _severities(tool, result.findings)
+        rules = {f.rule for f in found if f.tool == tool.name and f.repair == "safe"}
+        is_separate = commits > 1 or (bool(rules) and rules <= {"enum-behind", "schema-mismatch"})
+        seen = oracle.Observed(
+            *stages, is_edited, bool(left), left == {"review"}, is_separate, app.sizes
+        )
         verdicts[tool.name] = oracle.verdict(seen)
     return verdicts
 
 
-def _has_finding(tool: Tool, findings: tuple[Finding, ...]) -> bool:
+def _severities(tool: Tool, findings: tuple[Finding, ...]) -> set[str]:
+    found = set()
     for finding in findings:
         is_about = finding.tool == tool.name if finding.tool else finding.file == tool.file
         if is_about and finding.severity != "warning" and finding.rule != "new-operation":
-            return True
-    return False
+            found.add(finding.severity)
+    return found
 
 
 def _change(app: App, steps: tuple[Step, ...], root: Path) -> Files:

@@ -34,5 +34,6 @@ def test_a_tool_behaves_as_before_or_is_untouched_and_has_a_finding(tmp_path_fac
     ],
 )
 def test_the_oracle_tells_harm_from_repair(drifted, after, text_changed, has_finding, verdict):
-    seen = oracle.Observed(BEFORE, drifted, after, text_changed, has_finding, ["small", "large"])
+    sizes = ["small", "large"]
+    seen = oracle.Observed(BEFORE, drifted, after, text_changed, has_finding, False, False, sizes)
     assert oracle.verdict(seen) == verdict

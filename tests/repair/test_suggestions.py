@@ -182,7 +182,7 @@ NOT_GONE = {
     "commented out by line": (pair(), {CART: commented(ADD)}),
     "commented out in a block": (pair(), {CART: (ADD, f"/*\n{ADD}*/\n")}),
     "a route that is commented out": (EXPRESS, {SERVER: commented(HANDLER)}),
-    "a case that is commented out": (REDUCER, {CART: (CASE, f"\n// {CASE}\n")}),
+    "a case that is commented out": (REDUCER, {CART: (CASE, f"/* {CASE} */")}),
     "still imported by the app": (pair() | {UI: BUY}, {CART: DROP}),
     "still imported under a one-word name": (ONE_WORD, {CART: CLEAR}),
     "still called as a method": (
@@ -193,6 +193,7 @@ NOT_GONE = {
         pair() | {UI: "import * as cart from './cart';\nexport const buy = (id) => cart.addLine(id, 1);"},
         {CART: DROP, UI: ("./cart", "cart-kit")},
     ),
+    "passed on from a package": (pair(), {CART: (ADD, "export { addLine } from 'cart-kit';\n")}),
     "taken out as a package comes in": (pair() | {"package.json": "{}"}, {CART: DROP} | IN_A_PACKAGE),
     "rewritten under another name": (pair(), {CART: (ADD, "export const order = (key) => fetch(key);\n")}),
     "a route whose file is ignored now": (NEXT, {ROUTE: None, ".gitignore": "app/api/cart/\n"}),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from edge_sync.history.successors.former_targets import Held, last_held
 from edge_sync.infer import bindings, foreign
-from edge_sync.infer.values import Missing, Unknown, root_env
+from edge_sync.infer.values import Foreign, Missing, Unknown, root_env
 from edge_sync.report.results import Place
 from edge_sync.rules.facts import Facts, fact
 from edge_sync.rules.facts.missing_files import is_absent, is_registrar_entry
@@ -131,9 +131,22 @@ def _leads_nowhere(use: Use, facts: Facts) -> bool:
         return False
     if use.is_written:
         return isinstance(value, Missing)
-    if isinstance(value, Missing) or foreign.is_offered_by_app(value):
+    return isinstance(value, Missing) or _is_out_of_sight(use, facts)
+
+
+def _is_out_of_sight(use: Use, facts: Facts) -> bool:
+    if foreign.is_offered_by_app(use.value) or _is_passed_on(use, facts):
         return True
     return _is_nowhere_defined(use, facts)
+
+
+def _is_passed_on(use: Use, facts: Facts) -> bool:
+    """Whether the tool imports it from a file of the app, which has it from a package."""
+    if not isinstance(use.value, Foreign):
+        return False
+    if source := bindings.import_source(use.origin):
+        return facts.project.resolve(source.file, source.key).kind == "file"
+    return isinstance(use.receiver, bindings.Namespace)
 
 
 def _is_nowhere_defined(use: Use, facts: Facts) -> bool:
@@ -213,7 +226,7 @@ def _still_defines(module: Module, name: str, closed: bool) -> bool:
 def _may_live_on(lost: LostName, held: Held, facts: Facts) -> bool:
     from edge_sync.history.successors.removal_checks import may_live_on  # only drift needs it
 
-    if lost.missing and held.was_closed:
+    if (lost.missing and held.was_closed) or _is_passed_on(lost.use, facts):
         return True
     diff = facts.history.diff(held.snapshot)
     return may_live_on(diff, lost.name, held.homes, is_global=held.is_guessed)
