@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from edge_sync.infer.values import Missing
-from edge_sync.sync.gate.flow.questions import Check, Question, members
 from edge_sync.sync.gate.proposal import Proposal
+from edge_sync.tools.guards.questions import Check, Question, members
 
 Keeps = Callable[[Question, Question], bool]
 

@@ -12,13 +12,7 @@ from operator import attrgetter
 from edge_sync.infer.calls import call_of
 from edge_sync.infer.values import Function, Input, options
 from edge_sync.sync.gate.comparison import first_lost
-from edge_sync.sync.gate.flow.assertions import conditions_before, conditions_of_wrapper
-from edge_sync.sync.gate.flow.conditions import (
-    Condition,
-    to_pass,
-)
 from edge_sync.sync.gate.flow.operations import Operation, operations_of
-from edge_sync.sync.gate.flow.questions import Check, Question, Reader, shown
 from edge_sync.sync.gate.proposal import Proposal
 from edge_sync.sync.gate.refusal import Refusal
 from edge_sync.syntax.code import FUNCTIONS, Code
@@ -26,6 +20,12 @@ from edge_sync.syntax.definitions import qualified
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import references
 from edge_sync.tools.descriptor import HANDLER_KEYS, Tool, first_of
+from edge_sync.tools.guards.assertions import conditions_before, conditions_of_wrapper
+from edge_sync.tools.guards.conditions import (
+    Condition,
+    to_pass,
+)
+from edge_sync.tools.guards.questions import Check, Question, Reader, shown
 
 _MAX_WAYS = 16
 _MAX_CALLERS = 6

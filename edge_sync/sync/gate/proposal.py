@@ -8,11 +8,11 @@ from functools import cached_property
 from edge_sync.report.generated import Edits
 from edge_sync.rules.run import Analysis
 from edge_sync.sync.gate.flow.operations import calls_of, takes_over
-from edge_sync.sync.gate.flow.questions import Reader
 from edge_sync.sync.pairs import pair_tools
 from edge_sync.syntax.module import Import, Module
 from edge_sync.syntax.resolution.resolver import Target
 from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.guards.questions import Reader
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,15 @@ from itertools import filterfalse
 
 from edge_sync.repair.registrar import registrar_for
 from edge_sync.sync.gate.comparison import first_lost
-from edge_sync.sync.gate.flow.conditions import Condition, Term
 from edge_sync.sync.gate.flow.execution import Execution
-from edge_sync.sync.gate.flow.questions import Check, Question, Reader, shown
 from edge_sync.sync.gate.flow.registration_paths import Path, Paths, switches
 from edge_sync.sync.gate.proposal import Proposal
 from edge_sync.sync.gate.refusal import Refusal
 from edge_sync.syntax.exports import export_key, is_taken
 from edge_sync.syntax.scopes import binding, references
 from edge_sync.tools.descriptor import HANDLER_KEYS, Tool
+from edge_sync.tools.guards.conditions import Condition, Term
+from edge_sync.tools.guards.questions import Check, Question, Reader, shown
 from edge_sync.tools.index import ToolIndex
 
 _SUPPORT = re.compile(r"model_?context|registerTool|provideContext", re.I)

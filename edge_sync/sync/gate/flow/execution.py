@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from edge_sync.sync.gate.flow.conditions import Condition, conditions_on
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.definitions import symbol
 from edge_sync.syntax.exports import imported_as
 from edge_sync.syntax.module import Import, Module
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import declared_names, references
+from edge_sync.tools.guards.conditions import Condition, conditions_on
 
 _MAX_BARRELS = 4
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from edge_sync.infer.calls import arguments_of, callee_of, parameter_list, return_expressions
-from edge_sync.sync.gate.flow.conditions import Condition, Term, conditions_on, split
 from edge_sync.sync.gate.flow.execution import Execution, users_of
-from edge_sync.sync.gate.flow.questions import Reader
 from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.globals import PURE
 from edge_sync.syntax.scopes import binding, declared_names, references
 from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.guards.conditions import Condition, Term, conditions_on, split
+from edge_sync.tools.guards.questions import Reader
 from edge_sync.tools.registrations import may_register
 
 # To read one of these from a tool or from a list is not to hand it on.

@@ -11,7 +11,13 @@ from edge_sync.infer import bindings
 from edge_sync.infer.calls import arguments_of, call_of, callee_of, return_expressions
 from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.values import Const, Function, Input, Items, Member, options, root_env
-from edge_sync.sync.gate.flow.conditions import (
+from edge_sync.syntax.code import FUNCTIONS, STRINGS, Code
+from edge_sync.syntax.definitions import is_exported
+from edge_sync.syntax.exports import imported_as
+from edge_sync.syntax.globals import PURE, WINDOWS
+from edge_sync.syntax.ownership import is_imported, is_injected
+from edge_sync.syntax.scopes import assignments, binding, declaration_of, is_top_level, references
+from edge_sync.tools.guards.conditions import (
     Condition,
     Term,
     conditions_on,
@@ -22,12 +28,6 @@ from edge_sync.sync.gate.flow.conditions import (
     never,
     split,
 )
-from edge_sync.syntax.code import FUNCTIONS, STRINGS, Code
-from edge_sync.syntax.definitions import is_exported
-from edge_sync.syntax.exports import imported_as
-from edge_sync.syntax.globals import PURE, WINDOWS
-from edge_sync.syntax.ownership import is_imported, is_injected
-from edge_sync.syntax.scopes import assignments, binding, declaration_of, is_top_level, references
 from edge_sync.tools.index import ToolIndex
 
 _NAMES = ("identifier", "shorthand_property_identifier", "this")

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from edge_sync.infer.calls import arguments_of, call_of, callee_of, parameter_list
-from edge_sync.sync.gate.flow.conditions import (
+from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax.scopes import WRITES, declared_names, references
+from edge_sync.tools.guards.conditions import (
     Condition,
     Term,
     conditions_on,
@@ -11,9 +13,7 @@ from edge_sync.sync.gate.flow.conditions import (
     statements_before,
     to_pass,
 )
-from edge_sync.sync.gate.flow.questions import Reader
-from edge_sync.syntax.code import FUNCTIONS, Code
-from edge_sync.syntax.scopes import WRITES, declared_names, references
+from edge_sync.tools.guards.questions import Reader
 
 
 def conditions_before(code: Code, reader: Reader) -> list[Condition]:

@@ -1,0 +1,1 @@
+"""The conditions that stand before a piece of code, and what they ask."""
