@@ -77,6 +77,20 @@ class Excerpt:
 
 
 @dataclass(frozen=True)
+class AppChange:
+    """The change in the app that lies behind a finding."""
+
+    commit: str | None  # None where it is not committed
+    subject: str
+    file: str
+    lines: tuple[str, ...]  # the first few, masked; each starts with `-` or `+`
+
+    def to_json(self) -> dict[str, Any]:
+        where = {"commit": self.commit, "subject": self.subject, "file": self.file}
+        return where | {"lines": list(self.lines)}
+
+
+@dataclass(frozen=True)
 class Finding:
     rule: str
     severity: Severity
@@ -90,6 +104,7 @@ class Finding:
     cause: str = ""  # an id that the findings of one change in the app share
     repair: Literal["safe", "suggested"] | None = None
     differences: tuple[Difference, ...] = ()  # old is the tool's side, or in a review the app then
+    change: AppChange | None = None
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -105,6 +120,7 @@ class Finding:
             "cause": self.cause,
             "repair": self.repair,
             "differences": [difference.to_json() for difference in self.differences],
+            "change": self.change.to_json() if self.change else None,
         }
 
 
