@@ -9,6 +9,7 @@ from edge_sync.infer.hooks import Export, InferPlugin
 from edge_sync.plugins.registering import Registration
 from edge_sync.plugins.sending import Sender
 from edge_sync.plugins.setup import Setup
+from edge_sync.plugins.verbs import Verbs
 from edge_sync.routing.route import Route
 from edge_sync.syntax.project import Project
 
@@ -26,6 +27,8 @@ class Plugin(InferPlugin):
     # Both are keyed by what the callee evaluates to; `callees.py` shows the keys.
     sends: Mapping[Export, Sender] = field(default_factory=dict)
     registers: Mapping[Export, Registration] = field(default_factory=dict)
+    # Keyed by a package and an export or ANY, or by ANY and the method that made the receiver.
+    verbs: Mapping[Export, Verbs] = field(default_factory=dict)
     # For `init`: how to set an app up, or only the packages which show that it has a bundler.
     setup: Setup | None = None
     bundled_with: tuple[str, ...] = ()

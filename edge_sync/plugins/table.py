@@ -7,6 +7,10 @@ _VUE = ("vue", "vuex", "nuxt", "vue-demi", "@vue/reactivity", "@vue/runtime-core
 _ZOD = (
     "zod", "zod-to-json-schema", "@hono/zod-openapi", "ai", "astro", "astro:schema", "astro:content"
 )  # fmt: skip
+_SQL_DRIVERS = (
+    "pg", "postgres", "mysql2", "better-sqlite3", "node:sqlite", "bun:sqlite", "@libsql/client",
+    "@vercel/postgres", "@neondatabase/serverless",
+)  # fmt: skip
 
 TABLE: tuple[Entry, ...] = (
     # The platform
@@ -68,6 +72,14 @@ TABLE: tuple[Entry, ...] = (
     Entry("libraries.redux", ("@reduxjs/toolkit", "redux", "react-redux")),
     Entry("libraries.vuex", ("vuex",)),
     Entry("libraries.zustand", ("zustand",)),
+    # Data
+    Entry("data.browser_storage", ("dexie", "idb", "idb-keyval", "localforage", "js-cookie")),
+    Entry("data.drizzle", ("drizzle-orm",)),
+    Entry("data.firebase", ("firebase", "firebase-admin")),
+    Entry("data.mongodb", ("mongodb", "mongoose")),
+    Entry("data.prisma", ("@prisma/client",)),
+    Entry("data.sql_drivers", _SQL_DRIVERS),
+    Entry("data.supabase", ("@supabase/supabase-js", "@supabase/ssr")),
     # Validators
     Entry("validators.zod", _ZOD, assumed=True),
     Entry("validators.valibot", ("valibot", "@valibot/to-json-schema")),

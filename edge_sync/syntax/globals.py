@@ -27,6 +27,28 @@ PURE = frozenset(
     " encodeURIComponent isNaN parseFloat parseInt".split()
 )
 
+# Calling these, or what comes from them, changes nothing of the app's.
+HARMLESS = PURE | frozenset(
+    """
+    AbortController AbortSignal BigInt Blob DOMException FormData Headers Intl Map RangeError RegExp
+    Request Response Symbol TextDecoder TextEncoder URL URLSearchParams Uint8Array WeakMap atob btoa
+    clearInterval clearTimeout crypto decodeURI decodeURIComponent encodeURI getComputedStyle
+    isFinite performance queueMicrotask requestAnimationFrame setTimeout structuredClone
+    """.split()
+)
+# The same of the methods of strings, arrays, dates, promises, requests and replies.
+HARMLESS_METHODS = frozenset(
+    """
+    arrayBuffer at blob catch charAt charCodeAt concat endsWith entries every filter finally find
+    findIndex findLast flat flatMap forEach formData get getAll getAttribute getDate getDay
+    getFullYear getHours getMinutes getMonth getTime has hasOwnProperty includes indexOf join json
+    keys lastIndexOf localeCompare map match matchAll normalize padEnd padStart reduce repeat
+    replace replaceAll slice some split startsWith status substring test text then toFixed
+    toISOString toJSON toLocaleDateString toLocaleLowerCase toLocaleString toLocaleTimeString
+    toLowerCase toReversed toSorted toString toUpperCase trim trimEnd trimStart valueOf values
+    """.split()
+)
+
 # What any object, function or promise has.
 INHERITED = frozenset(
     "apply bind call catch constructor finally hasOwnProperty name prototype then toJSON toString"

@@ -3,13 +3,13 @@ from pathlib import Path
 
 import edge_sync
 from edge_sync.plugins.table import TABLE
-from edge_sync.workspace.file_kinds import SOURCES
+from edge_sync.workspace.file_kinds import OTHER_CODE, SOURCES
 
 PACKAGE = Path(edge_sync.__file__).parent
 # These are ordinary words too, so they count only when spelled as a package or its config.
 WORDS = {"next", "ai", "solid"}
-# Not a library: the `rel` of a link to GitHub's next page.
-ALLOWED = {("github/client.py", '"next"')}
+# Not a library: the `rel` of a link to GitHub's next page, and the start of IndexedDB's globals.
+ALLOWED = {("github/client.py", '"next"'), ("sync/gate/browser_globals.py", "IDB")}
 
 
 def library_names():
@@ -18,7 +18,8 @@ def library_names():
         names.update(entry.packages)
         if entry.packages or entry.module.startswith("servers."):
             names.add(entry.name.partition("_")[0])
-    return names - {"webmcp", "usewebmcp"}  # our own subject, and what apps call their own hooks
+    # Our own subject, what apps call their own hooks, and two plug-ins for a kind of library.
+    return names - {"webmcp", "usewebmcp", "browser", "sql"}
 
 
 def mentions(text):
@@ -27,7 +28,7 @@ def mentions(text):
     pattern = (
         rf"""(?<![a-z])(?:{others})(?![a-z])|["'](?:{words})["'/]|\b(?:{words})\.(?:config|js)"""
     )
-    endings = "|".join(map(re.escape, SOURCES))
+    endings = "|".join(map(re.escape, SOURCES + OTHER_CODE))
     less_file_formats = re.sub(rf"(?<!next)(?:{endings})\b", "", text, flags=re.I)
     return re.findall(pattern, less_file_formats, re.I)
 

@@ -9,6 +9,7 @@ from edge_sync.infer.hooks import Reader, exports
 from edge_sync.infer.values import Env, Foreign, Function, Items, Lazy, Parameter, Value, ready
 from edge_sync.plugins import state
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.verbs import Verbs
 
 _PACKAGES = ("react", "preact")
 
@@ -53,4 +54,5 @@ PLUGIN = Plugin(
     # `React` is a global for types and under a script tag. Bundler plug-ins supply the hooks.
     auto_imports={"React": ("react", "")}
     | {name: ("react", name) for name in (*_CALLS, *_TYPES) if name != "cache"},
+    verbs={("react", "setState"): Verbs(writes="setState")},
 )

@@ -2,7 +2,9 @@
 
 from edge_sync.infer.hooks import exports
 from edge_sync.plugins import state
+from edge_sync.plugins.callees import ANY
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.verbs import Verbs
 
 PLUGIN = Plugin(
     calls=exports(
@@ -10,4 +12,5 @@ PLUGIN = Plugin(
     ),
     auto_imports={"$state": ("svelte", "$state")},
     compiled_names=("$",),
+    verbs={("svelte", ANY): Verbs(reads="get", writes="set update", harmless="tick")},
 )

@@ -7,6 +7,15 @@ from edge_sync.infer.values import Const, options
 from edge_sync.plugins.callees import ANY
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import CallSite, Send, action, event, navigation
+from edge_sync.plugins.verbs import Verbs
+
+_STORAGE = Verbs("storage", reads="getItem key", writes="setItem", deletes="removeItem clear")
+_OBJECT_STORE = Verbs(
+    "storage",
+    reads="get getAll getAllKeys count openCursor",
+    writes="add put",
+    deletes="delete clear",
+)
 
 
 def _history(call: CallSite) -> Iterator[Send]:
@@ -57,5 +66,12 @@ PLUGIN = Plugin(
         (ANY, "setItem"): _store,
         (ANY, "removeItem"): _store,
         ("", "URL"): _file,
-    }
+    },
+    verbs={
+        **{("", name): _STORAGE for name in ("localStorage", "sessionStorage", "Storage")},
+        ("", "document"): Verbs("storage", writes="cookie="),
+        ("", "indexedDB"): Verbs("storage", deletes="deleteDatabase", harmless="open"),
+        ("", "IDBObjectStore"): _OBJECT_STORE,
+        (ANY, "objectStore"): _OBJECT_STORE,
+    },
 )

@@ -1,0 +1,1 @@
+"""Databases, and libraries over the browser's storage."""

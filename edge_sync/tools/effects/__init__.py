@@ -1,0 +1,79 @@
+"""What code does when it runs: it reads, writes, deletes or navigates.
+
+The evidence is a request's method, a call that a plug-in knows, or a change to something that
+outlives the call. It is never a word in a name. Logging, a local copy, a cache in memory and a
+flag that is put back are no effects, and neither is reading what is in memory.
+"""
+
+from __future__ import annotations
+
+from edge_sync.contract.model import Effect, Effects
+from edge_sync.infer.values import Input, ready
+from edge_sync.report.results import Place
+from edge_sync.routing.route import Route
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.project import Project
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.effects import requests
+from edge_sync.tools.effects.acts import Doings
+from edge_sync.tools.effects.walk import Walk, doings_of
+from edge_sync.tools.linking.trace import Use
+
+
+def effects_of(project: Project, code: Code) -> Effects:
+    """`code` is a function, its declaration, a reducer's case, or an expression that gives one."""
+    return _summary(doings_of(project, code))
+
+
+def effects_of_endpoint(project: Project, route: Route, method: str) -> Effects:
+    """`method` is in lower case. Only a POST leaves it to the handler."""
+    handler = route.handler(method)
+    if method == "post" and handler and handler.code:
+        return _summary(
+            requests.of_post(handler.code, doings_of(project, handler.code), handler.code)
+        )
+    if method not in requests.BY_METHOD:
+        return Effects()
+    return Effects(
+        {requests.BY_METHOD[method]: Place(route.file, route.line, route.path)}, method != "post"
+    )
+
+
+def effects_of_tool(tool: Tool) -> Effects:
+    return _summary(doings_of_tool(tool))
+
+
+def doings_of_tool(tool: Tool) -> Doings:
+    known = tool.made.env.project.once(_of_tools)
+    if tool not in known:
+        walk = Walk(_linked(tool))
+        for handler in tool.handlers:
+            walk.start(handler, tool.made.env, [ready(Input())])
+        known[tool] = walk.finish()
+    return known[tool]
+
+
+def _of_tools(project: Project) -> dict[Tool, Doings]:
+    return {}
+
+
+def _linked(tool: Tool) -> dict[Code, list[Code]]:
+    """By the call, what only a name or a string ties to it."""
+    found: dict[Code, list[Code]] = {}
+    for link in tool.links:
+        cause = link.cause
+        if isinstance(cause, Use):
+            call = cause.call if link.place.kind == "named" else None
+        else:
+            call = cause.calls[-1] if cause.kind == "action" and cause.calls else None
+        if call and link.code and not definitions.is_type(link.code):
+            found.setdefault(call, []).append(link.code)
+    return found
+
+
+def _summary(doings: Doings) -> Effects:
+    known: dict[Effect, Place | None] = {}
+    for act in sorted(doings.acts, key=lambda act: not act.is_telling):
+        known.setdefault(act.effect, definitions.place_of(act.code))
+    return Effects(known, doings.is_complete)

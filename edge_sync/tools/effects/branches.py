@@ -1,0 +1,136 @@
+"""Which of a function's calls and assignments run, given the constants that it was called with."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.values import (
+    HOLE,
+    Const,
+    Env,
+    Input,
+    Primitive,
+    is_left_out,
+    is_spelled_out,
+    options,
+)
+from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
+from edge_sync.syntax.scopes import WRITES, binding, declaration_of
+
+_NOT_RUN = FUNCTIONS | CLASSES | {"type_annotation", "type_arguments", "jsx_element"}
+_FORKS = ("if_statement", "ternary_expression")
+_EXITS = ("return_statement", "throw_statement", "break_statement")
+_FAILURE = re.compile(rb"status\w* ?(?:===?|>=) ?[45]\d\d|![\w.]{1,40}\.ok\b")
+
+Step = tuple[Code, bool]  # with whether it is on the usual way through
+
+
+def steps(code: Code, env: Env) -> Iterator[Step]:
+    """In order, less those in functions that `code` only makes."""
+    body = code.field("body") if code.kind in FUNCTIONS else code
+    pending: list[Step] = [(body, True)] if body else []
+    while pending:
+        one, is_sure = pending.pop()
+        if one.kind in _NOT_RUN:
+            continue
+        if _may_act(one):
+            yield one, is_sure
+        pending += [(part, is_sure and usual) for part, usual in reversed(_parts(one, env))]
+
+
+def _may_act(code: Code) -> bool:
+    if code.kind == "unary_expression":
+        return code.has("delete")
+    return code.kind in CALLS or code.kind in WRITES
+
+
+def _parts(code: Code, env: Env) -> list[Step]:
+    if code.kind in _FORKS:
+        return _of_fork(code, env)
+    if code.kind == "switch_statement":
+        return _of_switch(code, env)
+    parts = []
+    for part in code.children:
+        parts.append((part, part.kind != "catch_clause"))
+        is_an_exit = part.kind == "if_statement" and _leaves(part.children[1])
+        if is_an_exit and _truth(part.children[0], env):
+            break
+    return parts
+
+
+def _of_fork(fork: Code, env: Env) -> list[Step]:
+    condition, then, *otherwise = fork.children
+    truth = _truth(condition, env)
+    parts = [(condition, True)]
+    if truth is not False:
+        parts.append((then, not _FAILURE.search(condition.raw)))
+    return parts if truth else parts + [(one, True) for one in otherwise]
+
+
+def _of_switch(switch: Code, env: Env) -> list[Step]:
+    subject, cases = switch.children[0], switch.children[-1].children
+    given = _constant(subject, env)
+    labels = [evaluate(case.field("value"), env) for case in cases]
+    for index, label in enumerate(labels):
+        if given and isinstance(label, Const) and label.value == given.value:
+            return [(case, True) for case in _until_exit(cases[index:])]
+    # Unless the agent chooses, this may be a dispatcher whose other cases are for other callers.
+    is_chosen = any(isinstance(one, Input) for one in options(evaluate(subject, env)))
+    return [(subject, True), *((case, is_chosen) for case in cases)]
+
+
+def _until_exit(cases: list[Code]) -> Iterator[Code]:
+    for case in cases:
+        yield case
+        if _leaves(case):
+            return
+
+
+def _leaves(code: Code) -> bool:
+    while code.kind in ("statement_block", "switch_case") and code.children:
+        code = code.children[-1]
+    return code.kind in _EXITS
+
+
+def _truth(condition: Code, env: Env) -> bool | None:
+    code = condition.unwrapped()
+    if code.kind == "unary_expression" and code.has("!"):
+        inner = _truth(code.children[0], env)
+        return None if inner is None else not inner
+    if code.kind == "binary_expression":
+        return _truth_of_binary(code, env)
+    given = _constant(code, env)
+    return bool(given.value) if given else None
+
+
+def _truth_of_binary(code: Code, env: Env) -> bool | None:
+    left, right = code.children[0], code.children[-1]
+    if code.has("&&") or code.has("||"):
+        settles = code.has("||")
+        return settles if settles in (_truth(left, env), _truth(right, env)) else None
+    given = _constant(left, env) if code.has("===") or code.has("!==") else None
+    other = evaluate(right, env) if given else None
+    if not given or not isinstance(other, Const) or None in (given.value, other.value):
+        return None
+    return (given.value == other.value) == code.has("===")
+
+
+def _constant(code: Code, env: Env) -> Const | None:
+    """Only of a parameter that the caller spelled: other variables may have changed since."""
+    if not _is_given(code.unwrapped(), env):
+        return None
+    value = evaluate(code, env)
+    if is_left_out(value) or (isinstance(value, Primitive) and value.name == "undefined"):
+        return Const(None)
+    if isinstance(value, Const) and is_spelled_out(value) and HOLE not in str(value.value):
+        return value
+    return None
+
+
+def _is_given(code: Code, env: Env) -> bool:
+    while code.kind == "member_expression":
+        code = code.children[0]
+    declared = binding(code) if code.kind == "identifier" else None
+    return bool(declared and (env.lookup(declared) or env.lookup(declaration_of(declared))))
