@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import product
 
@@ -124,15 +124,31 @@ def _template(code: Code, env: Env) -> Value:
 
 
 def concatenate(parts: list[Value], code: Code) -> Value:
-    spellings: list[list[str]] = []
+    spellings: list[list[tuple[str, Sequence[Value]]]] = []
     total = 1
     for part in parts:
-        texts = list(dict.fromkeys(map(_spelling, options(part))))
+        texts = _spellings(part)
         if total * len(texts) > _MAX_SPELLINGS:
-            texts = [HOLE]
+            texts = {HOLE: [part]}
         total *= len(texts)
-        spellings.append(texts)
-    return either(Const("".join(texts), code) for texts in product(*spellings))
+        spellings.append(list(texts.items()))
+    return either(_joined(pieces, code) for pieces in product(*spellings))
+
+
+def _joined(pieces: Sequence[tuple[str, Sequence[Value]]], code: Code) -> Const:
+    string = Const("".join(text for text, _ in pieces), code)
+    string.holes = [value for _, holes in pieces for value in holes]
+    return string
+
+
+def _spellings(part: Value) -> dict[str, Sequence[Value]]:
+    """Each text that `part` can give, with what stands at its holes."""
+    found: dict[str, Sequence[Value]] = {}
+    for one in options(part):
+        text = _spelling(one)
+        holes = one.holes if isinstance(one, Const) and one.value is not None else [part]
+        found[text] = [part] * text.count(HOLE) if text in found else holes
+    return found
 
 
 def _spelling(value: Value) -> str:

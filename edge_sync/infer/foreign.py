@@ -55,6 +55,7 @@ def call_result(
 ) -> Value:
     owner = callee if callee.arguments is not None or callee.types else callee.owner
     made = Foreign(callee.name, callee.package, owner, arguments, generics, call)
+    made.env = env
     if not callee.package:
         return (callee.arguments is None and builtins.call_result(made)) or made
     made.store = callee.store

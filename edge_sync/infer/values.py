@@ -46,6 +46,8 @@ class Missing(Unknown):
 
 
 class Const(Value):
+    holes: Sequence[Value] = ()  # what stands at each HOLE of a string that was put together
+
     def __init__(self, value: str | float | bool | None, code: Code | None = None) -> None:
         self.value, self.code = value, code
 
@@ -98,6 +100,17 @@ class Struct(Value):
         self.rest = rest  # the value under any other key
 
 
+class Merged(Struct):
+    """Objects laid over one another, as the parts of a query are. A part may be unknown."""
+
+    def __init__(self, parts: Sequence[Value], code: Code | None) -> None:
+        structs = [part for part in parts if isinstance(part, Struct)]
+        members = {name: one for part in structs for name, one in part.members.items()}
+        is_closed = len(structs) == len(parts) and all(part.closed for part in structs)
+        super().__init__(members, is_closed, code)
+        self.parts = parts
+
+
 class Parameter(NamedTuple):
     name: str  # empty for a pattern
     code: Code | None
@@ -122,6 +135,8 @@ class Class(Value):
 
 class Foreign(Value):
     """A global or something from a package, with what it was given."""
+
+    env: Env | None = None  # of a call: the arguments under which it was read
 
     def __init__(
         self,
@@ -229,6 +244,14 @@ def either(values: Iterable[Value], code: Code | None = None) -> Value:
     if len(flat) == 1:
         return flat[0]
     return Choice(flat, code) if flat else Primitive("never", code)
+
+
+def merged(parts: Iterable[Value], code: Code | None = None) -> Value:
+    """Less the parts that are `undefined`."""
+    kept = [part for part in map(present, parts) if not is_nothing(part)]
+    if len(kept) > 1:
+        return Merged(kept, code or kept[0].code)
+    return kept[0] if kept else Primitive("undefined")
 
 
 def is_nothing(value: Value) -> bool:

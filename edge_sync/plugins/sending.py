@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 
 from edge_sync.infer.calls import arguments_of
 from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.flow import follow_expression
+from edge_sync.infer.flow.changes import assigned_members
 from edge_sync.infer.values import (
     HOLE,
     UNKNOWN,
@@ -23,6 +25,7 @@ from edge_sync.infer.values import (
     Value,
     either,
     is_nothing,
+    merged,
     options,
     present,
     text_of,
@@ -103,11 +106,27 @@ def _option(settings: Value, keys: tuple[str, ...]) -> Value:
         return NOTHING
     if not isinstance(settings, Struct):
         return UNKNOWN
+    first, later = _as_made(settings, keys), _assigned_later(settings, keys)
+    if not later:
+        return first
+    # `init.body = …` most often depends on whether there is a body, and a method may be either.
+    return either(later if is_nothing(first) and "method" not in keys else [first, *later])
+
+
+def _as_made(settings: Struct, keys: tuple[str, ...]) -> Value:
     for key in keys:
         if member := settings.members.get(key):
             is_only_declared = member.optional and member.code and is_type(member.code)
             return UNKNOWN if is_only_declared else _stated(member.load())
     return NOTHING if settings.closed else UNKNOWN
+
+
+def _assigned_later(settings: Struct, keys: tuple[str, ...]) -> list[Value]:
+    literal = settings.code
+    if not settings.env or not literal or literal.wrapped().parent.kind != "variable_declarator":
+        return []
+    writes = assigned_members(follow_expression(literal, settings.env))
+    return [one.load() for one in writes if one.name in keys]
 
 
 def _stated(value: Value) -> Value:
@@ -126,6 +145,11 @@ def setting(layers: Sequence[Value], *keys: str) -> Value:
         elif not is_nothing(value):
             return value
     return result
+
+
+def merged_setting(layers: Sequence[Value], *keys: str) -> Value:
+    """An option to which each layer adds, as a call adds to its client's query."""
+    return merged(option(layer, *keys) for layer in layers)
 
 
 def methods_of(value: Value) -> tuple[str, ...]:

@@ -10,6 +10,8 @@ from edge_sync.history.remedies import Remedy
 from edge_sync.report.difference import Difference
 from edge_sync.report.results import Finding, Place, Severity
 from edge_sync.rules.facts import Facts
+from edge_sync.rules.facts.faults import faults
+from edge_sync.rules.facts.faults.fault import Fault
 from edge_sync.syntax.code import Code
 from edge_sync.tools.descriptor import Tool
 from edge_sync.workspace.state import digest
@@ -32,6 +34,15 @@ class Rule:
     severity: Severity
     summary: str
     check: Callable[[Facts], Iterator[Diagnosis]]
+    supersedes: tuple[str, ...] = ()  # reviews that its findings with differences make needless
+
+    def diagnose_faults(self, facts: Facts) -> Iterator[Diagnosis]:
+        """The faults in exchanges that fall under this rule."""
+        return (self.diagnose_fault(one) for one in faults(facts) if one.rule == self.id)
+
+    def diagnose_fault(self, one: Fault) -> Diagnosis:
+        said = one.message, one.evidence, one.hint, one.remedy, one.doubt
+        return self.diagnose(one.tool, one.at, *said, differences=one.differences)
 
     def diagnose(
         self,

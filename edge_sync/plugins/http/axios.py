@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from edge_sync.infer.values import UNKNOWN, Struct, Value, is_nothing
 from edge_sync.plugins.callees import ANY
 from edge_sync.plugins.plugin import Plugin
-from edge_sync.plugins.sending import METHODS, CallSite, Send, given_to, methods_of, option, setting
+from edge_sync.plugins.sending import (
+    METHODS,
+    CallSite,
+    Send,
+    given_to,
+    merged_setting,
+    methods_of,
+    option,
+    setting,
+)
 
 _WITH_BODY = ("post", "put", "patch")
 _CLIENTS = ("", "default", "create", "AxiosInstance")
@@ -23,13 +32,27 @@ def _request(call: CallSite) -> Iterator[Send]:
     layers = [given_to(step) for step in call.steps if step.name == "create"] + [config]
 
     def body() -> Value:
-        return call.argument(1) if verb in _WITH_BODY else setting(layers, "data")
+        given = call.argument(1) if verb in _WITH_BODY else setting(layers, "data")
+        return _unless_rewritten(given, b"data", call)
+
+    def query() -> Value:
+        return _unless_rewritten(merged_setting(layers, "params"), b"params", call)
 
     methods = (verb,) if verb in METHODS else methods_of(setting(layers, "method"))
-    base = _base(layers, call)
-    yield Send(
-        "request", address, methods, base, lambda: setting(layers, "params"), body, ("data",)
-    )
+    reply = None if call.env.project.search.files("interceptors.response") else ("data",)
+    yield Send("request", address, methods, _base(layers, call), query, body, reply)
+
+
+def _unless_rewritten(value: Value, option_name: bytes, call: CallSite) -> Value:
+    """An interceptor or a default may add to a request, or respell its keys."""
+    project = call.env.project
+    for word in ("interceptors.request", "transformRequest", "defaults.params"):
+        for path in project.search.files(word):
+            if word == "transformRequest" or b"." + option_name in (
+                project.files.read(path) or b""
+            ):
+                return UNKNOWN
+    return value
 
 
 def _base(layers: list[Value], call: CallSite) -> Value:

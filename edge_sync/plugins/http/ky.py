@@ -6,7 +6,15 @@ from edge_sync.infer.evaluate import concatenate
 from edge_sync.infer.values import Const, Value, is_nothing, text_of
 from edge_sync.plugins.callees import ANY
 from edge_sync.plugins.plugin import Plugin
-from edge_sync.plugins.sending import METHODS, CallSite, Send, given_to, methods_of, setting
+from edge_sync.plugins.sending import (
+    METHODS,
+    CallSite,
+    Send,
+    given_to,
+    merged_setting,
+    methods_of,
+    setting,
+)
 
 _MAKERS = ("create", "extend")
 
@@ -25,7 +33,7 @@ def _request(call: CallSite) -> Iterator[Send]:
         call.address(0),
         (last.name,) if last.name in METHODS else methods_of(setting(layers, "method")),
         _base(layers, call),
-        lambda: setting(layers, "searchParams"),
+        lambda: merged_setting(layers, "searchParams"),
         lambda: setting(layers, "json", "body"),
         ("json()",),
     )

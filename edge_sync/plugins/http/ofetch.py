@@ -1,13 +1,24 @@
 """ofetch, which Nuxt offers as `$fetch` and `useFetch`. A call gives the parsed data."""
 
+import re
 from collections.abc import Iterator
 
 from edge_sync.infer.calls import returned
-from edge_sync.infer.values import Const, Function, Value, text_of
+from edge_sync.infer.values import UNKNOWN, Const, Function, Value, is_nothing, text_of
 from edge_sync.plugins.plugin import Plugin
-from edge_sync.plugins.sending import NOTHING, CallSite, Send, given_to, methods_of, setting
+from edge_sync.plugins.sending import (
+    NOTHING,
+    CallSite,
+    Send,
+    given_to,
+    merged_setting,
+    methods_of,
+    setting,
+)
 
 _CLIENTS = ("ofetch", "$fetch")
+_RESHAPE_REPLY = ("transform", "parseResponse", "onResponse", "default")
+_REWRITES = re.compile(rb"\b(query|params|body)\b")
 _REPLIES = {
     **dict.fromkeys((*_CLIENTS, "create"), ()),
     **dict.fromkeys(("useFetch", "useLazyFetch"), ("data", "value")),
@@ -29,10 +40,16 @@ def _request(call: CallSite) -> Iterator[Send]:
         address,
         methods_of(setting(layers, "method")),
         NOTHING if _starts_with(address, base) else base,
-        lambda: setting(layers, "query", "params"),
-        lambda: setting(layers, "body"),
-        _REPLIES[last.name],
+        lambda: _unless_rewritten(merged_setting(layers, "query", "params"), layers),
+        lambda: _unless_rewritten(setting(layers, "body"), layers),
+        _REPLIES[last.name] if is_nothing(setting(layers, *_RESHAPE_REPLY)) else None,
     )
+
+
+def _unless_rewritten(value: Value, layers: list[Value]) -> Value:
+    hook = setting(layers, "onRequest")
+    is_rewritten = isinstance(hook, Function) and hook.code and _REWRITES.search(hook.code.raw)
+    return UNKNOWN if is_rewritten else value
 
 
 def _starts_with(address: Value, base: Value) -> bool:

@@ -1,4 +1,4 @@
-"""A tool's schema disagrees with the types that its input is handed to."""
+"""A tool's schema disagrees with the function or the endpoint that its input goes to."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from edge_sync.tools.descriptor import Tool
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
+    yield from RULE.diagnose_faults(facts)
     found: dict[object, Diagnosis] = {}  # one for each input
     for tool, field, handovers in handed_inputs(facts):
         for one in handovers:
@@ -69,4 +70,4 @@ def _kind(schema: dict[str, Any]) -> str | None:
     return kind if isinstance(kind, str) else None
 
 
-RULE = Rule("schema-mismatch", "error", __doc__, check)
+RULE = Rule("schema-mismatch", "error", __doc__, check, ("code-changed",))

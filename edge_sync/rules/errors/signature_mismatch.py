@@ -1,4 +1,4 @@
-"""A tool's call no longer fits the function that it calls."""
+"""A tool's call or request does not fit the function, endpoint or page that gets it."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from edge_sync.tools.linking.arguments import Misfit
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
+    yield from RULE.diagnose_faults(facts)
     for bad in bad_calls(facts):
         if not bad.unknown_action:
             yield _diagnose(bad)
@@ -52,4 +53,4 @@ def _signature(name: str, parameters: list[Parameter]) -> str:
     return f"{name}({', '.join(names)})"
 
 
-RULE = Rule("signature-mismatch", "error", __doc__, check)
+RULE = Rule("signature-mismatch", "error", __doc__, check, ("code-changed",))

@@ -26,6 +26,7 @@ _SHARE_OF_PAGES = 0.7
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
+    yield from RULE.diagnose_faults(facts)
     for fit in enum_fits(facts):
         if fit.was_copy and not fit.refused:
             evidence = fit.handover.evidence

@@ -10,6 +10,7 @@ from edge_sync.rules.rule import Diagnosis, Rule
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
+    yield from RULE.diagnose_faults(facts)
     for fit in enum_fits(facts):
         if fit.lacking and not fit.refused and not fit.was_copy:
             yield RULE.diagnose(fit.tool, fit.at, fit.shortfall, fit.handover.evidence)

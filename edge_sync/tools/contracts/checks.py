@@ -57,8 +57,10 @@ class Checks:
     def ensure(self, path: Path, site: Code | None) -> bool:
         """Whether the tool may stop, or fill it in, when the input is left out."""
         for event in self._events(site):
+            if event.kind == "test" and _picks_a_case(event):  # which may say what else is needed
+                return True
             if event.kind == "test" and _is_about(event, path):
-                branch = _condition_around(event.code)
+                branch = condition_around(event.code)
                 if not (branch and site and branch.contains(site)):
                     return True
         return False
@@ -80,7 +82,7 @@ class Checks:
 
 def _sorts_values(event: Event, path: Path) -> bool:
     if event.kind == "escape":
-        return path[: len(event.path)] == event.path and bool(_condition_around(event.code))
+        return path[: len(event.path)] == event.path and bool(condition_around(event.code))
     return _is_about(event, path) and not _asks_presence(event, path)
 
 
@@ -100,7 +102,13 @@ def _asks_presence(event: Event, path: Path) -> bool:
     return any(side.text in _NO_VALUE for side in around.children)
 
 
-def _condition_around(code: Code) -> Code | None:
+def _picks_a_case(event: Event) -> bool:
+    around = event.code.parent
+    is_compared = around.kind == "binary_expression" and any(c.string for c in around.children)
+    return is_compared or around.kind == "switch_statement"
+
+
+def condition_around(code: Code) -> Code | None:
     """The `if`, `switch`, `?:` or `&&` whose outcome `code` helps to decide."""
     found = None
     for around in code.ancestors():

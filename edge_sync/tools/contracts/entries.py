@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from edge_sync.infer import calls, objects
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow import follow_expression
-from edge_sync.infer.flow.events import Event
+from edge_sync.infer.flow.changes import Assignment, assigned_members, may_change
 from edge_sync.infer.values import (
     UNKNOWN,
     Const,
     Env,
     Input,
     Member,
+    Merged,
     Struct,
     Value,
     either,
@@ -24,8 +26,8 @@ from edge_sync.syntax.code import STRINGS, Code
 from edge_sync.tools.contracts.offered import offered_fields
 from edge_sync.tools.descriptor import Tool
 
-_BUILDERS = STRINGS | {"new_expression", "binary_expression", "object"}
-_MAX_SPREADS = 5  # inside one another
+_BUILDERS = STRINGS | {"call_expression", "binary_expression"}
+_MAX_SPREADS = 8  # inside one another
 
 
 class Entry(NamedTuple):
@@ -59,6 +61,10 @@ class _Gathered:
         if value.env and value.code and value.code.kind == "object":
             self._add_literal(value.code, value.env, is_certain, depth)
             return
+        if isinstance(value, Merged):
+            for part in value.parts:
+                self._spread(part, value.code, is_certain, depth + 1)
+            return
         if not _is_built(value):  # a value of a type may have more members, and lack some
             self._lose_track()
             return
@@ -80,7 +86,7 @@ class _Gathered:
                 )
         self._add_later(literal, env)
 
-    def _spread(self, value: Value, site: Code, is_certain: bool, depth: int) -> None:
+    def _spread(self, value: Value, site: Code | None, is_certain: bool, depth: int) -> None:
         is_certain = is_certain and len(options(value)) == 1
         for one in options(value):
             if isinstance(one, Struct) and depth < _MAX_SPREADS:
@@ -90,7 +96,7 @@ class _Gathered:
             elif not is_nothing(one):
                 self._lose_track()
 
-    def _spread_input(self, whole: Input, site: Code, is_certain: bool) -> None:
+    def _spread_input(self, whole: Input, site: Code | None, is_certain: bool) -> None:
         offered = offered_fields(self.tool)
         self.is_complete &= whole.path in offered.complete
         for path in offered.known:
@@ -105,25 +111,21 @@ class _Gathered:
 
     def _add_later(self, literal: Code, env: Env) -> None:
         flow = follow_expression(literal, env)
-        writes = {event.code: event.env for event in flow.of("write") if len(event.path) == 1}
+        writes = assigned_members(flow)
         if flow.of("return"):  # and the caller may go on with it
-            writes |= self._writes_to(literal)
-        for key, inner in writes.items():
-            self._assign(key, inner)
-        if any(map(_may_change, flow.events)):
+            writes += self._writes_to(literal)
+        for one in writes:
+            if one.name is None:
+                self._lose_track()
+            else:
+                self.add(Entry(one.name, one.load(), one.code, one.key, is_certain=False))
+        if any(map(may_change, flow.events)):
             self._lose_track()
 
-    def _writes_to(self, literal: Code) -> dict[Code, Env]:
-        uses = (use for use in self.tool.trace.uses if use.is_written)
-        return {use.site: use.env for use in uses if use.receiver and use.receiver.code is literal}
-
-    def _assign(self, key: Code, env: Env) -> None:
-        write = key.parent.parent
-        value = evaluate(write, env) if write.kind == "assignment_expression" else UNKNOWN
-        if key.kind == "property_identifier" or key.string is not None:
-            self.add(Entry(key.key, value, write, key, is_certain=False))
-        else:
-            self._lose_track()
+    def _writes_to(self, literal: Code) -> Iterator[Assignment]:
+        for use in self.tool.trace.uses:
+            if use.is_written and use.receiver and use.receiver.code is literal:
+                yield Assignment(use.site, use.env)
 
 
 def _is_built(value: Struct) -> bool:
@@ -140,13 +142,3 @@ def _of_member(one: Member, is_certain: bool) -> Entry:
     return Entry(
         one.name, one.load(), code, key if is_key else None, is_certain and not one.optional
     )
-
-
-def _may_change(event: Event) -> bool:
-    """As `body[name] = value`, `delete body.name` and `Object.assign(body, more)` do."""
-    around = event.code.parent
-    if event.kind != "escape" or event.path:
-        return around.has("delete") or (event.kind == "write" and len(event.path) > 1)
-    is_statement = around.parent.parent.kind == "expression_statement"
-    is_assign = around.kind == "arguments" and around.parent.text.startswith("Object.")
-    return around.kind == "subscript_expression" or (is_assign and is_statement)

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator
 
 from edge_sync.syntax.project import Project
 from edge_sync.tools.contracts.exchange import Exchange
+from edge_sync.tools.contracts.requests import request_exchanges
 from edge_sync.tools.descriptor import Tool
 
-_READERS: tuple[Callable[[Tool], Iterator[Exchange]], ...] = ()
+_READERS: tuple[Callable[[Tool], Iterator[Exchange]], ...] = (request_exchanges,)
 
 
 def exchanges_of(tool: Tool) -> list[Exchange]:
@@ -17,6 +18,12 @@ def exchanges_of(tool: Tool) -> list[Exchange]:
     if tool not in known:
         known[tool] = [exchange for read in _READERS for exchange in read(tool)]
     return known[tool]
+
+
+def exchanges_like(exchange: Exchange, tool: Tool) -> list[Exchange]:
+    """Those of another version of its tool, with the same operation."""
+    wanted = exchange.kind, str(exchange.tool.address)
+    return [one for one in exchanges_of(tool) if (one.kind, str(one.tool.address)) == wanted]
 
 
 def _exchanges(project: Project) -> dict[Tool, list[Exchange]]:

@@ -69,7 +69,7 @@ class _Reader:
         if len(each) < len(options(entry.value)):
             entry = entry._replace(is_certain=False)
         given = next((one for one in each if isinstance(one, Input)), None)
-        self.origins[path] = Origin(given.path if given else self._source(entry), entry.key)
+        self.origins[path] = self._origin(given, entry)
         if given and all(one is given or is_spelled_out(one) for one in each):
             self._input(path, given, entry, has_fallback=len(each) > 1)
         else:
@@ -128,6 +128,12 @@ class _Reader:
         if field.required is None or one.cast or self.checks.ensure(one.path, entry.site):
             return None
         return False
+
+    def _origin(self, given: Input | None, entry: Entry) -> Origin:
+        if given is None:
+            return Origin(self._source(entry), entry.key)
+        fallbacks = (one.value for one in options(entry.value) if isinstance(one, Const))
+        return Origin(given.path, entry.key, tuple(fallbacks))
 
     def _source(self, entry: Entry) -> Path | None:
         """The input that a value is worked out from, as in `Math.min(limit, 50)`."""

@@ -4,35 +4,38 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
+from urllib.parse import unquote_plus
 
 from edge_sync.infer.calls import call_of
-from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.flow import follow_expression
+from edge_sync.infer.flow.changes import may_change
 from edge_sync.infer.values import (
     HOLE,
     UNKNOWN,
     Const,
-    Env,
     Foreign,
     Member,
+    Merged,
     Struct,
     Value,
     either,
     is_nothing,
+    merged,
     options,
     present,
     ready,
     text_of,
 )
 from edge_sync.plugins.sending import NOTHING, CallSite, given_to
-from edge_sync.syntax.code import FUNCTIONS, Code
-from edge_sync.syntax.scopes import references
+from edge_sync.syntax.code import Code
 
 _PATH = re.compile(
     r"\0*(?:#(?=/)|\.(?=/))?(/(?:[\w\0.~@-]+/)*[\w\0.~@-]*)(?:[?#].*)?|([\w-]+\.html)(?:[?#].*)?",
     re.S,
 )
 _COLLECTIONS = ("URLSearchParams", "FormData")
-_MAX_NESTING = 6
+_EACH_ENTRY = re.compile(r"(?:for\s*\([^()]*\bof\s+)?(Object\.entries\([^()]*\))")
 
 Way = Sequence[CallSite]  # the calls from the tool to the one that sends, outermost first
 
@@ -61,105 +64,99 @@ def _made_by(value: Foreign | None, *names: str) -> Foreign | None:
     return value
 
 
-def as_data(value: Value, way: Way) -> Value:
+def as_data(value: Value) -> Value:
     """What was put into `JSON.stringify`, a `URLSearchParams` or a `FormData`; else `value`."""
-    return either(_as_data(one, way) for one in options(present(value)))
+    return either(map(_as_data, options(present(value))))
 
 
-def _as_data(value: Value, way: Way) -> Value:
+def _as_data(value: Value) -> Value:
     if not isinstance(value, Foreign):
         return value
     if value.name == "stringify" and value.root.name == "JSON":
-        return given_to(value)
+        return given_to(value) if is_nothing(given_to(value, 1)) else UNKNOWN
     made = _made_by(value, *_COLLECTIONS)
     if made is None:
         return value
-    return _merged([given_to(made), _added(made, way)])
+    first = [] if is_nothing(given_to(made)) else [given_to(made)]
+    return Merged([*first, *_added(made)], made.code)
 
 
-def _added(made: Foreign, way: Way) -> Value:
-    """What `set` and `append` put in later. They may not run, and other code may add more."""
-    holder = made.code.wrapped().parent if made.code else None
-    name = holder.field("name") if holder and holder.kind == "variable_declarator" else None
-    if name is None:
-        return NOTHING
-    members = {}
-    for call in filter(None, map(_adding_call, references(name))):
-        site = CallSite(call, _env_at(call, way))
-        if key := text_of(site.argument(0)):
-            members[key] = Member(key, call, ready(site.argument(1)), optional=True)
-    return Struct(members, False, made.code)
+def _added(made: Foreign) -> list[Value]:
+    """What `set` and `append` put in later, which may not run."""
+    if not made.code or not made.env:
+        return [UNKNOWN]
+    parts: list[Value] = []
+    for event in follow_expression(made.code, made.env).events:
+        path = event.path[1:] if event.path[:1] == ("searchParams",) else event.path
+        call = call_of(event.code) if event.kind == "read" else None
+        if call and path in (("set",), ("append",)):
+            parts.append(_entry(CallSite(call, event.env)))
+        elif event.kind == "write" or (not path and (event.kind == "return" or may_change(event))):
+            parts.append(UNKNOWN)
+    return parts
 
 
-def _adding_call(variable: Code) -> Code | None:
-    access = variable.parent
-    if access.children[-1].text == "searchParams":
-        access = access.parent
-    method = access.children[-1]
-    return call_of(method) if method.text in ("set", "append") else None
+def _entry(call: CallSite) -> Value:
+    key = text_of(call.argument(0))
+    if key is None:
+        return either([_copied(call), NOTHING])
+    member = Member(key, call.code, partial(call.argument, 1), optional=True)
+    return Struct({key: member}, True, call.code)
 
 
-def _merged(parts: list[Value]) -> Value:
-    parts = [part for part in map(present, parts) if not is_nothing(part)]
-    if len(parts) < 2:
-        return parts[0] if parts else NOTHING
-    members: dict[str, Member] = {}
-    closed = True
-    for part in parts:
-        closed = closed and isinstance(part, Struct) and part.closed
-        if isinstance(part, Struct):
-            members |= part.members
-    return Struct(members, closed, parts[0].code)
+def _copied(call: CallSite) -> Value:
+    """The object in `for (const [key, value] of Object.entries(object)) query.set(key, value)`."""
+    loop = call.code.enclosing(("for_in_statement", "call_expression"))
+    match = _EACH_ENTRY.match(loop.text) if loop else None
+    if not loop or not match or len(call.written) != 2:
+        return UNKNOWN
+    key, value = (code.text for code in call.written)
+    names = re.search(r"\[\s*(\w+),\s*(\w+)\s*\]", loop.text)
+    is_copy = names and key == names[1] and value in (names[2], f"String({names[2]})")
+    if not is_copy or any(code.string not in (None, "", "undefined") for code in loop.walk()):
+        return UNKNOWN
+    source = next(code for code in loop.walk() if code.text == match[1])
+    return CallSite(source, call.env).argument(0)
 
 
-def query_of(address: Const, target: Value, stated: Value, way: Way) -> Value:
+def query_of(address: Const, target: Value, stated: Value) -> Value:
     """The query that `address`, one of `target`'s strings, spells, with the options' own."""
-    urls = [_made_by(one, "URL") for one in options(target) if isinstance(one, Foreign)]
-    added = [_added(url, way) for url in urls if url]
-    return _merged([_spelled_query(address, way), *added, as_data(stated, way)])
+    parts = [_spelled_query(address)]
+    for one in options(target):
+        if isinstance(one, Foreign) and (url := _made_by(one, "URL")):
+            parts += _added(url)
+        elif not isinstance(one, Const) or str(one.value).strip(HOLE) == "":
+            parts.append(UNKNOWN)  # as where the address is added to, or goes through a library
+    return merged([*parts, as_data(stated)])
 
 
-def _spelled_query(address: Const, way: Way) -> Value:
+def path_values(address: Const) -> Sequence[Value]:
+    """What stands at each HOLE before the query."""
+    return _holes(address)[: str(address.value).partition("?")[0].count(HOLE)]
+
+
+def _holes(address: Const) -> Sequence[Value]:
+    count = str(address.value).count(HOLE)
+    return address.holes if len(address.holes) == count else [UNKNOWN] * count
+
+
+def _spelled_query(address: Const) -> Value:
     text = str(address.value)
-    holes = iter(_computed_parts(address, way, 0))
-    before, mark, query = text.partition("?")
+    _, mark, query = text.partition("?")
     if not mark:  # `/notes${suffix}` may hold one
         return UNKNOWN if text.endswith(HOLE) and not text.endswith(f"/{HOLE}") else NOTHING
-    for _ in range(before.count(HOLE)):
-        next(holes, None)
+    holes = iter(_holes(address)[len(path_values(address)) :])
     parts: list[Value] = []
     for pair in filter(None, query.partition("#")[0].split("&")):
-        values = [next(holes, UNKNOWN) for _ in range(pair.count(HOLE))]
-        key, _, spelled = pair.partition("=")
-        if HOLE in key:
-            parts.append(as_data(values[0], way) if pair == HOLE else UNKNOWN)
-        else:
-            value = values[0] if spelled == HOLE else Const(spelled, address.code)
-            parts.append(Struct({key: Member(key, address.code, ready(value))}, True, address.code))
-    return _merged(parts)
+        values = [next(holes) for _ in range(pair.count(HOLE))]
+        parts += _spelled_pair(pair, values, address.code)
+    return merged(parts)
 
 
-def _computed_parts(text: Const, way: Way, depth: int) -> list[Value]:
-    """What stands at each HOLE of a string that was put together."""
-    code, count = text.code, str(text.value).count(HOLE)
-    found: list[Value] = []
-    if code and count and depth < _MAX_NESTING:
-        for operand in _operands(code):
-            value = evaluate(operand, _env_at(code, way))
-            found += _computed_parts(value, way, depth + 1) if isinstance(value, Const) else [value]
-    return found if len(found) == count else [UNKNOWN] * count
-
-
-def _operands(code: Code) -> list[Code]:
-    if code.kind == "template_string":
-        parts = [part for part in code.children if part.kind == "template_substitution"]
-        return [part.children[0] for part in parts if part.children]
-    return [code.children[0], code.children[-1]] if code.kind == "binary_expression" else []
-
-
-def _env_at(code: Code, way: Way) -> Env:
-    """The arguments that were in force where `code` stands."""
-    for site in reversed(way):
-        if (site.code.enclosing(FUNCTIONS) or site.code).contains(code):
-            return site.env
-    return way[0].env
+def _spelled_pair(pair: str, values: list[Value], code: Code | None) -> list[Value]:
+    key, _, spelled = pair.partition("=")
+    if HOLE in key:
+        return [as_data(values[0]) if pair == HOLE else UNKNOWN]
+    value = values[0] if spelled == HOLE else Const(unquote_plus(spelled), code)
+    entry = Struct({unquote_plus(key): Member(unquote_plus(key), code, ready(value))}, True, code)
+    return [entry, UNKNOWN] if values and spelled != HOLE else [entry]  # a hole may bring `&more`

@@ -53,6 +53,8 @@ class Message(NamedTuple):
     query: Lazy = unknown  # these two are `undefined` where none is sent
     body: Lazy = unknown
     reply: tuple[str, ...] | None = None  # from the last call's awaited result to the data
+    envs: tuple[Env, ...] = ()  # the arguments in force at each of `calls`
+    holes: tuple[Value, ...] = ()  # what stands at the last HOLEs of a path
 
 
 class Sent(NamedTuple):
@@ -100,8 +102,8 @@ def _of(send: Send, way: Way, guessed: bool) -> Iterator[Message]:
     for string in addresses.strings(send.target):
         one = common._replace(text=str(string.value), code=string.code or common.code)
         if send.kind in ("page", "request"):
-            query = partial(_query, string, send, way)
-            yield from _addressed(one._replace(query=query), send, way)
+            query, holes = partial(_query, string, send), tuple(addresses.path_values(string))
+            yield from _addressed(one._replace(query=query, holes=holes), send, way)
         else:
             yield from (one._replace(text=text) for text in _names(one))
     for method in send.methods:
@@ -119,13 +121,14 @@ def _outline(send: Send, way: Way, guessed: bool) -> Message:
         send.methods[0] if len(send.methods) == 1 else "",
         calls=tuple(site.code for site in way),
         guessed=guessed,
-        body=lambda: addresses.as_data(send.body(), way),
+        body=lambda: addresses.as_data(send.body()),
         reply=send.reply,
+        envs=tuple(site.env for site in way),
     )
 
 
-def _query(address: Const, send: Send, way: Way) -> Value:
-    return addresses.query_of(address, send.target, send.query(), way)
+def _query(address: Const, send: Send) -> Value:
+    return addresses.query_of(address, send.target, send.query())
 
 
 def _names(message: Message) -> list[str]:

@@ -1,0 +1,61 @@
+"""One thing that is wrong in an exchange, and how to say it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from edge_sync.contract.model import Path
+from edge_sync.history.remedies import Remedy
+from edge_sync.report.difference import Difference
+from edge_sync.report.results import Place
+from edge_sync.report.wording import as_mismatch, dotted
+from edge_sync.syntax.code import Code
+from edge_sync.tools.contracts.exchange import Exchange, Origin
+from edge_sync.tools.descriptor import Tool
+
+_MOST_WORDED = 3
+
+
+class Fault(NamedTuple):
+    rule: str
+    tool: Tool
+    exchange: Exchange
+    differences: tuple[Difference, ...]  # a renamed key is two: one not read, and one not sent
+    at: Code  # in the tool's own code
+    hint: str = ""
+    remedy: Remedy | None = None
+    doubt: str = ""
+
+    @property
+    def subject(self) -> object:
+        """An input that a function and the endpoint behind it both refuse is one fault."""
+        first = self.differences[0]
+        given = input_at(self.exchange, first.path)
+        if given and first.part == "input" and first.keyword != "field":
+            return self.rule, given, first.keyword
+        return self.message
+
+    @property
+    def message(self) -> str:
+        said = list(dict.fromkeys(map(self._worded, self.differences)))
+        rest = len(said) - _MOST_WORDED
+        return "; ".join(said[:_MOST_WORDED]) + (f"; and {rest} more" if rest > 0 else "")
+
+    def _worded(self, one: Difference) -> str:
+        address = self.exchange.app.address
+        app = address.name if one.part == "address" else str(address)
+        given = input_at(self.exchange, one.path) if one.part == "input" else None
+        return as_mismatch(one, self.tool.label, app, dotted(given or ()))
+
+    @property
+    def evidence(self) -> list[Place]:
+        """The app's side of each difference, then the operation if it is in another file."""
+        places = [place for one in self.differences if (place := one.places[1])]
+        operation = self.exchange.app.address.place
+        if operation and all(place.file != operation.file for place in places):
+            places.append(operation)
+        return places
+
+
+def input_at(exchange: Exchange, path: Path) -> Path | None:
+    return exchange.origins.get(path, Origin()).input

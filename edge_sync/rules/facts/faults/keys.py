@@ -1,0 +1,95 @@
+"""Keys that the app requires and the tool does not send, or the tool sends to no effect."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from edge_sync.contract.model import Field, Path
+from edge_sync.infer.calls import callee_of
+from edge_sync.infer.values import Input
+from edge_sync.report.difference import Difference
+from edge_sync.report.text import some
+from edge_sync.report.wording import field_name
+from edge_sync.rules.facts import Facts
+from edge_sync.rules.facts.faults.fault import Fault, input_at
+from edge_sync.syntax.code import Code
+from edge_sync.tools.contracts.exchange import Exchange, Origin
+from edge_sync.tools.contracts.readers import exchanges_like, exchanges_of
+from edge_sync.tools.descriptor import Tool
+
+_SELECTS = (".filter", ".find", ".slice", ".sort", ".toSorted", ".some")
+
+
+def key_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
+    """All in one, since a key that was renamed or moved is both not read and not sent."""
+    keys = [one for one in exchange.differences if one.part == "input" and one.keyword == "field"]
+    unsent = [one for one in keys if one.old is None]
+    missing = [one for one in unsent if one.breaking and _has_its_holder(one.path, exchange)]
+    unread = [one for one in keys if one.new is None and _was_needed(one, tool, exchange, facts)]
+    if not missing and not unread:
+        return
+    first = (*unread, *missing)[0]
+    key = exchange.origins.get(first.path, Origin()).key
+    at = key if key and facts.index.is_own(key) else exchange.site
+    # Where the input is passed on whole, its schema spells the keys.
+    is_schemas = input_at(exchange, first.path[:-1]) is not None
+    rule = "schema-mismatch" if is_schemas else "signature-mismatch"
+    yield Fault(rule, tool, exchange, (*unread, *missing), at, "" if missing else _others(unsent))
+
+
+def _others(unsent: list[Difference]) -> str:
+    return f"the app also takes {some(list(map(field_name, unsent)))}" if unsent else ""
+
+
+def _has_its_holder(path: Path, exchange: Exchange) -> bool:
+    """Nothing in a body is required if the body is optional, and none is sent."""
+    holder = path[:-1]
+    is_optional = exchange.app.inputs.known.get(holder, Field()).required is False
+    return holder in exchange.tool.inputs.known or not is_optional
+
+
+def _was_needed(unread: Difference, tool: Tool, exchange: Exchange, facts: Facts) -> bool:
+    if unread.breaking:
+        return True
+    given = input_at(exchange, unread.path)
+    if given is None:  # such as a cache-buster, unless the app used to read it
+        return _was_read(unread.path, tool, exchange, facts)
+    is_passed_on = input_at(exchange, unread.path[:-1]) is not None
+    return not _arrives(given, tool, exchange) and not _is_applied(given, tool, is_passed_on)
+
+
+def _arrives(given: Path, tool: Tool, unread_in: Exchange) -> bool:
+    """Whether it also goes somewhere that may read it, as an id does in a path."""
+    for exchange in exchanges_of(tool):
+        # The app's function that sends the request is only on the way there.
+        if exchange.site is unread_in.site and exchange.kind == "function" != unread_in.kind:
+            continue
+        for path, origin in exchange.origins.items():
+            if origin.input == given and not _is_dropped(path, exchange):
+                return True
+    return False
+
+
+def _is_dropped(path: Path, exchange: Exchange) -> bool:
+    return any(exchange.app.inputs.lacks(path[:n]) for n in range(2, len(path) + 1))
+
+
+def _is_applied(given: Path, tool: Tool, is_passed_on: bool) -> bool:
+    """Whether the tool itself acts on the input, as by filtering the reply."""
+    for use in tool.trace.uses:
+        is_given = isinstance(use.value, Input) and use.value.path == given
+        if is_given and (is_passed_on or any(map(_selects, use.site.ancestors()))):
+            return True
+    return False
+
+
+def _selects(code: Code) -> bool:
+    return code.kind == "arguments" and callee_of(code.parent).text.endswith(_SELECTS)
+
+
+def _was_read(path: Path, tool: Tool, exchange: Exchange, facts: Facts) -> bool:
+    for snapshot in facts.history.earlier(exchange.site, False):
+        old = snapshot.tool(tool) if snapshot.spelling(path[-1]) else None
+        if old and any(path in one.app.inputs.known for one in exchanges_like(exchange, old)):
+            return True
+    return False

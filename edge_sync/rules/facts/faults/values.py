@@ -1,0 +1,111 @@
+"""Values that a tool may send and the app refuses, and enums that offer less than the app takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from edge_sync.contract.model import Path
+from edge_sync.history.remedies import Relisted
+from edge_sync.infer import json_value
+from edge_sync.report.difference import Difference
+from edge_sync.report.wording import dotted, gained_and_lost, lacking
+from edge_sync.rules.facts import Facts
+from edge_sync.rules.facts.faults.fault import Fault, input_at
+from edge_sync.syntax.code import Code
+from edge_sync.tools.contracts.exchange import Exchange
+from edge_sync.tools.contracts.readers import exchanges_like
+from edge_sync.tools.descriptor import Tool
+
+_BOUNDS = ("enum", "min", "max", "exclusive")
+
+
+def value_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
+    refused: dict[Path, list[Difference]] = {}
+    unstated = []
+    for one in exchange.differences:
+        if one.part != "input" or one.keyword == "field":
+            continue
+        if _is_unstated(one, exchange):
+            unstated.append(one)
+        elif one.breaking or _is_narrower(one, tool, exchange):
+            refused.setdefault(one.path, []).append(one)
+    for found in refused.values():
+        yield _fault(tool, exchange, [one for one in found if one.breaking] or found, facts)
+    if unstated:
+        at = _stated_at(unstated[0], tool, exchange, facts)
+        yield Fault("unstated-bound", tool, exchange, tuple(unstated), at)
+
+
+def _is_unstated(one: Difference, exchange: Exchange) -> bool:
+    if input_at(exchange, one.path) is None:
+        return False
+    if one.keyword == "type":  # that a number must be whole is a bound too
+        return one.old == "number" and one.new in ("integer", ["integer", "null"])
+    is_not_empty = (one.keyword, one.new) == ("minLength", 1)  # which an agent takes for granted
+    return one.breaking is None and one.keyword.startswith(_BOUNDS) and not is_not_empty
+
+
+def _is_narrower(one: Difference, tool: Tool, exchange: Exchange) -> bool:
+    spelled = _input(one, tool, exchange)
+    if one.keyword != "enum" or not spelled or not spelled.enum or not one.old or not one.new:
+        return False
+    return bool(lacking(_real(one.new), spelled.schema.get("enum", ())))
+
+
+def _real(values: list[Any]) -> list[Any]:
+    return [value for value in values if value is not None]
+
+
+def _input(one: Difference, tool: Tool, exchange: Exchange) -> json_value.Field | None:
+    return tool.schema.fields.get(input_at(exchange, one.path) or ())
+
+
+def _stated_at(one: Difference, tool: Tool, exchange: Exchange, facts: Facts) -> Code:
+    spelled, origin = _input(one, tool, exchange), exchange.origins.get(one.path)
+    places = [origin.key] if origin else []
+    if spelled:
+        keyword = spelled.enum if one.keyword == "enum" else spelled.places.get(one.keyword)
+        places = [keyword, spelled.code, tool.member("inputSchema")]
+    return next((code for code in places if code and facts.index.is_own(code)), exchange.site)
+
+
+def _fault(tool: Tool, exchange: Exchange, found: list[Difference], facts: Facts) -> Fault:
+    first = found[0]
+    rule = "signature-mismatch" if input_at(exchange, first.path) is None else "schema-mismatch"
+    at = _stated_at(first, tool, exchange, facts)
+    fault = Fault(rule if first.breaking else "narrow-enum", tool, exchange, tuple(found), at)
+    spelled = _input(first, tool, exchange)
+    if first.keyword == "enum" and spelled and _was_copy(fault, spelled, facts):
+        return _following(fault, spelled)
+    return fault
+
+
+def _was_copy(fault: Fault, spelled: json_value.Field, facts: Facts) -> bool:
+    """Whether the enum was all that the app took, at some time while it read as it does."""
+    commit = facts.history.written_at(spelled.enum) if spelled.enum else None
+    if commit is None or not facts.history.snapshot(commit).changed:
+        return False
+    old, offered = facts.history.snapshot(commit).tool(fault.tool), spelled.schema.get("enum", ())
+    for exchange in exchanges_like(fault.exchange, old) if old else ():
+        field = exchange.app.inputs.known.get(fault.differences[0].path)
+        taken = _real(field.schema.get("enum", [])) if field else []
+        if taken and not lacking(taken, offered) and not lacking(_real(offered), taken):
+            return True
+    return False
+
+
+def _following(fault: Fault, spelled: json_value.Field) -> Fault:
+    difference, offered = fault.differences[0], spelled.schema["enum"]
+    gained, lost = lacking(_real(difference.new), offered), lacking(_real(offered), difference.new)
+    name = dotted(input_at(fault.exchange, difference.path) or ())
+    fault = fault._replace(
+        rule=fault.rule if difference.breaking else "enum-behind",
+        hint=f"the app's type for {name} {gained_and_lost(gained, lost)}",
+    )
+    # A default that is no longer allowed needs a new one, which takes judgement.
+    defaults = (spelled.schema.get("default"), *fault.exchange.origins[difference.path].fallbacks)
+    if fault.at is not spelled.enum or any(value in lost for value in defaults):
+        return fault
+    kept = [value for value in offered if value not in lost]
+    return fault._replace(remedy=Relisted(fault.at, tuple(offered), (*kept, *gained)))

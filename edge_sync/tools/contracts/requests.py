@@ -1,0 +1,189 @@
+"""A tool's requests and navigations, each beside the endpoint or the page that it reaches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from edge_sync.contract.model import Address, Contract, Field, Fields, Path
+from edge_sync.infer.flow import follow_expression
+from edge_sync.infer.flow.events import Caller
+from edge_sync.infer.values import HOLE, UNKNOWN, Const, Merged, Value
+from edge_sync.report.results import Place
+from edge_sync.routing import table
+from edge_sync.routing.matching import GUESSED
+from edge_sync.routing.patterns import segments
+from edge_sync.routing.route import Route
+from edge_sync.syntax.code import FUNCTIONS
+from edge_sync.syntax.definitions import place_of
+from edge_sync.syntax.project import Project
+from edge_sync.tools.contracts.exchange import Exchange
+from edge_sync.tools.contracts.reachable import is_reachable
+from edge_sync.tools.contracts.result_reads import Reads, result_reads
+from edge_sync.tools.contracts.routes import contract_of
+from edge_sync.tools.contracts.sent import Sent, sent_fields
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.linking import paths
+from edge_sync.tools.linking.messages import Message
+
+
+def request_exchanges(tool: Tool) -> Iterator[Exchange]:
+    project = tool.made.env.project
+    # One call may spell its address in several ways, as with a query and without.
+    spellings: dict[object, list[Message]] = {}
+    for message in _messages(tool):
+        route = _route(project, message)
+        key = message.calls, message.envs[0], route or message.text
+        spellings.setdefault(key, []).append(message)
+    for same in spellings.values():
+        yield _exchange(tool, same, project)
+
+
+def _messages(tool: Tool) -> list[Message]:
+    """Each by its longest way, which knows the most about the arguments."""
+    found = []
+    for one in (*tool.trace.messages, *tool.trace.requests_behind):
+        if one.kind in paths.PATH_KINDS and one.sure and one.text and one.calls:
+            found.append(one)
+    inner = {one.calls[n:] for one in found for n in range(1, len(one.calls))}
+    longest = (one for one in found if one.calls not in inner)
+    return [one for one in longest if all(map(is_reachable, one.calls, one.envs))]
+
+
+def _route(project: Project, message: Message) -> Route | None:
+    """The one route that takes the address, even if it does not serve the method."""
+    address = paths.address(message)
+    if _served_instead(project, message):
+        address = address._replace(method="")
+    matches = paths.route_table(project).find(address)
+    is_plain = len(matches) == 1 or (bool(matches) and address.method != message.method)
+    return matches[0].route if is_plain and _is_meant(matches[0]) else None
+
+
+def _is_meant(match: table.Match) -> bool:
+    """A client's unknown base may lead to the app's own server, but not to its route files."""
+    is_servers = match.route.kind == "endpoint" and match.route.code is not None
+    return match.route.kind != "file" and (
+        not match.is_guess or (is_servers and GUESSED not in match.rank)
+    )
+
+
+def _served_instead(project: Project, message: Message) -> list[str]:
+    """The methods at the path, where the message's own is certainly not among them."""
+    if message.kind != "request" or message.guessed or message.method in ("", "options"):
+        return []
+    served = paths.route_table(project).methods(message.text)
+    if served is None or message.method in served:
+        return []
+    return sorted(method.upper() for method in served - {"head", "options"})
+
+
+def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
+    message = same[0]
+    route = _route(project, message)
+    app = _app_side(project, route, message)
+    body = message.body()
+    sent = _either([_sent(tool, one, route, body) for one in same])
+    reads = _reads(message, app.result)
+    name = route.path if route else message.text.replace(HOLE, "*")
+    address = Address(name, message.method.upper(), place_of(message.code))
+    handler = route.handler(message.method) if route and message.method else None
+    return Exchange(
+        "page" if message.kind == "page" else "endpoint",
+        message.calls[0],
+        Contract(address, sent.fields, reads.fields),
+        app,
+        handler.code if handler else None,
+        sent.origins,
+        reads.sites,
+        ("path", "query", "body") if isinstance(body, Merged) else ("path", "query"),
+    )
+
+
+def _app_side(project: Project, route: Route | None, message: Message) -> Contract:
+    if route is None:
+        return Contract()
+    served = _served_instead(project, message)
+    if served or (message.kind == "request" and not message.method):
+        place = Place(route.file, route.line, route.path)
+        return Contract(Address(route.path, ", ".join(served), place))
+    return contract_of(project, route, message.method)
+
+
+def _sent(tool: Tool, message: Message, route: Route | None, body: Value) -> Sent:
+    values: dict[Path, Value] = {("query",): message.query()}
+    if message.kind == "request":
+        values["body",] = body
+    if route:
+        values |= _path_values(message, route)
+    fields, origins = sent_fields(tool, values, message.calls)
+    known: dict[Path, Field] = {}
+    for path, field in fields.known.items():
+        is_text = path[0] != "body" or isinstance(body, Merged)
+        if len(path) == 1:  # how the whole is encoded is not ours to compare
+            known[path] = Field(place=field.place)
+        else:
+            known[path] = _as_read(field) if is_text else field
+    return Sent(Fields(known, fields.complete), origins)
+
+
+def _path_values(message: Message, route: Route) -> dict[Path, Value]:
+    """Matched from the end, since a base may stand before either."""
+    found: dict[Path, Value] = {}
+    holes = list(message.holes)
+    for text, segment in zip(segments(message.text)[::-1], route.pattern[::-1], strict=False):
+        if segment.optional or segment.repeats:
+            return {}
+        values = [holes.pop() if holes else UNKNOWN for _ in range(text.count(HOLE))]
+        if segment.name and segment.text == HOLE:
+            found["path", segment.name] = values[0] if text == HOLE else Const(text, message.code)
+    return found
+
+
+def _as_read(field: Field) -> Field:
+    """The `20` of `?limit=20` is a number to whatever bounds it."""
+    values = field.schema.get("enum")
+    if "type" in field.schema or not isinstance(values, list):
+        return field
+    return replace(field, schema={**field.schema, "enum": list(map(_number_or_same, values))})
+
+
+def _number_or_same(value: object) -> object:
+    is_number = isinstance(value, str) and value.isdecimal() and len(value) < 16
+    return int(str(value)) if is_number and str(int(str(value))) == value else value
+
+
+def _either(spellings: list[Sent]) -> Sent:
+    """What any of them sends. Which of them is used, and when, we do not know."""
+    first, *others = spellings
+    known, origins, complete = dict(first.fields.known), first.origins, first.fields.complete
+    for other in others:
+        for path, field in other.fields.known.items():
+            if known.setdefault(path, field).schema != field.schema:
+                known[path] = _from_input(known[path], field)
+        origins = other.origins | {path: one for path, one in origins.items() if one.input}
+        origins = first.origins | origins
+        complete &= other.fields.complete
+    if others:
+        known = {path: replace(field, required=None) for path, field in known.items()}
+    return Sent(Fields(known, complete), origins)
+
+
+def _from_input(one: Field, other: Field) -> Field:
+    """Of `?limit=${limit ?? 20}`, the spelling that has the schema."""
+    typed = [field for field in (one, other) if "type" in field.schema and field.places]
+    return typed[0] if len(typed) == 1 else Field(place=one.place)
+
+
+def _reads(message: Message, given: Fields) -> Reads:
+    if message.reply is None:
+        return Reads(Fields(), {})
+    calls, envs = message.calls, message.envs
+    callers = []
+    for outer, env, inner in zip(calls, envs, calls[1:], strict=False):
+        callers.append(Caller(inner.enclosing(FUNCTIONS) or inner, outer, env))
+    data: list[str] = []
+    for step in message.reply:
+        data += [step[:-2], "()"] if step.endswith("()") else [step]
+    flow = follow_expression(calls[-1], envs[-1], None, callers)
+    return result_reads(flow, tuple(data), given)

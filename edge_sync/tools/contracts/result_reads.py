@@ -1,0 +1,134 @@
+"""The members that a tool counts on in a result."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from edge_sync.contract.model import Fields, Path
+from edge_sync.infer.calls import call_of
+from edge_sync.infer.flow.events import ITEM, Event, Flow
+from edge_sync.syntax.code import Code
+from edge_sync.tools.contracts.checks import condition_around
+from edge_sync.tools.contracts.offered import field_at
+from edge_sync.tools.contracts.reachable import ends_early
+
+_FAILED_STATUS = re.compile(r"[=>]\s*[345]\d\d|!==?\s*2\d\d")
+_GOOD_STATUS = re.compile(r"[^!=]===?\s*2\d\d")
+
+
+class Reads(NamedTuple):
+    fields: Fields  # a member that the tool can do without is not required
+    sites: dict[Path, tuple[Code, ...]]
+
+
+def result_reads(flow: Flow, data: Path, given: Fields) -> Reads:
+    """`data` leads from the followed value to the result. `given` is what a success holds."""
+    inside = [event for event in flow.events if event.path[: len(data)] == data]
+    events = [event._replace(path=event.path[len(data) :]) for event in inside]
+    outside = [event for event in flow.of("test") if event not in inside]
+    failures = _Failures(outside + [event for event in events if event.kind == "test"], given)
+    sites = _sites(events)
+    firm = [event for event in events if _is_firm(event) and not failures.contain(event.code)]
+    optional = {event.path for event in events if event.kind in ("test", "default", "write")}
+    known = {}
+    for path in [(), *sites] if sites else ():
+        at = sites.get(path, ())
+        is_needed = any(_needs(event, path) for event in firm)
+        is_needed = is_needed and path not in optional and not any(map(_is_spare, at))
+        kind = _kind(path, firm) if is_needed else {}
+        known[path] = field_at(at[0] if at else None, kind, None if is_needed else False)
+    return Reads(Fields(known), sites)
+
+
+def _sites(events: list[Event]) -> dict[Path, tuple[Code, ...]]:
+    """Of the members that are data. A method, and what it gives, is no part of a result."""
+    reads = [event for event in events if event.kind == "read"]
+    methods = {event.path for event in reads if event.path[-1:] != (ITEM,) and _is_called(event)}
+    found: dict[Path, tuple[Code, ...]] = {}
+    for event in sorted(reads, key=lambda event: event.code.start):
+        if event.path and not any(event.path[: len(one)] == one for one in methods):
+            found[event.path] = (*found.get(event.path, ()), event.code)
+    return found
+
+
+def _is_called(event: Event) -> bool:
+    return event.path[-1:] != () and (event.path[-1][0:1] == "(" or bool(call_of(event.code)))
+
+
+def _is_firm(event: Event) -> bool:
+    return event.is_certain and event.kind in ("read", "use", "escape", "return")
+
+
+def _needs(event: Event, path: Path) -> bool:
+    """Taking a member out, as a pattern does, is not yet a use of it."""
+    return event.path[: len(path)] == path and (event.kind != "read" or event.path != path)
+
+
+def _is_spare(key: Code) -> bool:
+    """Followed by `?.`, or itself the fallback in `a.items ?? a.results`."""
+    access = key.parent.wrapped()
+    if access.parent.child("optional_chain") and access.parent.children[0] is access:
+        return True
+    while access.parent.kind == "member_expression":
+        access = access.parent
+    around = access.parent
+    return (around.has("??") or around.has("||")) and around.children[-1] is access
+
+
+def _kind(path: Path, firm: list[Event]) -> dict[str, str]:
+    """An array if it is gone through, and an object if data is taken from it by name."""
+    reads = [event for event in firm if event.kind == "read" and event.path[:-1] == path]
+    for event in reads:
+        if event.path[-1:] == (ITEM,) and event.code.kind != "number":
+            return {"type": "array"}
+        if event.path[-1:] not in ((), (ITEM,), ("length",)) and not _is_called(event):
+            return {"type": "object"} if not _is_spare(event.code) else {}
+    return {}
+
+
+class _Failures:
+    """The code that may run only when the operation has failed, and has given something else."""
+
+    def __init__(self, tests: list[Event], given: Fields) -> None:
+        self._spans: list[tuple[Code, int]] = []  # a piece, from an offset on
+        for test in tests:
+            branch = condition_around(test.code)
+            if branch and len(test.path) == 1 and not _is_content(test.path, given):
+                self._add(branch, _means_success(test, branch, given))
+
+    def _add(self, branch: Code, is_success: bool | None) -> None:
+        condition, taken = branch.children[:2]
+        if is_success is False:
+            self._spans.append((taken, 0))
+            return
+        self._spans.append((branch, taken.end if is_success else condition.end))
+        if ends_early(taken):
+            self._spans.append((branch.parent, branch.end))
+
+    def contain(self, code: Code) -> bool:
+        if code.enclosing(("throw_statement", "catch_clause")):
+            return True
+        return any(piece.contains(code) and code.start >= start for piece, start in self._spans)
+
+
+def _is_content(path: Path, given: Fields) -> bool:
+    """A list or an object, whose being empty is no failure."""
+    field = given.known.get(path)
+    kind = field.schema.get("type") if field else None
+    return path == ("length",) or kind in ("array", "object")
+
+
+def _means_success(test: Event, branch: Code, given: Fields) -> bool | None:
+    """Whether the first branch is for a success. None where the condition does not tell."""
+    condition = branch.children[0].unwrapped()
+    if condition.has("&&"):
+        return None
+    is_ok, is_lacking = test.path == ("ok",), given.lacks(test.path)
+    if test.code.parent.has("!"):
+        return None if is_lacking and not is_ok else False
+    if test.code.wrapped().parent is branch and (is_ok or is_lacking):
+        return is_ok
+    if _FAILED_STATUS.search(condition.text):
+        return False
+    return True if _GOOD_STATUS.search(condition.text) else None
