@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from edge_sync.report.difference import Difference
@@ -41,6 +41,28 @@ class Link(Place):
 
 
 @dataclass(frozen=True)
+class FieldInfo:
+    path: str  # dotted; an input's starts with its channel, such as `body`
+    required: bool | None  # None where that is not known
+    schema: dict[str, Any]
+    input: str | None = None  # of a field that a tool sends: the input that it carries
+
+
+@dataclass(frozen=True)
+class ContractInfo:
+    """What a tool and one operation of the app expect of each other."""
+
+    kind: str
+    operation: str
+    place: Place | None  # in the app
+    sends: tuple[FieldInfo, ...]
+    takes: tuple[FieldInfo, ...]
+    reads: tuple[str, ...]
+    gives: tuple[FieldInfo, ...]
+    unknown: tuple[str, ...]  # "operation", or the lists above that may lack entries
+
+
+@dataclass(frozen=True)
 class ToolInfo:
     name: str | None  # None where it is computed at run time
     file: str
@@ -49,6 +71,7 @@ class ToolInfo:
     input_schema: dict[str, Any]  # less the parts that are computed at run time
     annotations: dict[str, Any]
     links: tuple[Link, ...]
+    contracts: tuple[ContractInfo, ...] = ()  # only `list` reads these
 
     @property
     def level(self) -> Level:
@@ -64,6 +87,7 @@ class ToolInfo:
             "annotations": self.annotations,
             "level": self.level,
             "links": [link.to_json() for link in self.links],
+            "contracts": [asdict(contract) for contract in self.contracts],
         }
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from edge_sync.report.results import SEVERITIES, CheckResult, Finding, Listing, ToolInfo
+from edge_sync.report.results import SEVERITIES, CheckResult, Finding
 
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _EVIDENCE_SHOWN = 3
@@ -69,15 +69,3 @@ def table(rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     padded = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
     return "\n".join(map(one_line, padded))
-
-
-def listing_text(listing: Listing) -> str:
-    if not listing.tools:
-        return "No tools here. `edge-mcp init` sets an app up for them."
-    return table([("TOOL", "LEVEL", "FILE", "LINKS"), *map(_tool_row, listing.tools)])
-
-
-def _tool_row(tool: ToolInfo) -> tuple[str, ...]:
-    links = [f"{link.file}:{link.symbol}" for link in tool.links]
-    place = f"{tool.file}:{tool.line}"
-    return tool.name or "(computed)", tool.level, place, some(links, 2) or "(not linked)"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from edge_sync.report.difference import Difference
@@ -41,13 +41,19 @@ def as_change(one: Difference) -> str:
         return f"it {'now' if one.new else 'no longer'} {one.keyword}"
     name = f"the {one.keyword}" if one.part == "address" else field_name(one)
     if one.keyword == "field":
-        kind = "result field" if one.part == "result" else "input"
-        if one.new is None:
-            return f"the {kind} {name} is gone"
-        return f"{name} is a new {kind if one.new == 'present' else f'{one.new} {kind}'}"
+        return _new_or_gone(one, name)
     if one.keyword == "enum" and isinstance(one.old, list) and isinstance(one.new, list):
         return f"{name} {gained_and_lost(lacking(one.new, one.old), lacking(one.old, one.new))}"
     return f"{name} was {stated(one.keyword, one.old)}, and is now {stated(one.keyword, one.new)}"
+
+
+def _new_or_gone(one: Difference, name: str) -> str:
+    kind = "result field" if one.part == "result" else "input"
+    if one.new is None:
+        return f"the {kind} {name} is gone"
+    return (
+        f"{name} is a new {kind}" if one.new == "present" else f"{name} is a new {one.new} {kind}"
+    )
 
 
 def as_mismatch(one: Difference, tool: str, app: str, name: str = "") -> str:
@@ -106,6 +112,12 @@ def stated(keyword: str, value: Any) -> str:
     if keyword in _LIMITS:
         return _LIMITS[keyword].format(value)
     return f"with the {keyword} {_shown(value)}"
+
+
+def limits(schema: Mapping[str, Any]) -> list[str]:
+    """What a field says on its type, its values and its size."""
+    first = "enum" if "enum" in schema else "type"
+    return [stated(name, schema[name]) for name in (first, *_LIMITS) if name in schema]
 
 
 def lacking(values: Sequence[Any], others: Sequence[Any]) -> list[Any]:

@@ -102,11 +102,13 @@ def test_since_must_name_a_commit(repo, ref):
 def test_list_shows_each_tools_level_place_and_links(repo):
     peek = tool_file("", "return 1;", name="peek", more="  annotations: { readOnlyHint: true },\n")
     done = cart_app(repo).write({"src/view.ts": peek}).cli("list")
-    assert [line.split() for line in done.stdout.splitlines()] == [
+    rows = [line.split() for line in done.stdout.splitlines()]
+    assert [row[:3] + row[4:] for row in rows] == [
         ["TOOL", "LEVEL", "FILE", "LINKS"],
-        ["cart.add", "reversible", "src/tools.ts:3", "src/cart.ts:addLine"],
+        ["cart.add", "unmarked", "src/tools.ts:3", "src/cart.ts:addLine"],
         ["peek", "read", "src/view.ts:3", "(not", "linked)"],
     ]
+    assert (rows[0][3], rows[2][3]) == ("CONTRACT", "unknown")
     assert done.returncode == 0
 
 

@@ -39,8 +39,12 @@ def _request(call: CallSite) -> Iterator[Send]:
         return _unless_rewritten(merged_setting(layers, "params"), b"params", call)
 
     methods = (verb,) if verb in METHODS else methods_of(setting(layers, "method"))
-    reply = None if call.env.project.search.files("interceptors.response") else ("data",)
-    yield Send("request", address, methods, _base(layers, call), query, body, reply)
+    yield Send("request", address, methods, _base(layers, call), query, body, _reply(call))
+
+
+def _reply(call: CallSite) -> tuple[str, ...] | None:
+    """An interceptor may hand on a part of the reply in its place."""
+    return None if call.env.project.search.files("interceptors.response") else ("data",)
 
 
 def _unless_rewritten(value: Value, option_name: bytes, call: CallSite) -> Value:

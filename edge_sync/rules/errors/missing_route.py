@@ -6,30 +6,27 @@ from collections.abc import Iterator
 
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.faults import faults
-from edge_sync.rules.facts.lost_strings import lost_strings
+from edge_sync.rules.facts.lost_strings import LostString, lost_strings
 from edge_sync.rules.rule import Diagnosis, Rule
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
-    wrong_methods = {one.exchange.site for one in faults(facts) if one.rule == RULE.id}
-    followed = set()
-    for lost in lost_strings(facts):
-        site = lost.message.calls[0] if lost.message.calls else None
+    wrong_methods = [one for one in faults(facts) if one.rule == RULE.id]
+    for lost in filter(_is_proved, lost_strings(facts)):
+        same = [one for one in wrong_methods if (one.at,) == lost.message.calls[:1]]
         # A handler that moved to another path says more than the methods that are left.
-        if (
-            lost.outcome.proved
-            and lost.had[0].serves
-            and (lost.remedy or site not in wrong_methods)
-        ):
-            followed.add(site)
+        if lost.remedy or not same:
+            wrong_methods = [one for one in wrong_methods if one not in same]
             message = f"{lost.use}, which the app no longer serves"
             at, doubt = lost.message.code, lost.outcome.doubt
             yield RULE.diagnose(
                 lost.tool, at, message, lost.evidence, lost.hint, lost.remedy, doubt
             )
-    for fault in faults(facts):
-        if fault.rule == RULE.id and fault.at not in followed:
-            yield RULE.diagnose_fault(fault)
+    yield from map(RULE.diagnose_fault, wrong_methods)
+
+
+def _is_proved(lost: LostString) -> bool:
+    return lost.outcome.proved and lost.had[0].serves
 
 
 RULE = Rule("missing-route", "error", __doc__, check, ("code-changed",))

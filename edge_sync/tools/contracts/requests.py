@@ -41,13 +41,16 @@ def request_exchanges(tool: Tool) -> Iterator[Exchange]:
 
 def _messages(tool: Tool) -> list[Message]:
     """Each by its longest way, which knows the most about the arguments."""
-    found = []
-    for one in (*tool.trace.messages, *tool.trace.requests_behind):
-        if one.kind in paths.PATH_KINDS and one.sure and one.text and one.calls:
-            found.append(one)
+    found = list(filter(_has_a_path, (*tool.trace.messages, *tool.trace.requests_behind)))
     inner = {one.calls[n:] for one in found for n in range(1, len(one.calls))}
     longest = (one for one in found if one.calls not in inner)
     return [one for one in longest if all(map(is_reachable, one.calls, one.envs))]
+
+
+def _has_a_path(message: Message) -> bool:
+    return (
+        message.kind in paths.PATH_KINDS and message.sure and bool(message.text and message.calls)
+    )
 
 
 def _route(project: Project, message: Message) -> Route | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from edge_sync.contract.model import Fields, Path
+from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.infer.calls import call_of
 from edge_sync.infer.flow.events import ITEM, Event, Flow
 from edge_sync.syntax.code import Code
@@ -13,6 +13,7 @@ from edge_sync.tools.contracts.checks import condition_around
 from edge_sync.tools.contracts.offered import field_at
 from edge_sync.tools.contracts.reachable import ends_early
 
+_ALLOW_FOR_NONE = ("test", "default", "write")
 _FAILED_STATUS = re.compile(r"[=>]\s*[345]\d\d|!==?\s*2\d\d")
 _GOOD_STATUS = re.compile(r"[^!=]===?\s*2\d\d")
 
@@ -24,21 +25,25 @@ class Reads(NamedTuple):
 
 def result_reads(flow: Flow, data: Path, given: Fields) -> Reads:
     """`data` leads from the followed value to the result. `given` is what a success holds."""
-    inside = [event for event in flow.events if event.path[: len(data)] == data]
-    events = [event._replace(path=event.path[len(data) :]) for event in inside]
-    outside = [event for event in flow.of("test") if event not in inside]
-    failures = _Failures(outside + [event for event in events if event.kind == "test"], given)
-    sites = _sites(events)
+    events, tests = [], []
+    for event in flow.events:
+        if event.path[: len(data)] == data:
+            event = event._replace(path=event.path[len(data) :])
+            events.append(event)
+        if event.kind == "test":
+            tests.append(event)
+    sites, failures = _sites(events), _Failures(tests, given)
     firm = [event for event in events if _is_firm(event) and not failures.contain(event.code)]
-    optional = {event.path for event in events if event.kind in ("test", "default", "write")}
-    known = {}
-    for path in [(), *sites] if sites else ():
-        at = sites.get(path, ())
-        is_needed = any(_needs(event, path) for event in firm)
-        is_needed = is_needed and path not in optional and not any(map(_is_spare, at))
-        kind = _kind(path, firm) if is_needed else {}
-        known[path] = field_at(at[0] if at else None, kind, None if is_needed else False)
-    return Reads(Fields(known), sites)
+    paths = [(), *sites] if sites else []
+    return Reads(Fields({p: _field(p, sites.get(p, ()), events, firm) for p in paths}), sites)
+
+
+def _field(path: Path, sites: tuple[Code, ...], events: list[Event], firm: list[Event]) -> Field:
+    site = sites[0] if sites else None
+    is_optional = any(one.path == path and one.kind in _ALLOW_FOR_NONE for one in events)
+    if is_optional or any(map(_is_spare, sites)) or not any(_needs(one, path) for one in firm):
+        return field_at(site, required=False)
+    return field_at(site, _kind(path, firm))
 
 
 def _sites(events: list[Event]) -> dict[Path, tuple[Code, ...]]:

@@ -10,6 +10,7 @@ from urllib.parse import unquote_plus
 from edge_sync.infer.calls import call_of
 from edge_sync.infer.flow import follow_expression
 from edge_sync.infer.flow.changes import may_change
+from edge_sync.infer.flow.events import Event
 from edge_sync.infer.values import (
     HOLE,
     UNKNOWN,
@@ -35,6 +36,7 @@ _PATH = re.compile(
     re.S,
 )
 _COLLECTIONS = ("URLSearchParams", "FormData")
+_ENTRY_PATTERN = re.compile(r"\[\s*(\w+),\s*(\w+)\s*\]")
 _EACH_ENTRY = re.compile(r"(?:for\s*\([^()]*\bof\s+)?(Object\.entries\([^()]*\))")
 
 Way = Sequence[CallSite]  # the calls from the tool to the one that sends, outermost first
@@ -91,9 +93,13 @@ def _added(made: Foreign) -> list[Value]:
         call = call_of(event.code) if event.kind == "read" else None
         if call and path in (("set",), ("append",)):
             parts.append(_entry(CallSite(call, event.env)))
-        elif event.kind == "write" or (not path and (event.kind == "return" or may_change(event))):
+        elif event.kind == "write" or (not path and _may_grow(event)):
             parts.append(UNKNOWN)
     return parts
+
+
+def _may_grow(event: Event) -> bool:
+    return event.kind == "return" or may_change(event)
 
 
 def _entry(call: CallSite) -> Value:
@@ -108,15 +114,19 @@ def _copied(call: CallSite) -> Value:
     """The object in `for (const [key, value] of Object.entries(object)) query.set(key, value)`."""
     loop = call.code.enclosing(("for_in_statement", "call_expression"))
     match = _EACH_ENTRY.match(loop.text) if loop else None
-    if not loop or not match or len(call.written) != 2:
-        return UNKNOWN
-    key, value = (code.text for code in call.written)
-    names = re.search(r"\[\s*(\w+),\s*(\w+)\s*\]", loop.text)
-    is_copy = names and key == names[1] and value in (names[2], f"String({names[2]})")
-    if not is_copy or any(code.string not in (None, "", "undefined") for code in loop.walk()):
+    if not loop or not match or not _copies_each(call, loop):
         return UNKNOWN
     source = next(code for code in loop.walk() if code.text == match[1])
     return CallSite(source, call.env).argument(0)
+
+
+def _copies_each(call: CallSite, loop: Code) -> bool:
+    """Whether it sets each key to its value, and keeps back at most those that are blank."""
+    names = _ENTRY_PATTERN.search(loop.text)
+    given = [code.text for code in call.written]
+    if not names or given not in ([names[1], names[2]], [names[1], f"String({names[2]})"]):
+        return False
+    return all(code.string in (None, "", "undefined") for code in loop.walk())
 
 
 def query_of(address: Const, target: Value, stated: Value) -> Value:

@@ -22,19 +22,28 @@ _SELECTS = (".filter", ".find", ".slice", ".sort", ".toSorted", ".some")
 
 def key_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
     """All in one, since a key that was renamed or moved is both not read and not sent."""
-    keys = [one for one in exchange.differences if one.part == "input" and one.keyword == "field"]
-    unsent = [one for one in keys if one.old is None]
+    unsent, unread = _keys_of_one_side(exchange)
     missing = [one for one in unsent if one.breaking and _has_its_holder(one.path, exchange)]
-    unread = [one for one in keys if one.new is None and _was_needed(one, tool, exchange, facts)]
-    if not missing and not unread:
-        return
-    first = (*unread, *missing)[0]
-    key = exchange.origins.get(first.path, Origin()).key
+    unread = [one for one in unread if _was_needed(one, tool, exchange, facts)]
+    if missing or unread:
+        fault = _fault(tool, exchange, (*unread, *missing), facts)
+        yield fault if missing else fault._replace(hint=_others(unsent))
+
+
+def _keys_of_one_side(exchange: Exchange) -> tuple[list[Difference], list[Difference]]:
+    """The app's, and the tool's."""
+    keys = [one for one in exchange.differences if (one.part, one.keyword) == ("input", "field")]
+    return [one for one in keys if one.old is None], [one for one in keys if one.new is None]
+
+
+def _fault(tool: Tool, exchange: Exchange, found: tuple[Difference, ...], facts: Facts) -> Fault:
+    key = exchange.origins.get(found[0].path, Origin()).key
     at = key if key and facts.index.is_own(key) else exchange.site
     # Where the input is passed on whole, its schema spells the keys.
-    is_schemas = input_at(exchange, first.path[:-1]) is not None
-    rule = "schema-mismatch" if is_schemas else "signature-mismatch"
-    yield Fault(rule, tool, exchange, (*unread, *missing), at, "" if missing else _others(unsent))
+    is_schemas = input_at(exchange, found[0].path[:-1]) is not None
+    return Fault(
+        "schema-mismatch" if is_schemas else "signature-mismatch", tool, exchange, found, at
+    )
 
 
 def _others(unsent: list[Difference]) -> str:

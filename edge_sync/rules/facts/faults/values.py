@@ -31,7 +31,7 @@ def value_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault
         elif one.breaking or _is_narrower(one, tool, exchange):
             refused.setdefault(one.path, []).append(one)
     for found in refused.values():
-        yield _fault(tool, exchange, [one for one in found if one.breaking] or found, facts)
+        yield _fault(tool, exchange, found, facts)
     if unstated:
         at = _stated_at(unstated[0], tool, exchange, facts)
         yield Fault("unstated-bound", tool, exchange, tuple(unstated), at)
@@ -71,28 +71,31 @@ def _stated_at(one: Difference, tool: Tool, exchange: Exchange, facts: Facts) ->
 
 
 def _fault(tool: Tool, exchange: Exchange, found: list[Difference], facts: Facts) -> Fault:
+    found = [one for one in found if one.breaking] or found
     first = found[0]
     rule = "signature-mismatch" if input_at(exchange, first.path) is None else "schema-mismatch"
     at = _stated_at(first, tool, exchange, facts)
     fault = Fault(rule if first.breaking else "narrow-enum", tool, exchange, tuple(found), at)
     spelled = _input(first, tool, exchange)
-    if first.keyword == "enum" and spelled and _was_copy(fault, spelled, facts):
-        return _following(fault, spelled)
-    return fault
+    return _following(fault, spelled) if spelled and _was_copy(fault, spelled, facts) else fault
 
 
 def _was_copy(fault: Fault, spelled: json_value.Field, facts: Facts) -> bool:
     """Whether the enum was all that the app took, at some time while it read as it does."""
-    commit = facts.history.written_at(spelled.enum) if spelled.enum else None
+    if fault.differences[0].keyword != "enum" or not spelled.enum:
+        return False
+    commit = facts.history.written_at(spelled.enum)
     if commit is None or not facts.history.snapshot(commit).changed:
         return False
     old, offered = facts.history.snapshot(commit).tool(fault.tool), spelled.schema.get("enum", ())
-    for exchange in exchanges_like(fault.exchange, old) if old else ():
-        field = exchange.app.inputs.known.get(fault.differences[0].path)
-        taken = _real(field.schema.get("enum", [])) if field else []
-        if taken and not lacking(taken, offered) and not lacking(_real(offered), taken):
-            return True
-    return False
+    before = exchanges_like(fault.exchange, old) if old else []
+    return any(_takes_just(offered, fault.differences[0].path, one) for one in before)
+
+
+def _takes_just(offered: list[Any], path: Path, exchange: Exchange) -> bool:
+    field = exchange.app.inputs.known.get(path)
+    taken = _real(field.schema.get("enum", [])) if field else []
+    return bool(taken) and not lacking(taken, offered) and not lacking(_real(offered), taken)
 
 
 def _following(fault: Fault, spelled: json_value.Field) -> Fault:

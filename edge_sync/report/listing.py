@@ -1,0 +1,75 @@
+"""What `list` prints: a table of the tools, or each tool's contracts with the app."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from edge_sync.report.results import ContractInfo, FieldInfo, Listing, ToolInfo
+from edge_sync.report.text import one_line, some, table
+from edge_sync.report.wording import limits
+
+_NO_TOOLS = "No tools here. `edge-mcp init` sets an app up for them."
+_MOST_FIELDS = 12
+_UNKNOWN = {
+    "operation": "what receives it",
+    "sends": "what else it sends",
+    "takes": "what else the app takes",
+    "gives": "what else the app gives",
+}
+
+
+def listing_text(listing: Listing) -> str:
+    if not listing.tools:
+        return _NO_TOOLS
+    return table([("TOOL", "LEVEL", "FILE", "CONTRACT", "LINKS"), *map(_row, listing.tools)])
+
+
+def _row(tool: ToolInfo) -> tuple[str, ...]:
+    links = some([f"{link.file}:{link.symbol}" for link in tool.links], 2) or "(not linked)"
+    place = f"{tool.file}:{tool.line}"
+    return tool.name or "(computed)", _level(tool), place, _how_known(tool), links
+
+
+def _level(tool: ToolInfo) -> str:
+    """A tool with no hint is treated as reversible, but nobody has said that it is."""
+    is_judged = any(hint in tool.annotations for hint in ("consequentialHint", "destructiveHint"))
+    return "unmarked" if tool.level == "reversible" and not is_judged else tool.level
+
+
+def _how_known(tool: ToolInfo) -> str:
+    if all("operation" in one.unknown for one in tool.contracts):
+        return "unknown"
+    return "partial" if any(one.unknown for one in tool.contracts) else "known"
+
+
+def contracts_text(listing: Listing) -> str:
+    return "\n\n".join(map(_tool_text, listing.tools)) or _NO_TOOLS
+
+
+def _tool_text(tool: ToolInfo) -> str:
+    lines = [f"{tool.name or '(computed)'}  {tool.file}:{tool.line}"]
+    for contract in tool.contracts:
+        lines += _contract_lines(contract)
+    if not tool.contracts:
+        lines.append("  no call, request, navigation or dispatch whose contract can be read")
+    return "\n".join(map(one_line, lines))
+
+
+def _contract_lines(contract: ContractInfo) -> Iterator[str]:
+    place = f"  {contract.place.file}:{contract.place.line}" if contract.place else ""
+    yield f"  {contract.kind} {contract.operation}{place}"
+    parts = {
+        "sends": [one.path for one in contract.sends],
+        "takes": list(map(_field_text, contract.takes)),
+        "reads": contract.reads,
+        "gives": [one.path for one in contract.gives if "." not in one.path],
+        "unknown": [_UNKNOWN[part] for part in contract.unknown],
+    }
+    for name, words in parts.items():
+        if words:
+            yield f"    {name:8}{some(words, _MOST_FIELDS)}"
+
+
+def _field_text(field: FieldInfo) -> str:
+    notes = ["required"] * bool(field.required) + limits(field.schema)
+    return f"{field.path} ({'; '.join(notes)})" if notes else field.path
