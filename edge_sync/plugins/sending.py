@@ -37,6 +37,7 @@ Kind = Literal["page", "request", "action", "event", "selector", "storage key", 
 
 NOTHING = Primitive("undefined")
 METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
+_PATH_KEYS = ("to", "path", "pathname", "url", "href")
 
 
 def nothing() -> Value:
@@ -165,10 +166,18 @@ def navigation(call: CallSite) -> Iterator[Send]:
     """`go("/cart")`, or `go({ to: "/cart", search })` under the keys that routers use."""
     for one in options(call.address(0)):
         if isinstance(one, Struct):
-            target = option(one, "to", "path", "pathname", "url", "href")
+            target = _inner_path(option(one, *_PATH_KEYS))
             yield Send("page", target, query=partial(option, one, "query", "search"))
         else:
             yield Send("page", one)
+
+
+def _inner_path(target: Value) -> Value:
+    """With the path in such as `localePath({ path: "/cart" })`."""
+    if not isinstance(target, Foreign) or not target.arguments:
+        return target
+    inner = given_to(target)
+    return either([target, option(inner, *_PATH_KEYS) if isinstance(inner, Struct) else inner])
 
 
 def action(call: CallSite) -> Iterator[Send]:

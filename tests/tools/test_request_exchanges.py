@@ -32,6 +32,8 @@ APP = {
 }
 HEAD = """
     import axios from 'axios'; import ky from 'ky'; import { ofetch } from 'ofetch';
+    import { inject } from '@angular/core';
+    import { HttpClient, HttpParams } from '@angular/common/http';
     import { call, withQuery } from './api';
 """
 
@@ -63,6 +65,8 @@ def needed(exchange):
         "const q = n ? `?limit=${n}` : ''; fetch(`/api/notes${q}`)",
         "fetch(withQuery('/api/notes', { limit: n }))",
         "await axios.get('/api/notes', { params: { limit: n } })",
+        "const params = { limit: n }; axios.get('/api/notes', { params });",
+        "await inject(HttpClient).get('/api/notes', { params: new HttpParams().set('limit', n) })",
         "await ky('/api/notes', { searchParams: { limit: n } })",
         "await ofetch('/api/notes', { query: { limit: n } })",
     ],

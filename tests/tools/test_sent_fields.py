@@ -83,6 +83,8 @@ def test_an_input_that_is_checked_or_converted_has_no_known_bounds(repo, before,
 def test_a_value_worked_out_from_an_input_has_it_as_its_origin(repo):
     sent = send(repo, "{ most: Math.min(n, 5), cents: n * 100, at: Date.now() }")
     assert [sent.origins[key,].input for key in ("most", "cents", "at")] == [("n",), ("n",), None]
+    sent = send(repo, "{ words }", "const words = String(note || '').toLowerCase()")
+    assert (sent.origins["words",].input, sent.origins["words",].is_derived) == (("note",), True)
 
 
 @pytest.mark.parametrize(

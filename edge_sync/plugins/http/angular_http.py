@@ -1,10 +1,20 @@
 """Angular's `HttpClient`. A call gives an observable, and an interceptor may add a base."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from edge_sync.infer.values import UNKNOWN
+from edge_sync.infer.values import (
+    UNKNOWN,
+    Foreign,
+    Member,
+    Struct,
+    Value,
+    is_nothing,
+    merged,
+    text_of,
+)
 from edge_sync.plugins.plugin import Plugin
-from edge_sync.plugins.sending import METHODS, CallSite, Send, methods_of, option
+from edge_sync.plugins.sending import METHODS, CallSite, Send, given_to, methods_of, option
 
 _PACKAGE = "@angular/common"
 _WITH_BODY = ("post", "put", "patch")
@@ -18,7 +28,7 @@ def _verb(call: CallSite) -> Iterator[Send]:
         call.address(0),
         (verb,),
         UNKNOWN,
-        query=lambda: option(settings, "params"),
+        query=lambda: _query(settings),
         body=lambda: call.argument(1) if verb in _WITH_BODY else option(settings, "body"),
         reply=("subscribe()",),
     )
@@ -30,10 +40,30 @@ def _request(call: CallSite) -> Iterator[Send]:
         call.address(1),
         methods_of(call.argument(0)),
         UNKNOWN,
-        query=lambda: option(call.argument(2), "params"),
+        query=lambda: _query(call.argument(2)),
         body=lambda: option(call.argument(2), "body"),
         reply=("subscribe()",),
     )
+
+
+def _query(settings: Value) -> Value:
+    """An object, or `new HttpParams({ fromObject }).set("page", page)`."""
+    params = option(settings, "params")
+    if not isinstance(params, Foreign):
+        return params
+    *added, made = params.chain
+    if made.name != "HttpParams" or made.arguments is None:
+        return UNKNOWN
+    has_text = not is_nothing(option(given_to(made), "fromString"))
+    first = UNKNOWN if has_text else option(given_to(made), "fromObject")
+    return merged([first, *map(_added, reversed(added))])
+
+
+def _added(step: Foreign) -> Value:
+    key = text_of(given_to(step)) if step.name in ("set", "append") else None
+    if key is None:
+        return UNKNOWN
+    return Struct({key: Member(key, step.code, partial(given_to, step, 1))}, True, step.code)
 
 
 PLUGIN = Plugin(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from edge_sync.infer import calls, objects
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow import follow_expression
-from edge_sync.infer.flow.changes import Assignment, assigned_members, may_change
+from edge_sync.infer.flow.changes import Assignment, assigned_members
 from edge_sync.infer.values import (
     UNKNOWN,
     Const,
@@ -25,6 +25,7 @@ from edge_sync.infer.values import (
 from edge_sync.syntax.code import STRINGS, Code
 from edge_sync.tools.contracts.offered import offered_fields
 from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.linking.senders import may_change_first
 
 _BUILDERS = STRINGS | {"call_expression", "binary_expression"}
 _MAX_SPREADS = 8  # inside one another
@@ -119,7 +120,7 @@ class _Gathered:
                 self._lose_track()
             else:
                 self.add(Entry(one.name, one.load(), one.code, one.key, is_certain=False))
-        if any(map(may_change, flow.events)):
+        if any(map(may_change_first, flow.events)):
             self._lose_track()
 
     def _writes_to(self, literal: Code) -> Iterator[Assignment]:

@@ -19,6 +19,7 @@ class Origin(NamedTuple):
     input: Path | None = None  # the tool's input that the value is, or is made from
     key: Code | None = None  # the name, or the string, that spells the field's key
     fallbacks: tuple[object, ...] = ()  # the constants that are sent when the input is left out
+    is_derived: bool = False  # the value is worked out from the input, and is not the input itself
 
 
 @dataclass(frozen=True, eq=False)

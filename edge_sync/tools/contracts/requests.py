@@ -9,6 +9,7 @@ from edge_sync.contract.model import Address, Contract, Field, Fields, Path
 from edge_sync.infer.flow import follow_expression
 from edge_sync.infer.flow.events import Caller
 from edge_sync.infer.values import HOLE, UNKNOWN, Const, Merged, Value
+from edge_sync.plugins.sending import NOTHING
 from edge_sync.report.results import Place
 from edge_sync.routing import table
 from edge_sync.routing.matching import GUESSED
@@ -85,7 +86,7 @@ def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
     message = same[0]
     route = _route(project, message)
     app = _app_side(project, route, message)
-    body = message.body()
+    body = NOTHING if message.method in ("get", "head") else message.body()
     sent = _either([_sent(tool, one, route, body) for one in same])
     reads = _reads(message, app.result)
     name = route.path if route else message.text.replace(HOLE, "*")

@@ -22,7 +22,7 @@ from edge_sync.infer.values import (
     is_spelled_out,
     options,
 )
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import FUNCTIONS, STRINGS, Code
 from edge_sync.tools.contracts.checks import Checks
 from edge_sync.tools.contracts.entries import Entry, entries_of
 from edge_sync.tools.contracts.exchange import Origin
@@ -30,6 +30,9 @@ from edge_sync.tools.contracts.offered import field_at, offered_fields
 from edge_sync.tools.descriptor import Tool
 
 _MAX_DEPTH = 6
+_MAX_VARIABLES = 4  # between an input and a value that is worked out from it
+_NOT_PLAIN = FUNCTIONS | {"await_expression", "object"}
+_MANY_KEYS = STRINGS | {"binary_expression"}  # an address
 
 
 class Sent(NamedTuple):
@@ -131,7 +134,7 @@ class _Reader:
 
     def _origin(self, given: Input | None, entry: Entry) -> Origin:
         if given is None:
-            return Origin(self._source(entry), entry.key)
+            return Origin(self._source(entry), entry.key, is_derived=True)
         fallbacks = (one.value for one in options(entry.value) if isinstance(one, Const))
         return Origin(given.path, entry.key, tuple(fallbacks))
 
@@ -140,20 +143,25 @@ class _Reader:
         for one in _given(entry.value):
             if isinstance(one, Input):
                 return one.path
-        for place in _computed_at(entry):
-            for code, one in self._inputs_used:
-                if place.contains(code):
-                    return one.path
-        return None
+        return self._source_in(_computed_at(entry), _MAX_VARIABLES)
 
-    @cached_property
-    def _inputs_used(self) -> list[tuple[Code, Input]]:
-        found = []
-        for use in self.tool.trace.uses:
-            value = use.value
-            if isinstance(value, Input) and value.path and not use.call:
-                found.append((use.site, value))
-        return found
+    def _source_in(self, places: list[Code], depth: int) -> Path | None:
+        variables = []
+        for use in self.tool.trace.uses if places and depth else ():
+            if use.call or not any(place.contains(use.site) for place in places):
+                continue
+            if isinstance(use.value, Input) and use.value.path:
+                return use.value.path
+            variables += _plain_variable(use.member.code)
+        return self._source_in(variables, depth - 1) if variables else None
+
+
+def _plain_variable(declaration: Code | None) -> list[Code]:
+    """What it is given, unless that is fetched or looked up."""
+    given = declaration and declaration.kind == "variable_declarator" and declaration.field("value")
+    if not given or any(code.kind in _NOT_PLAIN for code in given.walk()):
+        return []
+    return [given]
 
 
 def _given(value: Value) -> Iterator[Value]:
@@ -164,10 +172,10 @@ def _given(value: Value) -> Iterator[Value]:
 
 def _computed_at(entry: Entry) -> list[Code]:
     each = options(entry.value)
-    if any(isinstance(one, Struct) for one in each):
+    if not entry.name or any(isinstance(one, Struct) for one in each):
         return []
-    places = [one.code for one in each]
-    if entry.key and entry.site is not entry.key:  # and not an address that holds other keys too
+    places = [one.code for one in each if one.code is not entry.site]
+    if entry.site and entry.site.kind not in _MANY_KEYS:
         places.append(entry.site)
     return [place for place in places if place]
 

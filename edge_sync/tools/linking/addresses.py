@@ -9,7 +9,6 @@ from urllib.parse import unquote_plus
 
 from edge_sync.infer.calls import call_of
 from edge_sync.infer.flow import follow_expression
-from edge_sync.infer.flow.changes import may_change
 from edge_sync.infer.flow.events import Event
 from edge_sync.infer.values import (
     HOLE,
@@ -30,6 +29,7 @@ from edge_sync.infer.values import (
 )
 from edge_sync.plugins.sending import NOTHING, CallSite, given_to
 from edge_sync.syntax.code import Code
+from edge_sync.tools.linking.senders import may_change_first
 
 _PATH = re.compile(
     r"\0*(?:#(?=/)|\.(?=/))?(/(?:[\w\0.~@-]+/)*[\w\0.~@-]*)(?:[?#].*)?|([\w-]+\.html)(?:[?#].*)?",
@@ -99,7 +99,7 @@ def _added(made: Foreign) -> list[Value]:
 
 
 def _may_grow(event: Event) -> bool:
-    return event.kind == "return" or may_change(event)
+    return event.kind == "return" or may_change_first(event)
 
 
 def _entry(call: CallSite) -> Value:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 
 from edge_sync.infer.calls import callee_of
+from edge_sync.infer.flow.changes import may_change
+from edge_sync.infer.flow.events import Event
 from edge_sync.infer.hooks import Export
 from edge_sync.infer.values import UNKNOWN, Const, Env, Items, Struct, Value, options, unknown
 from edge_sync.plugins import callees, sending
@@ -38,6 +40,14 @@ def known_sends(code: Code, env: Env) -> tuple[list[Send], bool] | None:
     if match is None:
         return None
     return list(match.entry(CallSite(code, env, match.steps))), not match.steps
+
+
+def may_change_first(event: Event) -> bool:
+    """Whether something unseen may change an object before it is sent. Sending it does not."""
+    if not may_change(event):
+        return False
+    around = event.code.parent
+    return around.kind != "arguments" or known_sends(around.parent, event.env) is None
 
 
 def guessed_sends(call: CallSite) -> Iterator[Send]:

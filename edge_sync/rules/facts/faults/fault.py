@@ -58,4 +58,6 @@ class Fault(NamedTuple):
 
 
 def input_at(exchange: Exchange, path: Path) -> Path | None:
-    return exchange.origins.get(path, Origin()).input
+    """The input that is sent there as it is."""
+    origin = exchange.origins.get(path, Origin())
+    return None if origin.is_derived else origin.input

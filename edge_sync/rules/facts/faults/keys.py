@@ -60,7 +60,7 @@ def _has_its_holder(path: Path, exchange: Exchange) -> bool:
 def _was_needed(unread: Difference, tool: Tool, exchange: Exchange, facts: Facts) -> bool:
     if unread.breaking:
         return True
-    given = input_at(exchange, unread.path)
+    given = exchange.origins.get(unread.path, Origin()).input
     if given is None:  # such as a cache-buster, unless the app used to read it
         return _was_read(unread.path, tool, exchange, facts)
     is_passed_on = input_at(exchange, unread.path[:-1]) is not None
