@@ -11,6 +11,11 @@ class Renamed(NamedTuple):
     site: Code  # the name in an import, a pattern or a member access
     name: str
     file: str | None  # the file to import it from; None for a member
+    others: tuple[Code, ...] = ()  # where else the tool spells the same member
+
+    @property
+    def sites(self) -> tuple[Code, ...]:
+        return self.site, *self.others
 
 
 class Respelled(NamedTuple):

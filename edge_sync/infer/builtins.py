@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 
-from edge_sync.infer import calls, evaluate, objects
+from edge_sync.infer import calls, evaluate, objects, types
 from edge_sync.infer.values import (
+    HOLE,
     UNKNOWN,
     Const,
     Foreign,
@@ -19,6 +20,7 @@ from edge_sync.infer.values import (
     Struct,
     Unknown,
     Value,
+    either,
     options,
     ready,
     text_of,
@@ -26,7 +28,13 @@ from edge_sync.infer.values import (
 )
 from edge_sync.syntax.code import Code
 
-ITERATORS = frozenset("map flatMap forEach filter find findLast findIndex some every".split())
+# For each method of an array, the parameters of its callback that are given an item.
+GIVES_ITEMS = {
+    **dict.fromkeys("map flatMap forEach filter find findLast findIndex some every".split(), (0,)),
+    **dict.fromkeys(("reduce", "reduceRight"), (1,)),
+    **dict.fromkeys(("sort", "toSorted"), (0, 1)),
+}
+_MAPS = ("Map", "ReadonlyMap")
 _KEEP_ITEMS = frozenset("filter slice sort toSorted reverse toReversed concat".split())
 _PICK_ITEM = frozenset("find findLast at pop shift".split())
 
@@ -39,6 +47,8 @@ def call_result(made: Foreign) -> Value | None:
 def _listed(each: Callable[[Member], Lazy], first: Value) -> Value | None:
     if not isinstance(first, Struct):
         return None
+    if first.rest and not first.members:
+        return Items([], each(Member(HOLE, None, first.rest)))
     whole = first.closed or (first.code is not None and first.code.kind == "object")
     return Items([each(one) for one in first.members.values()], None if whole else unknown)
 
@@ -49,6 +59,17 @@ def _key(one: Member) -> Lazy:
 
 def _same(first: Value) -> Value | None:
     return None if isinstance(first, Unknown) else first
+
+
+def _all_awaited(first: Value) -> Value | None:
+    if not isinstance(first, Items):
+        return None
+    rest = partial(_awaited, first.rest) if first.rest else None
+    return Items([partial(_awaited, load) for load in first.known], rest)
+
+
+def _awaited(load: Lazy) -> Value:
+    return types.awaited(load())
 
 
 def _converted(first: Value, cast: str = "") -> Value | None:
@@ -66,6 +87,8 @@ _RESULTS: dict[str, Callable[[Value], Value | None]] = {
     **dict.fromkeys(("Boolean", "JSON.parse", "Date.parse"), _converted),
     "Number": partial(_converted, cast="number"),
     **dict.fromkeys(("String", "encodeURIComponent"), _as_text),
+    "Promise.resolve": _same,
+    "Promise.all": _all_awaited,
     "Object.keys": partial(_listed, _key),
     "Object.values": partial(_listed, lambda one: one.load),
     "Object.entries": partial(_listed, lambda one: ready(Items([_key(one), one.load]))),
@@ -83,9 +106,40 @@ def method_result(
         if text is not None and name == "trim":
             return Const(text.strip(), receiver.code)
         return _converted(receiver, "string")
+    if name in ("then", "catch", "finally") and arguments:
+        return _settled(receiver, name, arguments)
     if any(isinstance(one, Items) for one in options(receiver)):
         return _array_method(receiver, name, arguments, call)
-    return None
+    return _map_method(receiver, name)
+
+
+def promised(value: Value) -> Value | None:
+    """The data that a promise stands for. One of a library's is left to its plug-in."""
+    value = types.awaited(value)
+    each = options(value)
+    is_data = any(isinstance(one, Struct | Items) for one in each)
+    return value if is_data and not any(isinstance(one, Foreign) for one in each) else None
+
+
+def _settled(receiver: Value, name: str, arguments: Sequence[Lazy]) -> Value | None:
+    value, callback = promised(receiver), arguments[0]()
+    if value is None or name == "finally":
+        return value
+    if not isinstance(callback, Function) or len(arguments) > 1:
+        return UNKNOWN
+    if name == "then":
+        return calls.returned(callback, [ready(value)])
+    return either([value, calls.returned(callback, [unknown])])
+
+
+def _map_method(receiver: Value, name: str) -> Value | None:
+    if not isinstance(receiver, Foreign) or receiver.package or receiver.name not in _MAPS:
+        return None
+    if len(receiver.types) != 2 or name not in ("get", "values"):
+        return None
+    if name == "values":
+        return Items([], receiver.types[1])
+    return either([receiver.types[1](), Primitive("undefined")])
 
 
 def _array_method(receiver: Value, name: str, arguments: Sequence[Lazy], call: Code) -> Value:
@@ -93,9 +147,12 @@ def _array_method(receiver: Value, name: str, arguments: Sequence[Lazy], call: C
         return objects.element(receiver)
     if name in _KEEP_ITEMS:
         return Items([], partial(objects.element, receiver))
-    if not isinstance(receiver, Items) or receiver.rest:
-        return Primitive("any")
-    return _each_item(receiver, name, arguments[0]() if arguments else Const(","), call)
+    if isinstance(receiver, Items) and not receiver.rest:
+        return _each_item(receiver, name, arguments[0]() if arguments else Const(","), call)
+    if name == "map" and arguments and isinstance(callback := arguments[0](), Function):
+        item = partial(objects.element, receiver)
+        return Items([], cache(partial(calls.returned, callback, [item, unknown, unknown])))
+    return Primitive("any")
 
 
 def _each_item(receiver: Items, name: str, first: Value, call: Code) -> Value:

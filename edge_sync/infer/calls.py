@@ -115,6 +115,8 @@ def _supplied(parameter: Code, env: Env, declared: Lazy | None) -> Value:
     if owner is None or parameter not in (listed := parameter_list(owner)):
         return Unknown(parameter)
     index = listed.index(parameter)
+    if items := iterated(owner, env, index):
+        return objects.element(items)
     if index == 0 and (first := _callback_argument(owner, env)):
         return first
     if declared and not isinstance(present(declared()), Function | Unknown):
@@ -129,24 +131,25 @@ def _from_only_caller(function: Code, index: int, env: Env) -> Value | None:
 
 
 def _callback_argument(callback: Code, env: Env) -> Value | None:
-    """What an array's method, `import(…).then` or a store passes to `callback`."""
-    if items := iterated(callback, env):
-        return objects.element(items)
+    """What `then` or a store passes to `callback`."""
     call = callback.parent.parent
     if callback.parent.kind != "arguments" or call.kind != "call_expression":
         return None
     callee = callee_of(call)
     if callee.kind == "member_expression" and callee.children[-1].text == "then":
         value = evaluate.evaluate(callee.children[0], env)
-        return value if isinstance(value, bindings.Namespace) else None
+        if isinstance(value, bindings.Namespace):
+            return value
+        return builtins.promised(value) if arguments_of(call)[0] is callback else None
     return foreign.selected_store(callee, env)
 
 
-def iterated(callback: Code, env: Env) -> Value | None:
-    """The array whose `map`, `find` or the like is given `callback`."""
+def iterated(callback: Code, env: Env, position: int = 0) -> Value | None:
+    """The array whose `map`, `find` or the like gives its items to a parameter of `callback`."""
     call = callback.parent.parent
     callee = callee_of(call) if call.kind == "call_expression" else call
-    if callee.kind == "member_expression" and callee.children[-1].text in builtins.ITERATORS:
+    method = callee.children[-1].text if callee.kind == "member_expression" else ""
+    if position in builtins.GIVES_ITEMS.get(method, ()):
         value = present(evaluate.evaluate(callee.children[0], env))
         return value if any(isinstance(one, Items | Input) for one in options(value)) else None
     return None
@@ -156,20 +159,19 @@ def callers(function: Code, env: Env) -> list[Code]:
     """The calls of a named function or a method, in its own file and in those that import it."""
     known = env.progress.callers
     if function not in known:
-        known[function] = _callers(function, env)
+        known[function] = list(filter(None, map(call_of, mentions(function, env))))
     return known[function]
 
 
-def _callers(function: Code, env: Env) -> list[Code]:
+def mentions(function: Code, env: Env) -> list[Code]:
+    """Where a function is named, in its own file and in those that import it."""
     holder = function.wrapped().parent
     name = function.field("name") or (holder.field("name") if "declarator" in holder.kind else None)
     if name is None:
         return []
     if function.kind == "method_definition":
-        mentions = function.module.names(name.text)
-    else:
-        mentions = [*references(name), *_mentions_elsewhere(name, env)]
-    return [call for mention in mentions if (call := call_of(mention))]
+        return function.module.names(name.text)
+    return [*references(name), *_mentions_elsewhere(name, env)]
 
 
 def _mentions_elsewhere(name: Code, env: Env) -> Iterator[Code]:

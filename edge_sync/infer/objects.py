@@ -59,6 +59,8 @@ def member(value: Value, name: str, site: Code, env: Env) -> Member:
 
 
 def _item(value: Items, index: int) -> Lazy:
+    if _stays_empty(value):
+        return ready(Primitive("never"))
     return value.known[index] if index < len(value.known) else value.rest or unknown
 
 
@@ -113,7 +115,8 @@ def element(value: Value) -> Value:
     if isinstance(value, Input):
         return Input((*value.path, "*"), value.checked)
     if isinstance(value, Choice):
-        return either(map(element, value.options))
+        each = [one for one in value.options if not _stays_empty(one)]
+        return either(map(element, each or value.options))
     if isinstance(value, Items):
         loads = list(value.known)
     elif isinstance(value, Struct):
@@ -122,6 +125,14 @@ def element(value: Value) -> Value:
         return UNKNOWN
     others = [unknown] if len(loads) > _MAX_OPTIONS else [value.rest] if value.rest else []
     return either(load() for load in loads[:_MAX_OPTIONS] + others) if loads + others else UNKNOWN
+
+
+def _stays_empty(value: Value) -> bool:
+    """As the `[]` of `list ?? []` does, and one that starts a variable may not."""
+    code = value.code
+    if not isinstance(value, Items) or code is None or code.kind != "array" or code.children:
+        return False
+    return code.wrapped().parent.kind not in ("variable_declarator", "pair", "arguments")
 
 
 def widened(value: Value) -> Value:

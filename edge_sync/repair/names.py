@@ -17,13 +17,15 @@ def follow_names(diagnoses: list[Diagnosis], editor: Editor, index: ToolIndex) -
     moves: dict[Import, dict[str, dict[Code, str]]] = {}
     for one in diagnoses:
         assert isinstance(one.remedy, Renamed)
-        site, name, file = one.remedy
+        site, name, file, others = one.remedy
         if rename.is_default_import(site) != (name == "default"):
             continue
         done.append(one)
-        if site not in renamed:
-            renamed.add(site)
-            text = _rename(site, name, editor, index)
+        for spelled in (site, *others):
+            if spelled in renamed:
+                continue
+            renamed.add(spelled)
+            text = _rename(spelled, name, editor, index)
             if file:
                 found = next(each for each in site.module.imports if each.statement.contains(site))
                 moves.setdefault(found, {}).setdefault(file, {})[site] = text

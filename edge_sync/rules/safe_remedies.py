@@ -8,6 +8,7 @@ from dataclasses import replace
 from edge_sync.history.remedies import Renamed
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis
+from edge_sync.syntax.code import Code
 from edge_sync.tools.linking.member_uses import unexplained_uses
 
 # After these a tool fails to load or throws. Mending half of them could set it doing something new.
@@ -25,29 +26,26 @@ def left_broken(diagnoses: Iterable[Diagnosis]) -> set[str]:
 
 def held_back(diagnoses: list[Diagnosis], tools: Collection[str]) -> list[Diagnosis]:
     """With each remedy that would edit one of `tools` made a suggestion, even a shared one."""
-    held = {
-        _edited(one) for one in diagnoses if one.remedy and one.tool and one.tool.label in tools
-    }
+    held = set()
+    for one in diagnoses:
+        if one.tool and one.tool.label in tools:
+            held |= _edited(one)
     return [
-        one._replace(doubt=one.doubt or _STILL_BROKEN) if _edited(one) in held else one
+        one._replace(doubt=one.doubt or _STILL_BROKEN) if _edited(one) & held else one
         for one in diagnoses
     ]
 
 
-def _edited(one: Diagnosis) -> object:
+def _edited(one: Diagnosis) -> set[object]:
     """The first part of each kind of remedy is the code that it edits."""
-    return one.remedy[0] if one.remedy else None
+    if isinstance(one.remedy, Renamed):
+        return set(one.remedy.sites)
+    return {one.remedy[0]} if one.remedy else set()
 
 
 def without_partial_renames(diagnoses: list[Diagnosis], facts: Facts) -> Iterator[Diagnosis]:
     """Renaming a member where we can follow it would hide the error where we cannot."""
-    renames = [(one.tool, one.remedy) for one in diagnoses if isinstance(one.remedy, Renamed)]
-    mended = {remedy.site for _, remedy in renames}
-    missed = {}
-    for tool, remedy in renames:
-        for site in unexplained_uses(tool, remedy.site, remedy.name, facts.index) if tool else ():
-            if site not in mended:
-                missed[remedy.site] = site
+    missed = _missed_uses(diagnoses, facts)
     for one in diagnoses:
         if isinstance(one.remedy, Renamed) and (left := missed.get(one.remedy.site)):
             hint = (
@@ -56,3 +54,15 @@ def without_partial_renames(diagnoses: list[Diagnosis], facts: Facts) -> Iterato
             yield one._replace(finding=replace(one.finding, hint=hint), remedy=None)
         else:
             yield one
+
+
+def _missed_uses(diagnoses: list[Diagnosis], facts: Facts) -> dict[Code, Code]:
+    """For each rename, a place that it leaves and that may mean the same member."""
+    renames = [(one.tool, one.remedy) for one in diagnoses if isinstance(one.remedy, Renamed)]
+    mended = {site for _, remedy in renames for site in remedy.sites}
+    missed = {}
+    for tool, remedy in renames:
+        for site in unexplained_uses(tool, remedy.site, remedy.name, facts.index) if tool else ():
+            if site not in mended:
+                missed[remedy.site] = site
+    return missed

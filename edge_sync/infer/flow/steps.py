@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from edge_sync.infer import calls
+from edge_sync.infer.builtins import GIVES_ITEMS
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow.events import ITEM, Carried, Kind
 from edge_sync.infer.flow.walk import Walk
@@ -12,12 +13,6 @@ from edge_sync.infer.values import Function, as_function, text_of
 from edge_sync.syntax.code import FUNCTIONS, WRAPPERS, Code
 from edge_sync.syntax.scopes import WRITES
 
-# For each method of an array, the parameters of its callback that are given an item.
-_GIVES_ITEMS = {
-    **dict.fromkeys("map flatMap forEach filter find findLast findIndex some every".split(), (0,)),
-    **dict.fromkeys(("reduce", "reduceRight"), (1,)),
-    **dict.fromkeys(("sort", "toSorted"), (0, 1)),
-}
 _KEEPS = frozenset("filter slice sort toSorted reverse toReversed catch finally".split())
 _PICKS = frozenset("find findLast at pop shift".split())
 _COMPARES = ("==", "===", "!=", "!==", "<", "<=", ">", ">=", "instanceof")
@@ -55,7 +50,7 @@ def _access(walk: Walk, one: Carried) -> None:
     call = calls.call_of(access)
     if name is None:
         walk.note("escape", one)
-    elif call and (name in _GIVES_ITEMS or name in _KEEPS or name in _PICKS or name == "then"):
+    elif call and (name in GIVES_ITEMS or name in _KEEPS or name in _PICKS or name == "then"):
         _built_in_method(walk, one, name, call)
     elif access.parent.kind in WRITES and access.parent.children[0] is access:
         walk.note("write", one._replace(code=key, path=(*one.path, name)))
@@ -74,8 +69,8 @@ def _built_in_method(walk: Walk, one: Carried, name: str, call: Code) -> None:
     if name == "then":
         walk.note("await", one)
         _callback(walk, one._replace(is_awaited=True), given, (0,), call)
-    elif name in _GIVES_ITEMS and given and (item := walk.member(one, ITEM, call)):
-        _callback(walk, item, given, _GIVES_ITEMS[name], None)
+    elif name in GIVES_ITEMS and given and (item := walk.member(one, ITEM, call)):
+        _callback(walk, item, given, GIVES_ITEMS[name], None)
     if name in _KEEPS:
         walk.go(one.at(call))
     elif name in _PICKS and (item := walk.member(one, ITEM, call)):

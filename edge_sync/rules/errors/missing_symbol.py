@@ -4,21 +4,37 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from edge_sync.history.remedies import Renamed
 from edge_sync.rules.facts import Facts
-from edge_sync.rules.facts.missing_names import LostName, gone_names
+from edge_sync.rules.facts.missing_names import GoneName, LostName, gone_names
 from edge_sync.rules.rule import Diagnosis, Rule
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
+    by_name: dict[object, list[GoneName]] = {}
     for gone in gone_names(facts):
-        lost, went = gone
+        lost = gone.lost
         if lost.kind != "module":
-            verb = "calls" if lost.use.call else "uses"
-            message = f"{lost.user} {verb} {lost.name}, which {_owner(lost)} {_lacks(lost)}"
-            found = RULE.diagnose(
-                lost.tool, lost.use.site, message, gone.evidence, went.hint, went.remedy, went.doubt
-            )
-            yield found._replace(altered=went.altered)
+            home = tuple(gone.evidence) if lost.kind == "member" else lost.use.origin
+            by_name.setdefault((lost.tool, lost.name, home), []).append(gone)
+    for same in by_name.values():
+        yield _diagnose(sorted(same, key=lambda gone: gone.lost.use.site.start))
+
+
+def _diagnose(same: list[GoneName]) -> Diagnosis:
+    """One finding for a member, however often the tool spells it."""
+    lost, went = first = same[0]
+    verb = "calls" if lost.use.call else "uses"
+    message = f"{lost.user} {verb} {lost.name}, which {_owner(lost)} {_lacks(lost)}"
+    remedy = went.remedy
+    if isinstance(remedy, Renamed):
+        others = (gone.destination.remedy for gone in same[1:])
+        remedy = remedy._replace(others=tuple(o.site for o in others if isinstance(o, Renamed)))
+    doubt = max(gone.destination.doubt for gone in same)
+    found = RULE.diagnose(
+        lost.tool, lost.use.site, message, first.evidence, went.hint, remedy, doubt
+    )
+    return found._replace(altered=went.altered)
 
 
 def _owner(lost: LostName) -> str:
