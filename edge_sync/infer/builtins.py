@@ -102,15 +102,19 @@ def method_result(
     if isinstance(receiver, Function) and name == "bind":
         return receiver if len(arguments) == 1 else UNKNOWN
     if name in ("trim", "toString") and not arguments:
-        text = text_of(receiver)
-        if text is not None and name == "trim":
-            return Const(text.strip(), receiver.code)
-        return _converted(receiver, "string")
+        return _text_method(receiver, name)
     if name in ("then", "catch", "finally") and arguments:
         return _settled(receiver, name, arguments)
     if any(isinstance(one, Items) for one in options(receiver)):
         return _array_method(receiver, name, arguments, call)
     return _map_method(receiver, name)
+
+
+def _text_method(receiver: Value, name: str) -> Value | None:
+    text = text_of(receiver)
+    if text is not None and name == "trim":
+        return Const(text.strip(), receiver.code)
+    return _converted(receiver, "string")
 
 
 def promised(value: Value) -> Value | None:

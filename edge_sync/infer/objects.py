@@ -117,6 +117,10 @@ def element(value: Value) -> Value:
     if isinstance(value, Choice):
         each = [one for one in value.options if not _stays_empty(one)]
         return either(map(element, each or value.options))
+    return _any_part(value)
+
+
+def _any_part(value: Value) -> Value:
     if isinstance(value, Items):
         loads = list(value.known)
     elif isinstance(value, Struct):
