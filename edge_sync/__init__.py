@@ -10,18 +10,18 @@ if TYPE_CHECKING:
     from edge_sync.api import undo as undo
     from edge_sync.browser.verify import verify as verify
     from edge_sync.errors import EdgeError as EdgeError
-    from edge_sync.scaffold.add import add_tool as add_tool
+    from edge_sync.scaffold.adding.add import add_tool as add_tool
     from edge_sync.scaffold.definitions import parse_api as parse_api
     from edge_sync.scaffold.definitions import type_schema as type_schema
     from edge_sync.scaffold.generated import scaffold_api as scaffold_api
-    from edge_sync.scaffold.init import init as init
+    from edge_sync.scaffold.setup.init import init as init
     from edge_sync.scaffold.validation import validate_tool as validate_tool
 
 # Looked up on first use, so that no command pays for another's imports.
 _HOMES = {
     "EdgeError": "errors",
-    "add_tool": "scaffold.add",
-    "init": "scaffold.init",
+    "add_tool": "scaffold.adding.add",
+    "init": "scaffold.setup.init",
     "verify": "browser.verify",
     "parse_api": "scaffold.definitions",
     "scaffold_api": "scaffold.generated",

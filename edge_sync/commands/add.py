@@ -23,7 +23,7 @@ def run(
     folder: Folder = HERE,
 ) -> None:
     """Write and register a tool for a function of the app."""
-    from edge_sync.scaffold.add import add_text, add_tool
+    from edge_sync.scaffold.adding.add import add_text, add_tool
 
     result = add_tool(target, folder, name=name, level=level)
     print_notices(result.notices)

@@ -14,7 +14,7 @@ def run(
     folder: Folder = HERE,
 ) -> None:
     """Set an app up for tools. Overwrites nothing."""
-    from edge_sync.scaffold.init import init, init_text
+    from edge_sync.scaffold.setup.init import init, init_text
 
     result = init(folder, framework=framework)
     print_notices(result.notices)

@@ -1,1 +1,1 @@
-"""New tools from types, and the conventional folder."""
+"""New tools from operations and from types, and the conventional folder."""

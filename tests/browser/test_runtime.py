@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from edge_sync.repair.registrar import empty_registrar
-from edge_sync.scaffold import starter_files
+from edge_sync.scaffold.setup import starter_files
 from tests.browser import web
 
 IMPORT_MAP = json.dumps({"imports": {"@w3c/webmcp-polyfill/auto": "/polyfill.js"}})

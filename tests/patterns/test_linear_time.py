@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from edge_sync.scaffold.add import add_tool
+from edge_sync.scaffold.adding.add import add_tool
 from edge_sync.syntax.module import Module
 from tests.patterns import finder, hostile
 from tests.scratch import PROJECT

@@ -6,7 +6,7 @@ import pytest
 
 from edge_sync.errors import EdgeError
 from edge_sync.infer.schema import outline
-from edge_sync.scaffold.add import add_tool
+from edge_sync.scaffold.adding.add import add_tool
 from edge_sync.scaffold.api_file import ApiFile
 from edge_sync.scaffold.definitions import type_schema
 from tests.scratch import PROJECT

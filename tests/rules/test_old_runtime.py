@@ -1,5 +1,5 @@
 import edge_sync
-from edge_sync.scaffold.init import init
+from edge_sync.scaffold.setup.init import init
 from tests.scratch import PROJECT
 
 RELEASED = (PROJECT / "tests/scaffold/released/runtime.js.txt").read_bytes()

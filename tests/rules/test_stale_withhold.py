@@ -5,7 +5,7 @@ import pytest
 
 import edge_sync
 from edge_sync.errors import EdgeError
-from edge_sync.scaffold.add import add_tool
+from edge_sync.scaffold.adding.add import add_tool
 from tests.apps import cart_app, findings, rename, rules
 
 

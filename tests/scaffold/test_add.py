@@ -6,8 +6,8 @@ import pytest
 
 import edge_sync
 from edge_sync.errors import EdgeError
-from edge_sync.scaffold.add import add_tool
-from edge_sync.scaffold.init import init
+from edge_sync.scaffold.adding.add import add_tool
+from edge_sync.scaffold.setup.init import init
 from tests.scratch import PROJECT
 
 TOOLS = "src/edge-mcp/tools"

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 import edge_sync
-from edge_sync.scaffold.add import add_tool
+from edge_sync.scaffold.adding.add import add_tool
 from tests.scratch import PROJECT
 
 TOKEN = "Bearer not-for-agents"

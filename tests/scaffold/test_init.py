@@ -7,9 +7,9 @@ import pytest
 
 from edge_sync import list_tools, undo
 from edge_sync.errors import EdgeError
-from edge_sync.scaffold import starter_files
-from edge_sync.scaffold.init import init
-from edge_sync.scaffold.note import END, START
+from edge_sync.scaffold.setup import starter_files
+from edge_sync.scaffold.setup.init import init
+from edge_sync.scaffold.setup.note import END, START
 from tests.scratch import SHOP
 
 INSTALL = "npm install @w3c/webmcp-polyfill@0.2.1"

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from edge_sync.repair.registrar import empty_registrar
-from edge_sync.scaffold import starter_files
+from edge_sync.scaffold.setup import starter_files
 
 POLYFILL = "node_modules/@w3c/webmcp-polyfill"
 PRELUDE = """

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from edge_sync.scaffold.adding.inputs import Inputs, may_destructure
+from edge_sync.scaffold.adding.neighbours import Neighbours
+from edge_sync.scaffold.adding.results import ResultText
+from edge_sync.scaffold.adding.target import Operation
 from edge_sync.scaffold.definitions import Definition
-from edge_sync.scaffold.inputs import Inputs, may_destructure
-from edge_sync.scaffold.neighbours import Neighbours
-from edge_sync.scaffold.results import ResultText
 from edge_sync.scaffold.spelling import Style
-from edge_sync.scaffold.target import Operation
 
 
 @dataclass(frozen=True)

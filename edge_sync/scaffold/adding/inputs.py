@@ -11,9 +11,9 @@ from edge_sync.infer.schema.exact import REVIVER, convert
 from edge_sync.infer.schema.refusals import Inexpressible
 from edge_sync.infer.types.values import Shape
 from edge_sync.infer.values import Const
-from edge_sync.scaffold import results
+from edge_sync.scaffold.adding import results
+from edge_sync.scaffold.adding.target import Argument, Operation
 from edge_sync.scaffold.spelling import Style
-from edge_sync.scaffold.target import Argument, Operation
 
 
 class _Unrevivable(Exception):

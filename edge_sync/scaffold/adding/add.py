@@ -13,12 +13,12 @@ from edge_sync.report.generated_text import MARKS
 from edge_sync.report.results import Level
 from edge_sync.report.text import one_line
 from edge_sync.rules.run import Analysis, analyse
-from edge_sync.scaffold import shared_file
+from edge_sync.scaffold.adding import shared_file
+from edge_sync.scaffold.adding.inputs import inputs_of
+from edge_sync.scaffold.adding.neighbours import Neighbours, neighbours_of
+from edge_sync.scaffold.adding.target import Operation, find_operation
+from edge_sync.scaffold.adding.tool_text import ToolText
 from edge_sync.scaffold.definitions import Definition, define, level_of, sentence
-from edge_sync.scaffold.inputs import inputs_of
-from edge_sync.scaffold.neighbours import Neighbours, neighbours_of
-from edge_sync.scaffold.target import Operation, find_operation
-from edge_sync.scaffold.tool_text import ToolText
 from edge_sync.scaffold.validation import validate_tool
 from edge_sync.secrets.mask import Secrets
 from edge_sync.sync import apply, gate

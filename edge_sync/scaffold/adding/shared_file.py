@@ -5,9 +5,9 @@ from __future__ import annotations
 from edge_sync.edit import insert_beside
 from edge_sync.edit.editor import Editor
 from edge_sync.edit.insert_beside import NoPlace
+from edge_sync.scaffold.adding.neighbours import is_plain
+from edge_sync.scaffold.adding.tool_text import ToolText
 from edge_sync.scaffold.definitions import camel_case
-from edge_sync.scaffold.neighbours import is_plain
-from edge_sync.scaffold.tool_text import ToolText
 from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Tool
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from edge_sync.edit import style
 from edge_sync.edit.style import Frame
 from edge_sync.infer.values import Foreign
+from edge_sync.scaffold.adding.target import Operation
 from edge_sync.scaffold.definitions import camel_case, words
 from edge_sync.scaffold.spelling import Style
-from edge_sync.scaffold.target import Operation
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex
 from edge_sync.workspace.file_kinds import SCRIPTS, is_typescript, stem

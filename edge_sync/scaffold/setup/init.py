@@ -14,9 +14,9 @@ from typing import Any
 from edge_sync.errors import EdgeError
 from edge_sync.repair.registrar import empty_registrar
 from edge_sync.report.text import one_line
-from edge_sync.scaffold import starter_files as starter
-from edge_sync.scaffold.frameworks import POLYFILL, Stack, setups
-from edge_sync.scaffold.note import note_swaps
+from edge_sync.scaffold.setup import starter_files as starter
+from edge_sync.scaffold.setup.frameworks import POLYFILL, Stack, setups
+from edge_sync.scaffold.setup.note import note_swaps
 from edge_sync.sync import apply
 from edge_sync.sync.journal import Swap
 from edge_sync.tools.index import ToolIndex, index_tools

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from edge_sync.scaffold.returned import Returned
+from edge_sync.scaffold.adding.returned import Returned
 from edge_sync.scaffold.spelling import Style
 
 # A parameter of the app's function must not hide these.

@@ -24,7 +24,7 @@ from edge_sync.infer.values import (
     ready,
     root_env,
 )
-from edge_sync.scaffold.returned import Returned, returned_by
+from edge_sync.scaffold.adding.returned import Returned, returned_by
 from edge_sync.syntax import compare, definitions, jsdoc
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module

@@ -1,0 +1,1 @@
+"""`init`: the conventional folder, the page runtime and the note for coding agents."""
