@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,12 +19,12 @@ if TYPE_CHECKING:
 @seldom_collected()
 def list_tools(folder: str | Path = ".", *, files: Sequence[str] = ()) -> Listing:
     """The app's tools, with their links to its code and their contracts with it."""
-    from edge_sync.tools.contracts.summary import contracts_of
+    from edge_sync.tools.contracts.summary import listed
     from edge_sync.tools.index import index_tools
 
     app = open_app(folder, files=tuple(files))
     index = index_tools(app, app.tree)
-    tools = tuple(replace(tool.info, contracts=contracts_of(tool)) for tool in index.tools)
+    tools = tuple(map(listed, index.tools))
     return Secrets(app.settings.env).mask(Listing(tools, (*app.settings.notices, *index.notices)))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from edge_sync.report.results import ContractInfo, FieldInfo, Listing, ToolInfo
+from edge_sync.report.results import ContractInfo, EffectsInfo, FieldInfo, Listing, ToolInfo
 from edge_sync.report.text import one_line, some, table
 from edge_sync.report.wording import limits
 
@@ -27,13 +27,8 @@ def listing_text(listing: Listing) -> str:
 def _row(tool: ToolInfo) -> tuple[str, ...]:
     links = some([f"{link.file}:{link.symbol}" for link in tool.links], 2) or "(not linked)"
     place = f"{tool.file}:{tool.line}"
-    return tool.name or "(computed)", _level(tool), place, _how_known(tool), links
-
-
-def _level(tool: ToolInfo) -> str:
-    """A tool with no hint is treated as reversible, but nobody has said that it is."""
-    is_judged = any(hint in tool.annotations for hint in ("consequentialHint", "destructiveHint"))
-    return "unmarked" if tool.level == "reversible" and not is_judged else tool.level
+    level = tool.level if tool.is_marked else "unmarked"
+    return tool.name or "(computed)", level, place, _how_known(tool), links
 
 
 def _how_known(tool: ToolInfo) -> str:
@@ -52,7 +47,16 @@ def _tool_text(tool: ToolInfo) -> str:
         lines += _contract_lines(contract)
     if not tool.contracts:
         lines.append("  no call, request, navigation or dispatch whose contract can be read")
+    if tool.effects:
+        lines.append(f"  effects {_effects_text(tool.effects)}")
     return "\n".join(map(one_line, lines))
+
+
+def _effects_text(effects: EffectsInfo) -> str:
+    known = [f"{name} ({at.file}:{at.line})" if at else name for name, at in effects.known.items()]
+    if effects.complete:
+        return ", ".join(known) or "none"
+    return ", ".join([*known, "perhaps more"]) if known else "unknown"
 
 
 def _contract_lines(contract: ContractInfo) -> Iterator[str]:

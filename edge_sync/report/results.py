@@ -63,6 +63,12 @@ class ContractInfo:
 
 
 @dataclass(frozen=True)
+class EffectsInfo:
+    known: dict[str, Place | None]  # reads, writes, deletes or navigates, and where
+    complete: bool
+
+
+@dataclass(frozen=True)
 class ToolInfo:
     name: str | None  # None where it is computed at run time
     file: str
@@ -71,11 +77,19 @@ class ToolInfo:
     input_schema: dict[str, Any]  # less the parts that are computed at run time
     annotations: dict[str, Any]
     links: tuple[Link, ...]
-    contracts: tuple[ContractInfo, ...] = ()  # only `list` reads these
+    # Only `list` reads these two.
+    contracts: tuple[ContractInfo, ...] = ()
+    effects: EffectsInfo | None = None
 
     @property
     def level(self) -> Level:
         return safety_level(self.annotations)
+
+    @property
+    def is_marked(self) -> bool:
+        """A tool with no hint is treated as reversible, but nobody has said that it is."""
+        is_judged = "consequentialHint" in self.annotations or "destructiveHint" in self.annotations
+        return is_judged or self.level == "read"
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -86,8 +100,10 @@ class ToolInfo:
             "inputSchema": self.input_schema,
             "annotations": self.annotations,
             "level": self.level,
+            "marked": self.is_marked,
             "links": [link.to_json() for link in self.links],
             "contracts": [asdict(contract) for contract in self.contracts],
+            "effects": asdict(self.effects) if self.effects else None,
         }
 
 

@@ -81,6 +81,7 @@ def test_code_that_leaves_nothing_behind_has_no_effect(repo, body):
         "items = []; items.push(id)",
         "try { return 1; } catch { localStorage.setItem('failed', id); }",
         "if (n.status === 401) localStorage.setItem('out', id)",
+        "const keep = (key, v) => localStorage.setItem(key, JSON.stringify(v)); keep('open', true)",
         "navigator.sendBeacon('/collect', id)",
         "return (await fetch('/api/orders', { method: 'POST' })).json()",
     ],

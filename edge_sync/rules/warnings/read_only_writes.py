@@ -2,45 +2,42 @@
 
 from __future__ import annotations
 
-import re
+from collections import Counter
 from collections.abc import Iterator
 
-from edge_sync.infer.values import root_env
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis, Rule
-from edge_sync.syntax.definitions import place_of
+from edge_sync.syntax.code import Code
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.linking.messages import Message
-from edge_sync.tools.linking.trace import Trace, Use
+from edge_sync.tools.effects import doings_of_tool
+from edge_sync.tools.effects.acts import Act
 
-_SENDS = re.compile(rb"(?i)\b(post|put|patch|delete)\b")
-_READS_BY_POST = re.compile(r"search|query|graphql|rpc|lookup|filter|list|preview|validate", re.I)
+_HINT = "remove the hint, since agents call such a tool without asking"
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
-    for tool in facts.index.tools:
-        if not tool.annotations.get("readOnlyHint"):
-            continue
-        if write := next(filter(_writes, _sent_by(tool, facts)), None):
-            message = f"{tool.label} has readOnlyHint, but sends a {write.method.upper()} request"
-            yield RULE.diagnose(tool, tool.member("annotations"), message, [place_of(write.code)])
+    changes = {tool: _changes(tool) for tool in facts.index.tools if _says_it_reads(tool)}
+    counts = Counter(code for acts in changes.values() for code in _kept_at(acts))
+    for tool, acts in changes.items():
+        # What most of the read-only tools do is bookkeeping, such as a log of their calls.
+        own = [act for act in acts if counts[act.code] <= max(1, len(changes) // 2)]
+        if own:
+            message = f"{tool.label} has readOnlyHint, but {own[0].words}"
+            yield RULE.diagnose(tool, tool.member("annotations"), message, own[0].places, _HINT)
 
 
-def _sent_by(tool: Tool, facts: Facts) -> Iterator[Message]:
-    yield from tool.trace.messages
-    # Only what a function always sends: a client's `request` takes its method from the caller.
-    for link in tool.links:
-        is_called = link.is_operation and isinstance(link.cause, Use)
-        if is_called and link.code and _SENDS.search(link.code.raw):
-            yield from Trace(lambda _: False).of(link.code, root_env(facts.project)).messages
+def _says_it_reads(tool: Tool) -> bool:
+    return bool(tool.annotations.get("readOnlyHint"))
 
 
-def _writes(sent: Message) -> bool:
-    if sent.kind != "request":
-        return False
-    if sent.method == "post":
-        return not _READS_BY_POST.search(sent.code.text)
-    return sent.method in ("put", "patch", "delete")
+def _kept_at(acts: list[Act]) -> set[Code]:
+    """Not of requests, as one client sends them all."""
+    return {act.code for act in acts if act.medium != "request"}
+
+
+def _changes(tool: Tool) -> list[Act]:
+    acts = doings_of_tool(tool).acts
+    return [act for act in acts if act.is_telling and act.effect in ("writes", "deletes")]
 
 
 RULE = Rule("read-only-writes", "warning", __doc__, check)

@@ -1,17 +1,25 @@
-"""An exchange as `list` shows it."""
+"""A tool's exchanges and effects, as `list` shows them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from edge_sync.contract.model import Fields
-from edge_sync.report.results import ContractInfo, FieldInfo
+from edge_sync.report.results import ContractInfo, EffectsInfo, FieldInfo, ToolInfo
 from edge_sync.tools.contracts.exchange import Exchange, Origin
 from edge_sync.tools.contracts.readers import exchanges_of
 from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.effects import effects_of_tool
 
 
-def contracts_of(tool: Tool) -> tuple[ContractInfo, ...]:
+def listed(tool: Tool) -> ToolInfo:
+    effects = effects_of_tool(tool)
+    shown = EffectsInfo(dict(effects.known.items()), effects.complete)
+    return replace(tool.info, contracts=_contracts_of(tool), effects=shown)
+
+
+def _contracts_of(tool: Tool) -> tuple[ContractInfo, ...]:
     found: list[ContractInfo] = []
     for one in map(_summary, exchanges_of(tool)):
         if one not in found:

@@ -18,6 +18,7 @@ from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.effects import requests
 from edge_sync.tools.effects.acts import Doings
 from edge_sync.tools.effects.walk import Walk, doings_of
+from edge_sync.tools.linking.linker import ToolLink
 from edge_sync.tools.linking.trace import Use
 
 
@@ -44,32 +45,35 @@ def effects_of_tool(tool: Tool) -> Effects:
     return _summary(doings_of_tool(tool))
 
 
-def doings_of_tool(tool: Tool) -> Doings:
+def doings_of_tool(tool: Tool, is_brief: bool = False) -> Doings:
     known = tool.made.env.project.once(_of_tools)
-    if tool not in known:
-        walk = Walk(_linked(tool))
+    if (tool, is_brief) not in known:
+        walk = Walk(_linked(tool), is_brief)
         for handler in tool.handlers:
             walk.start(handler, tool.made.env, [ready(Input())])
-        known[tool] = walk.finish()
-    return known[tool]
+        known[tool, is_brief] = walk.finish()
+    return known[tool, is_brief]
 
 
-def _of_tools(project: Project) -> dict[Tool, Doings]:
+def _of_tools(project: Project) -> dict[tuple[Tool, bool], Doings]:
     return {}
 
 
-def _linked(tool: Tool) -> dict[Code, list[Code]]:
-    """By the call, what only a name or a string ties to it."""
-    found: dict[Code, list[Code]] = {}
+def _linked(tool: Tool) -> dict[Code, Code]:
+    """By the call, the one piece of code that a name or an action's type ties to it."""
+    found: dict[Code, set[Code]] = {}
     for link in tool.links:
-        cause = link.cause
-        if isinstance(cause, Use):
-            call = cause.call if link.place.kind == "named" else None
-        else:
-            call = cause.calls[-1] if cause.kind == "action" and cause.calls else None
+        call = _call_behind(link)
         if call and link.code and not definitions.is_type(link.code):
-            found.setdefault(call, []).append(link.code)
-    return found
+            found.setdefault(call, set()).add(link.code)
+    return {call: codes.pop() for call, codes in found.items() if len(codes) == 1}
+
+
+def _call_behind(link: ToolLink) -> Code | None:
+    cause = link.cause
+    if isinstance(cause, Use):
+        return cause.call if link.place.kind == "named" else None
+    return cause.calls[-1] if cause.kind == "action" and cause.calls else None
 
 
 def _summary(doings: Doings) -> Effects:

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from edge_sync.contract.model import Effect
 from edge_sync.infer.values import Env
 from edge_sync.plugins.verbs import Medium
+from edge_sync.report.results import Place
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.definitions import place_of
 
 
 class Act(NamedTuple):
@@ -20,6 +22,20 @@ class Act(NamedTuple):
     is_telling: bool = True
     target: str = ""  # the name of the state, the key in storage, or the method of the request
     request: Code | None = None  # the request whose handler does it
+    fills_a_cache: bool = False
+    has_fixed_key: bool = False  # in storage, as a preference or a session has
+
+    @property
+    def words(self) -> str:
+        if self.medium == "request":
+            return f"sends a {self.target.upper()} request"
+        verb = "deletes from" if self.effect == "deletes" else "writes to"
+        held = {"storage": "the browser's storage", "database": "the database"}
+        return f"{verb} {held.get(self.medium) or self.target or 'the state'}"
+
+    @property
+    def places(self) -> list[Place]:
+        return [place_of(code) for code in (self.request, self.code) if code]
 
 
 class Doings(NamedTuple):

@@ -38,6 +38,12 @@ def _table(project: Project) -> dict[Export, Verbs]:
     return {key: verbs for plugin in plugins for key, verbs in plugin.verbs.items()}
 
 
+def storing_verbs(project: Project) -> set[str]:
+    """The names of all calls that may change the browser's storage."""
+    listed = [verbs for verbs in project.once(_table).values() if verbs.medium == "storage"]
+    return {name for verbs in listed for name in f"{verbs.writes} {verbs.deletes}".split()}
+
+
 def known_effect(code: Code, env: Env) -> Known | None:
     """`code` is a call, or the target of an assignment, whose name then ends in `=`."""
     table = env.project.once(_table)

@@ -86,7 +86,7 @@ def _of_parameter(parameter: Code, frame: Frame, steps: int) -> bool | None:
 def _of_callback(index: int, call: Code, frame: Frame, steps: int) -> bool | None:
     callee = calls.callee_of(call)
     method = callee.children[-1].text if callee.kind == "member_expression" else ""
-    if method in builtins.GIVES_ITEMS:
+    if index in builtins.GIVES_ITEMS.get(method, ()):
         return outlives(callee.children[0], frame, steps)
     if method == "reduce" and index == 0:
         return _of_any(calls.arguments_of(call)[1:], frame, steps)

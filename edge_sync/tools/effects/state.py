@@ -54,11 +54,23 @@ def assignment(write: Code) -> Act:
 def setting(call: Code) -> Act:
     """A call of a store's or a hook's setter."""
     callee = calls.callee_of(call).unwrapped()
-    declared = binding(callee) if callee.kind == "identifier" else None
-    name = name_of(callee.children[0] if callee.kind in ACCESSES else callee)
-    if declared and declared.parent.kind == "array_pattern":  # [items, setItems]
-        name = declared.parent.children[0].text
+    name = _paired_with(callee) or name_of(
+        callee.children[0] if callee.kind in ACCESSES else callee
+    )
     return _new_value(call, next(iter(calls.arguments_of(call)), None), name)
+
+
+def only_sets(call: Code) -> bool:
+    """The app's own hook may also keep the value in storage, as for a panel that stays open."""
+    return bool(_paired_with(calls.callee_of(call))) and not setting(call).is_telling
+
+
+def _paired_with(setter: Code) -> str:
+    """`items`, for the second name in `[items, setItems]`."""
+    declared = binding(setter) if setter.kind == "identifier" else None
+    if declared and declared.parent.kind == "array_pattern":
+        return declared.parent.children[0].text
+    return ""
 
 
 def reduction(case: Code) -> Iterator[Act]:
@@ -112,17 +124,22 @@ def _is_an_items(target: Code) -> bool:
 
 
 def settled(acts: list[Act]) -> list[Act]:
-    """Less what is only borrowed: a flag that is set and put back, an entry added and removed."""
+    """Less caches and flags that are put back. An entry that is added and removed does not tell."""
     by_target: dict[object, list[Act]] = {}
     for act in acts:
         by_target.setdefault(_target(act), []).append(act)
     kept = []
     for act in acts:
         same = by_target[_target(act)]
-        if not {_given(one.code) for one in same}.issuperset(_FLAGS):
+        if act.medium != "state" or not _is_a_flag_or_a_cache(same):
             is_undone = any(_undoes(act, one) for one in same)
             kept.append(act._replace(is_telling=False) if is_undone else act)
     return kept
+
+
+def _is_a_flag_or_a_cache(acts: list[Act]) -> bool:
+    given = {_given(act.code) for act in acts}
+    return given.issuperset(_FLAGS) or any(act.fills_a_cache for act in acts)
 
 
 def _target(act: Act) -> object:

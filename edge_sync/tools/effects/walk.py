@@ -24,14 +24,16 @@ from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.globals import HARMLESS, HARMLESS_METHODS
 from edge_sync.syntax.project import Project
-from edge_sync.tools.effects import requests, state
+from edge_sync.tools.effects import requests, state, storage
 from edge_sync.tools.effects.acts import Act, Doings, Frame
 from edge_sync.tools.effects.branches import steps
 from edge_sync.tools.effects.caches import is_for_a_cache
-from edge_sync.tools.effects.libraries import Known, known_effect
+from edge_sync.tools.effects.libraries import Known, known_effect, storing_verbs
 from edge_sync.tools.effects.lifetime import is_outer_variable, outlives
+from edge_sync.tools.linking.clients import is_awaited
 from edge_sync.tools.linking.senders import known_sends
 
+_BRANCHES = ("switch_case", "if_statement")  # of a reducer
 _MAX_DEPTH = 8
 _MAX_ENTERED = 120
 
@@ -51,16 +53,20 @@ def _doings(project: Project) -> dict[Code, Doings]:
 
 
 class Walk:
-    """`linked` gives the app's code behind calls that the evaluator cannot follow."""
+    """`linked` gives the app's code behind calls that the evaluator cannot follow.
 
-    def __init__(self, linked: Mapping[Code, Sequence[Code]] | None = None) -> None:
+    A brief walk looks for deletions at a fraction of the cost. It leaves out assignments and,
+    outside the file that it starts in, most calls that nobody waits for.
+    """
+
+    def __init__(self, linked: Mapping[Code, Code] | None = None, is_brief: bool = False) -> None:
         self.acts: list[Act] = []
-        self.is_complete = True
-        self._linked = linked or {}
+        self.is_complete = not is_brief
+        self._linked, self._is_brief = linked or {}, is_brief
         self._entered: set[object] = set()
 
     def start(self, code: Code, env: Env, arguments: Sequence[Lazy] = ()) -> None:
-        if code.kind in ("switch_case", "if_statement"):
+        if code.kind in _BRANCHES:
             self.acts += state.reduction(code)
             self.run(Frame(code, env))
             return
@@ -82,29 +88,27 @@ class Walk:
             self.is_complete = False
         for site, is_sure in steps(frame.code, frame.env):
             here = frame if is_sure else frame._replace(is_sure=False)
-            if site.kind in CALLS:
-                self._call(site, here)
-            else:
+            if site.kind not in CALLS:
                 self._write(site, here)
+            elif not self._is_brief or _is_to_the_point(site, here):
+                self._call(site, here)
 
     def note(self, act: Act, frame: Frame) -> None:
         if act.effect == "writes" and is_for_a_cache(act.request or act.code, frame):
-            if act.medium == "state":
-                return
-            act = act._replace(is_telling=False)
+            act = act._replace(is_telling=False, fills_a_cache=True)
         self.acts.append(act if frame.is_sure else act._replace(is_telling=False))
 
     def _call(self, call: Code, frame: Frame) -> None:
         callee = present(evaluate(calls.callee_of(call), frame.env))
         if functions := list(_bodies(callee)):
-            for function in functions:  # of several, as from a table, only one runs
-                self._enter(
-                    function, call, frame._replace(is_sure=frame.is_sure and len(functions) == 1)
-                )
+            # Of several, as from a table, only one runs.
+            is_sure = frame.is_sure and len(functions) == 1 and not state.only_sets(call)
+            for function in functions:
+                self._enter(function, call, frame._replace(is_sure=is_sure))
             return
         if not self._outside(call, callee, frame):
             self.is_complete = False
-        self._follow_links(call, frame)
+        self._follow_link(call, frame)
         self._callbacks(call, frame)
 
     def _enter(
@@ -132,15 +136,13 @@ class Walk:
                 for function in _bodies(evaluate(given, frame.env)):
                     self._enter(function, call, frame, is_callback=True)
 
-    def _follow_links(self, call: Code, frame: Frame) -> None:
-        found = self._linked.get(call, ())
-        for code in found:
-            is_sure = frame.is_sure and len(found) == 1
-            body = definitions.function_in(code) or code
-            if body not in (one.code for one in frame.stack()):
-                self.run(Frame(body, frame.env.root, frame, call, is_sure, True))
-            for act in state.reduction(code) if code.kind == "switch_case" else ():
-                self.note(act._replace(is_telling=act.is_telling and is_sure), frame)
+    def _follow_link(self, call: Code, frame: Frame) -> None:
+        code = self._linked.get(call)
+        if code and code.kind in _BRANCHES:
+            for act in doings_of(frame.env.project, code).acts:
+                self.note(act, frame)
+        elif code and (body := definitions.function_in(code)):
+            self._enter(calls.function(body, frame.env.root), call, frame)
 
     def _outside(self, call: Code, callee: Value, frame: Frame) -> bool:
         """Note a call of something that is not the app's code, and say whether it is known."""
@@ -165,7 +167,7 @@ class Walk:
         elif (
             effect != "harmless" and effect != "follows" and (effect, medium) != ("reads", "state")
         ):
-            self.note(Act(effect, medium, call, True, _key(call, medium)), frame)
+            self.note(storage.keyed(Act(effect, medium, call), frame.env), frame)
 
     def _send(self, sends: list[Send], site: Code, frame: Frame) -> bool:
         """Whether these say all that it does."""
@@ -184,12 +186,15 @@ class Walk:
 
     def _mutation(self, call: Code, receiver: Code, frame: Frame) -> bool:
         method = written_names(calls.callee_of(call))[-1]
-        is_kept = outlives(receiver, frame)
+        is_kept = None if self._is_brief else outlives(receiver, frame)
         if is_kept:
-            self.note(state.mutation(call, method, receiver), frame)
+            act = state.mutation(call, method, receiver)
+            self.note(act._replace(is_telling=False) if _is_waiting(call, frame) else act, frame)
         return is_kept is not None
 
     def _write(self, write: Code, frame: Frame) -> None:
+        if self._is_brief:
+            return
         target = write.children[0].unwrapped()
         is_member = target.kind in ACCESSES
         if (is_member or target.text == "location") and self._platform_write(write, target, frame):
@@ -215,6 +220,13 @@ class Walk:
         return bool(sends and self._send(sends[0], write, frame))
 
 
+def _is_to_the_point(call: Code, frame: Frame) -> bool:
+    *_, first = frame.stack()
+    if not frame.is_sure or call.module is first.code.module or is_awaited(call):
+        return frame.is_sure
+    return written_names(calls.callee_of(call))[-1] in frame.env.project.once(storing_verbs)
+
+
 def _bodies(value: Value) -> Iterator[Function]:
     for one in options(value):
         if isinstance(one, Class):
@@ -229,11 +241,6 @@ def _constructor(made: Class) -> Iterator[Function]:
             yield calls.function(code, made.env)
 
 
-def _key(call: Code, medium: str) -> str:
-    given = calls.arguments_of(call) if medium == "storage" else []
-    return given[0].text if given else ""
-
-
 def _mutated(call: Code, frame: Frame) -> Code | None:
     """The array, the map or the object that a call of JavaScript's own changes."""
     callee = calls.callee_of(call).unwrapped()
@@ -245,6 +252,13 @@ def _mutated(call: Code, frame: Frame) -> Code | None:
         if isinstance(one, Foreign) and one.package and not one.store:
             return None
     return callee.children[0]
+
+
+def _is_waiting(call: Code, frame: Frame) -> bool:
+    """Whether it only lists a listener, or the means to settle a promise."""
+    if frame.is_callback and frame.call and calls.callee_of(frame.call).text == "Promise":
+        return True
+    return any(isinstance(evaluate(one, frame.env), Function) for one in calls.arguments_of(call))
 
 
 def _is_harmless(call: Code, callee: Value, frame: Frame) -> bool:

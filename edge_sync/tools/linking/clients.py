@@ -59,12 +59,12 @@ def _awaited_calls(function: Code, project: Project) -> list[Code]:
     if function not in kept:
         body = function.field("body")
         inside = body.walk() if body and body.kind not in FUNCTIONS else ()
-        found = [code for code in inside if code.kind == "call_expression" and _is_awaited(code)]
+        found = [code for code in inside if code.kind == "call_expression" and is_awaited(code)]
         kept[function] = [code for code in found if _runs_with(code, function)]
     return kept[function]
 
 
-def _is_awaited(call: Code) -> bool:
+def is_awaited(call: Code) -> bool:
     code = call
     while code.parent.kind in _PASS_ON or code.parent.kind == "array":
         code = code.parent
