@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import os
-import weakref
 from collections.abc import Iterator
 from functools import cached_property
-from subprocess import Popen
 from typing import TYPE_CHECKING
 
 from edge_sync import git
+from edge_sync.history.log import Log
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.withheld import Withheld
 from edge_sync.syntax import compare, definitions
@@ -17,7 +15,6 @@ from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.parsing import reason_to_skip
 from edge_sync.syntax.tokens import fingerprint
-from edge_sync.tools.descriptor import Subject
 from edge_sync.tools.index import ToolIndex
 
 if TYPE_CHECKING:
@@ -25,7 +22,6 @@ if TYPE_CHECKING:
 
 _MAX_VERSIONS = 40  # of one tool file
 _MAX_SUSPECTED = 3
-_MAX_PATHSPECS = 16
 
 
 class History:
@@ -40,9 +36,7 @@ class History:
         self._modules: dict[tuple[str, str], Module | None] = {}
         # Git walks the history while we read the tools.
         self._like = like
-        self._log = None if like else self._start_log()
-        if self._log:
-            weakref.finalize(self, git.stop, self._log)
+        self.log: Log | None = like.log if like else self._start_log()
         self._suspected: list[str | None] = []
         self._written: dict[Code, str | None] = {}
         self._diffs: dict[tuple[Snapshot, Snapshot | None], AppDiff] = {}
@@ -107,34 +101,17 @@ class History:
                 return snapshot, target.path
         return None
 
-    def _start_log(self) -> Popen[bytes] | None:
+    def _start_log(self) -> Log | None:
         layout = self.now.layout
         paths = {*layout.paths, *(path for path in self.now.tools_in if not layout.folder_of(path))}
-        if not self.repo or not paths:
-            return None
-        if len(paths) > _MAX_PATHSPECS:  # git tries each on every entry of every commit
-            paths = {path.partition("/")[0] if "/" in path else "." for path in paths}
-        options = ("--format=%x01%H", "--name-only", "--no-renames", "--topo-order", "-z")
-        return git.start(self.repo.folder, "log", *options, "HEAD", "--", *map(git.literal, paths))
-
-    @cached_property
-    def _versions(self) -> dict[str, list[str]]:
-        if self._like:
-            return self._like._versions
-        found: dict[str, list[str]] = {}
-        output = git.finish(self._log, "log") if self._log else b""
-        for entry in os.fsdecode(output).split("\x01")[1:]:
-            commit, *names = entry.replace("\0\n", "\0", 1).split("\0")
-            for name in filter(None, names):
-                found.setdefault(name, []).append(commit)
-        return found
+        return Log(self.repo, self.now.project.files, paths) if self.repo and paths else None
 
     def versions(self, path: str) -> list[str]:
         """The commits that changed a tool file, newest first."""
-        return self._versions.get(self.now.project.files.to_top(path), [])[:_MAX_VERSIONS]
+        return [entry.commit for entry in self.log.of(path)[:_MAX_VERSIONS]] if self.log else []
 
     def module(self, commit: str, path: str) -> Module | None:
-        """One file as it was, without the cost of a whole Past."""
+        """One file as it was, without the cost of a whole Snapshot."""
         assert self.repo
         if (commit, path) not in self._modules:
             today = self.now.project.module(path)
@@ -193,21 +170,6 @@ class History:
         for commit in dict.fromkeys(filter(None, commits)):
             if (snapshot := self.snapshot(commit)).changed:
                 yield snapshot
-
-    def since_change_of(self, tool: Subject) -> Snapshot | None:
-        """The baseline, or the later commit that last changed the tool."""
-        if not self.baseline or not self.snapshot(self.baseline).changed:
-            return None
-        pieces = [
-            p for p in tool.definition if p.file in self.snapshot(self.baseline).files.changed
-        ]
-        edited = [piece for piece in pieces if not self.reads_same(piece, self.baseline)]
-        if not edited:
-            return self.snapshot(self.baseline)
-        commits = [self.written_at(piece) for piece in edited]
-        order = self.versions(tool.file)
-        newest = min(commits, key=lambda commit: order.index(commit) if commit in order else -1)
-        return self.snapshot(newest) if newest else None
 
     def parent(self, commit: str) -> str | None:
         return self.repo.commit(f"{commit}^") if self.repo else None

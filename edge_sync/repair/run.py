@@ -100,7 +100,7 @@ def _until_done(analysis: Analysis, scope: _Scope) -> tuple[Edits, list[Diagnosi
             break
         edits |= made
         settled += done
-        current = analysis.on(Overlay(analysis.index.project.files, edits), repaired=settled)
+        current = analysis.on(Overlay(analysis.index.project.files, edits))
     return edits, settled, current
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,7 +13,6 @@ from edge_sync.history.baseline import find_baseline, is_cut_short
 from edge_sync.history.reviews.answers import Answers
 from edge_sync.history.timeline import History
 from edge_sync.report.results import SEVERITIES, Finding
-from edge_sync.rules.carried import carried_reviews, standing_reviews
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.notices import unchecked
 from edge_sync.rules.facts.unread import unread_files
@@ -33,22 +32,16 @@ _NEED_HISTORY = "the review rules, missing-action, missing-route and most repair
 
 
 class Analysis:
-    def __init__(self, facts: Facts, since: str | None, carried: Sequence[Diagnosis] = ()) -> None:
+    def __init__(self, facts: Facts, since: str | None) -> None:
         self.facts, self.index = facts, facts.index
         self.app, self.baseline = facts.index.app, facts.history.baseline
-        self._since, self._carried = since, carried
+        self._since = since
 
-    def on(self, files: Files, repaired: Sequence[Diagnosis] = ()) -> Analysis:
-        """The same analysis of other files, such as these with proposed edits.
-
-        An edit to a tool counts as a look at it and ends its reviews, but a repair does not.
-        """
+    def on(self, files: Files) -> Analysis:
+        """The same analysis of other files, such as these with proposed edits."""
         index = index_tools(self.app, files, self.index)
-        carried = carried_reviews(self.diagnoses, repaired, index) if repaired else []
         history = History(index, self.baseline, self.facts.history)
-        settled, kept = standing_reviews(self.diagnoses, self.index, index)
-        facts = Facts(index, history, self.facts.answers, settled)
-        return Analysis(facts, self._since, carried + kept)
+        return Analysis(Facts(index, history, self.facts.answers), self._since)
 
     def with_diagnoses(self, diagnoses: list[Diagnosis]) -> Analysis:
         """For when the repairs have been tried, and it is known which can still be offered."""
@@ -59,8 +52,6 @@ class Analysis:
     @cached_property
     def diagnoses(self) -> list[Diagnosis]:
         found = [one for rule in RULES.values() for one in rule.check(self.facts)]
-        raised = {(one.finding.rule, one.tool) for one in found}
-        found += [one for one in self._carried if (one.finding.rule, one.tool) not in raised]
         found = list(without_partial_renames(list(mark_obsolete(found, self.facts)), self.facts))
         found = list(self._shown({(one.finding, one.tool): one for one in found}.values()))
         return sorted(held_back(found, left_broken(found)), key=_order)

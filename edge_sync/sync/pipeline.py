@@ -180,7 +180,7 @@ def _finish(run: Run, result: GenerateResult, log: ReviewLog | None) -> Generate
 
 def _log_after(run: Run) -> ReviewLog:
     given, final = run.repaired.analysis, run.analysis
-    log = record.with_results(run.found, given, final, run.results, review.sees_all(given))
+    log = record.with_results(given, final, run.results)
     if not run.accepted:  # the answers count, but the code may be shown to an agent again
         return log
     this = review.finished(given, final, run.errand, run.scope, run.edits, run.results)

@@ -1,9 +1,8 @@
-from tests.apps import TOOLS, findings, rules
+from tests.apps import findings, rules
 from tests.rules.histories import (
     CALL,
     CART,
     EXPRESS,
-    FOLDER,
     HANDLER,
     METHOD,
     NEXT,
@@ -46,14 +45,6 @@ def test_an_error_outlasts_later_edits_of_the_tool(repo, case):
     rule, start, change = case
     play(repo, start, change, REWORDED, REWORDED)
     assert rules(repo, "error", since="HEAD") == [rule]
-
-
-def test_since_reaches_back_past_an_edit_of_another_tool(repo):
-    play(repo, FOLDER, {CART: ("push", "unshift")}, {f"{TOOLS}/clear.ts": REWORDED[TOOL]})
-    assert not findings(repo)
-    assert [(f.rule, f.tool) for f in findings(repo, since="HEAD~2")] == [
-        ("code-changed", "cart.add")
-    ]
 
 
 def test_a_change_that_was_taken_back_needs_no_review(repo):

@@ -1,4 +1,4 @@
-"""Which reviews have been answered, and which tools still wait for an answer.
+"""Which reviews have been answered.
 
 An answer is about one version of a tool and the changed code that was judged, and lapses when
 either changes. Comments, formatting and line numbers are no part of it.
@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
-from edge_sync.history.reviews.review_log import Answer, read_log
+from edge_sync.history.reviews.review_log import Answer, read_log, standing_runs
 from edge_sync.report.results import Finding, Place
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import title
@@ -50,9 +51,9 @@ class Answers:
     def __init__(self, app: App, since: str | None = None) -> None:
         """`since` is a baseline that the user named, before which nothing is compared."""
         self.log = read_log(app)
-        self._repo, self._since = app.repo, since
+        self._app, self.since = app, since
         self._answered = {answer.tool for answer in self.log.answers}
-        self._bases: dict[str, str | None] = {}
+        self._bases: dict[tuple[str, str], str | None] = {}
 
     def to(self, finding: Finding, tool: Tool | None, index: ToolIndex) -> Answer | None:
         if finding.severity != "review" or key_of(tool) not in self._answered:
@@ -63,19 +64,19 @@ class Answers:
         answer = self.to(finding, tool, index)
         return answer is not None and answer.verdict != "stale"
 
-    def waiting_since(self, tool: Tool, index: ToolIndex) -> str | None:
-        """The commit to compare with, for a tool that an agent's run left with an open review."""
-        entries = [each for each in self.log.waiting if each.tool == key_of(tool)]
-        definition = definition_of(tool, index) if entries else None
-        for each in entries:
-            if each.definition == definition:
-                return self._since or self._on_this_branch(each.since)
-        return None
+    @cached_property
+    def all_judged_at(self) -> str | None:
+        """The commit of the last run of 0.1.0, which answered all its reviews by finishing."""
+        if all(run.has_verdicts for run in self.log.runs):
+            return None
+        commits = (run.commit for run in standing_runs(self._app) if not run.has_verdicts)
+        bases = (self.merge_base(commit, "HEAD") for commit in commits if commit)
+        return next(filter(None, bases), None)
 
-    def _on_this_branch(self, commit: str) -> str | None:
-        if commit not in self._bases and self._repo and self._repo.head:
-            self._bases[commit] = self._repo.merge_base(commit, self._repo.head)
-        return self._bases.get(commit)
+    def merge_base(self, one: str, other: str) -> str | None:
+        if (one, other) not in self._bases and self._app.repo:
+            self._bases[one, other] = self._app.repo.merge_base(one, other)
+        return self._bases.get((one, other))
 
 
 def key_of(tool: Tool | None) -> str:

@@ -47,25 +47,29 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Waiting:
-    """A version of a tool that has an open review, however lately the tool was edited."""
+class Look:
+    """The commit that one version of a tool is compared with."""
 
     tool: str
-    definition: str
-    since: str  # the commit that the app is compared with
+    definition: str  # a digest that repairs leave as it is
+    since: str
 
 
 @dataclass(frozen=True)
 class ReviewLog:
     runs: list[AgentRun] = field(default_factory=list)  # newest first
     answers: list[Answer] = field(default_factory=list)  # newest first
-    waiting: list[Waiting] = field(default_factory=list)
+    waiting: list[Look] = field(default_factory=list)  # an agent edited it, and left a review open
+    judged: list[Look] = field(default_factory=list)  # an agent closed all its reviews
 
     def to_json(self) -> dict[str, Any]:
+        # Nothing else records what a run without verdicts has answered.
+        runs = [run for n, run in enumerate(self.runs) if n < _RUNS_KEPT or not run.has_verdicts]
         return {
-            "reviews": [asdict(run) for run in self.runs[:_RUNS_KEPT]],
+            "reviews": [asdict(run) for run in runs],
             "answers": [asdict(answer) for answer in self.answers[:_ANSWERS_KEPT]],
             "waiting": [asdict(each) for each in self.waiting[-_ANSWERS_KEPT:]],
+            "judged": [asdict(each) for each in self.judged[-_ANSWERS_KEPT:]],
         }
 
     @classmethod
@@ -74,7 +78,8 @@ class ReviewLog:
             return cls(
                 [_run(each) for each in state.get("reviews", [])],
                 [Answer(**each) for each in state.get("answers", [])],
-                [Waiting(**each) for each in state.get("waiting", [])],
+                [Look(**each) for each in state.get("waiting", [])],
+                [Look(**each) for each in state.get("judged", [])],
             )
         except (KeyError, TypeError, ValueError):
             return cls()  # the worst that follows is that code is reviewed again

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from typing import Any, TypeVar
 
 from edge_sync.config import Settings
 from edge_sync.history.reviews.answers import Answers
+from edge_sync.history.reviews.looks import Looks
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
-from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.descriptor import Subject, Tool
 from edge_sync.tools.index import ToolIndex
 
 _T = TypeVar("_T")
@@ -24,7 +25,6 @@ class Facts:
     index: ToolIndex
     history: History
     answers: Answers
-    reviewed: Collection[Tool] = ()  # those whose reviews an earlier analysis supplies
     _known: dict[object, Any] = field(default_factory=dict)
 
     @property
@@ -35,24 +35,23 @@ class Facts:
     def settings(self) -> Settings:
         return self.index.app.settings
 
-    def compared_with(self, tool: Tool) -> Snapshot | None:
-        """The app as the tool last saw it. An agent's edit that left a review open is no look."""
-        commit = self.answers.waiting_since(tool, self.index)
-        return self.history.snapshot(commit) if commit else self.history.since_change_of(tool)
+    @cached_property
+    def looks(self) -> Looks:
+        return Looks(self.history, self.answers)
+
+    def compared_with(self, tool: Subject) -> Snapshot | None:
+        """The app as it was when someone last looked at the tool."""
+        return self.looks.snapshot(tool)
 
     @cached_property
     def tools_with_news(self) -> list[tuple[Tool, Snapshot]]:
-        """The tools since whose last change, and the baseline, some of the app has changed."""
+        """The tools since whose last look some of the app has changed."""
         found = []
         for tool in self.index.tools:
             snapshot = self.compared_with(tool)
             if snapshot and snapshot.changed:
                 found.append((tool, snapshot))
         return found
-
-    @property
-    def unreviewed(self) -> list[tuple[Tool, Snapshot]]:
-        return [pair for pair in self.tools_with_news if pair[0] not in self.reviewed]
 
     def own_modules(self) -> Iterator[Module]:
         """The files that hold or register tools, or may be edited for their sake."""

@@ -16,7 +16,8 @@ from edge_sync.tools.linking.trace import Use
 def changed_behind(subject: Subject, snapshot: Snapshot, facts: Facts) -> list[Code]:
     reached = facts.index.linker.reach(subject.links, snapshot.may_lie_behind)
     touched = [code for code in reached if code.file in snapshot.files.changed]
-    return [code for code in touched if facts.history.has_changed(code, snapshot)]
+    changed = [code for code in touched if facts.history.has_changed(code, snapshot)]
+    return [code for code in changed if not facts.looks.has_followed(subject, code)]
 
 
 def names_of(places: Iterable[Place]) -> str:

@@ -21,7 +21,7 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
             hint = "it may now come from a package, or be added at run time"
             evidence = [place_of(code) for code in lost.held.targets]
             yield RULE.diagnose(lost.tool, lost.use.site, message, evidence, hint)
-    for tool, snapshot in facts.unreviewed:
+    for tool, snapshot in facts.tools_with_news:
         if changed := changed_behind(tool, snapshot, facts):
             yield relies_on(tool, site_of(tool, changed), [place_of(code) for code in changed])
 

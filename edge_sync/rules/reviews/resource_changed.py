@@ -15,7 +15,7 @@ from edge_sync.tools.descriptor import Resource
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
     for resource in facts.index.resources:
-        snapshot = facts.history.since_change_of(resource)
+        snapshot = facts.compared_with(resource)
         changed = changed_behind(resource, snapshot, facts) if snapshot else []
         evidence = [place_of(code) for code in changed]
         if gone := _first_gone(resource):

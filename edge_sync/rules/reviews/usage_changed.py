@@ -24,7 +24,7 @@ from edge_sync.tools.linking.trace import Use
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
-    for tool, snapshot in facts.unreviewed:
+    for tool, snapshot in facts.tools_with_news:
         yield from islice(_used_differently(tool, snapshot, facts), 1)
         yield from islice(_no_longer_used(tool, snapshot, facts), 1)
 
@@ -133,7 +133,10 @@ def _former_users(definition: Code, snapshot: Snapshot, facts: Facts) -> list[st
     dropped = [p for p in spelling if usage.may_have_dropped(name, then.read(p), now.read(p))]
     if not dropped or _is_used(definition, facts.project):
         return []
-    modules = filter(None, map(snapshot.project.module, dropped))
+    # A tool that has moved, or was removed, was no part of the app.
+    modules = filter(
+        None, (snapshot.project.module(p) for p in dropped if not snapshot.index(p).tools)
+    )
     return [module.path for module in modules if usage.takes_name(module, name)]
 
 

@@ -90,12 +90,12 @@ def _next_baseline(before: Analysis, scope: Scope, results: Sequence[Result]) ->
     app = before.app
     if not app.repo or _leaves_tools_out(before):
         return None
-    if scope.names or any(each.is_open for each in results) or not sees_all(before):
+    if scope.names or any(each.is_open for each in results) or not _sees_all(before):
         return _usual_baseline(before)
     return app.repo.head
 
 
-def sees_all(analysis: Analysis) -> bool:
+def _sees_all(analysis: Analysis) -> bool:
     """False where `--since` leaves out changes that a plain run would look at."""
     repo, baseline, usual = analysis.app.repo, analysis.baseline, _usual_baseline(analysis)
     if not (repo and baseline and usual) or baseline == usual:

@@ -1,0 +1,53 @@
+"""The commits that changed some of an app's files."""
+
+from __future__ import annotations
+
+import os
+import weakref
+from collections.abc import Collection
+from functools import cached_property
+from typing import NamedTuple
+
+from edge_sync import git
+from edge_sync.git import Repo
+from edge_sync.workspace.files import Files
+
+_MAX_PATHSPECS = 16
+
+
+class Entry(NamedTuple):
+    position: int  # 0 for the newest
+    commit: str
+    parents: tuple[str, ...]
+
+
+class Log:
+    """Git starts to walk the history at once, and is waited for at the first question."""
+
+    def __init__(self, repo: Repo, files: Files, paths: Collection[str], tip: str = "HEAD") -> None:
+        if len(paths) > _MAX_PATHSPECS:  # git tries each on every entry of every commit
+            paths = {path.partition("/")[0] if "/" in path else "." for path in paths}
+        self._files, self._paths = files, paths
+        # With `-c`, a merge counts for the files that it left unlike those of every parent.
+        options = ("--format=%x01%H %P", "--name-only", "-c", "--no-renames", "--topo-order", "-z")
+        self._git = git.start(repo.folder, "log", *options, tip, "--", *map(git.literal, paths))
+        weakref.finalize(self, git.stop, self._git)
+
+    def covers(self, path: str) -> bool:
+        return any(one == "." or f"{path}/".startswith(f"{one}/") for one in self._paths)
+
+    def of(self, path: str) -> list[Entry]:
+        """Newest first."""
+        return self._by_file.get(self._files.to_top(path), [])
+
+    @cached_property
+    def _by_file(self) -> dict[str, list[Entry]]:
+        found: dict[str, list[Entry]] = {}
+        output = os.fsdecode(git.finish(self._git, "log"))
+        for position, text in enumerate(output.split("\x01")[1:]):
+            header, *names = text.replace("\0\n", "\0", 1).split("\0")
+            commit, *parents = header.split()
+            entry = Entry(position, commit, tuple(parents))
+            for name in filter(None, names):
+                found.setdefault(name, []).append(entry)
+        return found
