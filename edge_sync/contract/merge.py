@@ -29,7 +29,7 @@ def _at(path: Path, alternatives: Sequence[Fields]) -> tuple[Field, bool]:
         if path not in one.known and not _excludes(one, path):
             return Field(place=holders[0].known[path].place), False
         is_left_out |= one.lacks(path)
-    field = _either([one.known[path] for one in holders])
+    field = either_field([one.known[path] for one in holders])
     return replace(field, required=False) if is_left_out else field, _lists_members(holders, path)
 
 
@@ -50,7 +50,7 @@ def _lists_members(holders: list[Fields], path: Path) -> bool:
     return bool(objects) and all(path in one.complete for one in objects)
 
 
-def _either(fields: list[Field]) -> Field:
+def either_field(fields: list[Field]) -> Field:
     stated = [one for one in fields if not _is_null(one)] or fields
     schema = _shared(stated) | _types(fields) | _values(fields)
     is_whole = all(one.complete and one.schema.keys() <= {"type", *schema} for one in fields)

@@ -11,6 +11,7 @@ from edge_sync.plugins.sending import Sender
 from edge_sync.plugins.setup import Setup
 from edge_sync.plugins.verbs import Verbs
 from edge_sync.routing.route import Route
+from edge_sync.routing.serving import Serving
 from edge_sync.syntax.project import Project
 
 
@@ -23,6 +24,7 @@ class Plugin(InferPlugin):
 
     # The pages and endpoints that it serves, and what of its routing could not be read.
     routes: Callable[[Project], Iterable[Route]] | None = None
+    serving: Serving = field(default_factory=Serving)
 
     # Both are keyed by what the callee evaluates to; `callees.py` shows the keys.
     sends: Mapping[Export, Sender] = field(default_factory=dict)

@@ -16,6 +16,7 @@ TABLE: tuple[Entry, ...] = (
     # The platform
     Entry("platform.dom"),
     Entry("platform.fetch"),
+    Entry("platform.web_request"),
     Entry("platform.html"),
     Entry("platform.dev_tools", output_folders=("cypress", ".storybook", "storybook-static")),
     # Frameworks

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from edge_sync.routing.patterns import ANYTHING, Pattern, shown
+from edge_sync.routing.serving import Serving
 from edge_sync.syntax.code import Code
 
 METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
@@ -43,6 +44,7 @@ class Route:
     comes_first: bool = False  # a redirect that is made even where a route has the path
     is_for_development: bool = False  # a rewrite that only the development server makes
     body: tuple[Code, ...] = ()  # what it shows or runs: by this it is known under another path
+    serving: Serving = field(default_factory=Serving)  # how its plug-in spells a request
 
     @property
     def serves(self) -> bool:

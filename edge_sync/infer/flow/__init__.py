@@ -9,11 +9,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from edge_sync.infer.flow.changes import adds_members
 from edge_sync.infer.flow.events import Caller, Carried, Flow, Library
 from edge_sync.infer.flow.steps import step
 from edge_sync.infer.flow.walk import Walk
 from edge_sync.infer.values import Env
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.scopes import binding
 
 
 def follow_parameter(parameter: Code, env: Env, library: Library | None = None) -> Flow:
@@ -29,3 +31,10 @@ def follow_expression(
     walk = Walk(step, library)
     walk.go(Carried(code, env, callers=tuple(callers)))
     return walk.finish()
+
+
+def is_changed(name: Code, env: Env) -> bool:
+    """Whether the object or the array in a variable may be given more than it was made with."""
+    declared = binding(name)
+    value = declared.parent.field("value") if declared else None
+    return value is not None and any(map(adds_members, follow_expression(value, env).events))

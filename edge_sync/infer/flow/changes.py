@@ -44,3 +44,13 @@ def may_change(event: Event) -> bool:
     call = around.parent
     is_for_its_effect = call.parent.kind == "expression_statement"
     return is_for_its_effect and not callee_of(call).text.startswith("console.")
+
+
+def adds_members(event: Event) -> bool:
+    """As an assignment, `list.push(item)` and `Object.assign(body, more)` do."""
+    around = event.code.parent
+    if event.kind != "escape":
+        return event.kind == "write" or event.path[-1:] in (("push",), ("unshift",))
+    if around.kind == "arguments":
+        return callee_of(around.parent).text == "Object.assign"
+    return around.kind == "subscript_expression" and around.parent.kind == "assignment_expression"

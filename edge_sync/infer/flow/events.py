@@ -68,6 +68,7 @@ Library = Callable[[Code, Carried], Path | Literal[True] | None]
 @dataclass
 class Flow:
     events: list[Event] = field(default_factory=list)
+    carried: set[Carried] = field(default_factory=set)  # every expression that it went through
 
     def of(self, kind: Kind) -> list[Event]:
         return [event for event in self.events if event.kind == kind]

@@ -20,7 +20,7 @@ class Walk:
         self._step, self.library = step, library
         self._flow = Flow()
         self._pending: list[Carried] = []
-        self._seen: set[Carried] = set()
+        self._seen = self._flow.carried
 
     def finish(self) -> Flow:
         while self._pending:

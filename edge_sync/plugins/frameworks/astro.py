@@ -20,6 +20,7 @@ from edge_sync.routing.reading import (
     member,
 )
 from edge_sync.routing.route import ANY_METHOD, Handler, Handlers, Route, only_get, unread
+from edge_sync.routing.serving import OTHER, PATH, REST, Answer, Serving, sequence
 from edge_sync.routing.sites import (
     Site,
     middleware,
@@ -86,7 +87,19 @@ def _redirects(site: Site) -> Iterator[Route]:
 
 _IMPORTS = ImportRules(config="astro.config")
 
+_SERVING = Serving(
+    parts={
+        "astro context": {"request": "request", "url": "url", "params": PATH, REST: OTHER},
+    },
+    answers={("astro context", "redirect"): Answer("builds")},
+    parameters=("astro context",),
+    wrappers=("defineMiddleware",),
+    middleware=partial(sequence, "sequence"),
+    middleware_files=r"src/middleware(/index)?\.[jt]s$",
+)
+
 PLUGIN = Plugin(
+    serving=_SERVING,
     imports=_IMPORTS,
     routes=routes,
     sends={

@@ -24,6 +24,7 @@ from edge_sync.routing.reading import (
     member,
 )
 from edge_sync.routing.route import ANY_METHOD, Handler, Handlers, Route, only_get
+from edge_sync.routing.serving import Answer, Serving, others
 from edge_sync.routing.sites import (
     Site,
     listed_diversions,
@@ -130,7 +131,25 @@ def _places(files: Files) -> Places:
     return Places("lib", "instrumentation-client")
 
 
+_SERVING = Serving(
+    parts={
+        "request": {"nextUrl": "url", **others("getToken(_) getServerSession(_) userAgent(_)")},
+        "response": others("getServerSession(,_)"),
+        "url": {"clone()": "url", **others("basePath locale")},
+    },
+    answers={
+        ("next", "NextResponse"): Answer("builds", 0, 1, is_text=True),
+        ("next", "NextResponse.json"): Answer("builds", 0, 1),
+        ("next", "NextResponse.redirect"): Answer("builds"),
+        ("next", "redirect"): Answer("sends"),
+        **{("next", name): Answer("refuses") for name in ("notFound", "forbidden", "unauthorized")},
+    },
+    parameters=("request", "response"),  # the App Router gives `params` in place of the second
+    middleware_files=r"(?<![^/])(src/)?(middleware|proxy)\.[jt]s$",
+)
+
 PLUGIN = Plugin(
+    serving=_SERVING,
     setup=Setup("next", "Next.js", "next", _places),
     imports=_IMPORTS,
     routes=routes,

@@ -11,7 +11,7 @@ from edge_sync.infer.values import (
     Struct,
     root_env,
 )
-from edge_sync.plugins import nitro_routes
+from edge_sync.plugins import nitro_routes, nitro_serving
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
 from edge_sync.plugins.setup import Places, Setup, has_any
@@ -175,10 +175,11 @@ def _places(files: Files) -> Places:
 
 
 PLUGIN = Plugin(
+    serving=nitro_serving.SERVING,
     setup=Setup("nuxt", "Nuxt", "nuxt", _places, "export default defineNuxtPlugin(() => {});"),
     imports=_IMPORTS,
     routes=routes,
-    auto_imports={"useState": ("nuxt", "useState")},
+    auto_imports={**nitro_serving.AUTO_IMPORTS, "useState": ("nuxt", "useState")},
     sends={
         ("nuxt", "navigateTo"): navigation,
     },

@@ -26,6 +26,7 @@ from edge_sync.routing.reading import (
     texts,
 )
 from edge_sync.routing.route import Handlers, Route, only_get, unread
+from edge_sync.routing.serving import OTHER, PATH, REST, Answer, Serving
 from edge_sync.routing.sites import (
     Site,
     sites,
@@ -174,7 +175,20 @@ def _page_handlers(project: Project, path: str) -> Handlers:
     return {**only_get(), **own}
 
 
+_RUNTIMES = ("react-router", *(f"@remix-run/{name}" for name in ("node", "cloudflare", "react")))
+_ANSWERS = {
+    **dict.fromkeys(("json", "data"), Answer("builds", 0, 1)),
+    "redirect": Answer("sends"),
+}
+_SERVING = Serving(
+    parts={"remix arguments": {"request": "request", "url": "url", "params": PATH, REST: OTHER}},
+    answers={(package, name): _ANSWERS[name] for package in _RUNTIMES for name in _ANSWERS},
+    parameters=("remix arguments",),
+    returns_data=True,
+)
+
 PLUGIN = Plugin(
+    serving=_SERVING,
     routes=routes,
     sends={
         ("@remix-run/react", "useNavigate"): navigation,

@@ -17,6 +17,7 @@ from edge_sync.routing.reading import (
     exported_handlers,
 )
 from edge_sync.routing.route import ANY_METHOD, Handlers, Route, only_get, unread
+from edge_sync.routing.serving import OTHER, PATH, REST, Answer, Serving, sequence
 from edge_sync.routing.sites import (
     Site,
     middleware,
@@ -87,7 +88,32 @@ _IMPORTS = ImportRules(
     conditions=("svelte",),
 )
 
+_SERVING = Serving(
+    parts={
+        "kit event": {
+            "request": "request",
+            "url": "url",
+            "params": PATH,
+            "event": "kit event",  # in a hook
+            "resolve(_)": OTHER,
+            REST: OTHER,
+        }
+    },
+    answers={
+        ("@sveltejs/kit", "json"): Answer("builds", 0, 1),
+        ("@sveltejs/kit", "text"): Answer("builds", 0, 1, is_text=True),
+        ("@sveltejs/kit", "fail"): Answer("builds", 1, 0),
+        ("@sveltejs/kit", "error"): Answer("refuses"),
+        ("@sveltejs/kit", "redirect"): Answer("sends"),
+    },
+    parameters=("kit event",),
+    middleware=partial(sequence, "sequence"),
+    middleware_files=r"src/hooks\.server\.[jt]s$",
+    ambient="getRequestEvent",
+)
+
 PLUGIN = Plugin(
+    serving=_SERVING,
     setup=Setup(
         "sveltekit", "SvelteKit", "@sveltejs/kit", lambda _: Places("src/lib", "src/hooks.client")
     ),

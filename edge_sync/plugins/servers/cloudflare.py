@@ -11,6 +11,7 @@ from edge_sync.routing.reading import (
     exported_handlers,
 )
 from edge_sync.routing.route import ANY_METHOD, METHODS, Route
+from edge_sync.routing.serving import OTHER, PATH, REST, Serving
 from edge_sync.routing.sites import (
     Site,
     middleware,
@@ -37,4 +38,10 @@ def routes(project: Project) -> Iterator[Route]:
         yield Route("endpoint", pattern, path, read_handlers=handlers)
 
 
-PLUGIN = Plugin(routes=routes)
+_SERVING = Serving(
+    parts={"pages context": {"request": "request", "params": PATH, REST: OTHER}},
+    parameters=("pages context",),
+    middleware_files=r"_middleware\.[jt]s$",
+)
+
+PLUGIN = Plugin(serving=_SERVING, routes=routes)

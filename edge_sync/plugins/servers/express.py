@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
+from edge_sync.infer.values import Foreign, Value
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.routing.routers import Server, use, verbs
 from edge_sync.routing.servers import server_routes
+from edge_sync.routing.serving import Serving
 
 # Middleware that serves no route of its own. Any other package's may.
 _PASSING = frozenset(
@@ -25,4 +27,21 @@ _SERVER = Server(
     passes_on=lambda value: value.package in _PASSING,
 )
 
-PLUGIN = Plugin(routes=partial(server_routes, server=_SERVER))
+# Of those, the ones that read fields of the query or the body.
+_READING = frozenset(
+    "multer express-validator express-fileupload passport csurf method-override".split()
+)
+
+
+def _middleware(value: Value) -> dict[str, Value] | None:
+    is_known = isinstance(value, Foreign) and value.package in _PASSING - _READING
+    return {} if is_known else None
+
+
+_SERVING = Serving(
+    parameters=("request", "response", "next"),
+    wrappers=("express-async-handler",),
+    middleware=_middleware,
+)
+
+PLUGIN = Plugin(serving=_SERVING, routes=partial(server_routes, server=_SERVER))

@@ -11,16 +11,19 @@ from edge_sync.infer.values import (
     UNKNOWN,
     Env,
     Foreign,
+    Items,
     Struct,
     Value,
 )
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.routing.reading import (
+    is_whole,
     member,
     origin,
 )
 from edge_sync.routing.routers import Server, Step, listed_methods, verbs
 from edge_sync.routing.servers import server_routes
+from edge_sync.routing.serving import BODY, PATH, QUERY, Serving
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 
 # Plug-ins that serve no route of their own. Any other package's may.
@@ -93,4 +96,28 @@ _SERVER = Server(
     plugin=_plugin,
 )
 
-PLUGIN = Plugin(routes=partial(server_routes, server=_SERVER))
+_CHECKED = {"body": BODY, "querystring": QUERY, "query": QUERY, "params": PATH}
+_HOOKS = ("onRequest", "preParsing", "preValidation", "preHandler")
+
+
+def _middleware(value: Value) -> dict[str, Value] | None:
+    """A plug-in, or the options of a route."""
+    if isinstance(value, Foreign):
+        return {} if value.package in _PASSING - {"@fastify/multipart"} else None
+    if not isinstance(value, Struct) or not is_whole(value):
+        return None
+    if value.members.keys() & {"attachValidation", "preValidation", "preSerialization", "onSend"}:
+        return None
+    hooks = [value.members[name].load for name in _HOOKS if name in value.members]
+    found: dict[str, Value] = {"then": Items(hooks)}
+    for key, part in _CHECKED.items():
+        if schema := member(member(value, "schema"), key):
+            found[part] = schema
+    return found
+
+
+_SERVING = Serving(
+    parameters=("request", "response", "next"), returns_data=True, middleware=_middleware
+)
+
+PLUGIN = Plugin(serving=_SERVING, routes=partial(server_routes, server=_SERVER))

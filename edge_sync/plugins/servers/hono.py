@@ -13,6 +13,8 @@ from edge_sync.infer.values import (
     Const,
     Env,
     Foreign,
+    Value,
+    text_of,
 )
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.routing.reading import (
@@ -22,6 +24,18 @@ from edge_sync.routing.reading import (
 from edge_sync.routing.route import ANY_METHOD
 from edge_sync.routing.routers import Server, Step, flattened, listed_methods, use, verbs
 from edge_sync.routing.servers import server_routes
+from edge_sync.routing.serving import (
+    BODY,
+    FORM,
+    METHOD,
+    OTHER,
+    PATH,
+    QUERY,
+    REST,
+    Answer,
+    Serving,
+    others,
+)
 from edge_sync.routing.sites import (
     unwrapped_settings,
 )
@@ -69,4 +83,76 @@ _SERVER = Server(
     next_position=2,
 )
 
-PLUGIN = Plugin(routes=partial(server_routes, server=_SERVER))
+_TARGETS = {"json": BODY, "form": FORM, "query": QUERY, "param": PATH}
+_VALIDATORS = ("@hono/zod-validator", "@hono/valibot-validator", "@hono/standard-validator")
+
+
+def _middleware(value: Value) -> dict[str, Value] | None:
+    if not isinstance(value, Foreign) or value.name == "createMiddleware":
+        return None
+    if value.name == "createRoute":
+        return _stated(value.argument(0))
+    if value.package in _VALIDATORS:
+        target = text_of(value.argument(0))
+        if target in _TARGETS and len(value.arguments or ()) < 4:
+            return {_TARGETS[target]: value.argument(1)}
+        return {} if target in ("header", "cookie") else None
+    is_own = value.package.startswith("hono/") and value.package not in _READING
+    return {} if is_own else None
+
+
+def _stated(route: Value) -> dict[str, Value]:
+    """What `createRoute` says of a request. A body is checked only if it is sent as JSON."""
+    request = member(route, "request")
+    json = member(member(member(request, "body"), "content"), "application/json")
+    found = {
+        QUERY: member(request, "query"),
+        PATH: member(request, "params"),
+        BODY: member(json, "schema"),
+        "then": member(route, "middleware"),
+    }
+    return {part: value for part, value in found.items() if value}
+
+
+_READING = (
+    "hono/validator",
+    "hono/combine",
+    "hono/language",
+    "hono/method-override",
+    "hono/factory",
+)
+_SERVING = Serving(
+    parts={
+        "hono context": {
+            "req": "hono request",
+            **others("getCookie(_) getSignedCookie(_) setCookie(_) deleteCookie(_) env(_)"),
+            REST: OTHER,
+        },
+        "hono request": {
+            **dict.fromkeys(("query()", "query(key)", "queries()", "queries(keys)"), QUERY),
+            **dict.fromkeys(("param()", "param(key)"), PATH),
+            "json()": BODY,
+            "parseBody()": FORM,
+            "formData()": "form entries",
+            "text()": "body text",
+            "url": "url",
+            "raw": "request",
+            "method": METHOD,
+            **others("valid header path routePath"),
+        },
+    },
+    answers={
+        ("hono context", "json"): Answer("sends", 0, 1),
+        ("hono context", "status"): Answer("sets", status=0),
+        ("hono context", "notFound"): Answer("refuses"),
+        ("hono context", "redirect"): Answer("sends"),
+        ("hono context", "res"): Answer("sends"),
+        **{("hono context", n): Answer("sends", 0, 1, True) for n in ("text", "body", "html")},
+    },
+    parameters=("hono context",),
+    wrappers=("createMiddleware",),
+    middleware=_middleware,
+    ambient="hono/context-storage",
+)
+
+PLUGIN = Plugin(serving=_SERVING, routes=partial(server_routes, server=_SERVER))

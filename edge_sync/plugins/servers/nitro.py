@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from edge_sync.plugins import nitro_routes
+from edge_sync.plugins import nitro_routes, nitro_serving
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.routing.route import Route
 from edge_sync.routing.sites import (
@@ -29,4 +29,6 @@ def _routes(site: Site) -> Iterator[Route]:
     yield from nitro_routes.listed_handlers(site, "handlers")
 
 
-PLUGIN = Plugin(routes=routes)
+PLUGIN = Plugin(
+    serving=nitro_serving.SERVING, auto_imports=nitro_serving.AUTO_IMPORTS, routes=routes
+)

@@ -13,6 +13,7 @@ from edge_sync.routing.reading import (
     exported_handlers,
 )
 from edge_sync.routing.route import ANY_METHOD, Handler, Handlers, Route, unread
+from edge_sync.routing.serving import Serving
 from edge_sync.routing.sites import (
     Site,
     diversion,
@@ -59,4 +60,6 @@ def _rules(project: Project, path: str) -> Iterator[Route]:
                 yield from diversion(kind, rule[source], str(rule[target]), path)
 
 
-PLUGIN = Plugin(routes=routes, host_files=("vercel.json",))
+_SERVING = Serving(parameters=("request", "response"), middleware_files=r"^middleware\.[jt]s$")
+
+PLUGIN = Plugin(serving=_SERVING, routes=routes, host_files=("vercel.json",))

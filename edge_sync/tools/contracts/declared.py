@@ -7,6 +7,7 @@ from typing import Any
 
 from edge_sync.contract.merge import any_of
 from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.infer.flow import is_changed
 from edge_sync.infer.schema import is_absent, outline
 from edge_sync.infer.types.values import Shape, as_array
 from edge_sync.infer.validators.as_schema import without_null
@@ -78,7 +79,7 @@ class _Reader:
             inner, loaded = (*path, name), member.load()
             found = self.read(loaded, inner, member.code or code)
             fields |= _marked(found, inner, _is_there(member, loaded))
-        return fields | Fields(complete=frozenset([path] if value.closed else []))
+        return fields | Fields(complete=frozenset([path] if _is_whole(value) else []))
 
     def _validator(self, rules: Rules, path: Path, code: Code | None) -> Fields:
         self.parts -= 1
@@ -108,6 +109,13 @@ class _Reader:
         for name, member in rules.members.items():
             fields |= self._validator(rules_of(member.load()), (*path, name), member.code or code)
         return fields
+
+
+def _is_whole(value: Struct) -> bool:
+    holder = value.code.wrapped().parent if value.code else None
+    if value.closed and value.env and holder and holder.kind == "variable_declarator":
+        return not is_changed(holder.children[0], value.env)
+    return value.closed
 
 
 def _spelled(keyword: str) -> str:

@@ -18,7 +18,7 @@ def offered_fields(tool: Tool) -> Fields:
     """What the handler is given. The whole input is at the empty path."""
     known = tool.made.env.project.once(_offered)
     if tool not in known:
-        known[tool] = _read(tool.schema)
+        known[tool] = schema_fields(tool.schema)
     return known[tool]
 
 
@@ -26,7 +26,7 @@ def _offered(project: Project) -> dict[Tool, Fields]:
     return {}
 
 
-def _read(schema: json_value.InputSchema) -> Fields:
+def schema_fields(schema: json_value.InputSchema) -> Fields:
     plain = fields_of(schema.json)
     known: dict[Path, Field] = {(): field_at(schema.code, {"type": "object"}, True)}
     complete: set[Path] = {()} if schema.whole else set()

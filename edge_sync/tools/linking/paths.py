@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from edge_sync.infer import calls
@@ -36,7 +37,7 @@ def _new_table(project: Project) -> RouteTable:
 def _routes(project: Project) -> Iterator[Route]:
     for plugin in project.plugins.active(Plugin):
         if plugin.routes:
-            yield from plugin.routes(project)
+            yield from (replace(one, serving=plugin.serving) for one in plugin.routes(project))
 
 
 def address(message: Message) -> Address:

@@ -1,0 +1,83 @@
+"""What is true of all data that gets to some point in the code."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from edge_sync.contract.merge import either_field
+from edge_sync.contract.model import Field, Path
+
+Demands = Mapping[Path, Field] | None  # None where no data gets there
+
+# A field that is left out, and one that is that or else empty, zero or false.
+ABSENT = Field({"type": "null"}, False)
+FALSY = Field({"type": "null"}, False)
+
+_UPPER = ("maximum", "exclusiveMaximum", "maxLength", "maxItems")
+_LOWER = ("minimum", "exclusiveMinimum", "minLength", "minItems")
+
+
+def both(first: Demands, second: Demands) -> Demands:
+    if first is None or second is None:
+        return None
+    found = dict(first)
+    for path, field in second.items():
+        found[path] = _both(found[path], field) if path in found else field
+    return found
+
+
+def either(alternatives: Iterable[Demands]) -> Demands:
+    each = [one for one in alternatives if one is not None]
+    if len(each) < 2:
+        return each[0] if each else None
+    shared = (path for path in each[0] if all(path in one for one in each))
+    return {path: _either([one[path] for one in each]) for path in shared}
+
+
+def _is_nothing(field: Field) -> bool:
+    return field is ABSENT or field is FALSY
+
+
+def _both(first: Field, second: Field) -> Field:
+    if _is_nothing(first) or _is_nothing(second):
+        return second if _is_nothing(first) else first
+    schema, stated = dict(first.schema), []
+    for keyword, value in second.schema.items():
+        if keyword not in schema or _is_tighter(keyword, value, schema[keyword]):
+            schema[keyword] = value
+            stated.append(keyword)
+    if second.required and not first.required:
+        stated.append("required")
+    places = dict(first.places)
+    for keyword in stated:
+        if place := second.place_of(keyword):
+            places[keyword] = place
+    return replace(first, schema=schema, required=first.required or second.required, places=places)
+
+
+def _is_tighter(keyword: str, value: Any, other: Any) -> bool:
+    if keyword in _UPPER + _LOWER:
+        return bool(value < other if keyword in _UPPER else value > other)
+    if keyword == "enum":
+        return len(value) < len(other)
+    return keyword == "type" and value == "integer"
+
+
+def _either(fields: list[Field]) -> Field:
+    if all(one is fields[0] for one in fields):
+        return fields[0]
+    if all(map(_is_nothing, fields)):
+        return FALSY
+    # The place of a list of values is where it is longest.
+    fields.sort(key=lambda one: -len(one.schema.get("enum", ())))
+    found = either_field(fields)
+    return _or_falsy(found) if any(one is FALSY for one in fields) else found
+
+
+def _or_falsy(field: Field) -> Field:
+    schema = {k: v for k, v in field.schema.items() if k not in _LOWER or v > 1}
+    if "enum" in schema:
+        schema["enum"] = [*schema["enum"], *(["", 0, False])]
+    return replace(field, schema=schema)

@@ -1,0 +1,74 @@
+"""Requests and replies as the Web platform and Node spell them. Frameworks hand these out."""
+
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.routing.serving import (
+    BODY,
+    FORM,
+    METHOD,
+    OTHER,
+    PATH,
+    QUERY,
+    REST,
+    Answer,
+    Serving,
+    others,
+)
+
+_REQUEST = {
+    "json()": BODY,
+    "formData()": "form entries",
+    "text()": "body text",
+    "clone()": "request",
+    "url": "url",
+    "method": METHOD,
+    **dict.fromkeys(("arrayBuffer()", "blob()", "bytes()", "rawBody", "file", "files"), "bytes"),
+    **dict.fromkeys(("on", "once", "pipe", "read", "socket", "parts"), "bytes"),
+    # What servers on Node add. Middleware adds more, which is not the caller's.
+    "body": BODY,
+    "query": QUERY,
+    "params": PATH,
+    "originalUrl": "url",
+    "raw": "request",
+    "param": "request",
+    REST: OTHER,
+}
+_URL = {
+    "URL(_)": "url",
+    "searchParams": "query entries",
+    "search": "query text",
+    **others("URL(,_) origin protocol host hostname port pathname hash"),
+}
+_RESPONSE_STATUS = Answer("sets", status=0)
+
+
+def _entries(data: str) -> dict[str, str]:
+    return dict.fromkeys(("get(key)", "has(key)", "getAll(keys)", "Object.fromEntries(_)"), data)
+
+
+PLUGIN = Plugin(
+    serving=Serving(
+        parts={
+            "request": _REQUEST,
+            "response": {"req": "request", "request": "request", "params": PATH, REST: OTHER},
+            "url": _URL,
+            "query text": {"URLSearchParams(_)": "query entries"},
+            "query entries": _entries(QUERY) | {"URLSearchParams(_)": "query entries"},
+            "form entries": _entries(FORM),
+            "body text": {"JSON.parse(_)": BODY, "URLSearchParams(_)": "form entries"},
+            "bytes": {"JSON.parse(_)": BODY},
+            BODY: {"JSON.parse(_)": BODY},
+        },
+        answers={
+            ("", "Response"): Answer("builds", 0, 1, is_text=True),
+            ("", "Response.json"): Answer("builds", 0, 1),
+            ("", "Response.redirect"): Answer("builds"),
+            **{("response", name): _RESPONSE_STATUS for name in ("status", "code", "writeHead")},
+            ("response", "statusCode="): _RESPONSE_STATUS,
+            ("response", "json"): Answer("sends", 0),
+            ("response", "send"): Answer("sends", 0),
+            ("response", "end"): Answer("sends", 0, is_text=True),
+            ("response", "sendStatus"): Answer("sends", status=0),
+            **{("response", name): Answer("sends") for name in ("redirect", "render", "sendFile")},
+        },
+    )
+)

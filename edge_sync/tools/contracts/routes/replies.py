@@ -1,0 +1,99 @@
+"""The ways in which a handler ends well, and the body of its reply."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from edge_sync.contract.merge import any_of
+from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.infer import calls
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.flow import is_changed
+from edge_sync.infer.guards.demands import Demands, both
+from edge_sync.infer.guards.paths import Paths
+from edge_sync.infer.guards.scene import ANSWER, Frame, Outcome
+from edge_sync.infer.guards.sources import as_given, sources
+from edge_sync.routing.serving import Answer
+from edge_sync.syntax.code import CALLS, Code
+from edge_sync.tools.contracts.declared import declared_fields
+from edge_sync.tools.contracts.routes.answers import Handling, refuses
+
+
+class Ending(NamedTuple):
+    demands: Demands
+    is_answer: bool  # else it returns, which for middleware is to go on
+    body: Fields = Fields()
+
+
+def endings(scene: Handling, frame: Frame, returns_data: bool) -> list[Ending]:
+    paths, found = Paths(scene), []
+    for outcome in paths.through(frame):
+        if outcome.code is None or outcome.frame is None:
+            found.append(Ending(outcome.demands, False))
+        elif outcome.kind == "answer":
+            answer = scene.seen[outcome.code, outcome.frame]
+            found.append(Ending(outcome.demands, True, _body(answer, outcome.code, outcome.frame)))
+        else:
+            found += _returned(paths, scene, outcome, returns_data)
+    return found
+
+
+def _returned(paths: Paths, scene: Handling, outcome: Outcome, is_data: bool) -> list[Ending]:
+    assert outcome.code and outcome.frame
+    each = sources(paths, outcome.code, outcome.frame)
+    if each and not any(one.subject and one.subject.value is ANSWER for one in each):
+        body = _data(outcome.code, outcome.frame) if is_data else Fields()
+        return [Ending(outcome.demands, False, body)]
+    found = []
+    for one in each:
+        demands = both(outcome.demands, one.demands)
+        answer = scene.seen.get((one.code, one.frame)) if one.code else None
+        if one.code and answer and not refuses(answer, one.code, one.frame):
+            found.append(Ending(demands, True, _body(answer, one.code, one.frame)))
+        # A helper gives a reply or else a plain value, which is then not what is returned here.
+        elif not answer and (is_data or not one.subject):
+            found.append(Ending(demands, False))
+    return found
+
+
+def _body(answer: Answer, call: Code, frame: Frame) -> Fields:
+    given = calls.arguments_of(call)
+    if answer.body is None or answer.body >= len(given):
+        return Fields()
+    code, frame = as_given(given[answer.body], frame)
+    if code.kind in CALLS and calls.callee_of(code).text == "JSON.stringify":
+        data, *rest = calls.arguments_of(code) or [code]
+        is_plain = answer.is_text and all(one.kind == "null" for one in rest[:1])
+        return _data(*as_given(data, frame)) if is_plain else Fields()
+    return Fields() if answer.is_text else _data(code, frame)
+
+
+def _data(code: Code, frame: Frame) -> Fields:
+    fields = declared_fields(evaluate(code, frame.env), code=code)
+    names = (one for one in code.walk() if one.is_name and not calls.call_of(one))
+    if any(path[-1:] == ("toJSON",) for path in fields.known):
+        return Fields()
+    # A value that is written in the code is only today's, or the first of many.
+    known = {path: _of_any_value(field) for path, field in fields.known.items()}
+    is_whole = not any(is_changed(name, frame.env) for name in names)
+    return Fields(known, fields.complete if is_whole else frozenset())
+
+
+def _of_any_value(field: Field) -> Field:
+    schema = {keyword: value for keyword, value in field.schema.items() if keyword == "type"}
+    return replace(field, schema={} if schema.get("type") == "null" else schema, complete=False)
+
+
+def reply(bodies: list[Fields], scenes: list[Handling]) -> Fields:
+    """With the members of refusals, which a caller reads from the same variable."""
+    found = any_of(bodies) if bodies else Fields()
+    if () not in found.complete:
+        return found
+    also: dict[Path, Field] = {}
+    for scene in scenes:
+        for (call, frame), answer in scene.seen.items():
+            for path, field in _body(answer, call, frame).known.items():
+                if len(path) == 1 and path not in found.known:
+                    also[path] = Field(required=False, place=field.place)
+    return found | Fields(also)
