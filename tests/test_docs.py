@@ -5,7 +5,8 @@ from typer.testing import CliRunner
 
 from edge_sync import config
 from edge_sync.commands import COMMANDS, app
-from edge_sync.rules.table import PAGE_RULES, RULES
+from edge_sync.rules.elsewhere import OF_VERIFY, UNLINKED
+from edge_sync.rules.table import RULES
 from tests.scratch import PROJECT
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
@@ -48,11 +49,13 @@ def test_each_rule_has_a_section_under_its_severity():
         for severity, title in GROUPS.items()
         for rule in re.findall(r"(?m)^### `(.*)`", found[title])
     }
-    assert listed == {rule.id: rule.severity for rule in RULES.values()} | {
-        "unlinked-tool": "review"
-    }
+    assert listed == {rule.id: rule.severity for rule in (*RULES.values(), UNLINKED)}
+
+
+def test_each_rule_of_verify_has_a_row_with_its_severity():
     runtime = (PROJECT / "docs/runtime.md").read_text()
-    assert [rule for rule in PAGE_RULES if f"`{rule}`" not in runtime] == []
+    rows = re.findall(r"(?m)^\| `([\w-]+)` \| (error|warning)", runtime)
+    assert rows == [(rule.id, rule.severity) for rule in OF_VERIFY]
 
 
 def anchors(page):

@@ -7,25 +7,25 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from typing import Any
 
 from edge_sync.browser.visit import PageTool
+from edge_sync.contract.diff import diff
+from edge_sync.contract.from_schema import fields_of
+from edge_sync.contract.model import Contract, Fields
+from edge_sync.report.difference import Difference
 from edge_sync.report.results import Severity
+from edge_sync.report.wording import dotted, lacking
 from edge_sync.tools.descriptor import Tool
-
-Difference = tuple[Severity, str]
 
 _LEVEL_HINTS = ("readOnlyHint", "destructiveHint", "consequentialHint")
 
 
-def differences(source: Tool, page: PageTool) -> Iterator[Difference]:
+def differences(source: Tool, page: PageTool) -> Iterator[tuple[Severity, str]]:
     if source.description and not _reads_as(source.description, page.description):
         yield "warning", _contrast("description", source.description, page.description)
-    yield from _schemas("inputSchema", source.schema.json, page.schema)
-    if source.schema.whole:
-        inputs = _properties(page.schema)
-        for name in sorted(inputs.keys() - _properties(source.schema.json).keys()):
-            yield "error", _contrast(f"inputSchema.properties.{name}", None, inputs[name])
+    for one in filter(_counts, diff(_in_source(source), _on_page(page))):
+        severity: Severity = "warning" if one.keyword in ("description", "title") else "error"
+        yield severity, _words(one)
     hints = page.annotations | page.hints
     for hint in _LEVEL_HINTS:
         wanted, found = source.annotations.get(hint), bool(hints.get(hint))
@@ -39,36 +39,39 @@ def _reads_as(source: str, page: str) -> bool:
     return source == page or ("…" in source and all(part in page for part in source.split("…")))
 
 
-def _schemas(path: str, source: Any, page: Any) -> Iterator[Difference]:
-    if not isinstance(source, dict) or not isinstance(page, dict):
-        return
-    # A schema library may put a nullable or shared part one level down.
-    if {"anyOf", "oneOf", "allOf", "$ref"} & page.keys():
-        return
-    for name, part in _properties(source).items():
-        if name in _properties(page):
-            yield from _schemas(f"{path}.properties.{name}", part, page["properties"][name])
-        else:
-            yield "error", _contrast(f"{path}.properties.{name}", part, None)
-    yield from _schemas(f"{path}.items", source.get("items"), page.get("items"))
-    for keyword, value in source.items():
-        if keyword not in ("properties", "items") and not _agree(keyword, value, page.get(keyword)):
-            severity: Severity = "warning" if keyword in ("description", "title") else "error"
-            yield severity, _contrast(f"{path}.{keyword}", value, page.get(keyword))
+def _in_source(tool: Tool) -> Contract:
+    known = fields_of(tool.schema.json, complete=False).known
+    return Contract(inputs=Fields(known, frozenset([()] if tool.schema.whole else [])))
 
 
-def _agree(keyword: str, source: Any, page: Any) -> bool:
-    ours, theirs = (side if isinstance(side, list) else [side] for side in (source, page))
-    if any(isinstance(item, dict) for item in ours):
-        return True  # it may have lost computed members
-    # Libraries add `null` to a type or an enum, and require an input that has a default.
-    has_more = any(item not in (*ours, None) for item in theirs)
-    return all(item in theirs for item in ours) and not (keyword == "enum" and has_more)
+def _on_page(tool: PageTool) -> Contract:
+    """Nothing is computed any more, so what a plain schema does not list is missing."""
+    known = fields_of(tool.schema).known
+    return Contract(inputs=Fields(known, frozenset(path for path in known if known[path].complete)))
 
 
-def _properties(schema: dict[str, Any]) -> dict[str, Any]:
-    properties = schema.get("properties")
-    return properties if isinstance(properties, dict) else {}
+def _counts(one: Difference) -> bool:
+    """Libraries add `null` to a type or an enum, and require an input that has a default."""
+    if one.keyword == "required":
+        return bool(one.old)
+    if one.keyword == "type":
+        return bool(one.breaking)
+    if one.keyword == "enum" and one.new:
+        return bool(one.breaking or lacking(one.new, [*one.old, None]))
+    # An object may have lost computed members.
+    return not any(isinstance(item, dict) for item in _items(one.old))
+
+
+def _items(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
+
+
+def _words(one: Difference) -> str:
+    name = f"the input {dotted(one.path)}" if one.path else "inputSchema"
+    if one.keyword == "field":
+        has, lacks = ("the source", "the page") if one.old else ("the page", "the source")
+        return f"differs: {has} has {name}, and {lacks} does not"
+    return _contrast(f"`{one.keyword}` of {name}", one.old, one.new)
 
 
 def _contrast(part: str, source: object, page: object) -> str:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from edge_sync.browser.differences import differences
 from edge_sync.browser.visit import Outcome, PageTool, Visit
-from edge_sync.report.results import Finding, Severity, safety_level
+from edge_sync.report.results import Finding, RuleInfo, safety_level
+from edge_sync.rules import elsewhere as rules
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex
 from edge_sync.tools.registrations import registers_in
@@ -50,25 +51,30 @@ class Judge:
         for name, outcome in calls:
             yield from self._failed_call(name, outcome, name in asked)
         for failure in self.visit.failures:
-            yield Finding("page-error", "warning", None, self.url, 0, failure)
+            rule = rules.PAGE_ERROR
+            yield Finding(rule.id, rule.severity, None, self.url, 0, failure)
 
-    def _at(self, name: str, rule: str, severity: Severity, says: str, hint: str = "") -> Finding:
+    def _at(
+        self, name: str, rule: RuleInfo, says: str, hint: str = "", *, is_mild: bool = False
+    ) -> Finding:
         tool = next((tool for tool in self.source.tools if tool.name == name), None)
         file, line = (tool.file, tool.line) if tool else (self.url, 0)
-        return Finding(rule, severity, name, file, line, f"{name} {says}", hint=hint)
+        severity = "warning" if is_mild else rule.severity
+        return Finding(rule.id, severity, name, file, line, f"{name} {says}", hint=hint)
 
     def _rejections(self) -> Iterator[Finding]:
         for name, error in self.visit.rejected:
-            yield self._at(name, "registration-rejected", "error", f"was rejected: {error}")
+            yield self._at(name, rules.REJECTED, f"was rejected: {error}")
 
     def _missing(self, asked: Set[str]) -> Iterator[Finding]:
         visit = self.visit
         rejected = {name for name, _ in visit.rejected}
         for name in sorted((self.source.names | asked) - visit.seen.keys() - rejected):
             is_due = name in self.source.everywhere or name in asked or not visit.seen
-            severity: Severity = "error" if is_due else "warning"
             says = "is not registered on this page"
-            yield self._at(name, "not-in-page", severity, says, self._why_missing(is_due))
+            yield self._at(
+                name, rules.NOT_IN_PAGE, says, self._why_missing(is_due), is_mild=not is_due
+            )
 
     def _why_missing(self, is_due: bool) -> str:
         if self.visit.failures and is_due:
@@ -85,29 +91,29 @@ class Judge:
         if names and None not in names and tool.name not in names:
             hint = "it comes from another script or an older build"
             says = "is on the page but not in the source"
-            yield self._at(tool.name, "not-in-source", "warning", says, hint)
+            yield self._at(tool.name, rules.NOT_IN_SOURCE, says, hint)
 
     def _differences(self, tool: PageTool) -> Iterator[Finding]:
         # Several pages may each have a tool of one name; it is enough that one of them matches.
         candidates = [each for each in self.source.tools if each.name == tool.name]
         compared = (list(differences(each, tool)) for each in candidates)
         for severity, says in min(compared, key=len, default=[]):
-            yield self._at(tool.name, "differs-from-source", severity, says, _REBUILD)
+            yield self._at(tool.name, rules.DIFFERS, says, _REBUILD, is_mild=severity == "warning")
 
     def _lost_confirmation(self, tool: PageTool) -> Iterator[Finding]:
         if tool.level == "confirm" and safety_level(tool.annotations) != "confirm":
             says = "asks for confirmation with a hint that this page drops"
             hint = "set both consequentialHint and destructiveHint, or load the edge-mcp runtime"
-            yield self._at(tool.name, "lost-confirmation", "warning", says, hint)
+            yield self._at(tool.name, rules.LOST_CONFIRMATION, says, hint)
 
     def _failed_call(self, name: str, outcome: Outcome, was_asked: bool) -> Iterator[Finding]:
         if outcome.status == "threw":
             hint = outcome.script and f"thrown in {outcome.script}"
-            yield self._at(name, "tool-throws", "error", f"threw {outcome.text}", hint)
+            yield self._at(name, rules.THROWS, f"threw {outcome.text}", hint)
         elif outcome.status == "hung":
             says = f"did not answer within {self.visit.timeout:g} s"
-            yield self._at(name, "tool-hangs", "error", says, "if it is only slow, raise --timeout")
+            yield self._at(name, rules.HANGS, says, "if it is only slow, raise --timeout")
         elif outcome.status == "refused":
             # Unasked, "sign in first" is a fair answer to a browser with an empty profile.
-            severity: Severity = "error" if was_asked else "warning"
-            yield self._at(name, "tool-returns-error", severity, f"returned {outcome.text}")
+            says = f"returned {outcome.text}"
+            yield self._at(name, rules.RETURNS_ERROR, says, is_mild=not was_asked)

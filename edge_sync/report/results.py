@@ -131,6 +131,13 @@ class AppChange:
 
 
 @dataclass(frozen=True)
+class RuleInfo:
+    id: str
+    severity: Severity  # the highest that its findings have
+    summary: str
+
+
+@dataclass(frozen=True)
 class Finding:
     rule: str
     severity: Severity

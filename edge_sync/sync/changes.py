@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from dataclasses import replace
 
+from edge_sync.contract.branches import flattened
+from edge_sync.contract.diff import diff
+from edge_sync.contract.from_schema import fields_of
+from edge_sync.contract.model import Contract
 from edge_sync.repair.run import Repaired
+from edge_sync.report.difference import Difference
 from edge_sync.report.generated import (
     Edits,
     FileChange,
@@ -14,9 +19,10 @@ from edge_sync.report.generated import (
     action_between,
 )
 from edge_sync.report.results import Place, ToolInfo
+from edge_sync.report.wording import lacking
 from edge_sync.rules.run import Analysis
 from edge_sync.secrets.mask import Secrets
-from edge_sync.sync.lines import diff
+from edge_sync.sync import lines
 from edge_sync.sync.pairs import pair_tools
 from edge_sync.tools.descriptor import Tool
 
@@ -43,7 +49,7 @@ def describe(
         after.findings,
         tuple(files),
         edits,
-        diff(tree, edits, secrets.mask_bytes).decode(errors="replace"),
+        lines.diff(tree, edits, secrets.mask_bytes).decode(errors="replace"),
     )
     return secrets.mask(result)
 
@@ -73,7 +79,7 @@ def _tool_changes(
                 tool.info.level,
                 "; ".join(dict.fromkeys(reasons)),
                 tuple(dict.fromkeys(evidence or _evidence(before, old, tool))),
-                tuple(name for name in _inputs(new) if name not in _inputs(old)),
+                _new_inputs(old, new),
                 says.get(tool.label, ""),
             )
 
@@ -82,13 +88,7 @@ def _differences(old: Tool | None, new: Tool | None) -> list[str]:
     if not old or not new:
         return ["new tool" if new else "tool removed"]
     was, now = old.info, new.info
-    had = _inputs(old)
-    values = [
-        f"{name}={value}"
-        for name, allowed in _inputs(new).items()
-        for value in allowed
-        if had.get(name) and value not in had[name]
-    ]
+    values = list(_new_values(old, new))
     checks = {
         f"moved from {old.file}": old.file != new.file,
         f"was {was.level}": was.level != now.level,
@@ -115,24 +115,19 @@ def _evidence(before: Analysis, old: Tool | None, tool: Tool) -> list[Place]:
     return gained or found or links
 
 
-def _inputs(tool: Tool | None) -> dict[str, list[Any]]:
-    """The dotted name of each property at any depth, with the values of its enum."""
-    inputs: dict[str, list[Any]] = {}
+def _widenings(old: Tool | None, new: Tool | None) -> list[Difference]:
+    """The inputs and the listed values that it gained, in any branch of its schema."""
+    was, now = (fields_of(flattened(tool.schema.json if tool else {})) for tool in (old, new))
+    was = replace(was, complete=frozenset(now.known))  # so that a new input's members are new too
+    found = diff(Contract(inputs=was), Contract(inputs=now))
+    return [one for one in found if one.new is not None]
 
-    def visit(schema: Any, name: str) -> None:
-        if isinstance(schema, list):
-            for branch in schema:
-                visit(branch, name)
-        for keyword, value in schema.items() if isinstance(schema, dict) else ():
-            if keyword == "enum" and name and isinstance(value, list):
-                inputs[name] += value
-            elif keyword == "properties" and isinstance(value, dict):
-                for key, inner in value.items():
-                    dotted = f"{name}.{key}" if name else key
-                    inputs.setdefault(dotted, [])
-                    visit(inner, dotted)
-            else:
-                visit(value, name)
 
-    visit(tool and tool.info.input_schema, "")
-    return inputs
+def _new_inputs(old: Tool | None, new: Tool | None) -> tuple[str, ...]:
+    return tuple(".".join(one.path) for one in _widenings(old, new) if one.keyword == "field")
+
+
+def _new_values(old: Tool, new: Tool) -> Iterator[str]:
+    for one in _widenings(old, new):
+        if one.keyword == "enum" and one.old:
+            yield from (f"{'.'.join(one.path)}={value}" for value in lacking(one.new, one.old))

@@ -44,13 +44,28 @@ def test_what_is_computed_or_spelt_another_way_is_no_difference(repo, schema, on
 @pytest.mark.parametrize(
     ("schema", "on_page", "part"),
     [
-        ("{ properties: { a: {} } }", inputs(), "properties.a is missing"),
-        ("{ properties: { a: {} }, required: ['a'] }", inputs(a={}), "required is missing"),
-        ("{ properties: { a: { enum: ['x'] } } }", inputs(a={"enum": ["x", "y"]}), "a.enum"),
+        (
+            "{ properties: { a: {} } }",
+            inputs(),
+            "the source has the input a, and the page does not",
+        ),
+        (
+            "{ properties: { a: {} }, required: ['a'] }",
+            inputs(a={}),
+            "`required` of the input a is false",
+        ),
+        (
+            "{ properties: { a: { enum: ['x'] } } }",
+            inputs(a={"enum": ["x", "y"]}),
+            "`enum` of the input a",
+        ),
+        ("{ properties: { a: {} } }", inputs(a={}, b={}), "the page has the input b"),
+        ("{ properties: { a: { maximum: 5 } } }", inputs(a={"maximum": 9}), "is 9 on the page"),
+        ("{ properties: { a: { maximum: 5 } } }", inputs(a={}), "is missing on the page"),
         (
             "{ properties: { a: { items: { type: 'string' } } } }",
             inputs(a={"items": {"type": "number"}}),
-            "a.items.type",
+            "`type` of the input a[]",
         ),
     ],
 )

@@ -152,7 +152,7 @@ def test_the_page_is_compared_with_the_source(serve, repo):
         ("not-in-page", "warning", "out"),
         ("not-in-source", "warning", "stranger"),
     }
-    assert 'inputSchema.properties.size.enum is ["s", "m"]' in message(result, "schema")
+    assert '`enum` of the input size is ["s", "m"]' in message(result, "schema")
     assert (result.findings[0].file, result.findings[0].line) == (f"{folder}/absent.ts", 1)
 
 

@@ -27,6 +27,14 @@ def test_every_new_input_and_enum_value_is_named(shop):
     assert "now accepts category=staff" in change.reason
 
 
+def test_a_new_input_is_named_in_any_branch_of_a_schema(shop):
+    either = (
+        "by: { anyOf: [{ type: 'string' }, { items: { properties: { id: {} } } }] },\n query: {"
+    )
+    (change,) = changes(shop, SEARCH, ("query: {", either))
+    assert change.new_inputs == ("by", "by.id")
+
+
 def test_a_repair_does_not_hide_what_the_agent_did_to_the_same_tool(shop):
     (change,) = changes(rename_add_line(shop), CART_ADD, ("Add a product", "Put a product"))
     assert "addItem" in change.reason

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from edge_sync.report.generated import Edits
 from edge_sync.report.results import Finding
+from edge_sync.rules.elsewhere import UNLINKED
 from edge_sync.rules.run import Analysis
 from edge_sync.sync.gate import (
     handler_guards,
@@ -79,7 +80,7 @@ def judge(
     after = after or before.on(Overlay(before.index.project.files, edits))
     proposal = Proposal(before, after, edits)
     refusals = tuple(dict.fromkeys(one for check in CHECKS for one in check(proposal)))
-    findings = tuple(_unlinked(proposal))
+    findings = () if UNLINKED.id in before.app.settings.ignore else tuple(_unlinked(proposal))
     if refusals or not types:
         return Ruling(refusals, after, findings)
     from edge_sync.sync.typecheck import check_types  # repairs never need it
@@ -97,5 +98,11 @@ def _unlinked(proposal: Proposal) -> Iterator[Finding]:
             message = f"{new.label} {state}, and could not be tied to any app code"
             hint = "check that it calls the app's real operation"
             yield Finding(
-                "unlinked-tool", "review", new.name, new.file, new.info.line, message, hint=hint
+                UNLINKED.id,
+                UNLINKED.severity,
+                new.name,
+                new.file,
+                new.info.line,
+                message,
+                hint=hint,
             )
