@@ -30,7 +30,7 @@ from edge_sync.syntax.globals import GLOBALS, WINDOWS
 _MAX_WRAPPING = 4
 # The package in `name/v4`, `npm:name@4` or a CDN's `https://host/name@4`.
 _PACKAGE = re.compile(r"(?:npm:|https?://[^/]+/(?:npm/)?)?((?:@[^/]+/)?[^/@?]*)")
-_NO_STORE = Store()
+_NO_STORE = Store(is_unknown=True)
 
 
 def export_of(value: Foreign, env: Env) -> Export:
@@ -112,8 +112,7 @@ def member(value: Foreign, name: str, site: Code, env: Env) -> Member:
     # A store, a context or a slice offers the members of what it was made from.
     for struct, is_bound in _wrapped(value, _NO_STORE, 0):
         if found := struct.members.get(name):
-            exact = bool(value.store and value.store.exact)
-            return found._replace(load=partial(_offered, found, is_bound, exact))
+            return found._replace(load=partial(_offered, found, is_bound, value.store or _NO_STORE))
     return Member(name, None, ready(Foreign(name, value.package, value, code=site)))
 
 
@@ -123,12 +122,14 @@ def is_offered_by_app(value: Value) -> bool:
     return owner is not None and any(one.members for one, _ in _wrapped(owner, _NO_STORE, 0))
 
 
-def _offered(found: Member, is_bound: bool, exact: bool) -> Value:
+def _offered(found: Member, is_bound: bool, store: Store) -> Value:
     value = found.load()
     if not isinstance(value, Function):
         return objects.widened(value)
     parameters = None if is_bound else value.parameters
-    return Function(value.code, value.env, parameters, exact and value.exact)
+    offered = Function(value.code, value.env, parameters, store.exact and value.exact)
+    offered.store = store
+    return offered
 
 
 def _wrapped(value: Value, store: Store, depth: int) -> Iterator[tuple[Struct, bool]]:

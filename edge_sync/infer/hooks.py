@@ -26,6 +26,8 @@ class Store(NamedTuple):
     exact: bool = False  # whether a compiler holds callers to the parameters as written
     selects: bool = False  # whether `store(select)` gives `select(state)`
     access: tuple[str, ...] = ()  # from the store to its members, anywhere; `()` is a call
+    payload: tuple[str, ...] | None = None  # where a bound function's second parameter has it
+    is_unknown: bool = False  # no plug-in knows the library
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -120,6 +120,8 @@ class Parameter(NamedTuple):
 
 
 class Function(Value):
+    store: Store | None = None  # set where a library stands between it and its callers
+
     def __init__(
         self, code: Code | None, env: Env, parameters: list[Parameter] | None, exact: bool
     ) -> None:

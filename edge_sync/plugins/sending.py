@@ -193,7 +193,8 @@ def named_action(call: CallSite) -> Iterator[Send]:
 
 
 def event(call: CallSite) -> Iterator[Send]:
-    yield Send("event", call.argument(0), ("send",))
+    """`emit(name, payload)`."""
+    yield Send("event", call.argument(0), ("send",), body=lambda: call.argument(1))
 
 
 def joined_segments(segments: Items) -> Value:

@@ -26,6 +26,8 @@ _LONGEST_VALUE = 60
 def field_name(one: Difference) -> str:
     """`stars` for `body.stars`, and `lines[].qty` for a member of an array's items."""
     path = one.path
+    if one.part == "input" and path[:1] == ("argument",) and len(path) > 1:
+        return dotted(path[2:]) or f"argument {path[1]}"
     if one.part == "input" and len(path) > 1 and path[0] in _CHANNELS:
         path = path[1:]
     return dotted(path) or f"the {one.part}"
@@ -39,6 +41,8 @@ def as_change(one: Difference) -> str:
     """Such as "stars was at most 10, and is now at most 5"."""
     if one.part == "effect":
         return f"it {'now' if one.new else 'no longer'} {one.keyword}"
+    if one.keyword == "async":
+        return f"it is {'now' if one.new else 'no longer'} async"
     name = f"the {one.keyword}" if one.part == "address" else field_name(one)
     if one.keyword == "field":
         return _new_or_gone(one, name)
@@ -65,14 +69,20 @@ def as_mismatch(one: Difference, tool: str, app: str, name: str = "") -> str:
     if one.part == "address":
         return f"{tool} sends {one.old} to {app}, which serves only {one.new}"
     if one.part == "result":
-        if one.keyword == "field":
-            return f"{tool} reads {name}, which the result of {app} lacks"
-        return f"{tool} reads {name} as {_words(one.old)}, and {app} gives {_words(one.new)}"
+        return _of_result(one, tool, app, name)
     if one.keyword == "field":
         return _of_key(one, tool, app)
     if one.keyword == "required":
         return f"{app} requires {name}, and the schema of {tool} leaves it optional"
     return _of_value(one, tool, app, name)
+
+
+def _of_result(one: Difference, tool: str, app: str, name: str) -> str:
+    if one.keyword == "async":
+        return f"{tool} uses the result of {app} without await, and it is a promise"
+    if one.keyword == "field":
+        return f"{tool} reads {name}, which the result of {app} lacks"
+    return f"{tool} reads {name} as {_words(one.old)}, and {app} gives {_words(one.new)}"
 
 
 def _of_key(one: Difference, tool: str, app: str) -> str:

@@ -86,6 +86,10 @@ class Subject:
             places += [Place(code.file, code.line, name(code)) for name in (symbol, qualified)]
         return tuple(dict.fromkeys(Place(p.file, p.line, p.symbol) for p in places))
 
+    def owns(self, code: Code) -> bool:
+        """Whether `code` is some tool's or its helpers', as opposed to the app's."""
+        return self._linker().is_own(code)
+
     def member(self, *keys: str) -> Code:
         """Where the descriptor spells one of `keys`, or else the descriptor."""
         found = first_of(self.made.struct, keys)

@@ -5,7 +5,7 @@ from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import action
 
 # An action creator takes a payload, where its reducer takes the state and the action.
-_SLICE = Store(bound=("reducers", "selectors"))
+_SLICE = Store(bound=("reducers", "selectors"), payload=("payload",))
 
 PLUGIN = Plugin(
     stores={("@reduxjs/toolkit", "createSlice"): _SLICE},

@@ -6,7 +6,7 @@ from functools import partial
 from edge_sync.infer.values import Const, options
 from edge_sync.plugins.callees import ANY
 from edge_sync.plugins.plugin import Plugin
-from edge_sync.plugins.sending import CallSite, Send, action, event, navigation
+from edge_sync.plugins.sending import CallSite, Send, action, navigation, option
 from edge_sync.plugins.verbs import Verbs
 
 _STORAGE = Verbs("storage", reads="getItem key", writes="setItem", deletes="removeItem clear")
@@ -20,6 +20,12 @@ _OBJECT_STORE = Verbs(
 
 def _history(call: CallSite) -> Iterator[Send]:
     yield Send("page", call.address(2))
+
+
+def _event(call: CallSite) -> Iterator[Send]:
+    yield Send(
+        "event", call.argument(0), ("send",), body=lambda: option(call.argument(1), "detail")
+    )
 
 
 def _listen(call: CallSite) -> Iterator[Send]:
@@ -52,8 +58,8 @@ PLUGIN = Plugin(
         (ANY, "location.replace"): navigation,
         (ANY, "pushState"): _history,
         (ANY, "replaceState"): _history,
-        (ANY, "CustomEvent"): event,
-        (ANY, "Event"): event,
+        (ANY, "CustomEvent"): _event,
+        (ANY, "Event"): _event,
         (ANY, "addEventListener"): _listen,
         (ANY, "postMessage"): action,
         (ANY, "querySelector"): partial(_select, ""),

@@ -11,14 +11,11 @@ from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.calls import BadCall, bad_calls
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax.definitions import place_of
-from edge_sync.tools.linking.arguments import Misfit
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
     yield from RULE.diagnose_faults(facts)
-    for bad in bad_calls(facts):
-        if not bad.unknown_action:
-            yield _diagnose(bad)
+    yield from map(_diagnose, bad_calls(facts))
 
 
 def _diagnose(bad: BadCall) -> Diagnosis:
@@ -34,18 +31,12 @@ def _diagnose(bad: BadCall) -> Diagnosis:
     return found._replace(altered=evidence if fault.is_altered else ())
 
 
-def _problem(fault: ParameterChange | Misfit | str) -> str:
+def _problem(fault: ParameterChange | str) -> str:
     if isinstance(fault, str):
         return fault
-    if isinstance(fault, ParameterChange):
-        if fault.lacking:
-            return f"without {fault.lacking}, which is new"
-        return "with the arguments that it used to take"
-    if fault.kind == "value":
-        return f"with {fault.code.text}, which its type does not allow"
-    if fault.kind == "missing key":
-        return f"without {fault.name}"
-    return f"with {fault.name}, which it does not take"
+    if fault.lacking:
+        return f"without {fault.lacking}, which is new"
+    return "with the arguments that it used to take"
 
 
 def _signature(name: str, parameters: list[Parameter]) -> str:

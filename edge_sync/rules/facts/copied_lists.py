@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.rules.facts import Facts, fact
-from edge_sync.rules.facts.inputs import enum_fits
+from edge_sync.rules.facts.faults.fault import input_at
 from edge_sync.syntax.code import Code
+from edge_sync.tools.contracts.readers import exchanges_of
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking import usage
 
@@ -23,13 +24,20 @@ class UntypedEnum(NamedTuple):
 
 @fact
 def untyped_enums(facts: Facts) -> Iterator[UntypedEnum]:
-    typed = {fit.enum for fit in enum_fits(facts)}
     for tool, snapshot in facts.tools_with_news:
-        for field in tool.schema.fields.values():
-            if field.enum and field.enum not in typed and facts.index.is_own(field.enum):
+        for path, field in tool.schema.fields.items():
+            if field.enum and facts.index.is_own(field.enum) and not _is_typed(path, tool):
                 offered = [item.string for item in field.enum.children if item.string]
                 one = UntypedEnum(tool, field.enum, snapshot, offered)
                 yield one._replace(source=_changed_source(one, facts))
+
+
+def _is_typed(given: tuple[str, ...], tool: Tool) -> bool:
+    for exchange in exchanges_of(tool):
+        for path, taken in exchange.app.inputs.known.items():
+            if "enum" in taken.schema and input_at(exchange, path) == given:
+                return True
+    return False
 
 
 def _changed_source(one: UntypedEnum, facts: Facts) -> Code | None:

@@ -8,11 +8,11 @@ from edge_sync.history.remedies import Relisted
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.results import Place
 from edge_sync.report.text import some
+from edge_sync.report.wording import gained_and_lost
 from edge_sync.routing import patterns
 from edge_sync.routing.table import RouteTable
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.copied_lists import UntypedEnum, untyped_enums
-from edge_sync.rules.facts.inputs import enum_fits, gained_and_lost
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
@@ -27,10 +27,6 @@ _SHARE_OF_PAGES = 0.7
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
     yield from RULE.diagnose_faults(facts)
-    for fit in enum_fits(facts):
-        if fit.was_copy and not fit.refused:
-            evidence = fit.handover.evidence
-            yield RULE.diagnose(fit.tool, fit.at, fit.shortfall, evidence, fit.hint, fit.remedy)
     for one in untyped_enums(facts):
         if one.source:
             yield _behind_list(one, one.source)

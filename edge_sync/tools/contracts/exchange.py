@@ -20,6 +20,15 @@ class Origin(NamedTuple):
     key: Code | None = None  # the name, or the string, that spells the field's key
     fallbacks: tuple[object, ...] = ()  # the constants that are sent when the input is left out
     is_derived: bool = False  # the value is worked out from the input, and is not the input itself
+    is_checked: bool = False  # it has been through a function, which may have refused it
+
+
+class Cases(NamedTuple):
+    """The `switch` that a sent value reaches, where nothing but its cases acts on a value."""
+
+    values: tuple[object, ...]
+    switch: Code
+    refuses_others: bool  # it throws on them, and does not merely pass them over
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +41,9 @@ class Exchange:
     origins: Mapping[Path, Origin] = field(default_factory=dict)
     reads: Mapping[Path, tuple[Code, ...]] = field(default_factory=dict)  # of the result's members
     as_text: tuple[str, ...] = ()  # the channels in which every value travels as a string
+    # The objects whose type lists their keys, but whose code may pass others along.
+    handed_on: frozenset[Path] = frozenset()
+    cases: Mapping[Path, Cases] = field(default_factory=dict)
 
     @cached_property
     def differences(self) -> list[Difference]:

@@ -6,10 +6,16 @@ from collections.abc import Callable, Iterator
 
 from edge_sync.syntax.project import Project
 from edge_sync.tools.contracts.exchange import Exchange
+from edge_sync.tools.contracts.functions.actions import action_exchanges
+from edge_sync.tools.contracts.functions.calls import function_exchanges
 from edge_sync.tools.contracts.requests import request_exchanges
 from edge_sync.tools.descriptor import Tool
 
-_READERS: tuple[Callable[[Tool], Iterator[Exchange]], ...] = (request_exchanges,)
+_READERS: tuple[Callable[[Tool], Iterator[Exchange]], ...] = (
+    request_exchanges,
+    function_exchanges,
+    action_exchanges,
+)
 
 
 def exchanges_of(tool: Tool) -> list[Exchange]:

@@ -1,13 +1,9 @@
-"""Whether the arguments of a call are of the types that its parameters declare."""
+"""The arguments of a call: where they come from, and what their parameters allow."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
-
 from edge_sync.infer.calls import arguments_of
 from edge_sync.infer.evaluate import NAMES, evaluate
-from edge_sync.infer.objects import is_untyped
 from edge_sync.infer.values import (
     HOLE,
     Const,
@@ -17,8 +13,8 @@ from edge_sync.infer.values import (
     Parameter,
     Primitive,
     Struct,
-    Unknown,
     Value,
+    either,
     is_nothing,
     options,
     present,
@@ -28,40 +24,6 @@ from edge_sync.syntax.ownership import is_imported
 from edge_sync.syntax.scopes import binding, declaration_of
 from edge_sync.syntax.tokens import fingerprint
 from edge_sync.tools.linking.trace import Use
-
-
-class Flow(NamedTuple):
-    """The agent's input, or a part of it, is handed to the app as a value of type `wanted`."""
-
-    given: Input
-    wanted: Value
-    needed: bool  # the app takes no `undefined` here, and the tool supplies no default
-    defaults: tuple[object, ...] = ()
-
-
-class Misfit(NamedTuple):
-    kind: Literal["value", "missing key", "extra key"]
-    name: str
-    code: Code
-    wanted: Value
-
-
-def compare(use: Use, callee: Function) -> Iterator[Flow | Misfit]:
-    pairs = zip(callee.parameters or (), use.arguments or (), strict=False)
-    for index, (parameter, load) in enumerate(pairs):
-        if parameter.rest:
-            return
-        wanted = parameter.type()
-        if isinstance(wanted, Unknown) or is_untyped(wanted):
-            continue
-        for found in _compare(load(), wanted, parameter.optional, use.call):
-            if isinstance(found, Flow) or not _is_cast(use, index):
-                yield found
-
-
-def _is_cast(use: Use, index: int) -> bool:
-    written = arguments_of(use.call) if use.call else []
-    return index < len(written) and written[index].kind == "as_expression"
 
 
 def accepts_nothing(wanted: Value) -> bool:
@@ -79,26 +41,6 @@ def _primitive(value: Value) -> str | None:
     return None
 
 
-def _compare(
-    given: Value, wanted: Value, optional: bool, call: Code | None
-) -> Iterator[Flow | Misfit]:
-    for one in options(given):
-        if isinstance(one, Input):
-            yield _flow(one, given, wanted, optional)
-        elif not (call and one.code and call.contains(one.code)):
-            continue  # only what the call itself spells is the tool's doing
-        elif isinstance(one, Const) and not _may_be(one, wanted):
-            yield Misfit("value", str(one.value), one.code, wanted)
-        elif isinstance(one, Struct):
-            yield from _compare_object(one, present(wanted), call)
-
-
-def _flow(one: Input, given: Value, wanted: Value, optional: bool) -> Flow:
-    needed = one is given and not optional and not accepts_nothing(wanted)
-    defaults = tuple(other.value for other in options(given) if isinstance(other, Const))
-    return Flow(one, wanted, needed, defaults)
-
-
 def _may_be(given: Const, wanted: Value) -> bool:
     value = given.value
     if value is None or HOLE in str(value):
@@ -112,48 +54,15 @@ def _may_be(given: Const, wanted: Value) -> bool:
     )
 
 
-def _compare_object(given: Struct, wanted: Value, call: Code | None) -> Iterator[Flow | Misfit]:
-    shapes = [one for one in options(wanted) if isinstance(one, Struct)]
-    if len(shapes) != len(options(wanted)):
-        return
-    if len(shapes) > 1:
-        shapes, tag = _narrowed(given, shapes)
-        if tag and tag.code:
-            yield Misfit("value", str(tag.value), tag.code, wanted)
-    if len(shapes) == 1:
-        yield from _compare_keys(given, shapes[0], call)
-        yield from _missing_keys(given, shapes[0])
-
-
-def _narrowed(given: Struct, shapes: list[Struct]) -> tuple[list[Struct], Const | None]:
-    """The members of a union that the object's constants allow, or a constant that allows none."""
-    for name, member in given.members.items():
-        tag = member.load()
-        if isinstance(tag, Const) and tag.code and all(name in shape.members for shape in shapes):
-            shapes = [shape for shape in shapes if _may_be(tag, shape.members[name].load())]
-            if not shapes:
-                return [], tag
-    return shapes, None
-
-
-def _compare_keys(given: Struct, shape: Struct, call: Code | None) -> Iterator[Flow | Misfit]:
-    for name, member in given.members.items():
-        if declared := shape.members.get(name):
-            yield from _compare(member.load(), declared.load(), declared.optional, call)
-        elif shape.closed and shape.members and member.code and _spells(given, member.code):
-            yield Misfit("extra key", name, member.code, shape)
-
-
-def _spells(given: Struct, entry: Code) -> bool:
-    return given.code is not None and given.code.contains(entry)
-
-
-def _missing_keys(given: Struct, shape: Struct) -> Iterator[Misfit]:
-    if not given.closed or not given.code:
-        return
-    for name, member in shape.members.items():
-        if name not in given.members and not member.optional and not accepts_nothing(member.load()):
-            yield Misfit("missing key", name, given.code, shape)
+def narrowed(wanted: Value, given: Value) -> Value:
+    """The members of a union that an object's constants allow, unless they allow none."""
+    shapes = [one for one in options(present(wanted)) if isinstance(one, Struct)]
+    if len(shapes) < 2 or len(shapes) < len(options(present(wanted))):
+        return wanted
+    for name, member in given.members.items() if isinstance(given, Struct) else ():
+        if all(name in one.members for one in shapes) and isinstance(tag := member.load(), Const):
+            shapes = [one for one in shapes if _may_be(tag, one.members[name].load())]
+    return either(shapes) if shapes else wanted
 
 
 def carried(value: Value) -> list[str]:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from edge_sync.report.difference import Difference
 from edge_sync.rules.facts import Facts, fact
+from edge_sync.rules.facts.calls import bad_calls
 from edge_sync.rules.facts.faults.fault import Fault
 from edge_sync.rules.facts.faults.keys import key_faults
 from edge_sync.rules.facts.faults.values import value_faults
+from edge_sync.rules.facts.missing_names import gone_names
 from edge_sync.tools.contracts.exchange import Exchange
 from edge_sync.tools.contracts.readers import exchanges_of
 from edge_sync.tools.descriptor import Tool
@@ -24,23 +27,29 @@ def faults(facts: Facts) -> Iterator[Fault]:
 
 
 def _judge(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
-    if not exchange.differences:
-        return
     for one in exchange.differences:
         if one.part == "address" and one.keyword == "method":
             yield Fault("missing-route", tool, exchange, (one,), exchange.site)
-    yield from key_faults(tool, exchange, facts)
-    yield from value_faults(tool, exchange, facts)
+    if all(bad.use.call is not exchange.site for bad in bad_calls(facts)):
+        yield from key_faults(tool, exchange, facts)
+        yield from value_faults(tool, exchange, facts)
     yield from _result_faults(tool, exchange, facts)
 
 
 def _result_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
-    broken = []
-    for one in exchange.differences:
-        is_lacking = one.keyword == "field" and one.new is None and one.old != "optional"
-        is_reshaped = (one.old, one.new) in (("array", "object"), ("object", "array"))
-        if one.part == "result" and (is_lacking or is_reshaped):
-            broken.append(one)
+    results = [one for one in exchange.differences if one.part == "result"]
+    broken = [one for one in results if one.keyword == "async" and one.new]
+    broken = broken or [one for one in results if _breaks_a_read(one, exchange, facts)]
     if broken:
         sites = filter(facts.index.is_own, exchange.reads.get(broken[0].path, ()))
         yield Fault("result-mismatch", tool, exchange, tuple(broken), next(sites, exchange.site))
+
+
+def _breaks_a_read(one: Difference, exchange: Exchange, facts: Facts) -> bool:
+    if (one.old, one.new) in (("array", "object"), ("object", "array")):
+        return True
+    if one.keyword != "field" or one.new is not None or one.old == "optional":
+        return False
+    # Where history knows the member, `missing-symbol` says where it went.
+    explained = {gone.lost.use.origin for gone in gone_names(facts)}
+    return explained.isdisjoint(exchange.reads.get(one.path, ()))

@@ -61,7 +61,8 @@ def _was_needed(unread: Difference, tool: Tool, exchange: Exchange, facts: Facts
     if unread.breaking:
         return True
     given = exchange.origins.get(unread.path, Origin()).input
-    if given is None:  # such as a cache-buster, unless the app used to read it
+    # Such as a cache-buster, or a key that may be passed along, unless the app used to read it.
+    if given is None or unread.path[:-1] in exchange.handed_on:
         return _was_read(unread.path, tool, exchange, facts)
     is_passed_on = input_at(exchange, unread.path[:-1]) is not None
     return not _arrives(given, tool, exchange) and not _is_applied(given, tool, is_passed_on)
@@ -98,7 +99,7 @@ def _selects(code: Code) -> bool:
 
 def _was_read(path: Path, tool: Tool, exchange: Exchange, facts: Facts) -> bool:
     for snapshot in facts.history.earlier(exchange.site, False):
-        old = snapshot.tool(tool) if snapshot.spelling(path[-1]) else None
+        old = snapshot.tool(tool) if path[-1].isdecimal() or snapshot.spelling(path[-1]) else None
         if old and any(path in one.app.inputs.known for one in exchanges_like(exchange, old)):
             return True
     return False

@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from edge_sync.contract.keywords import kinds_of
 from edge_sync.contract.model import Path
 from edge_sync.history.remedies import Relisted
 from edge_sync.infer import json_value
 from edge_sync.report.difference import Difference
 from edge_sync.report.wording import dotted, gained_and_lost, lacking
 from edge_sync.rules.facts import Facts
+from edge_sync.rules.facts.faults.enums import checked_enums, dead_values
 from edge_sync.rules.facts.faults.fault import Fault, input_at
+from edge_sync.rules.facts.lost_strings import lost_strings
 from edge_sync.syntax.code import Code
 from edge_sync.tools.contracts.exchange import Exchange
 from edge_sync.tools.contracts.readers import exchanges_like
@@ -31,17 +34,39 @@ def value_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault
         elif one.breaking or _is_narrower(one, tool, exchange):
             refused.setdefault(one.path, []).append(one)
     for found in refused.values():
-        yield _fault(tool, exchange, found, facts)
+        if not _is_a_lost_string(found[0], exchange, facts):
+            yield _fault(tool, exchange, found, facts)
+    yield from _enum_faults(tool, exchange, facts)
     if unstated:
         at = _stated_at(unstated[0], tool, exchange, facts)
         yield Fault("unstated-bound", tool, exchange, tuple(unstated), at)
+
+
+def _enum_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
+    for one, is_certain in checked_enums(tool, exchange):
+        if one.breaking or _is_narrower(one, tool, exchange):
+            fault = _fault(tool, exchange, [one], facts)
+            if is_certain or not one.breaking or fault.hint:  # it was a copy, if it has a hint
+                yield fault
+    for one in dead_values(tool, exchange, facts):
+        at = _stated_at(one, tool, exchange, facts)
+        yield Fault("schema-mismatch", tool, exchange, (one,), at, "its `switch` has no such case")
+
+
+def _is_a_lost_string(one: Difference, exchange: Exchange, facts: Facts) -> bool:
+    """Then history explains it better."""
+    if one.keyword != "enum" or input_at(exchange, one.path) is not None:
+        return False
+    lost = (found.message for found in lost_strings(facts))
+    return any(exchange.site in sent.calls and sent.text in one.old for sent in lost)
 
 
 def _is_unstated(one: Difference, exchange: Exchange) -> bool:
     if input_at(exchange, one.path) is None:
         return False
     if one.keyword == "type":  # that a number must be whole is a bound too
-        return one.old == "number" and one.new in ("integer", ["integer", "null"])
+        taken = kinds_of(exchange.app.inputs.known[one.path].schema) - {"null"}
+        return one.old == "number" and taken == {"integer"}
     is_not_empty = (one.keyword, one.new) == ("minLength", 1)  # which an agent takes for granted
     return one.breaking is None and one.keyword.startswith(_BOUNDS) and not is_not_empty
 
@@ -74,10 +99,18 @@ def _fault(tool: Tool, exchange: Exchange, found: list[Difference], facts: Facts
     found = [one for one in found if one.breaking] or found
     first = found[0]
     rule = "signature-mismatch" if input_at(exchange, first.path) is None else "schema-mismatch"
+    if _is_an_actions_type(first, tool, exchange):
+        rule = "missing-action"
     at = _stated_at(first, tool, exchange, facts)
     fault = Fault(rule if first.breaking else "narrow-enum", tool, exchange, tuple(found), at)
     spelled = _input(first, tool, exchange)
     return _following(fault, spelled) if spelled and _was_copy(fault, spelled, facts) else fault
+
+
+def _is_an_actions_type(one: Difference, tool: Tool, exchange: Exchange) -> bool:
+    sent = (message for message in tool.trace.messages if message.kind == "action")
+    is_type = one.keyword == "enum" and one.path[-1] == "type"
+    return is_type and any(exchange.site in message.calls for message in sent)
 
 
 def _was_copy(fault: Fault, spelled: json_value.Field, facts: Facts) -> bool:

@@ -1,0 +1,94 @@
+"""A tool's calls of the app's functions, each beside what the function takes and gives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from edge_sync.contract.model import Address, Contract, Field, Fields, Path
+from edge_sync.infer import calls
+from edge_sync.infer.values import UNKNOWN, Function, Input, Struct, Value, options
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.definitions import place_of
+from edge_sync.tools.contracts.exchange import Exchange
+from edge_sync.tools.contracts.functions.parameters import Taken, taken_by
+from edge_sync.tools.contracts.functions.results import results_of
+from edge_sync.tools.contracts.functions.suppliers import implementation
+from edge_sync.tools.contracts.offered import field_at
+from edge_sync.tools.contracts.reachable import is_reachable
+from edge_sync.tools.contracts.sent import Sent, sent_fields
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.linking.trace import Use
+
+ARGUMENTS = ("argument",)
+
+
+def function_exchanges(tool: Tool) -> Iterator[Exchange]:
+    for use in tool.trace.uses:
+        callee = use.value if use.arguments is not None else None
+        if not isinstance(callee, Function) or not is_reachable(use.site, use.env):
+            continue
+        runs = implementation(use, callee)
+        if runs.code is None or not tool.owns(runs.code):
+            yield _exchange(tool, use, callee, runs)
+
+
+def _exchange(tool: Tool, use: Use, callee: Function, runs: Function) -> Exchange:
+    site, given = use.call or use.site, _arguments(use)
+    taken = taken_by(callee, runs, given, site)
+    sent = _sent(tool, given, use, taken)
+    reads, gives = results_of(use, runs)
+    name = use.member.name or use.site.text
+    declared = runs.code or use.member.code
+    return Exchange(
+        "function",
+        site,
+        Contract(Address(name, place=place_of(use.site)), sent.fields, reads.fields),
+        Contract(Address(name, place=declared and place_of(declared)), taken.fields, gives),
+        runs.code,
+        sent.origins,
+        reads.sites,
+        handed_on=frozenset(taken.handed_on),
+        cases=taken.cases,
+    )
+
+
+def _arguments(use: Use) -> dict[Path, Value]:
+    """By position, so that a parameter which is only renamed is no difference."""
+    written = calls.arguments_of(use.call) if use.call else []
+    found: dict[Path, Value] = {}
+    for index, load in enumerate(use.arguments or ()):
+        code = written[index] if index < len(written) else None
+        if code and code.kind == "spread_element":
+            break
+        value = load()
+        found[*ARGUMENTS, str(index + 1)] = UNKNOWN if _overrides_type(value, code) else value
+    return found
+
+
+def _overrides_type(value: Value, written: Code | None) -> bool:
+    """With a cast, the author says that the type is not the whole story."""
+    if any(isinstance(one, Input) for one in options(value)):
+        return False
+    literal = value.code.parent if isinstance(value, Struct) and value.code else None
+    casts = (code for code in (written, literal) if code and code.kind == "as_expression")
+    return any(len(code.children) > 1 for code in casts)
+
+
+def _sent(tool: Tool, given: dict[Path, Value], use: Use, taken: Taken) -> Sent:
+    site = use.call or use.site
+    fields, origins = sent_fields(tool, given, [site])
+    known = {ARGUMENTS: field_at(site), **dict.fromkeys(given, field_at(site))}
+    for path, field in fields.known.items():
+        known[path] = as_passed(field, taken.fields.known.get(path, Field()))
+    is_all = use.call is not None and not calls.has_spread(use.call)
+    return Sent(Fields(known, fields.complete | ({ARGUMENTS} if is_all else set())), origins)
+
+
+def as_passed(sent: Field, taken: Field) -> Field:
+    """Less what a type cannot be trusted to refuse."""
+    if not taken.schema:  # a type that we cannot read may allow `undefined`
+        sent = replace(sent, required=sent.required or None)
+    if None in sent.schema.get("enum", ()) and "type" not in sent.schema:
+        return replace(sent, schema={})  # any type takes `null`, unless the compiler is strict
+    return sent

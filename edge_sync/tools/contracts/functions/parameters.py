@@ -1,0 +1,150 @@
+"""What a function takes: by its types, and by what its body reads."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.infer import calls
+from edge_sync.infer.flow import follow_parameter
+from edge_sync.infer.flow.events import Flow
+from edge_sync.infer.objects import is_untyped
+from edge_sync.infer.values import (
+    UNKNOWN,
+    Foreign,
+    Function,
+    Parameter,
+    Struct,
+    Unknown,
+    Value,
+    present,
+    ready,
+)
+from edge_sync.syntax.code import Code
+from edge_sync.tools.contracts.declared import declared_fields
+from edge_sync.tools.contracts.exchange import Cases
+from edge_sync.tools.contracts.functions.cases import cases_in
+from edge_sync.tools.contracts.offered import field_at
+from edge_sync.tools.contracts.result_reads import result_reads
+from edge_sync.tools.linking.arguments import accepts_nothing, is_required, narrowed
+from edge_sync.workspace.file_kinds import is_typescript
+
+
+class Taken:
+    """The app's side of the inputs, put together one value at a time."""
+
+    def __init__(self) -> None:
+        self.fields = Fields()
+        self.handed_on: set[Path] = set()
+        self.cases: dict[Path, Cases] = {}
+
+    def add(self, root: Path, wanted: Value, flow: Flow | None, code: Code | None) -> None:
+        """`wanted` is the declared type, and `flow` what the body does with the value."""
+        if flow:
+            self.cases |= {(*root, *path): one for path, one in cases_in(flow).items()}
+        if isinstance(present(wanted), Unknown | Foreign) or is_untyped(wanted):
+            self.fields |= Fields({root: field_at(code)}) | read_fields(flow or Flow(), root)
+            return
+        declared, read = declared_fields(wanted, root, code), read_fields(flow or Flow(), root)
+        # The body may cast the value, and read more than its type has.
+        beyond = {path: one for path, one in read.known.items() if declared.lacks(path)}
+        self.fields |= declared | Fields(beyond)
+        for path in declared.complete:
+            if flow is None or not flow.is_complete(path[len(root) :]):
+                self.handed_on.add(path)
+
+    def change(self, path: Path, field: Field) -> None:
+        self.fields |= Fields({path: field})
+
+    def refuse_other_keys(self, path: Path, given: Value, call: Code) -> None:
+        """As a compiler does in an object that the call itself spells."""
+        literal = given.code if isinstance(given, Struct) else None
+        if not isinstance(given, Struct) or not literal or not call.contains(literal):
+            return
+        if path in self.fields.complete and not literal.child("spread_element"):
+            field = self.fields.known[path]
+            self.change(path, replace(field, schema={**field.schema, **_NO_OTHERS}))
+        for name, member in given.members.items():
+            if (*path, name) in self.fields.complete:
+                self.refuse_other_keys((*path, name), member.load(), call)
+
+
+_NO_OTHERS = {"additionalProperties": False}
+
+
+def taken_by(callee: Function, runs: Function, given: dict[Path, Value], call: Code) -> Taken:
+    """`callee` has the types that the caller sees, and `runs` has the body, if we found one."""
+    taken = Taken()
+    if callee.store and callee.store.is_unknown:  # the library may put in arguments of its own
+        return taken
+    if callee.parameters is None:
+        _add_payload(taken, callee)
+        return taken
+    taken.change(("argument",), field_at(callee.code))
+    for index, parameter in enumerate(callee.parameters):
+        if parameter.rest:
+            return taken
+        _add_parameter(taken, index, parameter, _flow(runs, index, given), given)
+        if callee.exact and is_typescript(call.file):
+            root = _root(index)
+            taken.refuse_other_keys(root, given.get(root, UNKNOWN), call)
+    body = runs.code.field("body") if runs.code else None
+    if body and runs is callee and not body.module.names("arguments", body):
+        taken.fields |= Fields(complete=frozenset([("argument",)]))
+    return taken
+
+
+def _root(index: int) -> Path:
+    return "argument", str(index + 1)
+
+
+def _add_parameter(
+    taken: Taken, index: int, parameter: Parameter, flow: Flow | None, given: dict[Path, Value]
+) -> None:
+    root, wanted = _root(index), parameter.type()
+    taken.add(root, narrowed(wanted, given.get(root, UNKNOWN)), flow, parameter.code)
+    required: bool | None = is_required(parameter)
+    if required and accepts_nothing(wanted):
+        required = None
+    taken.change(root, replace(taken.fields.known[root], required=required))
+
+
+def _flow(runs: Function, index: int, given: dict[Path, Value]) -> Flow | None:
+    listed = calls.parameter_list(runs.code) if runs.code and runs.code.field("body") else []
+    if index >= len(listed) or _root(index) not in given:
+        return None
+    return follow_parameter(listed[index], calls.entered(runs, list(map(ready, given.values()))))
+
+
+def _add_payload(taken: Taken, callee: Function) -> None:
+    """A store hands the one argument to the second parameter, after its own state."""
+    inside = callee.store.payload if callee.store else None
+    declared = calls.function(callee.code, callee.env).parameters if callee.code else None
+    if inside is None or not declared or len(declared) != 2 or declared[1].code is None:
+        return
+    wanted = declared[1].type()
+    if inside:  # the type of an action is generic in its payload
+        wanted = wanted.types[0]() if isinstance(wanted, Foreign) and wanted.types else UNKNOWN
+    flow = part_of(follow_parameter(declared[1].code, callee.env), inside)
+    taken.add(_root(0), wanted, flow, declared[1].code)
+
+
+def part_of(flow: Flow, path: Path) -> Flow:
+    """What happens to one member of the value."""
+    events = []
+    for event in flow.events:
+        if event.path[: len(path)] == path:
+            events.append(event._replace(path=event.path[len(path) :]))
+        elif event.kind in ("escape", "return") and path[: len(event.path)] == event.path:
+            events.append(event._replace(path=()))
+    return Flow(events)
+
+
+def read_fields(flow: Flow, root: Path) -> Fields:
+    """The members that code with no types reads. It may do without any of them."""
+    reads = result_reads(flow, (), Fields())
+    known = {(*root, *path): field_at(sites[0]) for path, sites in reads.sites.items()}
+    # What has methods is no plain data, and a method may read any of its members.
+    has_methods = {one.path[:-1] for one in flow.of("read") if one.path not in reads.sites}
+    holders = {path[:-1] for path in reads.sites if path[-1] not in ("*", "length")} - has_methods
+    return Fields(known, frozenset((*root, *path) for path in holders if flow.is_complete(path)))

@@ -1,0 +1,126 @@
+"""What a function gives, and what a tool reads of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.infer import calls, objects
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.flow import follow_expression
+from edge_sync.infer.flow.events import ITEM, Event, Flow
+from edge_sync.infer.types.values import Shape
+from edge_sync.infer.values import Function, Items, Struct, Value, options
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.globals import INHERITED
+from edge_sync.tools.contracts.declared import declared_fields
+from edge_sync.tools.contracts.offered import field_at
+from edge_sync.tools.contracts.result_reads import Reads, result_reads
+from edge_sync.tools.linking.trace import Use
+from edge_sync.workspace.file_kinds import is_typescript
+
+_INHERITED = INHERITED - {"name"}  # which only a function has
+_PARTS_OF_A_LITERAL = ("pair", "object", "array", "ternary_expression")
+
+
+def results_of(use: Use, runs: Function) -> tuple[Reads, Fields]:
+    """The tool's side, and the app's."""
+    store = runs.store
+    if use.call is None or (store and (store.is_unknown or runs.parameters is None)):
+        return Reads(Fields(), {}), Fields()
+    flow = follow_expression(use.call, use.env)
+    gives = given_fields(evaluate(use.call, use.env), runs.code) if flow.events else Fields()
+    reads = result_reads(without_casts(flow), (), gives)
+    is_async = _is_async(runs.code) if use.call.kind == "call_expression" else None
+    if is_async is not None:
+        gives = _stating(gives, is_async, runs.code)
+    if early := _unawaited(flow):
+        reads = Reads(_stating(reads.fields, False, early.code), {**reads.sites, (): (early.code,)})
+    return reads, gives
+
+
+def given_fields(value: Value, code: Code | None) -> Fields:
+    """A value that is written in the code is only today's, so only its type is kept."""
+    fields = declared_fields(value, code=code)
+    known = {}
+    for path, field in fields.known.items():
+        kind = field.schema.get("type", "null")
+        known[path] = Field({} if kind == "null" else {"type": kind}, field.required, field.place)
+    return Fields(known, fields.complete - set(_open_parts(value, (), fields)))
+
+
+def _open_parts(value: Value, path: Path, fields: Fields) -> Iterator[Path]:
+    for one in options(value) if path in fields.known else ():
+        if isinstance(one, Items) and (*path, ITEM) in fields.known:
+            yield from _open_parts(objects.element(one), (*path, ITEM), fields)
+        elif isinstance(one, Struct):
+            if _may_grow(one):
+                yield path
+            for name, member in one.members.items():
+                if (*path, name) in fields.known:
+                    yield from _open_parts(member.load(), (*path, name), fields)
+
+
+def _may_grow(value: Struct) -> bool:
+    """With no compiler to object, any code can add a member to an object that is kept."""
+    code = value.code
+    if isinstance(value, Shape) or code is None:
+        return False
+    if is_typescript(code.file):
+        return not value.members
+    while code.wrapped().parent.kind in _PARTS_OF_A_LITERAL:
+        code = code.wrapped().parent
+    return code.wrapped().parent.kind not in ("return_statement", "arrow_function")
+
+
+def without_casts(flow: Flow) -> Flow:
+    """Less what is read of a part that the tool says is of another type."""
+    cast = [one.path for one in flow.of("type") if one.code.parent.kind == "as_expression"]
+    kept = []
+    for event in flow.events:
+        is_cast = any(event.path[: len(path)] == path != event.path for path in cast)
+        if not is_cast and not _INHERITED.intersection(event.path):
+            kept.append(event)
+    return Flow(kept)
+
+
+def _is_async(function: Code | None) -> bool | None:
+    if function is None or function.has("*"):
+        return None
+    written = function.field("return_type")
+    if written and written.kind == "type_annotation":
+        written = written.children[0]
+    is_promise = written and written.kind == "generic_type" and written.text.startswith("Promise<")
+    if function.has("async") or is_promise:
+        return True
+    each = calls.return_expressions(function)
+    is_plain = function.field("body") and all(one.kind in ("object", "array") for one in each)
+    return False if is_plain or (written and "Promise" not in written.text) else None
+
+
+def _stating(fields: Fields, is_async: bool, code: Code | None) -> Fields:
+    root = fields.known.get((), field_at(code))
+    place = field_at(code).place
+    places = {"async": place} if place else {}
+    stated = replace(root, schema={**root.schema, "async": is_async}, places=places)
+    return fields | Fields({(): stated})
+
+
+def _unawaited(flow: Flow) -> Event | None:
+    """The first use that a promise cannot stand in for."""
+    early = [one for one in flow.events if one.is_certain and not one.is_awaited]
+    found = [one for one in early if one.kind == "read" and len(one.path) == 1]
+    # A promise may be tested or kept, and waited for later.
+    if not flow.of("await"):
+        found += [one for one in early if not one.path and _needs_a_value(one)]
+    return min(found, key=lambda one: one.code.start, default=None)
+
+
+def _needs_a_value(event: Event) -> bool:
+    around = event.code.parent
+    if event.kind == "escape" and around.kind == "arguments":
+        return calls.callee_of(around.parent).text == "JSON.stringify"
+    if event.kind == "test":
+        return not around.has("instanceof") and not around.has("typeof")
+    return event.kind in ("use", "spread")
