@@ -44,7 +44,7 @@ class Checks:
     """Those in the tool's own code and in the functions around `way`, the calls that send."""
 
     def __init__(self, tool: Tool, way: Sequence[Code]) -> None:
-        self._tool, self._flow = tool, input_flow(tool)
+        self._tool, self._flow, self._way = tool, input_flow(tool), way
         self._pieces = [*tool.trace.pieces, *(call.enclosing(FUNCTIONS) or call for call in way)]
 
     def limit(self, path: Path, site: Code | None) -> bool:
@@ -61,9 +61,13 @@ class Checks:
                 return True
             if event.kind == "test" and _is_about(event, path):
                 branch = condition_around(event.code)
-                if not (branch and site and branch.contains(site)):
+                if not (branch and site and self._only_leaves_out(branch, site)):
                     return True
         return False
+
+    def _only_leaves_out(self, branch: Code, site: Code) -> bool:
+        """Whether the condition decides on one member, and not on sending at all."""
+        return branch.contains(site) and not any(map(branch.contains, self._way))
 
     def changes(self, path: Path) -> bool:
         """Whether the input, or a member of it, is assigned or deleted."""

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from edge_sync.infer import calls, objects
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow import follow_expression
 from edge_sync.infer.flow.changes import Assignment, assigned_members
+from edge_sync.infer.flow.events import Flow
 from edge_sync.infer.values import (
     UNKNOWN,
     Const,
@@ -22,7 +23,7 @@ from edge_sync.infer.values import (
     is_nothing,
     options,
 )
-from edge_sync.syntax.code import STRINGS, Code
+from edge_sync.syntax.code import CALLS, STRINGS, Code
 from edge_sync.tools.contracts.offered import offered_fields
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking.senders import may_change_first
@@ -39,16 +40,16 @@ class Entry(NamedTuple):
     is_certain: bool = True  # False where it is added on some paths only
 
 
-def entries_of(value: Struct, tool: Tool) -> tuple[list[Entry], bool]:
-    """With whether those are all."""
-    gathered = _Gathered(tool)
+def entries_of(value: Struct, tool: Tool, after: Sequence[Code]) -> tuple[list[Entry], bool]:
+    """With whether those are all. What happens in the code of `after` comes too late to count."""
+    gathered = _Gathered(tool, after)
     gathered.add_object(value, True, 0)
     return list(gathered.entries.values()), gathered.is_complete
 
 
 class _Gathered:
-    def __init__(self, tool: Tool) -> None:
-        self.tool = tool
+    def __init__(self, tool: Tool, after: Sequence[Code]) -> None:
+        self.tool, self.after = tool, after
         self.entries: dict[str, Entry] = {}
         self.is_complete = True
 
@@ -111,7 +112,10 @@ class _Gathered:
             self.entries[name] = entry._replace(value=either([entry.value, UNKNOWN]))
 
     def _add_later(self, literal: Code, env: Env) -> None:
-        flow = follow_expression(literal, env)
+        if any(code.kind in CALLS and code.contains(literal) for code in self.after):
+            return
+        events = follow_expression(literal, env).events
+        flow = Flow([one for one in events if not any(c.contains(one.code) for c in self.after)])
         writes = assigned_members(flow)
         if flow.of("return"):  # and the caller may go on with it
             writes += self._writes_to(literal)

@@ -40,13 +40,16 @@ class Sent(NamedTuple):
     origins: dict[Path, Origin]
 
 
-def sent_fields(tool: Tool, values: dict[Path, Value], way: Sequence[Code]) -> Sent:
+def sent_fields(
+    tool: Tool, values: dict[Path, Value], way: Sequence[Code], after: Sequence[Code] = ()
+) -> Sent:
     """`values` are by root, such as `("body",)`, and `way` holds the calls that send them.
 
     A field is not required only where the schema lets the agent leave it out and nothing steps in.
     A root that is `undefined` has no field, and certainly no members.
+    `after` is the code that runs once a value has been handed over.
     """
-    reader = _Reader(tool, way)
+    reader = _Reader(tool, way, after)
     for root, value in values.items():
         reader.read(root, Entry("", value, value.code or way[-1]))
         if is_nothing(value) and not isinstance(value, Const):
@@ -55,8 +58,8 @@ def sent_fields(tool: Tool, values: dict[Path, Value], way: Sequence[Code]) -> S
 
 
 class _Reader:
-    def __init__(self, tool: Tool, way: Sequence[Code]) -> None:
-        self.tool, self.way = tool, way
+    def __init__(self, tool: Tool, way: Sequence[Code], after: Sequence[Code]) -> None:
+        self.tool, self.way, self.after = tool, way, after
         self.known: dict[Path, Field] = {}
         self.complete: set[Path] = set()
         self.origins: dict[Path, Origin] = {}
@@ -92,7 +95,7 @@ class _Reader:
             self.read((*path, "*"), Entry("*", only.known[0](), entry.site, is_certain=False))
 
     def _object(self, path: Path, value: Struct) -> None:
-        entries, is_complete = entries_of(value, self.tool)
+        entries, is_complete = entries_of(value, self.tool, self.after)
         for entry in entries:
             self.read((*path, entry.name), entry)
         if is_complete:

@@ -102,7 +102,5 @@ def _lets_others_pass(test: Event, site: Code) -> bool:
         return False
     taken = branch.children[1]
     if comparison.has("===") or comparison.has("=="):
-        return not taken.contains(site) and (
-            not site.contains(taken) or taken.text != test.code.text
-        )
+        return not taken.contains(site) and taken.text != test.code.text
     return taken.contains(site) or (site.contains(taken) and not ends_early(taken))

@@ -40,7 +40,7 @@ def action_exchanges(tool: Tool) -> Iterator[Exchange]:
 
 
 def _exchange(tool: Tool, message: Message) -> Exchange:
-    sent = sent_fields(tool, {_PAYLOAD: message.body()}, message.calls)
+    sent = sent_fields(tool, {_PAYLOAD: message.body()}, message.calls, message.calls[-1:])
     found, is_all = _handlers(tool, message)
     taken, app = Taken(), Contract()
     if found:

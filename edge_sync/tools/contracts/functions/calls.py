@@ -36,7 +36,7 @@ def function_exchanges(tool: Tool) -> Iterator[Exchange]:
 def _exchange(tool: Tool, use: Use, callee: Function, runs: Function) -> Exchange:
     site, given = use.call or use.site, _arguments(use)
     taken = taken_by(callee, runs, given, site)
-    sent = _sent(tool, given, use, taken)
+    sent = _sent(tool, given, use, runs, taken)
     reads, gives = results_of(use, runs)
     name = use.member.name or use.site.text
     declared = runs.code or use.member.code
@@ -44,7 +44,7 @@ def _exchange(tool: Tool, use: Use, callee: Function, runs: Function) -> Exchang
         "function",
         site,
         Contract(Address(name, place=place_of(use.site)), sent.fields, reads.fields),
-        Contract(Address(name, place=declared and place_of(declared)), taken.fields, gives),
+        Contract(Address(name, place=field_at(declared).place), taken.fields, gives),
         runs.code,
         sent.origins,
         reads.sites,
@@ -75,9 +75,9 @@ def _overrides_type(value: Value, written: Code | None) -> bool:
     return any(len(code.children) > 1 for code in casts)
 
 
-def _sent(tool: Tool, given: dict[Path, Value], use: Use, taken: Taken) -> Sent:
+def _sent(tool: Tool, given: dict[Path, Value], use: Use, runs: Function, taken: Taken) -> Sent:
     site = use.call or use.site
-    fields, origins = sent_fields(tool, given, [site])
+    fields, origins = sent_fields(tool, given, [site], [site, runs.code or site])
     known = {ARGUMENTS: field_at(site), **dict.fromkeys(given, field_at(site))}
     for path, field in fields.known.items():
         known[path] = as_passed(field, taken.fields.known.get(path, Field()))
