@@ -91,5 +91,5 @@ NEW_ROUTES = {
 
 
 @each(NEW_ROUTES)
-def test_a_new_route_beside_one_with_a_tool_is_proposed(repo, case):
-    assert rules(play(repo, *case)) == ["new-operation"]
+def test_a_new_route_that_no_control_requests_is_not_proposed(repo, case):
+    assert rules(play(repo, *case)) == []

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.apps import CART, cart_app, descriptor, findings, rename, rules, tool_file
+from tests.apps import cart_app, descriptor, findings, rename, rules, tool_file
 
 
 def test_a_change_behind_a_tool_is_a_review_until_the_tool_changes(repo):
@@ -65,40 +65,6 @@ def test_the_ui_taking_a_new_step_is_a_review(repo):
 
 def test_the_ui_abandoning_a_function_is_a_review(repo):
     assert rules(cart_app(repo).write({"src/ui.ts": "export {};"})) == ["usage-changed"]
-
-
-NEW = "\nexport function applyCoupon(code: string) { return redeem(code); }\n"
-
-
-def test_a_new_sibling_is_proposed_with_its_command(repo):
-    (finding,) = findings(cart_app(repo).write({"src/cart.ts": CART + NEW}))
-    assert (finding.rule, finding.tool, finding.evidence[0].symbol) == (
-        "new-operation",
-        None,
-        "applyCoupon",
-    )
-    assert finding.hint.endswith("edge-mcp add src/cart.ts:applyCoupon")
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"src/other.ts": NEW},
-        {"src/cart.ts": CART + NEW.replace("export ", "")},
-        {"src/cart.ts": CART + NEW.replace("applyCoupon", "formatCoupon")},
-        {"src/cart.ts": CART + "\nexport const LIMIT = 9;"},
-        {"src/cart.ts": CART.replace("countLines", "total")},
-        {"src/cart.ts": CART + NEW, "edge-mcp.toml": "withhold = ['src/**:apply*']"},
-    ],
-)
-def test_not_every_new_export_is_an_operation(repo, files):
-    assert rules(cart_app(repo).write(files)) == []
-
-
-def test_a_new_action_is_proposed(repo):
-    repo.commit({"src/r.ts": REDUCER, "src/tools.ts": tool_file("", "dispatch({ type: 'ADD' });")})
-    repo.replace("src/r.ts", "case 'CLEAR'", "case 'DOUBLE': return s * 2;\ncase 'CLEAR'")
-    assert [(f.rule, f.evidence[0].symbol) for f in findings(repo)] == [("new-operation", "DOUBLE")]
 
 
 @pytest.mark.parametrize(

@@ -99,9 +99,10 @@ def test_added_tools_compile_pass_check_and_call_the_app(shop):
 
 def test_the_command_that_a_finding_prints_adds_the_tool_and_undo_takes_it_back(shop):
     new = "/** Empty the cart. */\nexport function clearCart(): void {\n  setLines([]);\n}\n"
-    shop.commit({"src/store/cart.ts": shop.read("src/store/cart.ts") + new})
+    button = "import { clearCart } from './store/cart';\nbutton.onclick = () => clearCart();"
+    shop.commit({"src/store/cart.ts": shop.read("src/store/cart.ts") + new, "src/clear.ts": button})
     (finding,) = edge_sync.check(shop.root).findings
-    done = shop.cli(*shlex.split(finding.hint.partition("edge-mcp ")[2]))
+    done = shop.cli(*shlex.split(finding.hint.rpartition("edge-mcp ")[2]))
     assert done.returncode == 0, done.stderr
     assert f"+ {TOOLS}/cart-clear-cart.ts → cart.clearCart (confirm)" in done.stdout
     assert shop.status() == [f" M {TOOLS}/index.ts", f"?? {TOOLS}/cart-clear-cart.ts"]

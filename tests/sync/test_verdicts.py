@@ -121,7 +121,9 @@ def test_a_fix_that_is_thrown_away_opens_its_review_again(notes, agent):
 
 
 def test_a_proposal_stays_open_when_the_tools_are_committed(notes, agent):
-    notes.commit({NOTES: notes.read(NOTES) + "export function shareNote(id) { return id; }\n"})
+    share = "export const shareNote = (id) => fetch(`/shared/${id}`, { method: 'PUT' });\n"
+    button = "import { shareNote } from './notes.js';\nbutton.onclick = () => shareNote(1);"
+    notes.commit({NOTES: notes.read(NOTES) + share, "src/ui.js": button})
     agent.script(REWORD, finish(verdicts={"pin": "fixed", "erase": "holds"}))
     generate(notes.root)
     assert still_open(notes.commit()) == ["new-operation"]

@@ -1,169 +1,128 @@
-"""A function, an action or an endpoint is new beside one that a tool exposes."""
+"""A user can do something new in the UI, and no tool does it."""
 
 from __future__ import annotations
 
-import re
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 from edge_sync.history.snapshot import Snapshot
-from edge_sync.report.results import Place
-from edge_sync.routing.route import Route
-from edge_sync.routing.table import RouteTable
+from edge_sync.history.timeline import History
+from edge_sync.routing import patterns
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax import definitions
-from edge_sync.syntax.code import Code
-from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.linking import handlers, paths, usage
-from edge_sync.tools.linking.linker import ToolLink, messages_of
-from edge_sync.tools.linking.messages import Message
+from edge_sync.tools.linking import paths
+from edge_sync.workspace.state import digest
 
-# Names that say "this computes or wires something", as opposed to "this does something for a user".
-_HELPER = re.compile(
-    r"[A-Z]|constructor$|ng[A-Z]|(use|is|has|can|should|to|as|on|handle|format|parse|normali[sz]e|validate"
-    r"|build|make|render|init\w*|subscribe|assert|ensure|resolve|seriali[sz]e|saniti[sz]e|map)([A-Z_]|$)"
-)
+if TYPE_CHECKING:
+    from edge_sync.rules.operations.model import Operation
+
+RECENT_COMMITS = 20
+_FEW_CONTROLS = 2
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
-    snapshot = facts.history.at_baseline
+    snapshot = _recent(facts)
     if not snapshot or not snapshot.changed:
         return
-    tools = facts.index.tools
-    covered = {link.code for tool in tools for link in tool.links}
-    named = {handlers.needle(message) for tool in tools for message in messages_of(tool)}
-    for tool, link, name, code in _new_siblings(snapshot, facts):
-        if code not in covered and name not in named and not _is_withheld(name, code, facts):
-            named.add(name)
-            yield _propose(name, code, tool, link)
+    from edge_sync.rules.operations import find_operations  # only a change needs it
+
+    new = partial(_new_among, facts.history, snapshot)
+    found = find_operations(facts.index, facts.history.withheld, snapshot.changed, new)
+    for feature in _features(_worth_asking(found, facts, snapshot), snapshot):
+        cause = digest(RULE.id, min(one.triggers[0].file for one in feature))[:8]
+        for operation in feature:
+            proposal = _propose(operation)
+            yield proposal._replace(finding=replace(proposal.finding, cause=cause))
 
 
-def _is_withheld(name: str, code: Code, facts: Facts) -> bool:
-    withheld = facts.history.withheld
-    return withheld.holds(code.file, name) or withheld.holds_code(code)
+def _recent(facts: Facts) -> Snapshot | None:
+    """The baseline, unless it lies far back and the user did not name it."""
+    history = facts.history
+    if not history.baseline or not history.repo or facts.answers.since:
+        return history.at_baseline
+    span = f"{history.baseline}..HEAD"
+    later = history.repo.text("rev-list", "--first-parent", f"-{RECENT_COMMITS + 1}", span).split()
+    return history.snapshot(later[-1]) if len(later) > RECENT_COMMITS else history.at_baseline
 
 
-def _new_siblings(snapshot: Snapshot, facts: Facts) -> Iterator[tuple[Tool, ToolLink, str, Code]]:
-    route_files = set()
-    for tool, link, code in _operations(facts):
-        found = []
-        if isinstance(link.cause, Message) and link.cause.kind == "request":
-            if link.place.file not in route_files:
-                route_files.add(link.place.file)
-                found = _endpoints(link, snapshot, facts)
-        elif code.file in snapshot.files.changed and definitions.name_of(code):
-            found = _functions(code, snapshot, facts)
-        elif code.file in snapshot.files.changed:
-            found = _actions(link, snapshot, facts)
-        for name, sibling in found:
-            yield tool, link, name, sibling
+def _worth_asking(found: list[Operation], facts: Facts, then: Snapshot) -> Iterator[Operation]:
+    """A mere setter counts beside a tool's operation, or in a new module with many controls."""
+    from edge_sync.rules.operations.model import SETS_A_VIEW
 
-
-def _operations(facts: Facts) -> Iterator[tuple[Tool, ToolLink, Code]]:
-    for tool in facts.index.tools:
-        for link in tool.links:
-            if link.is_operation and link.code:
-                yield tool, link, link.code
-
-
-def _propose(name: str, code: Code, tool: Tool, link: ToolLink) -> Diagnosis:
-    message = (
-        f"{name} is new beside {link.place.symbol}, which {tool.label} exposes, and has no tool"
-    )
-    target = shlex.quote(f"{code.file}:{definitions.addressed(code)}")
-    addable = definitions.name_of(code) and definitions.body_of(code)
-    hint = (
-        f"to expose it: edge-mcp add {target}" if addable else "add a tool for it, or withhold it"
-    )
-    at = definitions.name_of(code) or code
-    return RULE.diagnose(None, at, message, [Place(code.file, code.line, name)], hint)
-
-
-def _functions(beside: Code, snapshot: Snapshot, facts: Facts) -> list[tuple[str, Code]]:
-    old = snapshot.project.module(beside.file)
-    if old is None or _HELPER.match(definitions.symbol(beside)):
-        return []
-    found = []
-    for code in definitions.siblings(beside):
-        name = definitions.symbol(code)
-        if old.names(name) and definitions.definitions(old, name):
-            continue
-        is_public = (
-            not definitions.is_private(code)
-            if definitions.is_member(code)
-            else definitions.is_exported(code)
-        )
-        if (
-            is_public
-            and definitions.function_in(code)
-            and not _HELPER.match(name)
-            and not _is_internal(code, facts)
-            and not facts.history.is_known(code, snapshot)
+    links = (link for tool in facts.index.tools for link in tool.links)
+    exposed = {link.code.file for link in links if link.code and link.is_operation}
+    for one in found:
+        is_feature = one.code.file not in then.files.paths and len(one.triggers) > _FEW_CONTROLS
+        if not one.left_out and (
+            one.weight > SETS_A_VIEW or one.code.file in exposed or is_feature
         ):
-            found.append((name, code))
-    return found
+            yield one
 
 
-def _is_internal(code: Code, facts: Facts) -> bool:
-    """Called by its neighbours, and by no other file."""
-    name = definitions.symbol(code)
-    elsewhere = any(path != code.file for path, _, _ in handlers.spelled(facts.project, name))
-    return not elsewhere and any(
-        code.parent.parent.parent.contains(c) for c in usage.calls_named(code.module, name)
-    )
+def _new_among(history: History, then: Snapshot, found: list[Operation]) -> list[Operation]:
+    found = [one for one in found if one.code.file in then.files.changed]
+    unserved = [one.request.text for one in found if one.request and not one.route]
+    if unserved:
+        then.project.search.prepare(word for path in unserved for word in patterns.words(path))
+    return [one for one in found if _is_new(one, history, then)]
 
 
-def _actions(link: ToolLink, snapshot: Snapshot, facts: Facts) -> list[tuple[str, Code]]:
+def _is_new(operation: Operation, history: History, then: Snapshot) -> bool:
+    """Neither there before, nor an old one under another name or in another file."""
     from edge_sync.history.diff import was_respelled
 
-    assert link.code
-    old = snapshot.project.module(link.code.file)
-    cases = handlers.sibling_cases(link.code).items() if old else ()
-    new = [
-        (name, label) for name, label in cases if old and not any(True for _ in old.offsets(name))
-    ]
-    # A case that reads like an old one under another label is a rename.
-    return [
-        (name, label) for name, label in new if old and not was_respelled(label.parent, name, old)
-    ]
-
-
-def _endpoints(link: ToolLink, snapshot: Snapshot, facts: Facts) -> list[tuple[str, Code]]:
-    """New routes in the same file, and new route files that lie below it or that the UI calls."""
-    table, home = facts.index.linker.routes, link.place.file
-    for route in table.in_file(home):
-        if route.kind == "endpoint" and route.code is None:
-            return list(_new_route_files(route, snapshot, facts))
-    old, new = (_declared(paths.route_table(p), home) for p in (snapshot.project, facts.project))
-    is_rename = old.keys() - new.keys()
-    return [] if is_rename or not old else [(k, c) for k, c in new.items() if k not in old]
-
-
-def _declared(table: RouteTable, file: str) -> dict[str, Code]:
-    """The endpoints that a server's file declares, as `POST /cart`."""
-    found = {}
-    for route in table.in_file(file):
-        if route.kind == "endpoint" and route.code:
-            found[f"{'|'.join(route.handlers).upper()} {route.path}"] = route.code
-    return found
-
-
-def _new_route_files(known: Route, snapshot: Snapshot, facts: Facts) -> Iterator[tuple[str, Code]]:
-    table, diff = facts.index.linker.routes, facts.history.diff(snapshot)
-    for path in snapshot.changed:
-        routes = [] if path in snapshot.files.paths else table.in_file(path)
-        for route in routes:
-            module = facts.project.module(path) if _is_akin(route, known, facts) else None
-            if module and not diff.origin(path):
-                yield route.path, module.root
-
-
-def _is_akin(route: Route, known: Route, facts: Facts) -> bool:
-    own, other = ([segment.text for segment in one.pattern] for one in (route, known))
-    if route.kind != "endpoint" or own[:1] != other[:1]:
+    code, message = operation.code, operation.target.message
+    if code.surroundings in (then.files.read(code.file) or b""):
         return False
-    return own[: len(other)] == other or bool(paths.namings(facts.project, "/" + "/".join(own)))
+    old = then.project.module(code.file) or history.diff(then).origin(code.file)
+    if message is None:
+        is_old = bool(old and definitions.definitions(old, definitions.symbol(code)))
+        return not is_old and not history.is_known(code, then)
+    if operation.route:
+        return _is_new_endpoint(operation, then) and not (old and old.path != code.file)
+    if operation.request:
+        is_old = bool(paths.namings(then.project, message.text))
+    else:
+        is_old = bool(then.spelling(message.text))
+    return not is_old and not (old and was_respelled(code, message.text, old))
+
+
+def _is_new_endpoint(operation: Operation, then: Snapshot) -> bool:
+    assert operation.route
+    method, file = operation.method, operation.route.file
+    before, now = (
+        {route.path for route in paths.route_table(project).in_file(file) if route.handler(method)}
+        for project in (then.project, operation.project)
+    )
+    is_renamed = bool(before - now)
+    return operation.route.path not in before and not is_renamed
+
+
+def _features(operations: Iterator[Operation], then: Snapshot) -> list[list[Operation]]:
+    """Operations belong together if one component offers them, or one new module holds them."""
+    features: list[tuple[set[str], list[Operation]]] = []
+    for operation in operations:
+        files, members = {operation.triggers[0].file}, [operation]
+        if operation.code.file not in then.files.paths:
+            files.add(operation.code.file)
+        for other in [one for one in features if one[0] & files]:
+            features.remove(other)
+            files, members = files | other[0], other[1] + members
+        features.append((files, members))
+    return [members for _, members in features]
+
+
+def _propose(operation: Operation) -> Diagnosis:
+    place, code = operation.place, operation.code
+    message = f"{place.symbol} is new and has no tool: {operation.reason}"
+    target = shlex.quote(f"{place.file}:{place.symbol}")
+    hint = f"to decline it: edge-mcp accept {target}; to expose it: edge-mcp add {target}"
+    at = place if code is code.module.root else definitions.name_of(code) or code
+    return RULE.diagnose(None, at, message, [place], hint)
 
 
 RULE = Rule("new-operation", "review", __doc__, check)

@@ -1,0 +1,185 @@
+"""Operations that are not for an in-page agent: an administrator's, and signing in and out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from posixpath import dirname
+
+from edge_sync.routing.route import Route
+from edge_sync.rules.operations.triggers import Trigger
+from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax.module import Module, whole_offsets
+from edge_sync.syntax.project import Project
+from edge_sync.tools.linking import paths
+from edge_sync.tools.linking.messages import Message
+from edge_sync.workspace.file_kinds import stem
+
+_MAX_PARENTS = 3  # from a component up to the pages that show it
+_ROLE = rb"(?:(?:super_?)?admin|staff|super_?user|moderator)"
+# It counts only where it decides whether code runs or is shown.
+_ROLE_CHECK = re.compile(
+    rb"""(?i)(?:\b|_)(?:is|require|ensure|assert|check|verify|with|only)_?%s"""
+    rb"""|\b%s_?(?:guard|only|route|middleware|procedure|required)|\.%s\b(?![.(])"""
+    rb"""|(?:role|middleware|guard|auth|permission)[^\n;]{0,40}?["'.]%s\b|[(,]\s*%s\s*[,)]"""
+    % ((_ROLE,) * 5)
+)
+_CONDITION = re.compile(rb"""(?:v-(?:else-)?if|v-show|\*ngIf)="[^"]*+"|(?:[#@:]|\b)if\b[^\n]*+""")
+_LEAVES = re.compile(rb"\b(?:return|throw|redirect|navigate\w*|goto|notFound|error)\b")
+_CREDENTIALS = re.compile(
+    rb"(?i)pass(?:word|phrase|key)|\bt?otp\b|\b(?:sign|log)_?(?:in|out|up)\w*\s*\(|\.auth\.(?!get|user)"
+    rb"|\.credentials\.(?:get|create)|session\.(?:destroy|regenerate)|(?:clear|set)UserSession"
+    rb"|(?:(?:set|remove)Item|cookies?(?:\(\))?\.(?:set|delete)|(?:set|clear|delete)Cookie|\.cookie)"
+    rb"\([^)\n]{0,40}?(?:token|jwt|auth|session|api_?key)"
+)
+_SIGN_IN_PATH = re.compile(r"(?i)/(?:o?auth|(?:sign|log)[-_]?(?:in|out|up)|tokens?|api-?keys?)\b")
+
+
+def handles_credentials(pieces: Iterable[Code], requests: Iterable[Message]) -> bool:
+    """It takes a password, or starts or ends a session. Sending a token along does not count."""
+    if any(_SIGN_IN_PATH.search(request.text) for request in requests):
+        return True
+    return any(_spells(piece, _CREDENTIALS) for piece in pieces)
+
+
+def _spells(piece: Code, pattern: re.Pattern[bytes]) -> bool:
+    """In code: not in a comment, and not in a sentence."""
+    for match in pattern.finditer(piece.module.data, piece.start, piece.end):
+        code = piece.module.at(match.end() - 1)
+        if code.kind == "arguments" or not (code.children or b" " in code.raw):
+            return True
+    return False
+
+
+def checks_role(code: Code) -> bool:
+    """Whether a function, or what wraps it, turns away those who lack a role."""
+    function = next((one for one in code.walk() if one.kind in FUNCTIONS), None)
+    body = function.field("body") if function else None
+    if function is None or body is None:
+        return bool(_ROLE_CHECK.search(code.raw))
+    wrappers = code.module.data[code.start : function.start] if function.parent is not code else b""
+    statements = [one for part in body.children for one in _with_attempts(part)]
+    return bool(_ROLE_CHECK.search(wrappers)) or any(map(_turns_away, statements))
+
+
+def _with_attempts(statement: Code) -> list[Code]:
+    return statement.children[0].children if statement.kind == "try_statement" else [statement]
+
+
+def _turns_away(statement: Code) -> bool:
+    if statement.kind == "if_statement":
+        condition, then = statement.children[:2]
+        return bool(b"!" in condition.raw and _is_role(condition) and _LEAVES.search(then.raw))
+    code = statement.children[0] if statement.children else statement
+    if statement.kind == "lexical_declaration":  # one that is only read refuses nobody
+        code = code.field("value") or code
+        if not code.unwrapped().raw.startswith((b"require", b"ensure", b"assert")):
+            return False
+    code = code.unwrapped()
+    return code.kind == "call_expression" and _is_role(code) and b"=>" not in code.raw
+
+
+def _is_role(code: Code) -> bool:
+    return bool(_ROLE_CHECK.search(code.raw))
+
+
+def is_admin_route(route: Route, method: str = "get") -> bool:
+    handler = route.handler(method)
+    if handler and any(map(_is_role, handler.middleware)):
+        return True
+    if handler and handler.code and route.kind == "endpoint" and checks_role(handler.code):
+        return True
+    return is_admin_address(route.path)
+
+
+def is_admin_address(path: str) -> bool:
+    """The check itself is often out of sight, in a proxy or in a server in another language."""
+    return "admin" in path.split("/")
+
+
+def is_for_admins(project: Project, trigger: Trigger) -> bool:
+    """Whether the control is shown only behind a role check, or only on pages that are."""
+    return _is_guarded(project, trigger.file, trigger.offset, _MAX_PARENTS)
+
+
+def _is_guarded(project: Project, path: str, offset: int, parents: int) -> bool:
+    module = project.module(path)
+    if module and module.is_script(offset) and module.at(offset).kind != "string_fragment":
+        if _is_guarded_code(module.at(offset)):
+            return True
+    elif _is_guarded_markup(project.search.content.get(path, b""), offset):
+        return True
+    if module and not module.is_all_script and any(map(_turns_away, module.root.children)):
+        return True
+    if pages := [one for one in paths.route_table(project).in_file(path) if not one.code]:
+        return all(map(is_admin_route, pages)) or _has_guarded_layout(project, path)
+    uses = list(_uses(project, path)) if parents else []
+    return bool(uses) and all(_is_guarded(project, *use, parents - 1) for use in uses)
+
+
+def _is_guarded_code(code: Code) -> bool:
+    for around in code.ancestors():
+        if any(map(_is_role, _conditions(around, code))):
+            return True
+        if around.kind == "statement_block":
+            before = (one for one in around.children if one.end <= code.start)
+            if any(map(_turns_away, before)):
+                return True
+    return False
+
+
+def _conditions(around: Code, code: Code) -> list[Code]:
+    """What `around` asks before it runs or shows `code`."""
+    first = around.children[0]
+    if around.kind in ("if_statement", "ternary_expression", "binary_expression"):
+        is_met = around.children[1].contains(code) and not first.raw.lstrip(b"(").startswith(b"!")
+        return [first] if is_met else []
+    if around.kind == "jsx_element":
+        return [first] if first.raw[1:2].isupper() and not first.contains(code) else []
+    if around.kind == "object" and any(one.raw.startswith(b"path") for one in around.children):
+        return [one for one in around.children if not one.raw.startswith(b"children")]  # a route
+    return []
+
+
+def _is_guarded_markup(data: bytes, offset: int) -> bool:
+    """By its own tag, and by the lines above it that are indented less."""
+    start, end = data.rfind(b"<", 0, offset), data.find(b">", offset)
+    lines = data[: max(start, 0)].split(b"\n")
+    around, depth = [data[max(start, 0) : end], lines[-1]], _indent(lines[-1] + b"<")
+    for line in reversed(lines[:-1]):
+        if line.strip() and _indent(line) < depth:
+            around.append(line)
+            depth = _indent(line)
+    conditions = (one for text in around for one in _CONDITION.findall(text))
+    return any(_ROLE_CHECK.search(one) for one in conditions)
+
+
+def _indent(line: bytes) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _has_guarded_layout(project: Project, page: str) -> bool:
+    for path in project.once(_layouts):
+        module = project.module(path) if page.startswith(f"{dirname(path)}/") else None
+        if module and any(map(checks_role, _exported(module))):
+            return True
+    return False
+
+
+def _layouts(project: Project) -> list[str]:
+    names = ("layout", "_layout", "+layout", "+layout.server")
+    return [path for path in project.sources if stem(path) in names]
+
+
+def _exported(module: Module) -> list[Code]:
+    return [one for one in module.root.children if one.kind == "export_statement"]
+
+
+def _uses(project: Project, path: str) -> Iterator[tuple[str, int]]:
+    """Where other files show or mount what this one exports."""
+    for module, found in project.importers(path):
+        if not found.names:
+            yield module.path, found.source.start
+        for name in found.names:
+            offsets = (at for at in whole_offsets(module.data, name.text) if at > found.source.end)
+            yield from ((module.path, at) for at in offsets)

@@ -1,0 +1,99 @@
+"""Where a user's action enters the code: event handlers and forms, in scripts and in templates."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from edge_sync.syntax.code import CALLS, Code
+from edge_sync.syntax.project import Project
+
+# The browser's events that a person causes on purpose.
+_ACTS = (
+    rb"(?:dbl)?click|submit|change|input|key(?:down|up|press)|drop|paste|press|select|confirm"
+    rb"|(?:pointer|mouse)(?:down|up)|touch(?:start|end)"
+)
+# A component names its own events, so for an attribute we can only list those that nobody causes.
+_PASSIVE = re.compile(
+    r"(?i)load\w*|error|success|scroll\w*|resize|focus\w*|(mouse|pointer)(enter|leave|move|over|out)"
+    r"|(animation|transition)\w+|ready|mount\w*|ended|timeupdate|message|visible|intersect\w*"
+)
+_IN_SCRIPT = re.compile(
+    rb"\b(?:on(?P<prop>[A-Z]\w*+)\$?|(?P<form>action|formAction))=\{"
+    rb"|\bon(?P<key>(?i:%s))\b(?=\s*[:=,}(])"
+    rb"""|\b(?:addEventListener|on|HostListener)\(\s*["'](?:\w+:)?(?P<heard>%s)["'.]"""
+    % (_ACTS, _ACTS)
+)
+_IN_MARKUP = re.compile(
+    rb"""\s(?:@|[vx]-on:|on:?|\((?=[\w.]++\)))(?P<event>\w[\w:-]*+)[\w.|]*+\)?="""
+    rb"""(?P<code>"[^"]*+"|'[^']*+'|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})"""
+    rb"""|\s\{on(?P<short>[a-z]++)\}"""
+)
+_FORM = re.compile(rb"""<(?:\w++\.)?[fF]orm\s(?:=>|[^<>]){0,600}+>|\sformaction=["'][^"']*+["']""")
+_ATTRIBUTE = re.compile(rb"""(?i)\s(?:form)?(action|method)=["']([^"']*+)["']""")
+_CHAIN = re.compile(r"""'[^']*+'|"[^"]*+"|([A-Za-z_$][\w$]*+(?:[?!]?\.[\w$]++)*+)""")
+
+
+class Trigger(NamedTuple):
+    file: str
+    offset: int
+    event: str  # such as `click`
+    code: Code | None = None  # the handler, where it is script
+    names: tuple[str, ...] = ()  # what a template's handler spells, such as `cart.add`
+    action: str | None = None  # where a form posts to; empty for its own page
+
+
+def triggers_in(project: Project, path: str) -> Iterator[Trigger]:
+    """Found in the bytes, so that a file with none is not parsed."""
+    data = project.search.content.get(path, b"")
+    yield from _in_script(project, path, data)
+    for match in _IN_MARKUP.finditer(data):
+        event = (match["event"] or match["short"]).decode()
+        if _PASSIVE.fullmatch(event) or not _is_markup(project, path, match.start()):
+            continue
+        text = match["code"][1:-1].decode(errors="replace") if match["code"] else f"on{event}"
+        chains = (re.sub("[?!]", "", chain) for chain in _CHAIN.findall(text) if chain)
+        yield Trigger(path, match.start() + 1, event.lower(), names=tuple(dict.fromkeys(chains)))
+    for match in _FORM.finditer(data):
+        stated = {key.lower(): value for key, value in _ATTRIBUTE.findall(match[0])}
+        posts = stated.get(b"method", b"").lower() == b"post" or match[0][:1] != b"<"
+        if posts and not _is_commented_out(data, match.start()):
+            action = stated.get(b"action", b"").decode(errors="replace")
+            yield Trigger(path, match.start() + 1, "submit", action=action)
+
+
+def _in_script(project: Project, path: str, data: bytes) -> Iterator[Trigger]:
+    for match in _IN_SCRIPT.finditer(data):
+        event = (match["prop"] or match["key"] or match["heard"] or b"submit").decode()
+        module = None if _PASSIVE.fullmatch(event) else project.module(path)
+        if module and module.is_script(match.start()):
+            name = module.at(match.start())
+            if name.is_name and (handler := _handler(name)):
+                yield Trigger(path, match.start(), event.lower(), handler)
+
+
+def _handler(name: Code) -> Code | None:
+    """What is given under an event's name, or to the call that listens for it."""
+    if name.kind == "shorthand_property_identifier":
+        return name
+    holder = name.parent.parent if name.parent.kind == "member_expression" else name.parent
+    if holder.kind in CALLS and holder.parent.kind == "decorator":
+        members = holder.parent.parent.children
+        return next((one for one in members if one.start >= holder.end), None)
+    if holder.kind in CALLS:
+        return holder.field("arguments") if name.text in ("addEventListener", "on") else None
+    is_given = holder.kind in ("jsx_attribute", "pair", "assignment_expression")
+    return holder.children[-1] if is_given and not holder.children[-1].contains(name) else None
+
+
+def _is_markup(project: Project, path: str, offset: int) -> bool:
+    """Outside a script, or in a string that holds a template."""
+    module = project.module(path)
+    if module and module.is_script(offset):
+        return module.at(offset).kind == "string_fragment"
+    return not _is_commented_out(project.search.content[path], offset)
+
+
+def _is_commented_out(data: bytes, offset: int) -> bool:
+    return data.rfind(b"<!--", 0, offset) > data.rfind(b"-->", 0, offset)
