@@ -48,6 +48,9 @@ outputs:
   report:
     description: The path of the JSON report.
     value: ${{ steps.publish.outputs.report }}
+  sarif:
+    description: The path of the head commit's findings as SARIF, or empty if it was not checked.
+    value: ${{ steps.publish.outputs.sarif }}
 
 runs:
   using: composite

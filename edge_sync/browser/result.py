@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from edge_sync.report.findings_text import findings_text
 from edge_sync.report.results import Finding
-from edge_sync.report.text import count, findings_text, one_line, table, tally
+from edge_sync.report.text import count, one_line, table, tally
 
 
 @dataclass(frozen=True)

@@ -19,10 +19,13 @@ from edge_sync.github.state import Plan, Verdict, Work
 from edge_sync.history.reviews.review_log import ReviewLog, write_log
 from edge_sync.report import markdown
 from edge_sync.report.annotations import annotation
+from edge_sync.report.causes import by_cause
+from edge_sync.report.findings_text import check_text
+from edge_sync.report.formats import sarif
 from edge_sync.report.generated import Edits, GenerateResult
 from edge_sync.report.generated_text import change_lines, usage_line
 from edge_sync.report.results import SEVERITIES, CheckResult, Finding
-from edge_sync.report.text import check_summary, check_text, one_line
+from edge_sync.report.text import check_summary, one_line
 from edge_sync.secrets.mask import Secrets
 from edge_sync.sync.agent.review import review_digest
 from edge_sync.workspace.app import App, open_app
@@ -59,6 +62,8 @@ def run() -> tuple[int, list[str]]:
     verdict.save(state)
     report = {"findings": [], **job.work.report, "failure": verdict.failure or None}
     (state / "report.json").write_text(json.dumps(report, indent=2))
+    if job.sarif:
+        (state / "report.sarif").write_text(job.sarif)
     return 0, []
 
 
@@ -88,6 +93,7 @@ class _Job:
     work: Work
     unsafe: bool = False
     strict: bool = False
+    sarif: str = ""  # of the head commit
 
     def run(self) -> None:
         plan = self.plan
@@ -118,6 +124,7 @@ class _Job:
         print(check_text(checked), flush=True)
         self.work.report = checked.to_json()
         self.verdict.details += checked.notices
+        self.sarif = sarif.render(checked, Path(self.plan.folder))
         return checked
 
     def _engine(self, app: App) -> str:
@@ -197,9 +204,8 @@ class _Job:
         kinds = [[f for f in findings if f.severity == severity] for severity in SEVERITIES]
         verdict.summary = check_summary(replace(checked, findings=tuple(findings)))
         verdict.findings = markdown.findings(findings)
-        verdict.annotations = [
-            annotation(finding, prefix) for kind in kinds for finding in kind[:ANNOTATIONS_SHOWN]
-        ]
+        shown = [entry for kind in kinds for entry in by_cause(kind)[:ANNOTATIONS_SHOWN]]
+        verdict.annotations = [annotation(entry, prefix) for entry in shown]
         verdict.errors = len(kinds[0])
         if self.strict:
             verdict.fails_strict = bool(replace(checked, findings=tuple(findings)).exit_code(True))

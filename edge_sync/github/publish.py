@@ -30,10 +30,10 @@ def run() -> tuple[int, list[str]]:
     page = _page(plan, work, verdict, url, details)
     runner.add_summary(markdown.fit(page, markdown.SUMMARY_LIMIT))
     changed = "true" if work.changes else "false"
-    report = state / "report.json"
-    runner.set_outputs(
-        {"changed": changed, "errors": verdict.errors, "pr-url": url, "report": report}
-    )
+    # An empty log would close every alert, so a run that checked nothing has none.
+    sarif = state / "report.sarif"
+    paths = {"report": state / "report.json", "sarif": sarif if sarif.exists() else ""}
+    runner.set_outputs({"changed": changed, "errors": verdict.errors, "pr-url": url, **paths})
     if plan.return_to and plan.mode != "patch":
         checkout.switch(plan.return_to)
     return _ending(plan, work, verdict)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 
-from edge_sync.report.results import Finding
+from edge_sync.report.causes import Entry, place_text
 
 _KINDS = {"error": "error", "review": "warning", "warning": "notice"}
 
@@ -18,11 +18,14 @@ def command(kind: str, message: str, **properties: object) -> str:
     return f"::{kind}{' ' if pairs else ''}{pairs}::{_escape(message)}"
 
 
-def annotation(finding: Finding, prefix: str) -> str:
+def annotation(entry: Entry, prefix: str) -> str:
     """`prefix` leads from the repository's top, where GitHub's paths start, to the app."""
+    finding = entry.lead
+    others = [f"also at {place_text(one)}" for one in entry.other_places]
+    lines = finding.message, *others, *entry.notes, entry.commit, *entry.lines, finding.hint
     return command(
         _KINDS[finding.severity],
-        "\n".join(filter(None, (finding.message, finding.hint))),
+        "\n".join(filter(None, lines)),
         file=posixpath.normpath(prefix + finding.file),
         line=finding.line,
         title=f"edge-mcp {finding.severity}[{finding.rule}]",

@@ -96,6 +96,7 @@ class GenerateResult:
     notices: tuple[str, ...] = ()
     verdicts: tuple[Verdict, ...] = ()
     suggestions: tuple[Suggestion, ...] = ()
+    old_warnings: tuple[Finding, ...] = ()  # those of `findings` that were there before the run
     # The answers so far, as they are stored, for a caller whose checkout does not last.
     review_log: Mapping[str, Any] = field(default_factory=dict, repr=False)
 

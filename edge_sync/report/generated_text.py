@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from textwrap import indent
 
+from edge_sync.report.findings_text import findings_text
 from edge_sync.report.generated import (
     FileChange,
     GenerateResult,
@@ -14,7 +15,7 @@ from edge_sync.report.generated import (
     UndoResult,
     Verdict,
 )
-from edge_sync.report.text import count, findings_text, one_line, some, tally
+from edge_sync.report.text import count, one_line, some, tally
 
 MARKS = {"added": "+", "changed": "~", "removed": "-"}
 
@@ -48,7 +49,7 @@ def generate_text(result: GenerateResult) -> str:
         _section("Refused by the gate:", [*result.refusals, *kept]),
         _section("Flagged by the agent for you:", result.flags),
         _section("Left for you to do:", filter(None, [result.next_step])),
-        findings_text(result.findings),
+        findings_text(one for one in result.findings if one not in result.old_warnings),
         *map(_suggestion, result.suggestions),
     ]
     return "".join(parts) + _summary(result)
@@ -65,6 +66,9 @@ def _summary(result: GenerateResult) -> str:
     if result.suggestions:
         line += f"; {count(len(result.suggestions), 'suggestion')} not applied"
     line += f" ({usage_line(result)})"
+    if result.old_warnings:
+        warnings = count(len(result.old_warnings), "warning")
+        line += f"\n`edge-mcp check` shows the {warnings} that this run did not bring about."
     if result.files and not result.dry_run:
         line += "\nReview and commit when ready; `edge-mcp undo` takes it back."
     return line

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from textwrap import indent
 
+from edge_sync.report.causes import Entry, by_cause, place_text
 from edge_sync.report.generated import FileChange, GenerateResult, Suggestion, ToolChange, Verdict
 from edge_sync.report.results import Finding
 from edge_sync.report.text import one_line, some
@@ -65,7 +67,7 @@ def verdicts(result: GenerateResult) -> str:
 
 
 def findings(found: Iterable[Finding], title: str = "Findings") -> str:
-    return _section(title, map(_finding, found))
+    return _section(title, map(_entry, by_cause(found)))
 
 
 def patch(diff: str) -> str:
@@ -139,7 +141,14 @@ def _file_change(change: FileChange) -> str:
     return f"**{change.action.capitalize()}** {code(change.file)}{role}"
 
 
-def _finding(finding: Finding) -> str:
-    place = code(f"{finding.file}:{finding.line}")
-    line = f"**{finding.severity}** {code(finding.rule)} at {place}: {text(finding.message)}"
-    return f"{line}\n  - {text(finding.hint)}" if finding.hint else line
+def _entry(entry: Entry) -> str:
+    lead = entry.lead
+    place = code(f"{lead.file}:{lead.line}")
+    lines = [f"**{lead.severity}** {code(lead.rule)} at {place}: {text(lead.message)}"]
+    lines += [f"  - also at {code(place_text(one))}" for one in entry.other_places]
+    lines += [f"  - {text(note)}" for note in (*entry.notes, entry.commit) if note]
+    if entry.lines:
+        lines.append(indent(_diff_block("\n".join(map(one_line, entry.lines))), "    "))
+    if lead.hint:
+        lines.append(f"  - {text(lead.hint)}")
+    return "\n".join(lines)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from edge_sync.report.difference import Difference
@@ -114,6 +114,8 @@ class Excerpt:
     text: str
     column: int  # from 0
     width: int
+    # In the file's own line, as an editor counts: from 1, in UTF-16 units, up to but not including.
+    span: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)
@@ -192,6 +194,7 @@ class CheckResult:
     baseline: str | None
     notices: tuple[str, ...] = ()
     unread: tuple[str, ...] = ()  # files of tools, or linked to them, that could not be read
+    rules: tuple[RuleInfo, ...] = field(default=(), repr=False)  # those that were applied
 
     def exit_code(self, strict: bool = False) -> int:
         return int(strict and bool(self.unread)) or exit_code(self.findings, strict)

@@ -43,7 +43,7 @@ class Secrets:
         elif isinstance(value, Excerpt):
             text, start, end = value.text, value.column, value.column + value.width
             before, marked, after = self.mask_parts(text[:start], text[start:end], text[end:])
-            result = Excerpt(before + marked + after, len(before), max(1, len(marked)))
+            result = Excerpt(before + marked + after, len(before), max(1, len(marked)), value.span)
         elif isinstance(value, tuple | list):
             build: Any = getattr(value, "_make", type(value))  # `_make` builds a named tuple
             result = build(map(self.mask, value))

@@ -83,6 +83,7 @@ def report(run: Run, since: str | None) -> GenerateResult:
         describe(run.found, run.analysis, run.edits, run.repaired, says),
         engine=run.engine,
         findings=_remaining(run),
+        old_warnings=_old_warnings(run),
         reviewed=bool(run.accepted or run.earlier) and not run.unanswered,
         verdicts=_verdicts(run),
         suggestions=_suggestions(run, since),
@@ -108,6 +109,12 @@ def _remaining(run: Run) -> tuple[Finding, ...]:
         left = [finding for finding in left if finding.severity != "review"]
     left += run.accepted.ruling.findings if run.accepted else ()
     return tuple(sorted(left, key=lambda finding: SEVERITIES.index(finding.severity)))
+
+
+def _old_warnings(run: Run) -> tuple[Finding, ...]:
+    """Known by their words, since the edits may have moved them."""
+    before = {(one.rule, one.message) for one in run.found.findings if one.severity == "warning"}
+    return tuple(one for one in run.analysis.findings if (one.rule, one.message) in before)
 
 
 def _verdicts(run: Run) -> tuple[Verdict, ...]:

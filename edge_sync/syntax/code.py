@@ -192,7 +192,14 @@ class Code:
         marked, after = marked.rstrip("\r"), "" if line_end else after.partition("\n")[0]
         before = before.lstrip()[-_EXCERPT_WIDTH // 2 :]
         text = (before + marked + after)[:_EXCERPT_WIDTH].rstrip()
-        return Excerpt(text, len(before), max(1, min(len(marked), len(text) - len(before))))
+        width = max(1, min(len(marked), len(text) - len(before)))
+        return Excerpt(text, len(before), width, self._span())
+
+    def _span(self) -> tuple[int, int]:
+        data = self.module.data
+        before = data[data.rfind(b"\n", 0, self.start) + 1 : self.start]
+        first = 1 + _utf16_length(before)
+        return first, first + _utf16_length(self.raw.partition(b"\n")[0].rstrip())
 
 
 def unescape(text: str) -> str:
@@ -211,3 +218,7 @@ def unescape(text: str) -> str:
     return (
         _ESCAPE.sub(character, text).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     )
+
+
+def _utf16_length(data: bytes) -> int:
+    return len(data.decode("utf-8-sig", "replace").encode("utf-16-le")) // 2

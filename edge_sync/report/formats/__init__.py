@@ -14,6 +14,7 @@ FORMATS = (
     "text",
     "json",
     "github",
+    "sarif",
 )
 
 

@@ -1,9 +1,9 @@
-"""For a person: each finding with its source line, then a summary."""
+"""For a person: each cause with its source line, then a summary."""
 
 from pathlib import Path
 
+from edge_sync.report.findings_text import check_text
 from edge_sync.report.results import CheckResult
-from edge_sync.report.text import check_text
 
 
 def render(result: CheckResult, folder: Path) -> str:

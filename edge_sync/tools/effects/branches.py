@@ -22,7 +22,7 @@ from edge_sync.syntax.scopes import WRITES, binding, declaration_of
 _NOT_RUN = FUNCTIONS | CLASSES | {"type_annotation", "type_arguments", "jsx_element"}
 _FORKS = ("if_statement", "ternary_expression")
 _EXITS = ("return_statement", "throw_statement", "break_statement")
-_FAILURE = re.compile(rb"status\w* ?(?:===?|>=) ?[45]\d\d|![\w.]{1,40}\.ok\b")
+_FAILURE = re.compile(rb"status\w{0,8} ?(?:===?|>=) ?[45]\d\d|![\w.]{1,40}\.ok\b")
 
 Step = tuple[Code, bool]  # with whether it is on the usual way through
 

@@ -21,9 +21,9 @@ from edge_sync.syntax.scopes import binding, declaration_of
 
 _MAX_ALIASES = 12
 _SQL: tuple[tuple[Effect, re.Pattern[str]], ...] = (
-    ("deletes", re.compile(r"\s*+(delete|truncate|drop)\b", re.I)),
-    ("writes", re.compile(r"\s*+(insert|update|replace|merge)\b", re.I)),
-    ("reads", re.compile(r"\s*+select\b", re.I)),
+    ("deletes", re.compile(r"(delete|truncate|drop)\b", re.I)),
+    ("writes", re.compile(r"(insert|update|replace|merge)\b", re.I)),
+    ("reads", re.compile(r"select\b", re.I)),
 )
 
 
@@ -79,7 +79,7 @@ def _of_statement(call: Code, env: Env) -> Effect | None:
         given = given.field("arguments")
     texts = [str(one.value) for one in options(evaluate(given, env)) if isinstance(one, Const)]
     for effect, pattern in _SQL:
-        if any(map(pattern.match, texts)):
+        if any(pattern.match(text.lstrip()) for text in texts):
             return effect
     return None
 
