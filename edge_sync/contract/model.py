@@ -30,9 +30,11 @@ class Field:
 class Fields:
     known: Mapping[Path, Field] = field(default_factory=dict)
     complete: frozenset[Path] = frozenset()  # the paths whose members are all in `known`
+    passed_on: frozenset[Path] = frozenset()  # of a result: what its reader hands on whole
 
     def __or__(self, other: Fields) -> Fields:
-        return Fields({**self.known, **other.known}, self.complete | other.complete)
+        known = {**self.known, **other.known}
+        return Fields(known, self.complete | other.complete, self.passed_on | other.passed_on)
 
     def lacks(self, path: Path) -> bool:
         """Only a complete side proves an absence."""

@@ -37,6 +37,10 @@ class Relisted(NamedTuple):
     new: tuple[str | float, ...]
 
 
+class Rewritten(NamedTuple):
+    texts: tuple[tuple[Code, str], ...]  # keys, a method or a bound, each with its new text
+
+
 class Obsolete(NamedTuple):
     operations: tuple[str, ...]
 
@@ -49,4 +53,6 @@ class Unlisted(NamedTuple):
     statement: Code  # the registrar's import of a file that is gone
 
 
-Remedy = Renamed | Respelled | Rearranged | Relisted | Obsolete | Unregistered | Unlisted
+Remedy = (
+    Renamed | Respelled | Rearranged | Relisted | Rewritten | Obsolete | Unregistered | Unlisted
+)

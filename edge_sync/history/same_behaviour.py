@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from difflib import SequenceMatcher
 
 from edge_sync.history.diff import ALIKE, AppDiff
@@ -14,6 +15,7 @@ from edge_sync.syntax.project import Project
 from edge_sync.tools.linking.reach import DEPTH
 
 Moves = dict[Slot, Slot]  # where the body now takes each value that it reads from its parameters
+_QUOTES = (b"", b'"')  # what starts the token of a key, and of a string
 
 
 def moves_between(old: Code, new: Code, diff: AppDiff) -> Moves | None:
@@ -21,9 +23,11 @@ def moves_between(old: Code, new: Code, diff: AppDiff) -> Moves | None:
     return _Comparison(diff).moves(old, new, DEPTH)
 
 
-def does_the_same(old: Code, new: Code, diff: AppDiff) -> bool:
-    """Given the same arguments."""
-    return _is_unmoved(moves_between(old, new, diff))
+def does_the_same(
+    old: Code, new: Code, diff: AppDiff, renamed: Mapping[str, str] | None = None
+) -> bool:
+    """Given the same arguments. `renamed` gives the old word for each new key or method."""
+    return _is_unmoved(_Comparison(diff, renamed).moves(old, new, DEPTH))
 
 
 def keeps_positions(old: Code, new: Code) -> bool:
@@ -64,28 +68,43 @@ def _moves(before: NormalForm, after: NormalForm) -> Moves | None:
 
 
 class _Comparison:
-    def __init__(self, diff: AppDiff) -> None:
-        self._diff = diff
+    def __init__(self, diff: AppDiff, renamed: Mapping[str, str] | None = None) -> None:
+        self._diff, self._renamed = diff, renamed or {}
         self._seen: set[tuple[Code, Code]] = set()
 
     def moves(self, old: Code, new: Code, depth: int) -> Moves | None:
         self._seen.add((old, new))
-        before = NormalForm(old)
+        before = self._form(old)
         for unpacked in (None, *range(len(signatures.parameters_of(new) or ()))):
-            after = NormalForm(new, unpacked)
+            after = self._form(new, unpacked)
             if (moves := _moves(before, after)) is not None:
                 names = zip(before.outside, after.outside, strict=True)
                 return moves if all(self._same_name(a, b, depth - 1) for a, b in names) else None
         return None
 
+    def _form(self, code: Code, unpacked: int | None = None) -> NormalForm:
+        """With each renamed word as it used to be."""
+        form = NormalForm(code, unpacked)
+        words = {
+            q + new.encode(): q + old.encode()
+            for new, old in self._renamed.items()
+            for q in _QUOTES
+        }
+        form.tokens = [words.get(word, word) for word in form.tokens]
+        form.slots = [(at, self._renamed.get(key, key)) for at, key in form.slots]
+        defaults = form.defaults.items()
+        form.defaults = {(at, self._renamed.get(key, key)): text for (at, key), text in defaults}
+        return form
+
     def _same_name(self, old: Code, new: Code, depth: int) -> bool:
         was = resolve(old, root_env(self._diff.before))
         now = resolve(new, root_env(self._diff.after))
+        is_renamed = not old.is_name and self._renamed.get(_spelling(new)) == _spelling(old)
         if was.code is None or now.code is None:
-            return _same_outside_the_app(old, new, was, now)
+            return is_renamed or _same_outside_the_app(old, new, was, now)
         if (was.code, now.code) in self._seen:
             return True
-        if not self._is_continued(was, now):
+        if not is_renamed and not self._is_continued(was, now):
             return False
         if depth == 0 or _has_no_behaviour(was.code) or _is_only_the_way(old, self._diff.before):
             return True

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _MAX_VERSIONS = 40  # of one tool file
 _MAX_SUSPECTED = 3
+_MAX_TOUCHING = 5
 
 
 class History:
@@ -180,16 +181,27 @@ class History:
         asked = ("log", f"-{_MAX_VERSIONS}", "--format=%H", "--no-renames", f"{commit}..HEAD")
         return self.repo.text(*asked, "--", git.literal(path)).split()
 
+    def commits_touching(self, text: str, paths: list[str]) -> list[str]:
+        """The last few commits that added or removed `text` in some of the app's files."""
+        assert self.repo
+        found = self.repo.run(
+            "log", f"-{_MAX_TOUCHING}", *_pickaxe(text), "HEAD", "--", *map(git.literal, paths),
+            env=git.OFFLINE, ok=(0, 128),
+        )  # fmt: skip
+        return found.decode().split()
+
     def removal(self, snapshot: Snapshot, path: str, text: str) -> str | None:
         """The commit that last took `text` out of `path`; None if that is not committed."""
         assert self.repo
         found = self.repo.run(
-            "log", "-1", "--format=%H", "--no-textconv", "--no-renames", "--pickaxe-regex",
-            f"-S(^|[^A-Za-z0-9_]){_literal_pattern(text)}([^A-Za-z0-9_]|$)",
-            f"{snapshot.commit}..HEAD", "--", git.literal(path), env=git.OFFLINE, ok=(0, 128),
+            "log", "-1", *_pickaxe(text), f"{snapshot.commit}..HEAD", "--", git.literal(path),
+            env=git.OFFLINE, ok=(0, 128),
         )  # fmt: skip
         return found.decode().strip() or None
 
 
-def _literal_pattern(text: str) -> str:
-    return "".join(c if c.isalnum() or c in "_/-" else "." for c in text)
+def _pickaxe(text: str) -> tuple[str, ...]:
+    """The options of `git log` that list the commits which changed how often a word stands."""
+    word = "".join(c if c.isalnum() or c in "_/-" else "." for c in text)
+    pattern = f"-S(^|[^A-Za-z0-9_]){word}([^A-Za-z0-9_]|$)"
+    return "--format=%H", "--no-textconv", "--no-renames", "--pickaxe-regex", pattern

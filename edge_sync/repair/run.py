@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from edge_sync.edit.editor import Editor
 from edge_sync.history import remedies
-from edge_sync.repair import arguments, enums, names, registrar, removal, strings
+from edge_sync.repair import arguments, enums, names, registrar, removal, rewrites, strings
 from edge_sync.repair.leftovers import without_leftovers
 from edge_sync.report.results import Place
 from edge_sync.rules.rule import Diagnosis
@@ -26,6 +26,7 @@ REPAIRS: dict[type, Callable[[list[Diagnosis], Editor, ToolIndex], list[Diagnosi
     remedies.Respelled: strings.follow_strings,
     remedies.Renamed: names.follow_names,
     remedies.Rearranged: arguments.follow_parameters,
+    remedies.Rewritten: rewrites.rewrite,
     remedies.Relisted: enums.follow_enums,
     remedies.Unregistered: registrar.mend_registrars,
 }

@@ -25,6 +25,12 @@ def some(names: Sequence[str], most: int = 5) -> str:
     return ", ".join(names[:most]) + (f" and {rest} more" if rest > 0 else "")
 
 
+def in_brief(clauses: Iterable[str], most: int = 3) -> str:
+    said = list(dict.fromkeys(clauses))
+    rest = len(said) - most
+    return "; ".join(said[:most]) + (f"; and {rest} more" if rest > 0 else "")
+
+
 def finding_text(finding: Finding) -> str:
     lines = [
         f"{finding.severity}[{finding.rule}] {finding.message}",

@@ -20,6 +20,7 @@ from edge_sync.rules.ignore_comments import is_ignored
 from edge_sync.rules.obsolete import mark_obsolete
 from edge_sync.rules.rule import Diagnosis
 from edge_sync.rules.safe_remedies import held_back, left_broken, without_partial_renames
+from edge_sync.rules.superseded import without_superseded
 from edge_sync.rules.table import PAGE_RULES, RULES
 from edge_sync.tools.index import index_tools
 from edge_sync.workspace.app import App
@@ -57,10 +58,9 @@ class Analysis:
         return sorted(held_back(found, left_broken(found)), key=_order)
 
     def _shown(self, diagnoses: Collection[Diagnosis]) -> Iterator[Diagnosis]:
-        project = self.index.project
-        for one in diagnoses:
-            if one.finding.rule in self.app.settings.ignore or is_ignored(one, project.files):
-                continue
+        files, ignore = self.index.project.files, self.app.settings.ignore
+        wanted = [d for d in diagnoses if d.finding.rule not in ignore and not is_ignored(d, files)]
+        for one in without_superseded(wanted):
             if self.facts.answers.close(one.finding, one.tool, self.index):
                 continue
             yield one if one.remedy and self._may_edit(one) else one._replace(remedy=None)

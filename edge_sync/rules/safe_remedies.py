@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from edge_sync.history.remedies import Renamed
+from edge_sync.history.remedies import Renamed, Rewritten
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis
 from edge_sync.syntax.code import Code
@@ -14,6 +14,7 @@ from edge_sync.tools.linking.member_uses import unexplained_uses
 # After these a tool fails to load or throws. Mending half of them could set it doing something new.
 _BREAKING = (
     "missing-module", "missing-symbol", "missing-action", "missing-route", "signature-mismatch",
+    "result-mismatch",
 )  # fmt: skip
 _STILL_BROKEN = "it does not mend all that is wrong with the tool"
 
@@ -40,6 +41,8 @@ def _edited(one: Diagnosis) -> set[object]:
     """The first part of each kind of remedy is the code that it edits."""
     if isinstance(one.remedy, Renamed):
         return set(one.remedy.sites)
+    if isinstance(one.remedy, Rewritten):
+        return {code for code, _ in one.remedy.texts}
     return {one.remedy[0]} if one.remedy else set()
 
 

@@ -19,6 +19,7 @@ _MODULES = (
     "errors.result_mismatch",
     "reviews.enum_behind",
     "reviews.lost_string",
+    "reviews.contract_changed",
     "reviews.code_changed",
     "reviews.usage_changed",
     "reviews.resource_changed",

@@ -101,6 +101,19 @@ def is_member(definition: Code) -> bool:
     return definition.parent.kind in _MEMBER_LISTS or definition.kind == "assignment_expression"
 
 
+def is_data_member(code: Code) -> bool:
+    """A member of a type or of an object literal that holds no function."""
+    kinds = ("property_signature", "pair", "shorthand_property_identifier")
+    return code.kind in kinds and not function_in(code)
+
+
+def is_taken(name: Code) -> bool:
+    """Whether a name is that of a member in an access or a pattern."""
+    if name.parent.kind in ("object_pattern", "object_assignment_pattern", "pair_pattern"):
+        return True
+    return name.kind == "property_identifier" and name.parent.kind == "member_expression"
+
+
 def is_write(definition: Code) -> bool:
     return definition.kind == "assignment_expression" and not function_in(definition)
 

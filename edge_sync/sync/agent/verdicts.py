@@ -15,7 +15,7 @@ from edge_sync.sync.pairs import pair_tools
 from edge_sync.tools.descriptor import Tool
 
 # Analysis stops raising these once the tool is edited, whether or not the edit answers them.
-_ENDED_BY_ANY_EDIT = ("code-changed", "usage-changed")
+_ENDED_BY_ANY_EDIT = ("code-changed", "contract-changed", "usage-changed")
 _NO_FIX = "its fix was refused, withdrawn or never made. The agent said: "
 
 

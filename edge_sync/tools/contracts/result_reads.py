@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from edge_sync.contract.model import Field, Fields, Path
-from edge_sync.infer.calls import call_of
+from edge_sync.infer.calls import call_of, callee_of
 from edge_sync.infer.flow.events import ITEM, Event, Flow
 from edge_sync.syntax.code import Code
 from edge_sync.tools.contracts.checks import condition_around
@@ -35,7 +35,16 @@ def result_reads(flow: Flow, data: Path, given: Fields) -> Reads:
     sites, failures = _sites(events), _Failures(tests, given)
     firm = [event for event in events if _is_firm(event) and not failures.contain(event.code)]
     paths = [(), *sites] if sites else []
-    return Reads(Fields({p: _field(p, sites.get(p, ()), events, firm) for p in paths}), sites)
+    known = {path: _field(path, sites.get(path, ()), events, firm) for path in paths}
+    passed_on = frozenset(event.path for event in events if _goes_on(event))
+    return Reads(Fields(known, passed_on=passed_on), sites)
+
+
+def _goes_on(event: Event) -> bool:
+    around = event.code.parent
+    if event.kind == "escape" and around.kind == "arguments":
+        return not callee_of(around.parent).text.startswith("console.")
+    return event.kind in ("return", "escape")
 
 
 def _field(path: Path, sites: tuple[Code, ...], events: list[Event], firm: list[Event]) -> Field:

@@ -8,6 +8,7 @@ from edge_sync.report.difference import Difference
 from edge_sync.rules.facts import Facts, fact
 from edge_sync.rules.facts.calls import bad_calls
 from edge_sync.rules.facts.faults.fault import Fault
+from edge_sync.rules.facts.faults.following import with_remedy
 from edge_sync.rules.facts.faults.keys import key_faults
 from edge_sync.rules.facts.faults.values import value_faults
 from edge_sync.rules.facts.missing_names import gone_names
@@ -23,7 +24,7 @@ def faults(facts: Facts) -> Iterator[Fault]:
         for exchange in exchanges_of(tool):
             for fault in _judge(tool, exchange, facts):
                 found.setdefault(fault.subject, fault)
-        yield from found.values()
+        yield from (with_remedy(one, facts) for one in found.values())
 
 
 def _judge(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:

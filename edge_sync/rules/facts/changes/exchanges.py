@@ -1,0 +1,129 @@
+"""Changes in what an operation takes and gives, less those that are nothing to the tool."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from edge_sync.contract.diff import diff
+from edge_sync.contract.keywords import kinds_of
+from edge_sync.contract.model import Contract, Field, Path
+from edge_sync.history.contracts.steps import app_files
+from edge_sync.history.snapshot import Snapshot
+from edge_sync.report.difference import Difference
+from edge_sync.report.wording import lacking
+from edge_sync.rules.facts import Facts
+from edge_sync.rules.facts.calls import bad_calls
+from edge_sync.rules.facts.changes.change import Change, goes_through
+from edge_sync.rules.facts.changes.typed_replies import retyped_replies
+from edge_sync.rules.facts.faults import faults
+from edge_sync.rules.facts.faults.fault import input_at
+from edge_sync.rules.facts.missing_names import lost_names
+from edge_sync.syntax.definitions import place_of
+from edge_sync.tools.contracts.exchange import Exchange, Origin
+from edge_sync.tools.contracts.readers import exchanges_like, exchanges_of
+from edge_sync.tools.descriptor import Tool
+
+_ADVICE = ("narrow-enum", "unstated-bound")
+_LIMITS = ("min", "max", "exclusive", "pattern", "format", "multipleOf")
+
+
+def exchange_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Change]:
+    for exchange in exchanges_of(tool):
+        for then, now in retyped_replies(tool, exchange, snapshot, facts):
+            found = _that_matter(then, replace(exchange, app=now), facts)
+            places = [now.address.place] if now.address.place else []
+            yield Change(str(now.address), exchange.site, found, places)
+        if app_files(exchange).isdisjoint(snapshot.files.changed):
+            continue
+        old = snapshot.tool(tool)
+        before = exchanges_like(exchange, old) if old else []
+        # What a generic function takes and gives differs from call to call.
+        each = [_that_matter(one.app, exchange, facts) for one in before]
+        found = min(each, key=len, default=[])
+        if found and not _is_broken(exchange, tool, facts):
+            place = place_of(exchange.code) if exchange.code else exchange.app.address.place
+            yield Change(str(exchange.app.address), exchange.site, found, [place] if place else [])
+
+
+def _is_broken(exchange: Exchange, tool: Tool, facts: Facts) -> bool:
+    """Then an error says what changed."""
+    sites = [one.exchange.site for one in faults(facts) if one.rule not in _ADVICE]
+    sites += [bad.use.call for bad in bad_calls(facts) if bad.use.call]
+    read = {path[-1] for path in exchange.reads}
+    is_lacking = any(lost.tool is tool and lost.name in read for lost in lost_names(facts))
+    return is_lacking or exchange.site in sites
+
+
+def _that_matter(before: Contract, exchange: Exchange, facts: Facts) -> list[Difference]:
+    found = []
+    for one in diff(before, exchange.app):
+        if one.part == "input" and _matters_as_input(one, exchange, facts):
+            found.append(one)
+        if one.part == "result" and _matters_as_result(one, before, exchange):
+            found.append(one)
+    return found
+
+
+def _matters_as_input(one: Difference, exchange: Exchange, facts: Facts) -> bool:
+    sent = exchange.tool.inputs.known.get(one.path)
+    if one.keyword == "field":
+        is_set = _is_set(one.path, exchange, facts)
+        return is_set if one.new is None else not is_set and _builds(one.path[:-1], exchange, facts)
+    if one.keyword == "default":
+        return not sent.required if sent else _builds(one.path[:-1], exchange, facts)
+    if sent is None or exchange.origins.get(one.path, Origin()).input is None:
+        return False
+    return _matters_as_value(one, sent, exchange)
+
+
+def _matters_as_value(one: Difference, sent: Field, exchange: Exchange) -> bool:
+    """Not where the tool is stricter than the app ever was, or has followed by itself."""
+    is_plain = input_at(exchange, one.path) is not None
+    stated = sent.schema.get(one.keyword) if is_plain else None
+    if one.keyword == "enum" and stated:
+        return bool(lacking(one.new or (), [*stated, *(one.old or ()), None]))
+    if one.keyword == "enum" or one.keyword.startswith(_LIMITS):
+        return stated is None or stated == one.old
+    is_unknown = sent.required is None if one.keyword == "required" else not sent.schema
+    return bool(one.breaking) and is_unknown
+
+
+def _is_set(path: Path, exchange: Exchange, facts: Facts) -> bool:
+    """By the tool, as opposed to a default of the app's that the tool spreads or passes on."""
+    origin = exchange.origins.get(path, Origin())
+    is_the_apps = origin.key is not None and not facts.index.is_own(origin.key)
+    return path in exchange.tool.inputs.known and (origin.input is not None or not is_the_apps)
+
+
+def _builds(holder: Path, exchange: Exchange, facts: Facts) -> bool:
+    """An object that the tool has from the app gains its members by itself."""
+    sent = exchange.tool.inputs
+    members = [path for path in sent.known if path[:-1] == holder]
+    if members:
+        return len(holder) == 1 or any(_is_set(path, exchange, facts) for path in members)
+    return holder in sent.complete or (len(holder) == 1 and holder not in sent.known)
+
+
+def _matters_as_result(one: Difference, before: Contract, exchange: Exchange) -> bool:
+    is_passed_on = any(one.path[: len(path)] == path for path in exchange.tool.result.passed_on)
+    if one.keyword == "type":
+        is_used = is_passed_on or one.path in exchange.reads
+        return is_used and _is_reshaped(one.path, before, exchange.app)
+    if one.keyword != "field":
+        return False
+    if one.path in exchange.reads:
+        return one.new is None
+    return is_passed_on or (one.old is None and _is_left_out(one.path, before, exchange))
+
+
+def _is_reshaped(path: Path, before: Contract, now: Contract) -> bool:
+    """Not a type that was only widened or narrowed."""
+    old, new = (kinds_of(one.result.known[path].schema) - {"null"} for one in (before, now))
+    are_numbers = (old | new) <= {"integer", "number"}
+    return bool(old and new) and old.isdisjoint(new) and not are_numbers
+
+
+def _is_left_out(path: Path, before: Contract, exchange: Exchange) -> bool:
+    siblings = [other for other in before.result.known if other and other[:-1] == path[:-1]]
+    return goes_through(sum(other in exchange.reads for other in siblings), len(siblings))

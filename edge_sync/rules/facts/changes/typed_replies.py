@@ -1,0 +1,46 @@
+"""The reply of a server that we cannot read, as the app's own calls type it: `api.get<Page>()`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from edge_sync.contract.model import Contract
+from edge_sync.history.snapshot import Snapshot
+from edge_sync.infer import types
+from edge_sync.infer.values import root_env
+from edge_sync.routing import patterns
+from edge_sync.rules.facts import Facts
+from edge_sync.syntax.definitions import place_of
+from edge_sync.syntax.project import Project
+from edge_sync.tools.contracts.declared import declared_fields
+from edge_sync.tools.contracts.exchange import Exchange
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.linking import usage
+from edge_sync.tools.linking.messages import Message, messages
+
+
+def retyped_replies(
+    tool: Tool, exchange: Exchange, snapshot: Snapshot, facts: Facts
+) -> Iterator[tuple[Contract, Contract]]:
+    """Then and now, for each changed file that makes the same request."""
+    if exchange.kind != "endpoint" or exchange.app.result.known or exchange.code:
+        return
+    own = (one for one in tool.trace.messages if one.calls[:1] == (exchange.site,))
+    message = next(own, None)
+    words = patterns.words(message.text) if message else []
+    for path in snapshot.spelling(words[-1]) if words else ():
+        assert message
+        now = _typed(message, exchange, path, facts.project)
+        if now and (before := _typed(message, exchange, path, snapshot.project)):
+            yield before, now
+
+
+def _typed(message: Message, exchange: Exchange, path: str, project: Project) -> Contract | None:
+    module, env = project.module(path), root_env(project)
+    for call in usage.calls_sending(module, message) if module else ():
+        stated = types.type_arguments(call, env)
+        if stated and any(one.method == message.method for one in messages(call, env).spelled):
+            address = replace(exchange.tool.address, place=place_of(call))
+            return Contract(address, result=declared_fields(stated[0](), code=call))
+    return None
