@@ -18,6 +18,7 @@ from edge_sync.rules.facts.changes.change import Change, goes_through
 from edge_sync.rules.facts.changes.typed_replies import retyped_replies
 from edge_sync.rules.facts.faults import faults
 from edge_sync.rules.facts.faults.fault import input_at
+from edge_sync.rules.facts.lost_strings import lost_strings
 from edge_sync.rules.facts.missing_names import lost_names
 from edge_sync.syntax.definitions import place_of
 from edge_sync.tools.contracts.exchange import Exchange, Origin
@@ -50,7 +51,8 @@ def _is_broken(exchange: Exchange, tool: Tool, facts: Facts) -> bool:
     """Then an error says what changed."""
     sites = [one.exchange.site for one in faults(facts) if one.rule not in _ADVICE]
     sites += [bad.use.call for bad in bad_calls(facts) if bad.use.call]
-    read = {path[-1] for path in exchange.reads}
+    sites += [call for lost in lost_strings(facts) for call in lost.message.calls]
+    read = {path[-1] for path in exchange.reads if path}
     is_lacking = any(lost.tool is tool and lost.name in read for lost in lost_names(facts))
     return is_lacking or exchange.site in sites
 
