@@ -34,6 +34,12 @@ def test_a_read_only_tool_that_writes_is_a_warning(repo, body, says):
         "return (await fetch('/api/orders', { method: 'POST', body: id })).json();",
         "if (!cache.has(id)) cache.set(id, n); return cache.get(id);",
         "loading = true; const found = notes.length; loading = false; return found;",
+        "notes.push(`looked for ${id}`); notes = [...notes, { text: 'a search', id }];",
+        "window.dataLayer.push({ id }); document.body.classList.add(id);",
+        "for (const one of await (await fetch('/api/notes')).json()) cache.set(one.id, one);",
+        "localStorage.setItem('notes', await (await fetch('/api/notes')).text());",
+        "if (n < Date.now()) localStorage.removeItem(id); return localStorage.getItem(id);",
+        "const count = async () => { await fetch('/c', { method: 'POST' }); }; count(); return n;",
         "console.log(id); fetch('/collect', { method: 'POST', body: id }); return notes;",
     ],
 )

@@ -17,7 +17,7 @@ _ASKS_THE_USER = ("confirm", "requestUserInteraction")
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
     for tool in facts.index.tools:
-        hints, at = tool.annotations, tool.member("annotations")
+        hints, at = tool.annotations, tool.member("annotations", "name")
         if hints.get("destructiveHint") and not hints.get("consequentialHint"):
             message = f"{tool.label} has destructiveHint alone, which browsers drop"
             yield RULE.diagnose(tool, at, message, (), "add `consequentialHint: true`")

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis, Rule
-from edge_sync.syntax.code import Code
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.effects import doings_of_tool
 from edge_sync.tools.effects.acts import Act
@@ -20,7 +19,7 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
     counts = Counter(code for acts in changes.values() for code in _kept_at(acts))
     for tool, acts in changes.items():
         # What most of the read-only tools do is bookkeeping, such as a log of their calls.
-        own = [act for act in acts if counts[act.code] <= max(1, len(changes) // 2)]
+        own = [act for act in acts if counts[_kept(act)] <= max(1, len(changes) // 2)]
         if own:
             message = f"{tool.label} has readOnlyHint, but {own[0].words}"
             yield RULE.diagnose(tool, tool.member("annotations"), message, own[0].places, _HINT)
@@ -30,14 +29,29 @@ def _says_it_reads(tool: Tool) -> bool:
     return bool(tool.annotations.get("readOnlyHint"))
 
 
-def _kept_at(acts: list[Act]) -> set[Code]:
+def _kept_at(acts: list[Act]) -> set[object]:
     """Not of requests, as one client sends them all."""
-    return {act.code for act in acts if act.medium != "request"}
+    return {_kept(act) for act in acts if act.medium != "request"}
+
+
+def _kept(act: Act) -> object:
+    return (act.code.module, act.target) if act.medium == "state" else act.code
 
 
 def _changes(tool: Tool) -> list[Act]:
     acts = doings_of_tool(tool).acts
-    return [act for act in acts if act.is_telling and act.effect in ("writes", "deletes")]
+    changes = [act for act in acts if act.effect in ("writes", "deletes")]
+    changes = [act for act in changes if act.is_telling and not act.is_incidental]
+    if any(act.effect == "reads" and act.medium == "request" for act in acts):
+        return [act for act in changes if not _may_serve_a_look_up(act)]
+    return changes
+
+
+def _may_serve_a_look_up(act: Act) -> bool:
+    """A copy of the reply in the browser, or a POST that renews a session or counts a visit."""
+    if act.medium == "request":
+        return act.target == "post"
+    return act.medium != "database"
 
 
 RULE = Rule("read-only-writes", "warning", __doc__, check)

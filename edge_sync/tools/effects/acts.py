@@ -23,6 +23,7 @@ class Act(NamedTuple):
     target: str = ""  # the name of the state, the key in storage, or the method of the request
     request: Code | None = None  # the request whose handler does it
     fills_a_cache: bool = False
+    is_incidental: bool = False
     has_fixed_key: bool = False  # in storage, as a preference or a session has
 
     @property

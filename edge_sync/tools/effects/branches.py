@@ -22,7 +22,8 @@ from edge_sync.syntax.scopes import WRITES, binding, declaration_of
 _NOT_RUN = FUNCTIONS | CLASSES | {"type_annotation", "type_arguments", "jsx_element"}
 _FORKS = ("if_statement", "ternary_expression")
 _EXITS = ("return_statement", "throw_statement", "break_statement")
-_FAILURE = re.compile(rb"status\w{0,8} ?(?:===?|>=) ?[45]\d\d|![\w.]{1,40}\.ok\b")
+# A request has failed, or something has expired.
+_UNUSUAL = re.compile(rb"status\w{0,8} ?(?:===?|>=) ?[45]\d\d|![\w.]{1,40}\.ok\b|Date\.now\(")
 
 Step = tuple[Code, bool]  # with whether it is on the usual way through
 
@@ -65,7 +66,7 @@ def _of_fork(fork: Code, env: Env) -> list[Step]:
     truth = _truth(condition, env)
     parts = [(condition, True)]
     if truth is not False:
-        parts.append((then, not _FAILURE.search(condition.raw)))
+        parts.append((then, not _UNUSUAL.search(condition.raw)))
     return parts if truth else parts + [(one, True) for one in otherwise]
 
 

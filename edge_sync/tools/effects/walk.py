@@ -28,6 +28,7 @@ from edge_sync.tools.effects import requests, state, storage
 from edge_sync.tools.effects.acts import Act, Doings, Frame
 from edge_sync.tools.effects.branches import steps
 from edge_sync.tools.effects.caches import is_for_a_cache
+from edge_sync.tools.effects.incidental import is_incidental
 from edge_sync.tools.effects.libraries import Known, known_effect, storing_verbs
 from edge_sync.tools.effects.lifetime import is_outer_variable, outlives
 from edge_sync.tools.linking.clients import is_awaited
@@ -96,6 +97,8 @@ class Walk:
     def note(self, act: Act, frame: Frame) -> None:
         if act.effect == "writes" and is_for_a_cache(act.request or act.code, frame):
             act = act._replace(is_telling=False, fills_a_cache=True)
+        elif act.is_telling and is_incidental(act, frame):
+            act = act._replace(is_incidental=True)
         self.acts.append(act if frame.is_sure else act._replace(is_telling=False))
 
     def _call(self, call: Code, frame: Frame) -> None:
