@@ -54,8 +54,10 @@ def _changed_source(one: UntypedEnum, facts: Facts) -> Code | None:
 
 
 def _originals(one: UntypedEnum) -> Iterator[Code]:
-    paths = one.snapshot.spelling(one.offered[0])
-    for module in filter(None, map(one.snapshot.project.module, paths)):
+    # A common word is in thousands of files, which would all be parsed.
+    paths = set(one.snapshot.spelling(one.offered[0]))
+    paths.intersection_update(*map(one.snapshot.spelling, one.offered[1:]))
+    for module in filter(None, map(one.snapshot.project.module, sorted(paths))):
         for holder, values in usage.literal_lists(module, one.offered[0]):
             if sorted(values) == sorted(one.offered) and not usage.is_in_a_row(holder):
                 yield holder
