@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from edge_sync.api import accept as accept
     from edge_sync.api import check as check
     from edge_sync.api import generate as generate
     from edge_sync.api import list_tools as list_tools
@@ -27,6 +28,7 @@ _HOMES = {
     "scaffold_api": "scaffold.generated",
     "type_schema": "scaffold.definitions",
     "validate_tool": "scaffold.validation",
+    "accept": "api",
     "check": "api",
     "generate": "api",
     "list_tools": "api",

@@ -13,6 +13,7 @@ from edge_sync.secrets.mask import Secrets
 from edge_sync.workspace.app import open_app
 
 if TYPE_CHECKING:
+    from edge_sync.report.accepted import AcceptResult, OpenReviews
     from edge_sync.report.generated import GenerateResult, UndoResult
 
 
@@ -92,6 +93,25 @@ def generate(
         show_prompt=show_prompt,
         progress=progress,
     )
+
+
+@seldom_collected()
+def accept(
+    folder: str | Path = ".",
+    tools: Sequence[str] = (),
+    *,
+    all: bool = False,
+    judged: bool = False,
+    ask: Callable[[OpenReviews], bool] | None = None,
+) -> AcceptResult:
+    """End today's reviews of `tools`, of all tools, or of those that an agent said still hold.
+
+    `ask` decides on each of the others. The answers are written to files that are to be committed.
+    """
+    from edge_sync.sync import accept as accepting
+
+    names = [tools] if isinstance(tools, str) else tools
+    return accepting.accept(open_app(folder), names, all, judged, ask)
 
 
 def undo(folder: str | Path = ".") -> UndoResult:

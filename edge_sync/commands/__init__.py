@@ -19,6 +19,7 @@ from edge_sync.errors import EdgeError
 COMMANDS = {
     "check": "check",
     "generate": "generate",
+    "accept": "accept",
     "list": "list_tools",
     "undo": "undo",
     "init": "init",

@@ -20,7 +20,7 @@ def find_baseline(app: App, since: str | None, tool_paths: Collection[str]) -> s
         raise EdgeError(f"--since {since} names no commit here; check the name, or {fetch}")
     if not repo or not repo.head:
         return None
-    return _last_reviewed(app, repo, repo.head) or _before_the_tools_changed(repo, tool_paths)
+    return _last_reviewed(app, repo, repo.head) or before_the_tools_changed(repo, tool_paths)
 
 
 def is_cut_short(app: App, baseline: str | None) -> bool:
@@ -35,7 +35,7 @@ def _last_reviewed(app: App, repo: Repo, head: str) -> str | None:
     return next(filter(None, bases), None)
 
 
-def _before_the_tools_changed(repo: Repo, tool_paths: Collection[str]) -> str | None:
+def before_the_tools_changed(repo: Repo, tool_paths: Collection[str]) -> str | None:
     if not tool_paths:
         return None
     # On stdin, because thousands of paths would not fit on a command line.

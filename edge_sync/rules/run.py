@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from edge_sync.config import CONFIG_FILE, nearest
 from edge_sync.errors import EdgeError
 from edge_sync.history.baseline import find_baseline, is_cut_short
-from edge_sync.history.reviews.answers import Answers
+from edge_sync.history.reviews.answers import Answers, with_answer
 from edge_sync.history.timeline import History
 from edge_sync.report.results import SEVERITIES, Finding
 from edge_sync.rules.facts import Facts
@@ -51,18 +51,22 @@ class Analysis:
         return other
 
     @cached_property
-    def diagnoses(self) -> list[Diagnosis]:
+    def raised(self) -> list[Diagnosis]:
+        """With the reviews that have been answered."""
         found = [one for rule in RULES.values() for one in rule.check(self.facts)]
         found = list(without_partial_renames(list(mark_obsolete(found, self.facts)), self.facts))
-        found = list(self._shown({(one.finding, one.tool): one for one in found}.values()))
+        return list(self._shown({(one.finding, one.tool): one for one in found}.values()))
+
+    @cached_property
+    def diagnoses(self) -> list[Diagnosis]:
+        answers = self.facts.answers
+        found = [one for one in self.raised if not answers.close(one.finding, one.tool, self.index)]
         return sorted(held_back(found, left_broken(found)), key=_order)
 
     def _shown(self, diagnoses: Collection[Diagnosis]) -> Iterator[Diagnosis]:
         files, ignore = self.index.project.files, self.app.settings.ignore
         wanted = [d for d in diagnoses if d.finding.rule not in ignore and not is_ignored(d, files)]
         for one in without_superseded(wanted):
-            if self.facts.answers.close(one.finding, one.tool, self.index):
-                continue
             yield one if one.remedy and self._may_edit(one) else one._replace(remedy=None)
 
     def _may_edit(self, one: Diagnosis) -> bool:
@@ -114,11 +118,11 @@ def _order(one: Diagnosis) -> tuple[int, str, int]:
 
 def _with_offer(one: Diagnosis) -> Finding:
     if one.remedy is None:
-        return one.finding
+        return with_answer(one.finding, one.tool)
     lead = f"{one.finding.hint}; " if one.finding.hint else ""
     if one.doubt:
         offer = f"`edge-mcp generate` suggests a fix, which needs `--unsafe` because {one.doubt}"
-        return replace(one.finding, hint=lead + offer, repair="suggested")
+        return with_answer(replace(one.finding, hint=lead + offer, repair="suggested"), one.tool)
     return replace(one.finding, hint=f"{lead}`edge-mcp generate` repairs this", repair="safe")
 
 

@@ -6,11 +6,14 @@ either changes. Comments, formatting and line numbers are no part of it.
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
-from edge_sync.history.reviews.review_log import Answer, read_log, standing_runs
+from edge_sync.history.reviews.records import DIGEST_LENGTH, Record, read_records
+from edge_sync.history.reviews.review_log import Answer, ReviewLog, read_log, standing_runs
 from edge_sync.report.results import Finding, Place
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import title
@@ -20,6 +23,8 @@ from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex
 from edge_sync.workspace.app import App
 from edge_sync.workspace.state import digest
+
+_TO_ANSWER = "if nothing needs to change, run `edge-mcp accept "
 
 
 @dataclass(frozen=True)
@@ -47,10 +52,24 @@ class Question:
         return None
 
 
+class Topic(NamedTuple):
+    """What `accept` answers at once: a tool, a proposal, or the other reviews of a file."""
+
+    name: str
+    file: str
+
+    def goes_by(self, name: str) -> bool:
+        return name in (self.name, f"{self.file}:{self.name}")
+
+
 class Answers:
-    def __init__(self, app: App, since: str | None = None) -> None:
+    def __init__(self, app: App, since: str | None = None, log: ReviewLog | None = None) -> None:
         """`since` is a baseline that the user named, before which nothing is compared."""
-        self.log = read_log(app)
+        self.log = log or read_log(app)
+        self.records = read_records(app.tree)
+        self._paths: dict[str, list[str]] = {}
+        for path, record in self.records.items():
+            self._paths.setdefault(record.name, []).append(path)
         self._app, self.since = app, since
         self._answered = {answer.tool for answer in self.log.answers}
         self._bases: dict[tuple[str, str], str | None] = {}
@@ -62,7 +81,26 @@ class Answers:
 
     def close(self, finding: Finding, tool: Tool | None, index: ToolIndex) -> bool:
         answer = self.to(finding, tool, index)
-        return answer is not None and answer.verdict != "stale"
+        if answer and answer.verdict != "stale":
+            return True
+        if finding.severity != "review":
+            return False
+        record = self.record(topic_of(finding, tool), index)
+        return record is not None and record.covers(digests_of(finding, index))
+
+    def record(self, topic: Topic, index: ToolIndex) -> Record | None:
+        path = self.record_path(topic, index)
+        return self.records[path] if path else None
+
+    def record_path(self, topic: Topic, index: ToolIndex) -> str | None:
+        """A record follows its tool to another file, unless that could be a namesake's."""
+        paths = self._paths.get(topic.name, [])
+        for path in paths:
+            if self.records[path].file == topic.file:
+                return path
+        if len(paths) == 1 and sum(tool.name == topic.name for tool in index.tools) == 1:
+            return paths[0]
+        return None
 
     @cached_property
     def all_judged_at(self) -> str | None:
@@ -84,6 +122,43 @@ def key_of(tool: Tool | None) -> str:
     return (tool.name or tool.file) if tool else ""
 
 
+def topic_of(finding: Finding, tool: Tool | None) -> Topic:
+    if tool:
+        return Topic(key_of(tool), tool.file)
+    if finding.rule == "new-operation":
+        place = finding.evidence[0]
+        return Topic(f"{place.file}:{place.symbol}", place.file)
+    return Topic(finding.file, finding.file)
+
+
+def with_answer(finding: Finding, tool: Tool | None) -> Finding:
+    """A review's hint ends with the command that answers it."""
+    if finding.severity != "review" or "edge-mcp accept" in finding.hint:
+        return finding
+    name = topic_of(finding, tool).name
+    argument = ("-- " if name.startswith("-") else "") + shlex.quote(name)
+    lead = f"{finding.hint}; " if finding.hint else ""
+    return replace(finding, hint=f"{lead}{_TO_ANSWER}{argument}`")
+
+
+def without_answer(finding: Finding) -> Finding:
+    """For an agent, which answers with a verdict."""
+    return replace(finding, hint=finding.hint.partition(_TO_ANSWER)[0].removesuffix("; "))
+
+
+def digests_of(finding: Finding, index: ToolIndex) -> set[str]:
+    """What an accepted review is known by. It opens again when one of these is new."""
+    found: Iterable[str]
+    if finding.rule == "new-operation":  # declined for good, however it changes
+        found = [digest(finding.rule)]
+    elif finding.rule == "lost-string" and (at := finding.excerpt):
+        # With and without history it is worded differently, but points at the same string.
+        found = [digest(finding.rule, at.text[at.column : at.column + at.width].strip("'\"`"))]
+    else:
+        found = _judged(finding, index)
+    return {one[:DIGEST_LENGTH] for one in found}
+
+
 def definition_of(tool: Tool | None, index: ToolIndex) -> str:
     """A digest of the descriptor, and of the helpers and constants in tool files that it uses."""
     if tool is None:
@@ -96,7 +171,7 @@ def _judged(finding: Finding, index: ToolIndex) -> Iterator[str]:
     """A place that is no piece of today's code, as for a lost string, counts as its whole file."""
     for place in finding.evidence:
         module = index.project.module(place.file)
-        pieces = _code_at(module, place) if module else []
+        pieces = code_at(module, place) if module else []
         if pieces:
             yield digest(finding.rule, place.file, place.symbol, *map(fingerprint, pieces))
         else:
@@ -106,7 +181,7 @@ def _judged(finding: Finding, index: ToolIndex) -> Iterator[str]:
         yield digest(finding.rule, finding.message)
 
 
-def _code_at(module: Module, place: Place) -> list[Code]:
+def code_at(module: Module, place: Place) -> list[Code]:
     """The outermost pieces that start on the place's line and go by its name."""
     if not place.symbol and place.line <= module.root.line:
         return [module.root]

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from edge_sync.history.reviews.answers import Answers, key_of
+from edge_sync.history.reviews.accepted import RecordHistory, unseen_changes
+from edge_sync.history.reviews.answers import Answers, Topic, key_of
 from edge_sync.history.reviews.edits import Edits, own_pieces
+from edge_sync.history.reviews.records import code_digest
 from edge_sync.history.reviews.review_log import Look
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
@@ -23,7 +25,9 @@ class Looks:
     def __init__(self, history: History, answers: Answers) -> None:
         self.edits = Edits(history)
         self._history, self._answers = history, answers
+        self._records = RecordHistory(history)
         self.last = cache(self._last)
+        self._accepted_at = cache(self._find_accepted_at)
         self._repairs = cache(self._find_repairs)
 
     def snapshot(self, tool: Subject) -> Snapshot | None:
@@ -34,9 +38,32 @@ class Looks:
         return self._history.snapshot(commit) if commit else None
 
     def has_followed(self, tool: Subject, code: Code) -> bool:
-        """Whether repairs have brought the tool in line with all that changed in `code`."""
+        """Whether `code` was accepted as it is, or repairs have followed all that changed in it."""
+        path = self._record_path(tool)
+        if path and code_digest(code) in self._answers.records[path].digests_for(code):
+            return True
         repairs = self._repairs(tool)
         return repairs is not None and repairs.follow(code)
+
+    def changed_since_accepted(self, tool: Tool) -> list[Code]:
+        """The changes that history does not show: the record came with them, or it is cut off."""
+        path = self._record_path(tool)
+        snapshot = self.snapshot(tool) if path else None
+        if not path or not snapshot or snapshot.commit != self._accepted_at(tool):
+            return []
+        record = self._answers.records[path]
+        if self.edits.version(tool) not in record.definition.split():
+            return []
+        return list(unseen_changes(tool, record, snapshot))
+
+    def _record_path(self, tool: Subject) -> str | None:
+        if not isinstance(tool, Tool):
+            return None
+        return self._answers.record_path(Topic(key_of(tool), tool.file), self._history.now)
+
+    def _find_accepted_at(self, tool: Subject) -> str | None:
+        path = self._record_path(tool)
+        return self._records.written_at(path, self._answers.records[path]) if path else None
 
     def _last(self, tool: Subject) -> str | None:
         """The commit of the last look, whatever `--since` says."""
@@ -45,9 +72,10 @@ class Looks:
         log = self._answers.log
         # An agent's edit that left a review open is no look.
         commit = self._recorded(tool, log.waiting) or self.edits.last(tool)
-        for verdict in (self._recorded(tool, log.judged), self._answers.all_judged_at):
-            if commit and verdict:
-                commit = self._later(commit, verdict)
+        judged = self._recorded(tool, log.judged), self._answers.all_judged_at
+        for answered in (*judged, self._accepted_at(tool)):
+            if commit and answered:
+                commit = self._later(commit, answered)
         return commit
 
     def _recorded(self, tool: Subject, looks: Iterable[Look]) -> str | None:

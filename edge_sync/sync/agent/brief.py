@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from edge_sync.history.changed_symbols import Change
+from edge_sync.history.reviews.answers import without_answer
 from edge_sync.repair.run import Repaired
 from edge_sync.report.results import SEVERITIES, Finding
 from edge_sync.report.text import finding_text, one_line, some
@@ -50,7 +51,7 @@ def _sections(
     repaired: Repaired, scope: Scope, secrets: Secrets
 ) -> list[tuple[str, int, Iterable[_Entry]]]:
     analysis = repaired.analysis
-    findings = scope.findings(analysis)
+    findings = list(map(without_answer, scope.findings(analysis)))
     changes = _within(scope, analysis, _by_relevance(analysis, findings))
     reached, untied = _diffs(changes, secrets)
     concerned, others = _tools(analysis, findings, changes)

@@ -1,0 +1,161 @@
+"""Record a person's answer to reviews. Nothing else writes these records."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from difflib import unified_diff
+
+from edge_sync.config import nearest
+from edge_sync.errors import EdgeError
+from edge_sync.history.baseline import before_the_tools_changed
+from edge_sync.history.reviews.accepted import code_behind
+from edge_sync.history.reviews.answers import Answers, Topic, code_at, digests_of, key_of, topic_of
+from edge_sync.history.reviews.records import FOLDER, AcceptedReview, Record
+from edge_sync.history.reviews.review_log import ReviewLog
+from edge_sync.history.timeline import History
+from edge_sync.report.accepted import Acceptance, AcceptResult, OpenReviews
+from edge_sync.report.text import count, some
+from edge_sync.rules.facts import Facts
+from edge_sync.rules.rule import Diagnosis
+from edge_sync.rules.run import Analysis, analyse
+from edge_sync.secrets.mask import Secrets
+from edge_sync.syntax import compare
+from edge_sync.syntax.code import Code
+from edge_sync.workspace.app import App
+from edge_sync.workspace.write import write_whole
+
+_DIFF_LINES = 80
+_DIFF_HEADERS = 3
+
+Reviews = dict[Topic, list[Diagnosis]]
+
+
+def accept(
+    app: App,
+    names: Sequence[str],
+    everything: bool,
+    judged: bool,
+    ask: Callable[[OpenReviews], bool] | None,
+) -> AcceptResult:
+    here = analyse(app, app.tree)
+    elsewhere = _without_verdicts(here)
+    waiting = _by_topic(here.diagnoses)
+    reviews = _by_topic(elsewhere.diagnoses) | waiting
+    if not (names or everything or judged or ask) and reviews:
+        raise EdgeError(_what_to_type(reviews))
+    chosen = _named(names, reviews, here)
+    for topic in reviews:
+        if everything or (judged and topic not in waiting):
+            chosen.add(topic)
+    secrets = Secrets(app.settings.env)
+    accepted = []
+    for topic, own in reviews.items():
+        findings = tuple(one.finding for one in own)
+        if topic not in chosen and ask:
+            analysis = here if topic in waiting else elsewhere
+            if ask(secrets.mask(OpenReviews(topic.name, findings, _diff(own, analysis, secrets)))):
+                chosen.add(topic)
+        if topic in chosen:
+            record = _record(topic, [*elsewhere.raised, *here.raised], here, secrets)
+            accepted.append(Acceptance(topic.name, _write(topic, record, here), findings))
+    left = dict.fromkeys(topic.name for topic in waiting if topic not in chosen)
+    notices = _notices(names, chosen, here)
+    return secrets.mask(AcceptResult(tuple(accepted), tuple(left), tuple(notices)))
+
+
+def _without_verdicts(analysis: Analysis) -> Analysis:
+    """What teammates and CI see, as verdicts are kept in this clone only."""
+    app, index = analysis.app, analysis.index
+    if not app.repo or analysis.facts.answers.log == ReviewLog():
+        return analysis
+    baseline = before_the_tools_changed(app.repo, index.layout.paths) if app.repo.head else None
+    history = History(index, baseline, analysis.facts.history)
+    return Analysis(Facts(index, history, Answers(app, log=ReviewLog())), None)
+
+
+def _by_topic(diagnoses: list[Diagnosis]) -> Reviews:
+    found: Reviews = {}
+    for one in diagnoses:
+        if one.finding.severity == "review":
+            found.setdefault(topic_of(one.finding, one.tool), []).append(one)
+    return found
+
+
+def _what_to_type(reviews: Reviews) -> str:
+    names = some(list(dict.fromkeys(topic.name for topic in reviews)))
+    return (
+        f"reviews are open for {names}; read them with `edge-mcp check`, then run"
+        " `edge-mcp accept TOOL...`, `edge-mcp accept --all` or `edge-mcp accept --judged`"
+    )
+
+
+def _named(names: Sequence[str], reviews: Reviews, analysis: Analysis) -> set[Topic]:
+    """A name that stands for nothing is refused, before anything is written."""
+    known = [*reviews, *(Topic(key_of(tool), tool.file) for tool in analysis.index.tools)]
+    known += [Topic(one.name, one.file) for one in analysis.facts.answers.records.values()]
+    for name in names:
+        if not any(topic.goes_by(name) for topic in known):
+            choices = list(dict.fromkeys(topic.name for topic in known))
+            advice = nearest(name, choices) if choices else "run this in the app's folder"
+            raise EdgeError(f"no tool or proposal is called `{name}`; {advice}")
+    return {topic for topic in reviews if any(map(topic.goes_by, names))}
+
+
+def _record(topic: Topic, raised: list[Diagnosis], analysis: Analysis, secrets: Secrets) -> Record:
+    """`raised` has the reviews that an earlier record answers too, which this one must keep."""
+    index, edits = analysis.index, analysis.facts.looks.edits
+    reviews = []
+    for one in _by_topic(raised)[topic]:
+        digests = " ".join(sorted(digests_of(one.finding, index)))
+        reviews.append(AcceptedReview(one.finding.rule, secrets.mask(one.finding.message), digests))
+    tools = [tool for tool in index.tools if Topic(key_of(tool), tool.file) == topic]
+    definition = " ".join(sorted(map(edits.version, tools)))
+    return Record(*topic, list(dict.fromkeys(reviews)), definition, code_behind(tools))
+
+
+def _write(topic: Topic, record: Record, analysis: Analysis) -> str:
+    app = analysis.app
+    path = analysis.facts.answers.record_path(topic, analysis.index) or record.usual_path
+    folder = app.root / FOLDER
+    if folder.resolve() != folder:
+        raise EdgeError(f"{FOLDER} lies behind a link; replace the link with a folder")
+    if app.repo and app.repo.ignored([path]):
+        raise EdgeError(
+            f"git ignores {path}, so it could not be committed;"
+            f" `git check-ignore -v {path}` shows the line to change"
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    write_whole(app.root / path, record.to_bytes())
+    return path
+
+
+def _notices(names: Sequence[str], chosen: set[Topic], analysis: Analysis) -> Iterator[str]:
+    for name in names:
+        if not any(topic.goes_by(name) for topic in chosen):
+            yield f"{name} has no open review"
+    errors = [one for one in analysis.findings if one.severity == "error"]
+    if errors:
+        yield f"errors cannot be accepted; `edge-mcp check` shows {count(len(errors), 'error')}"
+
+
+def _diff(reviews: list[Diagnosis], analysis: Analysis, secrets: Secrets) -> tuple[str, ...]:
+    tool = reviews[0].tool
+    snapshot = analysis.facts.compared_with(tool) if tool else None
+    if snapshot is None:
+        return ()
+    lines: list[str] = []
+    for place in dict.fromkeys(place for one in reviews for place in one.finding.evidence):
+        now, then = analysis.index.project.module(place.file), snapshot.project.module(place.file)
+        for code in code_at(now, place) if now else ():
+            old = compare.counterparts(code, then) if then else []
+            if changed := _changed_lines(old[0] if old else None, code, secrets):
+                lines += [f"{place.file}:{place.line} {place.symbol}", *changed]
+    if len(lines) > _DIFF_LINES:
+        lines[_DIFF_LINES:] = [f"and {count(len(lines) - _DIFF_LINES, 'more line')}"]
+    return tuple(lines)
+
+
+def _changed_lines(old: Code | None, new: Code, secrets: Secrets) -> list[str]:
+    # Masked whole, as a key may span lines.
+    before, after = secrets.mask((old.text if old else "", new.text))
+    return list(unified_diff(before.splitlines(), after.splitlines(), lineterm=""))[_DIFF_HEADERS:]
