@@ -12,21 +12,23 @@ from edge_sync.history.reviews.accepted import code_behind
 from edge_sync.history.reviews.answers import Answers, Topic, code_at, digests_of, key_of, topic_of
 from edge_sync.history.reviews.records import FOLDER, AcceptedReview, Record
 from edge_sync.history.reviews.review_log import ReviewLog
+from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
 from edge_sync.report.accepted import Acceptance, AcceptResult, OpenReviews
+from edge_sync.report.results import Finding, Place
 from edge_sync.report.text import count, some
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis
 from edge_sync.rules.run import Analysis, analyse
 from edge_sync.secrets.mask import Secrets
 from edge_sync.syntax import compare
-from edge_sync.syntax.code import Code
 from edge_sync.workspace.app import App
 from edge_sync.workspace.write import write_whole
 
 _DIFF_LINES = 80
 _DIFF_HEADERS = 3
 
+Ask = Callable[[OpenReviews], bool]
 Reviews = dict[Topic, list[Diagnosis]]
 
 
@@ -35,32 +37,41 @@ def accept(
     names: Sequence[str],
     everything: bool,
     judged: bool,
-    ask: Callable[[OpenReviews], bool] | None,
+    ask: Ask | None,
 ) -> AcceptResult:
     here = analyse(app, app.tree)
-    elsewhere = _without_verdicts(here)
+    elsewhere, secrets = _without_verdicts(here), Secrets(app.settings.env)
     waiting = _by_topic(here.diagnoses)
     reviews = _by_topic(elsewhere.diagnoses) | waiting
-    if not (names or everything or judged or ask) and reviews:
+    if reviews and not any((names, everything, judged, ask)):
         raise EdgeError(_what_to_type(reviews))
     chosen = _named(names, reviews, here)
-    for topic in reviews:
-        if everything or (judged and topic not in waiting):
-            chosen.add(topic)
-    secrets = Secrets(app.settings.env)
+    if everything:
+        chosen.update(reviews)
+    elif judged:
+        chosen.update(reviews.keys() - waiting.keys())
+    raised = _by_topic([*elsewhere.raised, *here.raised])
     accepted = []
     for topic, own in reviews.items():
-        findings = tuple(one.finding for one in own)
-        if topic not in chosen and ask:
-            analysis = here if topic in waiting else elsewhere
-            if ask(secrets.mask(OpenReviews(topic.name, findings, _diff(own, analysis, secrets)))):
-                chosen.add(topic)
-        if topic in chosen:
-            record = _record(topic, [*elsewhere.raised, *here.raised], here, secrets)
-            accepted.append(Acceptance(topic.name, _write(topic, record, here), findings))
-    left = dict.fromkeys(topic.name for topic in waiting if topic not in chosen)
+        if topic in chosen or _is_confirmed(topic, own, elsewhere, secrets, ask):
+            path = _write(topic, _record(topic, raised[topic], here, secrets), here)
+            accepted.append(Acceptance(topic.name, path, _findings(own)))
+            waiting.pop(topic, None)
+    left = dict.fromkeys(topic.name for topic in waiting)
     notices = _notices(names, chosen, here)
     return secrets.mask(AcceptResult(tuple(accepted), tuple(left), tuple(notices)))
+
+
+def _is_confirmed(
+    topic: Topic, own: list[Diagnosis], analysis: Analysis, secrets: Secrets, ask: Ask | None
+) -> bool:
+    if ask is None:
+        return False
+    return ask(secrets.mask(OpenReviews(topic.name, _findings(own), _diff(own, analysis, secrets))))
+
+
+def _findings(diagnoses: list[Diagnosis]) -> tuple[Finding, ...]:
+    return tuple(one.finding for one in diagnoses)
 
 
 def _without_verdicts(analysis: Analysis) -> Analysis:
@@ -105,7 +116,7 @@ def _record(topic: Topic, raised: list[Diagnosis], analysis: Analysis, secrets: 
     """`raised` has the reviews that an earlier record answers too, which this one must keep."""
     index, edits = analysis.index, analysis.facts.looks.edits
     reviews = []
-    for one in _by_topic(raised)[topic]:
+    for one in raised:
         digests = " ".join(sorted(digests_of(one.finding, index)))
         reviews.append(AcceptedReview(one.finding.rule, secrets.mask(one.finding.message), digests))
     tools = [tool for tool in index.tools if Topic(key_of(tool), tool.file) == topic]
@@ -145,17 +156,19 @@ def _diff(reviews: list[Diagnosis], analysis: Analysis, secrets: Secrets) -> tup
         return ()
     lines: list[str] = []
     for place in dict.fromkeys(place for one in reviews for place in one.finding.evidence):
-        now, then = analysis.index.project.module(place.file), snapshot.project.module(place.file)
-        for code in code_at(now, place) if now else ():
-            old = compare.counterparts(code, then) if then else []
-            if changed := _changed_lines(old[0] if old else None, code, secrets):
-                lines += [f"{place.file}:{place.line} {place.symbol}", *changed]
+        lines += _diff_at(place, snapshot, secrets)
     if len(lines) > _DIFF_LINES:
         lines[_DIFF_LINES:] = [f"and {count(len(lines) - _DIFF_LINES, 'more line')}"]
     return tuple(lines)
 
 
-def _changed_lines(old: Code | None, new: Code, secrets: Secrets) -> list[str]:
-    # Masked whole, as a key may span lines.
-    before, after = secrets.mask((old.text if old else "", new.text))
-    return list(unified_diff(before.splitlines(), after.splitlines(), lineterm=""))[_DIFF_HEADERS:]
+def _diff_at(place: Place, snapshot: Snapshot, secrets: Secrets) -> Iterator[str]:
+    now, then = snapshot.now.project.module(place.file), snapshot.project.module(place.file)
+    for code in code_at(now, place) if now else ():
+        old = compare.counterparts(code, then) if then else []
+        # Masked whole, as a key may span lines.
+        before, after = secrets.mask((old[0].text if old else "", code.text))
+        changed = list(unified_diff(before.splitlines(), after.splitlines(), lineterm=""))
+        if changed:
+            yield f"{place.file}:{place.line} {place.symbol}"
+            yield from changed[_DIFF_HEADERS:]
