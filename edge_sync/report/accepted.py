@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from edge_sync.report.findings_text import findings_text
 from edge_sync.report.results import Finding
-from edge_sync.report.text import count, findings_text, one_line
+from edge_sync.report.text import count, one_line
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,12 @@ class AcceptResult:
 
 def question_text(reviews: OpenReviews) -> str:
     diff = "".join(f"  {one_line(line)}\n" for line in reviews.diff)
-    return f"\n{findings_text(reviews.findings)}{diff}"
+    findings = map(_without_lines, reviews.findings) if diff else reviews.findings
+    return f"\n{findings_text(findings)}{diff}"
+
+
+def _without_lines(finding: Finding) -> Finding:
+    return replace(finding, change=finding.change and replace(finding.change, lines=()))
 
 
 def accept_text(result: AcceptResult) -> str:

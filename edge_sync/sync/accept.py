@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import unified_diff
 
 from edge_sync.config import nearest
@@ -18,6 +18,8 @@ from edge_sync.report.accepted import Acceptance, AcceptResult, OpenReviews
 from edge_sync.report.results import Finding, Place
 from edge_sync.report.text import count, some
 from edge_sync.rules.facts import Facts
+from edge_sync.rules.operations import find_operations
+from edge_sync.rules.reviews.new_operation import RULE as NEW_OPERATION
 from edge_sync.rules.rule import Diagnosis
 from edge_sync.rules.run import Analysis, analyse
 from edge_sync.secrets.mask import Secrets
@@ -45,12 +47,12 @@ def accept(
     reviews = _by_topic(elsewhere.diagnoses) | waiting
     if reviews and not any((names, everything, judged, ask)):
         raise EdgeError(_what_to_type(reviews))
-    chosen = _named(names, reviews, here)
-    if everything:
-        chosen.update(reviews)
-    elif judged:
-        chosen.update(reviews.keys() - waiting.keys())
     raised = _by_topic([*elsewhere.raised, *here.raised])
+    older = _by_topic(_older_operations(names, reviews, here))
+    reviews, raised = reviews | older, raised | older
+    chosen = _named(names, reviews, here)
+    if everything or judged:
+        chosen.update(reviews.keys() - (() if everything else waiting))
     accepted = []
     for topic, own in reviews.items():
         if topic in chosen or _is_confirmed(topic, own, elsewhere, secrets, ask):
@@ -84,7 +86,7 @@ def _without_verdicts(analysis: Analysis) -> Analysis:
     return Analysis(Facts(index, history, Answers(app, log=ReviewLog())), None)
 
 
-def _by_topic(diagnoses: list[Diagnosis]) -> Reviews:
+def _by_topic(diagnoses: Iterable[Diagnosis]) -> Reviews:
     found: Reviews = {}
     for one in diagnoses:
         if one.finding.severity == "review":
@@ -98,6 +100,19 @@ def _what_to_type(reviews: Reviews) -> str:
         f"reviews are open for {names}; read them with `edge-mcp check`, then run"
         " `edge-mcp accept TOOL...`, `edge-mcp accept --all` or `edge-mcp accept --judged`"
     )
+
+
+def _older_operations(
+    names: Sequence[str], reviews: Reviews, analysis: Analysis
+) -> Iterator[Diagnosis]:
+    """`suggest`, and `check` with `--since`, propose more than a plain `check` does."""
+    wanted = {n for n in names if ":" in n and not any(topic.goes_by(n) for topic in reviews)}
+    if not wanted:
+        return
+    for operation in find_operations(analysis.index, analysis.facts.history.withheld):
+        place = operation.place
+        if f"{place.file}:{place.symbol}" in wanted:
+            yield NEW_OPERATION.diagnose(None, place, f"{place.symbol} has no tool", [place])
 
 
 def _named(names: Sequence[str], reviews: Reviews, analysis: Analysis) -> set[Topic]:
