@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from edge_sync.report.results import SEVERITIES, CheckResult, Finding
 
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-_EVIDENCE_SHOWN = 3
 
 
 def one_line(text: str) -> str:
@@ -31,30 +30,15 @@ def in_brief(clauses: Iterable[str], most: int = 3) -> str:
     return "; ".join(said[:most]) + (f"; and {rest} more" if rest > 0 else "")
 
 
-def finding_text(finding: Finding) -> str:
-    lines = [
-        f"{finding.severity}[{finding.rule}] {finding.message}",
-        f"  --> {finding.file}:{finding.line}",
-    ]
-    if excerpt := finding.excerpt:
-        lines.append(f"   | {excerpt.text}")
-        lines.append(f"   | {' ' * excerpt.column}{'^' * excerpt.width}")
-    if finding.evidence:
-        places = [f"{p.file}:{p.line} {p.symbol}".strip() for p in finding.evidence]
-        lines.append(f"   = see {some(places, _EVIDENCE_SHOWN)}")
-    if finding.hint:
-        lines.append(f"   = {finding.hint}")
-    return "\n".join(map(one_line, lines))
-
-
-def findings_text(findings: Iterable[Finding]) -> str:
-    """Each finding, with a blank line after it."""
-    return "".join(f"{finding_text(finding)}\n\n" for finding in findings)
-
-
 def tally(findings: Sequence[Finding]) -> str:
-    counts = {s: sum(finding.severity == s for finding in findings) for s in SEVERITIES}
-    return ", ".join(count(n, severity) for severity, n in counts.items() if n) or "no findings"
+    parts = []
+    for severity in SEVERITIES:
+        if found := [one for one in findings if one.severity == severity]:
+            parts.append(count(len(found), severity))
+            causes = len({one.cause or one for one in found})
+            if severity == "review" and causes < len(found):
+                parts[-1] += f" with {count(causes, 'cause')}"
+    return ", ".join(parts) or "no findings"
 
 
 def check_summary(result: CheckResult) -> str:
@@ -65,10 +49,6 @@ def check_summary(result: CheckResult) -> str:
             f" ({some(result.unlinked)})"
         )
     return one_line(summary)
-
-
-def check_text(result: CheckResult) -> str:
-    return findings_text(result.findings) + check_summary(result)
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

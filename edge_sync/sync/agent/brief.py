@@ -10,8 +10,9 @@ from typing import NamedTuple
 from edge_sync.history.changed_symbols import Change
 from edge_sync.history.reviews.answers import without_answer
 from edge_sync.repair.run import Repaired
+from edge_sync.report.findings_text import finding_text
 from edge_sync.report.results import SEVERITIES, Finding
-from edge_sync.report.text import finding_text, one_line, some
+from edge_sync.report.text import one_line, some
 from edge_sync.rules.run import Analysis
 from edge_sync.secrets.mask import Secrets
 from edge_sync.sync import suggestions

@@ -53,7 +53,7 @@ def _changes_the_platforms(site: Code, env: Env) -> bool:
     callee = calls.callee_of(site)
     if site.kind not in CALLS or callee.kind != "member_expression":
         return False
-    if written_names(callee)[0] in ("window", "globalThis"):
+    if written_names(callee.children[0])[0] in ("window", "globalThis"):
         return True
     return any(
         isinstance(one, Foreign) and not one.package and one.root.name not in _COLLECTIONS
