@@ -48,6 +48,8 @@ def as_change(one: Difference) -> str:
         return _new_or_gone(one, name)
     if one.keyword == "enum" and isinstance(one.old, list) and isinstance(one.new, list):
         return f"{name} {gained_and_lost(lacking(one.new, one.old), lacking(one.old, one.new))}"
+    if one.keyword == "default" and None not in (one.old, one.new):
+        return f"the default of {name} was {_shown(one.old)}, and is now {_shown(one.new)}"
     return f"{name} was {stated(one.keyword, one.old)}, and is now {stated(one.keyword, one.new)}"
 
 
@@ -55,9 +57,9 @@ def _new_or_gone(one: Difference, name: str) -> str:
     kind = "result field" if one.part == "result" else "input"
     if one.new is None:
         return f"the {kind} {name} is gone"
-    return (
-        f"{name} is a new {kind}" if one.new == "present" else f"{name} is a new {one.new} {kind}"
-    )
+    if one.new == "present" or one.part == "result":
+        return f"{name} is a new {kind}"
+    return f"{name} is a new {one.new} {kind}"
 
 
 def as_mismatch(one: Difference, tool: str, app: str, name: str = "") -> str:

@@ -19,8 +19,8 @@ class Repairs:
     """The edits that turned each old piece of a tool into today's."""
 
     def __init__(self, pairs: list[tuple[Code, Code]], diff: AppDiff) -> None:
-        before = Counter(word for old, _ in pairs for word in _words(old))
-        now = Counter(word for _, new in pairs for word in _words(new))
+        before = Counter(word for old, _ in pairs for word in _words_and_keys(old))
+        now = Counter(word for _, new in pairs for word in _words_and_keys(new))
         self._lost, self._gained = set(before - now), set(now - before)
         self._diff = diff
 
@@ -50,3 +50,9 @@ class Repairs:
 
 def _words(code: Code) -> list[bytes]:
     return _WORDS.findall(fingerprint(code).lower())
+
+
+def _words_and_keys(code: Code) -> list[bytes]:
+    """`{ note }` is a key and a value, and `{ remark: note }` has lost the key."""
+    short = (one for one in code.walk() if one.kind.startswith("shorthand_property"))
+    return [*_words(code), *(one.raw.lower() for one in short)]
