@@ -8,9 +8,13 @@ from typing import Literal, NamedTuple
 
 from edge_sync.infer.hooks import Export
 from edge_sync.infer.values import Foreign, Items, Value
+from edge_sync.syntax.code import Code
 
 # The parts of a request that hold its data. Any other part has a name of the plug-in's choosing.
 QUERY, BODY, FORM, PATH, METHOD = "query", "body", "form", "path", "method"
+PAGE_QUERY = "page query"  # an object, or entries with `get`: frameworks give pages either
+UNREAD = "unread"  # a library that reads keys of a page's query which we cannot tell
+ANY_PART = "*"  # for the functions that only look at what they are given, or at a list with it
 OTHER = ""  # holds nothing that a caller sends
 REST = "…"  # as a step: all members and methods that are not listed. Without it, they are lost.
 
@@ -36,8 +40,25 @@ class Answer(NamedTuple):
     is_text: bool = False  # the body is JSON only if the app has made it so
 
 
+class Source(NamedTuple):
+    """A word by which any code can get at the address of the page that it runs on."""
+
+    word: str
+    part: str
+    # A `member` of anything, a function to `call`, or an `option` that is given the part.
+    form: Literal["member", "call", "option"] = "member"
+    beside: tuple[str, ...] = ()  # a common word counts only in a file with one of these
+    # Of a member that is a stream: the parameters that get its values; none if we cannot tell.
+    listeners: Callable[[Code], list[Code]] = lambda _: []
+
+
+def unread_sources(words: str) -> tuple[Source, ...]:
+    return tuple(Source(word, UNREAD) for word in words.split())
+
+
 @dataclass(frozen=True)
 class Serving:
+    sources: tuple[Source, ...] = ()
     parts: Parts = field(default_factory=dict)
     # By a library's export, or by a part and its method. `name=` is an assignment.
     answers: Mapping[Export, Answer] = field(default_factory=dict)

@@ -9,12 +9,16 @@ from edge_sync.workspace.files import WorkingTree
 from tests.routing.tables import manifest
 
 
-def contract(folder, packages, files, method="post", path="/api/x"):
-    """With no method, the browser goes there."""
+def project_of(folder, packages, files):
     for name, text in (manifest(*packages.split()) | files).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text.encode())
-    project = Project(WorkingTree(folder, None), table=TABLE)
+    return Project(WorkingTree(folder, None), table=TABLE)
+
+
+def contract(folder, packages, files, method="post", path="/api/x"):
+    """With no method, the browser goes there."""
+    project = project_of(folder, packages, files)
     address = Address("request" if method else "page", path, method)
     (match,) = route_table(project).find(address)
     return contract_of(project, match.route, method)

@@ -24,7 +24,7 @@ from edge_sync.routing.reading import (
     member,
 )
 from edge_sync.routing.route import ANY_METHOD, Handler, Handlers, Route, only_get
-from edge_sync.routing.serving import Answer, Serving, others
+from edge_sync.routing.serving import PAGE_QUERY, Answer, Serving, Source, others
 from edge_sync.routing.sites import (
     Site,
     listed_diversions,
@@ -131,7 +131,9 @@ def _places(files: Files) -> Places:
     return Places("lib", "instrumentation-client")
 
 
+_GIVE_QUERY = ("next/router", "next/compat/router", "getServerSideProps", "getInitialProps")
 _SERVING = Serving(
+    sources=(Source("query", PAGE_QUERY, beside=_GIVE_QUERY),),
     parts={
         "request": {"nextUrl": "url", **others("getToken(_) getServerSession(_) userAgent(_)")},
         "response": others("getServerSession(,_)"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from edge_sync.infer import calls
 from edge_sync.infer.values import (
@@ -11,7 +12,7 @@ from edge_sync.infer.values import (
     Struct,
     root_env,
 )
-from edge_sync.plugins import nitro_routes, nitro_serving
+from edge_sync.plugins import nitro_routes, nitro_serving, vue_route
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
 from edge_sync.plugins.setup import Places, Setup, has_any
@@ -175,7 +176,11 @@ def _places(files: Files) -> Places:
 
 
 PLUGIN = Plugin(
-    serving=nitro_serving.SERVING,
+    serving=replace(
+        nitro_serving.SERVING,
+        sources=vue_route.SOURCES,
+        parts={**nitro_serving.SERVING.parts, **vue_route.PARTS},
+    ),
     setup=Setup("nuxt", "Nuxt", "nuxt", _places, "export default defineNuxtPlugin(() => {});"),
     imports=_IMPORTS,
     routes=routes,

@@ -28,7 +28,8 @@ from edge_sync.routing.reading import (
     origin,
 )
 from edge_sync.routing.route import Route
-from edge_sync.syntax.code import CALLS, Code
+from edge_sync.routing.serving import PAGE_QUERY, Serving, Source, unread_sources
+from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.project import Project
 
 
@@ -91,7 +92,43 @@ def _navigate(call: CallSite) -> Iterator[Send]:
             yield Send("page", target, query=lambda: option(call.argument(1), "queryParams"))
 
 
+_MAPPING = ("map", "switchMap", "mergeMap", "concatMap", "exhaustMap", "subscribe")
+_LOOKING = ("tap", "filter")
+_TIMING = "takeUntil takeUntilDestroyed take first skip debounceTime distinctUntilChanged".split()
+
+
+def _listeners(stream: Code) -> list[Code]:
+    """The parameters in `stream.pipe(tap((a) => …)).subscribe((b) => …)`."""
+    found: list[Code] = []
+    for name, call in _operators(stream):
+        given = [code for code in calls.arguments_of(call) if code.kind in FUNCTIONS]
+        if given and name in _MAPPING + _LOOKING:
+            found += calls.parameter_list(given[0])[:1]
+            if name in _MAPPING:
+                return found
+        elif given or name not in _TIMING:
+            break
+    return []
+
+
+def _operators(stream: Code) -> Iterator[tuple[str, Code]]:
+    while stream.parent.kind == "member_expression" and (call := calls.call_of(stream.parent)):
+        name = stream.parent.children[-1].text
+        if name == "pipe":
+            yield from ((calls.callee_of(one).text, one) for one in calls.arguments_of(call))
+        else:
+            yield name, call
+        stream = call
+
+
+_SOURCES = (
+    Source("queryParams", PAGE_QUERY, listeners=_listeners),
+    Source("queryParamMap", PAGE_QUERY, listeners=_listeners),
+    *unread_sources("withComponentInputBinding bindToComponentInputs injectQueryParams"),
+)
+
 PLUGIN = Plugin(
+    serving=Serving(_SOURCES),
     routes=routes,
     sends={
         ("@angular/router", "Router.navigate"): _navigate,

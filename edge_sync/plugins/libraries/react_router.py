@@ -28,6 +28,7 @@ from edge_sync.routing.reading import (
     texts,
 )
 from edge_sync.routing.route import Route
+from edge_sync.routing.serving import ANY_PART, Serving, others
 from edge_sync.routing.sites import (
     under_base,
 )
@@ -177,7 +178,11 @@ _NAVIGATORS = (
     "useHistory.replace",
 )
 
+# A list of dependencies is only compared.
+_LOOK = others("useEffect(,_) useLayoutEffect(,_) useMemo(,_) useCallback(,_)")
+
 PLUGIN = Plugin(
+    serving=Serving(parts={ANY_PART: _LOOK}),
     routes=routes,
     sends={
         (package, callee): navigation

@@ -35,6 +35,7 @@ from edge_sync.routing.reading import (
     written,
 )
 from edge_sync.routing.route import ANY_METHOD, Handler, Handlers, Route, unread
+from edge_sync.routing.serving import PAGE_QUERY, Serving, Source
 from edge_sync.routing.sites import (
     under_base,
     ungrouped,
@@ -143,7 +144,14 @@ def _navigate(call: CallSite) -> Iterator[Send]:
             yield send._replace(target=one)
 
 
+_SOURCES = (
+    Source("validateSearch", PAGE_QUERY, "option"),
+    Source("useSearch", PAGE_QUERY, "call"),  # it also gives the keys that were not validated
+    Source("search", PAGE_QUERY, beside=("loaderDeps", "beforeLoad", "useRouterState")),
+)
+
 PLUGIN = Plugin(
+    serving=Serving(_SOURCES),
     routes=routes,
     sends={
         (f"@tanstack/{framework}-router", callee): _navigate

@@ -12,6 +12,7 @@ from edge_sync.infer.values import (
     root_env,
     text_of,
 )
+from edge_sync.plugins import vue_route
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
 from edge_sync.routing import entries, patterns
@@ -23,6 +24,7 @@ from edge_sync.routing.reading import (
     member,
 )
 from edge_sync.routing.route import Route
+from edge_sync.routing.serving import Serving
 from edge_sync.routing.sites import (
     route_names,
     sites,
@@ -78,6 +80,7 @@ def _files(project: Project) -> Iterator[Route]:
 
 
 PLUGIN = Plugin(
+    serving=Serving(vue_route.SOURCES, vue_route.PARTS),
     routes=routes,
     sends={
         ("vue-router", f"{router}.{method}"): navigation

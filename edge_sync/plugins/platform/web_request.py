@@ -6,12 +6,15 @@ from edge_sync.routing.serving import (
     FORM,
     METHOD,
     OTHER,
+    PAGE_QUERY,
     PATH,
     QUERY,
     REST,
     Answer,
     Serving,
+    Source,
     others,
+    unread_sources,
 )
 
 _REQUEST = {
@@ -38,6 +41,11 @@ _URL = {
     "search": "query text",
     **others("URL(,_) origin protocol host hostname port pathname hash"),
 }
+# Of nuqs, use-query-params, VueUse and sveltekit-search-params.
+_QUERY_HOOKS = """
+    useQueryState useQueryStates createSearchParamsCache useQueryParam useQueryParams
+    useRouteQuery useUrlSearchParams queryParam queryParameters
+"""
 _RESPONSE_STATUS = Answer("sets", status=0)
 
 
@@ -47,7 +55,18 @@ def _entries(data: str) -> dict[str, str]:
 
 PLUGIN = Plugin(
     serving=Serving(
+        sources=(
+            Source("searchParams", PAGE_QUERY),
+            Source("useSearchParams", PAGE_QUERY, "call"),  # as many routers call it
+            Source("search", "query text", beside=("location", "useLocation", "URLSearchParams")),
+            *unread_sources(_QUERY_HOOKS),
+        ),
         parts={
+            PAGE_QUERY: {
+                **_entries(QUERY),
+                **dict.fromkeys(("URLSearchParams(_)", "use(_)"), PAGE_QUERY),
+                **others("set append delete"),
+            },
             "request": _REQUEST,
             "response": {"req": "request", "request": "request", "params": PATH, REST: OTHER},
             "url": _URL,

@@ -22,6 +22,7 @@ from edge_sync.tools.contracts.exchange import Exchange
 from edge_sync.tools.contracts.reachable import is_reachable
 from edge_sync.tools.contracts.result_reads import Reads, result_reads
 from edge_sync.tools.contracts.routes import contract_of
+from edge_sync.tools.contracts.routes.pages import page_query
 from edge_sync.tools.contracts.sent import Sent, sent_fields
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking import paths
@@ -88,6 +89,9 @@ def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
     app = _app_side(project, route, message)
     body = NOTHING if message.method in ("get", "head") else message.body()
     sent = _either([_sent(tool, one, route, body) for one in same])
+    keys = [path for path in sent.fields.known if path[0] == "query" and path[1:]]
+    if keys and route and message.kind == route.kind == "page":
+        app = replace(app, inputs=app.inputs | page_query(project, route, keys))
     reads = _reads(message, app.result)
     name = route.path if route else message.text.replace(HOLE, "*")
     address = Address(name, message.method.upper(), place_of(message.code))

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from edge_sync.contract.model import Path
 from edge_sync.infer.hooks import Export
 from edge_sync.plugins.plugin import Plugin
-from edge_sync.routing.serving import BODY, FORM, OTHER, PATH, QUERY, REST, Answer
+from edge_sync.routing.serving import BODY, FORM, OTHER, PAGE_QUERY, PATH, QUERY, REST, Answer
 from edge_sync.syntax.project import Project
 
-_CHANNELS = {QUERY: QUERY, BODY: BODY, FORM: BODY, PATH: PATH}
+_CHANNELS = {QUERY: QUERY, PAGE_QUERY: QUERY, BODY: BODY, FORM: BODY, PATH: PATH}
 
 
 class Part(NamedTuple):

@@ -14,7 +14,7 @@ from edge_sync.infer.flow.events import Carried, Event, Flow, Library
 from edge_sync.infer.foreign import export_of
 from edge_sync.infer.types import read_type
 from edge_sync.infer.values import Env, Foreign
-from edge_sync.routing.serving import FORM, OTHER
+from edge_sync.routing.serving import ANY_PART, FORM, OTHER
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.tools.contracts.declared import declared_fields
@@ -108,7 +108,10 @@ class Usage:
             return True
         given = calls.arguments_of(call)
         step = f"{name}({',' * given.index(one.code)}_)"
-        if one.inside or step not in self.spelling.steps.get(part.name, {}):
+        steps = self.spelling.steps.get(part.name, {})
+        if self.spelling.steps.get(ANY_PART, {}).get(step) == OTHER:
+            return True
+        if one.inside or step not in steps:
             return None
         way = (*one.path, step)
         checked = self.spelling.part(start, way).path

@@ -1,0 +1,74 @@
+"""Which files run on a page, by the imports that lead to them."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from edge_sync.routing.route import Route
+from edge_sync.syntax.module import Import, Module
+from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import references
+from edge_sync.tools.linking.paths import route_table
+
+# A `shared` file may run on any page, as a layout or a component that no file imports does.
+Standing = Literal["own", "shared", "apart"]
+
+_MAX_FILES = 60  # above one file
+
+
+class PageFiles:
+    def __init__(self, project: Project, page: Route) -> None:
+        self._project, self._page = project, page
+        self._table = route_table(project)
+        self._by_stem: dict[str, list[Route]] = {}
+        for route in self._table.routes:
+            if route.serves and (route.code is None or _is_alone_in_file(route, project)):
+                self._by_stem.setdefault(_stem(route.file), []).append(route)
+
+    def standing(self, path: str) -> Standing:
+        files, found = [path], set()
+        for file in files:
+            routes = self._by_stem.get(_stem(file), [])
+            importers = self._project.importers(file) if self._page not in routes else []
+            found |= set(map(self._of_route, routes))
+            if not (routes or importers) or len(files) > _MAX_FILES:
+                found.add("shared")
+                continue
+            for module, one in importers:
+                if views := self._shown_by(module, one):
+                    found |= set(map(self._of_route, views))
+                elif module.path not in files:
+                    files.append(module.path)
+        if "own" in found:
+            return "own"
+        return "apart" if found == {"apart"} else "shared"
+
+    def _of_route(self, route: Route) -> Standing:
+        if route is self._page:
+            return "own"
+        is_around = route.floats or self._page.pattern[: len(route.pattern)] == route.pattern
+        return "shared" if route.kind == "page" and is_around else "apart"
+
+    def _shown_by(self, module: Module, one: Import) -> list[Route]:
+        """The entries of a route table, if the import serves nothing else."""
+        pages = [route for route in self._table.in_file(module.path) if route.kind == "page"]
+        uses = [use for name in one.names for use in references(name)] if pages else []
+        found = []
+        for use in uses or [one.source]:
+            holders = [page for page in pages if any(part.contains(use) for part in page.body)]
+            if not holders:
+                return []
+            found += holders
+        return found
+
+
+def _is_alone_in_file(route: Route, project: Project) -> bool:
+    """As one is that a file of its own declares by a call."""
+    is_call = route.kind == "page" and route.code and route.code.kind == "call_expression"
+    return bool(is_call) and len(route_table(project).in_file(route.file)) == 1
+
+
+def _stem(path: str) -> str:
+    """A page's loader is named as the page is, but for the endings."""
+    folder, _, name = path.rpartition("/")
+    return f"{folder}/{name.partition('.')[0]}"

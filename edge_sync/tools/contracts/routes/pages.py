@@ -1,0 +1,131 @@
+"""The keys of the query that a page reads."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from functools import partial
+
+from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.infer import calls
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.flow import follow_expression, follow_parameter
+from edge_sync.infer.values import Env, Input, Struct, as_function, root_env
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.routing.route import Route
+from edge_sync.routing.serving import QUERY, UNREAD, Source
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.module import Module, whole_offsets
+from edge_sync.syntax.project import Project
+from edge_sync.tools.contracts.routes.page_files import PageFiles
+from edge_sync.tools.contracts.routes.parts import Spelling
+from edge_sync.tools.contracts.routes.usage import Usage
+from edge_sync.tools.contracts.routes.validation import checked_fields, parser_given
+
+_WHOLE: Path = (QUERY,)
+
+
+def page_query(project: Project, page: Route, sent: Collection[Path]) -> Fields:
+    """What its own code reads, and those of the `sent` keys that code around it reads.
+
+    It is complete if its own code reads some key, and no code that may run on it hands the query
+    on. Where it reads none, it may use a way that we do not know.
+    """
+    files, known, is_lost, reads_own = PageFiles(project, page), {}, False, False
+    for path, usage in project.once(_usages).items():
+        standing = files.standing(path)
+        if standing == "apart":
+            continue
+        keys = {at: one for at, one in usage.read.items() if len(at) == 2 and at[0] == QUERY}
+        is_lost |= _WHOLE in usage.lost
+        reads_own |= standing == "own" and bool(keys)
+        for at, one in keys.items():
+            if standing == "own" or (at in sent and at not in known):
+                known[at] = Field(place=one.place)
+    return Fields(known, frozenset([_WHOLE] if reads_own and not is_lost else []))
+
+
+def _usages(project: Project) -> dict[str, Usage]:
+    """Of each file that does something with the query of the page that it runs on."""
+    plugins, search = project.plugins.active(Plugin), project.search
+    sources = dict.fromkeys(one for plugin in plugins for one in plugin.serving.sources)
+    search.prepare(one.word for one in sources)
+    found: dict[str, Usage] = {}
+    for source in sources:
+        for path in search.files(source.word):
+            if _applies(source, search.content[path]):
+                usage = found.setdefault(path, Usage(project.once(Spelling)))
+                _read(source, project.module(path), usage, root_env(project))
+    project.prepare_importers(found)
+    return {path: one for path, one in found.items() if one.read or _WHOLE in one.lost}
+
+
+def _applies(source: Source, data: bytes) -> bool:
+    def has(word: str) -> bool:
+        return next(whole_offsets(data, word), None) is not None
+
+    return has(source.word) and (not source.beside or any(map(has, source.beside)))
+
+
+def _read(source: Source, module: Module | None, usage: Usage, env: Env) -> None:
+    if module is None or _is_in_markup(source, module) or module.could_hide(source.word):
+        usage.lost.add(_WHOLE)
+        return
+    for name in module.names(source.word):
+        if source.part == UNREAD:
+            usage.lost.add(_WHOLE)
+        elif source.form == "option":
+            _read_option(name, source.part, usage, env)
+        else:
+            for code in _holders(source, name, env):
+                is_pattern = "pattern" in code.kind or "pattern" in code.parent.kind
+                is_bound = is_pattern or code.parent.kind == "formal_parameters"
+                follow = follow_parameter if is_bound or _is_lone(code) else follow_expression
+                usage.follow(source.part, partial(follow, code, env))
+
+
+def _is_lone(code: Code) -> bool:
+    return code.parent.kind == "arrow_function" and code.parent.field("parameter") is code
+
+
+def _is_in_markup(source: Source, module: Module) -> bool:
+    """A common word counts only as a member."""
+    outside = (offset for offset in module.offsets(source.word) if not module.is_script(offset))
+    return any(not source.beside or module.data[at - 1 : at] == b"." for at in outside)
+
+
+def _holders(source: Source, name: Code, env: Env) -> Iterator[Code]:
+    """The expressions, patterns and parameters that are given what the word stands for."""
+    around, call = name.parent, calls.call_of(name)
+    if source.form == "call":
+        yield from [_first_of_pair(call)] if call else []
+    elif around.kind == "member_expression" and around.children[-1] is name:
+        is_written = around.parent.kind == "assignment_expression" and around.parent.children[0]
+        is_own = source.beside and isinstance(evaluate(around.children[0], env), Struct | Input)
+        if not call and not is_own and is_written is not around:
+            yield from source.listeners(around) or [around]
+    elif around.kind == "pair_pattern" and around.children[0] is name:
+        yield around.children[-1]
+    elif name.kind == "shorthand_property_identifier_pattern":
+        yield name
+
+
+def _first_of_pair(call: Code) -> Code:
+    """In `const [query, setQuery] = …`, the second only writes."""
+    target = call.parent.children[0]
+    is_pair = call.parent.kind == "variable_declarator" and target.kind == "array_pattern"
+    if not is_pair or not target.children or target.text[1:].lstrip().startswith(","):
+        return call
+    return target.children[0]
+
+
+def _read_option(name: Code, part: str, usage: Usage, env: Env) -> None:
+    """Its value is a validator of the query, or a function that is given it."""
+    value = evaluate(name.parent.field("value") or name, env)
+    function, parser = as_function(value), parser_given(value)
+    if parser:
+        usage.take(checked_fields(parser.validator, (), _WHOLE), _WHOLE)
+    elif function and function.code:
+        for parameter in calls.parameter_list(function.code)[:1]:
+            usage.follow(part, partial(follow_parameter, parameter, function.env))
+    else:
+        usage.lost.add(_WHOLE)
