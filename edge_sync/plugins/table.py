@@ -104,7 +104,7 @@ TABLE: tuple[Entry, ...] = (
     Entry("servers.express"),
     Entry("servers.fastify", packages=("fastify",), assumed=True),
     Entry("servers.hono", packages=("hono", "@hono/zod-openapi")),
-    Entry("servers.netlify", files=("netlify.toml", "_redirects")),
+    Entry("servers.netlify", ("@netlify/functions",), ("netlify.toml", "_redirects")),
     Entry("servers.nitro", files=("nitro.config.*",)),
     Entry("servers.vercel", output_folders=(".vercel",)),
 )

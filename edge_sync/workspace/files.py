@@ -35,6 +35,10 @@ class Files:
         """Whether `path` may exist out of sight: in a submodule, or behind a link."""
         return False
 
+    def changed_after(self, path: str) -> frozenset[str]:
+        """The paths that were changed, in the working tree's history, after `path` last was."""
+        return frozenset()
+
     def join(self, folder: str, relative: str) -> str:
         path = posixpath.normpath(posixpath.join(folder, relative))
         return self.from_top(self.to_top(path)) if path.startswith("..") else path
@@ -58,6 +62,7 @@ class WorkingTree(Files):
         self._content: dict[str, bytes | None] = {}
         self._opaque: set[str] = set()
         self._tracked: set[str] = set()
+        self._later: dict[str, frozenset[str]] = {}
         self._paths = self._ask_git(repo) if repo else self._walk()
 
     @property
@@ -76,6 +81,16 @@ class WorkingTree(Files):
 
     def is_hidden(self, path: str) -> bool:
         return any(f"{path}/".startswith(f"{opaque}/") for opaque in self._opaque)
+
+    def changed_after(self, path: str) -> frozenset[str]:
+        if not self.repo or not self.repo.head or path in self.uncommitted:
+            return frozenset()
+        if path not in self._later:
+            last = self.repo.text("rev-list", "-1", "HEAD", "--", git.literal(path)) or "HEAD"
+            asked = ("diff-tree", "-r", "-z", "--name-only", "--no-renames", last, "HEAD")
+            later = map(self.from_top, git.records(git.run(self.repo.top, *asked)))
+            self._later[path] = self.uncommitted.union(later)
+        return self._later[path]
 
     def _load(self, path: str) -> bytes | None:
         full = f"{self.root}/{path}"
@@ -172,6 +187,9 @@ class Commit(Files):
     def is_hidden(self, path: str) -> bool:
         return self.now.is_hidden(path)
 
+    def changed_after(self, path: str) -> frozenset[str]:
+        return self.now.changed_after(path)
+
 
 class Overlay(Files):
     """`base` with whole files replaced; None stands for a file that is deleted."""
@@ -190,3 +208,6 @@ class Overlay(Files):
 
     def is_hidden(self, path: str) -> bool:
         return self.base.is_hidden(path)
+
+    def changed_after(self, path: str) -> frozenset[str]:
+        return self.base.changed_after(path)

@@ -41,6 +41,8 @@ APPS = {
         const read = v.safeParse(v.object({ a: v.string() }), await request.json());
         if (!read.success) error(400);
         return json({ id: locals.save(url.searchParams.get("q")) }); };"""}),
+    "netlify": ("@netlify/functions", {"netlify/functions/a.mts": f"""export const config = {{ path: "/api/x" }};
+        export default async (request) => {{ {WEB} }};"""}),
     "astro": ("astro", {"src/pages/api/x.ts": f"export const POST = async ({{ request }}) => {{ {WEB} }};"}),
     "remix": ("@remix-run/react", {"app/routes/api.x.ts": """import { json } from "@remix-run/node";
         export async function action({ request }) { new URL(request.url).searchParams.has("q");

@@ -175,12 +175,10 @@ def _places(files: Files) -> Places:
     return Places("", "plugins/edge-mcp.client")
 
 
+_PARTS = {**nitro_serving.SERVING.parts, **vue_route.PARTS}
+
 PLUGIN = Plugin(
-    serving=replace(
-        nitro_serving.SERVING,
-        sources=vue_route.SOURCES,
-        parts={**nitro_serving.SERVING.parts, **vue_route.PARTS},
-    ),
+    serving=replace(nitro_serving.SERVING, sources=vue_route.SOURCES, parts=_PARTS),
     setup=Setup("nuxt", "Nuxt", "nuxt", _places, "export default defineNuxtPlugin(() => {});"),
     imports=_IMPORTS,
     routes=routes,

@@ -13,12 +13,13 @@ from edge_sync.plugins.sending import NOTHING
 from edge_sync.report.results import Place
 from edge_sync.routing import table
 from edge_sync.routing.matching import GUESSED
-from edge_sync.routing.patterns import segments
+from edge_sync.routing.patterns import Pattern, segments
 from edge_sync.routing.route import Route
 from edge_sync.syntax.code import FUNCTIONS
 from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.project import Project
 from edge_sync.tools.contracts.exchange import Exchange
+from edge_sync.tools.contracts.openapi.matching import Described, described
 from edge_sync.tools.contracts.reachable import is_reachable
 from edge_sync.tools.contracts.result_reads import Reads, result_reads
 from edge_sync.tools.contracts.routes import contract_of
@@ -86,14 +87,15 @@ def _served_instead(project: Project, message: Message) -> list[str]:
 def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
     message = same[0]
     route = _route(project, message)
-    app = _app_side(project, route, message)
+    stated = None if route else _described(project, message)
+    pattern, app = stated or (route.pattern if route else (), _app_side(project, route, message))
     body = NOTHING if message.method in ("get", "head") else message.body()
-    sent = _either([_sent(tool, one, route, body) for one in same])
+    sent = _either([_sent(tool, one, pattern, body) for one in same])
     keys = [path for path in sent.fields.known if path[0] == "query" and path[1:]]
     if keys and route and message.kind == route.kind == "page":
         app = replace(app, inputs=app.inputs | page_query(project, route, keys))
     reads = _reads(message, app.result)
-    name = route.path if route else message.text.replace(HOLE, "*")
+    name = app.address.name or message.text.replace(HOLE, "*")
     address = Address(name, message.method.upper(), place_of(message.code))
     handler = route.handler(message.method) if route and message.method else None
     return Exchange(
@@ -108,6 +110,14 @@ def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
     )
 
 
+def _described(project: Project, message: Message) -> Described | None:
+    """The app's own code, where it serves the address, says more than a document."""
+    if message.kind != "request":
+        return None
+    matches = paths.route_table(project).find(paths.address(message)._replace(method=""))
+    return described(project, message) if all(one.is_guess for one in matches) else None
+
+
 def _app_side(project: Project, route: Route | None, message: Message) -> Contract:
     if route is None:
         return Contract()
@@ -118,12 +128,11 @@ def _app_side(project: Project, route: Route | None, message: Message) -> Contra
     return contract_of(project, route, message.method)
 
 
-def _sent(tool: Tool, message: Message, route: Route | None, body: Value) -> Sent:
+def _sent(tool: Tool, message: Message, pattern: Pattern, body: Value) -> Sent:
     values: dict[Path, Value] = {("query",): message.query()}
     if message.kind == "request":
         values["body",] = body
-    if route:
-        values |= _path_values(message, route)
+    values |= _path_values(message, pattern)
     fields, origins = sent_fields(tool, values, message.calls)
     known: dict[Path, Field] = {}
     for path, field in fields.known.items():
@@ -135,11 +144,11 @@ def _sent(tool: Tool, message: Message, route: Route | None, body: Value) -> Sen
     return Sent(Fields(known, fields.complete), origins)
 
 
-def _path_values(message: Message, route: Route) -> dict[Path, Value]:
+def _path_values(message: Message, pattern: Pattern) -> dict[Path, Value]:
     """Matched from the end, since a base may stand before either."""
     found: dict[Path, Value] = {}
     holes = list(message.holes)
-    for text, segment in zip(segments(message.text)[::-1], route.pattern[::-1], strict=False):
+    for text, segment in zip(segments(message.text)[::-1], pattern[::-1], strict=False):
         if segment.optional or segment.repeats:
             return {}
         values = [holes.pop() if holes else UNKNOWN for _ in range(text.count(HOLE))]

@@ -30,7 +30,8 @@ def page_query(project: Project, page: Route, sent: Collection[Path]) -> Fields:
     It is complete if its own code reads some key, and no code that may run on it hands the query
     on. Where it reads none, it may use a way that we do not know.
     """
-    files, known, is_lost, reads_own = PageFiles(project, page), {}, False, False
+    files, is_lost, reads_own = PageFiles(project, page), False, False
+    known: dict[Path, Field] = {}
     for path, usage in project.once(_usages).items():
         standing = files.standing(path)
         if standing == "apart":
