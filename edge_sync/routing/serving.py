@@ -15,6 +15,7 @@ QUERY, BODY, FORM, PATH, METHOD = "query", "body", "form", "path", "method"
 PAGE_QUERY = "page query"  # an object, or entries with `get`: frameworks give pages either
 UNREAD = "unread"  # a library that reads keys of a page's query which we cannot tell
 ANY_PART = "*"  # for the functions that only look at what they are given, or at a list with it
+NEXT = "go on"  # what middleware calls to go on, or with an error to refuse
 OTHER = ""  # holds nothing that a caller sends
 REST = "…"  # as a step: all members and methods that are not listed. Without it, they are lost.
 

@@ -46,7 +46,8 @@ TOOL = tool_file(
     """const body = JSON.stringify({ count: n });
     const reply = await fetch(`/api/orders/${id}?land=NO`, { method: 'PUT', body });
     const order = await reply.json();
-    return reply.ok ? order.number : order.detail;""",
+    if (!reply.ok) return order.detail;
+    return order.number;""",
     schema="{ type: 'object', required: ['id', 'n'],"
     " properties: { id: { type: 'string' }, n: { type: 'number', maximum: 9 } } }",
 )
@@ -97,7 +98,7 @@ def test_references_lead_to_other_files_however_they_are_saved(repo):
         {"openapi.yaml": TIGHTER, "old/openapi.yaml": DOCUMENT},
         {"openapi.yaml": TIGHTER + "  ]broken"},
         {"openapi.yaml": TIGHTER.replace('"#/', '"missing.yaml#/')},
-        {"openapi.yaml": TIGHTER, "web/api/orders/[id].js": "export function PUT() {}"},
+        {"openapi.yaml": TIGHTER, "web/api/orders/[id].js": "export const PUT = (r) => serve(r);"},
     ],
 )
 def test_a_document_that_is_not_tied_to_the_request_proves_nothing(repo, files):

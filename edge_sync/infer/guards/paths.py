@@ -14,7 +14,7 @@ from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
 
 _MAX_CALLS = 5  # inside one another
 _MAX_STEPS = 20_000
-_GOES_ON = Outcome("next", {})
+_GOES_ON = Outcome("onward", {})
 _LOOPS = "for_statement for_in_statement while_statement do_statement labeled_statement".split()
 
 
@@ -70,7 +70,7 @@ def _frame_of(call: Code, frame: Frame) -> Frame | None:
 
 
 def _goes_on(outcomes: list[Outcome]) -> bool:
-    return any(one.kind == "next" for one in outcomes)
+    return any(one.kind == "onward" for one in outcomes)
 
 
 def _under(demands: Demands, outcomes: list[Outcome]) -> list[Outcome]:
@@ -80,8 +80,8 @@ def _under(demands: Demands, outcomes: list[Outcome]) -> list[Outcome]:
 
 
 def _then(first: list[Outcome], second: list[Outcome]) -> list[Outcome]:
-    going_on = either(one.demands for one in first if one.kind == "next")
-    return [one for one in first if one.kind != "next"] + _under(going_on, second)
+    going_on = either(one.demands for one in first if one.kind == "onward")
+    return [one for one in first if one.kind != "onward"] + _under(going_on, second)
 
 
 def _ended(outcomes: list[Outcome], end: Outcome) -> list[Outcome]:
@@ -89,7 +89,7 @@ def _ended(outcomes: list[Outcome], end: Outcome) -> list[Outcome]:
 
 
 def _going_on(outcomes: list[Outcome], kind: str) -> list[Outcome]:
-    return [Outcome("next", one.demands) if one.kind == kind else one for one in outcomes]
+    return [Outcome("onward", one.demands) if one.kind == kind else one for one in outcomes]
 
 
 def _parts(paths: Paths, code: Code, frame: Frame) -> list[Outcome]:

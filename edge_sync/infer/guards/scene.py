@@ -30,7 +30,7 @@ class Subject(NamedTuple):
 class Outcome(NamedTuple):
     """One way in which a piece of code ends without refusing."""
 
-    kind: Literal["next", "break", "return", "answer"]
+    kind: Literal["onward", "break", "return", "answer"]
     demands: Demands
     code: Code | None = None  # what is returned, or the call that answers
     frame: Frame | None = None

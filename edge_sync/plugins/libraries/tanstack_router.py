@@ -35,7 +35,7 @@ from edge_sync.routing.reading import (
     written,
 )
 from edge_sync.routing.route import ANY_METHOD, Handler, Handlers, Route, unread
-from edge_sync.routing.serving import PAGE_QUERY, Serving, Source
+from edge_sync.routing.serving import OTHER, PAGE_QUERY, PATH, REST, Serving, Source
 from edge_sync.routing.sites import (
     under_base,
     ungrouped,
@@ -149,9 +149,10 @@ _SOURCES = (
     Source("useSearch", PAGE_QUERY, "call"),  # it also gives the keys that were not validated
     Source("search", PAGE_QUERY, beside=("loaderDeps", "beforeLoad", "useRouterState")),
 )
+_PARTS_OF_REQUEST = {"start context": {"request": "request", "params": PATH, REST: OTHER}}
 
 PLUGIN = Plugin(
-    serving=Serving(_SOURCES),
+    serving=Serving(_SOURCES, _PARTS_OF_REQUEST, parameters=("start context",)),
     routes=routes,
     sends={
         (f"@tanstack/{framework}-router", callee): _navigate

@@ -8,7 +8,7 @@ from edge_sync.infer.values import Foreign, Value
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.routing.routers import Server, use, verbs
 from edge_sync.routing.servers import server_routes
-from edge_sync.routing.serving import Serving
+from edge_sync.routing.serving import NEXT, Serving
 
 # Middleware that serves no route of its own. Any other package's may.
 _PASSING = frozenset(
@@ -39,7 +39,7 @@ def _middleware(value: Value) -> dict[str, Value] | None:
 
 
 _SERVING = Serving(
-    parameters=("request", "response", "next"),
+    parameters=("request", "response", NEXT),
     wrappers=("express-async-handler",),
     middleware=_middleware,
 )

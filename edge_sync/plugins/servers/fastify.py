@@ -23,7 +23,7 @@ from edge_sync.routing.reading import (
 )
 from edge_sync.routing.routers import Server, Step, listed_methods, verbs
 from edge_sync.routing.servers import server_routes
-from edge_sync.routing.serving import BODY, PATH, QUERY, Serving
+from edge_sync.routing.serving import BODY, NEXT, PATH, QUERY, Serving
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 
 # Plug-ins that serve no route of their own. Any other package's may.
@@ -117,7 +117,7 @@ def _middleware(value: Value) -> dict[str, Value] | None:
 
 
 _SERVING = Serving(
-    parameters=("request", "response", "next"), returns_data=True, middleware=_middleware
+    parameters=("request", "response", NEXT), returns_data=True, middleware=_middleware
 )
 
 PLUGIN = Plugin(serving=_SERVING, routes=partial(server_routes, server=_SERVER))

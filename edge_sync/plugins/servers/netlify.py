@@ -43,7 +43,7 @@ def _function(project: Project, path: str, name: str) -> Iterator[Route]:
     settings = config.load() if config else None
     listed = [text.lower() for text in all_texts(member(settings, "method"), env)]
     methods = tuple(listed) if listed and HOLE not in listed else (ANY_METHOD,)
-    exports = {"handler": (ANY_METHOD,), "default": methods}
+    exports = {"default": methods, "handler": (ANY_METHOD,)}
     handlers = partial(exported_handlers, project, path, exports)
     for text in all_texts(member(settings, "path"), env) or [f"/.netlify/functions/{name}"]:
         if HOLE in text:

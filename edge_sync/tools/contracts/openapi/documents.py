@@ -26,8 +26,8 @@ _MAX_REFERENCES = 12  # that lead to one another
 _SCALARS = {
     "null": r"(?:~|null|Null|NULL|)$",
     "bool": r"(?:true|True|TRUE|false|False|FALSE)$",
-    "int": r"[-+]?(?:0|[1-9]\d*+)$",
-    "float": r"[-+]?(?:0|[1-9]\d*+)(?:\.\d*+)?(?:[eE][-+]?\d++)?$",
+    "int": r"^[-+]?(?:0|[1-9]\d*+)$",
+    "float": r"^[-+]?(?:0|[1-9]\d*+)(?:\.\d*+)?(?:[eE][-+]?\d++)?$",
     "merge": r"<<$",
 }
 

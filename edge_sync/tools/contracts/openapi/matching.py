@@ -17,7 +17,7 @@ from edge_sync.tools.linking.messages import Message
 from edge_sync.workspace.file_kinds import OTHER_CODE, SCRIPTS, is_app_file
 
 _PARAMETER = re.compile(r"\{([^{}]*+)\}")
-_ORIGIN = re.compile(r"(?:\w++:)?//([^/:]*+)[^/]*+")
+_ORIGIN = re.compile(r"^(?:\w++:)?//([^/:]*+)[^/]*+")
 _LOCAL_HOSTS = ("localhost", "127.0.0.1", "0.0.0.0")
 
 

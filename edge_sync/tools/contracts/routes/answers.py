@@ -10,13 +10,12 @@ from edge_sync.infer.guards.demands import Demands, both
 from edge_sync.infer.guards.scene import ANSWER, UNDEFINED, Frame, Outcome, Subject
 from edge_sync.infer.values import Const, Struct, Value, is_nothing, options
 from edge_sync.plugins.callees import look_up
-from edge_sync.routing.serving import METHOD, Answer
+from edge_sync.routing.serving import METHOD, NEXT, Answer
 from edge_sync.syntax.code import CALLS, Code
 from edge_sync.tools.contracts.routes.parts import Part
 from edge_sync.tools.contracts.routes.usage import Check, Usage
 from edge_sync.tools.contracts.routes.validation import PASSED
 
-NEXT = "next"  # the part that middleware calls to go on, or with an error to refuse
 _FIRST_REFUSAL = 400
 
 
@@ -43,7 +42,7 @@ class Handling:
 
     def outcomes(self, call: Code, frame: Frame) -> list[Outcome] | None:
         if checks := self.usage.checks.get((call, frame.calls)):
-            return [Outcome("next", self._demands([one for one in checks if one.throws]))]
+            return [Outcome("onward", self._demands([one for one in checks if one.throws]))]
         given = calls.arguments_of(call)
         if (
             given
