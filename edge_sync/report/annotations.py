@@ -22,7 +22,7 @@ def annotation(entry: Entry, prefix: str) -> str:
     """`prefix` leads from the repository's top, where GitHub's paths start, to the app."""
     finding = entry.lead
     others = [f"also at {place_text(one)}" for one in entry.other_places]
-    lines = finding.message, *others, *entry.notes, entry.commit, *entry.lines, finding.hint
+    lines = finding.message, *others, *entry.notes, entry.commit, *entry.lines, entry.hint
     return command(
         _KINDS[finding.severity],
         "\n".join(filter(None, lines)),

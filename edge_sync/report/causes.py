@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from edge_sync.report.results import Finding
+from edge_sync.report.results import Finding, Place
 from edge_sync.report.text import some
 from edge_sync.report.wording import as_change
 
@@ -47,6 +48,21 @@ class Entry:
         for words in dict.fromkeys(changes):
             if not any(words in message for message in said):
                 yield words
+
+    @property
+    def hint(self) -> str:
+        """Its command for accepting a review names every tool of the cause."""
+        tools = [shlex.quote(one.tool) for one in self.findings if one.tool]
+        if not self.lead.tool:
+            return self.lead.hint
+        together = " ".join(dict.fromkeys(tools))
+        return self.lead.hint.replace(f"accept {tools[0]}`", f"accept {together}`")
+
+    @property
+    def evidence(self) -> list[Place]:
+        """Less the finding's own place."""
+        own = self.lead.file, self.lead.line
+        return [place for place in self.lead.evidence if (place.file, place.line) != own]
 
     @property
     def commit(self) -> str:

@@ -37,11 +37,11 @@ def _lines(entry: Entry) -> Iterator[str]:
         yield f"   | {' ' * excerpt.column}{'^' * excerpt.width}"
     yield from (f"  --> {place_text(one)}" for one in entry.other_places)
     yield from (f"   = {note}" for note in entry.notes)
-    if lead.evidence:
-        places = [f"{p.file}:{p.line} {p.symbol}".strip() for p in lead.evidence]
+    if entry.evidence:
+        places = [f"{p.file}:{p.line} {p.symbol}".strip() for p in entry.evidence]
         yield f"   = see {some(places, _EVIDENCE_SHOWN)}"
     if entry.commit:
         yield f"   = {entry.commit}"
     yield from (f"   | {line}" for line in entry.lines)
-    if lead.hint:
-        yield f"   = {lead.hint}"
+    if entry.hint:
+        yield f"   = {entry.hint}"

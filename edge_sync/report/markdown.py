@@ -149,6 +149,6 @@ def _entry(entry: Entry) -> str:
     lines += [f"  - {text(note)}" for note in (*entry.notes, entry.commit) if note]
     if entry.lines:
         lines.append(indent(_diff_block("\n".join(map(one_line, entry.lines))), "    "))
-    if lead.hint:
-        lines.append(f"  - {text(lead.hint)}")
+    if entry.hint:
+        lines.append(f"  - {text(entry.hint)}")
     return "\n".join(lines)

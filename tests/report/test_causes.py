@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -35,6 +36,15 @@ def test_the_reviews_of_one_cause_are_one_entry():
         "   = check it",
         "",
     ]
+
+
+def test_one_command_accepts_a_cause_for_all_its_tools(shop):
+    shop.replace("src/store/cart.ts", "cart.set({ lines,", "cart.set({ lines: lines.slice(0, 9),")
+    result = edge_sync.check(shop.commit().root)
+    (command,) = re.findall(r"`edge-mcp (accept .*)`", findings_text(result.findings))
+    assert len(result.findings) > 1
+    assert shop.cli(*command.split()).returncode == 0
+    assert edge_sync.check(shop.root).findings == ()
 
 
 @pytest.mark.parametrize("causes", [("c1", "c2"), ("", "")])

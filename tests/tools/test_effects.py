@@ -42,6 +42,7 @@ ITEMS = "let items: any[] = []; const seen = new Map(); let query = ''; let busy
         ("items.push(id)", ("writes", "state")),
         ("items = [...items, id]", ("writes", "state")),
         ("items = items.filter((one) => one !== id)", ("deletes", "state")),
+        ("if (!items.includes(id)) items.push(id); return items", ("writes", "state")),
         ("items = []", ("deletes", "state")),
         ("const one = items.find((x) => x.id === id); one.done = true", ("writes", "state")),
         ("const add = (list) => list.push(id); add(items)", ("writes", "state")),

@@ -7,6 +7,7 @@ from edge_sync.infer.evaluate import NAMES
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.scopes import WRITES, binding
 from edge_sync.tools.effects.acts import Frame
+from edge_sync.tools.effects.state import appended
 
 
 def is_for_a_cache(site: Code, frame: Frame) -> bool:
@@ -14,6 +15,8 @@ def is_for_a_cache(site: Code, frame: Frame) -> bool:
     if site.kind in WRITES and (site.has("??=") or site.has("||=")):
         return True
     for one in frame.stack():
+        if appended(site):  # to add an entry unless it is there is no caching
+            return False
         if one.code.kind in FUNCTIONS and _fills(site, one.code):
             return True
         site = one.call or site

@@ -8,10 +8,10 @@ from edge_sync.infer.values import Const, Env, Foreign, Struct, Value, options
 from edge_sync.plugins.callees import written_names
 from edge_sync.syntax.code import CALLS, Code
 from edge_sync.tools.effects.acts import Act, Frame
+from edge_sync.tools.effects.state import appended
 from edge_sync.tools.linking.clients import is_awaited
 
 _COLLECTIONS = ("Array", "Map", "Set", "JSON", "Object")
-_APPENDS = ("push", "unshift")
 
 
 def is_incidental(act: Act, frame: Frame) -> bool:
@@ -19,22 +19,13 @@ def is_incidental(act: Act, frame: Frame) -> bool:
         return act.target == "post" and not _is_waited_for(frame)
     if act.medium != "state":
         return False
-    entries = [evaluate(code, frame.env) for code in _entries(act.code)]
+    entries = [evaluate(code, frame.env) for code in appended(act.code)]
     is_logged = bool(entries) and all(map(_is_a_note, entries))
     return is_logged or _changes_the_platforms(act.code, frame.env)
 
 
 def _is_waited_for(frame: Frame) -> bool:
     return all(is_awaited(one.call) for one in frame.stack() if one.call)
-
-
-def _entries(site: Code) -> list[Code]:
-    """What it adds to a list."""
-    callee = calls.callee_of(site)
-    if callee.kind == "member_expression" and callee.children[-1].text in _APPENDS:
-        return calls.arguments_of(site)
-    lists = [code for code in site.walk() if code.kind == "array" and code.child("spread_element")]
-    return [item for code in lists for item in code.children if item.kind != "spread_element"]
 
 
 def _is_a_note(entry: Value) -> bool:

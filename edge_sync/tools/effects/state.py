@@ -41,6 +41,17 @@ def mutation(call: Code, method: str, receiver: Code) -> Act:
     return Act(MUTATORS.get(method, "writes"), "state", call, is_telling, name_of(receiver))
 
 
+def appended(site: Code) -> list[Code]:
+    """The single entries that it adds to a list."""
+    callee = calls.callee_of(site)
+    if callee.kind == "member_expression" and callee.children[-1].text in ("push", "unshift"):
+        items = calls.arguments_of(site)
+    else:
+        lists = [one for one in site.walk() if one.kind == "array" and one.child("spread_element")]
+        items = [item for one in lists for item in one.children]
+    return [item for item in items if item.kind != "spread_element"]
+
+
 def assignment(write: Code) -> Act:
     target = write.children[0].unwrapped()
     name = name_of(target)
