@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from edge_sync.git import Repo
@@ -33,6 +34,10 @@ class Snapshot:
     def spelling(self, text: str) -> list[str]:
         """The app's files that held `text`, of those that have changed since."""
         return self._search.files(text)
+
+    def expect(self, texts: Iterable[str]) -> None:
+        """Look in one pass for many texts that `spelling` will be asked about."""
+        self._search.prepare(texts)
 
     @cached_property
     def _search(self) -> Search:

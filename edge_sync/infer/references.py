@@ -15,8 +15,10 @@ from edge_sync.syntax.scopes import binding, is_top_level
 _INERT = frozenset(("type_annotation", "type_arguments", "string"))
 
 
-def declarations_used(code: Code, env: Env, is_wanted: Callable[[str], bool]) -> Iterator[Code]:
-    """The named code outside `code` that it refers to or calls, less what unwanted files give."""
+def declarations_used(
+    code: Code, env: Env, is_wanted: Callable[[str], bool]
+) -> Iterator[tuple[Code, Code]]:
+    """Each reference to named code outside `code`, with that code. Unwanted files give none."""
     for piece in dict.fromkeys(_references(code)):
         source = _import_source(piece)
         if source and not is_wanted(env.project.resolve(code.file, source.key).path):
@@ -25,7 +27,7 @@ def declarations_used(code: Code, env: Env, is_wanted: Callable[[str], bool]) ->
         if target and target.kind in CLASSES:  # making an instance runs none of its methods
             target = next(iter(definitions(target.module, "constructor", target)), None)
         if target and not code.contains(target) and name_of(target):
-            yield target
+            yield piece, target
 
 
 def _import_source(reference: Code) -> Code | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from edge_sync.history.remedies import Remedy
+from edge_sync.history.revision import Revision
 from edge_sync.report.difference import Difference
 from edge_sync.report.results import Finding, Place, Severity
 from edge_sync.rules.facts import Facts
@@ -26,6 +27,7 @@ class Diagnosis(NamedTuple):
     doubt: str = ""  # why the remedy is only a suggestion; empty where it is safe
     summary: str = ""  # what happened in the app, for the report of the repair
     altered: tuple[Place, ...] = ()  # evidence that changed in more than the repair follows
+    revisions: tuple[Revision, ...] = ()  # the change behind it, where the rule knows that
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class Rule:
         remedy: Remedy | None = None,
         doubt: str = "",
         differences: Iterable[Difference] = (),
+        revisions: Iterable[Revision] = (),
     ) -> Diagnosis:
         places = tuple(dict.fromkeys(Place(p.file, p.line, p.symbol) for p in evidence))
         name = tool.name if tool else None
@@ -65,4 +68,4 @@ class Rule:
             self.id, self.severity, name, at.file, at.line, message, places, excerpt, hint, cause
         )
         finding = replace(finding, differences=tuple(differences))
-        return Diagnosis(finding, tool, remedy, doubt, hint or message)
+        return Diagnosis(finding, tool, remedy, doubt, hint or message, revisions=tuple(revisions))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from edge_sync.syntax import definitions, signatures
 from edge_sync.syntax.code import CLASSES, FUNCTIONS, SIGNATURES, Code
@@ -122,20 +121,24 @@ class NormalForm:
         self.defaults: dict[Slot, bytes] = {}
         self._definition = definition
         self._bound: dict[Code, Slot] = {}
-        self._replaced: dict[Code, list[bytes]] = {}
+        self._dropped: set[Code] = set()
         self._locals: dict[Code, int] = {}
         function = definitions.function_in(definition)
         if function and (body := function.field("body")):
             self._bind_parameters(function, unpacked)
             self.tokens = self._of_function(function, body)
         else:
-            parts = [
-                part for part in definition.children if part is not definitions.name_of(definition)
-            ]
-            self.tokens = [word for part in parts for word in self._read(part)]
+            name = definitions.name_of(definition)
+            self.tokens = self._of_value([part for part in definition.children if part is not name])
+
+    def _of_value(self, parts: list[Code]) -> list[bytes]:
+        return [word for part in parts for word in self._read(part)]
+
+    def _marks(self, function: Code) -> list[bytes]:
+        return [mark.encode() for mark in ("async", "*", "get", "set") if function.has(mark)]
 
     def _of_function(self, function: Code, body: Code) -> list[bytes]:
-        marks = [mark.encode() for mark in ("async", "*", "get", "set") if function.has(mark)]
+        marks = self._marks(function)
         if body.kind == "statement_block":
             return marks + self._read(body)
         return [*marks, b"{", b"return", *self._read(body), b"}"]
@@ -175,40 +178,41 @@ class NormalForm:
                 around.kind == "variable_declarator" and around.children[0].kind == "object_pattern"
             ):
                 self._bind_keys(around.children[0], position)
-                self._replaced[definitions.statement_of(around)] = []
+                self._dropped.add(definitions.statement_of(around))
 
     def _read(self, part: Code) -> list[bytes]:
-        for code in self._pieces(part):
-            if code in self._bound:
-                self.slots.append(self._bound[code])
-                self._replaced[code] = [PARAMETER]
-            elif code.kind in _TYPES:
-                self._replaced[code] = []
-            elif code.kind == "identifier":
-                self._replaced[code] = [self._name(code)]
-            elif code.kind in _SHORTHANDS:
-                self._replaced[code] = [code.raw, b":", self._name(code)]
-            elif code.kind == "property_identifier" and code.parent.kind == "member_expression":
-                self.outside.append(code.parent)
-                self._replaced[code] = [OUTSIDE + code.raw]
-        return tokens(part, replaced=self._replaced)
-
-    def _pieces(self, code: Code) -> Iterator[Code]:
-        """In order, without entering what has been replaced."""
-        pending = [code]
+        replaced, pending = {}, [part]
         while pending:
             code = pending.pop()
-            if code not in self._replaced:
-                yield code
-            if code not in self._replaced:
+            words = self._replacement(code)
+            if words is None:
                 pending += reversed(code.children)
+            else:
+                replaced[code] = words
+        return tokens(part, replaced=replaced)
 
-    def _name(self, code: Code) -> bytes:
+    def _replacement(self, code: Code) -> list[bytes] | None:
+        """None for a piece that is read as it stands."""
+        if code in self._dropped or code.kind in _TYPES:
+            return []
+        if code in self._bound:
+            self.slots.append(self._bound[code])
+            return [PARAMETER]
+        if code.kind == "identifier":
+            return self._name(code)
+        if code.kind in _SHORTHANDS:
+            return [code.raw, b":", *self._name(code)]
+        if code.kind == "property_identifier" and code.parent.kind == "member_expression":
+            self.outside.append(code.parent)
+            return [OUTSIDE + code.raw]
+        return None
+
+    def _name(self, code: Code) -> list[bytes]:
         name = binding(code)
         if name in self._bound:
             self.slots.append(self._bound[name])
-            return PARAMETER
+            return [PARAMETER]
         if name and self._definition.contains(name):
-            return b"$%d" % self._locals.setdefault(name, len(self._locals))
+            return [b"$%d" % self._locals.setdefault(name, len(self._locals))]
         self.outside.append(code)
-        return OUTSIDE + code.raw
+        return [OUTSIDE + code.raw]

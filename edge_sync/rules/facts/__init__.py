@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from edge_sync.config import Settings
+from edge_sync.history.causes import Causes
 from edge_sync.history.reviews.answers import Answers
 from edge_sync.history.reviews.looks import Looks
 from edge_sync.history.snapshot import Snapshot
@@ -16,6 +17,9 @@ from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Subject, Tool
 from edge_sync.tools.index import ToolIndex
+
+if TYPE_CHECKING:
+    from edge_sync.history.behaviour.changes import Changes
 
 _T = TypeVar("_T")
 
@@ -38,6 +42,17 @@ class Facts:
     @cached_property
     def looks(self) -> Looks:
         return Looks(self.history, self.answers)
+
+    @cached_property
+    def causes(self) -> Causes:
+        return Causes(self.history)
+
+    def changes_since(self, snapshot: Snapshot) -> Changes:
+        from edge_sync.history.behaviour.changes import Changes  # only drift needs it
+
+        changes: Changes = self._known.get(snapshot) or Changes(self.history, snapshot)
+        self._known[snapshot] = changes
+        return changes
 
     def compared_with(self, tool: Subject) -> Snapshot | None:
         """The app as it was when someone last looked at the tool."""

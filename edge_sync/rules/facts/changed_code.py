@@ -1,33 +1,65 @@
-"""The app code behind a tool or a resource that reads differently than it did."""
+"""The app code behind a tool or a resource that does something else than it did."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.results import Place
 from edge_sync.report.text import some
 from edge_sync.rules.facts import Facts
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.definitions import place_of
 from edge_sync.tools.descriptor import Subject
 from edge_sync.tools.linking.trace import Use
 
+if TYPE_CHECKING:
+    from edge_sync.history.behaviour.changes import Changed
+    from edge_sync.history.revision import Revision
 
-def changed_behind(subject: Subject, snapshot: Snapshot, facts: Facts) -> list[Code]:
+
+class ChangeBehind(NamedTuple):
+    """What a subject reaches of one change in the app, nearest first."""
+
+    subject: Subject
+    pieces: list[Changed]
+
+    @property
+    def revisions(self) -> list[Revision]:
+        return [one.revision for one in self.pieces]
+
+    @property
+    def evidence(self) -> list[Place]:
+        return [place_of(code) for one in self.pieces for code in (one.code, *one.helpers)]
+
+    @property
+    def names(self) -> str:
+        places = (place_of(one.code) for one in self.pieces)
+        return some(list(dict.fromkeys(one.symbol or one.file for one in places)), 3)
+
+    @property
+    def site(self) -> Code:
+        """Where the subject itself refers to the changed code, or else its first line."""
+        changed = [one.code for one in self.pieces]
+        for link in self.subject.links:
+            site = link.cause.site if isinstance(link.cause, Use) else link.cause.code
+            if link.code in changed and self.subject.code.contains(site):
+                return site
+        return self.subject.member("name", "uri")
+
+
+def changes_behind(subject: Subject, snapshot: Snapshot, facts: Facts) -> Iterator[ChangeBehind]:
     reached = facts.index.linker.reach(subject.links, snapshot.may_lie_behind)
     touched = [code for code in reached if code.file in snapshot.files.changed]
-    changed = [code for code in touched if facts.history.has_changed(code, snapshot)]
-    return [code for code in changed if not facts.looks.has_followed(subject, code)]
+    edited = {code for code in touched if facts.history.has_changed(code, snapshot)}
+    if not edited:
+        return
+    changed = facts.changes_since(snapshot).behind(subject.links, reached, edited)
+    changed = [one for one in changed if not _is_followed(one, subject, facts)]
+    for group in facts.causes.grouped(one.revision for one in changed):
+        yield ChangeBehind(subject, [one for one in changed if one.revision in group])
 
 
-def names_of(places: Iterable[Place]) -> str:
-    return some(list(dict.fromkeys(one.symbol or one.file for one in places)), 3)
-
-
-def site_of(subject: Subject, changed: list[Code]) -> Code:
-    """Where the tool itself refers to the changed code, or else its first line."""
-    for link in subject.links:
-        site = link.cause.site if isinstance(link.cause, Use) else link.cause.code
-        if link.code in changed and subject.code.contains(site):
-            return site
-    return subject.member("name", "uri")
+def _is_followed(one: Changed, subject: Subject, facts: Facts) -> bool:
+    return all(facts.looks.has_followed(subject, code) for code in (one.code, *one.helpers))

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from edge_sync.history.lost_texts import respelled
+from edge_sync.report.difference import Difference
 from edge_sync.report.results import Place
 from edge_sync.report.text import some
 from edge_sync.routing import patterns
 from edge_sync.routing.table import RouteTable
 from edge_sync.rules.facts import Facts
-from edge_sync.rules.facts.copied_lists import UntypedEnum, untyped_enums
-from edge_sync.rules.facts.lost_strings import VERBS, lost_strings, own_messages, shown
+from edge_sync.rules.facts.copied_texts import LostCopy, LostValues, lost_copies, lost_values
+from edge_sync.rules.facts.lost_strings import VERBS, LostString, lost_strings, own_messages, shown
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking import paths
@@ -20,15 +22,50 @@ from edge_sync.tools.linking.messages import Message
 def check(facts: Facts) -> Iterator[Diagnosis]:
     for lost in lost_strings(facts):
         if not lost.outcome.proved:
-            message = f"{lost.use}, {lost.change}"
-            yield RULE.diagnose(lost.tool, lost.message.code, message, lost.evidence, lost.hint)
+            yield _of_message(lost)
     explained = {(lost.tool, lost.message) for lost in lost_strings(facts)}
     for tool in facts.index.tools:
         rest = [sent for sent in own_messages(tool, facts) if (tool, sent) not in explained]
         yield from _never_answered(tool, rest, facts)
-    for one in untyped_enums(facts):
-        if one.source is None:
-            yield from _lost_values(one, facts)
+    yield from map(_of_values, lost_values(facts))
+    yield from map(_of_copy, lost_copies(facts))
+
+
+def _of_message(lost: LostString) -> Diagnosis:
+    old, new = shown(lost.message), lost.outcome.successor
+    revision = respelled(lost.snapshot, lost.evidence[0], new)
+    said = f"{lost.use}, {lost.change}", lost.evidence, lost.hint
+    differences = _renaming("name", old, new)
+    return RULE.diagnose(
+        lost.tool, lost.message.code, *said, differences=differences, revisions=[revision]
+    )
+
+
+def _of_copy(copy: LostCopy) -> Diagnosis:
+    tool, (kind, text, at), lost = copy
+    message = f'{tool.label} spells the {kind} "{text}", which the app no longer has'
+    hint = f'the app now has "{lost.successor}" there' if lost.successor else ""
+    differences = _renaming("name" if kind == "name" else "text", text, lost.successor)
+    return RULE.diagnose(
+        tool, at, message, [lost.place], hint, differences=differences, revisions=[lost.revision]
+    )
+
+
+def _renaming(keyword: str, old: str, new: str | None) -> list[Difference]:
+    return [Difference("address", (), keyword, old, new, None)] if new else []
+
+
+def _of_values(values: LostValues) -> Diagnosis:
+    tool, path, enum, lost = values
+    kept = [item.key for item in enum.children if item not in lost]
+    now = kept + [one.successor for one in lost.values() if one.successor not in ("", *kept)]
+    difference = Difference("input", path, "enum", [item.key for item in enum.children], now, None)
+    texts = some([item.key for item in lost])
+    message = f"{tool.label} offers {texts}, which the app no longer has"
+    evidence = [one.place for one in lost.values()]
+    revisions = [one.revision for one in lost.values()]
+    at = next(iter(lost))
+    return RULE.diagnose(tool, at, message, evidence, differences=[difference], revisions=revisions)
 
 
 def _never_answered(tool: Tool, sent: list[Message], facts: Facts) -> Iterator[Diagnosis]:
@@ -66,22 +103,6 @@ def _starts_unknown(path: str, table: RouteTable) -> bool:
     first = patterns.words(path)[:1]
     known = {one.text for page in table.pages for one in page.base + page.pattern if one.is_fixed}
     return bool(first and known) and first[0] not in known
-
-
-def _lost_values(one: UntypedEnum, facts: Facts) -> Iterator[Diagnosis]:
-    """Enum values that were copied from markup or data."""
-    tool, snapshot = one.tool, one.snapshot
-    lost = {}
-    for item in one.enum.children:
-        value = Message("value", item.string or "", item)
-        if not value.text or not snapshot.spelling(value.text) or facts.index.linker.ends(value):
-            continue
-        for end in snapshot.index(tool.file, tool.code.file).linker.ends(value)[:1]:
-            lost[item] = Place(end.file, end.line(snapshot.project), end.text)
-    if lost:
-        texts = some([item.key for item in lost])
-        message = f"{tool.label} offers {texts}, which the app no longer has"
-        yield RULE.diagnose(tool, next(iter(lost)), message, lost.values())
 
 
 RULE = Rule("lost-string", "review", __doc__, check)

@@ -6,26 +6,22 @@ from collections.abc import Iterator
 
 from edge_sync.infer.values import Missing
 from edge_sync.rules.facts import Facts
-from edge_sync.rules.facts.changed_code import changed_behind, names_of, site_of
+from edge_sync.rules.facts.changed_code import changes_behind
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax.code import Code
-from edge_sync.syntax.definitions import place_of
 from edge_sync.tools.descriptor import Resource
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
+    hint = "resources are never edited for you; check it by hand"
     for resource in facts.index.resources:
-        snapshot = facts.compared_with(resource)
-        changed = changed_behind(resource, snapshot, facts) if snapshot else []
-        evidence = [place_of(code) for code in changed]
+        lead = f"the resource {resource.label} reads"
         if gone := _first_gone(resource):
-            at, what = gone, f"{gone.text}, which is gone"
-        elif changed:
-            at, what = site_of(resource, changed), f"{names_of(evidence)}, which changed"
-        else:
-            continue
-        hint = "resources are never edited for you; check it by hand"
-        yield RULE.diagnose(None, at, f"the resource {resource.label} reads {what}", evidence, hint)
+            yield RULE.diagnose(None, gone, f"{lead} {gone.text}, which is gone", hint=hint)
+        elif snapshot := facts.compared_with(resource):
+            for change in changes_behind(resource, snapshot, facts):
+                said = f"{lead} {change.names}, which changed", change.evidence, hint
+                yield RULE.diagnose(None, change.site, *said, revisions=change.revisions)
 
 
 def _first_gone(resource: Resource) -> Code | None:

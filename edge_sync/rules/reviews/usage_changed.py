@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
+from edge_sync.history.revision import Revision, lines_of, revision_of
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.values import root_env
+from edge_sync.report.difference import Difference
 from edge_sync.report.text import some
 from edge_sync.routing import patterns
 from edge_sync.rules.facts import Facts
+from edge_sync.rules.facts.added_guards import skipped_guards
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax import definitions
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Tool
@@ -34,8 +37,24 @@ def _used_differently(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[
     causes += [message for message in messages_of(tool) if message.kind in ("request", "action")]
     for cause in {_key(cause): cause for cause in causes}.values():
         for old, new in _changed_callers(cause, snapshot, facts):
-            yield from _other_arguments(tool, cause, old, new)
-            yield from _other_steps(tool, cause, old, new, facts)
+            for found in (
+                *_other_guards(tool, cause, old, new, facts),
+                *_other_arguments(tool, cause, old, new),
+                *_other_steps(tool, cause, old, new, facts),
+            ):
+                yield found._replace(revisions=(_revision(found, old, new, snapshot),))
+
+
+def _revision(found: Diagnosis, old: list[Code], new: list[Code], snapshot: Snapshot) -> Revision:
+    """Of the handler that the finding points at."""
+    line = found.finding.evidence[0].line
+    nearest = min(range(len(new)), key=lambda at: abs(new[at].line - line))
+    before, now = _handler(old[min(nearest, len(old) - 1)]), _handler(new[nearest])
+    return revision_of(snapshot, lines_of(before), lines_of(now), now)
+
+
+def _handler(call: Code) -> Code:
+    return call.enclosing(FUNCTIONS) or definitions.enclosing_function(call)
 
 
 def _key(cause: Use | Message) -> str:
@@ -78,6 +97,20 @@ def _calls(cause: Use | Message, path: str, project: Project) -> list[Code]:
     return usage.calls_sending(module, cause)
 
 
+def _other_guards(
+    tool: Tool, cause: Use | Message, old: list[Code], new: list[Code], facts: Facts
+) -> Iterator[Diagnosis]:
+    if guards := skipped_guards(tool, old, new, facts.project):
+        names = [" ".join(sorted(guard.words)) for guard in guards]
+        message = f"the app now checks {some(names)} before {_key(cause)}; {tool.label} does not"
+        evidence = [place_of(guard.code) for guard in guards]
+        hint = "an agent can do what the page would refuse"
+        differences = [
+            Difference("effect", (), f"checks {name}", None, True, None) for name in names
+        ]
+        yield RULE.diagnose(tool, _site(cause), message, evidence, hint, differences=differences)
+
+
 def _other_arguments(
     tool: Tool, cause: Use | Message, old: list[Code], new: list[Code]
 ) -> Iterator[Diagnosis]:
@@ -88,7 +121,14 @@ def _other_arguments(
     if moved_on and before - now:
         evidence = [place_of(call) for call in new if usage.call_shape(call) in moved_on]
         message = f"the app now uses {_key(cause)} differently, and {tool.label} does not"
-        yield RULE.diagnose(tool, _site(cause), message, evidence)
+        differences = _option_differences(before, moved_on)
+        yield RULE.diagnose(tool, _site(cause), message, evidence, differences=differences)
+
+
+def _option_differences(old: set[usage.Shape], new: set[usage.Shape]) -> Iterator[Difference]:
+    had, has = ({key for shape in shapes for key in shape.keys} for shapes in (old, new))
+    for key in sorted(has - had):
+        yield Difference("input", (key,), "field", None, "present", None)
 
 
 def _other_steps(
@@ -101,11 +141,17 @@ def _other_steps(
     steps = {}
     for name, site in now.items():
         target = None if name in before else resolve(site, root_env(facts.project)).code
-        if target and target not in tool.reached:
+        if target and target not in tool.reached and not _only_logs(site, facts):
             steps[name] = place_of(site)
     if steps:
         message = f"the app now calls {some(list(steps))} with {_key(cause)}; {tool.label} does not"
         yield RULE.diagnose(tool, _site(cause), message, steps.values())
+
+
+def _only_logs(callee: Code, facts: Facts) -> bool:
+    from edge_sync.history.behaviour.harmless import Harmless  # only drift needs it
+
+    return facts.project.once(Harmless).is_log(callee.parent)
 
 
 def _steps_beside(calls: list[Code]) -> dict[str, Code]:

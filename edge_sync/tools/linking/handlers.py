@@ -45,12 +45,12 @@ def spelled(project: Project, text: str) -> Iterator[tuple[str, bytes, int]]:
     for path in project.search.files(text):
         data = project.search.content[path]
         for offset in whole_offsets(data, text):
-            if not _is_in_a_comment(project, path, offset):
+            if not is_in_a_comment(project, path, offset):
                 yield path, data, offset
 
 
-def _is_in_a_comment(project: Project, path: str, offset: int) -> bool:
-    data = project.search.content[path]
+def is_in_a_comment(project: Project, path: str, offset: int) -> bool:
+    data = project.files.read(path) or b""
     if _COMMENT.search(line_before(data, offset)):
         return True
     if not path.endswith(SCRIPTS) and _is_open(data, offset, b"<!--", b"-->"):

@@ -207,6 +207,10 @@ class Linker:
         linked = [link.code for link in links if link.code and not _only_dispatches(link)]
         return self._reach.beyond(linked, leads)
 
+    def uses(self, code: Code) -> dict[Code, Code]:
+        """The references that `reach` has followed out of `code`, and what each leads to."""
+        return self._reach.uses.get(code, {})
+
 
 OPERATION_KINDS = ("page", "request", "action", "event")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from edge_sync.infer.calls import arguments_of, call_of, callee_of
 from edge_sync.infer.values import HOLE
@@ -26,6 +27,7 @@ _LEAD = 60  # bytes before a path, where its call's type arguments stand
 _CALLED_IN_MARKUP = re.compile(rb"""(?<![\w$])[\w$]+(?=\()|(?:@|on:?)[\w.]{1,80}+=["{][\w$.]+""")
 _BRACKET = re.compile(rb"[()]")
 _CALLEE = re.compile(rb"[\s(]([\w$]+)\(")
+_TESTS = re.compile(rb"\bif ?\(|&&|\|\|| \? ")
 _LISTS = frozenset(("array", "union_type", "enum_body", "object"))
 
 
@@ -33,8 +35,15 @@ def calls_named(module: Module, name: str) -> list[Code]:
     return [call for code in module.names(name) if (call := call_of(code))]
 
 
-def call_shape(call: Code) -> tuple[object, ...]:
-    """What a call passes, less the values: its arity, its option names, its type arguments."""
+class Shape(NamedTuple):
+    """What a call passes, less the values."""
+
+    arity: int
+    keys: frozenset[str]
+    generics: bytes | None
+
+
+def call_shape(call: Code) -> Shape:
     arguments = arguments_of(call)
     inside = (
         code
@@ -44,7 +53,7 @@ def call_shape(call: Code) -> tuple[object, ...]:
     )
     keys = {name.key for code in inside if code.parent.kind == "object" and (name := name_of(code))}
     generics = call.field("type_arguments")
-    return len(arguments), frozenset(keys), generics and fingerprint(generics)
+    return Shape(len(arguments), frozenset(keys), fingerprint(generics) if generics else None)
 
 
 def called_names(code: Code) -> set[str]:
@@ -185,7 +194,7 @@ def _only_call(body: Code) -> Code | None:
 
 
 def may_call_differently(word: str, is_callee: bool, old: bytes | None, new: bytes | None) -> bool:
-    """By the bytes alone: a call of `word`, or one given it, changed, or the file has a new one."""
+    """By the bytes alone: a call of `word`, or one given it, changed, or what may go with it."""
     if not old or not new:
         return False
     before, after = (
@@ -195,9 +204,10 @@ def may_call_differently(word: str, is_callee: bool, old: bytes | None, new: byt
         ]
         for data in (old, new)
     )
-    return any(after) and (
-        before != after or not set(_CALLEE.findall(new)) <= set(_CALLEE.findall(old))
-    )
+    if not any(after):
+        return False
+    tests_more = len(_TESTS.findall(new)) > len(_TESTS.findall(old))
+    return before != after or tests_more or not {*_CALLEE.findall(new)} <= {*_CALLEE.findall(old)}
 
 
 def _rest_of_call(data: bytes, start: int, depth: int) -> bytes:

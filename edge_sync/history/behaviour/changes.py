@@ -1,0 +1,165 @@
+"""The changes in the app that can reach a tool's result or its effects."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from edge_sync.history.behaviour.arguments import Constants, Record, request_with
+from edge_sync.history.behaviour.form import behaviour_of
+from edge_sync.history.behaviour.relevance import Relevance, View
+from edge_sync.history.revision import Revision, lines_of, revision_of
+from edge_sync.history.snapshot import Snapshot
+from edge_sync.history.timeline import History
+from edge_sync.infer.calls import call_of
+from edge_sync.infer.flow import follow_expression
+from edge_sync.infer.values import root_env
+from edge_sync.syntax import compare, definitions
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.module import Module
+from edge_sync.syntax.project import Project
+from edge_sync.tools.linking.linker import ToolLink
+from edge_sync.tools.linking.trace import Use
+
+_MOST_VIEWS = 4  # of one definition, after which all of it counts
+_SHARED_BY = 5  # files, from which on code is the whole app's and no one feature's
+
+
+class Changed(NamedTuple):
+    code: Code
+    revision: Revision
+    helpers: tuple[Code, ...] = ()  # new code that it uses
+
+
+class _Visit(NamedTuple):
+    code: Code
+    view: View
+    depth: int = 0
+    user: Code | None = None
+
+
+class Changes:
+    """Since one snapshot. The tools that compare with it share what has been worked out."""
+
+    def __init__(self, history: History, snapshot: Snapshot) -> None:
+        self._history, self._snapshot = history, snapshot
+        self._project = history.now.project
+        self._uses = history.now.linker.uses
+        self._revision = cache(self._find_revision)
+        self._former = cache(self._find_former)
+        self._view_at = cache(self._find_view_at)
+
+    def behind(
+        self, links: list[ToolLink], reached: list[Code], edited: set[Code]
+    ) -> list[Changed]:
+        """`edited` is the part of `reached` that reads differently."""
+        found: dict[Code, Changed] = {}
+        for code, view, _, user in self._visits(links, self._ways_to(edited, reached)):
+            if code not in edited or code in found:
+                continue
+            if user in edited and self._former(code) is None:  # it was read as a part of its user
+                if user in found:
+                    found[user] = found[user]._replace(helpers=(*found[user].helpers, code))
+            elif revision := self._revision(code, view):
+                found[code] = Changed(code, revision)
+        return list(found.values())
+
+    def _ways_to(self, edited: set[Code], reached: list[Code]) -> set[Code]:
+        """The rest of what a tool reaches need not be read."""
+        ways, size = set(edited), 0
+        while size < len(ways):
+            size = len(ways)
+            ways.update([c for c in reached if not ways.isdisjoint(self._uses(c).values())])
+        return ways
+
+    def _visits(self, links: list[ToolLink], ways: set[Code]) -> Iterator[_Visit]:
+        """Each piece, nearest first, once for each way in which it is used."""
+        pending = deque(
+            _Visit(k.code, self._view_of(k)) for k in links if k.code in ways and k.code
+        )
+        seen: dict[Code, set[View]] = {}
+        while pending:
+            visit = pending.popleft()
+            views = seen.setdefault(visit.code, set())
+            if View() in views or visit.view in views or self._is_plumbing(visit):
+                continue
+            if len(views) == _MOST_VIEWS:
+                visit = visit._replace(view=View())
+            views.add(visit.view)
+            yield visit
+            pending += self._next(visit, ways)
+
+    def _next(self, visit: _Visit, ways: set[Code]) -> Iterator[_Visit]:
+        relevance = Relevance(visit.code, visit.view, self._project)
+        for site, target in self._uses(visit.code).items():
+            if target in ways and relevance.matters(site):
+                view = self._view_at(site, _passed(call_of(site), relevance.constants))
+                yield _Visit(target, view, visit.depth + 1, visit.code)
+
+    def _view_of(self, link: ToolLink) -> View:
+        use = link.cause
+        if not isinstance(use, Use):
+            return View(request_with(use.method)) if use.kind == "request" else View()
+        if link.place.kind != "resolved" or use.member.code is not link.code:
+            return View()
+        site = use.site.parent if use.receiver else use.site
+        return self._view_at(site, _passed(call_of(site), Constants()))
+
+    def _find_view_at(self, site: Code, arguments: Record) -> View:
+        result = follow_expression(call_of(site) or site, root_env(self._project))
+        return View.of(arguments, result)
+
+    def _is_plumbing(self, visit: _Visit) -> bool:
+        """A function that is far from the tool, and that much of the app uses."""
+        if visit.depth < 2 or not definitions.function_in(visit.code):
+            return False
+        return len(self._project.importers(visit.code.file)) >= _SHARED_BY
+
+    def _find_revision(self, code: Code, view: View) -> Revision | None:
+        """None if it does for such a use what it did."""
+        old, then, now = self._former(code), self._snapshot.project, self._project
+        after = behaviour_of(code, now, view, self._is_new)
+        if old and behaviour_of(old, then, view, self._is_gone) == after:
+            return None
+        new_lines = lines_of(code, _matters(code, view, now))
+        if old is None:
+            return revision_of(self._snapshot, {}, new_lines, code)
+        old_lines = lines_of(old, _matters(old, view, then))
+        return revision_of(self._snapshot, old_lines, new_lines, code, old.file)
+
+    def _find_former(self, code: Code) -> Code | None:
+        then = self._snapshot.project
+        home = then.module(code.file) or self._history.diff(self._snapshot).origin(code.file)
+        return counterpart(code, home)
+
+    def _is_new(self, name: Code, helper: Code) -> bool:
+        return helper.file in self._snapshot.files.changed and self._former(helper) is None
+
+    def _is_gone(self, name: Code, helper: Code) -> bool:
+        if helper.file not in self._snapshot.files.changed:
+            return False
+        path = self._history.diff(self._snapshot).moved(helper.file) or helper.file
+        return counterpart(helper, self._project.module(path)) is None
+
+
+def counterpart(code: Code, module: Module | None) -> Code | None:
+    """The same piece in another version of its file, also if it is declared another way."""
+    if module is None:
+        return None
+    found = compare.counterparts(code, module)
+    if not found and definitions.name_of(code):
+        found = definitions.definitions(module, definitions.symbol(code))
+    place = definitions.qualified(code), definitions.title(code)
+    same = [one for one in found if (definitions.qualified(one), definitions.title(one)) == place]
+    return min(same or found, key=lambda one: abs(len(one.raw) - len(code.raw)), default=None)
+
+
+def _passed(call: Code | None, constants: Constants) -> Record:
+    return constants.passed_by(call) if call else Record()
+
+
+def _matters(code: Code, view: View, project: Project) -> Callable[[Code], bool]:
+    relevance = Relevance(code, view, project)
+    return lambda part: part is code or not relevance.is_left_out(part)

@@ -1,0 +1,238 @@
+"""What a definition does, as tokens that only a change which can matter will alter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import count
+from typing import NamedTuple
+
+from edge_sync.history.behaviour.relevance import CASES, Relevance, View
+from edge_sync.history.behaviour.variables import CLOSE, LOCAL, OPEN, Words, joined, numbered
+from edge_sync.infer.calls import arguments_of, callee_of, has_spread, parameter_list
+from edge_sync.infer.evaluate import resolve
+from edge_sync.infer.values import root_env
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import FUNCTIONS, WRAPPERS, Code
+from edge_sync.syntax.compare import OUTSIDE, PARAMETER, NormalForm
+from edge_sync.syntax.ownership import is_imported
+from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import binding
+
+_MAX_INLINED = 40
+_MAX_DEPTH = 4  # of helpers inside one another
+_GROUPS = frozenset(("statement_block", "else_clause", "program", "switch_body"))
+_DECLARATIONS = frozenset(("lexical_declaration", "variable_declaration"))
+_CASTS = WRAPPERS - {"await_expression"}
+
+# Given a name and what it leads to: whether that is read in the name's place.
+Inlines = Callable[[Code, Code], bool]
+
+
+def behaviour_of(
+    code: Code, project: Project, view: View | None = None, inlines: Inlines | None = None
+) -> Words:
+    reading = _Reading(project, inlines, count(), [])
+    return numbered(_Behaviour(code, view or View(), reading).tokens)
+
+
+class _Reading(NamedTuple):
+    """What a definition shares with the helpers that are read into it."""
+
+    project: Project
+    inlines: Inlines | None
+    numbers: Iterator[int]
+    inlined: list[Code]
+    around: tuple[Code, ...] = ()
+
+
+class _Behaviour(NormalForm):
+    def __init__(
+        self, code: Code, view: View, reading: _Reading, given: Mapping[Code, Words] | None = None
+    ) -> None:
+        """`given` has what stands for each parameter, where the code is read in a call's place."""
+        self._reading = reading._replace(around=(*reading.around, code))
+        self._relevance = Relevance(code, view, reading.project)
+        self._words = dict(given or {})
+        self._first: list[Words] = []  # statements that run before the one being read
+        self.body: list[Words] = []
+        super().__init__(code)
+
+    def _of_function(self, function: Code, body: Code) -> Words:
+        self.body = self._body(body)
+        named = self._bound.values()
+        patterns = [shape for slot, shape in self.defaults.items() if slot not in named]
+        return [*self._marks(function), *patterns, OPEN, *joined(self.body), CLOSE]
+
+    def _of_value(self, parts: list[Code]) -> Words:
+        if self._definition.kind in CASES or self._definition.kind == "program":
+            return joined(self._statements(parts))
+        words = super()._of_value(parts)
+        return joined([*self._first, words])
+
+    def _replacement(self, code: Code) -> Words | None:
+        if code.kind in _CASTS:
+            return self._read(code.children[-1 if code.kind == "type_assertion" else 0])
+        if code.parent.kind == "object" and self._relevance.is_left_out(code):
+            return []
+        if code.kind in ("ternary_expression", "binary_expression"):
+            taken = self._relevance.decided(code)
+            return self._read(taken[0]) if taken else None
+        if code.kind == "member_expression" and (constant := self._constant(code)):
+            return constant
+        read = self._READERS.get(code.kind)
+        return read(self, code) if read else super()._replacement(code)
+
+    def _constant(self, code: Code) -> Words | None:
+        value = self._relevance.constants.value(code) if self._relevance.constants else None
+        return [value] if isinstance(value, bytes) else None
+
+    def _name(self, code: Code) -> Words:
+        name = binding(code)
+        if name in self._words:
+            return self._words[name]
+        if name is None or not self._definition.contains(name) or is_imported(name):
+            return self._outside(code)
+        if constant := self._constant(code):
+            return constant
+        if name in self._bound:
+            position, key = slot = self._bound[name]
+            return [PARAMETER + b"%d.%s=%s" % (position, key.encode(), self.defaults[slot])]
+        return self._words.setdefault(name, self._new_local())
+
+    def _new_local(self) -> Words:
+        return [LOCAL + b"%d" % next(self._reading.numbers)]
+
+    def _outside(self, name: Code) -> Words:
+        helper = self._helper(name)
+        if helper is None:
+            return [OUTSIDE + name.raw]
+        self._reading.inlined.append(helper)
+        return _Behaviour(helper, View(), self._reading).tokens
+
+    def _helper(self, name: Code) -> Code | None:
+        """What a name leads to, if that is to be read in its place."""
+        project, inlines, _, inlined, around = self._reading
+        if inlines is None or len(inlined) > _MAX_INLINED or len(around) > _MAX_DEPTH:
+            return None
+        target = resolve(name, root_env(project)).code
+        if target is None or target in around or not definitions.name_of(target):
+            return None
+        return target if inlines(name, target) else None
+
+    def _call(self, call: Code) -> Words | None:
+        """What a helper returns. Its other statements go before the one that calls it."""
+        body = self._inlined(call, lambda body: _returns(body[:-1]) == 0)
+        if body is None:
+            return None
+        if _returns(body) == 0:
+            self._first += body
+            return []
+        self._first += body[:-1]
+        return body[-1][1:]
+
+    def _inlined(self, call: Code, fits: Callable[[list[Words]], bool]) -> list[Words] | None:
+        """A helper's statements, with the call's arguments for its parameters."""
+        helper = self._helper(callee_of(call)) if call.kind == "call_expression" else None
+        function = helper and definitions.function_in(helper)
+        if not helper or not function or has_spread(call):
+            return None
+        names = [one.field("pattern") or one for one in parameter_list(function)]
+        if len(names) != len(arguments_of(call)) or not all(name.is_name for name in names):
+            return None
+        self._reading.inlined.append(helper)
+        if not fits(_Behaviour(helper, View(), self._reading).body):
+            return None
+        given = dict(zip(names, map(self._argument, arguments_of(call)), strict=True))
+        return _Behaviour(helper, View(), self._reading, given).body
+
+    def _argument(self, code: Code) -> Words:
+        words = self._read(code)
+        if self._relevance.harmless.is_harmless(code):
+            return words
+        local = self._new_local()
+        self._first.append([b"const", *local, b"=", *words])
+        return local
+
+    def _function(self, function: Code) -> Words | None:
+        body = function.field("body")
+        if body is None:
+            return None
+        parts = [function.field("name") if function.kind != "function_expression" else None]
+        for parameter in parameter_list(function):
+            parts += [parameter.field("pattern") or parameter, parameter.field("value")]
+        header = [word for part in filter(None, parts) for word in self._read(part)]
+        return [*self._marks(function), b"=>", *header, OPEN, *joined(self._body(body)), CLOSE]
+
+    def _body(self, body: Code) -> list[Words]:
+        if body.kind == "statement_block":
+            return self._statements([body])
+        if self._relevance.harmless.is_log(body):
+            return []
+        outer, self._first = self._first, []
+        last = self._return(body)
+        found, self._first = [*self._first, *last], outer
+        return found
+
+    def _return(self, value: Code) -> list[Words]:
+        whole = self._inlined(value.unwrapped(), lambda body: _returns(body[:-1]) > 0)
+        return whole or [[b"return", *self._read(value)]]
+
+    def _block(self, code: Code | None) -> Words:
+        return [OPEN, *joined(self._statements([code] if code else [])), CLOSE]
+
+    def _if(self, code: Code) -> Words:
+        branches = self._block(code.field("consequence")) + self._block(code.field("alternative"))
+        return [b"if", *self._read(code.children[0]), *branches]
+
+    def _case(self, case: Code) -> Words:
+        return [b"case", OPEN, *joined(self._statements(case.children)), CLOSE]
+
+    def _catch(self, clause: Code) -> Words:
+        """Its variable needs no token, since each use has one."""
+        return [b"catch", *self._block(clause.field("body"))]
+
+    def _statements(self, codes: list[Code]) -> list[Words]:
+        outer, found = self._first, []
+        for code in codes:
+            self._first = []
+            own = [] if self._relevance.is_left_out(code) else self._statement(code)
+            found += [*self._first, *own]
+        self._first = outer
+        return found
+
+    def _statement(self, code: Code) -> list[Words]:
+        if (taken := self._relevance.decided(code)) is not None:
+            return self._statements(taken)
+        if code.kind in _GROUPS or code.kind in _DECLARATIONS:
+            return self._statements(code.children)
+        if code.kind == "variable_declarator":
+            return self._declaration(code)
+        if code.kind == "return_statement" and code.children:
+            return self._return(code.children[0])
+        words = self._read(code)
+        return [] if words in ([], [b"await"]) else [words]
+
+    def _declaration(self, declarator: Code) -> list[Words]:
+        name, value = declarator.children[0], declarator.field("value")
+        if name.is_name and self._constant(name):
+            return []
+        words = self._read(value) if value else []
+        result = [word for word in words if word != b"await"]
+        is_call = value is not None and value.unwrapped().kind == "call_expression"
+        if is_call and name.is_name and len(result) == 1 and result[0].startswith(LOCAL):
+            self._words[name] = result  # the helper's variable, under another name
+            return []
+        return [[b"const", *self._read(name), b"=", *words]]
+
+    _READERS: Mapping[str, Callable[[_Behaviour, Code], Words | None]] = {
+        **dict.fromkeys(FUNCTIONS, _function),
+        **dict.fromkeys(CASES, _case),
+        **dict.fromkeys(("statement_block", "switch_body"), _block),
+        "call_expression": _call,
+        "catch_clause": _catch,
+        "if_statement": _if,
+    }
+
+
+def _returns(statements: list[Words]) -> int:
+    return sum(words.count(b"return") for words in statements)

@@ -1,0 +1,46 @@
+"""Statements as tokens, less the difference that a variable for a step makes."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+Words = list[bytes]
+
+LOCAL = b"\3"  # starts the token for a variable
+OPEN, CLOSE = b"\4{", b"\4}"  # of a block, as opposed to an object
+_END = b"\4;"
+# After one of these, code may run later, often or not at all.
+_BRANCHES = frozenset((OPEN, b"&&", b"||", b"??", b"?", b"?.", b"while", b"for"))
+
+
+def joined(statements: list[Words]) -> Words:
+    """A variable that is used once, by the next statement, gives way to its value."""
+    uses = Counter(word for words in statements for word in words)
+    kept: list[Words] = []
+    for words in statements:
+        while kept and (at := _place_for(kept[-1], words, uses)) is not None:
+            words = [*words[:at], *kept.pop()[3:], *words[at + 1 :]]
+        kept.append(words)
+    return [word for words in kept for word in (*words, _END)][:-1]
+
+
+def _place_for(earlier: Words, words: Words, uses: Counter[bytes]) -> int | None:
+    if earlier[:1] != [b"const"] or earlier[2:3] != [b"="] or len(earlier) < 4:
+        return None
+    name = earlier[1]
+    if not name.startswith(LOCAL) or uses[name] != 2 or name not in words:
+        return None
+    at = words.index(name)
+    return at if _BRANCHES.isdisjoint(words[:at]) else None
+
+
+def numbered(words: Words) -> Words:
+    """Variables are told apart by the order in which they first appear."""
+    numbers: dict[bytes, bytes] = {}
+    found: Words = []
+    for word in words:
+        if word.startswith(LOCAL):
+            found.append(numbers.setdefault(word, b"$%d" % len(numbers)))
+        elif word != b"await" or found[-1:] != [word]:
+            found.append(word)
+    return found

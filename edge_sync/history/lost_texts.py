@@ -1,0 +1,124 @@
+"""Texts that the app spelled and no longer does, and what stands in their place."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from edge_sync.history.revision import Lines, Revision
+from edge_sync.history.snapshot import Snapshot
+from edge_sync.report.results import Place
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.module import whole_offsets
+from edge_sync.syntax.project import Project
+from edge_sync.tools.linking import handlers
+from edge_sync.tools.linking.handlers import Mention
+from edge_sync.tools.linking.usage import may_have_dropped
+
+_OPENS, _CLOSES = (b"'", b'"', b"`", b">"), (b"'", b'"', b"`", b"<")
+_KEY = re.compile(rb"\s*+:")
+_CONTEXT = 24  # bytes on each side of a text, by which its place is known again
+_LONGEST = 100
+
+
+class LostText(NamedTuple):
+    place: Place  # in the snapshot
+    successor: str  # empty where it is not known
+    revision: Revision
+
+
+def lost_text(
+    text: str, is_whole: bool, snapshot: Snapshot, is_copy: Callable[[Code], bool]
+) -> LostText | None:
+    """With `is_whole`, it must have been all of a string, of an element's text or of a key.
+
+    `is_copy` tells the places in today's code that do not speak for the app.
+    """
+    now = snapshot.now.project
+    fewer = [path for path in snapshot.spelling(text) if _has_lost(path, text, snapshot)]
+    if not fewer or any(_is_the_apps(one, now, is_copy) for one in _mentions(now, text)):
+        return None
+    return _former(text, is_whole, snapshot, fewer)
+
+
+def lost_value(text: str, snapshot: Snapshot, is_copy: Callable[[Code], bool]) -> LostText | None:
+    """A value is gone though a sentence still has the word in it."""
+    now = snapshot.now.project
+    fewer = [path for path in snapshot.spelling(text) if _has_lost(path, text, snapshot)]
+    kept = (one for one in _mentions(now, text) if _stands_alone(one, now))
+    if not fewer or any(_is_the_apps(one, now, is_copy) for one in kept):
+        return None
+    return _former(text, True, snapshot, fewer)
+
+
+def _has_lost(path: str, text: str, snapshot: Snapshot) -> bool:
+    old, new = snapshot.files.read(path), snapshot.now.project.files.read(path)
+    return may_have_dropped(text, old, new)
+
+
+def _mentions(project: Project, text: str) -> Iterator[Mention]:
+    return (Mention(path, offset, text) for path, _, offset in handlers.spelled(project, text))
+
+
+def _is_the_apps(mention: Mention, project: Project, is_copy: Callable[[Code], bool]) -> bool:
+    code = mention.code(project)
+    return code is None or not is_copy(code)
+
+
+def _stands_alone(mention: Mention, project: Project) -> bool:
+    data = project.files.read(mention.file) or b""
+    end = mention.offset + len(mention.text.encode(errors="replace"))
+    before, after = data[max(mention.offset - 80, 0) : mention.offset], data[end : end + 80]
+    if before.endswith(_OPENS) and after.startswith(_CLOSES):
+        return True
+    if before.rstrip().endswith(b">") and after.lstrip().startswith(b"<"):
+        return True
+    code = mention.code(project) if _KEY.match(after) else None
+    return code is not None and code.parent.kind == "pair"
+
+
+def _former(text: str, is_whole: bool, snapshot: Snapshot, paths: list[str]) -> LostText | None:
+    then, had = snapshot.project, []
+    for path in paths:
+        is_tools = snapshot.index(path).is_own
+        for offset in whole_offsets(then.files.read(path) or b"", text):
+            one = Mention(path, offset, text)
+            if not handlers.is_in_a_comment(then, path, offset) and _is_the_apps(
+                one, then, is_tools
+            ):
+                had.append(one)
+    first = next((one for one in had if not is_whole or _stands_alone(one, then)), None)
+    if first is None:
+        return None
+    successors = Counter(filter(None, (_successor(one, snapshot) for one in had[:20])))
+    successor = next((one for one, _ in successors.most_common(1)), "")
+    place = Place(first.file, first.line(then), text)
+    return LostText(place, successor, respelled(snapshot, place, successor))
+
+
+def _successor(old: Mention, snapshot: Snapshot) -> str:
+    """What is new between the same bytes, on a line of the same file."""
+    data = snapshot.files.read(old.file) or b""
+    today = snapshot.now.project.files.read(old.file) or b""
+    end = old.offset + len(old.text.encode(errors="replace"))
+    before = handlers.line_before(data, old.offset)[-_CONTEXT:].lstrip()
+    after = data[end : end + 2].splitlines()[:1]
+    if len(before) < 2 or not after or not after[0] or today.count(before) > data.count(before):
+        return ""
+    between = re.escape(before) + rb"([^\n]{1,%d}?)" % _LONGEST + re.escape(after[0])
+    new = set(re.findall(between, today)) - set(re.findall(between, data))
+    return new.pop().decode(errors="replace") if len(new) == 1 else ""
+
+
+def respelled(snapshot: Snapshot, place: Place, successor: str | None) -> Revision:
+    """The line at a place in the snapshot, and the first in today's file that has the successor."""
+    old = (snapshot.files.read(place.file) or b"").split(b"\n")
+    new = (snapshot.now.project.files.read(place.file) or b"").split(b"\n")
+    added: Lines = {}
+    for number, line in enumerate(new if successor else (), 1):
+        if not added and (successor or "").encode(errors="replace") in line and line not in old:
+            added[number] = line
+    removed = dict(list(enumerate(old, 1))[place.line - 1 : place.line])
+    return Revision(snapshot, place.file, place.symbol, removed, added, place.file)

@@ -1,0 +1,119 @@
+"""The lines in which one piece of the app differs from a snapshot, and the commit that did it."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from edge_sync.history.snapshot import Snapshot
+from edge_sync.history.timeline import History
+from edge_sync.report.results import AppChange
+from edge_sync.secrets.files import is_secret_file
+from edge_sync.secrets.mask import Secrets
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
+
+_LAYOUT = b" \t\r\n;,'\"()"
+_MOST_SHOWN = 4  # lines of each side
+_WIDTH = 120
+
+Lines = dict[int, bytes]  # by number
+
+
+@dataclass(frozen=True, eq=False)
+class Revision:
+    snapshot: Snapshot
+    file: str
+    name: str  # what the rest of the app calls the piece, if anything
+    removed: Lines
+    added: Lines
+    old_file: str
+
+    @cached_property
+    def texts(self) -> list[bytes]:
+        """The changed lines, less their formatting."""
+        lines = [*self.added.values(), *self.removed.values()]
+        return [squeezed(line) for line in lines]
+
+    def commit(self, history: History) -> str | None:
+        """The last that changed one of the lines; None if that is not committed."""
+        today = self._counts(history.now.project.files.read(self.file))
+        commits = history.commits_since(self.snapshot.commit, self.file)
+        if not commits or self._counts(self._at(commits[0])) != today:
+            return None
+        for commit, earlier in pairwise(commits):
+            if self._counts(self._at(earlier)) != today:
+                return commit
+        return commits[-1]
+
+    def _at(self, commit: str) -> bytes | None:
+        files = self.snapshot.files
+        return files.repo.blob(f"{commit}:{files.to_top(self.file)}")
+
+    def _counts(self, data: bytes | None) -> list[int]:
+        return list(map(squeezed(data or b"").count, self.texts))
+
+    def shown(self, commit: str | None, subject: str) -> AppChange:
+        old = _masked(self.snapshot.files.read(self.old_file), self.old_file, self.removed)
+        new = _masked(self.snapshot.now.project.files.read(self.file), self.file, self.added)
+        lines = [f"- {line}" for line in old] + [f"+ {line}" for line in new]
+        subject = Secrets(os.environ).mask(subject)
+        return AppChange(commit, subject[:_WIDTH], self.file, tuple(lines))
+
+
+def squeezed(text: bytes) -> bytes:
+    return text.translate(None, _LAYOUT)
+
+
+def _masked(data: bytes | None, path: str, lines: Lines) -> list[str]:
+    if not data or not lines or is_secret_file(path):
+        return []
+    masked = Secrets(os.environ).mask_bytes(data, path).split(b"\n")
+    texts = [masked[number - 1].decode("utf-8-sig", "replace") for number in lines]
+    return [" ".join(text.split())[:_WIDTH] for text in texts[:_MOST_SHOWN]]
+
+
+def revision_of(snapshot: Snapshot, old: Lines, new: Lines, piece: Code, was: str = "") -> Revision:
+    """`piece` is today's code, or else the snapshot's. `was` is its file then, if it has moved."""
+    removed, added = _lacking(old, new), _lacking(new, old)
+    if not removed and not added:  # they have only changed places
+        added = _out_of_order(old, new)
+    name = definitions.title(piece)
+    return Revision(snapshot, piece.file, name, removed, added, was or piece.file)
+
+
+def _lacking(lines: Lines, others: Lines) -> Lines:
+    """A line that was only wrapped differently stands somewhere in the others, taken as one."""
+    spare = Counter(map(squeezed, others.values()))
+    found = {}
+    for number, line in lines.items():
+        spare[squeezed(line)] -= 1
+        if spare[squeezed(line)] < 0 and squeezed(line).strip(b"{}[]"):
+            found[number] = line
+    whole, other = (squeezed(b"".join(side.values())) for side in (lines, others))
+    texts = {number: squeezed(line) for number, line in found.items()}
+    unwrapped = {n: found[n] for n, text in texts.items() if whole.count(text) > other.count(text)}
+    return unwrapped or found
+
+
+def _out_of_order(old: Lines, new: Lines) -> Lines:
+    pairs = zip(old.values(), new.items(), strict=False)
+    return {number: line for was, (number, line) in pairs if squeezed(was) != squeezed(line)}
+
+
+def lines_of(code: Code | None, matters: Callable[[Code], bool] = lambda code: True) -> Lines:
+    """Those in which there starts a part of `code` that matters. So no comment is among them."""
+    numbers: set[int] = set()
+    pending = [code] if code else []
+    while pending:
+        part = pending.pop()
+        if matters(part):
+            pending += part.children
+            last = part.line + (0 if part.children else part.raw.count(b"\n"))
+            numbers.update(range(part.line, last + 1))
+    text = code.module.data.split(b"\n") if code else []
+    return {number: text[number - 1] for number in sorted(numbers)}

@@ -1,0 +1,99 @@
+"""The texts that a tool spells, and that the app had and has no more."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from edge_sync.history.lost_texts import LostText, lost_text, lost_value
+from edge_sync.history.snapshot import Snapshot
+from edge_sync.rules.facts import Facts
+from edge_sync.rules.facts.copied_lists import untyped_enums
+from edge_sync.syntax.code import Code
+from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.linking import usage
+from edge_sync.tools.linking.linker import messages_of
+from edge_sync.tools.spelled import Spelled, spelled_by
+
+_FEWEST_SHARED = 3  # values, from which on two lists are about one thing
+
+
+class LostCopy(NamedTuple):
+    tool: Tool
+    spelled: Spelled
+    lost: LostText
+
+
+class LostValues(NamedTuple):
+    tool: Tool
+    input: tuple[str, ...]
+    enum: Code
+    lost: dict[Code, LostText]  # by the enum's item
+
+
+def lost_copies(facts: Facts) -> Iterator[LostCopy]:
+    spelled = {tool: list(spelled_by(tool)) for tool, _ in facts.tools_with_news}
+    for tool, snapshot in facts.tools_with_news:
+        snapshot.expect(one.text for texts in spelled.values() for one in texts)
+        # These are followed to their other ends.
+        tried = {message.text for message in messages_of(tool)} | _offered(tool)
+        found: list[str] = []
+        for one in spelled[tool]:
+            if one.text not in tried and not any(_overlap(one.text, text) for text in found):
+                tried.add(one.text)
+                if lost := _loss(one, tool, snapshot, facts):
+                    found.append(one.text)
+                    yield LostCopy(tool, one, lost)
+
+
+def _overlap(one: str, other: str) -> bool:
+    return one in other or other in one
+
+
+def _offered(tool: Tool) -> set[str]:
+    enums = (field.enum for field in tool.schema.fields.values())
+    return {item.key for enum in enums if enum for item in enum.children}
+
+
+def _loss(one: Spelled, tool: Tool, snapshot: Snapshot, facts: Facts) -> LostText | None:
+    if one.kind not in ("origin", "URL"):
+        return lost_text(one.text, True, snapshot, facts.index.is_own)
+
+    def is_copy(code: Code) -> bool:
+        """The code that builds the tool's result may have been left behind with it."""
+        return facts.index.is_own(code) or any(k.code and k.code.contains(code) for k in tool.links)
+
+    return lost_text(one.text, False, snapshot, is_copy)
+
+
+def lost_values(facts: Facts) -> Iterator[LostValues]:
+    """Enum values that were copied from markup or data."""
+    copied = {one.enum for one in untyped_enums(facts) if one.source is None}
+    for tool, snapshot in facts.tools_with_news:
+        for path, field in tool.schema.fields.items():
+            enum = field.enum
+            if enum is None or (enum not in copied and facts.index.is_own(enum)):
+                continue
+            if lost := dict(_lost_items(enum, snapshot, facts)):
+                yield LostValues(tool, path, enum, lost)
+
+
+def _lost_items(enum: Code, snapshot: Snapshot, facts: Facts) -> Iterator[tuple[Code, LostText]]:
+    def is_copy(code: Code) -> bool:
+        return facts.index.is_own(code) or enum.contains(code)
+
+    for item in enum.children:
+        lost = lost_value(item.string, snapshot, is_copy) if item.string else None
+        if lost and (facts.index.is_own(enum) or _left_a_list(lost, enum, snapshot)):
+            yield item, lost
+
+
+def _left_a_list(lost: LostText, enum: Code, snapshot: Snapshot) -> bool:
+    """For a constant of the app's, which may simply have taken the place of other spellings."""
+    old, new = (one.module(lost.place.file) for one in (snapshot.project, snapshot.now.project))
+    offered = {item.key for item in enum.children}
+    for holder, _ in usage.literal_lists(old, lost.place.symbol) if old else ():
+        today = usage.same_list(holder, new) if new else None
+        if today and len(offered.intersection(usage.listed_values(today))) >= _FEWEST_SHARED:
+            return True
+    return False

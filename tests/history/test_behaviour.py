@@ -1,0 +1,90 @@
+from tests.apps import findings, rules
+from tests.rules.histories import CART, TOOL, app, each, importing, play, register
+
+START = """
+import { audit } from './log';
+const LIMITS = { line: 9, cart: 99 };
+export function addLine(id: string, qty: number, options?: { gift?: boolean }) {
+  const capped = Math.min(qty, LIMITS.line);
+  if (options?.gift) wrap(id);
+  lines.push({ id, qty: capped });
+  return lines.length;
+}
+"""
+LOG = "export function audit(text) { if (DEBUG) console.info(`[shop] ${text}`); }"
+PUSH = "lines.push({ id, qty: capped });"
+KEEP = "function keep(key, count) { lines.push({ id: key, qty: count }); }\nconst LIMITS"
+
+
+def changed(repo, edit):
+    return play(repo, app(cart=START) | {"src/log.ts": LOG}, {CART: edit})
+
+
+@each(
+    {
+        "logging": (PUSH, f"console.log('adding', id);\n{PUSH}"),
+        "the app's logger": (PUSH, f"audit(`adding ${{id}}`);\n{PUSH}"),
+        "timing for a log": (PUSH, f"const t = Date.now();\n{PUSH}\nconsole.debug(Date.now() - t);"),
+        "a local name": ("capped", "allowed"),
+        "a parameter's name": ("qty: number", "count: number", "min(qty", "min(count"),
+        "a type annotation": ("const capped", "const capped: number", "}) {", "}): number {"),
+        "an extracted helper": (PUSH, "keep(id, capped);", "const LIMITS", KEEP),
+        "a variable for a step": ("return lines.length", "const n = lines.length;\nreturn n"),
+        "an arrow function": ("function addLine(", "const addLine = (", "}) {", "}) => {"),
+        "another key of a table": ("cart: 99", "cart: 50, gifts: 2"),
+        "a branch that the tool's call cannot take": ("wrap(id)", "wrapInGold(id)"),
+    }
+)
+def test_a_change_that_cannot_reach_the_tool_is_no_review(repo, case):
+    assert rules(changed(repo, case), "review") == []
+
+
+@each(
+    {
+        "the key that is read": ("line: 9", "line: 5"),
+        "a log that acts": (PUSH, f"console.log(lines.pop());\n{PUSH}"),
+        "an unknown call": (PUSH, f"report(id);\n{PUSH}"),
+        "an altered helper": (PUSH, "keep(id, capped + 1);", "const LIMITS", KEEP),
+        "another order": (PUSH, "", "return lines.length", f"const n = lines.length;{PUSH}return n"),
+        "a branch that is now taken": ("(options?.gift)", "(!options?.gift)"),
+        "a way out": (PUSH, f"if (closed) return 0;\n{PUSH}"),
+    }
+)
+def test_a_change_that_can_reach_the_tool_is_a_review(repo, case):
+    assert rules(changed(repo, case), "review") == ["code-changed"]
+
+
+HANDLER = """
+export default async function handler(req, res) {
+  if (req.method === 'GET') return res.json(await list());
+  if (req.method === 'POST') return res.json(await save(req.body));
+}
+"""
+
+
+def test_only_the_method_that_a_tool_requests_counts(repo):
+    tool = register("await fetch('/api/cart', { method: 'POST' });")
+    play(repo, {"api/cart.ts": HANDLER, TOOL: tool}, {"api/cart.ts": ("list()", "list(10)")})
+    assert rules(repo, "review") == []
+    assert rules(repo.replace("api/cart.ts", "save(", "replace("), "review") == ["code-changed"]
+
+
+def test_a_later_change_in_an_extracted_helper_is_a_review(repo):
+    changed(repo, (PUSH, "keep(id, capped);", "const LIMITS", KEEP))
+    (finding,) = findings(repo.replace(CART, "qty: count", "qty: -count"), "review")
+    assert [place.symbol for place in finding.evidence] == ["addLine", "keep"]
+
+
+def layered(users):
+    files = app(cart=importing("save", "./store") + "export const addLine = (a, b) => save(a, b);")
+    files["src/store.ts"] = importing("send", "./http") + "export const save = (a, b) => send(a, b);"
+    files["src/http.ts"] = "export function send(a, b) { return post(a, b, 1); }"
+    for number in range(users):
+        files[f"src/page{number}.ts"] = importing("send", "./http") + "send(1, 2);"
+    return files
+
+
+def test_a_change_far_down_is_a_review_unless_much_of_the_app_shares_it(repo):
+    play(repo, layered(0), {"src/http.ts": ("b, 1", "b, 2")})
+    assert rules(repo, "review") == ["code-changed"]
+    assert rules(repo.commit(layered(5) | {"src/http.ts": repo.read("src/http.ts")})) == []

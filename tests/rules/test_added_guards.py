@@ -1,0 +1,65 @@
+from tests.apps import findings, rules
+from tests.rules.histories import CALL, UI, app, each, importing, play
+
+SESSION = """
+export const session = { owner: false };
+export const useAuth = () => useContext(Auth);
+export class Auth { isSignedIn() { return Boolean(this.token); } }
+"""
+HEAD = importing("addLine") + importing("session, useAuth, Auth", "./session")
+PLAIN = "export function onBuy(id) {\n  addLine(id, 1);\n}"
+REACT = """export function Buy({ id }) {
+  const { user } = useAuth();
+  const [busy, setBusy] = useState(false);
+  const buy = () => { addLine(id, 1); };
+  return <button onClick={buy}>Buy</button>;
+}"""
+ANGULAR = "export class Page { auth = inject(Auth); buy(id) { addLine(id, 1); } }"
+NESTED = "function run(id) { addLine(id, 1); }\nexport function onBuy(id) { run(id); }"
+BUY = "addLine(id, 1);"
+
+
+def guarded(repo, ui, guard, at=BUY, **parts):
+    files = app(**parts) | {f"{UI}x": HEAD + ui, "src/session.ts": SESSION}
+    return play(repo, files, {f"{UI}x": (at, f"{guard} {at}")})
+
+
+@each(
+    {
+        "a role": (PLAIN, "if (!session.owner) return;"),
+        "a branch": (PLAIN, "if (session.owner)"),
+        "a confirmation": (PLAIN, "if (!confirm('Buy?')) return;"),
+        "a kept answer": (PLAIN, "const ok = window.confirm('Buy?'); if (ok)"),
+        "a hook": (REACT, "if (!user) return;"),
+        "a dialog of the page's": (REACT, "if (!agreed) { setAsking(true); return; }"),
+        "a service": (ANGULAR, "if (!this.auth.isSignedIn()) return;"),
+        "a caller": (NESTED, "if (!session.owner) return;", "run(id);"),
+    }
+)
+def test_a_guard_that_the_ui_gains_is_a_review(repo, case):
+    (finding,) = findings(guarded(repo, *case), "review")
+    assert finding.rule == "usage-changed"
+    assert "now checks" in finding.message
+    assert finding.differences
+    assert case[1] in finding.change.lines[-1]
+
+
+@each(
+    {
+        "an argument is there": (PLAIN, "if (!id) { toast('Pick one'); return; }"),
+        "a second click": (REACT, "if (busy) return;"),
+        "a log": (PLAIN, "console.log(id);"),
+    }
+)
+def test_a_test_that_guards_nothing_is_no_review(repo, case):
+    assert rules(guarded(repo, *case), "review") == []
+
+
+def test_a_guard_that_the_tool_has_too_is_no_review(repo):
+    body = f"if (!window.session.owner) return; {CALL}"
+    assert rules(guarded(repo, PLAIN, "if (!session.owner) return;", body=body), "review") == []
+
+
+def test_a_confirmation_is_no_review_for_a_tool_that_the_browser_confirms(repo):
+    hint = "annotations: { consequentialHint: true },"
+    assert rules(guarded(repo, PLAIN, "if (!confirm('Buy?')) return;", more=hint), "review") == []

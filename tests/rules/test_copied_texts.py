@@ -1,0 +1,67 @@
+from tests.apps import findings, rules
+from tests.rules.histories import CALL, TOOL, app, each, play
+
+SITE = "src/site.tsx"
+PAGE = """
+export const NAME = 'Corner Shop';
+export const HOME = 'https://corner.example';
+export const HELP = 'https://docs.example/guide/cart';
+export const AISLES = ['Bakery', 'Dairy'];
+export const state = (order) => (order.left ? 'shipped' : 'open');
+export const Page = () => <main><h1>Add</h1><button>Pay now</button><p>Cart is empty</p></main>;
+"""
+
+
+def shop(repo, edit, body="", description="Does a thing."):
+    files = app(CALL + body) | {SITE: PAGE}
+    files[TOOL] = files[TOOL].replace("'Does a thing.'", f'"{description}"')
+    return play(repo, files, {SITE: edit})
+
+
+@each(
+    {
+        "a name": (("Corner Shop", "Pantry"), "", "Buy from Corner Shop."),
+        "a quoted example": (("Dairy", "Chilled"), "", "Pick an aisle, like 'Dairy'."),
+        "a listed example": (("shipped", "sent"), "", "Find orders (e.g. open or shipped)."),
+        "an origin": (
+            ("https://corner.example", "https://pantry.example"),
+            "return `https://corner.example/${id}`;",
+        ),
+        "a URL": (
+            ("https://docs.example/guide/cart", "https://docs.example/cart"),
+            "return 'See https://docs.example/guide/cart.';",
+        ),
+        "a compared value": (("shipped", "sent"), "return window.order.state === 'shipped';"),
+        "a label": (("Pay now", "Check out"), "press('Pay now');"),
+    }
+)
+def test_a_text_that_the_app_changed_is_a_review_with_both_spellings(repo, case):
+    (finding,) = findings(shop(repo, *case), "review")
+    assert finding.rule == "lost-string"
+    assert [(one.old, one.new) for one in finding.differences] == [case[0]]
+    assert [line[0] for line in finding.change.lines] == ["-", "+"]
+
+
+@each(
+    {
+        "a sentence's first word": (("<h1>Add</h1>", ""), "", "Add a line."),
+        "words for the agent": (("Cart is empty", "Nothing here"), "return 'Cart is empty';"),
+        "a name that is still there": (
+            ("'Corner Shop'", "`Corner Shop ${city}`"), "", "Buy from Corner Shop.",
+        ),
+        "a part of a sentence": (("Cart is empty", "Nothing here"), "", "Fill the Cart."),
+    }
+)  # fmt: skip
+def test_a_text_that_is_no_copy_or_not_gone_is_no_review(repo, case):
+    assert rules(shop(repo, *case), "review") == []
+
+
+def test_a_value_that_left_a_list_is_a_review_though_the_tools_constant_keeps_it(repo):
+    files = app(schema="{ type: 'object', properties: { id: { enum: OFFERED }, n: {} } }")
+    files[TOOL] = "import { OFFERED } from './offer';\n" + files[TOOL]
+    files["src/offer.ts"] = "export const OFFERED = ['tea', 'jam', 'oil', 'rye'];"
+    files[SITE] = "export const ICONS = { tea: 1, jam: 2, oil: 3, rye: 4 };"
+    (finding,) = findings(play(repo, files, {SITE: (" oil: 3,", "")}), "review")
+    assert finding.differences[0].new == ["tea", "jam", "rye"]
+    repo.commit({SITE: "import { OFFERED } from './offer';\nexport const ICONS = iconsOf(OFFERED);"})
+    assert rules(repo, "review") == []
