@@ -24,7 +24,10 @@ def changed(repo, edit):
     {
         "logging": (PUSH, f"console.log('adding', id);\n{PUSH}"),
         "the app's logger": (PUSH, f"audit(`adding ${{id}}`);\n{PUSH}"),
-        "timing for a log": (PUSH, f"const t = Date.now();\n{PUSH}\nconsole.debug(Date.now() - t);"),
+        "timing for a log": (
+            PUSH,
+            f"const t = Date.now();\n{PUSH}\nconsole.debug(Date.now() - t);",
+        ),
         "a local name": ("capped", "allowed"),
         "a parameter's name": ("qty: number", "count: number", "min(qty", "min(count"),
         "a type annotation": ("const capped", "const capped: number", "}) {", "}): number {"),
@@ -45,7 +48,12 @@ def test_a_change_that_cannot_reach_the_tool_is_no_review(repo, case):
         "a log that acts": (PUSH, f"console.log(lines.pop());\n{PUSH}"),
         "an unknown call": (PUSH, f"report(id);\n{PUSH}"),
         "an altered helper": (PUSH, "keep(id, capped + 1);", "const LIMITS", KEEP),
-        "another order": (PUSH, "", "return lines.length", f"const n = lines.length;{PUSH}return n"),
+        "another order": (
+            PUSH,
+            "",
+            "return lines.length",
+            f"const n = lines.length;{PUSH}return n",
+        ),
         "a branch that is now taken": ("(options?.gift)", "(!options?.gift)"),
         "a way out": (PUSH, f"if (closed) return 0;\n{PUSH}"),
     }
@@ -77,7 +85,9 @@ def test_a_later_change_in_an_extracted_helper_is_a_review(repo):
 
 def layered(users):
     files = app(cart=importing("save", "./store") + "export const addLine = (a, b) => save(a, b);")
-    files["src/store.ts"] = importing("send", "./http") + "export const save = (a, b) => send(a, b);"
+    files["src/store.ts"] = (
+        importing("send", "./http") + "export const save = (a, b) => send(a, b);"
+    )
     files["src/http.ts"] = "export function send(a, b) { return post(a, b, 1); }"
     for number in range(users):
         files[f"src/page{number}.ts"] = importing("send", "./http") + "send(1, 2);"

@@ -63,5 +63,7 @@ def test_a_value_that_left_a_list_is_a_review_though_the_tools_constant_keeps_it
     files[SITE] = "export const ICONS = { tea: 1, jam: 2, oil: 3, rye: 4 };"
     (finding,) = findings(play(repo, files, {SITE: (" oil: 3,", "")}), "review")
     assert finding.differences[0].new == ["tea", "jam", "rye"]
-    repo.commit({SITE: "import { OFFERED } from './offer';\nexport const ICONS = iconsOf(OFFERED);"})
+    repo.commit(
+        {SITE: "import { OFFERED } from './offer';\nexport const ICONS = iconsOf(OFFERED);"}
+    )
     assert rules(repo, "review") == []

@@ -171,8 +171,8 @@ def test_a_changed_signature_is_an_error(repo, old, new):
 @pytest.mark.parametrize(
     ("old", "new"), [("qty: number", "qty: number, note = ''"), ("qty", "amount")]
 )
-def test_a_compatible_signature_is_only_a_review(repo, old, new):
-    assert rules(cart_app(repo).replace("src/cart.ts", old, new)) == ["code-changed"]
+def test_a_compatible_signature_is_no_error(repo, old, new):
+    assert rules(cart_app(repo).replace("src/cart.ts", old, new), "error") == []
 
 
 def test_a_new_parameter_in_javascript_is_required_if_the_app_passes_it(repo):

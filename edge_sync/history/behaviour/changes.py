@@ -18,6 +18,7 @@ from edge_sync.infer.flow import follow_expression
 from edge_sync.infer.values import root_env
 from edge_sync.syntax import compare, definitions
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.definitions import name_of
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
 from edge_sync.tools.linking.linker import ToolLink
@@ -149,11 +150,15 @@ def counterpart(code: Code, module: Module | None) -> Code | None:
     if module is None:
         return None
     found = compare.counterparts(code, module)
-    if not found and definitions.name_of(code):
-        found = definitions.definitions(module, definitions.symbol(code))
-    place = definitions.qualified(code), definitions.title(code)
-    same = [one for one in found if (definitions.qualified(one), definitions.title(one)) == place]
+    namesakes = definitions.definitions(module, name.key) if (name := name_of(code)) else []
+    same = [one for one in found if _address(one) == _address(code)]
+    same = same or [one for one in namesakes if _address(one) == _address(code)]
     return min(same or found, key=lambda one: abs(len(one.raw) - len(code.raw)), default=None)
+
+
+def _address(code: Code) -> tuple[str, str, bool, bool]:
+    names = definitions.qualified(code), definitions.title(code)
+    return *names, definitions.is_member(code), code.kind.startswith("jsx_")
 
 
 def _passed(call: Code | None, constants: Constants) -> Record:

@@ -8,11 +8,10 @@ from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.text import in_brief
 from edge_sync.report.wording import as_change
 from edge_sync.rules.facts import Facts
-from edge_sync.rules.facts.changed_code import changed_behind
+from edge_sync.rules.facts.changed_code import changes_behind
 from edge_sync.rules.facts.changes import contract_changes
 from edge_sync.rules.facts.changes.change import Change
 from edge_sync.rules.rule import Diagnosis, Rule
-from edge_sync.syntax.definitions import place_of
 from edge_sync.tools.descriptor import Tool
 
 _HINTS = {
@@ -33,7 +32,8 @@ def _diagnose(tool: Tool, change: Change, snapshot: Snapshot, facts: Facts) -> D
     evidence = [*places, *(place for one in differences if (place := one.places[1]))]
     # It stands in for the review of this code, so an answer must lapse when that changes again.
     files = {place.file for place in evidence}
-    evidence += [place_of(c) for c in changed_behind(tool, snapshot, facts) if c.file in files]
+    for one in changes_behind(tool, snapshot, facts):
+        evidence += [place for place in one.evidence if place.file in files]
     said = in_brief(map(as_change, differences))
     message = f"{tool.label} uses {name}, which changed: {said}"
     hint = _HINTS[differences[0].part]

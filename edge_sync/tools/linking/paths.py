@@ -14,6 +14,8 @@ from edge_sync.routing.patterns import segments, words
 from edge_sync.routing.route import Route
 from edge_sync.routing.table import Address, Match, RouteTable
 from edge_sync.syntax.code import CALLS, Code
+from edge_sync.syntax.definitions import top_level
+from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
 from edge_sync.tools.linking.addresses import as_path
 from edge_sync.tools.linking.handlers import QUOTES, Mention, line_before, spelled
@@ -72,7 +74,17 @@ def handling(project: Project, message: Message, end: Mention) -> Code | None:
             # A call in a chain holds all the calls before it.
             return match.route.site if calls.callee_of(code).child(*CALLS) else code
     module = project.module(end.file)
-    return module.root if module and module.is_script(0) else None
+    if module is None or not module.is_script(0):
+        return None
+    return _for_method(module, served(project, message), message.method) or module.root
+
+
+def _for_method(module: Module, matches: list[Match], method: str) -> Code | None:
+    """The statement of a route's file that answers one method, with what wraps it."""
+    handlers = (one.route.handler(method) for one in matches if one.route.file == module.path)
+    handler = next(handlers, None) if method else None
+    outermost = (*handler.middleware, handler.code)[0] if handler else None
+    return next((one for one in top_level(module) if outermost and one.contains(outermost)), None)
 
 
 def namings(project: Project, path: str) -> list[Mention]:

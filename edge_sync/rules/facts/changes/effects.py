@@ -8,19 +8,18 @@ from edge_sync.contract.diff import diff
 from edge_sync.contract.model import Contract
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.rules.facts import Facts
-from edge_sync.rules.facts.changed_code import changed_behind, names_of, site_of
+from edge_sync.rules.facts.changed_code import ChangeBehind, changes_behind
 from edge_sync.rules.facts.changes.change import Change
-from edge_sync.syntax.definitions import place_of
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.effects import effects_of_tool
 
 
 def effect_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Change]:
-    changed = changed_behind(tool, snapshot, facts)
+    changed = [one for change in changes_behind(tool, snapshot, facts) for one in change.pieces]
     old = snapshot.tool(tool) if changed else None
     if old is None:
         return
     then, now = (Contract(effects=effects_of_tool(one)) for one in (old, tool))
     found = [one for one in diff(then, now) if one.keyword != "reads"]
-    places = [place_of(code) for code in changed]
-    yield Change(names_of(places), site_of(tool, changed), found, places)
+    whole = ChangeBehind(tool, changed)
+    yield Change(whole.names, whole.site, found, whole.evidence)
