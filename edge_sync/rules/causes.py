@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from edge_sync.history.behaviour.changes import counterpart
 from edge_sync.history.causes import cause_id
 from edge_sync.history.revision import Revision, lines_of, revision_of
 from edge_sync.history.snapshot import Snapshot
@@ -13,6 +12,7 @@ from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.compare import counterpart
 from edge_sync.syntax.module import Module
 
 

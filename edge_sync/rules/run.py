@@ -13,6 +13,7 @@ from edge_sync.history.baseline import find_baseline, is_cut_short
 from edge_sync.history.reviews.answers import Answers, with_answer
 from edge_sync.history.timeline import History
 from edge_sync.report.results import SEVERITIES, Finding
+from edge_sync.rules.causes import with_causes
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.notices import unchecked
 from edge_sync.rules.facts.unread import unread_files
@@ -61,6 +62,7 @@ class Analysis:
     def diagnoses(self) -> list[Diagnosis]:
         answers = self.facts.answers
         found = [one for one in self.raised if not answers.close(one.finding, one.tool, self.index)]
+        found = with_causes(found, self.facts)
         return sorted(held_back(found, left_broken(found)), key=_order)
 
     def _shown(self, diagnoses: Collection[Diagnosis]) -> Iterator[Diagnosis]:

@@ -48,6 +48,22 @@ def counterparts(code: Code, module: Module) -> list[Code]:
     return list(dict.fromkeys(found))
 
 
+def counterpart(code: Code, module: Module | None) -> Code | None:
+    """The same piece in another version of its file, also if it is declared another way."""
+    if module is None:
+        return None
+    found = counterparts(code, module)
+    namesakes = definitions.definitions(module, name.key) if (name := name_of(code)) else []
+    same = [one for one in found if _address(one) == _address(code)]
+    same = same or [one for one in namesakes if _address(one) == _address(code)]
+    return min(same or found, key=lambda one: abs(len(one.raw) - len(code.raw)), default=None)
+
+
+def _address(code: Code) -> tuple[str, str, bool, bool]:
+    names = qualified(code), definitions.title(code)
+    return *names, definitions.is_member(code), code.kind.startswith("jsx_")
+
+
 def is_unchanged(code: Code, module: Module | None) -> bool:
     return module is not None and any(same_code(code, old) for old in counterparts(code, module))
 

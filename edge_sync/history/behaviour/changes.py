@@ -18,8 +18,6 @@ from edge_sync.infer.flow import follow_expression
 from edge_sync.infer.values import root_env
 from edge_sync.syntax import compare, definitions
 from edge_sync.syntax.code import Code
-from edge_sync.syntax.definitions import name_of
-from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
 from edge_sync.tools.linking.linker import ToolLink
 from edge_sync.tools.linking.trace import Use
@@ -133,7 +131,7 @@ class Changes:
     def _find_former(self, code: Code) -> Code | None:
         then = self._snapshot.project
         home = then.module(code.file) or self._history.diff(self._snapshot).origin(code.file)
-        return counterpart(code, home)
+        return compare.counterpart(code, home)
 
     def _is_new(self, name: Code, helper: Code) -> bool:
         return helper.file in self._snapshot.files.changed and self._former(helper) is None
@@ -142,23 +140,7 @@ class Changes:
         if helper.file not in self._snapshot.files.changed:
             return False
         path = self._history.diff(self._snapshot).moved(helper.file) or helper.file
-        return counterpart(helper, self._project.module(path)) is None
-
-
-def counterpart(code: Code, module: Module | None) -> Code | None:
-    """The same piece in another version of its file, also if it is declared another way."""
-    if module is None:
-        return None
-    found = compare.counterparts(code, module)
-    namesakes = definitions.definitions(module, name.key) if (name := name_of(code)) else []
-    same = [one for one in found if _address(one) == _address(code)]
-    same = same or [one for one in namesakes if _address(one) == _address(code)]
-    return min(same or found, key=lambda one: abs(len(one.raw) - len(code.raw)), default=None)
-
-
-def _address(code: Code) -> tuple[str, str, bool, bool]:
-    names = definitions.qualified(code), definitions.title(code)
-    return *names, definitions.is_member(code), code.kind.startswith("jsx_")
+        return compare.counterpart(helper, self._project.module(path)) is None
 
 
 def _passed(call: Code | None, constants: Constants) -> Record:
