@@ -1,4 +1,4 @@
-from tests.apps import findings, rules
+from tests.apps import SCHEMA, findings, rules
 from tests.rules.histories import CALL, TOOL, app, each, play
 
 SITE = "src/site.tsx"
@@ -57,7 +57,7 @@ def test_a_text_that_is_no_copy_or_not_gone_is_no_review(repo, case):
 
 
 def test_a_value_that_left_a_list_is_a_review_though_the_tools_constant_keeps_it(repo):
-    files = app(schema="{ type: 'object', properties: { id: { enum: OFFERED }, n: {} } }")
+    files = app(schema=SCHEMA.replace("type: 'string'", "enum: OFFERED"))
     files[TOOL] = "import { OFFERED } from './offer';\n" + files[TOOL]
     files["src/offer.ts"] = "export const OFFERED = ['tea', 'jam', 'oil', 'rye'];"
     files[SITE] = "export const ICONS = { tea: 1, jam: 2, oil: 3, rye: 4 };"

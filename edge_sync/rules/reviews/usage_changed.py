@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from edge_sync.history.revision import Revision, lines_of, revision_of
 from edge_sync.history.snapshot import Snapshot
@@ -15,7 +16,7 @@ from edge_sync.routing import patterns
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.added_guards import skipped_guards
 from edge_sync.rules.rule import Diagnosis, Rule
-from edge_sync.syntax import definitions
+from edge_sync.syntax import compare, definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.project import Project
@@ -36,25 +37,30 @@ def _used_differently(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[
     causes = [link.cause for link in tool.links if _is_telling(link)]
     causes += [message for message in messages_of(tool) if message.kind in ("request", "action")]
     for cause in {_key(cause): cause for cause in causes}.values():
-        for old, new in _changed_callers(cause, snapshot, facts):
-            for found in (
-                *_other_guards(tool, cause, old, new, facts),
-                *_other_arguments(tool, cause, old, new),
-                *_other_steps(tool, cause, old, new, facts),
-            ):
-                yield found._replace(revisions=(_revision(found, old, new, snapshot),))
+        for calls in _changed_callers(cause, snapshot, facts):
+            yield from _other_guards(tool, cause, calls, facts)
+            yield from _other_arguments(tool, cause, calls)
+            yield from _other_steps(tool, cause, calls, facts)
 
 
-def _revision(found: Diagnosis, old: list[Code], new: list[Code], snapshot: Snapshot) -> Revision:
-    """Of the handler that the finding points at."""
-    line = found.finding.evidence[0].line
-    nearest = min(range(len(new)), key=lambda at: abs(new[at].line - line))
-    before, now = _handler(old[min(nearest, len(old) - 1)]), _handler(new[nearest])
-    return revision_of(snapshot, lines_of(before), lines_of(now), now)
+class _Calls(NamedTuple):
+    """Of one operation in one file, then and now."""
+
+    old: list[Code]
+    new: list[Code]
+    snapshot: Snapshot
+
+    def revisions(self, at: Code) -> list[Revision]:
+        """Of the handler that `at` is in."""
+        now = _handler(at)
+        paired = zip(self.old, self.new, strict=False)
+        before = next((_handler(old) for old, new in paired if now.contains(new)), None)
+        before = before or compare.counterpart(definitions.named(now), self.old[0].module)
+        return [revision_of(self.snapshot, lines_of(before), lines_of(now), now)]
 
 
-def _handler(call: Code) -> Code:
-    return call.enclosing(FUNCTIONS) or definitions.enclosing_function(call)
+def _handler(code: Code) -> Code:
+    return code.enclosing(FUNCTIONS) or definitions.enclosing_function(code)
 
 
 def _key(cause: Use | Message) -> str:
@@ -72,9 +78,7 @@ def _is_telling(link: ToolLink) -> bool:
     return definitions.is_exported(link.code) or definitions.is_distinctive(link.cause.member.name)
 
 
-def _changed_callers(
-    cause: Use | Message, snapshot: Snapshot, facts: Facts
-) -> Iterator[tuple[list[Code], list[Code]]]:
+def _changed_callers(cause: Use | Message, snapshot: Snapshot, facts: Facts) -> Iterator[_Calls]:
     """For each file that may use the operation differently, its calls then and now."""
     word = _key(cause)
     if isinstance(cause, Message):
@@ -85,7 +89,7 @@ def _changed_callers(
             old = _calls(cause, path, snapshot.project)
             new = [c for c in _calls(cause, path, facts.project) if not facts.index.is_own(c)]
             if old and new:
-                yield old, new
+                yield _Calls(old, new, snapshot)
 
 
 def _calls(cause: Use | Message, path: str, project: Project) -> list[Code]:
@@ -98,31 +102,36 @@ def _calls(cause: Use | Message, path: str, project: Project) -> list[Code]:
 
 
 def _other_guards(
-    tool: Tool, cause: Use | Message, old: list[Code], new: list[Code], facts: Facts
+    tool: Tool, cause: Use | Message, calls: _Calls, facts: Facts
 ) -> Iterator[Diagnosis]:
-    if guards := skipped_guards(tool, old, new, facts.project):
-        names = [" ".join(sorted(guard.words)) for guard in guards]
-        message = f"the app now checks {some(names)} before {_key(cause)}; {tool.label} does not"
-        evidence = [place_of(guard.code) for guard in guards]
-        hint = "an agent can do what the page would refuse"
-        differences = [
-            Difference("effect", (), f"checks {name}", None, True, None) for name in names
-        ]
-        yield RULE.diagnose(tool, _site(cause), message, evidence, hint, differences=differences)
+    if guards := skipped_guards(tool, calls.old, calls.new, facts.project):
+        names = [" and ".join(sorted(guard.words)) for guard in guards]
+        yield RULE.diagnose(
+            tool,
+            _site(cause),
+            f"the app now checks {some(names)} before {_key(cause)}; {tool.label} does not",
+            [place_of(guard.code) for guard in guards],
+            "an agent can do what the page would refuse",
+            differences=[Difference("effect", (), f"checks {n}", None, True, None) for n in names],
+            revisions=calls.revisions(guards[0].code),
+        )
 
 
-def _other_arguments(
-    tool: Tool, cause: Use | Message, old: list[Code], new: list[Code]
-) -> Iterator[Diagnosis]:
-    before, now = set(map(usage.call_shape, old)), set(map(usage.call_shape, new))
+def _other_arguments(tool: Tool, cause: Use | Message, calls: _Calls) -> Iterator[Diagnosis]:
+    before, now = set(map(usage.call_shape, calls.old)), set(map(usage.call_shape, calls.new))
     moved_on = now - before
     if own := cause.call if isinstance(cause, Use) else handlers.sending_call(cause.code):
         moved_on.discard(usage.call_shape(own))
     if moved_on and before - now:
-        evidence = [place_of(call) for call in new if usage.call_shape(call) in moved_on]
-        message = f"the app now uses {_key(cause)} differently, and {tool.label} does not"
-        differences = _option_differences(before, moved_on)
-        yield RULE.diagnose(tool, _site(cause), message, evidence, differences=differences)
+        changed = [call for call in calls.new if usage.call_shape(call) in moved_on]
+        yield RULE.diagnose(
+            tool,
+            _site(cause),
+            f"the app now uses {_key(cause)} differently, and {tool.label} does not",
+            map(place_of, changed),
+            differences=_option_differences(before, moved_on),
+            revisions=calls.revisions(changed[0]),
+        )
 
 
 def _option_differences(old: set[usage.Shape], new: set[usage.Shape]) -> Iterator[Difference]:
@@ -132,9 +141,10 @@ def _option_differences(old: set[usage.Shape], new: set[usage.Shape]) -> Iterato
 
 
 def _other_steps(
-    tool: Tool, cause: Use | Message, old: list[Code], new: list[Code], facts: Facts
+    tool: Tool, cause: Use | Message, calls: _Calls, facts: Facts
 ) -> Iterator[Diagnosis]:
     """App functions that a handler has begun to call, which the tool does not reach."""
+    old, new, _ = calls
     before, now = _steps_beside(old), _steps_beside(new)
     if len(old) != len(new) or before.keys() - now.keys():  # one stands in for another
         return
@@ -142,10 +152,11 @@ def _other_steps(
     for name, site in now.items():
         target = None if name in before else resolve(site, root_env(facts.project)).code
         if target and target not in tool.reached and not _only_logs(site, facts):
-            steps[name] = place_of(site)
+            steps[name] = site
     if steps:
         message = f"the app now calls {some(list(steps))} with {_key(cause)}; {tool.label} does not"
-        yield RULE.diagnose(tool, _site(cause), message, steps.values())
+        evidence, first = map(place_of, steps.values()), next(iter(steps.values()))
+        yield RULE.diagnose(tool, _site(cause), message, evidence, revisions=calls.revisions(first))
 
 
 def _only_logs(callee: Code, facts: Facts) -> bool:
