@@ -17,8 +17,9 @@ _INERT = frozenset(("type_annotation", "type_arguments", "string"))
 
 def declarations_used(
     code: Code, env: Env, is_wanted: Callable[[str], bool]
-) -> Iterator[tuple[Code, Code]]:
-    """Each reference to named code outside `code`, with that code. Unwanted files give none."""
+) -> dict[Code, list[Code]]:
+    """The named code outside `code` that it uses, and where. Unwanted files give none."""
+    found: dict[Code, list[Code]] = {}
     for piece in dict.fromkeys(_references(code)):
         source = _import_source(piece)
         if source and not is_wanted(env.project.resolve(code.file, source.key).path):
@@ -27,7 +28,8 @@ def declarations_used(
         if target and target.kind in CLASSES:  # making an instance runs none of its methods
             target = next(iter(definitions(target.module, "constructor", target)), None)
         if target and not code.contains(target) and name_of(target):
-            yield piece, target
+            found.setdefault(target, []).append(piece)
+    return found
 
 
 def _import_source(reference: Code) -> Code | None:

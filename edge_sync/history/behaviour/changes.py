@@ -70,7 +70,7 @@ class Changes:
         ways, size = set(edited), 0
         while size < len(ways):
             size = len(ways)
-            ways.update([c for c in reached if not ways.isdisjoint(self._uses(c).values())])
+            ways.update([c for c in reached if not ways.isdisjoint(self._uses(c))])
         return ways
 
     def _visits(self, links: list[ToolLink], ways: set[Code]) -> Iterator[_Visit]:
@@ -92,8 +92,8 @@ class Changes:
 
     def _next(self, visit: _Visit, ways: set[Code]) -> Iterator[_Visit]:
         relevance = Relevance(visit.code, visit.view, self._project)
-        for site, target in self._uses(visit.code).items():
-            if target in ways and relevance.matters(site):
+        for target, sites in self._uses(visit.code).items():
+            for site in filter(relevance.matters, sites) if target in ways else ():
                 view = self._view_at(site, _passed(call_of(site), relevance.constants))
                 yield _Visit(target, view, visit.depth + 1, visit.code)
 

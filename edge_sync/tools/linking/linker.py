@@ -207,8 +207,8 @@ class Linker:
         linked = [link.code for link in links if link.code and not _only_dispatches(link)]
         return self._reach.beyond(linked, leads)
 
-    def uses(self, code: Code) -> dict[Code, Code]:
-        """The references that `reach` has followed out of `code`, and what each leads to."""
+    def uses(self, code: Code) -> dict[Code, list[Code]]:
+        """What `reach` has found `code` to use, and where."""
         return self._reach.uses.get(code, {})
 
 

@@ -25,8 +25,8 @@ class Reach:
     def __init__(self, project: Project, is_own: Callable[[Code], bool]) -> None:
         self._project, self._is_own = project, is_own
         self._next: dict[tuple[Code, Lead, int], list[Code]] = {}
-        # For each piece that `beyond` has read, its references and what they lead to.
-        self.uses: dict[Code, dict[Code, Code]] = {}
+        # For each piece that `beyond` has read, what it uses and where.
+        self.uses: dict[Code, dict[Code, list[Code]]] = {}
 
     def beyond(self, linked: list[Code], leads: Lead) -> list[Code]:
         """`linked` and what lies behind it, nearest first."""
@@ -54,10 +54,10 @@ class Reach:
         if key not in self._next:
             is_view = definitions.is_type(code) or definitions.has_markup(code)
             env = root_env(self._project)
-            found = () if is_view else declarations_used(code, env, lambda path: leads(path, left))
-            used = {site: target for site, target in found if not self._is_own(target)}
+            found = {} if is_view else declarations_used(code, env, lambda path: leads(path, left))
+            used = {one: sites for one, sites in found.items() if not self._is_own(one)}
             self.uses.setdefault(code, {}).update(used)
-            self._next[key] = innermost(list(used.values()))
+            self._next[key] = innermost(list(used))
         return self._next[key]
 
 
