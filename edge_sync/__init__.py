@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from edge_sync.api import check as check
     from edge_sync.api import generate as generate
     from edge_sync.api import list_tools as list_tools
+    from edge_sync.api import suggest as suggest
     from edge_sync.api import undo as undo
     from edge_sync.browser.verify import verify as verify
     from edge_sync.errors import EdgeError as EdgeError
@@ -32,6 +33,7 @@ _HOMES = {
     "check": "api",
     "generate": "api",
     "list_tools": "api",
+    "suggest": "api",
     "undo": "api",
 }
 

@@ -15,6 +15,7 @@ from edge_sync.workspace.app import open_app
 if TYPE_CHECKING:
     from edge_sync.report.accepted import AcceptResult, OpenReviews
     from edge_sync.report.generated import GenerateResult, UndoResult
+    from edge_sync.report.operations import SuggestResult
 
 
 @seldom_collected()
@@ -56,6 +57,15 @@ def check(
         (analysis.findings, unlinked, notices)
     )
     return CheckResult(findings, len(tools), unlinked, analysis.baseline, notices, analysis.unread)
+
+
+@seldom_collected()
+def suggest(folder: str | Path = ".", *, all: bool = False) -> SuggestResult:
+    """What the app's users can do and no tool covers: the best 20, or `all`. It writes nothing."""
+    from edge_sync.rules.operations import suggest as suggesting
+
+    app = open_app(folder)
+    return Secrets(app.settings.env).mask(suggesting.suggest(app, all))
 
 
 @seldom_collected()

@@ -23,6 +23,7 @@ COMMANDS = {
     "list": "list_tools",
     "undo": "undo",
     "init": "init",
+    "suggest": "suggest",
     "add": "add",
     "scaffold": "scaffold",
     "verify": "verify",

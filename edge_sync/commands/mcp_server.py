@@ -1,4 +1,4 @@
-"""The MCP server's four tools. Each call opens the app afresh, so sees the tree as it then is."""
+"""The MCP server's tools. Each call opens the app afresh, so sees the tree as it then is."""
 
 import json
 import logging
@@ -71,6 +71,17 @@ def build_server(folder: Path) -> MCPServer[None]:
         """List the app's WebMCP tools: file, schema, safety level and the app code behind each."""
         with analysing:
             return _answer("list_tools", lambda: api.list_tools(folder).to_json())
+
+    @server.tool(title="Suggest WebMCP tools", annotations=_hints(open_world=False))
+    def suggest_tools(
+        all: Annotated[bool, Field(description="Every operation, and not the best 20.")] = False,
+    ) -> CallToolResult:
+        """Rank what the app's users can do in its UI and no WebMCP tool covers, best first.
+
+        Each has a safety level, a reason, and the `command` that writes its tool.
+        """
+        with analysing:
+            return _answer("suggest_tools", lambda: api.suggest(folder, all=all).to_json())
 
     return server
 

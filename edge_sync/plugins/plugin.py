@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from edge_sync.infer.hooks import Export, InferPlugin
+from edge_sync.plugins.declaring import Declarer
 from edge_sync.plugins.registering import Registration
 from edge_sync.plugins.sending import Sender
 from edge_sync.plugins.setup import Setup
 from edge_sync.plugins.verbs import Verbs
 from edge_sync.routing.route import Route
 from edge_sync.routing.serving import Serving
+from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
 
 
@@ -31,6 +33,9 @@ class Plugin(InferPlugin):
     registers: Mapping[Export, Registration] = field(default_factory=dict)
     # Keyed by a package and an export or ANY, or by ANY and the method that made the receiver.
     verbs: Mapping[Export, Verbs] = field(default_factory=dict)
+    declares: Declarer | None = None
+    # Which part of a page's POST handler a form runs, given the query of its `action`.
+    form_action: Callable[[Code, str], Code | None] | None = None
     # For `init`: how to set an app up, or only the packages which show that it has a bundler.
     setup: Setup | None = None
     bundled_with: tuple[str, ...] = ()

@@ -89,6 +89,9 @@ TABLE: tuple[Entry, ...] = (
     Entry("http.axios", packages=("axios",)),
     Entry("http.ky", packages=("ky",)),
     Entry("http.ofetch", packages=("ofetch", "nuxt"), files=("nuxt.config.*",), assumed=True),
+    Entry("http.openapi_fetch", packages=("openapi-fetch",)),
+    Entry("http.rtk_query", packages=("@reduxjs/toolkit",)),
+    Entry("http.trpc", packages=("@trpc/server",)),
     Entry("http.wretch", packages=("wretch",)),
     # Registration
     Entry("registration.webmcp"),

@@ -84,6 +84,7 @@ def test_tools_are_listed_and_checked_as_the_tree_is_at_the_call(shop):
         listing = answer(call("list_tools"))
         assert listing == cli("list") and "cart.add" in [tool["name"] for tool in listing["tools"]]
         assert answer(call("check_tools"))["findings"] == []
+        assert answer(call("suggest_tools")) == cli("suggest")
 
         shop.replace("src/store/cart.ts", "function addLine", "function addItem")
         checked = answer(call("check_tools"))
@@ -91,7 +92,7 @@ def test_tools_are_listed_and_checked_as_the_tree_is_at_the_call(shop):
         assert ("error", "cart.add") in [(f["severity"], f["tool"]) for f in checked["findings"]]
 
 
-def test_all_four_are_read_only_and_idempotent_and_two_are_open_world(tmp_path):
+def test_all_are_read_only_and_idempotent_and_two_are_open_world(tmp_path):
     hints = {t.name: t.annotations for t in asyncio.run(build_server(tmp_path).list_tools())}
     assert all(hint.read_only_hint and hint.idempotent_hint for hint in hints.values())
     assert {name: hint.open_world_hint for name, hint in hints.items()} == {
@@ -99,6 +100,7 @@ def test_all_four_are_read_only_and_idempotent_and_two_are_open_world(tmp_path):
         "use_skill": True,
         "check_tools": False,
         "list_tools": False,
+        "suggest_tools": False,
     }
 
 

@@ -118,3 +118,10 @@ def test_an_endpoint_that_a_control_requests_is_proposed_unless_a_tool_does(repo
     repo.commit({"app/api/cart/route.ts": ROUTE, "src/tools.ts": tool})
     control = f"const A = () => <a onClick={{() => fetch('/api/{path}', {{ method: 'POST' }})}} />;"
     assert proposed(repo.write({"app/api/gifts/route.ts": ROUTE, "app/A.tsx": control})) == expected
+
+
+def test_a_new_form_is_proposed_and_a_changed_one_is_not(repo):
+    form = '<form method="post" action="/tips"></form>'
+    cart_app(repo.write({"index.html": form}))
+    assert proposed(repo.replace("index.html", "/tips", "/hints")) == []
+    assert proposed(repo.write({"index.html": form + form.replace("tips", "gifts")})) == ["form@2"]

@@ -102,7 +102,7 @@ def test_the_command_that_a_finding_prints_adds_the_tool_and_undo_takes_it_back(
     button = "import { clearCart } from './store/cart';\nbutton.onclick = () => clearCart();"
     shop.commit({"src/store/cart.ts": shop.read("src/store/cart.ts") + new, "src/clear.ts": button})
     (finding,) = edge_sync.check(shop.root).findings
-    done = shop.cli(*shlex.split(finding.hint.rpartition("edge-mcp ")[2]))
+    done = shop.cli(*shlex.split(finding.hint.split("`")[1].removeprefix("edge-mcp ")))
     assert done.returncode == 0, done.stderr
     assert f"+ {TOOLS}/cart-clear-cart.ts → cart.clearCart (confirm)" in done.stdout
     assert shop.status() == [f" M {TOOLS}/index.ts", f"?? {TOOLS}/cart-clear-cart.ts"]

@@ -24,6 +24,8 @@ from edge_sync.routing.sites import (
     sites,
     ungrouped,
 )
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.resolution.bundler_config import ImportRules
 from edge_sync.workspace.file_kinds import SCRIPTS
@@ -80,6 +82,13 @@ def _actions(project: Project, paths: list[str]) -> Handlers:
     return found
 
 
+def _form_action(actions: Code, query: str) -> Code | None:
+    """`?/save` runs `actions.save`."""
+    names = (part[1:] for part in query.split("&") if part.startswith("/"))
+    name = next(names, "default")
+    return next((one for one in actions.children if definitions.symbol(one) == name), None)
+
+
 _IMPORTS = ImportRules(
     aliases={"$lib": ("src/lib",)},
     config="svelte.config",
@@ -119,6 +128,7 @@ PLUGIN = Plugin(
     ),
     imports=_IMPORTS,
     routes=routes,
+    form_action=_form_action,
     sends={
         ("$app", "goto"): navigation,
     },

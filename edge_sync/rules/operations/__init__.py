@@ -1,53 +1,74 @@
 """What the app's users can do in its UI, best first, and which of that is for an agent.
 
-It needs no tool and no history. The way leads forwards: from an event handler or a form, through
-the component's own code, to a function, an action or an endpoint.
+It needs no tool and no history. The way leads forwards: from an event handler, a form or a
+component that is shown, through the component's own code, to a function, an action or an endpoint.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from edge_sync.history.withheld import Withheld
-from edge_sync.rules.operations import audience
+from edge_sync.rules.operations import audience, ranking
 from edge_sync.rules.operations.coverage import Coverage
-from edge_sync.rules.operations.model import (
-    CHANGES_THE_BROWSER,
-    CHANGES_THE_SERVER,
-    NOTHING,
-    Operation,
-)
+from edge_sync.rules.operations.forms import Form, actions_of, forms_in
+from edge_sync.rules.operations.model import CHANGES_THE_SERVER, Operation
 from edge_sync.rules.operations.targets import Follower, follow
-from edge_sync.rules.operations.triggers import triggers_in
-from edge_sync.syntax import definitions
+from edge_sync.rules.operations.triggers import showings, triggers_in
 from edge_sync.syntax.project import Project
 from edge_sync.tools.index import ToolIndex
 
-Wanted = Callable[[list[Operation]], Iterable[Operation]]
+Found = Operation | Form
+Wanted = Callable[[list[Found]], list[Found]]
 
 
 def find_operations(
-    index: ToolIndex, withheld: Withheld, paths: Iterable[str] | None = None, wanted: Wanted = list
-) -> list[Operation]:
-    """Those that the UI in `paths` reaches, or all of it. To propose are those not `left_out`.
+    index: ToolIndex, withheld: Withheld, paths: Sequence[str] | None = None, wanted: Wanted = list
+) -> list[Found]:
+    """To propose are those not `left_out`.
 
+    With `paths`, only what a user's action in those files reaches, and not what they only show.
     `wanted` picks among them before their effects are read, which is the costly part.
     """
     project = index.project
-    files = project.sources if paths is None else paths
-    triggers = (one for path in files for one in triggers_in(project, path))
-    followers = follow(project, (one for one in triggers if not index.is_all_tools(one.file)))
-    reached = _by_action(project, followers)
-    found = list(wanted(list(dict.fromkeys(one for each in reached.values() for one in each))))
+    files = [one for one in paths or project.sources if not index.is_all_tools(one)]
+    triggers = [one for path in files for one in triggers_in(project, path)]
+    if paths is None:
+        triggers += showings(project, files, {one.file for one in triggers})
+    followers, plain = _forms(project, files)
+    reached = _by_action(project, followers + follow(project, triggers))
+    found = wanted([*dict.fromkeys(one for each in reached.values() for one in each), *plain])
+    ways = _ways_to(reached, set(found))
+    found = [
+        one for one in found if isinstance(one, Form) or one in ways or not one.target.is_handler
+    ]
     coverage = Coverage(index)
-    for operation in found:
-        ways = [way for way, each in reached.items() if operation in each]
-        ways = [way for way in ways if _is_the_point(operation, reached[way])]
-        operation.triggers = [way.trigger for way in ways]
-        operation.left_out = _why_left_out(operation, ways, coverage, withheld)
-    return sorted(
-        found, key=lambda one: (-one.weight, -len(one.triggers), one.code.file, one.symbol)
-    )
+    scores: dict[Found, float] = {}
+    for one in found:
+        if isinstance(one, Form):
+            one.left_out = _why_form_is_left_out(project, one, coverage, withheld)
+            scores[one] = ranking.score(one.weight, {one.place.file: 1})
+        else:
+            own = ways.get(one, {})
+            one.triggers = sorted((way.trigger for way in own), key=lambda one: one.is_showing)
+            one.left_out = _why_left_out(one, list(own), coverage, withheld)
+            scores[one] = ranking.score(one.weight, _by_file(own)) if own else 0
+    return sorted(found, key=lambda one: (-scores[one], one.place.file, one.place.line))
+
+
+def _forms(project: Project, files: Iterable[str]) -> tuple[list[Follower], list[Form]]:
+    """Those that run an action of the app's, and the plain ones, once for each address."""
+    followers = []
+    plain: dict[object, Form] = {}
+    for form in (one for path in files for one in forms_in(project, path)):
+        follower = Follower(project, form.trigger)
+        follower.targets += actions_of(project, form)
+        key = (form.method, form.action or form.place)
+        if follower.targets and not form.is_tool:
+            followers.append(follower)
+        elif form.is_tool or key not in plain:
+            plain[key] = form
+    return followers, list(plain.values())
 
 
 def _by_action(project: Project, followers: list[Follower]) -> dict[Follower, list[Operation]]:
@@ -56,27 +77,34 @@ def _by_action(project: Project, followers: list[Follower]) -> dict[Follower, li
     for follower in followers:
         for target in follower.targets:
             one = Operation(project, target)
-            one = known.setdefault(one.symbol if one.request else one.code, one)
-            reached.setdefault(follower, []).append(one)
+            one = known.setdefault(
+                one.symbol if one.request else (one.code, target.is_handler), one
+            )
+            if one not in reached.setdefault(follower, []):
+                reached[follower].append(one)
     return reached
 
 
-def _is_the_point(operation: Operation, together: list[Operation]) -> bool:
-    """Of all that one action runs, a message to the user or a reload is only a step."""
-    if operation.weight == NOTHING:
-        return False
-    others = [one for one in together if not one.target.is_handler]
-    if not operation.target.is_handler:
-        return operation.weight == max(one.weight for one in others)
-    if any(one.weight >= operation.weight for one in others):
-        return False
-    # A component's own function counts where it stores something with no one's help. What it
-    # keeps in the browser from inside a rendering function is how it looks, such as a width.
-    is_local = definitions.is_local(operation.code)
-    is_kept = operation.weight >= (CHANGES_THE_SERVER if is_local else CHANGES_THE_BROWSER)
-    is_stored = operation.act is not None and operation.act.medium != "state"
-    innermost = [one for one in together if one.weight == operation.weight][-1]
-    return is_kept and is_stored and innermost is operation
+def _ways_to(
+    reached: dict[Follower, list[Operation]], wanted: set[Found]
+) -> dict[Operation, dict[Follower, float]]:
+    """The actions whose point an operation is, each with its share of that action."""
+    ways: dict[Operation, dict[Follower, float]] = {}
+    for follower, together in reached.items():
+        points = (
+            [] if wanted.isdisjoint(together) else ranking.points_of(follower.trigger, together)
+        )
+        for one in points:
+            share = 1 if follower.trigger.is_showing else 1 / len(points)
+            ways.setdefault(one, {})[follower] = share
+    return ways
+
+
+def _by_file(ways: dict[Follower, float]) -> dict[str, float]:
+    shares: dict[str, float] = {}
+    for way, share in ways.items():
+        shares[way.trigger.file] = max(share, shares.get(way.trigger.file, 0))
+    return shares
 
 
 def _why_left_out(
@@ -88,12 +116,32 @@ def _why_left_out(
         return "withheld"
     if coverage.covers(operation):
         return "covered"
-    if _is_auth(operation):
+    if _is_auth(operation, ways):
         return "auth"
     return "admin" if _is_admin(operation) else ""
 
 
-def _is_auth(operation: Operation) -> bool:
+def _why_form_is_left_out(
+    project: Project, form: Form, coverage: Coverage, withheld: Withheld
+) -> str:
+    if withheld.holds(form.place.file, form.place.symbol):
+        return "withheld"
+    if form.is_tool or (form.path and coverage.covers_request(form.path, form.method)):
+        return "covered"
+    if audience.asks_for_password(form.markup) or audience.is_sign_in_address(form.action):
+        return "auth"
+    is_admin = audience.is_admin_address(form.action)
+    return "admin" if is_admin or audience.is_for_admins(project, form.trigger) else ""
+
+
+def _is_auth(operation: Operation, ways: list[Follower]) -> bool:
+    if operation.level == "read":
+        return any(audience.is_sign_in_address(one.text) for one in operation.requests)
+    if all(audience.submits_password(way.project, way.trigger) for way in ways):
+        return True
+    is_a_step = operation.weight < CHANGES_THE_SERVER
+    if is_a_step and all(audience.handles_credentials(way.pieces, ()) for way in ways):
+        return True
     handlers = (route.handler(method) for route, method in operation.endpoints())
     pieces = [operation.code, operation.target.code, *(one.code for one in handlers if one)]
     own = [code for code in pieces if code and code is not code.module.root]

@@ -32,14 +32,31 @@ _CREDENTIALS = re.compile(
     rb"|(?:(?:set|remove)Item|cookies?(?:\(\))?\.(?:set|delete)|(?:set|clear|delete)Cookie|\.cookie)"
     rb"\([^)\n]{0,40}?(?:token|jwt|auth|session|api_?key)"
 )
-_SIGN_IN_PATH = re.compile(r"(?i)/(?:o?auth|(?:sign|log)[-_]?(?:in|out|up)|tokens?|api-?keys?)\b")
+_PASSWORD_FIELD = re.compile(rb"""(?:type|name|autocomplete)=["'](?:\w{1,9}-)?password""")
+_SIGN_IN_PATH = re.compile(
+    r"(?i)[/'\"-](?:o?auth|(?:sign|log)[-_]?(?:in|out|up)|tokens?|api-?keys?|password)\b"
+)
 
 
 def handles_credentials(pieces: Iterable[Code], requests: Iterable[Message]) -> bool:
     """It takes a password, or starts or ends a session. Sending a token along does not count."""
-    if any(_SIGN_IN_PATH.search(request.text) for request in requests):
+    if any(is_sign_in_address(request.text) for request in requests):
         return True
     return any(_spells(piece, _CREDENTIALS) for piece in pieces)
+
+
+def is_sign_in_address(address: str) -> bool:
+    return bool(_SIGN_IN_PATH.search(address))
+
+
+def asks_for_password(markup: bytes) -> bool:
+    return bool(_PASSWORD_FIELD.search(markup))
+
+
+def submits_password(project: Project, trigger: Trigger) -> bool:
+    data = project.search.content[trigger.file]
+    end = data.lower().find(b"</form>", trigger.offset) if trigger.event == "submit" else -1
+    return asks_for_password(data[trigger.offset : max(end, 0)])
 
 
 def _spells(piece: Code, pattern: re.Pattern[bytes]) -> bool:
@@ -111,7 +128,8 @@ def _is_guarded(project: Project, path: str, offset: int, parents: int) -> bool:
         return True
     if module and not module.is_all_script and any(map(_turns_away, module.root.children)):
         return True
-    if pages := [one for one in paths.route_table(project).in_file(path) if not one.code]:
+    routes = paths.route_table(project).in_file(path)
+    if pages := [one for one in routes if not one.code or len(routes) == 1]:
         return all(map(is_admin_route, pages)) or _has_guarded_layout(project, path)
     uses = list(_uses(project, path)) if parents else []
     return bool(uses) and all(_is_guarded(project, *use, parents - 1) for use in uses)

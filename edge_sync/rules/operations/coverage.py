@@ -7,6 +7,7 @@ from functools import cached_property
 from edge_sync.infer.references import declarations_used
 from edge_sync.infer.values import root_env
 from edge_sync.routing.patterns import segments
+from edge_sync.routing.table import Address
 from edge_sync.rules.operations.model import Operation
 from edge_sync.syntax.code import Code
 from edge_sync.tools.effects.walk import doings_of
@@ -31,6 +32,9 @@ class Coverage:
             return all(self._key(one) in self._sent for one in requests)
         return self._only_wraps(code)
 
+    def covers_request(self, path: str, method: str) -> bool:
+        return self._request_key(path, method) in self._sent
+
     def _only_wraps(self, code: Code) -> bool:
         """Whether all that it changes is changed by functions that tools call."""
         project = self._index.project
@@ -43,9 +47,11 @@ class Coverage:
     def _key(self, message: Message) -> object:
         if message.kind != "request":
             return message.text
-        served = paths.served(self._index.project, message)
-        address = served[0].route if served else tuple(segments(message.text))
-        return address, message.method or "get"
+        return self._request_key(message.text, message.method)
+
+    def _request_key(self, path: str, method: str) -> object:
+        served = paths.route_table(self._index.project).find(Address("request", path, method))
+        return served[0].route if served else tuple(segments(path)), method or "get"
 
     @cached_property
     def _called(self) -> set[Code]:

@@ -4,47 +4,28 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
-from edge_sync.infer import bindings, calls, objects
+from edge_sync.infer import calls
 from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate, resolve
-from edge_sync.infer.values import (
-    HOLE,
-    Class,
-    Const,
-    Env,
-    Foreign,
-    Function,
-    Member,
-    Struct,
-    Value,
-    options,
-    root_env,
-)
+from edge_sync.infer.values import Foreign, Function, Member, Value, options, root_env
+from edge_sync.plugins.callees import written_names
+from edge_sync.rules.operations import templates
+from edge_sync.rules.operations.model import gives_a_result
+from edge_sync.rules.operations.sent import Target, declared_behind, sent_by
 from edge_sync.rules.operations.triggers import Trigger
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS, GLOBALS
-from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
-from edge_sync.syntax.scopes import binding, declaration_of, names_in
+from edge_sync.syntax.scopes import binding, declaration_of
 from edge_sync.syntax.search import defined_anywhere
-from edge_sync.tools.linking import handlers, paths
-from edge_sync.tools.linking.addresses import as_path
-from edge_sync.tools.linking.messages import Message, messages
-from edge_sync.workspace.file_kinds import COMPONENTS, stem
+from edge_sync.workspace.file_kinds import COMPONENTS
 
 _MAX_PIECES = 40  # of the code that one handler runs inside its component
+_MAX_FILES_WITH_NAME = 30
 _EVENT_PROP = re.compile(r"on[A-Z]")
-_INTERPOLATION = re.compile(r"\$?\{{1,2}[^{}]*+\}{1,2}|<%[^%]*+%>")
-
-
-class Target(NamedTuple):
-    """A function; or a request or an action that the component sends itself."""
-
-    code: Code  # the function's definition, the action's case, or the call that sends the request
-    message: Message | None = None
-    is_handler: bool = False  # a function of the component's own
+_HOOK = re.compile(r"use[A-Z]")  # frameworks allow such a function to be called only while showing
+_MARKUP = ("jsx_element", "jsx_self_closing_element")
 
 
 class Follower:
@@ -55,18 +36,20 @@ class Follower:
         self.lost: set[str] = set()  # what is called and could not be followed
 
     def start(self) -> None:
-        trigger = self.trigger
-        if trigger.code:
-            self._enter(trigger.code)
-        module = _script_of(self.project, trigger.file)
-        for chain in trigger.names:
-            self._look_up(module, chain.removeprefix("this.").split("."))
-        if trigger.action is not None:
-            self._submit(trigger.action)
+        for code in self.trigger.code:
+            self._enter(code)
+        module = templates.script_of(self.project, self.trigger.file)
+        for chain in self.trigger.names:
+            names = chain.removeprefix("this.").split(".")
+            member = templates.look_up(module, names, self.env) if module else None
+            if not member or not self._follow(member, None):
+                self._lose(names[-1])
 
     def follow_by_name(self) -> None:
         """A prop is what the parent gives under its name; anything else, its one definition."""
         for name in sorted(self.lost):
+            if len(self.project.search.files(name)) > _MAX_FILES_WITH_NAME:
+                continue
             found = defined_anywhere(self.project, name) or []
             for prop in filter(self._is_given_to_component, found):
                 self._enter(prop.children[-1])
@@ -82,26 +65,18 @@ class Follower:
         return bool(definitions.definitions(module, code.parent.children[0].text))
 
     def _enter(self, piece: Code) -> None:
-        if piece in self.pieces or len(self.pieces) >= _MAX_PIECES:
+        if piece in self.pieces or len(self.pieces) >= _MAX_PIECES + len(self.trigger.code):
             return
         self.pieces.append(piece)
         sent: set[Code] = set()
-        for code in piece.walk(skip=("jsx_element", "jsx_self_closing_element")):
-            if code.kind == "call_expression" and self._send(code):
+        for code in piece.walk(skip=_MARKUP):
+            if code.kind == "call_expression" and (targets := sent_by(code, self.env)):
+                self.targets += targets
                 sent.add(code)
             elif _may_run(code, piece) and calls.call_of(code) not in sent:
                 self._use(code)
 
-    def _send(self, call: Code) -> bool:
-        """Whether the call spells an address or an action, and so its callee is only a client."""
-        known = self.project.once(_sent_by_call)
-        if call not in known:
-            known[call] = _sent(call, self.env)
-        self.targets += known[call]
-        return bool(known[call])
-
     def _use(self, code: Code) -> None:
-        name = code.children[-1].text if code.kind in ACCESSES else code.text
         if self._follow(resolve(code, self.env), code):
             return
         root = code.children[0].unwrapped() if code.kind in ACCESSES else code
@@ -109,30 +84,44 @@ class Follower:
         if declared and self._enter_wrapped(declaration_of(declared).field("value")):
             return
         if calls.call_of(code) or code.parent.kind == "jsx_expression":
-            self._lose(name)
+            self._lose(code.children[-1].text if code.kind in ACCESSES else code.text)
 
     def _lose(self, name: str) -> None:
-        if name not in BUILT_IN_METHODS and name not in GLOBALS and not _EVENT_PROP.match(name):
+        is_plain = name in BUILT_IN_METHODS or name in GLOBALS or _EVENT_PROP.match(name)
+        if not is_plain and not self.trigger.is_showing:
             self.lost.add(name)
 
     def _follow(self, member: Member, site: Code | None) -> bool:
         """Whether it is known what the member is."""
-        values = options(member.load())
-        for value in values:
-            if isinstance(value, Function) and value.code and value.code.field("body"):
-                self._reach(_definition(value.code), site)
-                return True
-        made = [one for value in values if isinstance(value, Foreign) for one in value.chain]
+        value = member.load()
+        if functions := list(_functions(value)):
+            for function in functions:
+                self._reach(_definition(function), site)
+            return True
+        if self._take_declared(value):
+            return True
+        if member.code and definitions.has_markup(member.code):  # a component in a wrapper
+            return True
+        made = [one for each in options(value) if isinstance(each, Foreign) for one in each.chain]
         for call in (one.code for one in made if one.arguments and one.code):
             holder = definitions.named(call)
-            if holder is member.code and not self._is_components(holder, site):
-                self.targets.append(Target(holder))  # such as a thunk
-            else:
-                self._enter_wrapped(call)
+            is_field = bool(member.code and member.code.parent.kind == "class_body")
+            own = member.code if is_field or holder is member.code else None
+            if own and not self._is_components(own, site):
+                self.targets.append(Target(own))  # such as a thunk or a signal
+            elif call.enclosing(FUNCTIONS | CLASSES) or call.file == self.trigger.file:
+                self._enter_wrapped(call)  # elsewhere, it sets up a library for the whole app
         return bool(made)
+
+    def _take_declared(self, value: Value) -> bool:
+        if target := declared_behind(value, self.env):
+            self.targets.append(target)
+        return target is not None
 
     def _enter_wrapped(self, call: Code | None) -> bool:
         """What a library's hook was given runs when the hook's result is called."""
+        if call and self._take_declared(evaluate(call, self.env)):
+            return True
         given = calls.arguments_of(call.unwrapped()) if call else []
         for argument in given:
             self._enter(argument)
@@ -143,53 +132,28 @@ class Follower:
             return
         if not definitions.name_of(definition):
             self._enter(definition)
-        elif self._is_components(definition, site) or _takes_the_event(definition):
+        elif _HOOK.match(definitions.symbol(definition)):
+            if self.trigger.is_showing:
+                self._enter(definition)
+        elif self.trigger.is_showing and not gives_a_result(definition):
+            if b"await " in definition.raw or b".then(" in definition.raw:
+                self._enter(definition)  # it may load something, and keep that
+        elif self._is_components(definition, site) or _belongs_to_its_caller(definition):
             self.targets.append(Target(definition, is_handler=True))
             self._enter(definition)
         else:
-            self.targets.append(Target(definition))
+            self.targets.append(Target(definition, is_dispatched=_is_dispatched(site)))
 
     def _is_components(self, definition: Code, site: Code | None) -> bool:
         if definition.file.endswith(COMPONENTS):
             return True
         if site is None:
-            owner = definition.enclosing(CLASSES)
-            return bool(owner) and definition.module is _script_of(self.project, self.trigger.file)
+            script = templates.script_of(self.project, self.trigger.file)
+            return bool(definition.enclosing(CLASSES)) and definition.module is script
         owner = definition.enclosing(FUNCTIONS | CLASSES)
-        return owner is not None and owner.contains(site)
-
-    def _look_up(self, module: Module | None, chain: list[str]) -> None:
-        member = self._in_scope(module, chain[0]) if module else None
-        for name in chain[1:]:
-            if member and module:
-                member = objects.member(member.load(), name, module.root, self.env)
-        if not member or not self._follow(member, None):
-            self._lose(chain[-1])
-
-    def _in_scope(self, module: Module, name: str) -> Member | None:
-        """A template sees its script's top level, and the members of its class or its options."""
-        if declared := names_in(module.root).get(name):
-            return bindings.declared(declared, self.env)
-        for code in definitions.top_level(module):
-            if code.kind in CLASSES:
-                instance = objects.of_class(Class(code, self.env))
-                if name in instance.members:
-                    return instance.members[name]
-        for code in filter(definitions.is_member, definitions.definitions(module, name)):
-            if function := definitions.function_in(code):
-                return Member(name, code, lambda: calls.function(function, self.env))
-        return None
-
-    def _submit(self, action: str) -> None:
-        path = as_path(_INTERPOLATION.sub(HOLE, action))
-        module = self.project.module(self.trigger.file)
-        if path and module:
-            message = Message("request", path, module.root, "post")
-            self.targets.append(Target(module.root, message))
-        elif not path:
-            self.targets += _page_actions(
-                self.project, self.trigger.file, action.removeprefix("?/")
-            )
+        if owner is None:  # a private function, such as one that gives a query's options
+            return definition.module is site.module and self.trigger.is_showing
+        return owner.contains(site)
 
 
 def follow(project: Project, triggers: Iterable[Trigger]) -> list[Follower]:
@@ -200,30 +164,6 @@ def follow(project: Project, triggers: Iterable[Trigger]) -> list[Follower]:
     for follower in followers:
         follower.follow_by_name()
     return followers
-
-
-def _sent_by_call(project: Project) -> dict[Code, list[Target]]:
-    return {}
-
-
-def _sent(call: Code, env: Env) -> list[Target]:
-    given = calls.arguments_of(call)
-    if not given or not any(map(_may_be_address, options(evaluate(given[0], env)))):
-        return []
-    cases: list[Target] = []
-    requests: dict[tuple[Code, str], Target] = {}  # under the first base that it can have
-    for message in messages(call, env).spelled:
-        if message.kind == "request" and message.text and message.sure:
-            requests.setdefault((message.code, message.method), Target(call, message))
-        elif message.kind == "action":
-            cases += _cases(env.project, message)
-    return [*cases, *requests.values()]
-
-
-def _may_be_address(value: Value) -> bool:
-    if isinstance(value, Struct):
-        return not value.members.keys().isdisjoint(("url", "path", "type"))
-    return isinstance(value, Foreign) or (isinstance(value, Const) and isinstance(value.value, str))
 
 
 def _may_run(code: Code, piece: Code) -> bool:
@@ -238,6 +178,31 @@ def _may_run(code: Code, piece: Code) -> bool:
     return holder.kind in ("arguments", "jsx_expression", "pair", "object", "ternary_expression")
 
 
+def _is_dispatched(site: Code | None) -> bool:
+    call = calls.call_of(site) if site else None
+    if call is None or call.parent.kind != "arguments":
+        return False
+    return written_names(calls.callee_of(call.parent.parent))[-1] == "dispatch"
+
+
+def _functions(value: Value) -> Iterator[Code]:
+    for one in options(value):
+        if isinstance(one, Function) and one.code and one.code.field("body"):
+            yield _wrapped_by(one) or one.code
+
+
+def _wrapped_by(function: Function) -> Code | None:
+    """For `(...args) => work(...args)`, what the function that made it was given as `work`."""
+    assert function.code
+    for parameter in function.parameters or ():
+        for call in function.code.walk() if parameter.rest else ():
+            if call.kind == "call_expression" and calls.has_spread(call):
+                inner = evaluate(calls.callee_of(call), function.env)
+                if isinstance(inner, Function) and calls.callee_of(call).kind in NAMES:
+                    return inner.code
+    return None
+
+
 def _definition(function: Code) -> Code:
     """The definition that holds a function, or the function itself where it has no name."""
     holder = definitions.named(function)
@@ -246,30 +211,11 @@ def _definition(function: Code) -> Code:
     return holder if is_its_own and definitions.name_of(holder) else function
 
 
-def _takes_the_event(definition: Code) -> bool:
-    return b".preventDefault(" in definition.raw
-
-
-def _script_of(project: Project, path: str) -> Module | None:
-    """The file itself, or the class that names it as its template."""
-    folder, _, name = path.rpartition("/")
-    beside = project.files.join(folder, f"{stem(path)}.ts")
-    if beside != path and name.encode() in project.search.content.get(beside, b""):
-        return project.module(beside)
-    return project.module(path)
-
-
-def _cases(project: Project, action: Message) -> Iterator[Target]:
-    for mention in handlers.mentions(project, action):
-        code = mention.code(project)
-        case = handlers.handler(code, project) if code else None
-        if case and not definitions.is_type(case):
-            yield Target(case, action)
-
-
-def _page_actions(project: Project, path: str, name: str) -> Iterator[Target]:
-    for route in paths.route_table(project).in_file(path):
-        handler = route.handlers.get("post")
-        if handler and handler.code:
-            found = definitions.definitions(handler.code.module, name or "default")
-            yield Target(found[0] if found else definitions.named(handler.code))
+def _belongs_to_its_caller(definition: Code) -> bool:
+    """It takes the event, or it has no input but what one component gave to its hook."""
+    if b".preventDefault(" in definition.raw:
+        return True
+    function, hook = definitions.function_in(definition), definition.enclosing(FUNCTIONS)
+    if not function or not hook or calls.parameter_list(function):
+        return False
+    return bool(_HOOK.match(definitions.symbol(hook)) and calls.parameter_list(hook))

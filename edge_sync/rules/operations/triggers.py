@@ -1,12 +1,12 @@
-"""Where a user's action enters the code: event handlers and forms, in scripts and in templates."""
+"""Where a user's action enters the code: event handlers, and components that are shown."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from edge_sync.syntax.code import CALLS, Code
+from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.project import Project
 
 # The browser's events that a person causes on purpose.
@@ -28,10 +28,10 @@ _IN_SCRIPT = re.compile(
 _IN_MARKUP = re.compile(
     rb"""\s(?:@|[vx]-on:|on:?|\((?=[\w.]++\)))(?P<event>\w[\w:-]*+)[\w.|]*+\)?="""
     rb"""(?P<code>"[^"]*+"|'[^']*+'|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})"""
-    rb"""|\s\{on(?P<short>[a-z]++)\}"""
+    rb"""|\s\{on(?P<short>[a-z]++)\}|\shref="javascript:(?P<link>[\w$.]++)"""
 )
-_FORM = re.compile(rb"""<(?:\w++\.)?[fF]orm\s(?:=>|[^<>]){0,600}+>|\sformaction=["'][^"']*+["']""")
-_ATTRIBUTE = re.compile(rb"""(?i)\s(?:form)?(action|method)=["']([^"']*+)["']""")
+_SHOWS = re.compile(rb"</[A-Za-z>]|/>|\btemplate(?:Url)?:")
+_CALLED_MEMBER = re.compile(r"(?<![\w$.])[\w$]++(?:\.[\w$]++)++(?=\()")
 _CHAIN = re.compile(r"""'[^']*+'|"[^"]*+"|([A-Za-z_$][\w$]*+(?:[?!]?\.[\w$]++)*+)""")
 
 
@@ -39,9 +39,34 @@ class Trigger(NamedTuple):
     file: str
     offset: int
     event: str  # such as `click`
-    code: Code | None = None  # the handler, where it is script
-    names: tuple[str, ...] = ()  # what a template's handler spells, such as `cart.add`
-    action: str | None = None  # where a form posts to; empty for its own page
+    code: tuple[Code, ...] = ()  # the handler, where it is script
+    names: tuple[str, ...] = ()  # what a template spells, such as `cart.add`
+
+    @property
+    def is_showing(self) -> bool:
+        """It stands for a whole component, and counts only for what that looks up."""
+        return not self.event
+
+
+def showings(project: Project, paths: Iterable[str], with_controls: set[str]) -> Iterator[Trigger]:
+    """One for each file of the UI, which is known by its markup or its controls."""
+    for path in paths:
+        data = project.search.content.get(path, b"")
+        is_ui = path in with_controls or _SHOWS.search(data)
+        module = project.module(path) if is_ui else None
+        if module:
+            shown = tuple(one for one in module.root.children if not _runs_on_the_server(one))
+            is_template = not module.is_all_script or b"template:" in data
+            names = _CALLED_MEMBER.findall(data.decode(errors="replace")) if is_template else []
+            yield Trigger(path, 0, "", shown, tuple(dict.fromkeys(names)))
+
+
+def _runs_on_the_server(statement: Code) -> bool:
+    """Beside markup, an exported async function is a server's component or its loader."""
+    if statement.kind != "export_statement" or not statement.file.endswith((".jsx", ".tsx")):
+        return False
+    function = next((one for one in statement.walk() if one.kind in FUNCTIONS), None)
+    return function is not None and function.has("async")
 
 
 def triggers_in(project: Project, path: str) -> Iterator[Trigger]:
@@ -49,18 +74,13 @@ def triggers_in(project: Project, path: str) -> Iterator[Trigger]:
     data = project.search.content.get(path, b"")
     yield from _in_script(project, path, data)
     for match in _IN_MARKUP.finditer(data):
-        event = (match["event"] or match["short"]).decode()
+        event = (match["event"] or match["short"] or b"click").decode()
         if _PASSIVE.fullmatch(event) or not _is_markup(project, path, match.start()):
             continue
-        text = match["code"][1:-1].decode(errors="replace") if match["code"] else f"on{event}"
+        written = match["code"][1:-1] if match["code"] else match["link"] or b"on" + match["short"]
+        text = written.decode(errors="replace")
         chains = (re.sub("[?!]", "", chain) for chain in _CHAIN.findall(text) if chain)
         yield Trigger(path, match.start() + 1, event.lower(), names=tuple(dict.fromkeys(chains)))
-    for match in _FORM.finditer(data):
-        stated = {key.lower(): value for key, value in _ATTRIBUTE.findall(match[0])}
-        posts = stated.get(b"method", b"").lower() == b"post" or match[0][:1] != b"<"
-        if posts and not _is_commented_out(data, match.start()):
-            action = stated.get(b"action", b"").decode(errors="replace")
-            yield Trigger(path, match.start() + 1, "submit", action=action)
 
 
 def _in_script(project: Project, path: str, data: bytes) -> Iterator[Trigger]:
@@ -70,7 +90,7 @@ def _in_script(project: Project, path: str, data: bytes) -> Iterator[Trigger]:
         if module and module.is_script(match.start()):
             name = module.at(match.start())
             if name.is_name and (handler := _handler(name)):
-                yield Trigger(path, match.start(), event.lower(), handler)
+                yield Trigger(path, match.start(), event.lower(), (handler,))
 
 
 def _handler(name: Code) -> Code | None:
@@ -92,8 +112,8 @@ def _is_markup(project: Project, path: str, offset: int) -> bool:
     module = project.module(path)
     if module and module.is_script(offset):
         return module.at(offset).kind == "string_fragment"
-    return not _is_commented_out(project.search.content[path], offset)
+    return not is_commented_out(project.search.content[path], offset)
 
 
-def _is_commented_out(data: bytes, offset: int) -> bool:
+def is_commented_out(data: bytes, offset: int) -> bool:
     return data.rfind(b"<!--", 0, offset) > data.rfind(b"-->", 0, offset)

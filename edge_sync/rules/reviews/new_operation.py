@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
+from edge_sync.report.operations import add_command
 from edge_sync.routing import patterns
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis, Rule
@@ -18,6 +18,8 @@ from edge_sync.tools.linking import paths
 from edge_sync.workspace.state import digest
 
 if TYPE_CHECKING:
+    from edge_sync.rules.operations import Found
+    from edge_sync.rules.operations.forms import Form
     from edge_sync.rules.operations.model import Operation
 
 RECENT_COMMITS = 20
@@ -49,26 +51,37 @@ def _recent(facts: Facts) -> Snapshot | None:
     return history.snapshot(later[-1]) if len(later) > RECENT_COMMITS else history.at_baseline
 
 
-def _worth_asking(found: list[Operation], facts: Facts, then: Snapshot) -> Iterator[Operation]:
+def _worth_asking(found: list[Found], facts: Facts, then: Snapshot) -> Iterator[Found]:
     """A mere setter counts beside a tool's operation, or in a new module with many controls."""
     from edge_sync.rules.operations.model import SETS_A_VIEW
 
     links = (link for tool in facts.index.tools for link in tool.links)
     exposed = {link.code.file for link in links if link.code and link.is_operation}
     for one in found:
-        is_feature = one.code.file not in then.files.paths and len(one.triggers) > _FEW_CONTROLS
-        if not one.left_out and (
-            one.weight > SETS_A_VIEW or one.code.file in exposed or is_feature
-        ):
+        file = one.place.file
+        is_feature = file not in then.files.paths and len(one.triggers) > _FEW_CONTROLS
+        if not one.left_out and (one.weight > SETS_A_VIEW or file in exposed or is_feature):
             yield one
 
 
-def _new_among(history: History, then: Snapshot, found: list[Operation]) -> list[Operation]:
-    found = [one for one in found if one.code.file in then.files.changed]
-    unserved = [one.request.text for one in found if one.request and not one.route]
+def _new_among(history: History, then: Snapshot, found: list[Found]) -> list[Found]:
+    from edge_sync.rules.operations.model import Operation
+
+    changed = [one for one in found if one.place.file in then.files.changed]
+    operations = [one for one in changed if isinstance(one, Operation)]
+    forms = [one for one in changed if not isinstance(one, Operation) and one.action]
+    unserved = [one.request.text for one in operations if one.request and not one.route]
     if unserved:
         then.project.search.prepare(word for path in unserved for word in patterns.words(path))
-    return [one for one in found if _is_new(one, history, then)]
+    new: list[Found] = [one for one in operations if _is_new(one, history, then)]
+    return new + [one for one in forms if _is_new_form(one, then)]
+
+
+def _is_new_form(form: Form, then: Snapshot) -> bool:
+    """Its file has one more form, and no form had its address."""
+    before = (then.files.read(form.place.file) or b"").lower().count(b"<form")
+    now = then.now.project.search.content[form.place.file].lower().count(b"<form")
+    return now > before and not then.project.search.files(f'action="{form.action}"')
 
 
 def _is_new(operation: Operation, history: History, then: Snapshot) -> bool:
@@ -102,13 +115,13 @@ def _is_new_endpoint(operation: Operation, then: Snapshot) -> bool:
     return operation.route.path not in before and not is_renamed
 
 
-def _features(operations: Iterator[Operation], then: Snapshot) -> list[list[Operation]]:
+def _features(operations: Iterator[Found], then: Snapshot) -> list[list[Found]]:
     """Operations belong together if one component offers them, or one new module holds them."""
-    features: list[tuple[set[str], list[Operation]]] = []
+    features: list[tuple[set[str], list[Found]]] = []
     for operation in operations:
         files, members = {operation.triggers[0].file}, [operation]
-        if operation.code.file not in then.files.paths:
-            files.add(operation.code.file)
+        if operation.place.file not in then.files.paths:
+            files.add(operation.place.file)
         for other in [one for one in features if one[0] & files]:
             features.remove(other)
             files, members = files | other[0], other[1] + members
@@ -116,13 +129,11 @@ def _features(operations: Iterator[Operation], then: Snapshot) -> list[list[Oper
     return [members for _, members in features]
 
 
-def _propose(operation: Operation) -> Diagnosis:
-    place, code = operation.place, operation.code
+def _propose(operation: Found) -> Diagnosis:
+    place = operation.place
     message = f"{place.symbol} is new and has no tool: {operation.reason}"
-    target = shlex.quote(f"{place.file}:{place.symbol}")
-    hint = f"to decline it: edge-mcp accept {target}; to expose it: edge-mcp add {target}"
-    at = place if code is code.module.root else definitions.name_of(code) or code
-    return RULE.diagnose(None, at, message, [place], hint)
+    hint = f"to expose it, run `{add_command(place.file, place.symbol)}`"
+    return RULE.diagnose(None, operation.site, message, [place], hint)
 
 
 RULE = Rule("new-operation", "review", __doc__, check)

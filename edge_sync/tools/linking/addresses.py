@@ -35,6 +35,7 @@ _PATH = re.compile(
     r"\0*(?:#(?=/)|\.(?=/))?(/(?:[\w\0.~@-]+/)*[\w\0.~@-]*)(?:[?#].*)?|([\w-]+\.html)(?:[?#].*)?",
     re.S,
 )
+_PLACEHOLDER = re.compile(r"(?<=/)\{\w++\}")  # which a generated client fills in
 _COLLECTIONS = ("URLSearchParams", "FormData")
 _ENTRY_PATTERN = re.compile(r"\[\s*(\w+),\s*(\w+)\s*\]")
 _EACH_ENTRY = re.compile(r"(?:for\s*\([^()]*\bof\s+)?(Object\.entries\([^()]*\))")
@@ -44,7 +45,7 @@ Way = Sequence[CallSite]  # the calls from the tool to the one that sends, outer
 
 def as_path(text: str) -> str | None:
     """The path in a same-site address, less its query; None for any other string."""
-    match = _PATH.fullmatch(text)
+    match = _PATH.fullmatch(_PLACEHOLDER.sub(HOLE, text))
     if not match or not (path := match[1] or f"/{match[2]}").strip("/\0"):
         return "/" if text == "/" else None
     return path.rstrip("/")

@@ -1,0 +1,91 @@
+"""The requests and actions that a component sends itself, and operations declared to a library."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from edge_sync.infer import calls
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.values import Const, Env, Foreign, Struct, Value, options, root_env
+from edge_sync.plugins.declaring import Declared
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.project import Project
+from edge_sync.tools.effects.walk import doings_of
+from edge_sync.tools.linking import handlers
+from edge_sync.tools.linking.clients import is_awaited
+from edge_sync.tools.linking.messages import Message, messages
+
+
+class Target(NamedTuple):
+    """A function; or a request or an action that the component sends itself."""
+
+    code: Code  # the function's definition, the action's case, or the call that sends the request
+    message: Message | None = None
+    is_handler: bool = False  # a function of the component's own
+    is_dispatched: bool = False  # a reducer or a thunk
+    declared: Declared | None = None  # set where it runs on the server, or a library runs it
+
+
+def sent_by(call: Code, env: Env) -> list[Target]:
+    """Not empty if the call spells an address or an action, and so its callee is only a client."""
+    known = env.project.once(_by_call)
+    if call not in known:
+        given = calls.arguments_of(call)
+        may_send = given and any(map(_may_be_address, options(evaluate(given[0], env))))
+        known[call] = _sent(call, env) if may_send else []
+    return known[call]
+
+
+def _by_call(project: Project) -> dict[Code, list[Target]]:
+    return {}
+
+
+def _may_be_address(value: Value) -> bool:
+    if isinstance(value, Struct):
+        return not value.members.keys().isdisjoint(("url", "path", "type"))
+    return isinstance(value, Foreign) or (isinstance(value, Const) and isinstance(value.value, str))
+
+
+def _sent(call: Code, env: Env) -> list[Target]:
+    cases: list[Target] = []
+    requests: dict[tuple[Code, str], Target] = {}  # under the first base that it can have
+    for message in messages(call, env).spelled:
+        if message.kind == "request" and message.text and message.sure:
+            requests.setdefault((message.code, message.method), Target(call, message))
+        elif message.kind == "action":
+            cases += _cases(env.project, message)
+    return [*cases, *requests.values()]
+
+
+def _cases(project: Project, action: Message) -> Iterator[Target]:
+    for mention in handlers.mentions(project, action):
+        code = mention.code(project)
+        case = handlers.handler(code, project) if code else None
+        if case and not definitions.is_type(case):
+            yield Target(case, action)
+
+
+def requests_in(project: Project, code: Code) -> Iterator[Message]:
+    """Those that it sends, or waits for the app's functions to send."""
+    env, doings = root_env(project), doings_of(project, code)
+    if doings.is_complete and not any(
+        act.medium == "request" or act.request for act in doings.acts
+    ):
+        return
+    for call in code.walk():
+        if call.kind == "call_expression" and (is_awaited(call) or sent_by(call, env)):
+            sent = messages(call, env)
+            yield from (one for one in (*sent.spelled, *sent.behind) if one.kind == "request")
+
+
+def declared_behind(value: Value, env: Env) -> Target | None:
+    """Such as the procedure on the server that a typed client's member stands for."""
+    for one in options(value):
+        if isinstance(one, Foreign) and one.package:
+            for plugin in env.project.plugins.of_package(one.package, Plugin):
+                if plugin.declares and (found := plugin.declares(one, env)):
+                    return Target(found.definition, declared=found)
+    return None

@@ -1,0 +1,31 @@
+"""The ranked operations as `suggest` gives them."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from edge_sync.history.reviews.answers import Answers, Topic
+from edge_sync.history.timeline import History
+from edge_sync.report.operations import OperationInfo, SuggestResult
+from edge_sync.rules.operations import find_operations
+from edge_sync.tools.index import index_tools
+from edge_sync.workspace.app import App
+
+BEST = 20
+
+
+def suggest(app: App, everything: bool = False) -> SuggestResult:
+    index, answers = index_tools(app, app.tree), Answers(app)
+    listed: list[OperationInfo] = []
+    left_out: Counter[str] = Counter()
+    for one in find_operations(index, History(index, None).withheld):
+        at = one.place
+        if one.left_out:
+            left_out[one.left_out] += 1
+        elif answers.record(Topic(f"{at.file}:{at.symbol}", at.file), index):
+            left_out["declined"] += 1
+        else:
+            listed.append(OperationInfo(at.file, at.line, at.symbol, one.level, one.reason))
+    shown = listed if everything else listed[:BEST]
+    notices = (*app.settings.notices, *index.notices)
+    return SuggestResult(tuple(shown), len(listed) - len(shown), dict(left_out), notices)
