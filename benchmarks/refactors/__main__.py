@@ -66,7 +66,8 @@ def main() -> int:
         with open_page() as page:
             totals = run(range(options.seed, options.seed + options.rounds), page, options.keep)
     print(f"{options.rounds} rounds, {totals.total()} tools")
-    for verdict in (oracle.SAME, oracle.REPAIRED, oracle.REPORTED, *oracle.VIOLATIONS):
+    sound = oracle.SAME, oracle.REPAIRED, oracle.REVIEWED, oracle.REPORTED
+    for verdict in (*sound, *oracle.VIOLATIONS):
         print(f"{totals[verdict]:6} {verdict}")
     return int(any(totals[violation] for violation in oracle.VIOLATIONS))
 
