@@ -40,7 +40,12 @@ _PICK_ITEM = frozenset("find findLast at pop shift".split())
 
 
 def call_result(made: Foreign) -> Value | None:
-    read = _RESULTS.get(f"{made.owner.name}.{made.name}" if made.owner else made.name)
+    name = f"{made.owner.name}.{made.name}" if made.owner else made.name
+    if name == "Array.from" and (
+        len(made.arguments or ()) > 1 or isinstance(made.argument(0), Struct)
+    ):
+        return Items([], unknown)  # of what a callback makes, or of a length
+    read = _RESULTS.get(name)
     return read(made.argument(0)) if read else None
 
 

@@ -26,6 +26,8 @@ _MODULES = (
     "reviews.new_operation",
     "warnings.narrow_enum",
     "warnings.unstated_bound",
+    "warnings.unread_input",
+    "warnings.unadvertised_input",
     "warnings.dropped_api",
     "warnings.old_runtime",
     "warnings.missing_consequential_hint",

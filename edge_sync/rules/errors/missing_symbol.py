@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from edge_sync.history.remedies import Renamed
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.missing_names import GoneName, LostName, gone_names
+from edge_sync.rules.facts.unsupplied import Unsupplied, unsupplied
 from edge_sync.rules.rule import Diagnosis, Rule
+from edge_sync.syntax.definitions import place_of
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
@@ -19,6 +21,15 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
             by_name.setdefault((lost.tool, lost.name, home), []).append(gone)
     for same in by_name.values():
         yield _diagnose(sorted(same, key=lambda gone: gone.lost.use.site.start))
+    yield from map(_diagnose_unsupplied, unsupplied(facts))
+
+
+def _diagnose_unsupplied(one: Unsupplied) -> Diagnosis:
+    verb = "calls" if one.use.call else "uses"
+    message = (
+        f"{one.tool.label} {verb} {one.use.member.name}, which {one.holder.file} does not pass"
+    )
+    return RULE.diagnose(one.tool, one.use.site, message, [place_of(one.holder)])
 
 
 def _diagnose(same: list[GoneName]) -> Diagnosis:

@@ -21,6 +21,7 @@ class Origin(NamedTuple):
     fallbacks: tuple[object, ...] = ()  # the constants that are sent when the input is left out
     is_derived: bool = False  # the value is worked out from the input, and is not the input itself
     is_checked: bool = False  # it has been through a function, which may have refused it
+    has_fallback: bool = False  # something else may be sent in its place
 
 
 class Cases(NamedTuple):
@@ -33,7 +34,7 @@ class Cases(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Exchange:
-    kind: Literal["function", "endpoint", "page", "action"]
+    kind: Literal["function", "endpoint", "page", "action", "handler"]
     site: Code  # where the tool calls, requests, navigates or dispatches
     tool: Contract  # what it sends, and what it reads from the result
     app: Contract  # what the app accepts, returns and does

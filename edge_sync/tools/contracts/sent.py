@@ -139,7 +139,14 @@ class _Reader:
         if given is None:
             return Origin(self._source(entry), entry.key, is_derived=True)
         fallbacks = (one.value for one in options(entry.value) if isinstance(one, Const))
-        return Origin(given.path, entry.key, tuple(fallbacks), is_checked=given.checked)
+        return Origin(
+            given.path,
+            entry.key,
+            tuple(fallbacks),
+            False,
+            given.checked,
+            len(options(entry.value)) > 1,
+        )
 
     def _source(self, entry: Entry) -> Path | None:
         """The input that a value is worked out from, as in `Math.min(limit, 50)`."""

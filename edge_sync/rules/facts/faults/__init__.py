@@ -10,6 +10,7 @@ from edge_sync.rules.facts.calls import bad_calls
 from edge_sync.rules.facts.faults.fault import Fault
 from edge_sync.rules.facts.faults.following import with_remedy
 from edge_sync.rules.facts.faults.keys import key_faults
+from edge_sync.rules.facts.faults.own import own_faults
 from edge_sync.rules.facts.faults.values import value_faults
 from edge_sync.rules.facts.missing_names import gone_names
 from edge_sync.tools.contracts.exchange import Exchange
@@ -24,6 +25,8 @@ def faults(facts: Facts) -> Iterator[Fault]:
         for exchange in exchanges_of(tool):
             for fault in _judge(tool, exchange, facts):
                 found.setdefault(fault.subject, fault)
+        for fault in own_faults(tool, facts):
+            found.setdefault(fault.subject, fault)
         yield from (with_remedy(one, facts) for one in found.values())
 
 

@@ -25,6 +25,7 @@ class Fault(NamedTuple):
     hint: str = ""
     remedy: Remedy | None = None
     doubt: str = ""
+    said: str = ""  # the message, where the differences alone do not make it
 
     @property
     def subject(self) -> object:
@@ -37,6 +38,8 @@ class Fault(NamedTuple):
 
     @property
     def message(self) -> str:
+        if self.said:
+            return self.said
         said = list(dict.fromkeys(map(self._worded, self.differences)))
         rest = len(said) - _MOST_WORDED
         return "; ".join(said[:_MOST_WORDED]) + (f"; and {rest} more" if rest > 0 else "")

@@ -10,6 +10,7 @@ from edge_sync.contract.model import Path
 from edge_sync.history.remedies import Relisted
 from edge_sync.infer import json_value
 from edge_sync.report.difference import Difference
+from edge_sync.report.text import some
 from edge_sync.report.wording import dotted, gained_and_lost, lacking
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.faults.enums import checked_enums, dead_values
@@ -48,9 +49,18 @@ def _enum_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault
             fault = _fault(tool, exchange, [one], facts)
             if is_certain or not one.breaking or fault.hint:  # it was a copy, if it has a hint
                 yield fault
+    yield from dead_value_faults(tool, exchange, facts)
+
+
+def dead_value_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
     for one in dead_values(tool, exchange, facts):
         at = _stated_at(one, tool, exchange, facts)
-        yield Fault("schema-mismatch", tool, exchange, (one,), at, "its `switch` has no such case")
+        dead = some(list(map(str, lacking(one.old, one.new))))
+        name = dotted(input_at(exchange, one.path) or ())
+        said = (
+            f"{tool.label} offers {dead} for {name}, which {exchange.app.address} has no case for"
+        )
+        yield Fault("schema-mismatch", tool, exchange, (one,), at, said=said)
 
 
 def _is_a_lost_string(one: Difference, exchange: Exchange, facts: Facts) -> bool:

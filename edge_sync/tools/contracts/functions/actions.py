@@ -14,7 +14,7 @@ from edge_sync.infer.values import UNKNOWN, Env, as_function, is_nothing, root_e
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.tools.contracts.exchange import Exchange
-from edge_sync.tools.contracts.functions.parameters import Taken, part_of
+from edge_sync.tools.contracts.functions.parameters import Taken, part_of, read_fields
 from edge_sync.tools.contracts.reachable import ends_early, is_reachable
 from edge_sync.tools.contracts.sent import sent_fields
 from edge_sync.tools.descriptor import Tool
@@ -45,7 +45,7 @@ def _exchange(tool: Tool, message: Message) -> Exchange:
     taken, app = Taken(), Contract()
     if found:
         flow = Flow([event for one in found for event in one.flow.events])
-        taken.add(_PAYLOAD, UNKNOWN, flow, found[0].code)
+        taken.add(_PAYLOAD, UNKNOWN, flow, read_fields(flow, _PAYLOAD), found[0].code)
         fields = taken.fields if is_all else Fields(taken.fields.known)
         app = Contract(Address(message.text, place=place_of(found[0].code)), fields)
     return Exchange(

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from edge_sync.contract.model import Address, Contract, Field, Fields, Path
 from edge_sync.infer import calls
-from edge_sync.infer.values import UNKNOWN, Function, Input, Struct, Value, options
+from edge_sync.infer.values import UNKNOWN, Foreign, Function, Input, Merged, Struct, Value, options
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.tools.contracts.exchange import Exchange
@@ -18,6 +18,7 @@ from edge_sync.tools.contracts.offered import field_at
 from edge_sync.tools.contracts.reachable import is_reachable
 from edge_sync.tools.contracts.sent import Sent, sent_fields
 from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.linking.addresses import as_data
 from edge_sync.tools.linking.trace import Use
 
 ARGUMENTS = ("argument",)
@@ -28,7 +29,7 @@ def function_exchanges(tool: Tool) -> Iterator[Exchange]:
         callee = use.value if use.arguments is not None else None
         if not isinstance(callee, Function) or not is_reachable(use.site, use.env):
             continue
-        runs = implementation(use, callee)
+        runs = implementation(use, callee, tool)
         if runs.code is None or not tool.owns(runs.code):
             yield _exchange(tool, use, callee, runs)
 
@@ -48,6 +49,7 @@ def _exchange(tool: Tool, use: Use, callee: Function, runs: Function) -> Exchang
         runs.code,
         sent.origins,
         reads.sites,
+        as_text=ARGUMENTS if any(isinstance(one, Merged) for one in given.values()) else (),
         handed_on=frozenset(taken.handed_on),
         cases=taken.cases,
     )
@@ -62,6 +64,8 @@ def _arguments(use: Use) -> dict[Path, Value]:
         if code and code.kind == "spread_element":
             break
         value = load()
+        if isinstance(value, Foreign) and value.name == "FormData":
+            value = as_data(value)
         found[*ARGUMENTS, str(index + 1)] = UNKNOWN if _overrides_type(value, code) else value
     return found
 
@@ -80,14 +84,15 @@ def _sent(tool: Tool, given: dict[Path, Value], use: Use, runs: Function, taken:
     fields, origins = sent_fields(tool, given, [site], [site, runs.code or site])
     known = {ARGUMENTS: field_at(site), **dict.fromkeys(given, field_at(site))}
     for path, field in fields.known.items():
-        known[path] = as_passed(field, taken.fields.known.get(path, Field()))
+        known[path] = _as_passed(field, path, taken)
     is_all = use.call is not None and not calls.has_spread(use.call)
     return Sent(Fields(known, fields.complete | ({ARGUMENTS} if is_all else set())), origins)
 
 
-def as_passed(sent: Field, taken: Field) -> Field:
+def _as_passed(sent: Field, path: Path, taken: Taken) -> Field:
     """Less what a type cannot be trusted to refuse."""
-    if not taken.schema:  # a type that we cannot read may allow `undefined`
+    # A type that we cannot read may allow `undefined`.
+    if not taken.fields.known.get(path, Field()).schema and path not in taken.demanded:
         sent = replace(sent, required=sent.required or None)
     if None in sent.schema.get("enum", ()) and "type" not in sent.schema:
         return replace(sent, schema={})  # any type takes `null`, unless the compiler is strict

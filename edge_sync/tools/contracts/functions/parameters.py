@@ -8,6 +8,7 @@ from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.infer import calls
 from edge_sync.infer.flow import follow_parameter
 from edge_sync.infer.flow.events import Flow
+from edge_sync.infer.guards.demands import both
 from edge_sync.infer.objects import is_untyped
 from edge_sync.infer.values import (
     UNKNOWN,
@@ -18,11 +19,11 @@ from edge_sync.infer.values import (
     Unknown,
     Value,
     present,
-    ready,
 )
 from edge_sync.syntax.code import Code
 from edge_sync.tools.contracts.declared import declared_fields
 from edge_sync.tools.contracts.exchange import Cases
+from edge_sync.tools.contracts.functions.bodies import Body, body_of
 from edge_sync.tools.contracts.functions.cases import cases_in
 from edge_sync.tools.contracts.offered import field_at
 from edge_sync.tools.contracts.result_reads import result_reads
@@ -36,19 +37,28 @@ class Taken:
     def __init__(self) -> None:
         self.fields = Fields()
         self.handed_on: set[Path] = set()
+        self.demanded: set[Path] = set()  # the body refuses to go on without these
         self.cases: dict[Path, Cases] = {}
 
-    def add(self, root: Path, wanted: Value, flow: Flow | None, code: Code | None) -> None:
-        """`wanted` is the declared type, and `flow` what the body does with the value."""
+    def add(
+        self, root: Path, wanted: Value, flow: Flow | None, read: Fields, code: Code | None
+    ) -> None:
+        """`wanted` is the declared type. `flow` and `read` are what the body does."""
+        self.demanded |= {path for path, one in read.known.items() if one.required}
         if flow:
             self.cases |= {(*root, *path): one for path, one in cases_in(flow).items()}
         if isinstance(present(wanted), Unknown | Foreign) or is_untyped(wanted):
-            self.fields |= Fields({root: field_at(code)}) | read_fields(flow or Flow(), root)
+            self.fields |= Fields({root: field_at(code)}) | read
             return
-        declared, read = declared_fields(wanted, root, code), read_fields(flow or Flow(), root)
-        # The body may cast the value, and read more than its type has.
-        beyond = {path: one for path, one in read.known.items() if declared.lacks(path)}
-        self.fields |= declared | Fields(beyond)
+        declared = declared_fields(wanted, root, code)
+        # The body may check more than the type says, or cast the value and read more than it has.
+        more = {
+            p: one
+            for p, one in read.known.items()
+            if one.schema or one.required or p not in declared.known
+        }
+        known = both(declared.known, more) or {}
+        self.fields |= Fields(known, declared.complete)
         for path in declared.complete:
             if flow is None or not flow.is_complete(path[len(root) :]):
                 self.handed_on.add(path)
@@ -81,10 +91,11 @@ def taken_by(callee: Function, runs: Function, given: dict[Path, Value], call: C
         _add_payload(taken, callee)
         return taken
     taken.change(("argument",), field_at(callee.code))
+    inside = body_of(runs, list(given.values()))
     for index, parameter in enumerate(callee.parameters):
         if parameter.rest:
             return taken
-        _add_parameter(taken, index, parameter, _flow(runs, index, given), given)
+        _add_parameter(taken, index, parameter, inside, given)
         if callee.exact and is_typescript(call.file):
             root = _root(index)
             taken.refuse_other_keys(root, given.get(root, UNKNOWN), call)
@@ -99,21 +110,18 @@ def _root(index: int) -> Path:
 
 
 def _add_parameter(
-    taken: Taken, index: int, parameter: Parameter, flow: Flow | None, given: dict[Path, Value]
+    taken: Taken, index: int, parameter: Parameter, body: Body, given: dict[Path, Value]
 ) -> None:
     root, wanted = _root(index), parameter.type()
-    taken.add(root, narrowed(wanted, given.get(root, UNKNOWN)), flow, parameter.code)
+    known = {path: field for path, field in body.fields.known.items() if path[:2] == root}
+    read = Fields(known, frozenset(path for path in body.fields.complete if path[:2] == root))
+    shape = narrowed(wanted, given.get(root, UNKNOWN))
+    taken.add(root, shape, body.flows.get(root), read, parameter.code)
     required: bool | None = is_required(parameter)
     if required and accepts_nothing(wanted):
         required = None
-    taken.change(root, replace(taken.fields.known[root], required=required))
-
-
-def _flow(runs: Function, index: int, given: dict[Path, Value]) -> Flow | None:
-    listed = calls.parameter_list(runs.code) if runs.code and runs.code.field("body") else []
-    if index >= len(listed) or _root(index) not in given:
-        return None
-    return follow_parameter(listed[index], calls.entered(runs, list(map(ready, given.values()))))
+    field = taken.fields.known[root]
+    taken.change(root, replace(field, required=field.required or required))
 
 
 def _add_payload(taken: Taken, callee: Function) -> None:
@@ -126,7 +134,7 @@ def _add_payload(taken: Taken, callee: Function) -> None:
     if inside:  # the type of an action is generic in its payload
         wanted = wanted.types[0]() if isinstance(wanted, Foreign) and wanted.types else UNKNOWN
     flow = part_of(follow_parameter(declared[1].code, callee.env), inside)
-    taken.add(_root(0), wanted, flow, declared[1].code)
+    taken.add(_root(0), wanted, flow, read_fields(flow, _root(0)), declared[1].code)
 
 
 def part_of(flow: Flow, path: Path) -> Flow:
@@ -144,7 +152,8 @@ def read_fields(flow: Flow, root: Path) -> Fields:
     """The members that code with no types reads. It may do without any of them."""
     reads = result_reads(flow, (), Fields())
     known = {(*root, *path): field_at(sites[0]) for path, sites in reads.sites.items()}
+    members = {one.path for one in flow.of("read") if one.path}
     # What has methods is no plain data, and a method may read any of its members.
-    has_methods = {one.path[:-1] for one in flow.of("read") if one.path not in reads.sites}
+    has_methods = {path[:-1] for path in members - reads.sites.keys()}
     holders = {path[:-1] for path in reads.sites if path[-1] not in ("*", "length")} - has_methods
     return Fields(known, frozenset((*root, *path) for path in holders if flow.is_complete(path)))

@@ -6,11 +6,25 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from edge_sync.infer import calls
-from edge_sync.infer.evaluate import NAMES, evaluate
-from edge_sync.infer.values import UNKNOWN, Function, Struct, Value, as_function, is_spelled_out
+from edge_sync.infer.evaluate import NAMES, evaluate, later
+from edge_sync.infer.flow import is_changed
+from edge_sync.infer.values import (
+    UNKNOWN,
+    Env,
+    Function,
+    Member,
+    Struct,
+    Value,
+    as_function,
+    is_spelled_out,
+)
 from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax.definitions import is_type
 from edge_sync.syntax.scopes import PARAMETERS, assignments, binding, declaration_of
+from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking.trace import Use
+
+_ELEMENTS = ("jsx_opening_element", "jsx_self_closing_element")
 
 
 class Supply(NamedTuple):
@@ -24,28 +38,54 @@ class Supply(NamedTuple):
         member = self.holder.members.get(self.name)
         return member.load() if member else UNKNOWN
 
+    @property
+    def is_lacking(self) -> bool:
+        literal, member = self.holder.code, self.holder.members.get(self.name)
+        is_given = member is not None and not (member.code and is_type(member.code))
+        if is_given or not self.holder.closed or literal is None or self.name == "children":
+            return False
+        return literal.parent.kind != "as_expression"
 
-def implementation(use: Use, callee: Function) -> Function:
+
+def implementation(use: Use, callee: Function, tool: Tool) -> Function:
     """The function that runs, where the callee is only a signature and one caller fills it in."""
     if callee.code is None or callee.code.field("body"):
         return callee
-    found = [as_function(one.value) for one in supplies(use)]
+    found = [as_function(one.value) for one in supplies(use, tool)]
     return found[0] if len(found) == 1 and found[0] and found[0].code else callee
 
 
-def supplies(use: Use) -> Iterator[Supply]:
-    """For `actions.save`, or the `save` of `{ save }`, where that is a parameter."""
+def supplies(use: Use, tool: Tool) -> Iterator[Supply]:
+    """For `actions.save`, or the `save` of `{ save }`, in a parameter of what makes the tool."""
     parameter = _parameter_holding(use)
     function = parameter.enclosing(FUNCTIONS) if parameter else None
-    listed = calls.parameter_list(function) if function else []
-    if function is None or parameter not in listed:
+    if parameter is None or function is None or not function.contains(tool.code):
         return
-    for call in calls.callers(function, use.env) if function.kind != "method_definition" else ():
-        written = calls.arguments_of(call)[listed.index(parameter) :]
-        if written and not calls.has_spread(call):
-            value = evaluate(written[0], use.env.root)
-            if isinstance(value, Struct) and is_spelled_out(value):
-                yield Supply(value, use.member.name)
+    listed = calls.parameter_list(function)
+    is_traceable = parameter in listed and function.kind != "method_definition"
+    for name in calls.mentions(function, use.env) if is_traceable else ():
+        if holder := _given(name, listed.index(parameter), use.env.root):
+            yield Supply(holder, use.member.name)
+
+
+def _given(name: Code, position: int, env: Env) -> Struct | None:
+    if name.parent.kind in _ELEMENTS:
+        return _props(name.parent, env) if position == 0 else None
+    call = calls.call_of(name)
+    written = calls.arguments_of(call)[position:] if call and not calls.has_spread(call) else []
+    value = evaluate(written[0], env) if written else UNKNOWN
+    if not isinstance(value, Struct) or not is_spelled_out(value):
+        return None
+    return None if written[0].is_name and is_changed(written[0], env) else value
+
+
+def _props(element: Code, env: Env) -> Struct:
+    members = {}
+    for one in element.children:
+        if one.kind == "jsx_attribute":
+            name = one.children[0].text
+            members[name] = Member(name, one, later(one.children[-1], env))
+    return Struct(members, not element.child("jsx_expression"), element)
 
 
 def _parameter_holding(use: Use) -> Code | None:

@@ -1,0 +1,15 @@
+"""The handler reads an input that the schema does not offer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from edge_sync.rules.facts import Facts
+from edge_sync.rules.rule import Diagnosis, Rule
+
+
+def check(facts: Facts) -> Iterator[Diagnosis]:
+    return RULE.diagnose_faults(facts)
+
+
+RULE = Rule("unadvertised-input", "warning", __doc__, check)

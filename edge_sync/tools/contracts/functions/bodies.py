@@ -1,0 +1,104 @@
+"""What a function's body reads of its arguments, and the checks by which it refuses them.
+
+It is read as an endpoint is, with the arguments as the members of a request's body.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.infer import calls
+from edge_sync.infer.flow import follow_parameter
+from edge_sync.infer.flow.events import Flow, Library
+from edge_sync.infer.guards.demands import either
+from edge_sync.infer.guards.paths import Paths
+from edge_sync.infer.guards.scene import UNDEFINED, Frame, Outcome, Subject
+from edge_sync.infer.values import Env, Function, Merged, Value, ready
+from edge_sync.routing.serving import BODY
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.scopes import binding, declaration_of
+from edge_sync.tools.contracts.routes.answers import Handling
+from edge_sync.tools.contracts.routes.inputs import inputs_of
+from edge_sync.tools.contracts.routes.parts import Part, Spelling
+from edge_sync.tools.contracts.routes.usage import Usage
+
+_FAILURE = {"ok": "false", "success": "false"}
+
+
+class Body(NamedTuple):
+    fields: Fields
+    flows: dict[Path, Flow]  # of each argument
+
+
+class _Arguments(Spelling):
+    """A start is an argument's position, and the part that it is."""
+
+    def part(self, start: str, way: Path) -> Part:
+        position, _, name = start.partition(" ")
+        found = super().part(name, way)
+        return found._replace(path=(BODY, position, *found.path[1:])) if found.path else found
+
+
+class _Call(Handling):
+    def subject(self, code: Code, frame: Frame) -> Subject | None:
+        part = self._part(code, frame)
+        name = binding(code) if part and part.path and code.is_name and not frame.calls else None
+        parameters = calls.parameter_list(frame.function)
+        if part and name and (name in parameters or declaration_of(name) in parameters):
+            return Subject(part.path, UNDEFINED)
+        return super().subject(code, frame)
+
+
+def body_of(function: Function, given: list[Value]) -> Body:
+    if function.code is None or not function.code.field("body"):
+        return Body(Fields(), {})
+    env = calls.entered(function, list(map(ready, given)))
+    usage = Usage(env.project.once(_Arguments))
+    flows: dict[Path, Flow] = {}
+    listed = zip(calls.parameter_list(function.code), given, strict=False)
+    for position, (parameter, value) in enumerate(listed, 1):
+        part = "form entries" if isinstance(value, Merged) else BODY
+        root = "argument", str(position)
+        usage.follow(f"{position} {part}", partial(_follow, parameter, env, flows, root))
+    is_checked = usage.checks or any(flow.of("test") for flow in flows.values())
+    demands = _demands(usage, Frame(function.code, env)) if is_checked else {}
+    for path, field in demands.items():
+        usage.read.setdefault(path, Field(place=field.place))
+    found = inputs_of(usage, demands)
+    known = {_moved(path): field for path, field in found.known.items() if len(path) > 1}
+    return Body(Fields(known, frozenset(_moved(p) for p in found.complete if len(p) > 1)), flows)
+
+
+def _moved(path: Path) -> Path:
+    return "argument", *path[1:]
+
+
+def _follow(parameter: Code, env: Env, flows: dict[Path, Flow], root: Path, how: Library) -> Flow:
+    flows[root] = follow_parameter(parameter, env, how)
+    return flows[root]
+
+
+def _demands(usage: Usage, frame: Frame) -> dict[Path, Field]:
+    outcomes = Paths(_Call(usage, "")).through(frame)
+    found = {}
+    for path, field in (either(one.demands for one in outcomes if not _fails(one)) or {}).items():
+        above = {path[:length] for length in range(len(path) + 1)}
+        if above.isdisjoint(usage.written):
+            found[path] = (
+                field if above.isdisjoint(usage.defaulted) else replace(field, required=None)
+            )
+    return found
+
+
+def _fails(outcome: Outcome) -> bool:
+    """It returns `{ ok: false }`, or `{ error }` alone."""
+    literal = outcome.code.unwrapped() if outcome.code else None
+    if literal is None or literal.kind != "object":
+        return False
+    entries = {(one.field("key") or one).key: one.field("value") or one for one in literal.children}
+    if entries.keys() in ({"error"}, {"errors"}):
+        return all(value.kind not in ("null", "undefined") for value in entries.values())
+    return any(name in entries and entries[name].text == text for name, text in _FAILURE.items())
