@@ -218,7 +218,7 @@ def sort_app(
         ({"required": "[]", "body": "list(input.sort ?? 'new');"}, []),
         ({"required": "[]", "body": "if (!input.sort) return; list(input.sort);"}, []),
         ({"values": "", "kind": "number"}, ["schema-mismatch"]),
-        ({"body": "list('old');"}, ["signature-mismatch"]),
+        ({"body": "list('old');"}, ["signature-mismatch", "unread-input"]),
     ],
 )
 def test_the_schema_is_held_to_the_types_that_it_feeds(repo, parts, expected):

@@ -30,6 +30,9 @@ def own_faults(tool: Tool, facts: Facts) -> Iterator[Fault]:
 def _input_faults(tool: Tool, own: Exchange) -> Iterator[Fault]:
     keys = [one for one in own.differences if (one.part, one.keyword) == ("input", "field")]
     unread = [one for one in keys if one.new is None and _leaves_a_choice(one, own)]
+    # One that is sent on is judged there.
+    sent = {origin.input for other in exchanges_of(tool) for origin in other.origins.values()}
+    unread = [one for one in unread if one.path not in sent]
     unoffered = [one for one in keys if one.old is None and _is_counted_on(one, tool, own)]
     required = [one for one in unread if one.old == "required"]
     if unoffered and required:  # the same input under two names
