@@ -40,6 +40,7 @@ def check(
 ) -> CheckResult:
     """Find drift. It writes nothing. With `config_ref`, that commit's `edge-mcp.toml` applies."""
     from edge_sync.rules.run import analyse
+    from edge_sync.rules.table import RULES
 
     app = open_app(folder, config_ref, files=tuple(files))
     analysis = analyse(app, app.tree, since)
@@ -56,7 +57,10 @@ def check(
     findings, unlinked, notices = Secrets(app.settings.env).mask(
         (analysis.findings, unlinked, notices)
     )
-    return CheckResult(findings, len(tools), unlinked, analysis.baseline, notices, analysis.unread)
+    rules = tuple(RULES.values())
+    return CheckResult(
+        findings, len(tools), unlinked, analysis.baseline, notices, analysis.unread, rules
+    )
 
 
 @seldom_collected()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from edge_sync.history.remedies import Remedy
 from edge_sync.history.revision import Revision
 from edge_sync.report.difference import Difference
-from edge_sync.report.results import Finding, Place, Severity
+from edge_sync.report.results import Finding, Place, RuleInfo
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.faults import faults
 from edge_sync.rules.facts.faults.fault import Fault
@@ -31,10 +31,7 @@ class Diagnosis(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Rule:
-    id: str
-    severity: Severity
-    summary: str
+class Rule(RuleInfo):
     check: Callable[[Facts], Iterator[Diagnosis]]
     supersedes: tuple[str, ...] = ()  # reviews that its findings with differences make needless
 

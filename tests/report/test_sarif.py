@@ -30,6 +30,15 @@ def test_paths_start_at_the_top_of_the_repository(repo):
     assert "[1](1)" in result["message"]["text"]
 
 
+def test_a_result_has_its_rule_described(repo):
+    run = sarif(broken(repo))
+    (result,) = run["results"]
+    rules = {rule["id"]: rule for rule in run["tool"]["driver"]["rules"]}
+    assert (result["ruleId"], result["level"]) == ("missing-symbol", "error")
+    assert rules["code-changed"]["defaultConfiguration"] == {"level": "warning"}
+    assert all(rule["shortDescription"]["text"] for rule in rules.values())
+
+
 def test_columns_count_as_an_editor_does(repo):
     (result,) = sarif(broken(repo, "\t/* é🛒 */ return addLine(id, n);"))["results"]
     region = result["locations"][0]["physicalLocation"]["region"]
