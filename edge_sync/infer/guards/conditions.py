@@ -130,13 +130,18 @@ def _compared(
         return _ask(paths, code, partial(questions.is_beyond, operator, value), truth, frame)
     if operator not in _EQUAL:
         return {}
-    truth = truth == _EQUAL[operator]
+    return _equal(paths, code, value, len(operator) == 2, truth == _EQUAL[operator], frame)
+
+
+def _equal(
+    paths: Paths, code: Code, value: object, is_loose: bool, truth: bool, frame: Frame
+) -> Demands:
     if code.kind == "unary_expression" and code.has("typeof"):
         return _ask(paths, code.children[0], partial(questions.has_type, value), truth, frame)
-    if len(operator) == 2 and value in (None, UNDEFINED):
+    if is_loose and value in (None, UNDEFINED):
         return nullish(paths, code, truth, frame)
     if isinstance(value, bool) and not any(s.subject for s in origin.sources(paths, code, frame)):
         return shown(paths, code, truth == value, frame)
-    if len(operator) == 2 and not isinstance(value, str):  # which also converts
+    if is_loose and not isinstance(value, str):  # which also converts
         return {}
     return _ask(paths, code, partial(questions.is_among, [value]), truth, frame)

@@ -43,6 +43,10 @@ def _is_nothing(field: Field) -> bool:
 def _both(first: Field, second: Field) -> Field:
     if _is_nothing(first) or _is_nothing(second):
         return second if _is_nothing(first) else first
+    return _tightened(first, second)
+
+
+def _tightened(first: Field, second: Field) -> Field:
     schema, stated = dict(first.schema), []
     for keyword, value in second.schema.items():
         if keyword not in schema or _is_tighter(keyword, value, schema[keyword]):

@@ -45,9 +45,7 @@ def is_answer(subject: Subject, truth: bool, site: Code) -> Demands:
 
 def is_among(values: list[object], subject: Subject, truth: bool, site: Code) -> Demands:
     if not subject.path:
-        if subject.value is OBJECT and any(isinstance(one, str) for one in values):
-            return {}  # it may be a text that we do not know
-        return _decided(subject.value in values, truth)
+        return _is_known_among(values, subject.value, truth)
     if subject.steps not in ((), ("trim()",)):
         return {}
     may_be_missing = subject.value in values
@@ -57,6 +55,12 @@ def is_among(values: list[object], subject: Subject, truth: bool, site: Code) ->
     if listed in ([], [None]):
         return {subject.path: ABSENT}
     return _stating(subject, site, {"enum": listed}, not may_be_missing)
+
+
+def _is_known_among(values: list[object], value: object, truth: bool) -> Demands:
+    if value is OBJECT and any(isinstance(one, str) for one in values):
+        return {}  # it may be a text that we do not know
+    return _decided(value in values, truth)
 
 
 def has_type(name: object, subject: Subject, truth: bool, site: Code) -> Demands:

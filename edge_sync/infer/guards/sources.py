@@ -90,10 +90,7 @@ def _bound(paths: Paths, pattern: Code, frame: Frame, steps: Steps) -> list[Sour
     """What a name or a pattern is matched against."""
     owner = pattern.parent
     if owner.kind == "variable_declarator":
-        value = owner.field("value")
-        # An object in a variable may be changed before it is tested.
-        is_plain = value and not (steps and value.unwrapped().kind in ("object", "array"))
-        return sources(paths, value, frame, steps) if is_plain else None
+        return _initial(paths, owner.field("value"), frame, steps)
     if owner.kind in PARAMETERS or owner.kind == "arrow_function":
         return _argument(paths, pattern if owner.kind == "arrow_function" else owner, frame, steps)
     if owner.kind.endswith("assignment_pattern"):
@@ -104,6 +101,13 @@ def _bound(paths: Paths, pattern: Code, frame: Frame, steps: Steps) -> list[Sour
         key = pattern.children[0] if pattern.children else pattern
         return _bound(paths, owner, frame, (key.key, *steps))
     return None
+
+
+def _initial(paths: Paths, value: Code | None, frame: Frame, steps: Steps) -> list[Source] | None:
+    """An object in a variable may be changed before it is tested."""
+    if value is None or (steps and value.unwrapped().kind in ("object", "array")):
+        return None
+    return sources(paths, value, frame, steps)
 
 
 def _argument(paths: Paths, parameter: Code, frame: Frame, steps: Steps) -> list[Source] | None:

@@ -93,12 +93,16 @@ def _middleware(value: Value) -> dict[str, Value] | None:
     if value.name == "createRoute":
         return _stated(value.argument(0))
     if value.package in _VALIDATORS:
-        target = text_of(value.argument(0))
-        if target in _TARGETS and len(value.arguments or ()) < 4:
-            return {_TARGETS[target]: value.argument(1)}
-        return {} if target in ("header", "cookie") else None
+        return _validated(value)
     is_own = value.package.startswith("hono/") and value.package not in _READING
     return {} if is_own else None
+
+
+def _validated(call: Foreign) -> dict[str, Value] | None:
+    target = text_of(call.argument(0))
+    if target in _TARGETS and len(call.arguments or ()) < 4:
+        return {_TARGETS[target]: call.argument(1)}
+    return {} if target in ("header", "cookie") else None
 
 
 def _stated(route: Value) -> dict[str, Value]:

@@ -29,6 +29,10 @@ def routes(project: Project) -> Iterator[Route]:
             if len(words) > 1 and words[0].startswith("/"):
                 yield from _rule(words[0], words[1], words[-1].rstrip("!"), path)
     yield from _settings(project)
+    yield from _functions(project)
+
+
+def _functions(project: Project) -> Iterator[Route]:
     for path, relative in Site(project).files("netlify/functions"):
         names = route_names(relative, SCRIPTS) or []
         if names and names[1:] in ([], names[:1]) and project.covers(path):

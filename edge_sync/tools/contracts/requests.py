@@ -15,7 +15,7 @@ from edge_sync.routing import table
 from edge_sync.routing.matching import GUESSED
 from edge_sync.routing.patterns import Pattern, segments
 from edge_sync.routing.route import Route
-from edge_sync.syntax.code import FUNCTIONS
+from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.project import Project
 from edge_sync.tools.contracts.exchange import Exchange
@@ -87,27 +87,29 @@ def _served_instead(project: Project, message: Message) -> list[str]:
 def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
     message = same[0]
     route = _route(project, message)
-    stated = None if route else _described(project, message)
-    pattern, app = stated or (route.pattern if route else (), _app_side(project, route, message))
+    pattern, app = _app_side(project, route, message)
     body = NOTHING if message.method in ("get", "head") else message.body()
     sent = _either([_sent(tool, one, pattern, body) for one in same])
-    keys = [path for path in sent.fields.known if path[0] == "query" and path[1:]]
-    if keys and route and message.kind == route.kind == "page":
-        app = replace(app, inputs=app.inputs | page_query(project, route, keys))
+    if route and message.kind == route.kind == "page":
+        app = replace(app, inputs=app.inputs | page_query(project, route, sent.fields.known))
     reads = _reads(message, app.result)
     name = app.address.name or message.text.replace(HOLE, "*")
     address = Address(name, message.method.upper(), place_of(message.code))
-    handler = route.handler(message.method) if route and message.method else None
     return Exchange(
         "page" if message.kind == "page" else "endpoint",
         message.calls[0],
         Contract(address, sent.fields, reads.fields),
         app,
-        handler.code if handler else None,
+        _handler(route, message.method),
         sent.origins,
         reads.sites,
         ("path", "query", "body") if isinstance(body, Merged) else ("path", "query"),
     )
+
+
+def _handler(route: Route | None, method: str) -> Code | None:
+    handler = route.handler(method) if route and method else None
+    return handler.code if handler else None
 
 
 def _described(project: Project, message: Message) -> Described | None:
@@ -118,14 +120,14 @@ def _described(project: Project, message: Message) -> Described | None:
     return described(project, message) if all(one.is_guess for one in matches) else None
 
 
-def _app_side(project: Project, route: Route | None, message: Message) -> Contract:
+def _app_side(project: Project, route: Route | None, message: Message) -> tuple[Pattern, Contract]:
     if route is None:
-        return Contract()
+        return _described(project, message) or ((), Contract())
     served = _served_instead(project, message)
     if served or (message.kind == "request" and not message.method):
         place = Place(route.file, route.line, route.path)
-        return Contract(Address(route.path, ", ".join(served), place))
-    return contract_of(project, route, message.method)
+        return route.pattern, Contract(Address(route.path, ", ".join(served), place))
+    return route.pattern, contract_of(project, route, message.method)
 
 
 def _sent(tool: Tool, message: Message, pattern: Pattern, body: Value) -> Sent:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from operator import itemgetter
 from typing import NamedTuple
 
 from edge_sync.contract.diff import diff
 from edge_sync.contract.model import Address, Contract
 from edge_sync.infer.values import HOLE
-from edge_sync.routing.matching import FIXED, GUESSED, PatternTree
+from edge_sync.routing.matching import FIXED, GUESSED, PatternTree, Rank
 from edge_sync.routing.patterns import Pattern, Segment, fixed, segments, words
 from edge_sync.syntax.project import Project
 from edge_sync.tools.contracts.openapi.documents import documents
@@ -50,19 +51,27 @@ def _fitting(
     operations: list[Operation], request: Message
 ) -> list[tuple[Pattern, list[Operation]]]:
     """The operations of the path that fits best, if there is just one such path."""
+    ranked = _ranked(operations, request)
+    if not ranked or not _is_sure(ranked[0][0]):
+        return []
+    best = [one for rank, one in ranked if rank == ranked[0][0]]
+    # A server goes on to a path with a parameter when a fixed one lacks the method.
+    is_elsewhere = _serving([one for _, one in ranked[len(best) :]], request)
+    if len({one.path for one in best}) > 1 or (is_elsewhere and not _serving(best, request)):
+        return []
+    return [(_pattern(best[0].path), best)]
+
+
+def _is_sure(rank: Rank) -> bool:
+    return FIXED in rank and GUESSED not in rank
+
+
+def _ranked(operations: list[Operation], request: Message) -> list[tuple[Rank, Operation]]:
     tree: PatternTree[Operation] = PatternTree()
     for operation in operations:
         for base in _bases(operation, request):
             tree.add(fixed(base) + _pattern(operation.path), operation)
-    ranked = sorted(tree.find(segments(request.text)), key=lambda match: match[0])
-    if not ranked or GUESSED in ranked[0][0] or FIXED not in ranked[0][0]:
-        return []
-    best = [one for rank, one in ranked if rank == ranked[0][0]]
-    # A server goes on to a path with a parameter when a fixed one lacks the method.
-    is_elsewhere = any(one.method == request.method for _, one in ranked[len(best) :])
-    if len({one.path for one in best}) > 1 or (is_elsewhere and not _serving(best, request)):
-        return []
-    return [(_pattern(best[0].path), best)]
+    return sorted(tree.find(segments(request.text)), key=itemgetter(0))
 
 
 def _bases(operation: Operation, request: Message) -> set[str]:

@@ -74,16 +74,16 @@ class Operation:
             if one("in").text in ("query", "path"):
                 root = one("in").text, one("name").text
                 known |= self._fields(one("schema"), root, one("required").value is True).known
-        # A document that names no key may have left them all out. An object is spelled many ways.
-        query = [field for path, field in known.items() if path[0] == "query"]
-        is_plain = all(one.value for one in listed) and not self._takes_key_in_query()
-        is_complete = query and is_plain and not any(map(_is_object, query))
+        is_complete = all(one.value for one in listed) and self._lists_the_query(known)
         known = {path: as_text(field) for path, field in known.items() if not path[2:]}
         return Fields(known, frozenset([("query",)] if is_complete else []))
 
-    def _takes_key_in_query(self) -> bool:
+    def _lists_the_query(self, known: dict[Path, Field]) -> bool:
+        """One that names no key may have left them all out. An object is spelled in many ways."""
+        query = [field for path, field in known.items() if path[0] == "query"]
         schemes = self.document.root("components")("securitySchemes").members().values()
-        return any(one("in").text == "query" for one in schemes)
+        takes_token = any(one("in").text == "query" for one in schemes)
+        return bool(query) and not takes_token and not any(map(_is_object, query))
 
     def _body(self) -> Fields:
         body, each = self._node("requestBody"), []

@@ -49,16 +49,21 @@ class SchemaReader:
 def _keywords(written: dict[str, Any]) -> dict[str, Any]:
     """Those that we compare, where their value is of the right kind."""
     schema = {key: written[key] for key in _COPIED if key in written}
-    schema |= {key: written[key] for key in _NUMBERS if type(written.get(key)) in (int, float)}
-    for bound in ("minimum", "maximum"):  # version 3.0 spells it as a flag
-        if bound in schema and written.get(f"exclusive{bound.title()}") is True:
-            schema[f"exclusive{bound.title()}"] = schema.pop(bound)
+    schema |= _bounds(written)
     kinds, values = written.get("type"), written.get("enum")
     if isinstance(kinds, str | list) and all(isinstance(one, str) for one in kinds):
         schema["type"] = kinds
     if isinstance(values, list) and not any(isinstance(one, list | dict) for one in values):
         schema["enum"] = values
     return schema
+
+
+def _bounds(written: dict[str, Any]) -> dict[str, Any]:
+    found = {key: written[key] for key in _NUMBERS if type(written.get(key)) in (int, float)}
+    for bound in ("minimum", "maximum"):  # version 3.0 spells it as a flag
+        if bound in found and written.get(f"exclusive{bound.title()}") is True:
+            found[f"exclusive{bound.title()}"] = found.pop(bound)
+    return found
 
 
 def _joined(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:

@@ -56,7 +56,7 @@ def _with_path(inputs: Fields, route: Route, place: Place) -> Fields:
     named = {segment.name: segment for segment in route.pattern if segment.name}
     known: dict[Path, Field] = {}
     for path, field in inputs.known.items():
-        if path[0] == QUERY and path[1:2] and path[1] in named:
+        if path[0] == QUERY and named.keys() & path[1:2]:
             known[path] = Field(place=field.place)
         elif path[0] != PATH:
             known[path] = field

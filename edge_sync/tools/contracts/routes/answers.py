@@ -29,13 +29,18 @@ class Handling:
 
     def subject(self, code: Code, frame: Frame) -> Subject | None:
         part = self._part(code, frame)
-        if part and part.name == METHOD and self.method:
-            return Subject((), self.method)
-        if part and not part.is_lost and len(part.path) == 1:
-            return Subject(part.path, UNDEFINED)
-        if part and part.is_keyed and _is_given(part.path[-1], code, frame):
-            return Subject(part.path, None)
+        if part and (found := self._as_subject(part, code, frame)):
+            return found
         return Subject((), ANSWER) if code.kind in CALLS and self.answer(code, frame) else None
+
+    def _as_subject(self, part: Part, code: Code, frame: Frame) -> Subject | None:
+        if part.name == METHOD and self.method:
+            return Subject((), self.method)
+        if not part.is_lost and len(part.path) == 1:
+            return Subject(part.path, UNDEFINED)
+        if part.is_keyed and _is_given(part.path[-1], code, frame):
+            return Subject(part.path, None)
+        return None
 
     def is_given_data(self, call: Code, frame: Frame) -> bool:
         return (*frame.calls, call) in self._entered
@@ -43,12 +48,7 @@ class Handling:
     def outcomes(self, call: Code, frame: Frame) -> list[Outcome] | None:
         if checks := self.usage.checks.get((call, frame.calls)):
             return [Outcome("onward", self._demands([one for one in checks if one.throws]))]
-        given = calls.arguments_of(call)
-        if (
-            given
-            and given[0].string is None
-            and self.passes_errors_on(calls.callee_of(call), frame)
-        ):
+        if _may_give_an_error(call) and self.passes_errors_on(calls.callee_of(call), frame):
             return []
         answer = self.answer(call, frame)
         if answer is None or answer.act == "builds":
@@ -102,6 +102,11 @@ class Handling:
                 known[path] = replace(known[path], required=None)
             found = both(found, known)
         return found
+
+
+def _may_give_an_error(call: Code) -> bool:
+    given = calls.arguments_of(call)
+    return bool(given) and given[0].string is None
 
 
 def _is_given(key: str, code: Code, frame: Frame) -> bool:

@@ -22,10 +22,14 @@ def inputs_of(usage: Usage, demands: Demands) -> Fields:
         known[path] = as_text(field) if is_text else field
     for channel in known.keys() & {(QUERY,), (BODY,)}:
         known[channel] = replace(known[channel], required=None)
+    return Fields(known, _complete(known, usage.lost | _nested_queries(known)))
+
+
+def _complete(known: dict[Path, Field], lost: set[Path]) -> frozenset[Path]:
     holders: set[Path] = {(QUERY,), (BODY,)} | {path[:-1] for path in known if path[-1] != "*"}
-    lost = usage.lost | _nested_queries(known)
-    complete = (path for path in holders if path and not any(path[: len(n)] == n for n in lost))
-    return Fields(known, frozenset(complete))
+    return frozenset(
+        path for path in holders if path and not any(path[: len(n)] == n for n in lost)
+    )
 
 
 def _nested_queries(known: dict[Path, Field]) -> set[Path]:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Literal, get_args
 
 from edge_sync.routing.route import Route
+from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Import, Module
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import references
@@ -26,7 +27,8 @@ class PageFiles:
                 self._by_stem.setdefault(_stem(route.file), []).append(route)
 
     def standing(self, path: str) -> Standing:
-        files, found = [path], set()
+        files = [path]
+        found: set[Standing] = set()
         for file in files:
             routes = self._by_stem.get(_stem(file), [])
             importers = self._project.importers(file) if self._page not in routes else []
@@ -39,9 +41,7 @@ class PageFiles:
                     found |= set(map(self._of_route, views))
                 elif module.path not in files:
                     files.append(module.path)
-        if "own" in found:
-            return "own"
-        return "apart" if found == {"apart"} else "shared"
+        return min(found, key=get_args(Standing).index, default="shared")
 
     def _of_route(self, route: Route) -> Standing:
         if route is self._page:
@@ -52,14 +52,17 @@ class PageFiles:
     def _shown_by(self, module: Module, one: Import) -> list[Route]:
         """The entries of a route table, if the import serves nothing else."""
         pages = [route for route in self._table.in_file(module.path) if route.kind == "page"]
-        uses = [use for name in one.names for use in references(name)] if pages else []
         found = []
-        for use in uses or [one.source]:
+        for use in _uses(one) if pages else [one.source]:
             holders = [page for page in pages if any(part.contains(use) for part in page.body)]
             if not holders:
                 return []
             found += holders
         return found
+
+
+def _uses(one: Import) -> list[Code]:
+    return [use for name in one.names for use in references(name)] or [one.source]
 
 
 def _is_alone_in_file(route: Route, project: Project) -> bool:

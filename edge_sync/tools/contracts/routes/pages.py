@@ -30,19 +30,26 @@ def page_query(project: Project, page: Route, sent: Collection[Path]) -> Fields:
     It is complete if its own code reads some key, and no code that may run on it hands the query
     on. Where it reads none, it may use a way that we do not know.
     """
-    files, is_lost, reads_own = PageFiles(project, page), False, False
-    known: dict[Path, Field] = {}
-    for path, usage in project.once(_usages).items():
+    if not any(map(_is_key, sent)):
+        return Fields()
+    files, usages = PageFiles(project, page), project.once(_usages)
+    own, around = Usage(project.once(Spelling)), Usage(project.once(Spelling))
+    for path, usage in usages.items():
         standing = files.standing(path)
-        if standing == "apart":
-            continue
-        keys = {at: one for at, one in usage.read.items() if len(at) == 2 and at[0] == QUERY}
-        is_lost |= _WHOLE in usage.lost
-        reads_own |= standing == "own" and bool(keys)
-        for at, one in keys.items():
-            if standing == "own" or (at in sent and at not in known):
-                known[at] = Field(place=one.place)
-    return Fields(known, frozenset([_WHOLE] if reads_own and not is_lost else []))
+        if standing != "apart":
+            (own if standing == "own" else around).absorb(usage)
+    known = _keys(own)
+    is_complete = known and _WHOLE not in own.lost | around.lost
+    known = {at: one for at, one in _keys(around).items() if at in sent} | known
+    return Fields(known, frozenset([_WHOLE] if is_complete else []))
+
+
+def _is_key(path: Path) -> bool:
+    return len(path) == 2 and path[0] == QUERY
+
+
+def _keys(usage: Usage) -> dict[Path, Field]:
+    return {path: Field(place=one.place) for path, one in usage.read.items() if _is_key(path)}
 
 
 def _usages(project: Project) -> dict[str, Usage]:
@@ -78,14 +85,16 @@ def _read(source: Source, module: Module | None, usage: Usage, env: Env) -> None
             _read_option(name, source.part, usage, env)
         else:
             for code in _holders(source, name, env):
-                is_pattern = "pattern" in code.kind or "pattern" in code.parent.kind
-                is_bound = is_pattern or code.parent.kind == "formal_parameters"
-                follow = follow_parameter if is_bound or _is_lone(code) else follow_expression
+                follow = follow_parameter if _is_bound(code) else follow_expression
                 usage.follow(source.part, partial(follow, code, env))
 
 
-def _is_lone(code: Code) -> bool:
-    return code.parent.kind == "arrow_function" and code.parent.field("parameter") is code
+def _is_bound(code: Code) -> bool:
+    """Whether it is a parameter or a part of a pattern, and no expression."""
+    around = code.parent
+    if around.kind in ("object_pattern", "array_pattern", "pair_pattern", "formal_parameters"):
+        return True
+    return around.field("parameter") is code or code.kind.endswith("_pattern")
 
 
 def _is_in_markup(source: Source, module: Module) -> bool:
@@ -98,16 +107,20 @@ def _holders(source: Source, name: Code, env: Env) -> Iterator[Code]:
     """The expressions, patterns and parameters that are given what the word stands for."""
     around, call = name.parent, calls.call_of(name)
     if source.form == "call":
-        yield from [_first_of_pair(call)] if call else []
+        yield from map(_first_of_pair, filter(None, [call]))
     elif around.kind == "member_expression" and around.children[-1] is name:
-        is_written = around.parent.kind == "assignment_expression" and around.parent.children[0]
-        is_own = source.beside and isinstance(evaluate(around.children[0], env), Struct | Input)
-        if not call and not is_own and is_written is not around:
+        if not call and _may_be_the_address(source, around, env):
             yield from source.listeners(around) or [around]
     elif around.kind == "pair_pattern" and around.children[0] is name:
         yield around.children[-1]
     elif name.kind == "shorthand_property_identifier_pattern":
         yield name
+
+
+def _may_be_the_address(source: Source, access: Code, env: Env) -> bool:
+    if access.parent.kind == "assignment_expression" and access.parent.children[0] is access:
+        return False
+    return not source.beside or not isinstance(evaluate(access.children[0], env), Struct | Input)
 
 
 def _first_of_pair(call: Code) -> Code:

@@ -41,17 +41,23 @@ class Spelling:
             part = self._listed(part, step, argument) or self._unlisted(part, step, argument)
         return part
 
+    def _steps_from(self, part: Part) -> dict[str, str]:
+        return self.steps.get(part.name, {}) if len(part.path) < 2 else {}
+
     def _listed(self, part: Part, step: str, argument: str | None) -> Part | None:
-        steps = self.steps.get(part.name, {}) if len(part.path) < 2 else {}
+        steps = self._steps_from(part)
         for ending in ("(key)", "(keys)") if argument else ():
             if name := steps.get(step + ending):
                 return Part(name, (_CHANNELS[name], str(argument)), is_keyed=ending == "(key)")
         for spelled in (step, f"{step}()"):
             if spelled in steps and (spelled == step or argument is not None):
                 return _named(steps[spelled])._replace(is_lost=spelled == step and bool(argument))
-        if any(step + ending in steps for ending in ("()", "(key)", "(keys)")):
-            return part  # a method that is not called yet, or with what we cannot tell
-        return None
+        # A method that is not called yet, or with what we cannot tell.
+        return (
+            None
+            if steps.keys().isdisjoint([f"{step}()", f"{step}(key)", f"{step}(keys)"])
+            else part
+        )
 
     def _unlisted(self, part: Part, step: str, argument: str | None) -> Part:
         if part.path and argument is None:

@@ -13,7 +13,7 @@ from edge_sync.infer.flow import is_changed
 from edge_sync.infer.guards.demands import Demands, both
 from edge_sync.infer.guards.paths import Paths
 from edge_sync.infer.guards.scene import ANSWER, Frame, Outcome
-from edge_sync.infer.guards.sources import as_given, sources
+from edge_sync.infer.guards.sources import Source, as_given, sources
 from edge_sync.routing.serving import Answer
 from edge_sync.syntax.code import CALLS, Code
 from edge_sync.tools.contracts.declared import declared_fields
@@ -47,14 +47,18 @@ def _returned(paths: Paths, scene: Handling, outcome: Outcome, is_data: bool) ->
         return [Ending(outcome.demands, False, body)]
     found = []
     for one in each:
-        demands = both(outcome.demands, one.demands)
-        answer = scene.seen.get((one.code, one.frame)) if one.code else None
-        if one.code and answer and not refuses(answer, one.code, one.frame):
-            found.append(Ending(demands, True, _body(answer, one.code, one.frame)))
-        # A helper gives a reply or else a plain value, which is then not what is returned here.
-        elif not answer and (is_data or not one.subject):
-            found.append(Ending(demands, False))
+        found += _ending(scene, one, both(outcome.demands, one.demands), is_data)
     return found
+
+
+def _ending(scene: Handling, one: Source, demands: Demands, is_data: bool) -> list[Ending]:
+    answer = scene.seen.get((one.code, one.frame)) if one.code else None
+    if not one.code or not answer:
+        # A helper gives a reply or else a plain value, which is then not what is returned here.
+        return [Ending(demands, False)] if is_data or not one.subject else []
+    if refuses(answer, one.code, one.frame):
+        return []
+    return [Ending(demands, True, _body(answer, one.code, one.frame))]
 
 
 def _body(answer: Answer, call: Code, frame: Frame) -> Fields:

@@ -108,12 +108,16 @@ class Usage:
             return True
         given = calls.arguments_of(call)
         step = f"{name}({',' * given.index(one.code)}_)"
-        steps = self.spelling.steps.get(part.name, {})
-        if self.spelling.steps.get(ANY_PART, {}).get(step) == OTHER:
+        if step in self.spelling.steps.get(ANY_PART, {}):
             return True
-        if one.inside or step not in steps:
+        if one.inside or step not in self.spelling.steps.get(part.name, {}):
             return None
-        way = (*one.path, step)
+        return self._read_by(call, one, start, (*one.path, step))
+
+    def _read_by(
+        self, call: Code, one: Carried, start: str, way: Path
+    ) -> Path | Literal[True] | None:
+        given = calls.arguments_of(call)
         checked = self.spelling.part(start, way).path
         if not checked or len(given) < 2 or given[-1].unwrapped().kind in ("object", "string"):
             return way

@@ -42,7 +42,11 @@ def parser_given(value: Value) -> Parser | None:
     if isinstance(value, Foreign) and isinstance(value.owner, Validator):
         member = value.owner.library.parsers.get(value.name)
         return None if member is None else Parser(value.owner, not member)
-    if not isinstance(value, Function) or not value.code or not value.parameters:
+    return _only_parses(value) if isinstance(value, Function) else None
+
+
+def _only_parses(value: Function) -> Parser | None:
+    if not value.code or not value.parameters:
         return None
     name, body = value.parameters[0].name, value.code.field("body")
     returned = [code.unwrapped() for code in calls.return_expressions(value.code)]
