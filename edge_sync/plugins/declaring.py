@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from edge_sync.infer.values import Env, Foreign
+from edge_sync.infer.values import Env, Foreign, Function, Value
 from edge_sync.syntax.code import Code
+
+
+class Procedure(NamedTuple):
+    """What stands behind a call whose one argument is the operation's input."""
+
+    validators: Sequence[Value]  # they add up
+    resolver: Function
+    gives_result: bool  # the call gives what the resolver returns
 
 
 class Declared(NamedTuple):
@@ -14,6 +22,7 @@ class Declared(NamedTuple):
     is_query: bool  # the app declares that it changes nothing
     method: str = ""  # in lower case, where it stands for a request
     address: str = ""  # HOLE stands for a computed part
+    procedure: Procedure | None = None
 
 
 # Given something that came from the plug-in's package: a callee, or what calling it gave.

@@ -8,6 +8,7 @@ from edge_sync.syntax.project import Project
 from edge_sync.tools.contracts.exchange import Exchange
 from edge_sync.tools.contracts.functions.actions import action_exchanges
 from edge_sync.tools.contracts.functions.calls import function_exchanges
+from edge_sync.tools.contracts.functions.procedures import procedure_exchanges
 from edge_sync.tools.contracts.requests import request_exchanges
 from edge_sync.tools.descriptor import Tool
 
@@ -15,6 +16,7 @@ _READERS: tuple[Callable[[Tool], Iterator[Exchange]], ...] = (
     request_exchanges,
     function_exchanges,
     action_exchanges,
+    procedure_exchanges,
 )
 
 

@@ -1,0 +1,73 @@
+"""A tool's calls of procedures: functions on a server, which a library checks and carries."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from edge_sync.contract.model import Address, Contract, Fields
+from edge_sync.infer import calls
+from edge_sync.infer.flow import follow_expression
+from edge_sync.infer.types import awaited
+from edge_sync.infer.validators.rules import Validator
+from edge_sync.infer.values import Foreign, unknown
+from edge_sync.plugins.declaring import Procedure
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import CallSite
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.definitions import place_of, symbol
+from edge_sync.tools.contracts.declared import declared_fields
+from edge_sync.tools.contracts.exchange import Exchange
+from edge_sync.tools.contracts.functions.results import given_fields, without_casts
+from edge_sync.tools.contracts.offered import field_at
+from edge_sync.tools.contracts.reachable import is_reachable
+from edge_sync.tools.contracts.result_reads import result_reads
+from edge_sync.tools.contracts.sent import sent_fields
+from edge_sync.tools.descriptor import Tool
+
+_INPUT = ("body",)
+
+
+def procedure_exchanges(tool: Tool) -> Iterator[Exchange]:
+    plugins = tool.made.env.project.plugins
+    for use in tool.trace.uses:
+        callee = use.value if use.call else None
+        if not use.call or not isinstance(callee, Foreign) or not callee.package:
+            continue
+        for plugin in plugins.of_package(callee.package, Plugin):
+            found = plugin.declares(callee, use.env) if plugin.declares else None
+            if found and found.procedure and is_reachable(use.call, use.env):
+                yield _exchange(
+                    tool, CallSite(use.call, use.env), found.procedure, found.definition
+                )
+
+
+def _exchange(tool: Tool, call: CallSite, procedure: Procedure, code: Code) -> Exchange:
+    sent = sent_fields(tool, {_INPUT: call.argument(0)}, [call.code], [call.code])
+    gives = Fields()
+    if procedure.gives_result:
+        gives = given_fields(awaited(calls.returned(procedure.resolver, [unknown])), code)
+    reads = result_reads(without_casts(follow_expression(call.code, call.env)), (), gives)
+    name = symbol(code)
+    return Exchange(
+        "endpoint",
+        call.code,
+        Contract(Address(name, place=place_of(call.code)), sent.fields, reads.fields),
+        Contract(Address(name, place=place_of(code)), _takes(procedure), gives),
+        code,
+        sent.origins,
+        reads.sites,
+    )
+
+
+def _takes(procedure: Procedure) -> Fields:
+    """The validators of a procedure and of those that it is built on add up."""
+    found, is_whole = Fields({_INPUT: field_at(procedure.resolver.code)}), True
+    for validator in procedure.validators:
+        is_read = isinstance(validator, Validator)
+        fields = declared_fields(validator, _INPUT) if is_read else Fields()
+        if isinstance(validator, Validator) and not validator.rules.is_required:
+            fields |= Fields({_INPUT: replace(fields.known[_INPUT], required=False)})
+        found |= fields
+        is_whole &= _INPUT in fields.complete
+    return found if is_whole else Fields(found.known)
