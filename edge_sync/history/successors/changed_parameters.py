@@ -28,7 +28,6 @@ class ParameterChange(NamedTuple):
     lacking: str = ""  # a new parameter that the call does not pass, if that is all
     remedy: Rearranged | None = None
     doubt: str = ""
-    is_altered: bool = False  # the body changed too, at some time
 
 
 class _Versions(NamedTuple):
@@ -47,7 +46,7 @@ def change_since_written(
     versions = _versions(tool, use, callee, history)
     if versions is None or use.call is None or _takes_any_number(versions):
         return None
-    plan, doubt, is_altered = _plan(versions, history)
+    plan, doubt = _plan(versions, history)
     written = calls.arguments_of(use.call)
     sources = plan.for_call(len(written))
     dropped = _dropped(sources, versions, use, written)
@@ -58,7 +57,7 @@ def change_since_written(
     remedy = Rearranged(use.call, tuple(sources), tuple(dropped), _inputs_in(dropped, tool))
     if dropped:
         doubt = "it drops an argument"
-    return ParameterChange(versions.before, "", None if plan.new else remedy, doubt, is_altered)
+    return ParameterChange(versions.before, "", None if plan.new else remedy, doubt)
 
 
 def _versions(tool: Tool, use: Use, callee: Function, history: History) -> _Versions | None:
@@ -113,28 +112,28 @@ def _takes_any_number(versions: _Versions) -> bool:
     return has_rest or bool(body and body.module.names("arguments", body))
 
 
-def _plan(versions: _Versions, history: History) -> tuple[Plan, str, bool]:
-    """The plan, why it is only a guess if it is, and whether the body changed too."""
+def _plan(versions: _Versions, history: History) -> tuple[Plan, str]:
+    """The plan, and why it is only a guess if it is."""
     from edge_sync.history import same_behaviour  # only drift needs these
     from edge_sync.history.successors.moved_files import CHANGED_TOO
 
     commit, old, new, before, now = versions
     in_place = Plan([*range(len(now))], [])
     if same_code(signatures.header(old), signatures.header(new)):
-        return in_place, CHANGED_TOO, True
+        return in_place, CHANGED_TOO
     if not definitions.body_of(old) or not definitions.body_of(new):
         plan = (
             in_place if _only_names_changed(before, now) else argument_plans.by_names(before, now)
         )
-        return plan, _doubt_by_types(plan, before), False
+        return plan, _doubt_by_types(plan, before)
     overall = same_behaviour.moves_between(old, new, history.diff(history.snapshot(commit)))
     moves = overall if overall is not None else _moves_in_one_commit(versions, history)
     if moves is not None and (found := argument_plans.by_use(before, now, moves)):
-        return found, "", overall is None
+        return found, ""
     is_relabelled = len(before) == len(now) and same_behaviour.keeps_positions(old, new)
     if is_relabelled or _only_names_changed(before, now):
-        return in_place, CHANGED_TOO, True
-    return argument_plans.by_names(before, now), CHANGED_TOO, True
+        return in_place, CHANGED_TOO
+    return argument_plans.by_names(before, now), CHANGED_TOO
 
 
 def _moves_in_one_commit(versions: _Versions, history: History) -> Moves | None:

@@ -27,8 +27,7 @@ def _diagnose(bad: BadCall) -> Diagnosis:
     if not isinstance(fault, ParameterChange):
         return RULE.diagnose(tool, use.site, message, evidence, f"it is {now}")
     hint = f"{_signature(name, fault.before)} became {now}"
-    found = RULE.diagnose(tool, use.site, message, evidence, hint, fault.remedy, fault.doubt)
-    return found._replace(altered=evidence if fault.is_altered else ())
+    return RULE.diagnose(tool, use.site, message, evidence, hint, fault.remedy, fault.doubt)
 
 
 def _problem(fault: ParameterChange | str) -> str:
