@@ -13,6 +13,7 @@ from edge_sync.report.wording import as_change
 
 _MOST_TOOLS = 12
 _MOST_NOTES = 6
+_LONGEST_SUBJECT = 72
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,10 @@ class Entry:
             return ""
         if change.commit is None:
             return f"{change.file} has changes that are not committed"
-        return f'{change.file} changed in {change.commit[:7]} "{change.subject}"'
+        subject = change.subject
+        if len(subject) > _LONGEST_SUBJECT:
+            subject = f"{subject[:_LONGEST_SUBJECT]}…"
+        return f'{change.file} changed in {change.commit[:7]} "{subject}"'
 
     @property
     def lines(self) -> tuple[str, ...]:
@@ -125,7 +129,8 @@ def _also(alike: list[Finding], lead: Finding) -> str:
     words = f"also{rule}: {one.message} ({one.file}:{one.line})"
     if names := _tools(alike[1:], but=one.tool):
         words += f", and the same goes for {names}"
-    if one.hint and _wording(one)[-1] != _wording(lead)[-1]:
+    # The hints of proposals differ only in the operation that they name.
+    if one.tool and one.hint and _wording(one)[-1] != _wording(lead)[-1]:
         words += f"; {one.hint}"
     return words
 

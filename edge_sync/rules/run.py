@@ -22,7 +22,7 @@ from edge_sync.rules.obsolete import mark_obsolete
 from edge_sync.rules.rule import Diagnosis
 from edge_sync.rules.safe_remedies import held_back, left_broken, without_partial_renames
 from edge_sync.rules.superseded import without_superseded
-from edge_sync.rules.table import PAGE_RULES, RULES
+from edge_sync.rules.table import RULE_IDS, RULES
 from edge_sync.tools.index import index_tools
 from edge_sync.workspace.app import App
 from edge_sync.workspace.files import Files
@@ -130,9 +130,9 @@ def _with_offer(one: Diagnosis) -> Finding:
 
 def analyse(app: App, files: Files, since: str | None = None) -> Analysis:
     for rule in app.settings.ignore:
-        if rule not in (*RULES, *PAGE_RULES):
+        if rule not in RULE_IDS:
             raise EdgeError(
-                f"{CONFIG_FILE}: `ignore` names no rule `{rule}`; {nearest(rule, list(RULES))}"
+                f"{CONFIG_FILE}: `ignore` names no rule `{rule}`; {nearest(rule, list(RULE_IDS))}"
             )
     index = index_tools(app, files)
     baseline = find_baseline(app, since, index.layout.paths)

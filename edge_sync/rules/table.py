@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from importlib import import_module
 
+from edge_sync.rules.elsewhere import OF_VERIFY, UNLINKED
 from edge_sync.rules.rule import Rule
 
 _MODULES = (
@@ -41,8 +42,4 @@ RULES: dict[str, Rule] = {
     module.RULE.id: module.RULE
     for module in (import_module(f"edge_sync.rules.{name}") for name in _MODULES)
 }
-# Found in a browser by `verify`, which shares the `ignore` setting.
-PAGE_RULES = (
-    "registration-rejected", "not-in-page", "not-in-source", "differs-from-source",
-    "lost-confirmation", "tool-throws", "tool-returns-error", "tool-hangs", "page-error",
-)  # fmt: skip
+RULE_IDS = (*RULES, *(rule.id for rule in (*OF_VERIFY, UNLINKED)))

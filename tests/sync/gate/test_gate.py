@@ -301,6 +301,12 @@ def test_a_tool_that_loses_its_last_link_passes_with_a_review(shop):
     assert [(f.rule, f.tool) for f in result.findings] == [("unlinked-tool", "cart.add")]
 
 
+def test_the_review_of_an_unlinked_tool_can_be_ignored(shop):
+    shop.commit({"edge-mcp.toml": 'ignore = ["unlinked-tool"]'})
+    result = ruling(shop, edited(shop, CART_ADD, "addLine(productId", "window.put(productId"))
+    assert result.findings == ()
+
+
 def test_an_error_that_was_hidden_behind_a_mended_one_is_not_held_against_a_change(shop):
     shop.replace("src/store/cart.ts", "addLine(", "addItem(who: string, ").commit()
     result = ruling(shop, edited(shop, CART_ADD, "addLine", "addItem"))
