@@ -26,7 +26,6 @@ class Diagnosis(NamedTuple):
     remedy: Remedy | None = None
     doubt: str = ""  # why the remedy is only a suggestion; empty where it is safe
     summary: str = ""  # what happened in the app, for the report of the repair
-    altered: tuple[Place, ...] = ()  # evidence that changed in more than the repair follows
     revisions: tuple[Revision, ...] = ()  # the change behind it, where the rule knows that
 
 

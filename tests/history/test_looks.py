@@ -139,3 +139,11 @@ def test_since_bounds_the_comparison_and_reopens_nothing(repo):
     play(repo, FOLDER, CHANGE, {CLEAR: REWORD})
     assert [reviewed(repo, since=ref) for ref in ("HEAD~2", "HEAD~1")] == [["cart.add"], []]
     assert not reviewed(edited(repo, {ADD: REWORD}).commit(), since="HEAD~3")
+
+
+def test_a_review_shows_in_a_checkout_with_other_line_ends(repo):
+    play(repo, app("addLine(id, n); return `Added.\nThanks.`;"), CHANGE)
+    repo.git("config", "core.autocrlf", "true")
+    repo.write({TOOL: None, CART: None}).git("checkout", "-q", ".")
+    assert "\r\n" in repo.read(TOOL)
+    assert reviewed(repo) == ["cart.add"]

@@ -1,6 +1,7 @@
 """`accept` ends today's reviews of a tool, for everyone who has the commit."""
 
 import json
+import shlex
 import shutil
 
 import pytest
@@ -8,7 +9,18 @@ import pytest
 from edge_sync import EdgeError, accept, check, generate
 from tests.apps import findings, rules
 from tests.model_server import finish
-from tests.rules.histories import CALL, CART, RENAME, TOOL, app, importing, pair, play, register
+from tests.rules.histories import (
+    CALL,
+    CART,
+    RENAME,
+    TOOL,
+    app,
+    each,
+    importing,
+    pair,
+    play,
+    register,
+)
 from tests.rules.test_new_operation import COUPON, button
 from tests.scratch import Scratch
 from tests.sync.gate.judging import refusals
@@ -138,6 +150,25 @@ def test_each_name_gets_a_file_that_any_file_system_can_hold(repo):
     files = [path.name for path in records(repo)]
     assert (len({name.lower() for name in files}), reviewed(repo)) == (6, [])
     assert all(name.isascii() and len(name) < 60 for name in files)
+
+
+OTHER_SHAPES = {
+    "a component's script": {
+        TOOL: None,
+        "src/Cart.vue": f"<script setup lang='ts'>\n{app()[TOOL]}</script>\n<template><p/></template>",
+    },
+    "a computed name": {TOOL: app()[TOOL].replace("'cart.add'", "location.hash")},
+    "a name like an option": {TOOL: app()[TOOL].replace("cart.add", "-add")},
+}
+
+
+@each(OTHER_SHAPES)
+def test_the_hints_command_works_for(repo, case):
+    play(repo, {path: text for path, text in (app() | case).items() if text}, CHANGE)
+    [review] = findings(repo, "review")
+    assert repo.cli(*shlex.split(review.hint.split("`")[-2])[1:]).returncode == 0
+    assert everywhere(repo.commit()) == [[]] * 3
+    assert all(everywhere(repo.replace(CART, "unshift", "concat").commit()))
 
 
 def test_a_record_follows_its_tool_to_another_file(repo):

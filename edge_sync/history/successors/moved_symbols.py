@@ -34,7 +34,6 @@ class Destination(NamedTuple):
     places: tuple[Place, ...] = ()
     removed: bool = False  # provably, and with nothing in its place
     doubt: str = ""  # why the remedy is only a suggestion
-    altered: tuple[Place, ...] = ()  # what changed in more than its name and its file
 
 
 class _Trail(NamedTuple):
@@ -103,13 +102,11 @@ def _of_symbol(tool: Tool | None, use: Use, held: Held, history: History) -> Des
         return _without_successor(use, held, trail, when, history)
     barred = _barred(new, old.module, history)
     barred = barred or _takes_others(tool, use, trail.start.targets[0], new, history)
-    places = (place_of(new),)
     return Destination(
         f"{name} was {_how_moved(old, new)}{when}{barred}",
         None if barred else _remedy(use, old, new),
-        places,
+        (place_of(new),),
         doubt="" if trail.is_pure else CHANGED_TOO,
-        altered=() if _is_same(_running(held), new, history.diff(held.snapshot)) else places,
     )
 
 

@@ -18,10 +18,9 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
         lost, went = gone
         if lost.missing and lost.kind == "module":
             message = f"{lost.user} imports {lost.missing.site.key}, which does not exist"
-            found = RULE.diagnose(
+            yield RULE.diagnose(
                 lost.tool, lost.use.site, message, gone.evidence, went.hint, went.remedy, went.doubt
             )
-            yield found._replace(altered=went.altered)
     for tool, address, missing, is_absent in missing_files(facts):
         if is_absent:
             from edge_sync.history.successors.moved_symbols import (

@@ -42,10 +42,9 @@ def _diagnose(same: list[GoneName]) -> Diagnosis:
         others = (gone.destination.remedy for gone in same[1:])
         remedy = remedy._replace(others=tuple(o.site for o in others if isinstance(o, Renamed)))
     doubt = max(gone.destination.doubt for gone in same)
-    found = RULE.diagnose(
+    return RULE.diagnose(
         lost.tool, lost.use.site, message, first.evidence, went.hint, remedy, doubt
     )
-    return found._replace(altered=went.altered)
 
 
 def _owner(lost: LostName) -> str:
