@@ -11,6 +11,7 @@ from edge_sync.history.timeline import History
 from edge_sync.tools.contracts.exchange import Exchange
 from edge_sync.tools.contracts.readers import exchanges_like
 from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.linking.messages import Message
 
 
 class Step(NamedTuple):
@@ -26,6 +27,12 @@ def app_files(exchange: Exchange) -> set[str]:
     places = [app.address.place, *(field.place for field in fields)]
     places += [place for field in fields for place in field.places.values()]
     return {one.file for one in (*places, exchange.code) if one}
+
+
+def request_of(tool: Tool, exchange: Exchange) -> Message | None:
+    sent = (*tool.trace.messages, *tool.trace.requests_behind)
+    method = exchange.tool.address.method.lower()
+    return next((m for m in sent if m.calls[:1] == (exchange.site,) and m.method == method), None)
 
 
 def steps(tool: Tool, exchange: Exchange, word: str, history: History) -> Iterator[Step]:

@@ -33,7 +33,7 @@ def result_reads(flow: Flow, data: Path, given: Fields) -> Reads:
         if event.kind == "test":
             tests.append(event)
     sites, failures = _sites(events), _Failures(tests, given)
-    firm = [event for event in events if _is_firm(event) and not failures.contain(event.code)]
+    firm = [one for one in events if _is_firm(one, events) and not failures.contain(one.code)]
     paths = [(), *sites] if sites else []
     known = {path: _field(path, sites.get(path, ()), events, firm) for path in paths}
     passed_on = frozenset(event.path for event in events if _goes_on(event))
@@ -43,8 +43,8 @@ def result_reads(flow: Flow, data: Path, given: Fields) -> Reads:
 def _goes_on(event: Event) -> bool:
     around = event.code.parent
     if event.kind == "escape" and around.kind == "arguments":
-        return not callee_of(around.parent).text.startswith("console.")
-    return event.kind in ("return", "escape")
+        return callee_of(around.parent).text == "JSON.stringify"
+    return event.kind == "return"
 
 
 def _field(path: Path, sites: tuple[Code, ...], events: list[Event], firm: list[Event]) -> Field:
@@ -70,7 +70,9 @@ def _is_called(event: Event) -> bool:
     return event.path[-1:] != () and (event.path[-1][0:1] == "(" or bool(call_of(event.code)))
 
 
-def _is_firm(event: Event) -> bool:
+def _is_firm(event: Event, events: list[Event]) -> bool:
+    if event.kind == "return" and event.inside:  # as an item among others, which is no fallback
+        return any(one.is_certain and one.path == event.path for one in events)
     return event.is_certain and event.kind in ("read", "use", "escape", "return")
 
 

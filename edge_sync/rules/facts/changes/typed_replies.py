@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from edge_sync.contract.model import Contract
+from edge_sync.history.contracts.steps import request_of
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.infer import types
 from edge_sync.infer.values import root_env
@@ -26,8 +27,7 @@ def retyped_replies(
     """Then and now, for each changed file that makes the same request."""
     if exchange.kind != "endpoint" or exchange.app.result.known or exchange.code:
         return
-    own = (one for one in tool.trace.messages if one.calls[:1] == (exchange.site,))
-    message = next(own, None)
+    message = request_of(tool, exchange)
     words = patterns.words(message.text) if message else []
     for path in snapshot.spelling(words[-1]) if words else ():
         assert message

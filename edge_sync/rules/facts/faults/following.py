@@ -10,7 +10,7 @@ from edge_sync.edit import keys
 from edge_sync.edit.editor import quoted
 from edge_sync.history.contracts.changed_methods import new_method
 from edge_sync.history.contracts.renamed_keys import NewName, new_name
-from edge_sync.history.contracts.steps import Step, steps
+from edge_sync.history.contracts.steps import Step, request_of, steps
 from edge_sync.history.remedies import Renamed, Rewritten
 from edge_sync.infer.calls import callee_of
 from edge_sync.infer.values import is_nothing
@@ -135,8 +135,7 @@ def _is_read_elsewhere(sites: list[Code], fault: Fault, facts: Facts) -> bool:
 
 
 def _follow_method(fault: Fault, facts: Facts) -> Fault | None:
-    site, difference = fault.exchange.site, fault.differences[0]
-    message = next((one for one in fault.tool.trace.messages if one.calls[:1] == (site,)), None)
+    message, difference = request_of(fault.tool, fault.exchange), fault.differences[0]
     if message is None:
         return None
     served = difference.new.lower().split(", ")
