@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from difflib import SequenceMatcher
 
@@ -15,7 +16,6 @@ from edge_sync.syntax.project import Project
 from edge_sync.tools.linking.reach import DEPTH
 
 Moves = dict[Slot, Slot]  # where the body now takes each value that it reads from its parameters
-_QUOTES = (b"", b'"')  # what starts the token of a key, and of a string
 
 
 def moves_between(old: Code, new: Code, diff: AppDiff) -> Moves | None:
@@ -83,14 +83,11 @@ class _Comparison:
         return None
 
     def _form(self, code: Code, unpacked: int | None = None) -> NormalForm:
-        """With each renamed word as it used to be."""
+        """With each renamed word as it used to be, in messages too."""
         form = NormalForm(code, unpacked)
-        words = {
-            q + new.encode(): q + old.encode()
-            for new, old in self._renamed.items()
-            for q in _QUOTES
-        }
-        form.tokens = [words.get(word, word) for word in form.tokens]
+        for new, old in self._renamed.items():
+            spelled = re.compile(rb"(?<![\w$])%b(?![\w$])" % re.escape(new.encode()))
+            form.tokens = [old.encode().join(spelled.split(word)) for word in form.tokens]
         form.slots = [(at, self._renamed.get(key, key)) for at, key in form.slots]
         defaults = form.defaults.items()
         form.defaults = {(at, self._renamed.get(key, key)): text for (at, key), text in defaults}

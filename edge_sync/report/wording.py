@@ -40,7 +40,7 @@ def dotted(path: Sequence[str]) -> str:
 def as_change(one: Difference) -> str:
     """Such as "stars was at most 10, and is now at most 5"."""
     if one.part == "effect":
-        return f"it {'now' if one.new else 'no longer'} {one.keyword}"
+        return " ".join(("it", "now" if one.new else "no longer", one.keyword, *one.path))
     if one.keyword == "async":
         return f"it is {'now' if one.new else 'no longer'} async"
     name = f"the {one.keyword}" if one.part == "address" else field_name(one)

@@ -10,6 +10,7 @@ from edge_sync.contract.keywords import kinds_of
 from edge_sync.contract.model import Contract, Field, Path
 from edge_sync.history.contracts.steps import app_files
 from edge_sync.history.snapshot import Snapshot
+from edge_sync.infer import calls
 from edge_sync.report.difference import Difference
 from edge_sync.report.wording import lacking
 from edge_sync.rules.facts import Facts
@@ -21,6 +22,7 @@ from edge_sync.rules.facts.faults.fault import input_at
 from edge_sync.rules.facts.lost_strings import lost_strings
 from edge_sync.rules.facts.missing_names import lost_names
 from edge_sync.syntax.definitions import place_of
+from edge_sync.syntax.scopes import declared_names
 from edge_sync.tools.contracts.exchange import Exchange, Origin
 from edge_sync.tools.contracts.readers import exchanges_like, exchanges_of
 from edge_sync.tools.descriptor import Tool
@@ -43,8 +45,18 @@ def exchange_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[C
         each = [_that_matter(one.app, exchange, facts) for one in before]
         found = min(each, key=len, default=[])
         if found and not _is_broken(exchange, tool, facts):
+            found = [_with_parameter_name(one, exchange) for one in found]
             place = place_of(exchange.code) if exchange.code else exchange.app.address.place
             yield Change(str(exchange.app.address), exchange.site, found, [place] if place else [])
+
+
+def _with_parameter_name(one: Difference, exchange: Exchange) -> Difference:
+    """A contract knows a parameter by its position, and a reader by its name."""
+    if one.part != "input" or one.path[0] != "argument" or len(one.path) != 2 or not exchange.code:
+        return one
+    parameter = calls.parameter_list(exchange.code)[int(one.path[1]) - 1 :][:1]
+    names = declared_names(parameter[0]) if parameter else []
+    return replace(one, path=(*one.path, names[0].text)) if len(names) == 1 else one
 
 
 def _is_broken(exchange: Exchange, tool: Tool, facts: Facts) -> bool:
@@ -62,7 +74,7 @@ def _that_matter(before: Contract, exchange: Exchange, facts: Facts) -> list[Dif
     for one in diff(before, exchange.app):
         if one.part == "input" and _matters_as_input(one, exchange, facts):
             found.append(one)
-        if one.part == "result" and _matters_as_result(one, before, exchange):
+        if one.part == "result" and _matters_as_result(one, before, exchange, facts):
             found.append(one)
     return found
 
@@ -107,7 +119,7 @@ def _builds(holder: Path, exchange: Exchange, facts: Facts) -> bool:
     return holder in sent.complete or (len(holder) == 1 and holder not in sent.known)
 
 
-def _matters_as_result(one: Difference, before: Contract, exchange: Exchange) -> bool:
+def _matters_as_result(one: Difference, before: Contract, exchange: Exchange, facts: Facts) -> bool:
     is_passed_on = any(one.path[: len(path)] == path for path in exchange.tool.result.passed_on)
     if one.keyword == "type":
         is_used = is_passed_on or one.path in exchange.reads
@@ -116,7 +128,7 @@ def _matters_as_result(one: Difference, before: Contract, exchange: Exchange) ->
         return False
     if one.path in exchange.reads:
         return one.new is None
-    return is_passed_on or (one.old is None and _is_left_out(one.path, before, exchange))
+    return is_passed_on or (one.old is None and _is_left_out(one.path, before, exchange, facts))
 
 
 def _is_reshaped(path: Path, before: Contract, now: Contract) -> bool:
@@ -126,6 +138,7 @@ def _is_reshaped(path: Path, before: Contract, now: Contract) -> bool:
     return bool(old and new) and old.isdisjoint(new) and not are_numbers
 
 
-def _is_left_out(path: Path, before: Contract, exchange: Exchange) -> bool:
+def _is_left_out(path: Path, before: Contract, exchange: Exchange, facts: Facts) -> bool:
     siblings = [other for other in before.result.known if other and other[:-1] == path[:-1]]
-    return goes_through(sum(other in exchange.reads for other in siblings), len(siblings))
+    read = [one for one in siblings if any(map(facts.index.is_own, exchange.reads.get(one, ())))]
+    return goes_through(len(read), len(siblings))

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from edge_sync.contract.model import Field, Path
+from edge_sync.history.contracts.renamed_keys import new_name
+from edge_sync.history.contracts.steps import steps
 from edge_sync.infer.calls import callee_of
 from edge_sync.infer.values import Input
 from edge_sync.report.difference import Difference
@@ -65,7 +67,19 @@ def _was_needed(unread: Difference, tool: Tool, exchange: Exchange, facts: Facts
     if given is None or unread.path[:-1] in exchange.handed_on:
         return _was_read(unread.path, tool, exchange, facts)
     is_passed_on = input_at(exchange, unread.path[:-1]) is not None
-    return not _arrives(given, tool, exchange) and not _is_applied(given, tool, is_passed_on)
+    if _arrives(given, tool, exchange) or _is_applied(given, tool, is_passed_on):
+        return _was_renamed(unread.path, tool, exchange, facts)
+    return True
+
+
+def _was_renamed(path: Path, tool: Tool, exchange: Exchange, facts: Facts) -> bool:
+    """Then the app still needs it there, wherever else the input goes."""
+    unsent, _ = _keys_of_one_side(exchange)
+    if not any(one.path[:-1] == path[:-1] for one in unsent):
+        return False
+    history = steps(tool, exchange, path[-1], facts.history)
+    new = new_name("input", path, exchange.app, history)
+    return new is not None and not new.doubt
 
 
 def _arrives(given: Path, tool: Tool, unread_in: Exchange) -> bool:
@@ -98,7 +112,12 @@ def _selects(code: Code) -> bool:
 
 
 def _was_read(path: Path, tool: Tool, exchange: Exchange, facts: Facts) -> bool:
-    for snapshot in facts.history.earlier(exchange.site, False):
+    """When the call was written, or the key: a later edit to the call need not be about it."""
+    key = exchange.origins.get(path, Origin()).key
+    pieces = [exchange.site]
+    if key and facts.index.is_own(key):
+        pieces.append(key.parent if key.parent.kind == "pair" else key)
+    for snapshot in {s: None for code in pieces for s in facts.history.earlier(code, False)}:
         old = snapshot.tool(tool) if path[-1].isdecimal() or snapshot.spelling(path[-1]) else None
         if old and any(path in one.app.inputs.known for one in exchanges_like(exchange, old)):
             return True

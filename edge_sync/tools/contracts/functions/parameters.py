@@ -6,12 +6,16 @@ from dataclasses import replace
 
 from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.infer import calls
+from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow import follow_parameter
 from edge_sync.infer.flow.events import Flow
 from edge_sync.infer.guards.demands import both
 from edge_sync.infer.objects import is_untyped
 from edge_sync.infer.values import (
+    HOLE,
     UNKNOWN,
+    Const,
+    Env,
     Foreign,
     Function,
     Parameter,
@@ -96,6 +100,7 @@ def taken_by(callee: Function, runs: Function, given: dict[Path, Value], call: C
         if parameter.rest:
             return taken
         _add_parameter(taken, index, parameter, inside, given)
+        _add_defaults(taken, _root(index), parameter.code, callee.env)
         if callee.exact and is_typescript(call.file):
             root = _root(index)
             taken.refuse_other_keys(root, given.get(root, UNKNOWN), call)
@@ -122,6 +127,21 @@ def _add_parameter(
         required = None
     field = taken.fields.known[root]
     taken.change(root, replace(field, required=field.required or required))
+
+
+def _add_defaults(taken: Taken, root: Path, parameter: Code | None, env: Env) -> None:
+    """The constants in `limit = 20` and `{ limit = 20 }`."""
+    if parameter is None:
+        return
+    pattern = parameter.field("pattern") or parameter
+    written = {root: parameter.field("value")}
+    for entry in pattern.children if pattern.kind == "object_pattern" else ():
+        if entry.kind == "object_assignment_pattern":
+            written[*root, entry.children[0].text] = entry.field("right")
+    for path, code in written.items():
+        value, field = evaluate(code, env), taken.fields.known.get(path)
+        if field and isinstance(value, Const) and HOLE not in str(value.value):
+            taken.change(path, replace(field, schema={**field.schema, "default": value.value}))
 
 
 def _add_payload(taken: Taken, callee: Function) -> None:
