@@ -15,6 +15,7 @@ from edge_sync.report.difference import Difference
 from edge_sync.report.wording import lacking
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.calls import bad_calls
+from edge_sync.rules.facts.changed_code import changes_behind
 from edge_sync.rules.facts.changes.change import Change, goes_through
 from edge_sync.rules.facts.changes.typed_replies import retyped_replies
 from edge_sync.rules.facts.faults import faults
@@ -44,10 +45,18 @@ def exchange_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[C
         # What a generic function takes and gives differs from call to call.
         each = [_that_matter(one.app, exchange, facts) for one in before]
         found = min(each, key=len, default=[])
+        if found and not any(changes_behind(tool, snapshot, facts)):
+            found = [one for one in found if not _was_narrowed(one, exchange)]
         if found and not _is_broken(exchange, tool, facts):
             found = [_with_parameter_name(one, exchange) for one in found]
             place = place_of(exchange.code) if exchange.code else exchange.app.address.place
             yield Change(str(exchange.app.address), exchange.site, found, [place] if place else [])
+
+
+def _was_narrowed(one: Difference, exchange: Exchange) -> bool:
+    """An enum that left values out on purpose deserves no review of its own for one more."""
+    offered = exchange.tool.inputs.known.get(one.path, Field()).schema.get("enum")
+    return one.keyword == "enum" and bool(offered and lacking(one.old or (), [*offered, None]))
 
 
 def _with_parameter_name(one: Difference, exchange: Exchange) -> Difference:
