@@ -72,6 +72,7 @@ class Serving:
     # middleware. None if we do not know what it does.
     middleware: Callable[[Value], Mapping[str, Value] | None] = lambda _: None
     middleware_files: str = ""  # a regex for the files whose exports see every request
+    imports_by_itself: bool = False  # a page may use a file without an import
     ambient: str = ""  # a function that gives any code the request
 
 

@@ -109,7 +109,7 @@ STILL_THERE = {
         EXPRESS,
         {
             SERVER: (HANDLER, "app.use('/api/cart', require('./cart'));"),
-            "server/cart.js": "const app = require('express').Router();\napp.post('/', (req, res) => res.end());\nmodule.exports = app;",
+            "server/cart.js": "const app = require('express').Router();\napp.post('/', (req, res) => res.json(req.body));\nmodule.exports = app;",
         },
     ),
     "a route in another language": (

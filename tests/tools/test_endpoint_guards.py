@@ -149,3 +149,37 @@ def test_a_query_states_no_type_and_takes_each_value_in_both_spellings(tmp_path)
 )
 def test_the_reply_is_the_union_of_the_good_ones(tmp_path, end, reply):
     assert members(handled(tmp_path, "", end).result) == reply
+
+
+@pytest.mark.parametrize(
+    ("code", "item"),
+    [
+        ("if (!i || typeof i.n !== 'number') return bad('');", "n!=type"),
+        ("const { id } = i; need(id);", "id!"),
+        ("if (i.free) continue; need(i.id);", "free id"),
+        ("need(i.id); if (found()) break;", "id"),
+        ("for (const other of b.more) need(i.id);", "id"),
+    ],
+)
+def test_a_guard_in_a_loop_holds_for_each_item(tmp_path, code, item):
+    found = handled(tmp_path, f"for (const i of b.list) {{ {code} }}")
+    assert shown(found.inputs, "body", "list", "*") == item
+
+
+def node_handler(folder, code, method="post"):
+    source = f"export default function run(req, res) {{ {code} res.json({{}}); }}"
+    return contract(folder, "", {"api/x.js": source}, method)
+
+
+def test_a_body_that_may_need_parsing_is_the_same_body(tmp_path):
+    code = """let b; b = typeof req.body === "string" ? JSON.parse(req.body) : req.body;
+        if (!b.a) return res.status(400).end();"""
+    assert shown(node_handler(tmp_path, code).inputs, "body") == "a!"
+
+
+def test_a_handler_that_tests_the_method_serves_only_those_that_pass(tmp_path):
+    code = """if (req.method === "GET") return res.json([]);
+        if (req.method !== "PUT") return res.status(405).end();"""
+    assert node_handler(tmp_path, code).address.method == "GET, PUT"
+    assert node_handler(tmp_path, code, "put").address.method == "PUT"
+    assert node_handler(tmp_path, "throw new Error();").address.method == "POST"

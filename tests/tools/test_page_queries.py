@@ -89,6 +89,9 @@ def test_a_page_that_reads_one_key_reads_no_other(tmp_path, packages, files):
     [
         ("next", next_page(READS + "fetch(`/api?${useSearchParams()}`);")),
         ("next", next_page(READS + "useSearchParams().get(name);")),
+        ("next", next_page(READS + "useSearchParams().forEach((value) => show(value));")),
+        ("next", next_page(READS) | {"app/layout.tsx": 'import { useSearchParams as a } from "b";'}),
+        ("@sveltejs/kit", SVELTE | {"src/routes/find/+page.server.ts": "export const load = ({ url }) => read(url);"}),
         ("next", next_page(READS + 'useQueryState("sort");')),
         ("next", next_page("searchParams.q; return <A b={searchParams} />;", "{ searchParams }")),
         ("next", next_page(READS) | {"app/layout.tsx": "send(location.search);"}),
@@ -117,3 +120,11 @@ def test_a_key_counts_in_a_component_and_a_layout_but_not_on_another_page(tmp_pa
     }
     assert keys(tmp_path, "next", files) == "lang q"
     assert keys(tmp_path, "next", files, sent="sort") == "q"
+
+
+def test_a_file_that_another_page_imports_may_be_imported_here_by_the_framework(tmp_path):
+    files = vue_page("useRoute().query.q; useLang();") | {
+        "composables/lang.ts": "export const useLang = () => useRoute().query.lang;",
+        "pages/b.vue": '<script setup>import { useLang } from "../composables/lang";</script>',
+    }
+    assert keys(tmp_path, "nuxt", files) == "lang q"

@@ -151,7 +151,14 @@ def _ternary(walk: Walk, one: Carried) -> None:
     if around.children[0] is one.code:
         walk.note("test", one)
     else:
-        walk.go(one._replace(code=around, is_certain=False))
+        walk.go(one._replace(code=around, is_certain=one.is_certain and _only_decodes(around)))
+
+
+def _only_decodes(choice: Code) -> bool:
+    """`typeof a === "string" ? JSON.parse(a) : a` is the same data either way."""
+    texts = sorted((code.unwrapped().text for code in choice.children[1:]), key=len)
+    plain = texts[0].partition(" ")[0]  # less a fallback
+    return texts[-1].startswith((f"JSON.parse({plain})", f"JSON.parse({plain} "))
 
 
 def _unary(walk: Walk, one: Carried) -> None:

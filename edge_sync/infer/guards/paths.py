@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.guards import conditions
+from edge_sync.infer.guards import sources as origin
 from edge_sync.infer.guards.demands import Demands, both, either
 from edge_sync.infer.guards.scene import Frame, Outcome, Scene
 from edge_sync.infer.values import as_function
@@ -136,9 +137,18 @@ def _switch(paths: Paths, code: Code, frame: Frame) -> list[Outcome]:
 
 
 def _loop(paths: Paths, code: Code, frame: Frame) -> list[Outcome]:
-    """It may run no times, so only its ways out count."""
+    """It may run no times, so only its ways out count, and what it demands of each item."""
     inside = paths.run(code.field("body"), frame)
-    return [_GOES_ON, *(one for one in inside if one.kind in ("return", "answer"))]
+    ways_out = [one for one in inside if one.kind in ("return", "answer")]
+    passing = either(one.demands for one in inside if one.kind in ("onward", "break"))
+    return [Outcome("onward", _of_each_item(paths, code, passing, frame)), *ways_out]
+
+
+def _of_each_item(paths: Paths, loop: Code, passing: Demands, frame: Frame) -> Demands:
+    if not passing or not loop.has("of") or any(c.kind == "break_statement" for c in loop.walk()):
+        return {}
+    item = origin.item_path(paths, loop, frame)
+    return {path: field for path, field in passing.items() if item and path[: len(item)] == item}
 
 
 def _try(paths: Paths, code: Code, frame: Frame) -> list[Outcome]:

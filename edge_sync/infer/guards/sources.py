@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from edge_sync.contract.model import Path
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate
 from edge_sync.infer.guards import conditions
@@ -91,16 +92,30 @@ def _bound(paths: Paths, pattern: Code, frame: Frame, steps: Steps) -> list[Sour
     owner = pattern.parent
     if owner.kind == "variable_declarator":
         return _initial(paths, owner.field("value"), frame, steps)
+    if owner.kind == "for_in_statement" and owner.has("of"):
+        return sources(paths, owner.field("right"), frame, ("*", *steps))
     if owner.kind in PARAMETERS or owner.kind == "arrow_function":
         return _argument(paths, pattern if owner.kind == "arrow_function" else owner, frame, steps)
     if owner.kind.endswith("assignment_pattern"):
         return _or_default(paths, _bound(paths, owner, frame, steps), owner, frame, steps)
+    return _destructured(paths, pattern, frame, steps)
+
+
+def _destructured(paths: Paths, pattern: Code, frame: Frame, steps: Steps) -> list[Source] | None:
+    owner = pattern.parent
     if owner.kind == "pair_pattern":
         return _bound(paths, owner.parent, frame, (owner.children[0].key, *steps))
     if owner.kind == "object_pattern":
         key = pattern.children[0] if pattern.children else pattern
         return _bound(paths, owner, frame, (key.key, *steps))
     return None
+
+
+def item_path(paths: Paths, loop: Code, frame: Frame) -> Path:
+    """Of the items that `for … of` goes through, if they are those of one part of the data."""
+    found = {one.subject for one in sources(paths, loop.field("right"), frame, ("*",))}
+    subject = found.pop() if len(found) == 1 else None
+    return subject.path if subject and not subject.steps else ()
 
 
 def _initial(paths: Paths, value: Code | None, frame: Frame, steps: Steps) -> list[Source] | None:

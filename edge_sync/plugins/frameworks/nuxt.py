@@ -175,10 +175,15 @@ def _places(files: Files) -> Places:
     return Places("", "plugins/edge-mcp.client")
 
 
-_PARTS = {**nitro_serving.SERVING.parts, **vue_route.PARTS}
+_SERVING = replace(
+    nitro_serving.SERVING,
+    sources=vue_route.SOURCES,
+    parts={**nitro_serving.SERVING.parts, **vue_route.PARTS},
+    imports_by_itself=True,
+)
 
 PLUGIN = Plugin(
-    serving=replace(nitro_serving.SERVING, sources=vue_route.SOURCES, parts=_PARTS),
+    serving=_SERVING,
     setup=Setup("nuxt", "Nuxt", "nuxt", _places, "export default defineNuxtPlugin(() => {});"),
     imports=_IMPORTS,
     routes=routes,

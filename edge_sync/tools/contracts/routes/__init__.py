@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from edge_sync.contract.model import Address, Contract, Field, Fields, Path
 from edge_sync.report.results import Place
-from edge_sync.routing.route import Handler, Route
+from edge_sync.routing.route import Route
 from edge_sync.routing.serving import PATH, QUERY
 from edge_sync.syntax.project import Project
-from edge_sync.tools.contracts.routes.endpoints import Endpoint
-from edge_sync.tools.contracts.routes.stages import handler_stages, shared_stages
+from edge_sync.tools.contracts.routes.endpoints import endpoint_of
+
+_USUAL_METHODS = ("delete", "get", "patch", "post", "put")
 
 
 def contract_of(project: Project, route: Route, method: str = "") -> Contract:
@@ -31,24 +32,27 @@ def _contracts(project: Project) -> dict[tuple[Route, str], Contract]:
 def _read(project: Project, route: Route, method: str) -> Contract:
     place, handler = Place(route.file, route.line, route.path), route.handler(method)
     address = Address(route.path, method.upper() if handler and method else "", place)
-    inputs, result = Fields(), Fields()
-    if handler and handler.code and (route.kind == "endpoint" or method not in ("", "get")):
-        inputs, result = _served(project, route, handler, method)
+    is_page = route.kind != "endpoint" and method in ("", "get")
+    endpoint = None if is_page else endpoint_of(project, route, method)
+    if endpoint is None:
+        return Contract(address, _with_path(Fields(), route, place))
+    if endpoint.refuses_all and (others := _answered_instead(project, route, method)):
+        return Contract(replace(address, method=", ".join(others)))
+    inputs, result = endpoint.inputs(), endpoint.result()
+    if route.kind != "endpoint":  # a page answers with itself, and its query may choose an action
+        inputs, result = Fields(inputs.known, inputs.complete - {(QUERY,)}), Fields()
     return Contract(address, _with_path(inputs, route, place), result)
 
 
-def _served(project: Project, route: Route, handler: Handler, method: str) -> tuple[Fields, Fields]:
-    if not route.serving.parameters:
-        return Fields(), Fields()
-    endpoint = Endpoint(project, route.serving, method)
-    endpoint.add_shared(shared_stages(project, route.file, route.serving))
-    for stages in handler_stages(project, handler, route.serving):
-        endpoint.add(stages)
-    if route.kind == "endpoint":
-        return endpoint.inputs(), endpoint.result()
-    # A page answers with itself, and the query may also choose among its actions.
-    inputs = endpoint.inputs()
-    return Fields(inputs.known, inputs.complete - {(QUERY,)}), Fields()
+def _answered_instead(project: Project, route: Route, method: str) -> list[str]:
+    """The other methods that the same handler answers, as one that tests the method does."""
+    found = []
+    for other in _USUAL_METHODS if method in _USUAL_METHODS else ():
+        is_same = route.handler(other) == route.handler(method)
+        endpoint = endpoint_of(project, route, other) if is_same else None
+        if endpoint and not endpoint.refuses_all:
+            found.append(other.upper())
+    return found
 
 
 def _with_path(inputs: Fields, route: Route, place: Place) -> Fields:

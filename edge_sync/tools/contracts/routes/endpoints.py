@@ -13,6 +13,7 @@ from edge_sync.infer.guards.demands import Demands, both, either
 from edge_sync.infer.guards.scene import Frame
 from edge_sync.infer.validators.rules import Validator
 from edge_sync.infer.values import Function, Value
+from edge_sync.routing.route import Route
 from edge_sync.routing.serving import BODY, PATH, QUERY, Serving
 from edge_sync.syntax.project import Project
 from edge_sync.tools.contracts.offered import schema_fields
@@ -20,7 +21,7 @@ from edge_sync.tools.contracts.routes.answers import Handling
 from edge_sync.tools.contracts.routes.inputs import as_text, inputs_of
 from edge_sync.tools.contracts.routes.parts import Spelling
 from edge_sync.tools.contracts.routes.replies import endings, reply
-from edge_sync.tools.contracts.routes.stages import Stage
+from edge_sync.tools.contracts.routes.stages import Stage, handler_stages, shared_stages
 from edge_sync.tools.contracts.routes.usage import Usage
 from edge_sync.tools.contracts.routes.validation import checked_fields
 
@@ -41,6 +42,10 @@ class Endpoint:
 
     def inputs(self) -> Fields:
         return inputs_of(self._total, either(self._answered))
+
+    @property
+    def refuses_all(self) -> bool:
+        return either(self._answered) is None
 
     def result(self) -> Fields:
         return reply(self._bodies, self._scenes)
@@ -119,6 +124,17 @@ class Endpoint:
             for path, field in demands.items()
             if not any(path[: len(one)] == one for one in written)
         }
+
+
+def endpoint_of(project: Project, route: Route, method: str) -> Endpoint | None:
+    handler = route.handler(method)
+    if not handler or not handler.code or not route.serving.parameters:
+        return None
+    endpoint = Endpoint(project, route.serving, method)
+    endpoint.add_shared(shared_stages(project, route.file, route.serving))
+    for stages in handler_stages(project, handler, route.serving):
+        endpoint.add(stages)
+    return endpoint
 
 
 def _of_json_schema(schema: Value, root: Path) -> Fields:

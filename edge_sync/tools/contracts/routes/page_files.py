@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain, islice
 from typing import Literal, get_args
 
 from edge_sync.routing.route import Route
@@ -29,18 +30,20 @@ class PageFiles:
     def standing(self, path: str) -> Standing:
         files = [path]
         found: set[Standing] = set()
-        for file in files:
+        for file in islice(files, _MAX_FILES):
             routes = self._by_stem.get(_stem(file), [])
             importers = self._project.importers(file) if self._page not in routes else []
             found |= set(map(self._of_route, routes))
-            if not (routes or importers) or len(files) > _MAX_FILES:
+            is_used_unseen = self._page.serving.imports_by_itself or not importers
+            if is_used_unseen and not routes:
                 found.add("shared")
-                continue
             for module, one in importers:
                 if views := self._shown_by(module, one):
                     found |= set(map(self._of_route, views))
                 elif module.path not in files:
                     files.append(module.path)
+        if len(files) > _MAX_FILES:
+            found.add("shared")
         return min(found, key=get_args(Standing).index, default="shared")
 
     def _of_route(self, route: Route) -> Standing:
@@ -52,17 +55,21 @@ class PageFiles:
     def _shown_by(self, module: Module, one: Import) -> list[Route]:
         """The entries of a route table, if the import serves nothing else."""
         pages = [route for route in self._table.in_file(module.path) if route.kind == "page"]
-        found = []
-        for use in _uses(one) if pages else [one.source]:
-            holders = [page for page in pages if any(part.contains(use) for part in page.body)]
-            if not holders:
-                return []
-            found += holders
-        return found
+        if not pages:
+            return []
+        each = [_holders(pages, use) for use in _uses(one)]
+        return _holders(pages, one.source) or list(chain(*each) if all(each) else ())
+
+
+def _holders(pages: list[Route], code: Code) -> list[Route]:
+    return [page for page in pages if any(part.contains(code) for part in page.body)]
 
 
 def _uses(one: Import) -> list[Code]:
-    return [use for name in one.names for use in references(name)] or [one.source]
+    """Of what it binds; for `const Page = lazy(() => import("./Page"))`, of that variable."""
+    variable = one.source.enclosing(("variable_declarator",))
+    names = variable.children[:1] if variable else one.names
+    return [use for name in names for use in references(name)]
 
 
 def _is_alone_in_file(route: Route, project: Project) -> bool:

@@ -12,10 +12,11 @@ from edge_sync.infer.flow import follow_expression, follow_parameter
 from edge_sync.infer.values import Env, Input, Struct, as_function, root_env
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.routing.route import Route
-from edge_sync.routing.serving import QUERY, UNREAD, Source
+from edge_sync.routing.serving import PAGE_QUERY, QUERY, UNREAD, Source
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module, whole_offsets
 from edge_sync.syntax.project import Project
+from edge_sync.tools.contracts.routes.endpoints import endpoint_of
 from edge_sync.tools.contracts.routes.page_files import PageFiles
 from edge_sync.tools.contracts.routes.parts import Spelling
 from edge_sync.tools.contracts.routes.usage import Usage
@@ -32,20 +33,40 @@ def page_query(project: Project, page: Route, sent: Collection[Path]) -> Fields:
     """
     if not any(map(_is_key, sent)):
         return Fields()
-    files, usages = PageFiles(project, page), project.once(_usages)
-    own, around = Usage(project.once(Spelling)), Usage(project.once(Spelling))
-    for path, usage in usages.items():
-        standing = files.standing(path)
-        if standing != "apart":
-            (own if standing == "own" else around).absorb(usage)
+    own, around = _on_page(project, page)
     known = _keys(own)
-    is_complete = known and _WHOLE not in own.lost | around.lost
-    known = {at: one for at, one in _keys(around).items() if at in sent} | known
+    is_complete = known and _keeps(own) and _keeps(around) and _loader_keeps(project, page)
+    # A key such as `set` cannot be told from the method.
+    methods = {step.partition("(")[0] for step in own.spelling.steps[PAGE_QUERY]}
+    maybe = {(QUERY, name): Field() for name in methods} | _keys(around)
+    known = {at: maybe[at] for at in maybe.keys() & sent} | known
     return Fields(known, frozenset([_WHOLE] if is_complete else []))
 
 
+def _on_page(project: Project, page: Route) -> tuple[Usage, Usage]:
+    """What its own code does with the query, and what code around it does."""
+    files = PageFiles(project, page)
+    own, around = Usage(project.once(Spelling)), Usage(project.once(Spelling))
+    for path, usage in project.once(_usages).items():
+        standing = files.standing(path)
+        if standing != "apart":
+            (own if standing == "own" else around).absorb(usage)
+    return own, around
+
+
+def _keeps(usage: Usage) -> bool:
+    """It neither hands the query on nor goes through all its entries."""
+    return _WHOLE not in usage.lost and (QUERY, "*") not in usage.read
+
+
+def _loader_keeps(project: Project, page: Route) -> bool:
+    """Whether no library is given the whole request or its address."""
+    loader = endpoint_of(project, page, "get")
+    return loader is None or _WHOLE in loader.inputs().complete
+
+
 def _is_key(path: Path) -> bool:
-    return len(path) == 2 and path[0] == QUERY
+    return len(path) == 2 and path[0] == QUERY and path[1] != "*"
 
 
 def _keys(usage: Usage) -> dict[Path, Field]:
@@ -79,7 +100,7 @@ def _read(source: Source, module: Module | None, usage: Usage, env: Env) -> None
         usage.lost.add(_WHOLE)
         return
     for name in module.names(source.word):
-        if source.part == UNREAD:
+        if source.part == UNREAD or name.parent.field("alias"):  # imported under another name
             usage.lost.add(_WHOLE)
         elif source.form == "option":
             _read_option(name, source.part, usage, env)
