@@ -6,14 +6,20 @@ import re
 from collections.abc import Iterable
 from functools import cache, cached_property
 
-from edge_sync.history.revision import Revision
+from edge_sync.history.revision import Lines, Revision
 from edge_sync.history.timeline import History
 from edge_sync.report.results import AppChange
 from edge_sync.syntax.definitions import is_distinctive
 from edge_sync.syntax.globals import BUILT_IN_METHODS, GLOBALS
 from edge_sync.workspace.state import digest
 
-_WORDS = re.compile(rb"[A-Za-z_$][\w$]*+")
+_WORDS = re.compile(rb"[A-Za-z_$][\w$]{2,}+")
+_KEYWORDS = frozenset(
+    """
+    async await break case catch const continue else false finally for function let new null return
+    switch this throw true try typeof undefined var void while
+    """.split()
+)
 
 
 class _Edit:
@@ -25,31 +31,51 @@ class _Edit:
 
     @cached_property
     def words(self) -> set[bytes]:
-        lines = [*self.revision.removed.values(), *self.revision.added.values()]
-        return set(_WORDS.findall(b"\n".join(lines)))
+        return _words(self.revision.removed) | _words(self.revision.added)
 
     @cached_property
     def marks(self) -> set[object]:
-        """Its lines, and the names of the app's that it brought to its file or took from it."""
+        """Its lines, the swap of words that it is, and the names that its file gained or lost."""
         one = self.revision
-        old = one.snapshot.files.read(one.old_file) or b""
-        new = self._history.now.project.files.read(one.file) or b""
-        names = (word for word in self.words if _is_telling(word.decode()))
-        marks: set[object] = {name for name in names if (name in old) != (name in new)}
-        return marks | {(one.file, one.name, text) for text in one.texts or [b""]}
+        marks: set[object] = {(one.file, one.name, text) for text in one.texts or [b""]}
+        old, new = _words(one.removed), _words(one.added)
+        swapped = frozenset(filter(_is_the_apps, old ^ new))
+        if swapped:
+            marks.add((swapped & old, swapped & new))
+        for word in filter(self._came_or_went, swapped):
+            # A plain word may turn up in two files by chance.
+            marks.add(word if b"_" in word or is_distinctive(word.decode()) else (one.file, word))
+        return marks
+
+    def _came_or_went(self, word: bytes) -> bool:
+        one = self.revision
+        old, new = (
+            one.snapshot.files.read(one.old_file),
+            one.snapshot.now.project.files.read(one.file),
+        )
+        return (word in (old or b"")) != (word in (new or b""))
 
     def belongs_with(self, other: _Edit) -> bool:
         if self.commit != other.commit:
             return False
-        return self._names(other) or other._names(self) or not self.marks.isdisjoint(other.marks)
+        return self._uses(other) or other._uses(self) or not self.marks.isdisjoint(other.marks)
 
-    def _names(self, other: _Edit) -> bool:
+    def _uses(self, other: _Edit) -> bool:
+        user, used = self.revision.piece, other.revision.piece
         name = other.revision.name
+        if user and used and used in self._history.now.linker.uses(user):
+            return True
         return name != self.revision.name and name.encode(errors="replace") in self.words
 
 
-def _is_telling(word: str) -> bool:
-    return is_distinctive(word) and word not in BUILT_IN_METHODS and word not in GLOBALS
+def _words(lines: Lines) -> set[bytes]:
+    return set(_WORDS.findall(b"\n".join(lines.values())))
+
+
+def _is_the_apps(word: bytes) -> bool:
+    """As opposed to the language's, which unrelated changes share."""
+    text = word.decode()
+    return not any(text in known for known in (_KEYWORDS, BUILT_IN_METHODS, GLOBALS))
 
 
 class Causes:

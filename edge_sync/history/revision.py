@@ -32,6 +32,7 @@ class Revision:
     removed: Lines
     added: Lines
     old_file: str
+    piece: Code | None = None
 
     @cached_property
     def texts(self) -> list[bytes]:
@@ -83,7 +84,7 @@ def revision_of(snapshot: Snapshot, old: Lines, new: Lines, piece: Code, was: st
     if not removed and not added:  # they have only changed places
         added = _out_of_order(old, new)
     name = definitions.title(piece)
-    return Revision(snapshot, piece.file, name, removed, added, was or piece.file)
+    return Revision(snapshot, piece.file, name, removed, added, was or piece.file, piece)
 
 
 def _lacking(lines: Lines, others: Lines) -> Lines:

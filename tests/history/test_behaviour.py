@@ -1,3 +1,5 @@
+from edge_sync.rules.run import analyse
+from edge_sync.workspace.app import open_app
 from tests.apps import findings, rules
 from tests.rules.histories import CART, TOOL, app, each, importing, play, register
 
@@ -94,7 +96,42 @@ def layered(users):
     return files
 
 
-def test_a_change_far_down_is_a_review_unless_much_of_the_app_shares_it(repo):
+def test_a_change_far_down_is_a_review_unless_others_share_it(repo):
     play(repo, layered(0), {"src/http.ts": ("b, 1", "b, 2")})
     assert rules(repo, "review") == ["code-changed"]
-    assert rules(repo.commit(layered(5) | {"src/http.ts": repo.read("src/http.ts")})) == []
+    assert rules(repo.commit(layered(2) | {"src/http.ts": repo.read("src/http.ts")})) == []
+    opened = open_app(repo.root)
+    result = analyse(opened, opened.tree)
+    assert [one.tools for one in result.changes if one.symbol == "send"] == [("cart.add",)]
+
+
+OPENS = {
+    "SQL": (
+        "function open() { db.exec('CREATE TABLE lines (id)'); return db; }",
+        ("return db", "if (old) db.prepare(`ALTER TABLE lines ADD note`).run(); return db"),
+    ),
+    "IndexedDB": (
+        "const V = 1;\nfunction open() { const r = indexedDB.open('shop', V);\n"
+        "r.onupgradeneeded = () => { r.result.createObjectStore('a'); }; return r; }",
+        ("V = 1", "V = 2", "('a');", "('a'); r.result.createObjectStore('b');"),
+    ),
+    "a wrapper": (
+        "const open = () => connect('shop', 1, { upgrade(db) { db.createObjectStore('a'); } });",
+        ("1, {", "2, {", "('a');", "('a').createIndex('n', 'n');"),
+    ),
+}
+
+
+@each(OPENS)
+def test_a_migration_is_no_review(repo, case):
+    cart = f"{case[0]}\nexport const addLine = (id, n) => open().put(id, n);"
+    assert rules(play(repo, app(cart=cart), {CART: case[1]}), "review") == []
+
+
+def test_what_a_listener_calls_counts_only_if_the_call_waits_for_it(repo):
+    listens = "socket.onmessage = (event) => show(event);"
+    cart = f"function show(e) {{ keep(e.data); }}\nexport function addLine(id, n) {{ {listens} }}"
+    assert rules(play(repo, app(cart=cart), {CART: ("e.data", "e.text")}), "review") == []
+    waits = "return new Promise((done) => { socket.onmessage = (e) => done(show(e)); });"
+    repo.replace(CART, listens, waits).commit()
+    assert rules(repo.replace(CART, "e.text", "e.body"), since="HEAD") == ["code-changed"]

@@ -9,21 +9,24 @@ from typing import NamedTuple
 
 from edge_sync.history.behaviour.arguments import Constants, Record, request_with
 from edge_sync.history.behaviour.form import behaviour_of
-from edge_sync.history.behaviour.relevance import Relevance, View
+from edge_sync.history.behaviour.harmless import Harmless
+from edge_sync.history.behaviour.relevance import Relevance, View, runs_in_the_call
 from edge_sync.history.revision import Revision, lines_of, revision_of
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
 from edge_sync.infer.calls import call_of
+from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.flow import follow_expression
-from edge_sync.infer.values import root_env
+from edge_sync.infer.values import Env, root_env
 from edge_sync.syntax import compare, definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
+from edge_sync.tools.linking import usage
 from edge_sync.tools.linking.linker import ToolLink
 from edge_sync.tools.linking.trace import Use
 
 _MOST_VIEWS = 4  # of one definition, after which all of it counts
-_SHARED_BY = 5  # files, from which on code is the whole app's and no one feature's
+_MANY_CALLERS = 8  # from which on a function serves the whole app, and no one feature
 
 
 class Changed(NamedTuple):
@@ -48,6 +51,7 @@ class Changes:
         self._uses = history.now.linker.uses
         self._revision = cache(self._find_revision)
         self._former = cache(self._find_former)
+        self._callers = cache(self._count_callers)
         self._view_at = cache(self._find_view_at)
 
     def behind(
@@ -75,9 +79,10 @@ class Changes:
 
     def _visits(self, links: list[ToolLink], ways: set[Code]) -> Iterator[_Visit]:
         """Each piece, nearest first, once for each way in which it is used."""
-        pending = deque(
-            _Visit(k.code, self._view_of(k)) for k in links if k.code in ways and k.code
-        )
+        pending: deque[_Visit] = deque()
+        for link in links:
+            if link.code and link.code in ways and self._leads_to_behaviour(link):
+                pending.append(_Visit(link.code, self._view_of(link)))
         seen: dict[Code, set[View]] = {}
         while pending:
             visit = pending.popleft()
@@ -93,9 +98,31 @@ class Changes:
     def _next(self, visit: _Visit, ways: set[Code]) -> Iterator[_Visit]:
         relevance = Relevance(visit.code, visit.view, self._project)
         for target, sites in self._uses(visit.code).items():
-            for site in filter(relevance.matters, sites) if target in ways else ():
+            for site in sites if target in ways else ():
+                if not relevance.matters(site) or not self._is_followed(site, visit.code):
+                    continue
                 view = self._view_at(site, _passed(call_of(site), relevance.constants))
                 yield _Visit(target, view, visit.depth + 1, visit.code)
+
+    def _is_followed(self, site: Code, user: Code) -> bool:
+        call = call_of(site)
+        if call and call.kind == "new_expression" and not definitions.function_in(user):
+            return False  # an instance that was made before the tool was called
+        if site.kind != "member_expression" and call_of(site.wrapped().parent):
+            method = _member_taken(site, root_env(self._project))
+            if method and definitions.body_of(method):
+                return False
+        return runs_in_the_call(site, user)
+
+    def _leads_to_behaviour(self, link: ToolLink) -> bool:
+        """Not a namesake of a field that is read, nor a store on the way to its member."""
+        use = link.cause
+        if not isinstance(use, Use) or use.arguments is not None:
+            return True
+        if link.place.kind == "named":
+            return use.is_written
+        member = _member_taken(use.site.parent if use.receiver else use.site, use.env)
+        return member is None or definitions.is_type(member)
 
     def _view_of(self, link: ToolLink) -> View:
         use = link.cause
@@ -111,16 +138,28 @@ class Changes:
         return View.of(arguments, result)
 
     def _is_plumbing(self, visit: _Visit) -> bool:
-        """A function that is far from the tool, and that much of the app uses."""
-        if visit.depth < 2 or not definitions.function_in(visit.code):
+        """A function that others share, far from the tool. Nearer, it must do more than compute."""
+        body = definitions.body_of(visit.code)
+        if visit.depth == 0 or body is None:
             return False
-        return len(self._project.importers(visit.code.file)) >= _SHARED_BY
+        if visit.depth > 1:
+            return self._callers(visit.code) > 1
+        is_pure = self._project.once(Harmless).is_harmless(body)
+        return not is_pure and self._callers(visit.code) >= _MANY_CALLERS
+
+    def _count_callers(self, function: Code) -> int:
+        modules = {function.module, *(one for one, _ in self._project.importers(function.file))}
+        name = definitions.symbol(function)
+        calls = (call for module in modules for call in usage.calls_named(module, name))
+        return len({definitions.enclosing_function(call) for call in calls} - {function})
 
     def _find_revision(self, code: Code, view: View) -> Revision | None:
         """None if it does for such a use what it did."""
         old, then, now = self._former(code), self._snapshot.project, self._project
         after = behaviour_of(code, now, view, self._is_new)
         if old and behaviour_of(old, then, view, self._is_gone) == after:
+            return None
+        if old is None and code.file in now.tool_files:  # it came with a look at some tool
             return None
         new_lines = lines_of(code, _matters(code, view, now))
         if old is None:
@@ -141,6 +180,12 @@ class Changes:
             return False
         path = self._history.diff(self._snapshot).moved(helper.file) or helper.file
         return compare.counterpart(helper, self._project.module(path)) is None
+
+
+def _member_taken(owner: Code, env: Env) -> Code | None:
+    access = owner.wrapped().parent
+    is_owner = access.kind == "member_expression" and access.children[0] is owner.wrapped()
+    return resolve(access, env).code if is_owner else None
 
 
 def _passed(call: Code | None, constants: Constants) -> Record:

@@ -22,6 +22,7 @@ _MAX_INLINED = 40
 _MAX_DEPTH = 4  # of helpers inside one another
 _GROUPS = frozenset(("statement_block", "else_clause", "program", "switch_body"))
 _DECLARATIONS = frozenset(("lexical_declaration", "variable_declaration"))
+_LISTS = frozenset(("object", "array", "arguments"))
 _CASTS = WRAPPERS - {"await_expression"}
 
 # Given a name and what it leads to: whether that is read in the name's place.
@@ -72,7 +73,7 @@ class _Behaviour(NormalForm):
     def _replacement(self, code: Code) -> Words | None:
         if code.kind in _CASTS:
             return self._read(code.children[-1 if code.kind == "type_assertion" else 0])
-        if code.parent.kind == "object" and self._relevance.is_left_out(code):
+        if code.parent.kind in _LISTS and self._relevance.is_left_out(code):
             return []
         if code.kind in ("ternary_expression", "binary_expression"):
             taken = self._relevance.decided(code)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from edge_sync.history.behaviour.arguments import Constants, Record
 from edge_sync.history.behaviour.harmless import Harmless
+from edge_sync.history.behaviour.migrations import is_migration
 from edge_sync.infer.flow.events import Flow, Path
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
@@ -14,6 +16,7 @@ from edge_sync.syntax.scopes import references
 
 EXITS = frozenset(("return_statement", "throw_statement", "break_statement", "continue_statement"))
 CASES = frozenset(("switch_case", "switch_default"))
+_HANDLER = re.compile(r"on[a-z]+")  # as the browser spells them
 _BLOCKS = CASES | {"program", "statement_block"}
 _MAY_BE_IDLE = frozenset(
     ("expression_statement", "if_statement", "for_in_statement", "try_statement", "statement_block")
@@ -109,6 +112,8 @@ class Relevance:
         return statement.kind in EXITS or any(map(self._always_leaves, taken or ()))
 
     def _is_in_vain(self, code: Code) -> bool:
+        if is_migration(code):
+            return True
         if code.kind in _MAY_BE_IDLE:
             return self._does_nothing(code)
         if code.kind == "variable_declarator":
@@ -170,3 +175,27 @@ class Relevance:
             value, around = uses[0], uses[0].parent
         is_result = around.kind in ("return_statement", "arrow_function")
         return is_result and value.enclosing(FUNCTIONS) is self._function
+
+
+def runs_in_the_call(code: Code, definition: Code) -> bool:
+    """Not beside the function, nor in a listener for some later event that nothing waits for."""
+    function = definitions.function_in(definition)
+    if function is None:
+        return True
+    is_later = False
+    for around in code.ancestors():
+        if around is function:
+            return not is_later
+        if around.kind in FUNCTIONS and _is_listener(around):
+            is_later = True
+        elif around.kind == "new_expression" and around.children[0].raw == b"Promise":
+            is_later = False
+    return False
+
+
+def _is_listener(function: Code) -> bool:
+    around = function.parent
+    if around.kind == "assignment_expression":
+        return bool(_HANDLER.fullmatch(definitions.symbol(around)))
+    callee = around.parent.children[0]
+    return around.kind == "arguments" and callee.raw.endswith(b"addEventListener")

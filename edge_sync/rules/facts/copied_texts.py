@@ -57,7 +57,10 @@ def _offered(tool: Tool) -> set[str]:
 
 def _loss(one: Spelled, tool: Tool, snapshot: Snapshot, facts: Facts) -> LostText | None:
     if one.kind not in ("origin", "URL"):
-        return lost_text(one.text, True, snapshot, facts.index.is_own)
+        lost = lost_text(one.text, True, snapshot, facts.index.is_own)
+        # Words in a sentence may match a label by chance. A name gives way to another.
+        is_chance = lost and one.kind == "name" and lost.successor.lower() in ("", one.text.lower())
+        return None if is_chance else lost
 
     def is_copy(code: Code) -> bool:
         """The code that builds the tool's result may have been left behind with it."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from edge_sync.history.lost_texts import respelled
 from edge_sync.report.difference import Difference
@@ -17,6 +18,7 @@ from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking import paths
 from edge_sync.tools.linking.messages import Message
+from edge_sync.workspace.state import digest
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
@@ -77,7 +79,9 @@ def _never_answered(tool: Tool, sent: list[Message], facts: Facts) -> Iterator[D
         yield RULE.diagnose(tool, pages[0].code, message, evidence)
     if events := [one for one in sent if _is_unheard_event(one, facts)]:
         message = f"{_sends(tool, events)}, which nothing in the app names"
-        yield RULE.diagnose(tool, events[0].code, message)
+        found = RULE.diagnose(tool, events[0].code, message)
+        cause = digest(RULE.id, events[0].text)[:8]
+        yield found._replace(finding=replace(found.finding, cause=cause))
 
 
 def _sends(tool: Tool, sent: list[Message]) -> str:
