@@ -40,11 +40,14 @@ def _kept(act: Act) -> object:
 
 def _changes(tool: Tool) -> list[Act]:
     acts = doings_of_tool(tool).acts
-    changes = [act for act in acts if act.effect in ("writes", "deletes")]
-    changes = [act for act in changes if act.is_telling and not act.is_incidental]
+    changes = list(filter(_is_a_change, acts))
     if any(act.effect == "reads" and act.medium == "request" for act in acts):
         return [act for act in changes if not _may_serve_a_look_up(act)]
     return changes
+
+
+def _is_a_change(act: Act) -> bool:
+    return act.effect in ("writes", "deletes") and act.is_telling and not act.is_incidental
 
 
 def _may_serve_a_look_up(act: Act) -> bool:
