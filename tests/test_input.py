@@ -64,8 +64,7 @@ def test_the_clean_story_holds_each_kind_of_drift(clean):
     assert b"const cart = addItem(" in clean.edits[f"{TOOLS}/cart-add.ts"]
     assert b"store/purchases'" in clean.edits[f"{TOOLS}/orders-list.ts"]
     assert b"'gear', 'cocoa']" in clean.edits[f"{TOOLS}/products-search.ts"]
-    assert b"wishlist" not in clean.edits[f"{TOOLS}/index.ts"]
-    assert clean.edits[f"{TOOLS}/wishlist-add.ts"] is None
+    assert f"{TOOLS}/wishlist-add.ts" not in clean.edits
     assert clean.notices == ()
 
 
@@ -283,7 +282,13 @@ def test_a_merge_in_progress_is_left_as_it_stands(repo, clean):
     assert "UU src/ui/dom.ts" in repo.status()
 
 
-@pytest.mark.parametrize("path", [f"{TOOLS}/cart-add.ts", f"{TOOLS}/index.ts", "src/store/cart.ts"])
+def test_conflict_markers_below_a_linked_function_hide_no_error(repo, clean):
+    found = outcome(conflict_in(repo, "src/store/cart.ts").root)
+    assert errors(found) == errors(clean)
+    assert "src/store/cart.ts" not in found.edits
+
+
+@pytest.mark.parametrize("path", [f"{TOOLS}/cart-add.ts", f"{TOOLS}/index.ts"])
 def test_a_file_with_conflict_markers_is_named_and_not_edited(repo, clean, path):
     found = outcome(conflict_in(repo, path).root)
     assert path not in found.edits

@@ -29,7 +29,6 @@ PAGES = [
         "useNavigate()({ to: '/cart', search: { id } })",
         ID,
     ),
-    ("import '@sveltejs/kit'; import { goto as go } from '$app/navigation';", "go('/cart')", None),
     ("import 'nuxt';", "navigateTo(localePath('/cart'))", None),
     ("import 'nuxt';", "navigateTo(localePath({ path: '/cart', query: { id } }))", ID),
     (
@@ -44,6 +43,13 @@ PAGES = [
 def test_a_navigation_has_its_path_and_query(repo, head, body, query):
     (message,) = sent(repo, head, body, "page")
     assert (message.text, plain(message.query()), message.guessed) == ("/cart", query, False)
+
+
+def test_a_renamed_goto_of_sveltekit_is_a_navigation(repo):
+    manifest = {"package.json": '{"devDependencies": {"@sveltejs/kit": "2"}}'}
+    head = "import { goto as go } from '$app/navigation';"
+    found = sent(repo, head, "go('/cart')", "page", manifest)
+    assert {(one.text, one.guessed) for one in found} == {("/cart", False)}
 
 
 @pytest.mark.parametrize("body", ["deps.navigate('/cart')", "routerRef.current.push('/cart')"])
