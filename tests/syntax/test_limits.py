@@ -56,7 +56,9 @@ def app_with(bodies, function="addLine"):
             f"own{n}/cart.tsx": (code % "return id + n;").encode(),
             f"own{n}/tools.tsx": tool_file(HEAD, f"addLine(id, n);\n{body}", name=f"own{n}"),
             f"far{n}/cart.tsx": (code % body).encode(),
-            f"far{n}/tools.tsx": tool_file(HEAD, "return addLine(id, n).toString();", name=f"far{n}"),
+            f"far{n}/tools.tsx": tool_file(
+                HEAD, "return addLine(id, n).toString();", name=f"far{n}"
+            ),
         }
     return files
 
