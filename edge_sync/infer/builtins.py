@@ -35,7 +35,7 @@ GIVES_ITEMS = {
     **dict.fromkeys(("sort", "toSorted"), (0, 1)),
 }
 _MAPS = ("Map", "ReadonlyMap")
-_KEEP_ITEMS = frozenset("filter slice sort toSorted reverse toReversed concat".split())
+_KEEP_ITEMS = frozenset("filter slice sort toSorted reverse toReversed".split())
 _PICK_ITEM = frozenset("find findLast at pop shift".split())
 
 
@@ -154,6 +154,9 @@ def _map_method(receiver: Value, name: str) -> Value | None:
 def _array_method(receiver: Value, name: str, arguments: Sequence[Lazy], call: Code) -> Value:
     if name in _PICK_ITEM:
         return objects.element(receiver)
+    if name == "concat":
+        parts = [ready(receiver), *arguments]
+        return Items([], lambda: either(objects.element(load()) for load in parts))
     if name in _KEEP_ITEMS:
         return Items([], partial(objects.element, receiver))
     if isinstance(receiver, Items) and not receiver.rest:

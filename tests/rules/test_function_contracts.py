@@ -73,6 +73,18 @@ BROKEN = {
         "const { left } = save(id, n); return left;",
         "t uses the result of save without await, and it is a promise",
     ),
+    "a promise of another function, in the tool's result": (
+        f"async function load() {{}}\n{SAVE}(id: string, n: number) {{ return load(); }}",
+        "return { saved: save(id, n) };",
+        "t uses the result of save without await, and it is a promise",
+    ),
+    "a member of what a signal holds": (
+        "import { signal } from '@angular/core';\n"
+        "const rows = signal<{ row: { id: string } }[]>([]).asReadonly();\n"
+        f"{SAVE}(id: string, n: number) {{ return rows(); }}",
+        "return save(id, n).map((one) => one.id.trim());",
+        "t reads [].id, which the result of save lacks",
+    ),
     "a promise as a condition": (
         f"{SAVE}(id: string, n: number): Promise<boolean> {{ return ask(); }}",
         "return save(id, n) ? 'saved' : 'refused';",
@@ -94,6 +106,14 @@ SOUND = {
     "an array that is made from a length": (
         f"{SAVE}(id: string, n: number) {{ return Array.from({{ length: n }}, () => id); }}",
         "return save(id, n).map((one) => one.trim());",
+    ),
+    "items that are joined on": (
+        f"{SAVE}(id: string, n: number) {{ return [{{ id }}].concat(others()); }}",
+        "return save(id, n)[1].n + 1;",
+    ),
+    "a set's size": (
+        f"{SAVE}(id: string, n: number) {{ return new Set([id]); }}",
+        "return save(id, n).size + 1;",
     ),
     "a result that the tool casts": (
         f"{SAVE}(id: string, n: number) {{ return {{ left: n }}; }}",

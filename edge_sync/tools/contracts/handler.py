@@ -38,12 +38,11 @@ def handler_exchange(tool: Tool) -> Exchange | None:
     if handler is None or handler.code is None or flow is None:
         return None
     offered, sites = offered_fields(tool), _reads(flow)
-    known = {path: field_at(found[0]) for path, found in {(): [handler.code], **sites}.items()}
-    taken = Fields(known, frozenset([()] if _reads_no_more(handler.code, flow) else []))
+    taken = _taken(handler.code, flow, sites)
     if not _is_given_the_input(handler.code, flow, offered):
         taken = Fields()
     promised = _output_schema(tool)
-    given = _returned(handler, promised) if promised.known else Fields()
+    given = _returned(handler, promised)
     switches = cases_in(flow).items()
     return Exchange(
         "handler",
@@ -55,6 +54,11 @@ def handler_exchange(tool: Tool) -> Exchange | None:
         sites,
         cases={path: one for path, one in switches if _is_its_own(one.switch, handler.code)},
     )
+
+
+def _taken(handler: Code, flow: Flow, sites: dict[Path, tuple[Code, ...]]) -> Fields:
+    known = {(): field_at(handler), **{path: field_at(found[0]) for path, found in sites.items()}}
+    return Fields(known, frozenset([()] if _reads_no_more(handler, flow) else []))
 
 
 def _is_its_own(switch: Code, handler: Code) -> bool:
@@ -98,6 +102,8 @@ def _output_schema(tool: Tool) -> Fields:
 
 def _returned(handler: Function, promised: Fields) -> Fields:
     """Of a success, which is told by having some of the promised keys."""
+    if not promised.known:
+        return Fields()
     found = []
     for one in options(present(awaited(calls.returned(handler, [ready(Input())])))):
         for data in options(present(_structured(one, promised))):

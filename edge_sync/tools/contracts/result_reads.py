@@ -98,7 +98,7 @@ def _kind(path: Path, firm: list[Event]) -> dict[str, str]:
     for event in reads:
         if event.path[-1:] == (ITEM,) and event.code.kind != "number":
             return {"type": "array"}
-        if event.path[-1:] not in ((), (ITEM,), ("length",)) and not _is_called(event):
+        if event.path[-1:] not in ((), (ITEM,), ("length",), ("size",)) and not _is_called(event):
             return {"type": "object"} if not _is_spare(event.code) else {}
     return {}
 

@@ -7,14 +7,14 @@ from typing import Any
 
 from edge_sync.contract.diff import diff
 from edge_sync.contract.model import Contract, Field, Fields, Path
-from edge_sync.infer.flow.events import Event
 from edge_sync.report.difference import Difference
+from edge_sync.report.wording import lacking
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.faults.fault import input_at
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import whole_offsets
 from edge_sync.tools.contracts.checks import condition_around, input_flow
-from edge_sync.tools.contracts.exchange import Cases, Exchange
+from edge_sync.tools.contracts.exchange import Exchange
 from edge_sync.tools.contracts.offered import field_at, offered_fields
 from edge_sync.tools.contracts.reachable import ends_early
 from edge_sync.tools.contracts.readers import exchanges_like
@@ -34,13 +34,12 @@ def dead_values(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Differ
     """A `switch` that throws on the rest proves it. Another may mean to do nothing for some."""
     for path, cases in exchange.cases.items():
         offered, is_certain = _offered(path, tool, exchange)
-        values = offered.schema.get("enum", [])
-        dead = [one for one in values if one not in cases.values] if is_certain else []
-        if dead and not cases.refuses_others:
-            dead = [one for one in dead if one in _former_cases(path, tool, exchange, facts)]
-        if dead:
-            kept = [one for one in values if one in cases.values or one in dead]
-            sent = Field({"enum": kept}, None, offered.place, offered.places)
+        values = offered.schema.get("enum", []) if is_certain else []
+        if lacking(values, cases.values) and not cases.refuses_others:
+            had_a_case = [*cases.values, *_former_cases(path, tool, exchange, facts)]
+            values = [one for one in values if one in had_a_case]
+        if lacking(values, cases.values):
+            sent = Field({"enum": values}, None, offered.place, offered.places)
             yield from _compared(path, sent, field_at(cases.switch, {"enum": list(cases.values)}))
 
 
@@ -51,14 +50,13 @@ def _compared(path: Path, sent: Field, taken: Field) -> list[Difference]:
 
 def _former_cases(path: Path, tool: Tool, exchange: Exchange, facts: Facts) -> list[Any]:
     """Less those that are still spelled beside the `switch`, as in a table."""
-    found: list[Cases] = []
+    values: list[Any] = []
     for snapshot in facts.history.earlier(exchange.site, False):
-        old = snapshot.tool(tool) if snapshot.changed else None
-        before = exchanges_like(exchange, old) if old else []
-        found += [one.cases[path] for one in before if path in one.cases]
+        old = snapshot.tool(tool)
+        for one in exchanges_like(exchange, old) if old else ():
+            values += one.cases[path].values if path in one.cases else ()
     switch = exchange.cases[path].switch
     around = exchange.code if exchange.code and exchange.code.contains(switch) else switch.parent
-    values = [value for one in found for value in one.values]
     return [value for value in values if not any(whole_offsets(around.raw, str(value)))]
 
 
@@ -79,28 +77,35 @@ def _kept_back(given: Path, tool: Tool, site: Code) -> list[str] | None:
     flow = input_flow(tool)
     if flow is None or given in tool.trace.guarded or flow.of("write"):
         return None
-    found = []
+    found: list[str] = []
     for event in flow.of("test"):
-        if event.path[: len(given)] != given or not tool.owns(event.code):
-            continue
-        around = event.code.parent
-        if around.kind == "switch_statement" or event.path != given:
-            return None
-        if around.kind == "binary_expression" and not around.has("&&"):
-            if not _lets_others_pass(event, site):
+        if event.path[: len(given)] == given and tool.owns(event.code):
+            if event.path != given or not _lets_others_pass(event.code, site):
                 return None
-            found += [code.key for code in around.children if code.string is not None]
+            found += _compared_with(event.code)
     return found
 
 
-def _lets_others_pass(test: Event, site: Code) -> bool:
-    comparison, branch = test.code.parent, condition_around(test.code)
-    other = next(code for code in comparison.children if code is not test.code)
+def _compared_with(tested: Code) -> list[str]:
+    sides = tested.parent.children if tested.parent.kind == "binary_expression" else []
+    return [code.key for code in sides if code.string is not None]
+
+
+def _lets_others_pass(tested: Code, site: Code) -> bool:
+    around = tested.parent
+    if around.kind != "binary_expression" or around.has("&&"):
+        return around.kind != "switch_statement"
+    other = next(code for code in around.children if code is not tested)
     if other.text in ("undefined", "null"):
         return True
-    if other.string is None or branch is None or branch.children[0].unwrapped() is not comparison:
+    branch = condition_around(tested)
+    if other.string is None or branch is None or branch.children[0].unwrapped() is not around:
         return False
-    taken = branch.children[1]
-    if comparison.has("===") or comparison.has("=="):
-        return not taken.contains(site) and taken.text != test.code.text
+    return _is_for_the_others(branch.children[1], tested, site)
+
+
+def _is_for_the_others(taken: Code, tested: Code, site: Code) -> bool:
+    """Whether `site` gets all but the value compared with. `taken` is the first branch."""
+    if tested.parent.has("===") or tested.parent.has("=="):
+        return not taken.contains(site) and taken.text != tested.text
     return taken.contains(site) or (site.contains(taken) and not ends_early(taken))

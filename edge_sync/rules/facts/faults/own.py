@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from edge_sync.contract.keywords import kinds_of
+from edge_sync.infer.flow.events import Flow
 from edge_sync.infer.values import Function
 from edge_sync.report.difference import Difference
 from edge_sync.report.text import some
@@ -29,38 +30,50 @@ def own_faults(tool: Tool, facts: Facts) -> Iterator[Fault]:
 
 def _input_faults(tool: Tool, own: Exchange) -> Iterator[Fault]:
     keys = [one for one in own.differences if (one.part, one.keyword) == ("input", "field")]
-    unread = [one for one in keys if one.new is None and _leaves_a_choice(one, own)]
-    # One that is sent on is judged there.
-    sent = {origin.input for other in exchanges_of(tool) for origin in other.origins.values()}
-    unread = [one for one in unread if one.path not in sent]
-    unoffered = [one for one in keys if one.old is None and _is_counted_on(one, tool, own)]
+    unread = [one for one in keys if _is_wasted(one, tool, own)]
+    unoffered = [one for one in keys if _is_counted_on(one, tool, own)]
+    if not unoffered or all(one.old != "required" for one in unread):
+        yield from _unread(tool, own, unread)
+        yield from _unoffered(tool, own, unoffered)
+    else:
+        yield _misnamed(tool, own, unoffered, unread)
+
+
+def _misnamed(
+    tool: Tool, own: Exchange, unoffered: list[Difference], unread: list[Difference]
+) -> Fault:
+    """The same input under two names."""
     required = [one for one in unread if one.old == "required"]
-    if unoffered and required:  # the same input under two names
-        said = f"{tool.label} reads {_names(unoffered)}, and its schema has {_names(required)}"
-        at = own.reads[unoffered[0].path][0]
-        yield Fault("schema-mismatch", tool, own, (*unoffered, *required), at, said=said)
-        return
-    yield from _unread(tool, own, unread)
-    yield from _unoffered(tool, own, unoffered)
+    said = f"{tool.label} reads {_names(unoffered)}, and its schema has {_names(required)}"
+    at = own.reads[unoffered[0].path][0]
+    return Fault("schema-mismatch", tool, own, (*unoffered, *required), at, said=said)
 
 
 def _names(found: list[Difference]) -> str:
     return some(list(map(field_name, found)))
 
 
-def _leaves_a_choice(one: Difference, own: Exchange) -> bool:
+def _is_wasted(one: Difference, tool: Tool, own: Exchange) -> bool:
     """An input with one value, such as `confirm: true`, does its job by being asked for."""
-    return len(own.tool.inputs.known[one.path].schema.get("enum", "any")) != 1
+    if one.new is not None or len(own.tool.inputs.known[one.path].schema.get("enum", ())) == 1:
+        return False
+    # One that is sent on is judged there.
+    origins = (origin for other in exchanges_of(tool) for origin in other.origins.values())
+    return all(origin.input != one.path for origin in origins)
 
 
 def _is_counted_on(one: Difference, tool: Tool, own: Exchange) -> bool:
     """A shared helper reads the inputs of other tools too, and `a ?? b` allows a second name."""
-    flow = input_flow(tool)
+    flow = input_flow(tool) if one.old is None else None
     if not flow or not own.code or not any(map(own.code.contains, own.reads[one.path])):
         return False
+    return not _is_a_second_name(one, flow, own)
+
+
+def _is_a_second_name(one: Difference, flow: Flow, own: Exchange) -> bool:
     chains = {_fallbacks(event.code) for event in flow.events if event.path == one.path} - {None}
     offered = (event for event in flow.events if event.path and event.path in own.tool.inputs.known)
-    return chains.isdisjoint(_fallbacks(event.code) for event in offered)
+    return not chains.isdisjoint(_fallbacks(event.code) for event in offered)
 
 
 def _fallbacks(code: Code) -> Code | None:

@@ -68,7 +68,7 @@ def _handlers(tool: Tool, message: Message) -> tuple[list[_Handler], bool]:
         handler = _handler(string, message, root_env(project)) if string else None
         if handler:
             found.append(handler)
-        elif string is None or not _is_no_handler(string):
+        elif string is None or not (tool.owns(string) or _is_no_handler(string)):
             is_all = False
     return found, is_all
 
@@ -90,7 +90,11 @@ def _handler(string: Code, message: Message, env: Env) -> _Handler | None:
     given = around.children if around.kind == "arguments" else []
     if len(given) < 2 or calls.callee_of(around.parent).text.rpartition(".")[2] not in _LISTENS:
         return None
-    listener = as_function(evaluate(given[1], env))
+    return _listener(given[1], message, env)
+
+
+def _listener(code: Code, message: Message, env: Env) -> _Handler | None:
+    listener = as_function(evaluate(code, env))
     if not listener or not listener.code or not listener.code.field("body"):
         return None
     first = calls.parameter_list(listener.code)[:1]

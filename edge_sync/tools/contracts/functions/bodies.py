@@ -25,8 +25,6 @@ from edge_sync.tools.contracts.routes.inputs import inputs_of
 from edge_sync.tools.contracts.routes.parts import Part, Spelling
 from edge_sync.tools.contracts.routes.usage import Usage
 
-_FAILURE = {"ok": "false", "success": "false"}
-
 
 class Body(NamedTuple):
     fields: Fields
@@ -67,13 +65,12 @@ def body_of(function: Function, given: list[Value]) -> Body:
     demands = _demands(usage, Frame(function.code, env)) if is_checked else {}
     for path, field in demands.items():
         usage.read.setdefault(path, Field(place=field.place))
-    found = inputs_of(usage, demands)
-    known = {_moved(path): field for path, field in found.known.items() if len(path) > 1}
-    return Body(Fields(known, frozenset(_moved(p) for p in found.complete if len(p) > 1)), flows)
+    return Body(_as_arguments(inputs_of(usage, demands)), flows)
 
 
-def _moved(path: Path) -> Path:
-    return "argument", *path[1:]
+def _as_arguments(body: Fields) -> Fields:
+    known = {("argument", *path[1:]): field for path, field in body.known.items() if path[1:]}
+    return Fields(known, frozenset(("argument", *path[1:]) for path in body.complete if path[1:]))
 
 
 def _follow(parameter: Code, env: Env, flows: dict[Path, Flow], root: Path, how: Library) -> Flow:
@@ -101,4 +98,4 @@ def _fails(outcome: Outcome) -> bool:
     entries = {(one.field("key") or one).key: one.field("value") or one for one in literal.children}
     if entries.keys() in ({"error"}, {"errors"}):
         return all(value.kind not in ("null", "undefined") for value in entries.values())
-    return any(name in entries and entries[name].text == text for name, text in _FAILURE.items())
+    return any(entries.get(name, literal).text == "false" for name in ("ok", "success"))

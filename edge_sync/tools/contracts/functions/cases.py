@@ -50,17 +50,22 @@ def _cases(test: Event) -> Cases | None:
 
 def _otherwise(switch: Code, clauses: list[Code]) -> list[Code]:
     """The statements that run only for a value with no case."""
-    for index, clause in enumerate(clauses):
-        if clause.kind == "switch_default":
-            bodies = (_statements(one) for one in clauses[index:])
-            own = [one for one in next(filter(None, bodies), []) if one.kind != "break_statement"]
-            if own:
-                return own
+    if own := _default(clauses):
+        return own
     endings = [_statements(one)[-1] for one in clauses if _statements(one)]
     if any(one.kind == "break_statement" for one in endings):
         return []
     siblings = switch.parent.children
     return siblings[siblings.index(switch) + 1 :]
+
+
+def _default(clauses: list[Code]) -> list[Code]:
+    """An empty one falls through to the next clause."""
+    for index, clause in enumerate(clauses):
+        if clause.kind == "switch_default":
+            body: list[Code] = next(filter(None, map(_statements, clauses[index:])), [])
+            return [one for one in body if one.kind != "break_statement"]
+    return []
 
 
 def _statements(clause: Code) -> list[Code]:

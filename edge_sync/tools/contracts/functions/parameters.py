@@ -54,7 +54,9 @@ class Taken:
         if isinstance(present(wanted), Unknown | Foreign) or is_untyped(wanted):
             self.fields |= Fields({root: field_at(code)}) | read
             return
-        declared = declared_fields(wanted, root, code)
+        self._add_declared(root, declared_fields(wanted, root, code), flow, read)
+
+    def _add_declared(self, root: Path, declared: Fields, flow: Flow | None, read: Fields) -> None:
         # The body may check more than the type says, or cast the value and read more than it has.
         more = {
             p: one
@@ -104,10 +106,15 @@ def taken_by(callee: Function, runs: Function, given: dict[Path, Value], call: C
         if callee.exact and is_typescript(call.file):
             root = _root(index)
             taken.refuse_other_keys(root, given.get(root, UNKNOWN), call)
-    body = runs.code.field("body") if runs.code else None
-    if body and runs is callee and not body.module.names("arguments", body):
+    if runs is callee and _takes_no_more(callee):
         taken.fields |= Fields(complete=frozenset([("argument",)]))
     return taken
+
+
+def _takes_no_more(function: Function) -> bool:
+    """One with no parameters may only hold the place of a function that is set later."""
+    body = function.code.field("body") if function.code and function.parameters else None
+    return body is not None and not body.module.names("arguments", body)
 
 
 def _root(index: int) -> Path:

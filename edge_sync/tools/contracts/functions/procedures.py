@@ -10,8 +10,8 @@ from edge_sync.infer import calls
 from edge_sync.infer.flow import follow_expression
 from edge_sync.infer.types import awaited
 from edge_sync.infer.validators.rules import Validator
-from edge_sync.infer.values import Foreign, unknown
-from edge_sync.plugins.declaring import Procedure
+from edge_sync.infer.values import Env, Foreign, Value, unknown
+from edge_sync.plugins.declaring import Declared, Procedure
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import CallSite
 from edge_sync.syntax.code import Code
@@ -29,17 +29,19 @@ _INPUT = ("body",)
 
 
 def procedure_exchanges(tool: Tool) -> Iterator[Exchange]:
-    plugins = tool.made.env.project.plugins
     for use in tool.trace.uses:
-        callee = use.value if use.call else None
-        if not use.call or not isinstance(callee, Foreign) or not callee.package:
-            continue
-        for plugin in plugins.of_package(callee.package, Plugin):
-            found = plugin.declares(callee, use.env) if plugin.declares else None
-            if found and found.procedure and is_reachable(use.call, use.env):
-                yield _exchange(
-                    tool, CallSite(use.call, use.env), found.procedure, found.definition
-                )
+        found = _declared(use.value, use.env) if use.call else None
+        if use.call and found and found.procedure and is_reachable(use.call, use.env):
+            yield _exchange(tool, CallSite(use.call, use.env), found.procedure, found.definition)
+
+
+def _declared(callee: Value, env: Env) -> Declared | None:
+    if not isinstance(callee, Foreign) or not callee.package:
+        return None
+    for plugin in env.project.plugins.of_package(callee.package, Plugin):
+        if plugin.declares and (found := plugin.declares(callee, env)):
+            return found
+    return None
 
 
 def _exchange(tool: Tool, call: CallSite, procedure: Procedure, code: Code) -> Exchange:

@@ -11,16 +11,20 @@ from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow import follow_expression
 from edge_sync.infer.flow.events import ITEM, Event, Flow
 from edge_sync.infer.types.values import Shape
-from edge_sync.infer.values import Function, Items, Struct, Value, options
-from edge_sync.syntax.code import Code
+from edge_sync.infer.values import Env, Function, Items, Struct, Value, as_function, options
+from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
+from edge_sync.syntax.definitions import named, symbol
 from edge_sync.syntax.globals import INHERITED
 from edge_sync.tools.contracts.declared import declared_fields
 from edge_sync.tools.contracts.offered import field_at
 from edge_sync.tools.contracts.result_reads import Reads, result_reads
+from edge_sync.tools.descriptor import HANDLER_KEYS
 from edge_sync.tools.linking.trace import Use
 from edge_sync.workspace.file_kinds import is_typescript
 
 _INHERITED = INHERITED - {"name"}  # which only a function has
+_MAKE_PROMISES = ("Promise", "Promise.resolve", "Promise.all", "fetch")
+_MAX_WRAPPERS = 3
 _PARTS_OF_A_LITERAL = ("pair", "object", "array", "ternary_expression")
 
 
@@ -32,7 +36,7 @@ def results_of(use: Use, runs: Function) -> tuple[Reads, Fields]:
     flow = follow_expression(use.call, use.env)
     gives = given_fields(evaluate(use.call, use.env), runs.code) if flow.events else Fields()
     reads = result_reads(without_casts(flow), (), gives)
-    is_async = _is_async(runs.code) if use.call.kind == "call_expression" else None
+    is_async = _is_async(runs) if use.call.kind == "call_expression" else None
     if is_async is not None:
         gives = _stating(gives, is_async, runs.code)
     if early := _unawaited(flow):
@@ -85,18 +89,36 @@ def without_casts(flow: Flow) -> Flow:
     return Flow(kept)
 
 
-def _is_async(function: Code | None) -> bool | None:
-    if function is None or function.has("*"):
+def _is_async(function: Function, depth: int = 0) -> bool | None:
+    code = function.code
+    if code is None or code.has("*") or depth > _MAX_WRAPPERS:
         return None
-    written = function.field("return_type")
-    if written and written.kind == "type_annotation":
-        written = written.children[0]
-    is_promise = written and written.kind == "generic_type" and written.text.startswith("Promise<")
-    if function.has("async") or is_promise:
+    if code.has("async"):
         return True
-    each = calls.return_expressions(function)
-    is_plain = function.field("body") and all(one.kind in ("object", "array") for one in each)
-    return False if is_plain or (written and "Promise" not in written.text) else None
+    if written := code.field("return_type"):
+        return _is_promise_type(written)
+    each = {_is_promise(one, function.env, depth) for one in calls.return_expressions(code)}
+    return None if len(each) > 1 or not code.field("body") else next(iter(each), False)
+
+
+def _is_promise_type(written: Code) -> bool | None:
+    if written.kind == "type_annotation":
+        written = written.children[0]
+    if written.kind == "generic_type" and written.text.startswith("Promise<"):
+        return True
+    return None if "Promise" in written.text else False
+
+
+def _is_promise(returned: Code, env: Env, depth: int) -> bool | None:
+    if returned.unwrapped().kind in ("object", "array"):
+        return False
+    if returned.kind not in CALLS:
+        return None
+    callee = calls.callee_of(returned)
+    if callee.text in _MAKE_PROMISES or callee.text.endswith(".then"):
+        return True
+    inner = as_function(evaluate(callee, env))
+    return _is_async(inner, depth + 1) if inner and not inner.store else None
 
 
 def _stating(fields: Fields, is_async: bool, code: Code | None) -> Fields:
@@ -113,12 +135,17 @@ def _unawaited(flow: Flow) -> Event | None:
     found = [one for one in early if one.kind == "read" and len(one.path) == 1]
     # A promise may be tested or kept, and waited for later.
     if not flow.of("await"):
-        found += [one for one in early if not one.path and _needs_a_value(one)]
+        found += filter(_needs_a_value, early)
     return min(found, key=lambda one: one.code.start, default=None)
 
 
 def _needs_a_value(event: Event) -> bool:
     around = event.code.parent
+    if event.path:
+        return False
+    if event.kind == "return":  # inside the tool's own result, where nothing waits for it
+        function = event.code.enclosing(FUNCTIONS) or around
+        return bool(event.inside) and symbol(named(function)) in HANDLER_KEYS
     if event.kind == "escape" and around.kind == "arguments":
         return calls.callee_of(around.parent).text == "JSON.stringify"
     if event.kind == "test":
