@@ -183,3 +183,10 @@ def test_a_handler_that_tests_the_method_serves_only_those_that_pass(tmp_path):
     assert node_handler(tmp_path, code).address.method == "GET, PUT"
     assert node_handler(tmp_path, code, "put").address.method == "PUT"
     assert node_handler(tmp_path, "throw new Error();").address.method == "POST"
+
+
+def test_a_catch_all_that_refuses_says_nothing_of_methods(tmp_path):
+    source = """export default (req) => {
+        if (req.method === "GET") return new Response("help");
+        return new Response("", { status: 404 }); };"""
+    assert contract(tmp_path, "", {"api/[...rest].js": source}).address.method == "POST"

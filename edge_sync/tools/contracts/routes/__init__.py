@@ -46,8 +46,11 @@ def _read(project: Project, route: Route, method: str) -> Contract:
 
 def _answered_instead(project: Project, route: Route, method: str) -> list[str]:
     """The other methods that the same handler answers, as one that tests the method does."""
+    # A catch-all that refuses is the "not found" of all that something else may serve.
+    if method not in _USUAL_METHODS or any(segment.repeats for segment in route.pattern):
+        return []
     found = []
-    for other in _USUAL_METHODS if method in _USUAL_METHODS else ():
+    for other in _USUAL_METHODS:
         is_same = route.handler(other) == route.handler(method)
         endpoint = endpoint_of(project, route, other) if is_same else None
         if endpoint and not endpoint.refuses_all:
