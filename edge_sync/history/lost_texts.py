@@ -19,6 +19,7 @@ from edge_sync.tools.linking.usage import may_have_dropped
 
 _OPENS, _CLOSES = (b"'", b'"', b"`", b">"), (b"'", b'"', b"`", b"<")
 _KEY = re.compile(rb"\s*+:")
+_OPTION = re.compile(rb"""\svalue=["']([^"'\n]{1,100}+)["']""")
 _CONTEXT = 24  # bytes on each side of a text, by which its place is known again
 _LONGEST = 100
 
@@ -51,6 +52,21 @@ def lost_value(text: str, snapshot: Snapshot, is_copy: Callable[[Code], bool]) -
     if not fewer or any(_is_the_apps(one, now, is_copy) for one in kept):
         return None
     return _former(text, True, snapshot, fewer)
+
+
+def lost_option(text: str, values: list[str], snapshot: Snapshot) -> LostText | None:
+    """One of `values` that a form offered with all the others, and no longer does."""
+    for path in snapshot.spelling(text):
+        old, new = snapshot.files.read(path) or b"", snapshot.now.project.files.read(path) or b""
+        had, has = _options(old), _options(new)
+        if had.keys() >= {*values} and text not in has and not has.keys().isdisjoint(values):
+            place = Place(path, old.count(b"\n", 0, had[text]) + 1, text)
+            return LostText(place, "", respelled(snapshot, place, ""))
+    return None
+
+
+def _options(data: bytes) -> dict[str, int]:
+    return {match[1].decode(errors="replace"): match.start() for match in _OPTION.finditer(data)}
 
 
 def _has_lost(path: str, text: str, snapshot: Snapshot) -> bool:

@@ -43,6 +43,8 @@ def as_change(one: Difference) -> str:
         return " ".join(("it", "now" if one.new else "no longer", one.keyword, *one.path))
     if one.keyword == "async":
         return f"it is {'now' if one.new else 'no longer'} async"
+    if one.part == "address" and one.keyword == "text":
+        return f"{_shown(one.old)} is {f'now {_shown(one.new)}' if one.new else 'gone'}"
     name = f"the {one.keyword}" if one.part == "address" else field_name(one)
     if one.keyword == "field":
         return _new_or_gone(one, name)

@@ -61,7 +61,7 @@ def test_a_change_that_cannot_reach_the_tool_is_no_review(repo, case):
     }
 )
 def test_a_change_that_can_reach_the_tool_is_a_review(repo, case):
-    assert rules(changed(repo, case), "review") == ["code-changed"]
+    assert [one.tool for one in findings(changed(repo, case), "review")] == ["cart.add"]
 
 
 HANDLER = """
@@ -82,7 +82,7 @@ def test_only_the_method_that_a_tool_requests_counts(repo):
 def test_a_later_change_in_an_extracted_helper_is_a_review(repo):
     changed(repo, (PUSH, "keep(id, capped);", "const LIMITS", KEEP))
     (finding,) = findings(repo.replace(CART, "qty: count", "qty: -count"), "review")
-    assert [place.symbol for place in finding.evidence] == ["addLine", "keep"]
+    assert {place.symbol for place in finding.evidence} == {"addLine", "keep"}
 
 
 def layered(users):
@@ -135,3 +135,26 @@ def test_what_a_listener_calls_counts_only_if_the_call_waits_for_it(repo):
     waits = "return new Promise((done) => { socket.onmessage = (e) => done(show(e)); });"
     repo.replace(CART, listens, waits).commit()
     assert rules(repo.replace(CART, "e.text", "e.body"), since="HEAD") == ["code-changed"]
+
+
+SAVES = "function save({ id, size = 1 }) { keep(id, size); }\nexport const addLine = (id, n) => "
+
+
+@each({"left out": "save({ id });", "passed": "save({ id, size: n });", "unknown": "save(id);"})
+def test_a_changed_default_in_a_helper_is_a_review(repo, case):
+    assert rules(play(repo, app(cart=SAVES + case), {CART: ("= 1", "= 2")}), "review")
+
+
+def test_a_constant_that_moves_and_gains_a_type_is_no_review(repo):
+    cart = "const MOST = [1, 9];\nexport const addLine = (id, n) => keep(id, n, MOST);"
+    moved = {
+        CART: ("const MOST = [1, 9];", importing("MOST", "./most")),
+        "src/most.ts": "export const MOST: number[] = [1, 9];",
+    }
+    assert rules(play(repo, app(cart=cart), moved), "review") == []
+
+
+def test_the_looks_of_markup_in_a_string_are_no_review(repo):
+    cart = 'export function addLine(id, n) { row.innerHTML = `<p class="big">${n}</p>`; }'
+    assert rules(play(repo, app(cart=cart), {CART: ("big", "small")}), "review") == []
+    assert rules(repo.replace(CART, "${n}", "${id}"), "review") == ["code-changed"]

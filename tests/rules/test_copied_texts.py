@@ -67,3 +67,11 @@ def test_a_value_that_left_a_list_is_a_review_though_the_tools_constant_keeps_it
         {SITE: "import { OFFERED } from './offer';\nexport const ICONS = iconsOf(OFFERED);"}
     )
     assert rules(repo, "review") == []
+
+
+def test_an_option_that_left_a_form_is_a_review_though_other_code_spells_it(repo):
+    files = app(schema=SCHEMA.replace("type: 'string'", "enum: ['tea', 'jam', 'oil']"))
+    files["index.html"] = '<option value="tea">\n<option value="jam">\n<option value="oil">\n'
+    files[SITE] = "export const isFat = (kind) => kind === 'oil';"
+    (finding,) = findings(play(repo, files, {"index.html": ('"oil"', '"olive"')}), "review")
+    assert finding.differences[0].new == ["tea", "jam"]

@@ -155,7 +155,8 @@ class Changes:
 
     def _find_revision(self, code: Code, view: View) -> Revision | None:
         """None if it does for such a use what it did."""
-        old, then, now = self._former(code), self._snapshot.project, self._project
+        then, now = self._snapshot.project, self._project
+        old = self._former(code) or self._before_its_move(code)
         after = behaviour_of(code, now, view, self._is_new)
         if old and behaviour_of(old, then, view, self._is_gone) == after:
             return None
@@ -171,6 +172,17 @@ class Changes:
         then = self._snapshot.project
         home = then.module(code.file) or self._history.diff(self._snapshot).origin(code.file)
         return compare.counterpart(code, home)
+
+    def _before_its_move(self, code: Code) -> Code | None:
+        """Its namesake in a file that has lost it."""
+        paths = self._snapshot.spelling(definitions.symbol(code))
+        for module in map(
+            self._snapshot.project.module, paths if definitions.name_of(code) else ()
+        ):
+            old = compare.counterpart(code, module)
+            if old and not compare.counterpart(old, self._project.module(old.file)):
+                return old
+        return None
 
     def _is_new(self, name: Code, helper: Code) -> bool:
         return helper.file in self._snapshot.files.changed and self._former(helper) is None

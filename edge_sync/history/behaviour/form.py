@@ -185,6 +185,13 @@ class _Behaviour(NormalForm):
         branches = self._block(code.field("consequence")) + self._block(code.field("alternative"))
         return [b"if", *self._read(code.children[0]), *branches]
 
+    def _template(self, template: Code) -> Words | None:
+        """Of styled markup, only what is put into it. As in JSX, the rest is how the page looks."""
+        if b"</" not in template.raw or b" class=" not in template.raw:
+            return None
+        inserted = (one for one in template.children if one.kind == "template_substitution")
+        return [b"<>", *(word for one in inserted for word in self._read(one))]
+
     def _case(self, case: Code) -> Words:
         return [b"case", OPEN, *joined(self._statements(case.children)), CLOSE]
 
@@ -232,6 +239,7 @@ class _Behaviour(NormalForm):
         "call_expression": _call,
         "catch_clause": _catch,
         "if_statement": _if,
+        "template_string": _template,
     }
 
 

@@ -125,8 +125,11 @@ class Relevance:
     def _does_nothing(self, statement: Code) -> bool:
         if statement.kind == "expression_statement":
             value = statement.children[0]
-            if self.harmless.is_log(value) or value.kind == "string":  # such as "use server"
-                return value.kind != "string"
+            if self.harmless.is_log(value):
+                return True
+            # A directive does something. So does a call whose result is dropped, whatever its name.
+            if not any(code.kind in FUNCTIONS for code in value.walk()):
+                return False
         if not self.harmless.is_harmless(statement):
             return False
         return not any(code.kind in EXITS for code in statement.walk(skip=FUNCTIONS))
@@ -135,7 +138,8 @@ class Relevance:
         name = declarator.children[0]
         if name.kind != "identifier" or not declarator.enclosing(FUNCTIONS):
             return False
-        if declarator.parent.has("var") or not self.harmless.is_harmless(declarator):
+        is_inert = definitions.function_in(declarator) or self.harmless.is_harmless(declarator)
+        if declarator.parent.has("var") or not is_inert:
             return False
         return not any(map(self.matters, references(name)))
 

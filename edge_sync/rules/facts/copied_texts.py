@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from edge_sync.history.lost_texts import LostText, lost_text, lost_value
+from edge_sync.history.lost_texts import LostText, lost_option, lost_text, lost_value
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.copied_lists import untyped_enums
@@ -85,9 +85,13 @@ def _lost_items(enum: Code, snapshot: Snapshot, facts: Facts) -> Iterator[tuple[
     def is_copy(code: Code) -> bool:
         return facts.index.is_own(code) or enum.contains(code)
 
-    for item in enum.children:
-        lost = lost_value(item.string, snapshot, is_copy) if item.string else None
-        if lost and (facts.index.is_own(enum) or _left_a_list(lost, enum, snapshot)):
+    values = {item: item.string for item in enum.children if item.string}
+    is_own = facts.index.is_own(enum)
+    for item, text in values.items():
+        lost = lost_value(text, snapshot, is_copy)
+        if not lost and is_own and len(values) >= _FEWEST_SHARED:
+            lost = lost_option(text, list(values.values()), snapshot)
+        if lost and (is_own or _left_a_list(lost, enum, snapshot)):
             yield item, lost
 
 

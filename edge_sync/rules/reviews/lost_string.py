@@ -34,27 +34,29 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
 
 
 def _of_message(lost: LostString) -> Diagnosis:
-    old, new = shown(lost.message), lost.outcome.successor
-    revision = respelled(lost.snapshot, lost.evidence[0], new)
-    said = f"{lost.use}, {lost.change}", lost.evidence, lost.hint
-    differences = _renaming("name", old, new)
+    new = lost.outcome.successor
     return RULE.diagnose(
-        lost.tool, lost.message.code, *said, differences=differences, revisions=[revision]
+        lost.tool,
+        lost.message.code,
+        f"{lost.use}, {lost.change}",
+        lost.evidence,
+        lost.hint,
+        differences=[] if lost.outcome.lands_on else [_respelling(shown(lost.message), new)],
+        revisions=[respelled(lost.snapshot, lost.evidence[0], new)],
     )
 
 
 def _of_copy(copy: LostCopy) -> Diagnosis:
     tool, (kind, text, at), lost = copy
     message = f'{tool.label} spells the {kind} "{text}", which the app no longer has'
-    hint = f'the app now has "{lost.successor}" there' if lost.successor else ""
-    differences = _renaming("name" if kind == "name" else "text", text, lost.successor)
+    differences = [_respelling(text, lost.successor)]
     return RULE.diagnose(
-        tool, at, message, [lost.place], hint, differences=differences, revisions=[lost.revision]
+        tool, at, message, [lost.place], differences=differences, revisions=[lost.revision]
     )
 
 
-def _renaming(keyword: str, old: str, new: str | None) -> list[Difference]:
-    return [Difference("address", (), keyword, old, new, None)] if new else []
+def _respelling(old: str, new: str | None) -> Difference:
+    return Difference("address", (), "text", old, new or None, None)
 
 
 def _of_values(values: LostValues) -> Diagnosis:

@@ -112,7 +112,7 @@ def _other_guards(
             f"the app now checks {some(names)} before {_key(cause)}; {tool.label} does not",
             [place_of(guard.code) for guard in guards],
             "an agent can do what the page would refuse",
-            differences=[Difference("effect", (), f"checks {n}", None, True, None) for n in names],
+            differences=[_new_step("checks", name) for name in names],
             revisions=calls.revisions(guards[0].code),
         )
 
@@ -155,8 +155,18 @@ def _other_steps(
             steps[name] = site
     if steps:
         message = f"the app now calls {some(list(steps))} with {_key(cause)}; {tool.label} does not"
-        evidence, first = map(place_of, steps.values()), next(iter(steps.values()))
-        yield RULE.diagnose(tool, _site(cause), message, evidence, revisions=calls.revisions(first))
+        yield RULE.diagnose(
+            tool,
+            _site(cause),
+            message,
+            map(place_of, steps.values()),
+            differences=[_new_step("calls", name) for name in steps],
+            revisions=calls.revisions(next(iter(steps.values()))),
+        )
+
+
+def _new_step(verb: str, name: str) -> Difference:
+    return Difference("effect", (name,), verb, False, True, None)
 
 
 def _only_logs(callee: Code, facts: Facts) -> bool:
