@@ -5,6 +5,8 @@ It is read as an endpoint is, with the arguments as the members of a request's b
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -16,14 +18,25 @@ from edge_sync.infer.flow.events import Flow, Library
 from edge_sync.infer.guards.demands import either
 from edge_sync.infer.guards.paths import Paths
 from edge_sync.infer.guards.scene import UNDEFINED, Frame, Outcome, Subject
-from edge_sync.infer.values import Env, Function, Merged, Value, ready
+from edge_sync.infer.values import (
+    Env,
+    Function,
+    Input,
+    Merged,
+    Value,
+    is_spelled_out,
+    options,
+    ready,
+)
 from edge_sync.routing.serving import BODY
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.scopes import binding, declaration_of
 from edge_sync.tools.contracts.routes.answers import Handling
 from edge_sync.tools.contracts.routes.inputs import inputs_of
 from edge_sync.tools.contracts.routes.parts import Part, Spelling
 from edge_sync.tools.contracts.routes.usage import Usage
+
+_REFUSAL = re.compile(rb"throw|error|(?:ok|success): ?false")
 
 
 class Body(NamedTuple):
@@ -60,12 +73,26 @@ def body_of(function: Function, given: list[Value]) -> Body:
     for position, (parameter, value) in enumerate(listed, 1):
         part = "form entries" if isinstance(value, Merged) else BODY
         root = "argument", str(position)
-        usage.follow(f"{position} {part}", partial(_follow, parameter, env, flows, root))
-    is_checked = usage.checks or any(flow.of("test") for flow in flows.values())
+        if any(map(_is_the_tools, options(value))):
+            usage.follow(f"{position} {part}", partial(_follow, parameter, env, flows, root))
+    is_checked = usage.checks or _may_refuse(function.code, flows.values())
     demands = _demands(usage, Frame(function.code, env)) if is_checked else {}
     for path, field in demands.items():
         usage.read.setdefault(path, Field(place=field.place))
     return Body(_as_arguments(inputs_of(usage, demands)), flows)
+
+
+def _is_the_tools(value: Value) -> bool:
+    """Of any other value we know too little for the body to disagree with it."""
+    return isinstance(value, Input | Merged) or is_spelled_out(value)
+
+
+def _may_refuse(function: Code, flows: Iterable[Flow]) -> bool:
+    """Going through every path takes long, and most functions refuse nothing."""
+    tests = [event.code for flow in flows for event in flow.of("test")]
+    around = {function, *(code.enclosing(FUNCTIONS) or function for code in tests)}
+    is_handed_on = any(code.parent.wrapped().parent.kind == "arguments" for code in tests)
+    return bool(tests) and (is_handed_on or any(_REFUSAL.search(code.raw) for code in around))
 
 
 def _as_arguments(body: Fields) -> Fields:
