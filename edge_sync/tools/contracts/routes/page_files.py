@@ -27,12 +27,15 @@ class PageFiles:
             if route.serves and (route.code is None or _is_alone_in_file(route, project)):
                 self._by_stem.setdefault(_stem(route.file), []).append(route)
 
+    def is_page(self, path: str) -> bool:
+        return self._page in self._by_stem.get(_stem(path), [])
+
     def standing(self, path: str) -> Standing:
         files = [path]
         found: set[Standing] = set()
         for file in islice(files, _MAX_FILES):
             routes = self._by_stem.get(_stem(file), [])
-            importers = self._project.importers(file) if self._page not in routes else []
+            importers = [] if self.is_page(file) else self._project.importers(file)
             found |= set(map(self._of_route, routes))
             is_used_unseen = self._page.serving.imports_by_itself or not importers
             if is_used_unseen and not routes:

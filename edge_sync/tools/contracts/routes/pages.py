@@ -47,10 +47,14 @@ def _on_page(project: Project, page: Route) -> tuple[Usage, Usage]:
     """What its own code does with the query, and what code around it does."""
     files = PageFiles(project, page)
     own, around = Usage(project.once(Spelling)), Usage(project.once(Spelling))
-    for path, usage in project.once(_usages).items():
-        standing = files.standing(path)
+    sources = project.once(_sources)
+    for path in sorted(sources, key=lambda path: not files.is_page(path)):
+        usage = _usage(project, path, sources[path])
+        standing = files.standing(path) if usage.read or not _keeps(usage) else "apart"
         if standing != "apart":
             (own if standing == "own" else around).absorb(usage)
+        if not files.is_page(path) and not (_keeps(own) and _keeps(around)):
+            break  # no further file can prove anything
     return own, around
 
 
@@ -73,19 +77,30 @@ def _keys(usage: Usage) -> dict[Path, Field]:
     return {path: Field(place=one.place) for path, one in usage.read.items() if _is_key(path)}
 
 
-def _usages(project: Project) -> dict[str, Usage]:
-    """Of each file that does something with the query of the page that it runs on."""
+def _sources(project: Project) -> dict[str, list[Source]]:
+    """For each file, the words by which it may get at the query of the page that it runs on."""
     plugins, search = project.plugins.active(Plugin), project.search
     sources = dict.fromkeys(one for plugin in plugins for one in plugin.serving.sources)
     search.prepare(one.word for one in sources)
-    found: dict[str, Usage] = {}
+    found: dict[str, list[Source]] = {}
     for source in sources:
         for path in search.files(source.word):
             if _applies(source, search.content[path]):
-                usage = found.setdefault(path, Usage(project.once(Spelling)))
-                _read(source, project.module(path), usage, root_env(project))
-    project.prepare_importers(found)
-    return {path: one for path, one in found.items() if one.read or _WHOLE in one.lost}
+                found.setdefault(path, []).append(source)
+    return found
+
+
+def _usage(project: Project, path: str, sources: list[Source]) -> Usage:
+    known = project.once(_usages)
+    if path not in known:
+        known[path] = Usage(project.once(Spelling))
+        for source in sources:
+            _read(source, project.module(path), known[path], root_env(project))
+    return known[path]
+
+
+def _usages(project: Project) -> dict[str, Usage]:
+    return {}
 
 
 def _applies(source: Source, data: bytes) -> bool:
