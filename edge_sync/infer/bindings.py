@@ -98,10 +98,14 @@ def _defined(owner: Code, env: Env, overloaded: bool) -> Value | None:
 
 
 def _reassigned(first: Value, writes: list[Code], env: Env) -> Value:
-    given = [first]
+    given, under_way = [first], env.progress.writes
+    if not under_way.isdisjoint(writes):  # it is given what a call makes of itself
+        return either([objects.widened(first), UNKNOWN])
     for write in writes:
+        under_way.add(write)
         is_plain = write.kind == "assignment_expression"
         given.append(evaluate.evaluate(write, env) if is_plain else UNKNOWN)
+        under_way.remove(write)
     # A string that it is ever given is worth knowing, but it is not known to be the only one.
     kept = [one if isinstance(one, Const) else objects.widened(one) for one in given]
     if isinstance(first, Const) and first.value is not None:

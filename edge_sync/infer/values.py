@@ -193,6 +193,7 @@ class Progress:
 
     def __init__(self, project: Project) -> None:
         self.depth = self.calls = self.resolving = self.type_steps = 0
+        self.writes: set[Code] = set()  # the assignments whose values are being read
         self.callers: dict[Code, list[Code]] = {}
         self.declarers: dict[str, list[str]] = {}  # the files that may declare a global name
 

@@ -214,3 +214,40 @@ def test_what_only_an_admin_route_shows_is_left_out(repo):
     )
     assert suggested(repo, NOTES | {"src/main.jsx": routes}) == {}
     assert edge_sync.suggest(repo.root).left_out["admin"] == 3
+
+
+def test_an_endpoint_is_named_as_the_openapi_file_names_it(repo):
+    document = json.dumps({"openapi": "3.0.3", "paths": {"/api/pets/{id}": {"put": {}}}})
+    box = component("", "", "fetch(`/api/pets/${id}`, { method: 'PUT' })")
+    (one,) = edge_sync.suggest(
+        repo.commit({"openapi.json": document, "A.jsx": box}).root
+    ).operations
+    assert one.command == "edge-mcp add 'openapi.json:PUT /api/pets/{id}'"
+
+
+def test_a_function_that_requests_a_withheld_endpoint_is_left_out(repo):
+    route = {"app/api/notes/route.js": "export function PUT() {}\nexport function GET() {}"}
+    settings = {"edge-mcp.toml": "withhold = ['app/api/notes/route.js:PUT']"}
+    assert list(suggested(repo, NOTES | route | settings)) == ["dropNote", "listNotes"]
+
+
+def test_namesakes_in_one_object_get_their_full_names_and_the_methods_that_they_state(repo):
+    client = """
+        const send = (url, options) => retry(() => fetch(url, prepare(options)));
+        export const api = {
+          notes: { save: () => send('/notes', { method: 'PUT' }) },
+          tags: { save: (method) => send('/tags', { method }) },
+        };
+    """
+    box = component("import { api } from './api';", "", "api.notes.save() && api.tags.save(m)")
+    found = suggested(repo, {"src/api.js": client, "src/A.jsx": box})
+    assert found == {"api.notes.save": "reversible", "api.tags.save": "reversible"}
+
+
+def test_a_variable_that_is_given_what_a_call_makes_of_it_is_read_to_an_end(repo):
+    writes = "".join(
+        f"function set{n}() {{ const {{ save: next }} = all(); save = next; }}\n" for n in range(9)
+    )
+    head = f"import {{ saveNote }} from './api';\nlet save = saveNote;\nconst all = () => ({{ save }});\n{writes}"
+    files = {"src/api.js": API, "src/A.jsx": component(head, "", "save('a')")}
+    assert suggested(repo, files) == {"saveNote": "reversible"}

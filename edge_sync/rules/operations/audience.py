@@ -12,7 +12,6 @@ from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.module import Module, whole_offsets
 from edge_sync.syntax.project import Project
 from edge_sync.tools.linking import paths
-from edge_sync.tools.linking.messages import Message
 from edge_sync.workspace.file_kinds import stem
 
 _MAX_PARENTS = 3  # from a component up to the pages that show it
@@ -38,10 +37,8 @@ _SIGN_IN_PATH = re.compile(
 )
 
 
-def handles_credentials(pieces: Iterable[Code], requests: Iterable[Message]) -> bool:
+def handles_credentials(pieces: Iterable[Code]) -> bool:
     """It takes a password, or starts or ends a session. Sending a token along does not count."""
-    if any(is_sign_in_address(request.text) for request in requests):
-        return True
     return any(_spells(piece, _CREDENTIALS) for piece in pieces)
 
 
@@ -120,19 +117,22 @@ def is_for_admins(project: Project, trigger: Trigger) -> bool:
 
 
 def _is_guarded(project: Project, path: str, offset: int, parents: int) -> bool:
-    module = project.module(path)
-    if module and module.is_script(offset) and module.at(offset).kind != "string_fragment":
-        if _is_guarded_code(module.at(offset)):
-            return True
-    elif _is_guarded_markup(project.search.content.get(path, b""), offset):
-        return True
-    if module and not module.is_all_script and any(map(_turns_away, module.root.children)):
+    if _is_guarded_in_its_file(project, path, offset):
         return True
     routes = paths.route_table(project).in_file(path)
     if pages := [one for one in routes if not one.code or len(routes) == 1]:
         return all(map(is_admin_route, pages)) or _has_guarded_layout(project, path)
     uses = list(_uses(project, path)) if parents else []
     return bool(uses) and all(_is_guarded(project, *use, parents - 1) for use in uses)
+
+
+def _is_guarded_in_its_file(project: Project, path: str, offset: int) -> bool:
+    module = project.module(path)
+    if module and not module.is_all_script and any(map(_turns_away, module.root.children)):
+        return True
+    if module and module.is_script(offset) and module.at(offset).kind != "string_fragment":
+        return _is_guarded_code(module.at(offset))
+    return _is_guarded_markup(project.search.content.get(path, b""), offset)
 
 
 def _is_guarded_code(code: Code) -> bool:
@@ -154,8 +154,12 @@ def _conditions(around: Code, code: Code) -> list[Code]:
         return [first] if is_met else []
     if around.kind == "jsx_element":
         return [first] if first.raw[1:2].isupper() and not first.contains(code) else []
-    if around.kind == "object" and any(one.raw.startswith(b"path") for one in around.children):
-        return [one for one in around.children if not one.raw.startswith(b"children")]  # a route
+    return _route_settings(around) if around.kind == "object" else []
+
+
+def _route_settings(entry: Code) -> list[Code]:
+    if any(one.raw.startswith(b"path") for one in entry.children):
+        return [one for one in entry.children if not one.raw.startswith(b"children")]
     return []
 
 

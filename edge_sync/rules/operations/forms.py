@@ -12,10 +12,11 @@ from edge_sync.plugins.plugin import Plugin
 from edge_sync.report.results import Level, Place
 from edge_sync.routing.route import Route
 from edge_sync.routing.table import Address
-from edge_sync.rules.operations.model import CHANGES_THE_SERVER, LOOKS_UP
 from edge_sync.rules.operations.sent import Target
 from edge_sync.rules.operations.triggers import Trigger, is_commented_out
+from edge_sync.rules.operations.weights import CHANGES_THE_SERVER, LOOKS_UP
 from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
 from edge_sync.tools.linking import paths
 from edge_sync.tools.linking.addresses import as_path
@@ -79,11 +80,16 @@ def forms_in(project: Project, path: str) -> Iterator[Form]:
         closing = _CLOSING.search(data, start)
         markup = data[start : closing.end()] if closing else tag
         method = stated.get("method", "get").lower()
-        if method == "post" or (method == "get" and "action" in stated and _FIELD.search(markup)):
+        if _sends_something(method, stated, markup):
             symbol = f"form#{stated['id']}" if stated.get("id") else f"form@{number}"
             place = Place(path, data.count(b"\n", 0, start) + 1, symbol)
             trigger, action = Trigger(path, start + 1, "submit"), stated.get("action", "")
             yield Form(place, trigger, markup, action, method, "toolname" in stated)
+
+
+def _sends_something(method: str, stated: dict[str, str], markup: bytes) -> bool:
+    is_search = method == "get" and "action" in stated and bool(_FIELD.search(markup))
+    return is_search or method == "post"
 
 
 def _tag_at(data: bytes, start: int) -> bytes:
@@ -108,16 +114,23 @@ def _is_in_macro(data: bytes, offset: int) -> bool:
 
 def actions_of(project: Project, form: Form) -> Iterator[Target]:
     """The actions that the form and its buttons run, where a framework has those."""
-    others = [one.decode(errors="replace") for one in _OTHER_ACTION.findall(form.markup)]
     pickers = [one.form_action for one in project.plugins.active(Plugin) if one.form_action]
-    for action in [form.action, *others] if form.method == "post" and pickers else ():
+    for pick in pickers:
+        for handler, query in _posts(project, form):
+            if found := pick(handler, query):
+                code = definitions.named(found)
+                yield Target(code, declared=Declared(code, is_query=False))
+
+
+def _posts(project: Project, form: Form) -> Iterator[tuple[Code, str]]:
+    """Each handler that it posts to, with the query of the address."""
+    others = [one.decode(errors="replace") for one in _OTHER_ACTION.findall(form.markup)]
+    for action in [form.action, *others] if form.method == "post" else ():
         address, _, query = _INTERPOLATION.sub(HOLE, action).partition("?")
         for page in _pages(project, form.place.file, address):
             handler = page.handlers.get("post")
-            for pick in pickers:
-                if handler and handler.code and (found := pick(handler.code, query)):
-                    code = definitions.named(found)
-                    yield Target(code, declared=Declared(code, is_query=False))
+            if handler and handler.code:
+                yield handler.code, query
 
 
 def _pages(project: Project, file: str, address: str) -> list[Route]:

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from edge_sync.infer import calls
 from edge_sync.infer.values import HOLE
 from edge_sync.report.results import Level, Place
 from edge_sync.routing.route import Route
+from edge_sync.rules.operations import weights
 from edge_sync.rules.operations.sent import Target, requests_in
 from edge_sync.rules.operations.triggers import Trigger
 from edge_sync.syntax import definitions
-from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
-from edge_sync.syntax.scopes import WRITES, binding, references
-from edge_sync.tools.effects import state
+from edge_sync.tools.contracts.openapi.matching import described
 from edge_sync.tools.effects.acts import Act
 from edge_sync.tools.effects.requests import BY_METHOD
 from edge_sync.tools.effects.walk import doings_of
@@ -25,9 +23,6 @@ from edge_sync.tools.linking import paths
 from edge_sync.tools.linking.addresses import as_path
 from edge_sync.tools.linking.messages import Message
 
-# How much an operation matters to a user, by the most that it does.
-NOTHING, READS_STATE, SETS_A_VIEW, LOOKS_UP, CHANGES_THE_BROWSER, CHANGES_THE_SERVER = range(6)
-_DRAWS = re.compile(rb"\.(?:classList|className|style|dataset|innerHTML|innerText|textContent)\b")
 _VERBS = {"reads": "reads", "writes": "changes", "deletes": "deletes"}
 _MEDIA = {"state": "state in the page", "storage": "data in the browser"}
 
@@ -67,10 +62,15 @@ class Operation:
             path = self.route.path if self.route else self.request.text.replace(HOLE, "*")
             return f"{self.method.upper()} {path}"
         message = self.target.message
-        return message.text if message else definitions.addressed(self.code)
+        return message.text if message else _address(self.code)
 
-    @property
+    @cached_property
     def place(self) -> Place:
+        """An endpoint whose code is out of sight is where an OpenAPI file describes it."""
+        found = described(self.project, self.request) if self.request and not self.route else None
+        address = found.contract.address if found else None
+        if address and address.place and address.method == self.method.upper():
+            return replace(address.place, symbol=str(address))
         return Place(self.code.file, self.code.line, self.symbol)
 
     @property
@@ -104,6 +104,12 @@ class Operation:
             for match in paths.served(self.project, request):
                 yield match.route, request.method or "get"
 
+    def handlers(self) -> Iterator[Code]:
+        for route, method in self.endpoints():
+            handler = route.handler(method)
+            if handler and handler.code:
+                yield handler.code
+
     @cached_property
     def act(self) -> Act | None:
         """The most that it does."""
@@ -111,35 +117,35 @@ class Operation:
         if declared and declared.is_query:
             return Act("reads", "database", self.code)
         acts = [] if self.request else list(doings_of(self.project, self.code).acts)
-        for request in self._sent:
-            method = request.method or "get"
-            is_known = request.text or request.method
-            if is_known and method in BY_METHOD and not any(act.target == method for act in acts):
-                acts.append(Act(BY_METHOD[method], "request", request.code, True, method))
+        acts += self._acts_of_requests(known={act.target for act in acts})
         if self.target.is_dispatched and not acts:
-            acts += _reduced_by(self.code)
+            acts += weights.acts_of_reducer(self.code)
         if declared:
             acts.append(Act("writes", "database", self.code))
         return max(acts, key=_gravity, default=None)
 
+    def _acts_of_requests(self, known: set[str]) -> Iterator[Act]:
+        """Effects leave out what goes through a client that no plug-in knows."""
+        for request in self._sent:
+            if request.method in BY_METHOD.keys() - known:
+                yield Act(BY_METHOD[request.method], "request", request.code, True, request.method)
+            elif request.text and not request.method:  # it is not known to be a read
+                yield Act("writes", "request", request.code)
+
     @cached_property
     def weight(self) -> int:
-        if self.act:
-            return _weight(self.act)
-        if gives_a_result(self.code):
-            return READS_STATE if _gives_state(self.code) else NOTHING
-        # A method that gives nothing is called for an effect, though we cannot read which.
-        is_method = definitions.is_member(self.code) and not definitions.is_private(self.code)
-        return SETS_A_VIEW if is_method else NOTHING
+        if not self.request and weights.needs_a_callback(self.project, self.code):
+            return weights.NOTHING
+        return weights.of_act(self.act) if self.act else weights.without_acts(self.code)
 
     @property
     def level(self) -> Level:
         """Deleting what was stored cannot be taken back, so it needs a yes."""
         if self.act is None:
-            return "read" if self.weight == READS_STATE else "confirm"
+            return "read" if self.weight == weights.READS_STATE else "confirm"
         if self.act.effect == "reads":
             return "read"
-        is_lasting = self.act.medium != "state" and self.weight > SETS_A_VIEW
+        is_lasting = self.act.medium != "state" and self.weight > weights.SETS_A_VIEW
         is_loss = is_lasting and self.act.effect == "deletes" and not self._toggles()
         return "confirm" if is_loss else "reversible"
 
@@ -158,39 +164,16 @@ class Operation:
         return f"a user's `{trigger.event}` at {at.file}:{at.line} reaches it{does}"
 
 
-def _reduced_by(reducer: Code) -> Iterator[Act]:
-    """What a reducer is handed is the state, whether it changes that or gives a new one."""
-    yield Act("writes", "state", reducer, False)
-    yield from state.reduction(definitions.body_of(reducer) or reducer)
-    for code in reducer.walk():
-        if code.kind == "assignment_expression":
-            yield state.assignment(code)
-        elif code.kind == "member_expression" and code.children[-1].text in state.MUTATORS:
-            yield state.mutation(code, code.children[-1].text, code.children[0])
-
-
-def gives_a_result(definition: Code) -> bool:
-    function = definitions.function_in(definition)
-    return function is None or bool(calls.return_expressions(function))
-
-
-def _gives_state(definition: Code) -> bool:
-    """It hands out what its instance holds, or a variable that its module changes."""
-    if definitions.is_private(definition):
-        return False
-    body = definitions.body_of(definition)
-    if definition.parent.kind == "class_body":
-        return body is None or b"this." in body.raw
-    declared = (binding(one) for one in body.walk() if one.kind == "identifier") if body else ()
-    outer = {name for name in declared if name and not name.enclosing(FUNCTIONS)}
-    return any(_is_changed(use) for name in outer for use in references(name))
-
-
-def _is_changed(use: Code) -> bool:
-    holder = use.parent
-    if holder.kind == "member_expression":
-        return holder.children[-1].text in state.MUTATORS
-    return holder.kind in WRITES and holder.children[0] is use
+def _address(definition: Code) -> str:
+    """`api.update`, or `api.items.update` where that alone tells it from its namesakes."""
+    short = definitions.addressed(definition)
+    others = definitions.definitions(definition.module, definitions.symbol(definition))
+    names = {
+        definitions.qualified(one)
+        for one in others
+        if definitions.body_of(one) and definitions.addressed(one) == short
+    }
+    return definitions.qualified(definition) if len(names) > 1 else short
 
 
 def _in_words(act: Act) -> str:
@@ -200,16 +183,4 @@ def _in_words(act: Act) -> str:
 
 
 def _gravity(act: Act) -> tuple[int, bool, bool]:
-    return _weight(act), act.medium != "state", act.effect == "deletes"
-
-
-def _weight(act: Act) -> int:
-    if act.medium == "page" or _DRAWS.search(act.code.raw.partition(b"(")[0].partition(b"=")[0]):
-        return NOTHING
-    if act.effect == "reads":
-        reader = act.code.enclosing(FUNCTIONS)
-        is_setting = act.medium == "storage" and act.target and not (reader and reader.has("async"))
-        return NOTHING if is_setting else LOOKS_UP
-    if act.medium in ("request", "database") or act.request:
-        return CHANGES_THE_SERVER
-    return CHANGES_THE_BROWSER if act.is_telling else SETS_A_VIEW
+    return weights.of_act(act), act.medium != "state", act.effect == "deletes"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from math import log2
 
-from edge_sync.rules.operations import model
+from edge_sync.rules.operations import weights
 from edge_sync.rules.operations.model import Operation
 from edge_sync.rules.operations.triggers import Trigger
 from edge_sync.syntax import definitions
@@ -15,12 +15,12 @@ _MAY_STORE = re.compile(
 )  # spares reading every handler's effects
 _MOST_FOR_USES = 2.2  # each doubling of the components that offer an operation adds one
 _SCORES = {
-    model.CHANGES_THE_SERVER: 6.0,
-    model.CHANGES_THE_BROWSER: 5.5,
-    model.LOOKS_UP: 5.0,
-    model.READS_STATE: 2.5,
-    model.SETS_A_VIEW: 2.0,
-    model.NOTHING: 0.0,
+    weights.CHANGES_THE_SERVER: 6.0,
+    weights.CHANGES_THE_BROWSER: 5.5,
+    weights.LOOKS_UP: 5.0,
+    weights.READS_STATE: 2.5,
+    weights.SETS_A_VIEW: 2.0,
+    weights.NOTHING: 0.0,
 }
 
 
@@ -28,18 +28,24 @@ def points_of(trigger: Trigger, together: list[Operation]) -> list[Operation]:
     """Of all that one action runs, a message to the user or a reload is only a step."""
     others = [one for one in together if not one.target.is_handler]
     if trigger.is_showing:
-        return [one for one in others if one.weight in (model.LOOKS_UP, model.READS_STATE)]
-    most = max((one.weight for one in others), default=model.NOTHING)
-    own = [one for one in together if one.target.is_handler and _stores_by_itself(one, most)]
+        return list(filter(_is_a_read, others))
+    most = max((one.weight for one in others), default=weights.NOTHING)
+    own = [one for one in together if _stores_by_itself(one, most)]
     if own:
         return own[-1:]  # the innermost
-    return [one for one in others if one.weight == most > model.READS_STATE]
+    return [one for one in others if one.weight == most > weights.READS_STATE]
+
+
+def _is_a_read(operation: Operation) -> bool:
+    return operation.weight in (weights.LOOKS_UP, weights.READS_STATE)
 
 
 def _stores_by_itself(handler: Operation, others: int) -> bool:
     """What it keeps in the browser from inside a rendering function is how it looks."""
+    if not handler.target.is_handler:
+        return False
     is_local = definitions.is_local(handler.code)
-    least = model.CHANGES_THE_SERVER if is_local else model.CHANGES_THE_BROWSER
+    least = weights.CHANGES_THE_SERVER if is_local else weights.CHANGES_THE_BROWSER
     if others >= least or not _MAY_STORE.search(handler.code.raw) or handler.weight < least:
         return False
     return handler.act is not None and handler.act.medium != "state"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,10 +14,13 @@ from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
+from edge_sync.tools.effects.acts import Act
 from edge_sync.tools.effects.walk import doings_of
 from edge_sync.tools.linking import handlers
 from edge_sync.tools.linking.clients import is_awaited
 from edge_sync.tools.linking.messages import Message, messages
+
+_METHOD = re.compile(r"""\bmethod: ?["'](\w++)""")
 
 
 class Target(NamedTuple):
@@ -33,14 +37,30 @@ def sent_by(call: Code, env: Env) -> list[Target]:
     """Not empty if the call spells an address or an action, and so its callee is only a client."""
     known = env.project.once(_by_call)
     if call not in known:
-        given = calls.arguments_of(call)
-        may_send = given and any(map(_may_be_address, options(evaluate(given[0], env))))
-        known[call] = _sent(call, env) if may_send else []
+        known[call] = _sent(call, env) if _may_send(call, env) else []
     return known[call]
 
 
 def _by_call(project: Project) -> dict[Code, list[Target]]:
     return {}
+
+
+def _may_send(call: Code, env: Env) -> bool:
+    given = calls.arguments_of(call)
+    return bool(given) and any(map(_may_be_address, options(evaluate(given[0], env))))
+
+
+def _with_method(request: Message) -> Message:
+    """A client may pass its options on in a way that hides the method, which its caller states."""
+    if request.method or not request.calls:
+        return request
+    for call in request.calls:
+        if stated := _METHOD.search(call.text):
+            return request._replace(method=stated[1].lower())
+    has_options = all(
+        len(calls.arguments_of(call)) > 1 for call in request.calls if call.contains(request.code)
+    )
+    return request if has_options else request._replace(method="get")
 
 
 def _may_be_address(value: Value) -> bool:
@@ -54,7 +74,7 @@ def _sent(call: Code, env: Env) -> list[Target]:
     requests: dict[tuple[Code, str], Target] = {}  # under the first base that it can have
     for message in messages(call, env).spelled:
         if message.kind == "request" and message.text and message.sure:
-            requests.setdefault((message.code, message.method), Target(call, message))
+            requests.setdefault((message.code, message.method), Target(call, _with_method(message)))
         elif message.kind == "action":
             cases += _cases(env.project, message)
     return [*cases, *requests.values()]
@@ -71,14 +91,18 @@ def _cases(project: Project, action: Message) -> Iterator[Target]:
 def requests_in(project: Project, code: Code) -> Iterator[Message]:
     """Those that it sends, or waits for the app's functions to send."""
     env, doings = root_env(project), doings_of(project, code)
-    if doings.is_complete and not any(
-        act.medium == "request" or act.request for act in doings.acts
-    ):
+    if doings.is_complete and not any(map(_is_a_request, doings.acts)):
         return
     for call in code.walk():
-        if call.kind == "call_expression" and (is_awaited(call) or sent_by(call, env)):
+        if call.kind == "call_expression" and (is_awaited(call) or _may_send(call, env)):
             sent = messages(call, env)
-            yield from (one for one in (*sent.spelled, *sent.behind) if one.kind == "request")
+            yield from (
+                _with_method(one) for one in (*sent.spelled, *sent.behind) if one.kind == "request"
+            )
+
+
+def _is_a_request(act: Act) -> bool:
+    return act.medium == "request" or act.request is not None
 
 
 def declared_behind(value: Value, env: Env) -> Target | None:

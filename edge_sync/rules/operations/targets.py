@@ -10,9 +10,9 @@ from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate, resolve
 from edge_sync.infer.values import Foreign, Function, Member, Value, options, root_env
 from edge_sync.plugins.callees import written_names
 from edge_sync.rules.operations import templates
-from edge_sync.rules.operations.model import gives_a_result
 from edge_sync.rules.operations.sent import Target, declared_behind, sent_by
 from edge_sync.rules.operations.triggers import Trigger
+from edge_sync.rules.operations.weights import gives_a_result
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS, GLOBALS
@@ -25,6 +25,7 @@ _MAX_PIECES = 40  # of the code that one handler runs inside its component
 _MAX_FILES_WITH_NAME = 30
 _EVENT_PROP = re.compile(r"on[A-Z]")
 _HOOK = re.compile(r"use[A-Z]")  # frameworks allow such a function to be called only while showing
+_WAITS = re.compile(rb"await |\.(?:then|subscribe)\(")
 _MARKUP = ("jsx_element", "jsx_self_closing_element")
 
 
@@ -53,10 +54,8 @@ class Follower:
             found = defined_anywhere(self.project, name) or []
             for prop in filter(self._is_given_to_component, found):
                 self._enter(prop.children[-1])
-            bodies = [code for code in found if definitions.body_of(code)]
-            is_global = len(bodies) == 1 and bodies[0].module.is_classic
-            if len(bodies) == 1 and (is_global or definitions.is_distinctive(name)):
-                self._reach(bodies[0], None)
+            if only := _only_function(found, name):
+                self._reach(only, None)
 
     def _is_given_to_component(self, code: Code) -> bool:
         module = self.project.module(self.trigger.file)
@@ -102,16 +101,19 @@ class Follower:
             return True
         if member.code and definitions.has_markup(member.code):  # a component in a wrapper
             return True
-        made = [one for each in options(value) if isinstance(each, Foreign) for one in each.chain]
-        for call in (one.code for one in made if one.arguments and one.code):
-            holder = definitions.named(call)
-            is_field = bool(member.code and member.code.parent.kind == "class_body")
-            own = member.code if is_field or holder is member.code else None
-            if own and not self._is_components(own, site):
-                self.targets.append(Target(own))  # such as a thunk or a signal
-            elif call.enclosing(FUNCTIONS | CLASSES) or call.file == self.trigger.file:
-                self._enter_wrapped(call)  # elsewhere, it sets up a library for the whole app
-        return bool(made)
+        for call in _library_calls(value):
+            self._follow_made(call, member.code, site)
+        return any(isinstance(one, Foreign) for one in options(value))
+
+    def _follow_made(self, call: Code, holder: Code | None, site: Code | None) -> None:
+        """`holder` defines something that a library made of `call`."""
+        is_own = holder and (
+            holder.parent.kind == "class_body" or definitions.named(call) is holder
+        )
+        if holder and is_own and not self._is_components(holder, site):
+            self.targets.append(Target(holder))  # such as a thunk or a signal
+        elif call.enclosing(FUNCTIONS | CLASSES) or call.file == self.trigger.file:
+            self._enter_wrapped(call)  # elsewhere, it sets up a library for the whole app
 
     def _take_declared(self, value: Value) -> bool:
         if target := declared_behind(value, self.env):
@@ -132,17 +134,18 @@ class Follower:
             return
         if not definitions.name_of(definition):
             self._enter(definition)
-        elif _HOOK.match(definitions.symbol(definition)):
-            if self.trigger.is_showing:
+        elif self._is_only_a_way(definition):
+            if self.trigger.is_showing and _may_load(definition):
                 self._enter(definition)
-        elif self.trigger.is_showing and not gives_a_result(definition):
-            if b"await " in definition.raw or b".then(" in definition.raw:
-                self._enter(definition)  # it may load something, and keep that
         elif self._is_components(definition, site) or _belongs_to_its_caller(definition):
             self.targets.append(Target(definition, is_handler=True))
             self._enter(definition)
         else:
             self.targets.append(Target(definition, is_dispatched=_is_dispatched(site)))
+
+    def _is_only_a_way(self, definition: Code) -> bool:
+        """A hook is no operation, and what gives nothing is no look-up."""
+        return _is_hook(definition) or (self.trigger.is_showing and not gives_a_result(definition))
 
     def _is_components(self, definition: Code, site: Code | None) -> bool:
         if definition.file.endswith(COMPONENTS):
@@ -166,6 +169,13 @@ def follow(project: Project, triggers: Iterable[Trigger]) -> list[Follower]:
     return followers
 
 
+def _only_function(found: list[Code], name: str) -> Code | None:
+    bodies = [code for code in found if definitions.body_of(code)]
+    if len(bodies) == 1 and (bodies[0].module.is_classic or definitions.is_distinctive(name)):
+        return bodies[0]
+    return None
+
+
 def _may_run(code: Code, piece: Code) -> bool:
     """A name that is called, is the handler itself, or is handed to something that may call it."""
     if code.kind not in NAMES and code.kind != "member_expression":
@@ -178,11 +188,25 @@ def _may_run(code: Code, piece: Code) -> bool:
     return holder.kind in ("arguments", "jsx_expression", "pair", "object", "ternary_expression")
 
 
+def _is_hook(definition: Code) -> bool:
+    return bool(_HOOK.match(definitions.symbol(definition)))
+
+
+def _may_load(definition: Code) -> bool:
+    return _is_hook(definition) or bool(_WAITS.search(definition.raw))
+
+
 def _is_dispatched(site: Code | None) -> bool:
     call = calls.call_of(site) if site else None
     if call is None or call.parent.kind != "arguments":
         return False
     return written_names(calls.callee_of(call.parent.parent))[-1] == "dispatch"
+
+
+def _library_calls(value: Value) -> Iterator[Code]:
+    for one in options(value):
+        if isinstance(one, Foreign):
+            yield from (link.code for link in one.chain if link.arguments and link.code)
 
 
 def _functions(value: Value) -> Iterator[Code]:
@@ -218,4 +242,4 @@ def _belongs_to_its_caller(definition: Code) -> bool:
     function, hook = definitions.function_in(definition), definition.enclosing(FUNCTIONS)
     if not function or not hook or calls.parameter_list(function):
         return False
-    return bool(_HOOK.match(definitions.symbol(hook)) and calls.parameter_list(hook))
+    return _is_hook(hook) and bool(calls.parameter_list(hook))

@@ -98,13 +98,17 @@ def _handler(name: Code) -> Code | None:
     if name.kind == "shorthand_property_identifier":
         return name
     holder = name.parent.parent if name.parent.kind == "member_expression" else name.parent
-    if holder.kind in CALLS and holder.parent.kind == "decorator":
-        members = holder.parent.parent.children
-        return next((one for one in members if one.start >= holder.end), None)
     if holder.kind in CALLS:
-        return holder.field("arguments") if name.text in ("addEventListener", "on") else None
+        return _listener(holder, name)
     is_given = holder.kind in ("jsx_attribute", "pair", "assignment_expression")
     return holder.children[-1] if is_given and not holder.children[-1].contains(name) else None
+
+
+def _listener(call: Code, name: Code) -> Code | None:
+    if call.parent.kind == "decorator":
+        members = call.parent.parent.children
+        return next((one for one in members if one.start >= call.end), None)
+    return call.field("arguments") if name.text in ("addEventListener", "on") else None
 
 
 def _is_markup(project: Project, path: str, offset: int) -> bool:

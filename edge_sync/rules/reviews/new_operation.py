@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from edge_sync.history.snapshot import Snapshot
@@ -14,7 +15,10 @@ from edge_sync.routing import patterns
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.module import Module
 from edge_sync.tools.linking import paths
+from edge_sync.tools.linking.messages import Message
 from edge_sync.workspace.state import digest
 
 if TYPE_CHECKING:
@@ -53,10 +57,10 @@ def _recent(facts: Facts) -> Snapshot | None:
 
 def _worth_asking(found: list[Found], facts: Facts, then: Snapshot) -> Iterator[Found]:
     """A mere setter counts beside a tool's operation, or in a new module with many controls."""
-    from edge_sync.rules.operations.model import SETS_A_VIEW
+    from edge_sync.rules.operations.weights import SETS_A_VIEW
 
-    links = (link for tool in facts.index.tools for link in tool.links)
-    exposed = {link.code.file for link in links if link.code and link.is_operation}
+    links = chain.from_iterable(tool.links for tool in facts.index.tools)
+    exposed = {link.place.file for link in links if link.is_operation}
     for one in found:
         file = one.place.file
         is_feature = file not in then.files.paths and len(one.triggers) > _FEW_CONTROLS
@@ -67,21 +71,31 @@ def _worth_asking(found: list[Found], facts: Facts, then: Snapshot) -> Iterator[
 def _new_among(history: History, then: Snapshot, found: list[Found]) -> list[Found]:
     from edge_sync.rules.operations.model import Operation
 
-    changed = [one for one in found if one.place.file in then.files.changed]
-    operations = [one for one in changed if isinstance(one, Operation)]
-    forms = [one for one in changed if not isinstance(one, Operation) and one.action]
+    changed = [one for one in found if one.site.file in then.files.changed]
+    _prepare_search([one for one in changed if isinstance(one, Operation)], then)
+    new = []
+    for one in changed:
+        is_new = (
+            _is_new(one, history, then) if isinstance(one, Operation) else _is_new_form(one, then)
+        )
+        if is_new:
+            new.append(one)
+    return new
+
+
+def _prepare_search(operations: list[Operation], then: Snapshot) -> None:
+    """One pass over the old files serves all the requests."""
     unserved = [one.request.text for one in operations if one.request and not one.route]
     if unserved:
         then.project.search.prepare(word for path in unserved for word in patterns.words(path))
-    new: list[Found] = [one for one in operations if _is_new(one, history, then)]
-    return new + [one for one in forms if _is_new_form(one, then)]
 
 
 def _is_new_form(form: Form, then: Snapshot) -> bool:
     """Its file has one more form, and no form had its address."""
     before = (then.files.read(form.place.file) or b"").lower().count(b"<form")
     now = then.now.project.search.content[form.place.file].lower().count(b"<form")
-    return now > before and not then.project.search.files(f'action="{form.action}"')
+    is_added = now > before and bool(form.action)
+    return is_added and not then.project.search.files(f'action="{form.action}"')
 
 
 def _is_new(operation: Operation, history: History, then: Snapshot) -> bool:
@@ -93,19 +107,30 @@ def _is_new(operation: Operation, history: History, then: Snapshot) -> bool:
         return False
     old = then.project.module(code.file) or history.diff(then).origin(code.file)
     if message is None:
-        is_old = bool(old and definitions.definitions(old, definitions.symbol(code)))
-        return not is_old and not history.is_known(code, then)
+        return not _was_defined(code, old) and not history.is_known(code, then)
     if operation.route:
-        return _is_new_endpoint(operation, then) and not (old and old.path != code.file)
-    if operation.request:
-        is_old = bool(paths.namings(then.project, message.text))
-    else:
-        is_old = bool(then.spelling(message.text))
-    return not is_old and not (old and was_respelled(code, message.text, old))
+        return _is_new_endpoint(operation, then, old)
+    return not _was_sent(message, then) and not (old and was_respelled(code, message.text, old))
 
 
-def _is_new_endpoint(operation: Operation, then: Snapshot) -> bool:
+def _was_defined(code: Code, old: Module | None) -> bool:
+    namesakes = definitions.definitions(old, definitions.symbol(code)) if old else []
+    now = definitions.definitions(code.module, definitions.symbol(code))
+    if len(namesakes) >= len(now):
+        return True
+    return definitions.qualified(code) in map(definitions.qualified, namesakes)
+
+
+def _was_sent(message: Message, then: Snapshot) -> bool:
+    if message.kind == "request":
+        return bool(paths.namings(then.project, message.text))
+    return bool(then.spelling(message.text))
+
+
+def _is_new_endpoint(operation: Operation, then: Snapshot, old: Module | None) -> bool:
     assert operation.route
+    if old and old.path != operation.code.file:  # its handler has moved
+        return False
     method, file = operation.method, operation.route.file
     before, now = (
         {route.path for route in paths.route_table(project).in_file(file) if route.handler(method)}

@@ -1,0 +1,74 @@
+"""Why an operation is not to be proposed, if it is not."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+
+from edge_sync.history.withheld import Withheld
+from edge_sync.rules.operations import audience
+from edge_sync.rules.operations.coverage import Coverage
+from edge_sync.rules.operations.forms import Form
+from edge_sync.rules.operations.model import Operation
+from edge_sync.rules.operations.targets import Follower
+from edge_sync.rules.operations.weights import CHANGES_THE_SERVER
+from edge_sync.syntax.project import Project
+
+
+def of_operation(
+    operation: Operation, ways: Collection[Follower], coverage: Coverage, withheld: Withheld
+) -> str:
+    if not ways:
+        return "helper"
+    if _is_withheld(operation, withheld):
+        return "withheld"
+    if coverage.covers(operation):
+        return "covered"
+    if _is_auth(operation, ways):
+        return "auth"
+    return "admin" if _is_admin(operation) else ""
+
+
+def of_form(project: Project, form: Form, coverage: Coverage, withheld: Withheld) -> str:
+    if withheld.holds(form.place.file, form.place.symbol):
+        return "withheld"
+    if form.is_tool or (form.path and coverage.covers_request(form.path, form.method)):
+        return "covered"
+    if audience.asks_for_password(form.markup) or audience.is_sign_in_address(form.action):
+        return "auth"
+    is_admin = audience.is_admin_address(form.action)
+    return "admin" if is_admin or audience.is_for_admins(project, form.trigger) else ""
+
+
+def _is_withheld(operation: Operation, withheld: Withheld) -> bool:
+    """Itself, or an endpoint that it requests."""
+    place = operation.place
+    if withheld.holds(place.file, place.symbol) or withheld.holds_code(operation.code):
+        return True
+    return any(map(withheld.holds_code, operation.handlers()))
+
+
+def _is_auth(operation: Operation, ways: Collection[Follower]) -> bool:
+    if any(audience.is_sign_in_address(request.text) for request in operation.requests):
+        return True
+    if operation.level == "read":
+        return False
+    if all(_is_a_step_of_signing_in(operation, way) for way in ways):
+        return True
+    pieces = [operation.code, operation.target.code, *operation.handlers()]
+    return audience.handles_credentials(code for code in pieces if code is not code.module.root)
+
+
+def _is_a_step_of_signing_in(operation: Operation, way: Follower) -> bool:
+    if audience.submits_password(way.project, way.trigger):
+        return True
+    return operation.weight < CHANGES_THE_SERVER and audience.handles_credentials(way.pieces)
+
+
+def _is_admin(operation: Operation) -> bool:
+    if any(audience.is_admin_address(request.text) for request in operation.requests):
+        return True
+    if any(audience.is_admin_route(*endpoint) for endpoint in operation.endpoints()):
+        return True
+    if not operation.request and audience.checks_role(operation.code):
+        return True
+    return all(audience.is_for_admins(operation.project, one) for one in operation.triggers)
