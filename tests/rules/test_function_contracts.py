@@ -115,6 +115,10 @@ SOUND = {
         f"{SAVE}(id: string, n: number) {{ return new Set([id]); }}",
         "return save(id, n).size + 1;",
     ),
+    "a result that may have either shape": (
+        f"{SAVE}(id: string, n: number): string[] {{ return load(); }}",
+        "const got = save(id, n); return Array.isArray(got) ? got : got.items.length;",
+    ),
     "a result that the tool casts": (
         f"{SAVE}(id: string, n: number) {{ return {{ left: n }}; }}",
         "return (save(id, n) as any).more.trim();",
@@ -202,6 +206,21 @@ def test_a_function_is_compared_however_the_tool_reaches_it(repo, app, head, cal
     assert said(repo, app, f"{callee}({{ id, n }});", head=head) == [
         "t does not send shelf, which save requires"
     ]
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "if (!(mode in table)) return;",
+        "const row = table[mode]; if (!row) return;",
+        "const isKnown = known.includes(mode); if (!isKnown) return;",
+        "must(mode);",
+    ],
+)
+def test_an_input_that_the_tool_vets_is_not_held_to_the_type(repo, check):
+    app, parts = f"{SAVE}(mode: 'a' | 'b') {{ go(mode); }}", {"schema": MODES, "params": "{ mode }"}
+    assert said(repo, app, "save(mode);", **parts) == ["t offers c for mode, which save refuses"]
+    assert said(repo, app, f"{check} save(mode);", **parts) == []
 
 
 def switch(rest):

@@ -48,6 +48,7 @@ def test_an_input_that_the_schema_lacks_is_an_error_only_if_the_operation_needs_
         ("input", "return run(input);"),
         ("{ text, ...rest }", "return run({ text, ...rest });"),
         ("input", "return find(input.text ?? input.query, input.exact);"),
+        ("input", "const all = input.arguments ?? input; return find(all.text, all.exact);"),
         ("context, input", "return context.find(input.text, input.exact);"),
         ("{ input }", "return find(input.text, input.exact);"),
     ],

@@ -14,6 +14,7 @@ from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import HANDLER_KEYS, Tool, first_of
 
 _BRANCHES = frozenset(("if_statement", "ternary_expression", "switch_statement"))
+_ASK = ("Boolean", "includes", "has", "test", "indexOf")
 _NO_VALUE = ("undefined", "null", '""', "''", '"undefined"', "'undefined'")
 
 
@@ -52,10 +53,21 @@ class Checks:
         above = [path[:length] for length in range(len(path) + 1)]
         if self._flow is None or not self._tool.trace.guarded.isdisjoint(above):
             return True
-        return any(_sorts_values(event, path) for event in self._events(site))
+        return self.may_be_vetted(path) or any(_sorts_values(e, path) for e in self._events(site))
+
+    def may_be_vetted(self, path: Path) -> bool:
+        """Whether it is looked up, or given to code that we cannot read and that may throw."""
+        for event in self._flow.events if self._flow else ():
+            is_it = bool(event.path) and path[: len(event.path)] == event.path
+            is_before = not any(call.contains(event.code) for call in self._way)
+            if is_it and is_before and _is_vetting(event) and self._tool.owns(event.code):
+                return True
+        return False
 
     def ensure(self, path: Path, site: Code | None) -> bool:
         """Whether the tool may stop, or fill it in, when the input is left out."""
+        if self.may_be_vetted(path):
+            return True
         for event in self._events(site):
             if event.kind == "test" and _picks_a_case(event):  # which may say what else is needed
                 return True
@@ -82,6 +94,17 @@ class Checks:
         events = self._flow.events if self._flow else []
         tests = [event for event in events if event.kind in ("test", "escape")]
         return [event for event in tests if any(piece.contains(event.code) for piece in pieces)]
+
+
+def _is_vetting(event: Event) -> bool:
+    around = event.code.parent
+    if event.kind == "use":  # `table[key]` and `key in table`
+        return around.kind == "subscript_expression" or around.has("in")
+    if event.kind != "escape" or around.kind != "arguments":
+        return False
+    callee = calls.callee_of(around.parent)
+    is_assertion = callee.is_name and around.parent.wrapped().parent.kind == "expression_statement"
+    return is_assertion or callee.text.rpartition(".")[2] in _ASK
 
 
 def _sorts_values(event: Event, path: Path) -> bool:

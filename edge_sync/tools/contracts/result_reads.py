@@ -49,10 +49,16 @@ def _goes_on(event: Event) -> bool:
 
 def _field(path: Path, sites: tuple[Code, ...], events: list[Event], firm: list[Event]) -> Field:
     site = sites[0] if sites else None
-    is_optional = any(one.path == path and one.kind in _ALLOW_FOR_NONE for one in events)
+    is_optional = any(one.path == path and _allows_for_less(one) for one in events)
     if is_optional or any(map(_is_spare, sites)) or not any(_needs(one, path) for one in firm):
         return field_at(site, required=False)
     return field_at(site, _kind(path, firm))
+
+
+def _allows_for_less(event: Event) -> bool:
+    """Also as `Array.isArray(result)` does, in a condition."""
+    is_asked_about = event.kind == "escape" and condition_around(event.code) is not None
+    return is_asked_about or event.kind in _ALLOW_FOR_NONE
 
 
 def _sites(events: list[Event]) -> dict[Path, tuple[Code, ...]]:

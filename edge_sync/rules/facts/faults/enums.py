@@ -13,7 +13,7 @@ from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.faults.fault import input_at
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import whole_offsets
-from edge_sync.tools.contracts.checks import condition_around, input_flow
+from edge_sync.tools.contracts.checks import Checks, condition_around, input_flow
 from edge_sync.tools.contracts.exchange import Exchange
 from edge_sync.tools.contracts.offered import field_at, offered_fields
 from edge_sync.tools.contracts.reachable import ends_early
@@ -76,6 +76,8 @@ def _kept_back(given: Path, tool: Tool, site: Code) -> list[str] | None:
     """The values that the tool itself looks for, such as "all". None if it checks in other ways."""
     flow = input_flow(tool)
     if flow is None or given in tool.trace.guarded or flow.of("write"):
+        return None
+    if Checks(tool, [site]).may_be_vetted(given):
         return None
     found: list[str] = []
     for event in flow.of("test"):

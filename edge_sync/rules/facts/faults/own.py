@@ -67,19 +67,19 @@ def _is_counted_on(one: Difference, tool: Tool, own: Exchange) -> bool:
     flow = input_flow(tool) if one.old is None else None
     if not flow or not own.code or not any(map(own.code.contains, own.reads[one.path])):
         return False
-    return not _is_a_second_name(one, flow, own)
+    is_certain = any(event.is_certain for event in flow.of("read") if event.path == one.path)
+    return is_certain and not _is_a_second_name(one, flow, own)
 
 
 def _is_a_second_name(one: Difference, flow: Flow, own: Exchange) -> bool:
-    chains = {_fallbacks(event.code) for event in flow.events if event.path == one.path} - {None}
-    offered = (event for event in flow.events if event.path and event.path in own.tool.inputs.known)
-    return not chains.isdisjoint(_fallbacks(event.code) for event in offered)
+    chains = {_fallbacks(use.code) for use in flow.carried if use.path == one.path} - {None}
+    offered = (use for use in flow.carried if use.path in own.tool.inputs.known)
+    return not chains.isdisjoint(_fallbacks(use.code) for use in offered)
 
 
 def _fallbacks(code: Code) -> Code | None:
     """The whole `a ?? b ?? c` that it is one of."""
-    is_key = code.kind == "property_identifier"
-    found, around = None, (code.parent if is_key else code).wrapped().parent
+    found, around = None, code.wrapped().parent
     while around.has("??") or around.has("||"):
         found, around = around, around.wrapped().parent
     return found

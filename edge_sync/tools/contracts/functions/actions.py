@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from edge_sync.contract.model import Address, Contract, Fields
+from edge_sync.contract.model import Address, Contract, Field, Fields
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow import follow_parameter
@@ -46,6 +46,8 @@ def _exchange(tool: Tool, message: Message) -> Exchange:
     if found:
         flow = Flow([event for one in found for event in one.flow.events])
         taken.add(_PAYLOAD, UNKNOWN, flow, read_fields(flow, _PAYLOAD), found[0].code)
+        if message.kind == "action":  # middleware, which sees every action, reads this key
+            taken.change((*_PAYLOAD, "meta"), Field())
         fields = taken.fields if is_all else Fields(taken.fields.known)
         app = Contract(Address(message.text, place=place_of(found[0].code)), fields)
     return Exchange(
