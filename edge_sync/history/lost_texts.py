@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -22,6 +21,7 @@ _KEY = re.compile(rb"\s*+:")
 _OPTION = re.compile(rb"""\svalue=["']([^"'\n]{1,100}+)["']""")
 _CONTEXT = 24  # bytes on each side of a text, by which its place is known again
 _LONGEST = 100
+_MOST_TRIED = 20
 
 
 class LostText(NamedTuple):
@@ -96,22 +96,23 @@ def _stands_alone(mention: Mention, project: Project) -> bool:
 
 
 def _former(text: str, is_whole: bool, snapshot: Snapshot, paths: list[str]) -> LostText | None:
-    then, had = snapshot.project, []
-    for path in paths:
-        is_tools = snapshot.index(path).is_own
-        for offset in whole_offsets(then.files.read(path) or b"", text):
-            one = Mention(path, offset, text)
-            if not handlers.is_in_a_comment(then, path, offset) and _is_the_apps(
-                one, then, is_tools
-            ):
-                had.append(one)
+    then = snapshot.project
+    had = [one for path in paths for one in _former_mentions(text, path, snapshot)]
     first = next((one for one in had if not is_whole or _stands_alone(one, then)), None)
     if first is None:
         return None
-    successors = Counter(filter(None, (_successor(one, snapshot) for one in had[:20])))
-    successor = next((one for one, _ in successors.most_common(1)), "")
+    successors = [_successor(one, snapshot) for one in had[:_MOST_TRIED]]
+    successor = max(filter(None, successors), key=successors.count, default="")
     place = Place(first.file, first.line(then), text)
     return LostText(place, successor, respelled(snapshot, place, successor))
+
+
+def _former_mentions(text: str, path: str, snapshot: Snapshot) -> Iterator[Mention]:
+    then, is_tools = snapshot.project, snapshot.index(path).is_own
+    for offset in whole_offsets(then.files.read(path) or b"", text):
+        one = Mention(path, offset, text)
+        if not handlers.is_in_a_comment(then, path, offset) and _is_the_apps(one, then, is_tools):
+            yield one
 
 
 def _successor(old: Mention, snapshot: Snapshot) -> str:

@@ -41,6 +41,8 @@ class Plugin(InferPlugin):
     bundled_with: tuple[str, ...] = ()
     # The starts of the names that its compiler provides in a component.
     compiled_names: tuple[str, ...] = ()
+    # Packages that only write a log.
+    loggers: tuple[str, ...] = ()
     # The files in which a host is told what to serve.
     host_files: tuple[str, ...] = ()
     # Globs of the imports which show that a file's tools are not the page's.

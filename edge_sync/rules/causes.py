@@ -18,11 +18,7 @@ from edge_sync.syntax.module import Module
 
 def with_causes(diagnoses: list[Diagnosis], facts: Facts) -> list[Diagnosis]:
     """A finding whose change is not known keeps the cause that its evidence gives it."""
-    by_evidence: dict[str, tuple[Revision, ...]] = {}
-    for one in diagnoses:
-        if not one.revisions and not by_evidence.get(one.finding.cause):
-            by_evidence[one.finding.cause] = _revisions_at_evidence(one, facts)
-    behind = [one.revisions or by_evidence[one.finding.cause] for one in diagnoses]
+    behind = _revisions_of(diagnoses, facts)
     groups = facts.causes.grouped(revision for revisions in behind for revision in revisions)
     ids = {revision: cause_id(group) for group in groups for revision in group}
     found = []
@@ -32,6 +28,14 @@ def with_causes(diagnoses: list[Diagnosis], facts: Facts) -> list[Diagnosis]:
             one = one._replace(finding=replace(one.finding, cause=ids[revisions[0]], change=change))
         found.append(one)
     return found
+
+
+def _revisions_of(diagnoses: list[Diagnosis], facts: Facts) -> list[tuple[Revision, ...]]:
+    by_evidence: dict[str, tuple[Revision, ...]] = {}
+    for one in diagnoses:
+        if not one.revisions and not by_evidence.get(one.finding.cause):
+            by_evidence[one.finding.cause] = _revisions_at_evidence(one, facts)
+    return [one.revisions or by_evidence[one.finding.cause] for one in diagnoses]
 
 
 def _revisions_at_evidence(one: Diagnosis, facts: Facts) -> tuple[Revision, ...]:
@@ -48,11 +52,7 @@ def _revision_at(place: Place, finding: Finding, snapshot: Snapshot) -> Revision
     if place.file not in snapshot.files.changed:
         return None
     then, now = snapshot.project.module(place.file), snapshot.now.project.module(place.file)
-    new = _defined(now, place)
-    old = counterpart(new, then) if new else _defined(then, place)
-    if not new and not old and now and finding.differences:
-        new = _around(now, place.line)
-        old = counterpart(new, then) if new else None
+    old, new = _versions(place, then, now, bool(finding.differences))
     piece = new or old
     if piece is None:
         return None
@@ -61,6 +61,16 @@ def _revision_at(place: Place, finding: Finding, snapshot: Snapshot) -> Revision
     if finding.severity == "error" and new and place.line not in revision.added:
         return None
     return revision if revision.texts else None
+
+
+def _versions(
+    place: Place, then: Module | None, now: Module | None, is_a_field: bool
+) -> tuple[Code | None, Code | None]:
+    """Of the definition that a place names, or for a field, that it lies in."""
+    old, new = _defined(then, place), _defined(now, place)
+    if not new and not old and now and is_a_field:
+        new = _around(now, place.line)
+    return (counterpart(new, then) if new else old), new
 
 
 def _defined(module: Module | None, place: Place) -> Code | None:

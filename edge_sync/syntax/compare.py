@@ -56,7 +56,12 @@ def counterpart(code: Code, module: Module | None) -> Code | None:
     namesakes = definitions.definitions(module, name.key) if (name := name_of(code)) else []
     same = [one for one in found if _address(one) == _address(code)]
     same = same or [one for one in namesakes if _address(one) == _address(code)]
-    return min(same or found, key=lambda one: abs(len(one.raw) - len(code.raw)), default=None)
+    return min(same or found, key=lambda one: _distance(one, code), default=None)
+
+
+def _distance(one: Code, other: Code) -> int:
+    """The number of tokens that only one of the two has."""
+    return len(set(tokens(one)) ^ set(tokens(other)))
 
 
 def _address(code: Code) -> tuple[str, str, bool, bool]:

@@ -30,6 +30,13 @@ def changed(repo, edit):
             PUSH,
             f"const t = Date.now();\n{PUSH}\nconsole.debug(Date.now() - t);",
         ),
+        "a package's logger": (
+            PUSH,
+            f"pino().info(id);\n{PUSH}",
+            "import {",
+            "import pino from 'pino';\nimport {",
+        ),
+        "a failure that is logged": (PUSH, f"try {{ {PUSH} }} catch (e) {{ audit(e); throw e; }}"),
         "a local name": ("capped", "allowed"),
         "a parameter's name": ("qty: number", "count: number", "min(qty", "min(count"),
         "a type annotation": ("const capped", "const capped: number", "}) {", "}): number {"),
@@ -48,6 +55,7 @@ def test_a_change_that_cannot_reach_the_tool_is_no_review(repo, case):
     {
         "the key that is read": ("line: 9", "line: 5"),
         "a log that acts": (PUSH, f"console.log(lines.pop());\n{PUSH}"),
+        "a failure that is swallowed": (PUSH, f"try {{ {PUSH} }} catch (e) {{ audit(e); }}"),
         "an unknown call": (PUSH, f"report(id);\n{PUSH}"),
         "an altered helper": (PUSH, "keep(id, capped + 1);", "const LIMITS", KEEP),
         "another order": (

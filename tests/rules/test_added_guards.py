@@ -4,9 +4,10 @@ from tests.rules.histories import CALL, UI, app, each, importing, play
 SESSION = """
 export const session = { owner: false };
 export const useAuth = () => useContext(Auth);
+export function ifOwner(run) { if (session.owner) run(); }
 export class Auth { isSignedIn() { return Boolean(this.token); } }
 """
-HEAD = importing("addLine") + importing("session, useAuth, Auth", "./session")
+HEAD = importing("addLine") + importing("session, useAuth, Auth, ifOwner", "./session")
 PLAIN = "export function onBuy(id) {\n  addLine(id, 1);\n}"
 REACT = """export function Buy({ id }) {
   const { user } = useAuth();
@@ -32,6 +33,11 @@ def guarded(repo, ui, guard, at=BUY, **parts):
         "a kept answer": (PLAIN, "const ok = window.confirm('Buy?'); if (ok)"),
         "a hook": (REACT, "if (!user) return;"),
         "a dialog of the page's": (REACT, "if (!agreed) { setAsking(true); return; }"),
+        "an awaited answer": (
+            PLAIN.replace("function", "async function"),
+            "if (!(await ask())) return;",
+        ),
+        "a disabled control": (REACT, "disabled={!user}", "onClick"),
         "a service": (ANGULAR, "if (!this.auth.isSignedIn()) return;"),
         "a caller": (NESTED, "if (!session.owner) return;", "run(id);"),
     }
@@ -48,6 +54,7 @@ def test_a_guard_that_the_ui_gains_is_a_review(repo, case):
     {
         "an argument is there": (PLAIN, "if (!id) { toast('Pick one'); return; }"),
         "a second click": (REACT, "if (busy) return;"),
+        "a control that is busy": (REACT, "disabled={busy}", "onClick"),
         "a log": (PLAIN, "console.log(id);"),
     }
 )
@@ -63,3 +70,27 @@ def test_a_guard_that_the_tool_has_too_is_no_review(repo):
 def test_a_confirmation_is_no_review_for_a_tool_that_the_browser_confirms(repo):
     hint = "annotations: { consequentialHint: true },"
     assert rules(guarded(repo, PLAIN, "if (!confirm('Buy?')) return;", more=hint), "review") == []
+
+
+BUTTON = "<button onClick={buy}>Buy</button>"
+
+
+@each(
+    {
+        "a hidden control": (REACT, (BUTTON, f"<p>{{user && {BUTTON}}}</p>")),
+        "a wrapper": (PLAIN, (BUY, "ifOwner(() => addLine(id, 1));")),
+    }
+)
+def test_a_guard_around_the_operation_is_a_review(repo, case):
+    files = app() | {f"{UI}x": HEAD + case[0], "src/session.ts": SESSION}
+    (finding,) = findings(play(repo, files, {f"{UI}x": case[1]}), "review")
+    assert "now checks" in finding.message
+
+
+def test_a_method_with_a_common_name_is_told_by_its_owner(repo):
+    files = app("cart.add(id, n);", "cart", "export const cart = { add(id, n) { keep(id, n); } };")
+    files[UI] = importing("cart") + "export function a() { cart.add(1, 2); }"
+    files["src/tags.ts"] = "export function b(tags) { tags.add(1); }"
+    asked = "if (!confirm('Sure?')) return; "
+    assert rules(play(repo, files, {"src/tags.ts": ("tags.add", asked + "tags.add")})) == []
+    assert rules(repo.replace(UI, "cart.add", asked + "cart.add")) == ["usage-changed"]

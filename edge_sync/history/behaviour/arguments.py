@@ -62,12 +62,15 @@ class Constants:
         if is_equality(code):
             return self._compared(code)
         if code.kind == "binary_expression" and (code.has("&&") or code.has("||")):
-            decisive, sides = code.has("||"), set(map(self.truth, code.children))
-            if decisive in sides:
-                return decisive
-            return None if None in sides else not decisive
+            return self._combined(code)
         value = self.value(code)
         return None if value is None else value not in _FALSY
+
+    def _combined(self, test: Code) -> bool | None:
+        decisive, sides = test.has("||"), set(map(self.truth, test.children))
+        if decisive in sides:
+            return decisive
+        return None if None in sides else not decisive
 
     def _compared(self, test: Code) -> bool | None:
         left, right = map(self.value, test.children)

@@ -17,6 +17,7 @@ from edge_sync.syntax.compare import OUTSIDE, PARAMETER, NormalForm
 from edge_sync.syntax.ownership import is_imported
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import binding
+from edge_sync.syntax.tokens import tokens
 
 _MAX_INLINED = 40
 _MAX_DEPTH = 4  # of helpers inside one another
@@ -134,11 +135,8 @@ class _Behaviour(NormalForm):
     def _inlined(self, call: Code, fits: Callable[[list[Words]], bool]) -> list[Words] | None:
         """A helper's statements, with the call's arguments for its parameters."""
         helper = self._helper(callee_of(call)) if call.kind == "call_expression" else None
-        function = helper and definitions.function_in(helper)
-        if not helper or not function or has_spread(call):
-            return None
-        names = [one.field("pattern") or one for one in parameter_list(function)]
-        if len(names) != len(arguments_of(call)) or not all(name.is_name for name in names):
+        names = _plain_parameters(helper) if helper else None
+        if not helper or names is None or len(names) != len(arguments_of(call)) or has_spread(call):
             return None
         self._reading.inlined.append(helper)
         if not fits(_Behaviour(helper, View(), self._reading).body):
@@ -162,7 +160,9 @@ class _Behaviour(NormalForm):
         for parameter in parameter_list(function):
             parts += [parameter.field("pattern") or parameter, parameter.field("value")]
         header = [word for part in filter(None, parts) for word in self._read(part)]
-        return [*self._marks(function), b"=>", *header, OPEN, *joined(self._body(body)), CLOSE]
+        # Its `return` does not leave the function around it.
+        words = [b"gives" if word == b"return" else word for word in joined(self._body(body))]
+        return [*self._marks(function), b"=>", *header, OPEN, *words, CLOSE]
 
     def _body(self, body: Code) -> list[Words]:
         if body.kind == "statement_block":
@@ -213,6 +213,8 @@ class _Behaviour(NormalForm):
             return self._statements(taken)
         if code.kind in _GROUPS or code.kind in _DECLARATIONS:
             return self._statements(code.children)
+        if code.kind == "try_statement" and self._only_rethrows(code):
+            return self._statements(code.children[:1])
         if code.kind == "variable_declarator":
             return self._declaration(code)
         if code.kind == "return_statement" and code.children:
@@ -220,15 +222,22 @@ class _Behaviour(NormalForm):
         words = self._read(code)
         return [] if words in ([], [b"await"]) else [words]
 
+    def _only_rethrows(self, attempt: Code) -> bool:
+        handler = attempt.field("handler")
+        caught = handler.field("parameter") if handler else None
+        if not handler or not caught or attempt.field("finalizer"):
+            return False
+        left = [s for s in handler.children[-1].children if not self._relevance.is_left_out(s)]
+        return [tokens(one) for one in left] == [[b"throw", caught.raw]]
+
     def _declaration(self, declarator: Code) -> list[Words]:
         name, value = declarator.children[0], declarator.field("value")
         if name.is_name and self._constant(name):
             return []
         words = self._read(value) if value else []
-        result = [word for word in words if word != b"await"]
         is_call = value is not None and value.unwrapped().kind == "call_expression"
-        if is_call and name.is_name and len(result) == 1 and result[0].startswith(LOCAL):
-            self._words[name] = result  # the helper's variable, under another name
+        if is_call and name.is_name and _is_one_variable(words):
+            self._words[name] = words[-1:]  # the helper's variable, under another name
             return []
         return [[b"const", *self._read(name), b"=", *words]]
 
@@ -241,6 +250,20 @@ class _Behaviour(NormalForm):
         "if_statement": _if,
         "template_string": _template,
     }
+
+
+def _plain_parameters(helper: Code) -> list[Code] | None:
+    """None unless it is a function whose parameters are all names."""
+    function = definitions.function_in(helper)
+    if function is None:
+        return None
+    names = [one.field("pattern") or one for one in parameter_list(function)]
+    return names if all(name.is_name for name in names) else None
+
+
+def _is_one_variable(words: Words) -> bool:
+    result = [word for word in words if word != b"await"]
+    return len(result) == 1 and result[0].startswith(LOCAL)
 
 
 def _returns(statements: list[Words]) -> int:

@@ -1,10 +1,11 @@
-"""Code that does nothing but compute a value, or write to the console."""
+"""Code that does nothing but compute a value, or write a log."""
 
 from __future__ import annotations
 
 from edge_sync.infer.calls import arguments_of, callee_of, return_expressions
 from edge_sync.infer.evaluate import NAMES, evaluate
 from edge_sync.infer.values import Foreign, Function, Value, options, present, root_env
+from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import WRITES, binding
@@ -35,6 +36,7 @@ class Harmless:
         self._env = root_env(project)
         self._functions: dict[Code, bool] = {}
         self._depth = 0
+        self._loggers = {name for one in project.plugins.active(Plugin) for name in one.loggers}
 
     def is_harmless(self, code: Code) -> bool:
         """To make a function is not to run it."""
@@ -52,7 +54,14 @@ class Harmless:
     def _gives_nothing(self, callee: Value) -> bool:
         if isinstance(callee, Function) and callee.code:
             return all(map(self.is_log, return_expressions(callee.code)))
-        return _is_console(callee)
+        return self._is_logger(callee)
+
+    def _is_logger(self, value: Value) -> bool:
+        if not isinstance(value, Foreign):
+            return False
+        if value.package:
+            return value.package in self._loggers
+        return any(one.name == "console" for one in value.chain)
 
     def _acts(self, code: Code, within: Code) -> bool:
         if code.kind in CALLS:
@@ -82,7 +91,7 @@ class Harmless:
     def _is_harmless_callee(self, value: Value) -> bool:
         if isinstance(value, Function):
             return value.code is not None and self._is_harmless_function(value.code)
-        return _is_console(value)
+        return self._is_logger(value)
 
     def _is_harmless_function(self, function: Code) -> bool:
         body = function.field("body")
@@ -100,12 +109,6 @@ def _is_pure_global(callee: Code) -> bool:
     if root.kind != "identifier" or root.text not in _GLOBALS or binding(root):
         return False
     return not name or name[0].text not in _CHANGE_OR_THROW
-
-
-def _is_console(value: Value) -> bool:
-    if not isinstance(value, Foreign) or value.package:
-        return False
-    return any(one.name == "console" for one in value.chain)
 
 
 def _is_someones_own(callee: Value) -> bool:

@@ -2,4 +2,6 @@
 
 from edge_sync.plugins.plugin import Plugin
 
-PLUGIN = Plugin()
+PLUGIN = Plugin(
+    loggers=("bunyan", "consola", "debug", "loglevel", "pino", "tslog", "winston"),
+)

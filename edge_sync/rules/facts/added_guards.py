@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.results import safety_level
 from edge_sync.syntax.code import Code
-from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.guards.before_calls import Guard, guards_before, terms_before, words_of
 
 
-def skipped_guards(tool: Tool, old: list[Code], new: list[Code], project: Project) -> list[Guard]:
+def skipped_guards(tool: Tool, old: list[Code], new: list[Code], then: Snapshot) -> list[Guard]:
     """`old` and `new` are the calls of the operation in one file. A guard is before all of them."""
-    before, now = (list(map(terms_before, calls)) for calls in (old, new))
+    project = then.now.project
+    before = [terms_before(call, then.project) for call in old]
+    now = [terms_before(call, project) for call in new]
     if min(map(len, now)) <= min(map(len, before)):  # a test that is only put another way
         return []
     had = [{words_of(term.code) for term in terms} for terms in before]

@@ -50,15 +50,19 @@ class ChangeBehind(NamedTuple):
 
 
 def changes_behind(subject: Subject, snapshot: Snapshot, facts: Facts) -> Iterator[ChangeBehind]:
+    changed = _changed_behind(subject, snapshot, facts)
+    for group in facts.causes.grouped(one.revision for one in changed):
+        yield ChangeBehind(subject, [one for one in changed if one.revision in group])
+
+
+def _changed_behind(subject: Subject, snapshot: Snapshot, facts: Facts) -> list[Changed]:
     reached = facts.index.linker.reach(subject.links, snapshot.may_lie_behind)
     touched = [code for code in reached if code.file in snapshot.files.changed]
     edited = {code for code in touched if facts.history.has_changed(code, snapshot)}
     if not edited:
-        return
+        return []
     changed = facts.changes_since(snapshot).behind(subject.links, reached, edited)
-    changed = [one for one in changed if not _is_followed(one, subject, facts)]
-    for group in facts.causes.grouped(one.revision for one in changed):
-        yield ChangeBehind(subject, [one for one in changed if one.revision in group])
+    return [one for one in changed if not _is_followed(one, subject, facts)]
 
 
 def _is_followed(one: Changed, subject: Subject, facts: Facts) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from edge_sync.tools.linking import usage
 from edge_sync.tools.linking.linker import messages_of
 from edge_sync.tools.spelled import Spelled, spelled_by
 
+_NAME = re.compile(r"[A-Z][\w.&-]*+(?: [\w.&-]++){0,3}+")
 _FEWEST_SHARED = 3  # values, from which on two lists are about one thing
 
 
@@ -33,17 +35,24 @@ class LostValues(NamedTuple):
 
 def lost_copies(facts: Facts) -> Iterator[LostCopy]:
     spelled = {tool: list(spelled_by(tool)) for tool, _ in facts.tools_with_news}
+    texts = {one.text for each in spelled.values() for one in each}
     for tool, snapshot in facts.tools_with_news:
-        snapshot.expect(one.text for texts in spelled.values() for one in texts)
-        # These are followed to their other ends.
-        tried = {message.text for message in messages_of(tool)} | _offered(tool)
-        found: list[str] = []
-        for one in spelled[tool]:
-            if one.text not in tried and not any(_overlap(one.text, text) for text in found):
-                tried.add(one.text)
-                if lost := _loss(one, tool, snapshot, facts):
-                    found.append(one.text)
-                    yield LostCopy(tool, one, lost)
+        snapshot.expect(texts)
+        yield from _lost_among(spelled[tool], tool, snapshot, facts)
+
+
+def _lost_among(
+    spelled: list[Spelled], tool: Tool, snapshot: Snapshot, facts: Facts
+) -> Iterator[LostCopy]:
+    # Messages and enum values are followed to their other ends.
+    tried = {message.text for message in messages_of(tool)} | _offered(tool)
+    found: list[str] = []
+    for one in spelled:
+        if one.text not in tried and not any(_overlap(one.text, text) for text in found):
+            tried.add(one.text)
+            if lost := _loss(one, tool, snapshot, facts):
+                found.append(one.text)
+                yield LostCopy(tool, one, lost)
 
 
 def _overlap(one: str, other: str) -> bool:
@@ -56,11 +65,13 @@ def _offered(tool: Tool) -> set[str]:
 
 
 def _loss(one: Spelled, tool: Tool, snapshot: Snapshot, facts: Facts) -> LostText | None:
+    if one.kind == "name":
+        lost = lost_text(one.text, False, snapshot, facts.index.is_own)
+        # Words in a sentence may match the app's by chance. A name gives way to another name.
+        new = lost.successor if lost else ""
+        return lost if _NAME.fullmatch(new) and new.lower() != one.text.lower() else None
     if one.kind not in ("origin", "URL"):
-        lost = lost_text(one.text, True, snapshot, facts.index.is_own)
-        # Words in a sentence may match a label by chance. A name gives way to another.
-        is_chance = lost and one.kind == "name" and lost.successor.lower() in ("", one.text.lower())
-        return None if is_chance else lost
+        return lost_text(one.text, True, snapshot, facts.index.is_own)
 
     def is_copy(code: Code) -> bool:
         """The code that builds the tool's result may have been left behind with it."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from edge_sync.history.revision import Revision, lines_of, revision_of
 from edge_sync.history.snapshot import Snapshot
+from edge_sync.infer.calls import callee_of
 from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.values import root_env
 from edge_sync.report.difference import Difference
@@ -24,7 +25,7 @@ from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking import handlers, usage
 from edge_sync.tools.linking.linker import ToolLink, messages_of
 from edge_sync.tools.linking.messages import Message
-from edge_sync.tools.linking.trace import Use
+from edge_sync.tools.linking.trace import Use, target_of
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
@@ -34,11 +35,11 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
 
 
 def _used_differently(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Diagnosis]:
-    causes = [link.cause for link in tool.links if _is_telling(link)]
+    causes = [link.cause for link in tool.links if _is_call(link)]
     causes += [message for message in messages_of(tool) if message.kind in ("request", "action")]
     for cause in {_key(cause): cause for cause in causes}.values():
         for calls in _changed_callers(cause, snapshot, facts):
-            yield from _other_guards(tool, cause, calls, facts)
+            yield from _other_guards(tool, cause, calls)
             yield from _other_arguments(tool, cause, calls)
             yield from _other_steps(tool, cause, calls, facts)
 
@@ -52,7 +53,7 @@ class _Calls(NamedTuple):
 
     def revisions(self, at: Code) -> list[Revision]:
         """Of the handler that `at` is in."""
-        now = _handler(at)
+        now = _handler(at if at.file == self.new[0].file else self.new[0])
         paired = zip(self.old, self.new, strict=False)
         before = next((_handler(old) for old, new in paired if now.contains(new)), None)
         before = before or compare.counterpart(definitions.named(now), self.old[0].module)
@@ -71,11 +72,21 @@ def _site(cause: Use | Message) -> Code:
     return cause.site if isinstance(cause, Use) else cause.code
 
 
-def _is_telling(link: ToolLink) -> bool:
+def _is_call(link: ToolLink) -> bool:
+    return isinstance(link.cause, Use) and link.is_operation and link.code is not None
+
+
+def _is_telling(use: Use) -> bool:
     """A function whose calls can be told from others' by name."""
-    if not isinstance(link.cause, Use) or not link.is_operation or not link.code:
-        return False
-    return definitions.is_exported(link.code) or definitions.is_distinctive(link.cause.member.name)
+    target = target_of(use)
+    return definitions.is_distinctive(use.member.name) or bool(
+        target and definitions.is_exported(target)
+    )
+
+
+def _leads_to(call: Code, use: Use, project: Project) -> bool:
+    target, wanted = resolve(callee_of(call), root_env(project)).code, target_of(use)
+    return bool(target and wanted and compare.same_place(target, wanted))
 
 
 def _changed_callers(cause: Use | Message, snapshot: Snapshot, facts: Facts) -> Iterator[_Calls]:
@@ -97,14 +108,13 @@ def _calls(cause: Use | Message, path: str, project: Project) -> list[Code]:
     if module is None:
         return []
     if isinstance(cause, Use):
-        return usage.calls_named(module, cause.member.name)
+        calls = usage.calls_named(module, cause.member.name)
+        return [call for call in calls if _is_telling(cause) or _leads_to(call, cause, project)]
     return usage.calls_sending(module, cause)
 
 
-def _other_guards(
-    tool: Tool, cause: Use | Message, calls: _Calls, facts: Facts
-) -> Iterator[Diagnosis]:
-    if guards := skipped_guards(tool, calls.old, calls.new, facts.project):
+def _other_guards(tool: Tool, cause: Use | Message, calls: _Calls) -> Iterator[Diagnosis]:
+    if guards := skipped_guards(tool, *calls):
         names = [" and ".join(sorted(guard.words)) for guard in guards]
         yield RULE.diagnose(
             tool,

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from edge_sync.infer.calls import call_of
+from edge_sync.infer.calls import call_of, callee_of, parameter_list
 from edge_sync.infer.evaluate import NAMES, resolve
 from edge_sync.infer.values import root_env
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import binding, is_top_level, references
-from edge_sync.tools.guards.conditions import Term, conditions_on
+from edge_sync.tools.guards.conditions import Condition, Term, conditions_on, split
 
 _DIALOGS = ("confirm", "prompt")
 _MAX_DEPTH = 3
@@ -24,39 +24,90 @@ class Guard(NamedTuple):
     is_dialog: bool
 
 
-def terms_before(call: Code, depth: int = 0) -> list[Term]:
-    """Also those before the callback that holds it, or before its function's only call."""
-    found = [term for one in conditions_on(call) for term in one if term.constant is None]
+def terms_before(call: Code, project: Project, depth: int = 0) -> list[Term]:
+    """Also those before the callback that holds it, or before its function's only use."""
+    found = _varying(conditions_on(call))
     function = call.enclosing(FUNCTIONS)
-    caller = _only_caller(function) if function and depth < _MAX_DEPTH else None
-    return found + (terms_before(caller, depth + 1) if caller else [])
+    use = _only_use(function) if function and depth < _MAX_DEPTH else None
+    if use is None:
+        return found
+    if attribute := _attribute_given(use):
+        return found + _varying(_to_be_offered(attribute.parent))
+    if use.parent.kind == "arguments":
+        found += _varying(_before_callback(use, project))
+    caller = use.parent.parent if use.parent.kind == "arguments" else call_of(use)
+    # What a component tests before it renders is mostly whether its data has come.
+    if caller is None or definitions.has_markup(caller.enclosing(FUNCTIONS) or caller):
+        return found
+    return found + terms_before(caller, project, depth + 1)
 
 
-def _only_caller(function: Code) -> Code | None:
+def _varying(conditions: list[Condition]) -> list[Term]:
+    return [term for one in conditions for term in one if term.constant is None]
+
+
+def _only_use(function: Code) -> Code | None:
+    """A function with no name is used where it stands."""
     definition = definitions.named(function)
     name = definitions.name_of(definition)
-    if name and definitions.function_in(definition) is function:
-        is_method = definitions.is_member(definition)
-        uses = name.module.names(name.key) if is_method else references(name)
-        others = [use for use in uses if use is not name]
-        return call_of(others[0]) if len(others) == 1 else None
-    around = function.parent.parent
-    outer = function.enclosing(FUNCTIONS)
-    # What a component tests before it renders is mostly whether its data has come.
-    is_callback = around.kind in CALLS and outer and not definitions.has_markup(outer)
-    return around if is_callback else None
+    if not name or definition.kind == "jsx_attribute":
+        return function
+    if definitions.function_in(definition) is not function:
+        return function
+    uses = name.module.names(name.key) if definitions.is_member(definition) else references(name)
+    others = [use for use in uses if use is not name]
+    return others[0] if len(others) == 1 else None
+
+
+def _attribute_given(handler: Code) -> Code | None:
+    holder = handler.parent.parent
+    return holder if holder.kind == "jsx_attribute" else None
+
+
+def _to_be_offered(tag: Code) -> list[Condition]:
+    """What must hold for an element to be in its component's markup, and enabled."""
+    statement = tag.enclosing(("return_statement", *FUNCTIONS)) or tag
+    found = [one for one in conditions_on(tag) if statement.contains(one[0].code)]
+    for attribute in tag.children:
+        value = attribute.child("jsx_expression")
+        if value and value.children and attribute.children[0].raw == b"disabled":
+            found += split(value.children[0], False)
+    return found
+
+
+def _before_callback(callback: Code, project: Project) -> list[Condition]:
+    """What the app's function that is handed it tests before it calls it."""
+    taker = resolve(callee_of(callback.parent.parent), root_env(project)).code
+    function = definitions.function_in(taker) if taker else None
+    parameters = parameter_list(function) if function else []
+    position = callback.parent.children.index(callback)
+    if position >= len(parameters):
+        return []
+    name = parameters[position].field("pattern") or parameters[position]
+    calls = [call for use in references(name) if (call := call_of(use))]
+    return conditions_on(calls[0]) if len(calls) == 1 else []
 
 
 def guards_before(call: Code, project: Project) -> Iterator[Guard]:
     """Less the tests of what the call is given, and those that only keep a handler from running."""
-    for term in terms_before(call):
+    own = {_origin(source, project) for source in _sources(callee_of(call))}
+    for term in terms_before(call, project):
         if _is_given(term.code, call):
             continue
         sources = list(_sources(term.code))
-        is_dialog = any(_is_dialog(one, project) for one in sources)
-        is_shared = any(_is_the_apps(one, project) for one in sources)
+        is_dialog = term.code.parent.kind == "await_expression" or any(
+            _is_dialog(one, project) for one in sources
+        )
+        origins = {_origin(one, project) for one in sources} - {"", call.file}
+        # A control is often disabled by the operation's own store, while that is under way.
+        is_shared = bool(origins - own if _is_in_markup(term.code) else origins)
         if is_dialog or is_shared or _answers_a_no(term.code, call):
             yield Guard(term.code, words_of(term.code), is_dialog)
+
+
+def _is_in_markup(test: Code) -> bool:
+    around = test.enclosing(("jsx_expression", *FUNCTIONS))
+    return around is not None and around.kind == "jsx_expression"
 
 
 def words_of(test: Code) -> frozenset[str]:
@@ -90,13 +141,19 @@ def _is_given(test: Code, call: Code) -> bool:
 def _sources(test: Code, depth: int = 0) -> Iterator[Code]:
     """The names and members that it reads, also through the variables of a function."""
     for code in test.walk(skip=("arguments", *FUNCTIONS)):
-        name = binding(code) if code.kind in NAMES else None
-        declarator = name.enclosing(("variable_declarator", *FUNCTIONS)) if name else None
-        value = declarator.field("value") if declarator else None
-        if name and value and not is_top_level(name) and depth < _MAX_DEPTH:
+        value = _local_value(code) if depth < _MAX_DEPTH else None
+        if value:
             yield from _sources(value, depth + 1)
         elif code.kind in NAMES or code.kind == "member_expression":
             yield code
+
+
+def _local_value(code: Code) -> Code | None:
+    name = binding(code) if code.kind in NAMES else None
+    if name is None or is_top_level(name):
+        return None
+    declarator = name.enclosing(("variable_declarator", *FUNCTIONS))
+    return declarator.field("value") if declarator else None
 
 
 def _is_dialog(source: Code, project: Project) -> bool:
@@ -104,10 +161,10 @@ def _is_dialog(source: Code, project: Project) -> bool:
     return is_global and resolve(source, root_env(project)).code is None
 
 
-def _is_the_apps(source: Code, project: Project) -> bool:
-    """State or a function that another of the app's files provides."""
+def _origin(source: Code, project: Project) -> str:
+    """The app's file that provides a piece of state or a function, if one does."""
     target = resolve(source, root_env(project)).code
-    return target is not None and target.file != source.file and not definitions.is_type(target)
+    return target.file if target and not definitions.is_type(target) else ""
 
 
 def _answers_a_no(test: Code, call: Code) -> bool:

@@ -27,7 +27,7 @@ _LEAD = 60  # bytes before a path, where its call's type arguments stand
 _CALLED_IN_MARKUP = re.compile(rb"""(?<![\w$])[\w$]+(?=\()|(?:@|on:?)[\w.]{1,80}+=["{][\w$.]+""")
 _BRACKET = re.compile(rb"[()]")
 _CALLEE = re.compile(rb"[\s(]([\w$]+)\(")
-_TESTS = re.compile(rb"\bif ?\(|&&|\|\|| \? ")
+_TESTS = re.compile(rb"\bif ?\(|&&|\|\|| \? |disabled=")
 _LISTS = frozenset(("array", "union_type", "enum_body", "object"))
 
 
