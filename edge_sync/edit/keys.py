@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from edge_sync.edit.editor import quoted, source_text
 from edge_sync.syntax.code import STRINGS, Code
@@ -43,6 +43,33 @@ def _in_address(address: Code, names: Mapping[str, str]) -> str | None:
             return None
         text = re.sub(pattern, new, text)
     return text
+
+
+def rivals(name: str, pieces: list[Code]) -> Iterator[Code]:
+    """Where a key is put in by a call, an address, an assignment, a spread or a branch.
+
+    Each may be another way in which the same request gets it.
+    """
+    for piece in pieces:
+        for code in piece.walk():
+            in_address = code.kind in STRINGS and re.search(rf"[?&]{re.escape(name)}=", code.text)
+            is_key = (code.is_name or code.kind in STRINGS) and code.key == name
+            if in_address or (is_key and _is_put_in(code)):
+                yield code
+
+
+def _is_put_in(key: Code) -> bool:
+    around = key.parent
+    if around.kind == "arguments":
+        return key.kind in STRINGS and len(around.children) == 2 and around.children[0] is key
+    if around.kind in ("member_expression", "subscript_expression"):
+        outer = around.parent
+        is_target = outer.kind == "assignment_expression" and outer.children[0] is around
+        return is_target and around.children[-1] is key
+    if around.kind == "pair" and around.children[0] is key:
+        around = around.parent
+    joins = ("ternary_expression", "binary_expression", "spread_element", "assignment_expression")
+    return around.kind == "object" and around.wrapped().parent.kind in joins
 
 
 def number_in(code: Code, value: object) -> Code | None:

@@ -101,10 +101,11 @@ def test_a_key_that_was_renamed_twice_is_followed_to_its_last_name(app):
     [
         (("{ loaf, count, shop }", "input", "{ loaf, count }", "input", "${shop}", "${input.shop}"), ("loaf", "bread")),
         (("{ loaf, count }", "body", "const reply", "const body = { loaf, count }; const reply", "data.label", "body.loaf"), ("loaf", "bread")),
+        (("`/api/orders?shop=${shop}`", "count ? `/api/orders?shop=${shop}` : `/api/orders?x=1&shop=${shop}`"), ("'shop'", "'branch'")),
         (("maximum: 12", "maximum: 10"), ("max(12)", "max(6)")),
         (("{ loaf, count }", "body", "const reply", "const body: { loaf: string; count: number } = { loaf, count }; const reply"), ("loaf", "bread")),
     ],
-    ids=["the input is the key", "the key is read again", "the bound was no copy", "a type has the key"],
+    ids=["the input is the key", "the key is read again", "the key is spelled twice", "the bound was no copy", "a type has the key"],
 )  # fmt: skip
 def test_what_cannot_be_mended_whole_is_left(app, in_tool, in_app):
     change(app, TOOLS, *in_tool).commit()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from edge_sync.history.contracts.renamed_keys import NewName
 from edge_sync.history.contracts.steps import Step
@@ -14,6 +14,7 @@ from edge_sync.tools.effects import effects_of_endpoint
 from edge_sync.tools.linking import paths
 from edge_sync.tools.linking.messages import Message
 
+WITH_A_BODY = {"post", "put", "patch"}
 _OTHER_EFFECTS = "the new method has other effects"
 
 
@@ -35,12 +36,9 @@ def new_method(message: Message, served: list[str], steps: Iterable[Step]) -> Ne
 
 
 def _route(project: Project, message: Message, method: str) -> Route | None:
-    return next(_routes(project, message._replace(method=method)), None)
-
-
-def _routes(project: Project, message: Message) -> Iterator[Route]:
-    if message.method in (paths.route_table(project).methods(message.text) or ()):
-        yield from (match.route for match in paths.served(project, message))
+    is_served = method in (paths.route_table(project).methods(message.text) or ())
+    matches = paths.served(project, message._replace(method=method)) if is_served else []
+    return matches[0].route if matches else None
 
 
 def _doubt(message: Message, method: str, step: Step) -> str:
@@ -51,8 +49,9 @@ def _doubt(message: Message, method: str, step: Step) -> str:
         if not route or not handler or not handler.code:
             return "the handler cannot be read"
         handlers.append(handler.code)
-        effects.append(set(effects_of_endpoint(project, route, name).known) or {"writes"})
+        effects.append(set(effects_of_endpoint(project, route, name).known))
     words = {method: message.method, method.upper(): message.method.upper()}
     if not does_the_same(handlers[0], handlers[1], step.diff, words):
         return CHANGED_TOO
-    return "" if effects[0] == effects[1] else _OTHER_EFFECTS
+    are_alike = {method, message.method} <= WITH_A_BODY or effects[0] == effects[1]
+    return "" if are_alike else _OTHER_EFFECTS

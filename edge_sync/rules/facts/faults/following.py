@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from edge_sync.edit import keys
 from edge_sync.edit.editor import quoted
-from edge_sync.history.contracts.changed_methods import new_method
+from edge_sync.history.contracts.changed_methods import WITH_A_BODY, new_method
 from edge_sync.history.contracts.renamed_keys import NewName, new_name
 from edge_sync.history.contracts.steps import Step, request_of, steps
 from edge_sync.history.remedies import Renamed, Rewritten
@@ -20,7 +20,7 @@ from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.faults.fault import Fault, input_at
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
-from edge_sync.tools.contracts.exchange import Origin
+from edge_sync.tools.contracts.exchange import Exchange, Origin
 from edge_sync.tools.contracts.readers import exchanges_of
 from edge_sync.tools.linking.messages import Message
 
@@ -84,14 +84,22 @@ def _serves_only(key: Code, name: str, fault: Fault, facts: Facts) -> bool:
         return False
     if any(use.member.code in (key, key.parent) and use.site is not key for use in trace.uses):
         return False
+    elsewhere = (one for one in exchanges_of(fault.tool) if one.site is not own.site)
+    known = {key, *(origin.key for one in elsewhere for origin in one.origins.values())}
+    if known.issuperset(keys.rivals(name, trace.pieces)):
+        return not _is_shared(key, name, own, facts)
+    return False
+
+
+def _is_shared(key: Code, name: str, own: Exchange, facts: Facts) -> bool:
     for other in (one for tool in facts.index.tools for one in exchanges_of(tool)):
         is_elsewhere = str(other.app.address) != str(own.app.address)
         is_on_the_way = other.site is own.site and other.kind != own.kind
         for path, origin in other.origins.items():
             is_needed = path in other.app.inputs.known or (is_elsewhere and not is_on_the_way)
             if origin.key is key and path[-1] == name and is_needed:
-                return False
-    return True
+                return True
+    return False
 
 
 def _follow_member(fault: Fault, facts: Facts) -> Fault | None:
@@ -158,7 +166,7 @@ def _method_as(message: Message, method: str) -> tuple[Code, str] | None:
         is_lower = strings[0].string == message.method
         return strings[0], quoted(method if is_lower else method.upper(), strings[0])
     name = callee_of(call).children[-1:]
-    takes_the_same = {method, message.method} <= {"post", "put", "patch"}
+    takes_the_same = {method, message.method} <= WITH_A_BODY
     is_a_library = call is message.calls[-1] and not message.guessed
     if name and name[0].text == message.method and takes_the_same and is_a_library:
         return name[0], method
