@@ -28,6 +28,8 @@ def test_what_a_new_button_calls_is_proposed_with_its_command(repo):
 
 IMPORT = "import { applyCoupon } from './coupons';"
 CONTROLS = {
+    "src/c.ts": f"{IMPORT}\n@Component({{ host: {{ '(click)': 'go()' }} }})\n"
+    "export class C { go() { applyCoupon('a'); } }",
     "src/a.ts": f"{IMPORT}\nform.addEventListener('submit', () => applyCoupon(field.value));",
     "src/A.vue": f'<script setup>{IMPORT}</script><template><a @click.stop="applyCoupon(c)"/></template>',
     "src/A.svelte": f"<script>{IMPORT}\nconst go = () => applyCoupon('a');</script><a onclick={{go}}>a</a>",
@@ -46,6 +48,10 @@ NO_OPERATIONS = {
     "no control calls it": {"src/Box.tsx": None},
     "it only computes": {"src/coupons.ts": "export const applyCoupon = (code) => code.trim();"},
     "only admins see it": {"src/Box.tsx": button(around="user.isAdmin && {}")},
+    "only admins see its component": {
+        "src/Box.tsx": button().replace("export ", "")
+        + "\nexport const Page = ({ user }) => user.isAdmin && <Box />;"
+    },
     "it signs in": {"src/coupons.ts": COUPON.replace("'coupon'", "'token'")},
     "it is withheld": {"edge-mcp.toml": "withhold = ['src/**:apply*']"},
     "nobody causes the event": {"src/Box.tsx": button().replace("onClick", "onLoad")},

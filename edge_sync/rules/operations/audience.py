@@ -8,13 +8,15 @@ from posixpath import dirname
 
 from edge_sync.routing.route import Route
 from edge_sync.rules.operations.triggers import Trigger
+from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.module import Module, whole_offsets
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import references
 from edge_sync.tools.linking import paths
 from edge_sync.workspace.file_kinds import stem
 
-_MAX_PARENTS = 3  # from a component up to the pages that show it
+_MAX_PARENTS = 5  # from a component up to the pages that show it
 _ROLE = rb"(?:(?:super_?)?admin|staff|super_?user|moderator)"
 # It counts only where it decides whether code runs or is shown.
 _ROLE_CHECK = re.compile(
@@ -119,6 +121,24 @@ def is_for_admins(project: Project, trigger: Trigger) -> bool:
 def _is_guarded(project: Project, path: str, offset: int, parents: int) -> bool:
     if _is_guarded_in_its_file(project, path, offset):
         return True
+    if parents and (inner := _uses_in_its_file(project, path, offset)):
+        return all(_is_guarded(project, path, use.start, parents - 1) for use in inner)
+    return _is_shown_only_to_admins(project, path, parents)
+
+
+def _uses_in_its_file(project: Project, path: str, offset: int) -> list[Code]:
+    """Of the component or the function around `offset`, if its file keeps it to itself."""
+    module = project.module(path)
+    if module is None or not module.is_all_script:
+        return []
+    for code in definitions.top_level(module):
+        name = definitions.name_of(code)
+        if name and code.start < offset < code.end and not definitions.is_exported(code):
+            return [use for use in references(name) if not code.contains(use)]
+    return []
+
+
+def _is_shown_only_to_admins(project: Project, path: str, parents: int) -> bool:
     routes = paths.route_table(project).in_file(path)
     if pages := [one for one in routes if not one.code or len(routes) == 1]:
         return all(map(is_admin_route, pages)) or _has_guarded_layout(project, path)

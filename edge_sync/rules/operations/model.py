@@ -183,4 +183,5 @@ def _in_words(act: Act) -> str:
 
 
 def _gravity(act: Act) -> tuple[int, bool, bool]:
-    return weights.of_act(act), act.medium != "state", act.effect == "deletes"
+    is_kept = act.medium != "state" and (act.is_telling or act.effect != "deletes")
+    return weights.of_act(act), is_kept, act.effect == "deletes" and act.is_telling

@@ -26,7 +26,8 @@ _IN_SCRIPT = re.compile(
     % (_ACTS, _ACTS)
 )
 _IN_MARKUP = re.compile(
-    rb"""\s(?:@|[vx]-on:|on:?|\((?=[\w.]++\)))(?P<event>\w[\w:-]*+)[\w.|]*+\)?="""
+    rb"""\s(?:@|[vx]-on:|on:?|["']?\((?=[\w.]++\)))(?P<event>\w[\w:-]*+)[\w.|]*+"""
+    rb"""(?:\)?=|\)["']: ?)"""
     rb"""(?P<code>"[^"]*+"|'[^']*+'|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})"""
     rb"""|\s\{on(?P<short>[a-z]++)\}|\shref="javascript:(?P<link>[\w$.]++)"""
 )
@@ -75,7 +76,7 @@ def triggers_in(project: Project, path: str) -> Iterator[Trigger]:
     yield from _in_script(project, path, data)
     for match in _IN_MARKUP.finditer(data):
         event = (match["event"] or match["short"] or b"click").decode()
-        if _PASSIVE.fullmatch(event) or not _is_markup(project, path, match.start()):
+        if _PASSIVE.fullmatch(event) or not _is_markup(project, path, match.start() + 2):
             continue
         written = match["code"][1:-1] if match["code"] else match["link"] or b"on" + match["short"]
         text = written.decode(errors="replace")
