@@ -54,6 +54,10 @@ def delete(path):
     return Step("delete", (str(path),))
 
 
+def ask_the_gate():
+    return Step("gate")
+
+
 def call(tool, **arguments):
     """Any tool, by the engine's own name for it."""
     return Step("call", (tool, arguments))
@@ -64,9 +68,9 @@ def do(action):
     return Step("do", (action,))
 
 
-def fail(status, times=None, message="scripted failure"):
+def fail(status, times=None, message="scripted failure", retry_after=None):
     """Answer with an HTTP error; for good, unless `times` is given."""
-    return Step("fail", (status, times, message))
+    return Step("fail", (status, times, message, retry_after))
 
 
 def hang():
@@ -98,7 +102,7 @@ class ModelServer(ThreadingHTTPServer):
         self.requests = []  # the body of each request for a message
         self.headers = []  # of every request
         self.paths = []  # of every POST
-        self.models = {"claude-opus-4-8"}  # what GET /v1/models/ID knows
+        self.models = {"claude-opus-5-6"}  # what GET /v1/models/ID knows
         self.billing = {}  # what goes beside each answer's token counts
         self.hanging, self.dropped = threading.Event(), threading.Event()
         self._steps, self._deleted = deque(), []
@@ -145,12 +149,12 @@ class ModelServer(ThreadingHTTPServer):
         """The next `call`, `say`, `fail` or `hang`, in the words of the engine that asks."""
         self.requests.append(request)
         claude = any(tool["name"] == "Read" for tool in request.get("tools", ()))
-        folder = re.search(r"The working folder is (.+)\.$", "\n".join(_strings(request)), re.M)
+        folder = re.search(r" working directory: (.+)$", "\n".join(_strings(request)), re.M)
         while True:
             step = self._steps.popleft() if self._steps else finish()
             if step.kind == "fail" and step.args[1] != 1:
-                status, times, message = step.args
-                self._steps.appendleft(fail(status, times and times - 1, message))
+                status, times, *rest = step.args
+                self._steps.appendleft(fail(status, times and times - 1, *rest))
             if step.kind == "stop":
                 self._steps.appendleft(step)
             if step.kind in ("call", "say", "stop", "fail", "hang"):
@@ -167,6 +171,8 @@ class ModelServer(ThreadingHTTPServer):
             if self._deleted:
                 summary["delete"], self._deleted = self._deleted, []
             return [say(f"Done.\n\n```json\n{json.dumps(summary)}\n```")]
+        if step.kind == "gate":
+            return [call("check" if claude else "gate-check")]
         if step.kind == "delete" and not claude:
             self._deleted.append(step.args[0])
             return []
@@ -190,15 +196,11 @@ def _for_claude(step, folder):
         return [call("Grep", pattern=pattern, path=str(folder / path), output_mode="content")]
     path, *text = step.args
     file = str(folder / path)
-    # It refuses to change a file that it has not read.
-    first = [call("Read", file_path=file)]
     if step.kind == "write":
-        return (first if Path(file).exists() else []) + [
-            call("Write", file_path=file, content=text[0])
-        ]
+        return [call("Write", file_path=file, content=text[0])]
     if step.kind == "edit":
-        return [*first, call("Edit", file_path=file, old_string=text[0], new_string=text[1])]
-    return first if step.kind == "read" else [call("mcp__files__delete", path=path)]
+        return [call("Edit", file_path=file, old_string=text[0], new_string=text[1])]
+    return [call("Read", file_path=file) if step.kind == "read" else call("Delete", path=path)]
 
 
 def _for_copilot(step, folder):
@@ -247,7 +249,7 @@ class Handler(BaseHTTPRequestHandler):
             return self._error(404, self.path)
         step = self.server.next_step(request)
         if step.kind == "fail":
-            return self._error(step.args[0], step.args[2])
+            return self._error(step.args[0], *step.args[2:])
         if step.kind == "hang":
             self.server.hanging.set()
             try:
@@ -259,14 +261,16 @@ class Handler(BaseHTTPRequestHandler):
         stream = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
         return self.reply(200, stream, "text/event-stream")
 
-    def _error(self, status, message):
+    def _error(self, status, message, retry_after=None):
         kinds = {401: "authentication", 404: "not_found", 429: "rate_limit", 400: "invalid_request"}
         error = {"type": f"{kinds.get(status, 'api')}_error", "message": message}
-        self.reply(status, json.dumps({"type": "error", "error": error}))
+        self.reply(status, json.dumps({"type": "error", "error": error}), retry_after=retry_after)
 
-    def reply(self, status, text, kind="application/json"):
+    def reply(self, status, text, kind="application/json", retry_after=None):
         body = text.encode()
         self.send_response(status)
+        if retry_after:
+            self.send_header("retry-after", str(retry_after))
         self.send_header("content-type", kind)
         self.send_header("content-length", str(len(body)))
         self.end_headers()

@@ -12,6 +12,8 @@ from edge_sync.errors import EdgeError
 if TYPE_CHECKING:
     from rich.status import Status
 
+    from edge_sync.report.generated import GenerateResult
+
 
 def run(
     folder: Folder = HERE,
@@ -53,7 +55,7 @@ def run(
 ) -> None:
     """Repair drift. The edits stay uncommitted."""
     from edge_sync.api import generate
-    from edge_sync.report.generated_text import generate_text
+    from edge_sync.sync.pipeline import AgentFailed
     from edge_sync.sync.signals import interruptible
 
     try:
@@ -71,14 +73,24 @@ def run(
                 show_prompt=show_prompt,
                 progress=progress,
             )
-    except KeyboardInterrupt:
-        raise EdgeError("interrupted; nothing was changed") from None
+    except KeyboardInterrupt as interrupt:  # its text says where an agent's work was saved
+        raise EdgeError(f"interrupted; nothing was changed{interrupt}") from None
+    except AgentFailed as failure:
+        if failure.result.edits:
+            _print(failure.result, form)
+        raise
+    _print(result, form)
+    raise typer.Exit(result.exit_code)
+
+
+def _print(result: "GenerateResult", form: str) -> None:
+    from edge_sync.report.generated_text import generate_text
+
     print_notices(result.notices)
     if form == "json":
         print_json(result.to_json())
     else:
         print(generate_text(result))
-    raise typer.Exit(result.exit_code)
 
 
 @contextmanager

@@ -7,15 +7,13 @@ its own (`claude_worker`), which has only what it needs.
 from __future__ import annotations
 
 import json
-import os
 import sys
 from collections.abc import Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from edge_sync.config import CLOUD_PREFIXES
 from edge_sync.engines import closing
-from edge_sync.engines.environment import child_env
+from edge_sync.engines.environment import child_env, python_path
 from edge_sync.engines.providers import chosen_cloud
 from edge_sync.engines.session import CUT_OFF, REFUSED, Session, advice
 from edge_sync.engines.task import EngineError, LimitReached, Outcome, Task, Usage
@@ -23,7 +21,7 @@ from edge_sync.engines.task import EngineError, LimitReached, Outcome, Task, Usa
 if TYPE_CHECKING:
     from anthropic import Anthropic
 
-DEFAULT_MODEL: str | None = "claude-opus-4-8"
+DEFAULT_MODEL: str | None = "claude-opus-5-6"
 SETUP = "set ANTHROPIC_API_KEY in the environment or in an untracked .env.local"
 
 _KEYS = ("ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN")  # as the SDK ranks
@@ -33,7 +31,7 @@ _VARIABLES = (
 )  # fmt: skip
 _LIMITS = {"error_max_turns": "max_turns", "error_max_budget_usd": "max_cost_usd"}
 _STOPS = {"refusal": REFUSED, "max_tokens": CUT_OFF, "model_context_window_exceeded": CUT_OFF}
-_VERBS = {"Grep": "search", "Glob": "find", "mcp__files__delete": "delete"}
+_VERBS = {"Grep": "search", "Glob": "find"}
 _INPUT_TOKENS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 
 
@@ -80,19 +78,19 @@ def run(task: Task) -> Outcome:
     model = task.model or DEFAULT_MODEL
     with Session(task) as session:
         command = [sys.executable, "-P", "-m", f"{__name__}_worker"]
+        result: dict[str, Any] = {}
         for event in session.events(command, _env(session), _order(session, model)):
-            if event["type"] == "result":
-                break
             _follow(session, event)
-        else:
+            if event["type"] == "result":
+                result = event
+        if not result:
             raise session.error(
                 f"the Claude Agent SDK stopped: {session.last_words()};"
                 " if that repeats, reinstall edge-sync"
             )
-        _require_finished(session, event)
-        for denial in event["permission_denials"] or ():
-            session.denied(*_action(denial["tool_name"], denial["tool_input"]))
-        return session.outcome(model, _usage(event), event["result"] or "")
+        usage = _usage(result, task.carried)
+        records = session.scratch.glob("config/projects/*/*.jsonl")
+        return session.outcome(model, usage, result["result"] or "", records)
 
 
 def _require_finished(session: Session, result: dict[str, Any]) -> None:
@@ -115,11 +113,12 @@ def _env(session: Session) -> dict[str, str]:
     if cloud := chosen_cloud(env):
         wanted += [cloud, *(f"{prefix}*" for prefix in CLOUD_PREFIXES[cloud])]
     return child_env(env, *wanted) | {
-        "PYTHONPATH": os.pathsep.join(path for path in sys.path if Path(path).is_absolute()),
+        "PYTHONPATH": python_path(),
         "CLAUDE_CONFIG_DIR": str(session.scratch / "config"),
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
-        "ENABLE_TOOL_SEARCH": "false",  # the tool that deletes must be in plain sight
+        "ENABLE_TOOL_SEARCH": "false",  # our tools must be in plain sight
+        "CLAUDE_AGENT_SDK_MCP_NO_PREFIX": "1",  # and be `Read`, not `mcp__files__Read`
     }
 
 
@@ -131,14 +130,17 @@ def _order(session: Session, model: str | None) -> str:
     return json.dumps(
         {
             "stage": str(task.stage),
+            "cwd": str(task.cwd),
             "folders": task.folders,
             "files": task.files,
             "scratch": str(session.scratch),
             "system": str(system),
             "prompt": task.prompt,
+            "continues": bool(task.transcript),
+            "has_gate": bool(task.gate),
             "model": model,
             "max_turns": task.left.max_turns,
-            "max_cost_usd": task.left.max_cost_usd,
+            "max_cost_usd": task.max_cost_usd,
         },
         ensure_ascii=False,
     )
@@ -150,13 +152,15 @@ def _follow(session: Session, event: dict[str, Any]) -> None:
         for name, arguments in event["calls"]:
             session.doing(*_action(name, arguments))
     elif event["type"] == "denied":
-        session.denied("delete", event["path"])
+        session.denied(*_action(event["tool"], event["arguments"]))
+    elif event["type"] == "result":
+        _require_finished(session, event)
     elif event["type"] == "retry":
         status = event.get("error_status")
         error = session.error(_refusal(status, event.get("error", ""), session.task.env))
         if status in (401, 403):  # a wrong key does not come right
             raise error
-        session.request_failed(error, event.get("retry_delay_ms", 0) / 1000)
+        session.request_failed(error, status, event.get("retry_delay_ms", 0) / 1000)
 
 
 def _action(tool: str, arguments: Mapping[str, object]) -> tuple[str, str]:
@@ -170,11 +174,11 @@ def _refusal(status: int | None, detail: str, env: Mapping[str, str]) -> str:
     return f"Claude's server {answer}{detail}; {advice(status, credentials(env))}"
 
 
-def _usage(result: dict[str, Any]) -> Usage:
-    tokens = result["usage"] or {}
+def _usage(result: dict[str, Any], carried: Usage) -> Usage:
+    tokens, cost = result["usage"] or {}, result["total_cost_usd"]
     return Usage(
         input_tokens=sum(tokens.get(kind) or 0 for kind in _INPUT_TOKENS),
         output_tokens=tokens.get("output_tokens") or 0,
-        cost_usd=result["total_cost_usd"],
+        cost_usd=cost and cost - (carried.cost_usd or 0),
         turns=result["num_turns"],
     )

@@ -23,7 +23,7 @@ _START = re.compile(r'\{\s*"(?:verdicts|tools|flags|delete)"')
 def instructions(task: Task, *, has_delete_tool: bool) -> str:
     """The task's system text, and what every engine adds to it."""
     ask = _ASK if has_delete_tool else _ASK + _ASK_TO_DELETE
-    return f"{task.system}\n\nThe working folder is {task.cwd}.\n{ask}"
+    return f"{task.system}\n\n{ask}"
 
 
 def read(message: str) -> tuple[Summary, list[str]]:

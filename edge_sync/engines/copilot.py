@@ -71,11 +71,13 @@ def _ask(program: str, question: str, env: Mapping[str, str]) -> str:
 def run(task: Task) -> Outcome:
     with Session(task) as session:
         usage_file = session.scratch / "usage.json"
-        command = copilot_command.command(task, usage_file)
+        command = copilot_command.command(task, session.scratch, usage_file)
         env = child_env(task.env, *_VARIABLES) | {"COPILOT_AUTO_UPDATE": "false"}
         home = session.scratch / "home"
         env |= copilot_login.hand_over(task.env, home)
-        prompt = f"{closing.instructions(task, has_delete_tool=False)}\n\n{task.prompt}"
+        prompt = task.prompt
+        if not task.transcript:
+            prompt = f"{closing.instructions(task, has_delete_tool=False)}\n\n{prompt}"
         talk = _Talk(session, task.model)
         for event in session.events(command, env, prompt):
             talk.follow(event["type"], event.get("data") or {})
@@ -85,7 +87,9 @@ def run(task: Task) -> Outcome:
         if talk.is_working:
             raise talk.error or _failure(session, "it stopped before the agent had finished", 500)
         last_message = talk.last_message if talk.turns else "\n".join(session.plain_output)
-        return session.outcome(talk.model, _usage(usage_file, talk.turns), last_message)
+        records = filter(Path.is_file, home.glob("session-state/*/*"))
+        usage = _usage(usage_file, talk.turns, task.carried)
+        return session.outcome(talk.model, usage, last_message, records)
 
 
 def _require_whole_answer(home: Path) -> None:
@@ -109,12 +113,10 @@ class _Talk:
     calls: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     def follow(self, kind: str, data: dict[str, Any]) -> None:
-        if kind == "model.call_start":
-            self.session.request_started()
-        elif kind == "model.call_failure":
+        if kind == "model.call_failure":
             status = data.get("statusCode")
             cause = f"its server answered HTTP {status}" if status else "its server gave no answer"
-            self.session.request_failed(_failure(self.session, cause, status))
+            self.session.request_failed(_failure(self.session, cause, status), status)
         elif kind == "assistant.message":
             self._message(data)
         elif kind.startswith("tool."):
@@ -175,16 +177,16 @@ def _failure_to_start(session: Session) -> EngineError:
     return _failure(session, cause, status)
 
 
-def _usage(file: Path, turns: int) -> Usage:
+def _usage(file: Path, turns: int, carried: Usage) -> Usage:
     """The events hold no token counts."""
     report: dict[str, Any] = {}
     with suppress(OSError, ValueError):
         report = json.loads(file.read_bytes())
     models = [metrics.get("usage", {}) for metrics in report.get("modelMetrics", {}).values()]
-    credits = report.get("totalNanoAiu", 0) / 1e9
+    cost = report.get("totalNanoAiu", 0) / 1e9 / copilot_command.CREDITS_PER_USD
     return Usage(
-        input_tokens=sum(usage.get("inputTokens", 0) for usage in models),
-        output_tokens=sum(usage.get("outputTokens", 0) for usage in models),
-        cost_usd=credits / copilot_command.CREDITS_PER_USD or None,
+        input_tokens=sum(one.get("inputTokens", 0) for one in models) - carried.input_tokens,
+        output_tokens=sum(one.get("outputTokens", 0) for one in models) - carried.output_tokens,
+        cost_usd=cost - (carried.cost_usd or 0) if cost else None,
         turns=turns,
     )

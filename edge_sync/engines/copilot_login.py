@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,9 @@ from edge_sync.engines.task import EngineError
 
 SETUP = (
     "run `copilot login`, or set COPILOT_GITHUB_TOKEN to a fine-grained personal access token"
-    ' with the "Copilot Requests" permission'
+    ' with the "Copilot Requests" permission, or to the token of a workflow or App that has it'
 )
 _TOKENS = ("COPILOT_GITHUB_TOKEN", "GH_TOKEN", "GITHUB_TOKEN")  # as the CLI ranks them
-_UNUSABLE = {"ghs_": "the GitHub Actions token", "ghp_": "a classic personal access token"}
 _PROVIDER = "the COPILOT_PROVIDER_* variables"
 # Who is signed in, and the token itself where the system has no keychain. The same file lists
 # trusted folders and plugins, which must stay behind.
@@ -26,27 +25,40 @@ def source(env: Mapping[str, str]) -> str | None:
     """The credentials that a run uses. An unusable token is an error if there is no other."""
     if env.get("COPILOT_PROVIDER_BASE_URL"):
         return _PROVIDER
-    unusable = {name: kind for name in _TOKENS if (kind := _UNUSABLE.get(env.get(name, "")[:4]))}
-    if _TOKENS[0] not in unusable and (found := _first_usable(env, unusable)):
+    faults = {name: _fault(name, env[name].strip()) for name in _TOKENS if env.get(name)}
+    usable = [name for name, fault in faults.items() if not fault]
+    if not faults.get(_TOKENS[0]) and (found := _first_of(usable, env)):
         return found
-    for name, kind in unusable.items():
-        raise EngineError(f"{name} holds {kind}, which is not for the copilot engine; {SETUP}")
+    for name, fault in faults.items():
+        raise EngineError(f"{name} holds {fault}; {SETUP}")
     return None
 
 
-def _first_usable(env: Mapping[str, str], unusable: Container[str]) -> str | None:
-    for name in _TOKENS:
-        if env.get(name) and name not in unusable:
-            return name
+def _fault(name: str, token: str) -> str | None:
+    if token.startswith("ghp_"):
+        return "a classic personal access token, which Copilot does not take"
+    # Many a job sets these for other programs, with rights that an engine should not hold.
+    if token.startswith("ghs_") and name != _TOKENS[0]:
+        return f"the GitHub Actions token or an App's, which is passed on only from {_TOKENS[0]}"
+    return None
+
+
+def _first_of(tokens: list[str], env: Mapping[str, str]) -> str | None:
+    # Codespaces sets GITHUB_TOKEN for everyone, so there it is nobody's choice.
+    is_injected = tokens == ["GITHUB_TOKEN"] and env.get("CODESPACES") == "true"
+    if tokens and not is_injected:
+        return tokens[0]
     if any(_stored_login(env).values()):
         return "the login of `copilot login`"
+    if tokens:
+        return tokens[0]
     return "the login of `gh auth login`" if _gh_hosts(env).is_file() else None
 
 
 def hand_over(env: Mapping[str, str], home: Path) -> dict[str, str]:
     """The variables that sign the CLI in, with `home` in place of the user's own."""
     chosen = source(env)
-    home.mkdir()
+    home.mkdir(exist_ok=True)
     login = {} if chosen in (*_TOKENS, _PROVIDER) else _stored_login(env)
     (home / "config.json").write_text(json.dumps(login))
     token = {_TOKENS[0]: env[chosen].strip()} if chosen in _TOKENS else {}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -15,6 +16,11 @@ _BASICS = (
     "SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "USERPROFILE", "USERNAME",
     "HOMEDRIVE", "HOMEPATH", "APPDATA", "LOCALAPPDATA", "PROGRAMDATA", "PROGRAMFILES*",
 )  # fmt: skip
+
+
+def python_path() -> str:
+    """The PYTHONPATH with which another process finds this package."""
+    return os.pathsep.join(path for path in sys.path if Path(path).is_absolute())
 
 
 def child_env(env: Mapping[str, str], *wanted: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -16,13 +16,14 @@ from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import IO, Any, Self
 
-from edge_sync.engines import closing
+from edge_sync.engines import closing, gate_tool
 from edge_sync.engines.task import EngineError, LimitReached, Outcome, Task, Usage
 from edge_sync.report.text import one_line
 from edge_sync.secrets.mask import Secrets
 
-# Left alone, both programs retry a failing server for minutes.
-PATIENCE_SECONDS = 10.0
+# How long a server may go on failing. A rate limit is waited out for as long as the run may last.
+OVERLOADED_SECONDS = 90.0
+UNREACHABLE_SECONDS = 10.0
 REFUSED = "the model refused to answer; run again, or name another with --model"
 CUT_OFF = "the model's answer was cut off at its token limit; ask for less with --only"
 EMPTY = "the model gave an empty answer; run again, or name another with --model"
@@ -42,7 +43,6 @@ class Session:
         self._denials: list[str] = []
         self._started = monotonic()
         self._failing_since: float | None = None
-        self._give_up: tuple[float, EngineError] | None = None
 
     def __enter__(self) -> Self:
         for folder in self.task.writable.folders:
@@ -50,6 +50,9 @@ class Session:
         self._cleanup = ExitStack()
         scratch = tempfile.TemporaryDirectory(prefix="edge-mcp-engine-", ignore_cleanup_errors=True)
         self.scratch = Path(self._cleanup.enter_context(scratch)).resolve()
+        for path, content in self.task.transcript.items():
+            (self.scratch / path).parent.mkdir(parents=True, exist_ok=True)
+            (self.scratch / path).write_bytes(content)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -84,29 +87,27 @@ class Session:
 
     def _next(self, lines: SimpleQueue[bytes]) -> bytes:
         while True:
-            now = monotonic()
-            if self._give_up and now > self._give_up[0]:
-                raise self._give_up[1]
-            if now - self._started > self.task.left.timeout_seconds:
+            if self._seconds_left() < 0:
                 raise LimitReached("timeout_seconds", self.task.limits)
+            if self.task.gate:
+                gate_tool.answer(self.scratch, self.task.gate)
             with suppress(Empty):  # a short wait, as Windows holds Ctrl-C back during one
                 return lines.get(timeout=0.1)
 
-    def request_failed(self, error: EngineError, retry_in: float | None = None) -> None:
-        """Raise `error`, now or later, unless the next attempt starts while our patience lasts."""
-        now = monotonic()
-        self._failing_since = self._failing_since or now
-        deadline = self._failing_since + PATIENCE_SECONDS
-        if now + (retry_in or 0) > deadline:
+    def _seconds_left(self) -> float:
+        return self.task.left.timeout_seconds - (monotonic() - self._started)
+
+    def request_failed(self, error: EngineError, status: int | None, retry_in: float = 0) -> None:
+        """Raise `error`, unless another attempt is worth the wait."""
+        self._failing_since = self._failing_since or monotonic()
+        patience = OVERLOADED_SECONDS if status else UNREACHABLE_SECONDS
+        has_failed_too_long = status != 429 and monotonic() - self._failing_since > patience
+        if has_failed_too_long or retry_in > self._seconds_left():
             raise error
-        self._give_up = (deadline, error) if retry_in is None else None
         self.task.progress("the model's server failed; trying again")
 
-    def request_started(self) -> None:
-        self._give_up = None
-
     def request_answered(self) -> None:
-        self._failing_since = self._give_up = None
+        self._failing_since = None
 
     def doing(self, verb: str, target: str) -> None:
         self.task.progress(self._action(verb, target))
@@ -128,7 +129,10 @@ class Session:
         words = Secrets(self.task.env).mask(" ".join(self.plain_output[-8:])).strip()
         return words[-400:] or f"it exited with code {self.exit_code} and gave no reason"
 
-    def outcome(self, model: str | None, usage: Usage, last_message: str) -> Outcome:
+    def outcome(
+        self, model: str | None, usage: Usage, last_message: str, records: Iterable[Path] = ()
+    ) -> Outcome:
+        """`records` are the files in `scratch` from which the program can go on with its talk."""
         if not last_message.strip():
             raise EngineError(EMPTY)
         summary, doomed = closing.read(last_message)
@@ -138,7 +142,9 @@ class Session:
             if not self.task.writable.delete(self.task.cwd / path, missing_ok=True):
                 self.denied("delete", path)
         usage = replace(usage, seconds=monotonic() - self._started)
-        return Outcome(model, self.task.spent + usage, summary, tuple(dict.fromkeys(self._denials)))
+        denials = tuple(dict.fromkeys(self._denials))
+        transcript = {str(file.relative_to(self.scratch)): file.read_bytes() for file in records}
+        return Outcome(model, self.task.spent + usage, summary, denials, transcript)
 
 
 def advice(status: int | None, credentials: str | None) -> str:

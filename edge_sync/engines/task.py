@@ -10,6 +10,10 @@ from pathlib import Path
 from edge_sync.errors import EdgeError
 from edge_sync.report.generated import Judgement
 
+OWN_FOLDER = ".edge-mcp"  # in the stage: what we give an agent to open, which searches skip
+# An engine's own record of a conversation: files, by their path in the session's scratch folder.
+Transcript = Mapping[str, bytes]
+
 
 @dataclass(frozen=True)
 class Usage:
@@ -62,11 +66,14 @@ class Writable:
         paths = (Path(os.path.normpath(cwd / file)) for file in files)
         return cls(tops, tuple(path for path in paths if not any(map(path.is_relative_to, tops))))
 
+    def holds(self, path: Path) -> bool:
+        return path in self.files or any(map(path.is_relative_to, self.folders))
+
     def delete(self, path: Path, missing_ok: bool = False) -> bool:
         """Whether `path` was a file that may be deleted, and now is."""
         try:
             path = path.parent.resolve() / path.name
-            if path in self.files or any(map(path.is_relative_to, self.folders)):
+            if self.holds(path):
                 path.unlink(missing_ok)
                 return True
         except (OSError, ValueError, RuntimeError):  # no file, no possible name, a loop of links
@@ -87,6 +94,8 @@ class Task:
     model: str | None = None  # None for the engine's default
     spent: Usage = Usage()  # by earlier rounds; it counts against the limits
     progress: Callable[[str], None] = lambda line: None
+    gate: Callable[[], str] | None = None  # says whether the stage's edits would be accepted
+    transcript: Transcript = field(default_factory=dict, repr=False)  # `prompt` continues it
 
     def __post_init__(self) -> None:
         # Engines compare real paths, and the temporary folder is behind a link on macOS.
@@ -100,6 +109,16 @@ class Task:
     @property
     def left(self) -> Limits:
         return self.limits.less(self.spent)
+
+    @property
+    def carried(self) -> Usage:
+        """What a program that continues a conversation starts counting from."""
+        return self.spent if self.transcript else Usage()
+
+    @property
+    def max_cost_usd(self) -> float:
+        """The limit on the program's own count."""
+        return self.left.max_cost_usd + _cost(self.carried)
 
 
 @dataclass(frozen=True)
@@ -120,6 +139,7 @@ class Outcome:
     usage: Usage  # `Task.spent` included
     summary: Summary = Summary()
     denials: tuple[str, ...] = ()  # what the engine's own guard refused, as "edit src/app.ts"
+    transcript: Transcript = field(default_factory=dict, repr=False)  # empty if it cannot go on
 
 
 class EngineError(EdgeError):

@@ -28,6 +28,7 @@ from edge_sync.report.results import SEVERITIES, CheckResult, Finding
 from edge_sync.report.text import check_summary, one_line
 from edge_sync.secrets.mask import Secrets
 from edge_sync.sync.agent.review import review_digest
+from edge_sync.sync.pipeline import AgentFailed
 from edge_sync.workspace.app import App, open_app
 from edge_sync.workspace.state import digest
 
@@ -148,16 +149,22 @@ class _Job:
         return engines.BUILTIN
 
     def _generate(self, engine: str) -> GenerateResult:
-        result = api.generate(
-            self.plan.folder,
-            engine=engine,
-            files=self.files,
-            since=self.plan.merge_base or None,
-            config_ref=self.plan.base or None,
-            unsafe=self.unsafe,
-            dry_run=self.plan.mode == "pr",
-            progress=lambda line: print(one_line(self.secrets.mask(line)), flush=True),
-        )
+        try:
+            result = api.generate(
+                self.plan.folder,
+                engine=engine,
+                files=self.files,
+                since=self.plan.merge_base or None,
+                config_ref=self.plan.base or None,
+                unsafe=self.unsafe,
+                dry_run=self.plan.mode == "pr",
+                progress=lambda line: print(one_line(self.secrets.mask(line)), flush=True),
+            )
+        except AgentFailed as failure:
+            # Repairs alone must not take the place of an agent's earlier proposal.
+            if self.stored.patch:
+                raise
+            self.verdict.failure, result = self.secrets.mask(str(failure)), failure.result
         print(*map(one_line, change_lines(result)), usage_line(result), sep="\n")
         self.verdict.details += [*result.notices, usage_line(result)]
         return result

@@ -7,13 +7,14 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from posixpath import dirname
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from edge_sync import engines
 from edge_sync.errors import EdgeError
 from edge_sync.history.reviews.review_log import ReviewLog, write_log
 from edge_sync.repair.run import repair
 from edge_sync.report.generated import Edits, GenerateResult
-from edge_sync.report.text import some
+from edge_sync.report.text import count, some
 from edge_sync.rules.run import Analysis, analyse
 from edge_sync.sync import apply, gate
 from edge_sync.sync.agent import record, review
@@ -23,7 +24,18 @@ from edge_sync.sync.run import Run, report
 from edge_sync.sync.signals import uninterrupted
 from edge_sync.workspace.app import App
 
+if TYPE_CHECKING:
+    from edge_sync.sync.agent.consult import Unfinished
+
 FIRST_FOLDER = "src/edge-mcp/tools"
+
+
+class AgentFailed(engines.EngineError):
+    """`result` is that of the repairs, which need no agent and were made all the same."""
+
+    def __init__(self, message: str, result: GenerateResult) -> None:
+        super().__init__(message)
+        self.result = result
 
 
 def generate(
@@ -49,13 +61,19 @@ def generate(
         if show_prompt:
             return _preview(run, since)
         run = _consult(run, progress or (lambda step: None))
-        result = report(run, since)
-        log = _log_after(run) if run.work or run.results else None
+        try:
+            result = report(run, since)
+            log = _log_after(run) if run.work or run.results else None
+        except KeyboardInterrupt:
+            raise _interruption(run, run.work.edits if run.work else {}) from None
         if writes:
             result = _finish(run, result, log)
     if log:
         result = replace(result, review_log=replace(log, runs=[]).to_json())
-    return replace(result, dry_run=dry_run, seconds=monotonic() - started)
+    result = replace(result, dry_run=dry_run, seconds=monotonic() - started)
+    if run.unfinished:
+        raise _failure(run, run.unfinished, result)
+    return result
 
 
 def _engine(app: App, show_prompt: bool) -> str:
@@ -141,10 +159,31 @@ def _consult(run: Run, progress: Callable[[str], None]) -> Run:
     prompt = compose(run.repaired, run.errand, run.scope)
     try:
         work = consult(run.engine, run.repaired.analysis, run.scope, prompt, progress)
-    except Unfinished as failure:
-        paid_for = failure.edits and {**run.repaired.edits, **failure.edits}
-        raise engines.EngineError(f"{failure}{_saved(run, paid_for)}") from None
+    except Unfinished as unfinished:
+        if isinstance(unfinished.cause, KeyboardInterrupt):
+            raise _interruption(run, unfinished.edits) from None
+        return replace(run, unfinished=unfinished)
     return replace(run.noting(*prompt.notices), work=work)
+
+
+def _interruption(run: Run, agents_edits: Edits) -> KeyboardInterrupt:
+    saved = _saved(run, agents_edits and {**run.repaired.edits, **agents_edits})
+    return KeyboardInterrupt(saved)
+
+
+def _failure(run: Run, unfinished: Unfinished, result: GenerateResult) -> AgentFailed:
+    message, edits = str(unfinished), unfinished.edits
+    if result.edits:
+        done = "would change" if result.dry_run else "have changed"
+        message += f"; the repairs that need no model {done} {count(len(result.edits), 'file')}"
+    # The patch must fit the files as the run leaves them.
+    if result.dry_run:
+        patch = save_patch(run.found, {**run.edits, **edits}) if edits else None
+    else:
+        patch = save_patch(run.repaired.analysis, edits) if edits else None
+    if patch:
+        message += f"; the agent's work is saved in {patch}"
+    return AgentFailed(message, replace(result, patch=patch))
 
 
 def _recall(run: Run) -> Run:
@@ -171,7 +210,9 @@ def _finish(run: Run, result: GenerateResult, log: ReviewLog | None) -> Generate
         try:
             apply.apply(app, run.edits)
         except EdgeError as error:
-            raise EdgeError(f"{error}{_saved(run, run.edits if run.accepted else {})}") from None
+            paid = run.unfinished or run.accepted
+            saved = _saved(run, {**run.edits, **paid.edits} if paid else {})
+            raise EdgeError(f"{error}{saved}") from None
         if log:
             with suppress(OSError):  # the edits are in, and the worst is a second review
                 write_log(app, log)

@@ -22,7 +22,7 @@ from edge_sync.sync.agent.scope import Scope
 from edge_sync.sync.changes import describe
 
 if TYPE_CHECKING:
-    from edge_sync.sync.agent.consult import Work
+    from edge_sync.sync.agent.consult import Unfinished, Work
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Run:
     notices: tuple[str, ...] = ()
     refused_repairs: tuple[str, ...] = ()
     work: Work | None = None  # the agent's, on top of the repairs
+    unfinished: Unfinished | None = None  # in place of `work`, if the engine failed
     earlier: AgentRun | None = None  # the run that has already judged all this
 
     @classmethod

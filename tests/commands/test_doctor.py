@@ -24,11 +24,11 @@ def test_it_shows_what_a_run_would_use_and_spends_nothing(shop, model):  # noqa:
     assert said["app"] == str(shop.root)
     assert said["tools"].startswith("6 tools in src/edge-mcp/tools")
     assert said["baseline"].startswith(shop.git("rev-parse", "--short", "HEAD^"))
-    assert said["anthropic"] == "the server accepts ANTHROPIC_API_KEY and has claude-opus-4-8"
+    assert said["anthropic"] == "the server accepts ANTHROPIC_API_KEY and has claude-opus-5-6"
     assert "GitHub Copilot CLI 1." in said["copilot"]
     settings = {s["name"]: (s["value"], s["origin"]) for s in report["settings"]}
     assert settings["engine"] == ("anthropic", "flag")
-    assert settings["model"] == ("claude-opus-4-8", "default")
+    assert settings["model"] == ("claude-opus-5-6", "default")
     assert settings["max_turns"] == (9, "edge-mcp.toml")
     assert settings["ANTHROPIC_API_KEY"] == ("(set)", ".env.local")
     assert settings["ANTHROPIC_BASE_URL"] == ("(set)", "environment")

@@ -12,7 +12,7 @@ def test_an_oauth_token_signs_a_run_in_and_the_cost_is_counted(claude):
     outcome = claude.run(grep("SECRET|fromThe", ".."), finish(), env=env)
 
     assert claude.model.headers[-1]["authorization"] == "Bearer sk-ant-oat-dummy"
-    assert outcome.model == claude.model.requests[0]["model"] == "claude-opus-4-8"
+    assert outcome.model == claude.model.requests[0]["model"] == "claude-opus-5-6"
     assert outcome.usage.cost_usd > 0
     assert "fromTheWorkspace" in claude.model.sent
     assert "SECRET-" not in claude.model.sent

@@ -9,7 +9,7 @@ import pytest
 from edge_sync.engines import EngineError, copilot_login
 from edge_sync.engines import copilot as engine
 from tests.engines.conftest import Bench
-from tests.model_server import COPILOT, Handler, ModelServer, call, delete, edit, hang, read
+from tests.model_server import COPILOT, Handler, ModelServer, call, delete, edit, hang, read, write
 
 TOKEN = "gho_dummy_token_of_a_login"
 MODEL = {
@@ -96,13 +96,37 @@ def test_a_model_that_the_plan_lacks_is_not_quietly_replaced(subscriber):
     ("env", "expected"),
     [
         ({"GITHUB_TOKEN": "ghs_x"}, "GITHUB_TOKEN holds the GitHub Actions token"),
-        ({"COPILOT_GITHUB_TOKEN": "ghs_x", "GH_TOKEN": TOKEN}, "holds the GitHub Actions token"),
+        ({"COPILOT_GITHUB_TOKEN": "ghp_x", "GH_TOKEN": TOKEN}, "holds a classic"),
         ({"GH_TOKEN": "ghp_x"}, "GH_TOKEN holds a classic personal access token"),
     ],
 )
 def test_the_wrong_kind_of_token_is_refused_before_a_run(env, expected):
     with pytest.raises(EngineError, match=f"{expected}.*Copilot Requests"):
         copilot_login.source(env)
+
+
+def test_an_actions_token_is_handed_over_when_it_is_given_for_copilot(tmp_path):
+    env = {"COPILOT_GITHUB_TOKEN": "ghs_given", "GITHUB_TOKEN": "ghs_other"}
+    assert copilot_login.hand_over(env, tmp_path)["COPILOT_GITHUB_TOKEN"] == "ghs_given"
+
+
+def test_in_codespaces_a_stored_login_comes_before_the_token_that_everyone_gets(tmp_path):
+    env = {"COPILOT_HOME": str(tmp_path), "CODESPACES": "true", "GITHUB_TOKEN": "ghu_x"}
+    assert copilot_login.source(env) == "GITHUB_TOKEN"
+    (tmp_path / "config.json").write_text('{"lastLoggedInUser": {"login": "dev"}}')
+    assert "copilot login" in copilot_login.source(env)
+    assert copilot_login.source(env | {"GH_TOKEN": TOKEN}) == "GH_TOKEN"
+    assert copilot_login.source(env | {"CODESPACES": ""}) == "GITHUB_TOKEN"
+
+
+def test_the_command_stays_short_with_tools_in_many_folders(copilot, tmp_path):
+    folders = tuple(f"src/parts/part-{number}" for number in range(300))
+    task = copilot.task(folders=folders, files=())
+    assert len(" ".join(engine.copilot_command.command(task, tmp_path, tmp_path / "u"))) < 4000
+
+    steps = write("src/parts/part-299/tool.ts", "1"), edit("src/app.ts", "1", "2")
+    assert copilot.run(*steps, folders=folders, files=()).denials == ("edit src/app.ts",)
+    assert copilot.read("src/parts/part-299/tool.ts") == "1"
 
 
 def test_a_login_of_the_github_cli_counts(tmp_path):

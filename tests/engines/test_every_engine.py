@@ -13,6 +13,7 @@ from tests.model_server import (
     KEY,
     TOKENS_IN,
     TOKENS_OUT,
+    ask_the_gate,
     call,
     delete,
     edit,
@@ -122,7 +123,7 @@ def test_a_straying_model_changes_nothing_else_and_sees_no_secret(bench):
     assert {"edit src/app.ts", "delete src/app.ts"} <= set(outcome.denials)
     offered = {tool["name"].lower() for tool in bench.model.requests[0]["tools"]}
     reading, writing = {"read", "view", "grep", "glob"}, {"edit", "write", "create"}
-    assert offered <= reading | writing | {"mcp__files__delete"}
+    assert offered <= reading | writing | {"delete"}
 
 
 def test_a_long_brief_arrives_whole_after_a_passing_failure(bench):
@@ -142,14 +143,48 @@ def test_a_wrong_key_is_named_and_not_shown(bench):
     assert KEY not in message
 
 
-def test_a_rate_limit_is_not_waited_out(bench, monkeypatch):
-    monkeypatch.setattr(session, "PATIENCE_SECONDS", 0.3)
-    assert "HTTP 429" in (message := bench.failure(fail(429)))
+def test_the_agent_asks_the_gate_and_a_later_round_continues_the_conversation(bench):
+    def gate():
+        return f"The gate saw {bench.read('src/tools/add.ts')}"
+
+    first = bench.run(edit("src/tools/add.ts", "1", "2"), ask_the_gate(), finish(), gate=gate)
+    assert "The gate saw export const add = 2;" in bench.model.sent
+
+    later = {"prompt": "Refused.", "spent": first.usage, "transcript": first.transcript}
+    second = bench.run(edit("src/tools/add.ts", "2", "3"), gate=gate, **later)
+
+    last = json.dumps(bench.model.requests[-1])
+    for once in ("Keep the tools right.", "The app changed.", "The gate saw", "Refused."):
+        assert last.count(once) == 1
+    assert bench.read("src/tools/add.ts") == "export const add = 3;\n"
+    assert second.usage.input_tokens == 5 * TOKENS_IN
+    assert second.usage.turns == len(bench.model.requests) == 5
+    assert (second.usage.cost_usd or 0) == pytest.approx((first.usage.cost_usd or 0) * 5 / 3)
+
+
+def test_searches_skip_our_own_files_which_can_still_be_opened(bench):
+    bench.write({".edge-mcp/brief.md": "export const ours = 1;", ".edge-mcp/.ignore": "*"})
+    bench.run(grep("export const"), finish())
+    assert "const inline" in bench.model.sent
+    assert "const ours" not in bench.model.sent
+    bench.run(read(".edge-mcp/brief.md"))
+    assert "const ours" in bench.model.sent
+
+
+def test_a_rate_limit_outlasts_our_patience_with_other_failures(bench, monkeypatch):
+    monkeypatch.setattr(session, "OVERLOADED_SECONDS", 0.3)
+    bench.run(fail(429, times=2, retry_after=1))
+    assert len(bench.model.requests) == 3
+
+
+def test_an_overloaded_server_is_given_up_in_the_end(bench, monkeypatch):
+    monkeypatch.setattr(session, "OVERLOADED_SECONDS", 0.3)
+    assert "HTTP 529" in (message := bench.failure(fail(529)))
     assert "try again later" in message
 
 
 def test_a_dead_server_is_not_waited_for(bench, monkeypatch):
-    monkeypatch.setattr(session, "PATIENCE_SECONDS", 0.3)
+    monkeypatch.setattr(session, "UNREACHABLE_SECONDS", 0.3)
     bench.model.close()
     assert "gave no answer; check the network" in bench.failure()
 

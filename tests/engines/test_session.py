@@ -36,11 +36,11 @@ def test_a_helper_that_outlives_the_program_is_ended(claude):
 def test_patience_starts_afresh_after_each_answer(claude, monkeypatch):
     now = [1.0]
     monkeypatch.setattr(module, "monotonic", lambda: now[0])
-    session, error = Session(claude.task()), EngineError("busy")
-    session.request_failed(error, retry_in=8)
-    now[0] += 30
+    session, error = Session(claude.task(limits={"timeout_seconds": 600})), EngineError("busy")
+    session.request_failed(error, 529, retry_in=8)
+    now[0] += 100
     session.request_answered()
-    session.request_failed(error, retry_in=8)
-    now[0] += 8
+    session.request_failed(error, 529, retry_in=8)
+    now[0] += 91
     with pytest.raises(EngineError, match="busy"):
-        session.request_failed(error, retry_in=8)
+        session.request_failed(error, 529, retry_in=8)

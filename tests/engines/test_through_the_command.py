@@ -122,4 +122,6 @@ def test_a_stopped_run_leaves_no_process_and_no_change(shop, model, tmp_path, en
     assert shop.status() == []
     assert not list(temporary.glob("edge-mcp-engine-*"))
     if stop != signal.SIGKILL:
-        assert (run.returncode, stderr) == (2, "edge-mcp: interrupted; nothing was changed\n")
+        message, _, patch = stderr.strip().partition("; the agent's work is saved in ")
+        assert (run.returncode, message) == (2, "edge-mcp: interrupted; nothing was changed")
+        assert "+export const half" in Path(patch).read_text()

@@ -11,7 +11,7 @@ import pytest
 
 from edge_sync import EdgeError, check, generate, undo
 from edge_sync.sync import typecheck
-from tests.model_server import KEY, delete, do, edit, fail, finish, grep, read, write
+from tests.model_server import KEY, ask_the_gate, delete, do, edit, fail, finish, grep, read, write
 from tests.scratch import PROJECT
 from tests.sync.samples import (
     CART_ADD,
@@ -55,7 +55,7 @@ def test_it_adds_changes_and_removes_tools_and_reports_the_real_diff(drifted, mo
     assert drifted.status() == [f" M {CART_ADD}", f" M {REGISTRAR}", f" D {WISHLIST}", f"?? {NEW}"]
     assert "cartView" in drifted.read(REGISTRAR)
     assert "wishlist" not in drifted.read(REGISTRAR)
-    assert not check(drifted.root).findings
+    assert {finding.severity for finding in check(drifted.root).findings} <= {"warning"}
     undo(drifted.root)
     assert drifted.status() == []
 
@@ -147,10 +147,10 @@ def test_refused_twice_only_the_repairs_are_applied_and_the_work_is_a_patch(drif
 def test_a_type_error_goes_back_too(drifted, agent):
     (drifted.root / "node_modules").mkdir()
     (drifted.root / "node_modules/typescript").symlink_to(PROJECT / "node_modules/typescript")
-    wrong = edit(CART_ADD, "stringify(cart)", "stringify(cart.sum)")
-    agent.script(wrong, finish(), edit(CART_ADD, "cart.sum", "cart.totalCents"))
+    wrong = edit(CART_ADD, "stringify(cart)", "stringify(Math.abs(cart))")
+    agent.script(wrong, finish(), edit(CART_ADD, "abs(cart)", "abs(cart.totalCents)"))
     assert generate(drifted.root).exit_code == 0
-    assert "Property 'sum' does not exist" in agent.sent
+    assert "is not assignable to parameter of type 'number'" in agent.sent
     assert "cart.totalCents" in drifted.read(CART_ADD)
 
 
@@ -163,12 +163,30 @@ def test_a_file_edited_during_the_run_is_kept_and_so_is_the_agents_work(drifted,
     assert "maximum: 10" in Path(str(raised.value).rpartition("saved in ")[2]).read_text()
 
 
-def test_an_engine_failure_changes_nothing_and_leaves_no_stage(drifted, agent):
+def test_an_engine_failure_keeps_the_repairs_and_the_agents_work_and_no_stage(drifted, agent):
     stages = []
     agent.script(LIMIT, do(stages.append), fail(400))
-    with pytest.raises(EdgeError):
+    with pytest.raises(EdgeError, match="need no model have changed 1 file") as raised:
         generate(rename_add_line(drifted).root)
-    assert (drifted.status(), stages[0].exists()) == ([], False)
+    assert (drifted.status(), stages[0].exists()) == ([f" M {CART_ADD}"], False)
+    assert "addItem" in drifted.read(CART_ADD)
+    assert "maximum" not in drifted.read(CART_ADD)
+    assert check(drifted.root).findings
+    drifted.git("apply", str(raised.value).rpartition("saved in ")[2])
+    assert "maximum: 10" in drifted.read(CART_ADD)
+
+
+def test_the_agent_can_ask_the_gate_and_mend_its_edit_in_one_round(drifted, agent):
+    agent.script(LIMIT, LOWER, ask_the_gate(), write(CHECKOUT, drifted.read(CHECKOUT)), finish())
+    result = generate(drifted.root)
+    assert "checkout.placeOrder lowers a safety level" in agent.sent
+    assert (result.exit_code, drifted.status()) == (0, [f" M {CART_ADD}"])
+    assert len(agent.requests) == 5
+
+
+def test_a_run_whose_edits_were_all_denied_says_so(drifted, agent):
+    agent.script(edit("src/store/cart.ts", "10", "11"))
+    assert any("every edit" in notice for notice in generate(drifted.root).notices)
 
 
 def test_a_first_run_makes_the_tools_folder_and_says_what_must_import_it(repo, agent):

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from edge_sync import engines
-from edge_sync.engines import EngineError, LimitReached, Limits, Outcome, Task
+from edge_sync.engines import Engine, EngineError, LimitReached, Limits, Outcome, Task
+from edge_sync.engines.task import OWN_FOLDER
 from edge_sync.history.reviews.review_log import Answer
 from edge_sync.repair.registrar import keep_in_step
 from edge_sync.report.generated import Edits
@@ -17,9 +18,16 @@ from edge_sync.sync.agent.prompt import Prompt
 from edge_sync.sync.agent.scope import Scope
 from edge_sync.sync.agent.verdicts import answers_about
 from edge_sync.sync.gate.soundness import may_edit
+from edge_sync.sync.signals import uninterrupted
 from edge_sync.sync.stage import Stage, staged
 from edge_sync.tools.index import ToolIndex
 from edge_sync.workspace.files import Overlay
+
+_CHANGES = ("edit ", "write ", "delete ")
+_ALL_DENIED = (
+    "every edit that the agent tried was denied, so none was made;"
+    " if a file below holds tools, name it with --file"
+)
 
 
 @dataclass(frozen=True)
@@ -32,12 +40,12 @@ class Work:
     answers: Mapping[str, Answer]  # by the review's id
 
 
-class Unfinished(EngineError):
-    """The engine failed. `edits` is what it had written to tool files by then."""
+class Unfinished(Exception):
+    """The engine failed or was interrupted. `edits` is what it had written to tool files."""
 
-    def __init__(self, cause: EngineError, edits: Edits) -> None:
+    def __init__(self, cause: EngineError | KeyboardInterrupt, edits: Edits) -> None:
         super().__init__(str(cause))
-        self.edits = edits
+        self.cause, self.edits = cause, edits
 
 
 def consult(
@@ -46,24 +54,34 @@ def consult(
     engine, app, project = engines.load(name), given.app, given.index.project
     progress("copying the app")
     with staged(app, project.files, project.workspace_folders()) as stage:
-        stage.show(
-            {path: text.encode(errors="replace") for path, text in prompt.attachments.items()}
-        )
-        task = _task(given, stage, prompt, progress)
+        own = {**prompt.attachments, f"{OWN_FOLDER}/.ignore": "*\n"}  # so ripgrep skips them
+        stage.show({path: text.encode(errors="replace") for path, text in own.items()})
+        referee = _Referee(given, scope, stage, progress)
+        task = replace(_task(given, stage, prompt, progress), gate=referee.advise)
         progress(f"starting {name}")
         try:
-            first = _collect(given, scope, stage, engine.run(task), progress)
-            if not first.ruling.refusals:
-                return first
-            progress("refused by the gate; trying once more")
-            again = prompt.after_refusal(Secrets(app.settings.env).mask(first.ruling.reasons))
-            try:
-                outcome = engine.run(replace(task, prompt=again, spent=first.outcome.usage))
-            except LimitReached as limit:
-                return replace(first, notices=(*first.notices, str(limit)))
-        except EngineError as error:
-            raise Unfinished(error, _tool_edits(given, stage)[0]) from None
-        return _merged(first, _collect(given, scope, stage, outcome, progress, first))
+            return _rounds(engine, task, prompt, referee)
+        except (EngineError, KeyboardInterrupt) as cause:
+            with uninterrupted():
+                raise Unfinished(cause, _tool_edits(given, stage)[0]) from None
+
+
+def _rounds(engine: Engine, task: Task, prompt: Prompt, referee: _Referee) -> Work:
+    first = referee.collect(engine.run(task))
+    if not first.ruling.refusals:
+        return first
+    task.progress("refused by the gate; trying once more")
+    again = prompt.after_refusal(Secrets(task.env).mask(first.ruling.reasons))
+    transcript, spent = first.outcome.transcript, first.outcome.usage
+    if not transcript:
+        again = f"{task.prompt}\n{again}"
+    try:
+        outcome = engine.run(replace(task, prompt=again, spent=spent, transcript=transcript))
+    except LimitReached as limit:
+        if _tool_edits(referee.given, referee.stage)[0].items() - first.edits.items():
+            raise  # so that the second round's edits are saved too
+        return replace(first, notices=(*first.notices, str(limit)))
+    return _merged(first, referee.collect(outcome))
 
 
 def _task(given: Analysis, stage: Stage, prompt: Prompt, progress: Callable[[str], None]) -> Task:
@@ -84,29 +102,57 @@ def _task(given: Analysis, stage: Stage, prompt: Prompt, progress: Callable[[str
     )
 
 
-def _collect(
-    given: Analysis,
-    scope: Scope,
-    stage: Stage,
-    outcome: Outcome,
-    progress: Callable[[str], None],
-    earlier: Work | None = None,
-) -> Work:
-    progress("checking the agent's work")
-    edits, dropped = _tool_edits(given, stage)
-    left_out = sorted(edits.keys() & scope.files_left_out(given))
-    edits, strays = _completed(given, {p: new for p, new in edits.items() if p not in left_out})
-    dropped += strays
-    stage.reset(dropped + left_out)
-    ruling = earlier.ruling if earlier and edits == earlier.edits else _judge(given, scope, edits)
-    notices = [f"dropped the agent's edit to {path}, which --only leaves out" for path in left_out]
-    answers = answers_about(given, ruling.analysis, outcome.summary.verdicts)
-    return Work(edits, ruling, outcome, tuple(dropped), (*ruling.notices, *notices), answers)
+@dataclass
+class _Referee:
+    """Puts what is in the stage to the gate."""
 
+    given: Analysis
+    scope: Scope
+    stage: Stage
+    progress: Callable[[str], None]
+    last: tuple[Edits, gate.Ruling] | None = field(default=None, init=False)
 
-def _judge(given: Analysis, scope: Scope, edits: Edits) -> gate.Ruling:
-    ruling = gate.judge(given, edits, types=True)
-    return replace(ruling, refusals=(*ruling.refusals, *scope.refusals(given, ruling.analysis)))
+    def advise(self) -> str:
+        """The answer to an agent that asks before it finishes."""
+        edits, dropped, left_out = self._edits()
+        ruling = self._judge(edits)
+        errors = [f for f in self.scope.findings(ruling.analysis) if f.severity == "error"]
+        lines = [
+            "These edits would be refused." if ruling.refusals else "These edits would pass.",
+            *ruling.reasons,
+            *(
+                f"{path} is not yours to change; that edit is dropped"
+                for path in dropped + left_out
+            ),
+            *(f"{f.file}:{f.line} still has an error: {f.message}" for f in errors),
+        ]
+        return "\n".join(Secrets(self.given.app.settings.env).mask(lines))
+
+    def collect(self, outcome: Outcome) -> Work:
+        edits, dropped, left_out = self._edits()
+        self.stage.reset(dropped + left_out)
+        ruling = self._judge(edits)
+        notices = [f"dropped the agent's edit to {p}, which --only leaves out" for p in left_out]
+        if not edits and any(denial.startswith(_CHANGES) for denial in outcome.denials):
+            notices.append(_ALL_DENIED)
+        answers = answers_about(self.given, ruling.analysis, outcome.summary.verdicts)
+        return Work(edits, ruling, outcome, tuple(dropped), (*ruling.notices, *notices), answers)
+
+    def _edits(self) -> tuple[Edits, list[str], list[str]]:
+        """Those that count; the paths that are no tool files; and those that --only leaves out."""
+        self.progress("checking the agent's work")
+        edits, dropped = _tool_edits(self.given, self.stage)
+        left_out = sorted(edits.keys() & self.scope.files_left_out(self.given))
+        wanted = {path: new for path, new in edits.items() if path not in left_out}
+        edits, strays = _completed(self.given, wanted)
+        return edits, dropped + strays, left_out
+
+    def _judge(self, edits: Edits) -> gate.Ruling:
+        if not self.last or self.last[0] != edits:  # the compiler is slow
+            ruling = gate.judge(self.given, edits, types=True)
+            refusals = (*ruling.refusals, *self.scope.refusals(self.given, ruling.analysis))
+            self.last = edits, replace(ruling, refusals=refusals)
+        return self.last[1]
 
 
 def _tool_edits(given: Analysis, stage: Stage) -> tuple[Edits, list[str]]:

@@ -32,7 +32,7 @@ class Prompt:
 
     def after_refusal(self, reasons: Iterable[str]) -> str:
         listed = "\n".join(f"- {reason}" for reason in reasons)
-        return _fill("refused", brief=self.user, data=_as_data(listed))
+        return _fill("refused", data=_as_data(listed))
 
 
 def compose(repaired: Repaired, errand: Errand, scope: Scope) -> Prompt:
