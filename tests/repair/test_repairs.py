@@ -168,7 +168,7 @@ def test_an_enum_follows_its_type_and_the_report_names_the_new_value(repo):
 
 
 def test_a_renamed_action_is_followed(repo):
-    app = "export function reduce(s: number, a: any) { switch (a.type) { case 'ADD': return s + a.n + log.length; } }"
+    app = "export function reduce(s: number, a: any) { switch (a.type) { case 'ADD': return a.id ? s + a.n + log.length : s; } }"
     typed_app(repo, app, "", "dispatch({ type: 'ADD', id, n });").replace(
         "src/cart.ts", "ADD", "ADD_ITEM"
     )

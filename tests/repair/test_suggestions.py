@@ -138,12 +138,17 @@ def test_the_import_of_a_deleted_tool_file_is_dropped_unasked(repo):
     assert "./add" not in repo.read(INDEX)
 
 
-LINES = "export interface Line { label: string; count: number }\nexport function getLine(): Line { return load(); }\nexport function save(line) { send(line.count); }\n"
+LINES = "export interface Line { label: string; count: number }\nexport function getLine(): Line { return load(); }\nexport function save(line) { send(line.label, line.count); }\n"
 
 
 def counting(rest):
     body = f"const line = getLine(); const seen = line.count; {rest}"
     return app(body, "getLine, save", LINES), {CART: ("count", "amount")}
+
+
+def test_a_field_follows_both_where_it_is_read_and_where_it_is_sent(repo):
+    generate(play(repo, *counting("save({ label: id, count: n });")))
+    assert "line.amount; save({ label: id, amount: n });" in repo.read("src/tools.ts")
 
 
 @pytest.mark.parametrize(
@@ -154,7 +159,6 @@ def counting(rest):
         "return pick(line)['count'];",
         "pick(line).count = 2;",
         "return 'count' in line;",
-        "save({ label: id, count: n });",
         "keep({ ...line, count: n });",
     ],
 )

@@ -22,6 +22,7 @@ from edge_sync.rules.facts.faults import faults
 from edge_sync.rules.facts.faults.fault import input_at
 from edge_sync.rules.facts.lost_strings import lost_strings
 from edge_sync.rules.facts.missing_names import lost_names
+from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.scopes import declared_names
 from edge_sync.tools.contracts.exchange import Exchange, Origin
@@ -40,17 +41,22 @@ def exchange_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[C
             yield Change(str(now.address), exchange.site, found, places)
         if app_files(exchange).isdisjoint(snapshot.files.changed):
             continue
-        old = snapshot.tool(tool)
-        before = exchanges_like(exchange, old) if old else []
-        # What a generic function takes and gives differs from call to call.
-        each = [_that_matter(one.app, exchange, facts) for one in before]
-        found = min(each, key=len, default=[])
-        if found and not any(changes_behind(tool, snapshot, facts)):
-            found = [one for one in found if not _was_narrowed(one, exchange)]
+        found = _news(tool, exchange, snapshot, facts)
         if found and not _is_broken(exchange, tool, facts):
             found = [_with_parameter_name(one, exchange) for one in found]
             place = place_of(exchange.code) if exchange.code else exchange.app.address.place
             yield Change(str(exchange.app.address), exchange.site, found, [place] if place else [])
+
+
+def _news(tool: Tool, exchange: Exchange, snapshot: Snapshot, facts: Facts) -> list[Difference]:
+    old = snapshot.tool(tool)
+    before = exchanges_like(exchange, old) if old else []
+    # What a generic function takes and gives differs from call to call.
+    each = [_that_matter(one.app, exchange, facts) for one in before]
+    found = min(each, key=len, default=[])
+    if found and not any(changes_behind(tool, snapshot, facts)):
+        found = [one for one in found if not _was_narrowed(one, exchange)]
+    return found
 
 
 def _was_narrowed(one: Difference, exchange: Exchange) -> bool:
@@ -70,12 +76,15 @@ def _with_parameter_name(one: Difference, exchange: Exchange) -> Difference:
 
 def _is_broken(exchange: Exchange, tool: Tool, facts: Facts) -> bool:
     """Then an error says what changed."""
-    sites = [one.exchange.site for one in faults(facts) if one.rule not in _ADVICE]
-    sites += [bad.use.call for bad in bad_calls(facts) if bad.use.call]
-    sites += [call for lost in lost_strings(facts) for call in lost.message.calls]
     read = {path[-1] for path in exchange.reads if path}
     is_lacking = any(lost.tool is tool and lost.name in read for lost in lost_names(facts))
-    return is_lacking or exchange.site in sites
+    return is_lacking or exchange.site in _broken_calls(facts)
+
+
+def _broken_calls(facts: Facts) -> list[Code]:
+    sites = [one.exchange.site for one in faults(facts) if one.rule not in _ADVICE]
+    sites += [bad.use.call for bad in bad_calls(facts) if bad.use.call]
+    return sites + [call for lost in lost_strings(facts) for call in lost.message.calls]
 
 
 def _that_matter(before: Contract, exchange: Exchange, facts: Facts) -> list[Difference]:

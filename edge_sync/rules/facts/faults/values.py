@@ -18,7 +18,7 @@ from edge_sync.rules.facts.faults.fault import Fault, input_at
 from edge_sync.rules.facts.lost_strings import lost_strings
 from edge_sync.syntax.code import Code
 from edge_sync.tools.contracts.exchange import Exchange
-from edge_sync.tools.contracts.readers import exchanges_like
+from edge_sync.tools.contracts.readers import exchanges_of
 from edge_sync.tools.descriptor import Tool
 
 _BOUNDS = ("enum", "min", "max", "exclusive")
@@ -131,8 +131,13 @@ def _was_copy(fault: Fault, spelled: json_value.Field, facts: Facts) -> bool:
     if commit is None or not facts.history.snapshot(commit).changed:
         return False
     old, offered = facts.history.snapshot(commit).tool(fault.tool), spelled.schema.get("enum", ())
-    before = exchanges_like(fault.exchange, old) if old else []
-    return any(_takes_just(offered, fault.differences[0].path, one) for one in before)
+    given = input_at(fault.exchange, fault.differences[0].path)
+    # The operation may have had another name then, or taken the input in another place.
+    for one in exchanges_of(old) if old else ():
+        paths = (path for path in one.origins if input_at(one, path) == given)
+        if any(_takes_just(offered, path, one) for path in paths):
+            return True
+    return False
 
 
 def _takes_just(offered: list[Any], path: Path, exchange: Exchange) -> bool:
