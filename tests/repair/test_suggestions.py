@@ -146,8 +146,9 @@ def counting(rest):
     return app(body, "getLine, save", LINES), {CART: ("count", "amount")}
 
 
-def test_a_field_follows_both_where_it_is_read_and_where_it_is_sent(repo):
-    generate(play(repo, *counting("save({ label: id, count: n });")))
+def test_a_field_that_is_both_read_and_sent_is_a_suggestion_for_both(repo):
+    assert not generate(play(repo, *counting("save({ label: id, count: n });"))).edits
+    generate(repo, unsafe=True)
     assert "line.amount; save({ label: id, amount: n });" in repo.read("src/tools.ts")
 
 
