@@ -94,3 +94,13 @@ def test_a_method_with_a_common_name_is_told_by_its_owner(repo):
     asked = "if (!confirm('Sure?')) return; "
     assert rules(play(repo, files, {"src/tags.ts": ("tags.add", asked + "tags.add")})) == []
     assert rules(repo.replace(UI, "cart.add", asked + "cart.add")) == ["usage-changed"]
+
+
+def test_a_guard_before_a_clients_other_request_is_no_review(repo):
+    client = "export const api = { drop(path) { return send(path); } };"
+    files = app("api.drop(`/lines/${id}`);", "api", client)
+    files[UI] = importing("api") + "export function a(id) { api.drop(`/lines/${id}`); }"
+    files["src/tags.ts"] = importing("api") + "export function b() { api.drop('/tags'); }"
+    asked = ("api.drop", "if (confirm('Sure?')) api.drop")
+    assert rules(play(repo, files, {"src/tags.ts": asked}), "review") == []
+    assert rules(repo.replace(UI, *asked), "review") == ["usage-changed"]

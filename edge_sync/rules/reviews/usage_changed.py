@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from edge_sync.history.revision import Revision, lines_of, revision_of
 from edge_sync.history.snapshot import Snapshot
-from edge_sync.infer.calls import callee_of
+from edge_sync.infer.calls import arguments_of, callee_of
 from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.values import root_env
 from edge_sync.report.difference import Difference
@@ -18,7 +18,7 @@ from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.added_guards import skipped_guards
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax import compare, definitions
-from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax.code import FUNCTIONS, STRINGS, Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Tool
@@ -84,6 +84,19 @@ def _is_telling(use: Use) -> bool:
     )
 
 
+def _has_other_address(call: Code, own: Code | None) -> bool:
+    """A client's one function serves many operations, which its first argument tells apart."""
+    theirs, ours = _address(call), _address(own) if own else None
+    return theirs is not None and theirs != ours
+
+
+def _address(call: Code) -> tuple[str, ...] | None:
+    given = arguments_of(call)[:1]
+    if not given or given[0].kind not in STRINGS or "/" not in given[0].text:
+        return None
+    return tuple(part.text for part in given[0].children if part.kind == "string_fragment")
+
+
 def _leads_to(call: Code, use: Use, project: Project) -> bool:
     target, wanted = resolve(callee_of(call), root_env(project)).code, target_of(use)
     return bool(target and wanted and compare.same_place(target, wanted))
@@ -108,7 +121,8 @@ def _calls(cause: Use | Message, path: str, project: Project) -> list[Code]:
     if module is None:
         return []
     if isinstance(cause, Use):
-        calls = usage.calls_named(module, cause.member.name)
+        named = usage.calls_named(module, cause.member.name)
+        calls = [call for call in named if not _has_other_address(call, cause.call)]
         return [call for call in calls if _is_telling(cause) or _leads_to(call, cause, project)]
     return usage.calls_sending(module, cause)
 
