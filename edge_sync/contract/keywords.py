@@ -36,6 +36,8 @@ _KINDS = {bool: "boolean", int: "integer", float: "number", str: "string", list:
 def changes(first: Field, second: Field) -> Iterator[KeywordChange]:
     """One fault is one change: where the types share no value, nothing else is compared."""
     offered, taken = kinds_of(first.schema), kinds_of(second.schema)
+    if offered == {"number"} and "integer" in taken and not _is_exact(first):
+        offered = {"integer"}  # which it may always be
     if offered and taken and "type" in {*first.schema, *second.schema}:
         yield from _of_types(first, offered, taken)
         if not _overlap(offered, taken):
@@ -45,6 +47,10 @@ def changes(first: Field, second: Field) -> Iterator[KeywordChange]:
         if not offered or offered.intersection(limit.kinds):
             yield from _of_limit(first, second, limit)
     yield from _of_the_rest(first, second)
+
+
+def _is_exact(field: Field) -> bool:
+    return field.complete or "enum" in field.schema
 
 
 def _overlap(one: set[str], other: set[str]) -> bool:

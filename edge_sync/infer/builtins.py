@@ -66,6 +66,11 @@ def _same(first: Value) -> Value | None:
     return None if isinstance(first, Unknown) else first
 
 
+def _same_items(first: Value) -> Value | None:
+    is_text = all(isinstance(one, Const | Primitive) for one in options(first))
+    return None if is_text else _same(first)
+
+
 def _all_awaited(first: Value) -> Value | None:
     if not isinstance(first, Items):
         return None
@@ -88,7 +93,8 @@ def _as_text(first: Value) -> Value | None:
 
 
 _RESULTS: dict[str, Callable[[Value], Value | None]] = {
-    **dict.fromkeys(("Object.freeze", "Array.from", "Set", "structuredClone"), _same),
+    **dict.fromkeys(("Object.freeze", "structuredClone"), _same),
+    **dict.fromkeys(("Array.from", "Set"), _same_items),
     **dict.fromkeys(("Boolean", "JSON.parse", "Date.parse"), _converted),
     "Number": partial(_converted, cast="number"),
     **dict.fromkeys(("String", "encodeURIComponent"), _as_text),

@@ -28,6 +28,7 @@ from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code, unescape
 
 _MAX_DEPTH = 90  # keeps well inside Python's own limit
 _MAX_SPELLINGS = 64
+_ARITHMETIC = ("-", "*", "/", "%", "**")
 
 NAMES = frozenset(("identifier", "shorthand_property_identifier"))
 ACCESSES = frozenset(("member_expression", "subscript_expression"))
@@ -163,7 +164,7 @@ def _binary(code: Code, env: Env) -> Value:
         return first if text_of(first) else either([present(first), fallback])
     if code.has("&&"):
         return either([evaluate(code.children[-1], env), Primitive("undefined")])
-    return Primitive("any", code)
+    return Primitive("number" if any(map(code.has, _ARITHMETIC)) else "any", code)
 
 
 def _sum(code: Code, env: Env) -> Value:

@@ -9,6 +9,7 @@ from edge_sync.history.successors.changed_parameters import ParameterChange, cha
 from edge_sync.infer import calls
 from edge_sync.infer.values import Function
 from edge_sync.rules.facts import Facts, fact
+from edge_sync.tools.contracts.functions.calls import is_apart
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking.arguments import is_required
 from edge_sync.tools.linking.trace import Use
@@ -28,7 +29,7 @@ def app_calls(tool: Tool, facts: Facts) -> Iterator[tuple[Use, Function]]:
         callee = use.value if use.arguments is not None else None
         if not isinstance(callee, Function) or callee.parameters is None or use.is_handed_in:
             continue
-        if callee.code is None or not facts.index.is_own(callee.code):
+        if callee.code is None or not facts.index.is_own(callee.code) or is_apart(use, callee):
             yield use, callee
 
 

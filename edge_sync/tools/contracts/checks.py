@@ -11,6 +11,7 @@ from edge_sync.infer.flow.events import Event, Flow
 from edge_sync.infer.values import Input, as_function, ready
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.project import Project
+from edge_sync.tools.contracts.reachable import ends_early
 from edge_sync.tools.descriptor import HANDLER_KEYS, Tool, first_of
 
 _BRANCHES = frozenset(("if_statement", "ternary_expression", "switch_statement"))
@@ -50,10 +51,22 @@ class Checks:
 
     def limit(self, path: Path, site: Code | None) -> bool:
         """Whether some values that the schema allows may never get as far as `site`."""
+        if self._is_out_of_sight(path):
+            return True
+        return any(_sorts_values(event, path) for event in self._events(site))
+
+    def keep_type(self, path: Path, kind: object, site: Code | None) -> bool:
+        """Whether only a value of the schema's one type gets to `site`, whichever values do."""
+        if not isinstance(kind, str) or self._is_out_of_sight(path):
+            return False
+        asked = [one.code.parent for one in self._events(site) if one.path == path]
+        return all(_refuses_other_types(code, kind, site) for code in asked if code.has("typeof"))
+
+    def _is_out_of_sight(self, path: Path) -> bool:
         above = [path[:length] for length in range(len(path) + 1)]
         if self._flow is None or not self._tool.trace.guarded.isdisjoint(above):
             return True
-        return self.may_be_vetted(path) or any(_sorts_values(e, path) for e in self._events(site))
+        return self.may_be_vetted(path)
 
     def may_be_vetted(self, path: Path) -> bool:
         """Whether it is looked up, or given to code that we cannot read and that may throw."""
@@ -105,6 +118,15 @@ def _is_vetting(event: Event) -> bool:
     callee = calls.callee_of(around.parent)
     is_assertion = callee.is_name and around.parent.wrapped().parent.kind == "expression_statement"
     return is_assertion or callee.text.rpartition(".")[2] in _ASK
+
+
+def _refuses_other_types(question: Code, kind: str, site: Code | None) -> bool:
+    """As `if (typeof id !== "string") return` does, unlike code that also serves other types."""
+    comparison, branch = question.parent, condition_around(question)
+    wanted = "number" if kind == "integer" else kind
+    if not comparison.has("!==") or comparison.children[-1].string != wanted or branch is None:
+        return False
+    return ends_early(branch.children[1]) and not (site and branch.contains(site))
 
 
 def _sorts_values(event: Event, path: Path) -> bool:

@@ -15,6 +15,7 @@ from edge_sync.infer.values import (
     Foreign,
     Input,
     Items,
+    Primitive,
     Struct,
     Value,
     is_left_out,
@@ -33,6 +34,7 @@ _MAX_DEPTH = 6
 _MAX_VARIABLES = 4  # between an input and a value that is worked out from it
 _NOT_PLAIN = FUNCTIONS | {"await_expression", "object"}
 _MANY_KEYS = STRINGS | {"binary_expression"}  # an address
+_TYPES = {str: "string", int: "number", float: "number", bool: "boolean"}
 
 
 class Sent(NamedTuple):
@@ -83,7 +85,7 @@ class _Reader:
 
     def _plain(self, path: Path, each: list[Value], entry: Entry) -> None:
         if not all(map(is_spelled_out, each)):  # a declared type may be wider than what is sent
-            self.known[path] = field_at(entry.site)
+            self.known[path] = field_at(entry.site, _one_type(each))
         else:
             self.known[path] = field_at(entry.site, _keywords(each), entry.is_certain or None)
         only = each[0]
@@ -91,8 +93,8 @@ class _Reader:
             return
         if isinstance(only, Struct):
             self._object(path, only)
-        elif isinstance(only, Items) and is_spelled_out(only) and len(only.known) == 1:
-            self.read((*path, "*"), Entry("*", only.known[0](), entry.site, is_certain=False))
+        elif isinstance(only, Items) and (item := _only_item(only)):
+            self.read((*path, "*"), Entry("*", item, entry.site, is_certain=False))
 
     def _object(self, path: Path, value: Struct) -> None:
         entries, is_complete = entries_of(value, self.tool, self.after)
@@ -109,7 +111,9 @@ class _Reader:
             return
         field = replace(field, required=self._presence(field, one, entry, has_fallback))
         if one.path and self.checks.limit(one.path, entry.site):
-            field = Field({}, field.required or None, field.place)
+            kind = field.schema.get("type")
+            is_kept = not has_fallback and self.checks.keep_type(one.path, kind, entry.site)
+            field = Field({"type": kind} if is_kept else {}, field.required or None, field.place)
         elif has_fallback or not entry.is_certain:
             field = _without_blanks(field)
         self.known[path] = _cast(field, one.cast)
@@ -194,10 +198,32 @@ def _is_absent(value: Value) -> bool:
     return is_left_out(value) or (is_nothing(value) and not isinstance(value, Const))
 
 
+def _only_item(value: Items) -> Value | None:
+    """The one item of an array literal, or the literal that `map` makes of each item."""
+    if is_spelled_out(value):
+        return value.known[0]() if len(value.known) == 1 else None
+    item = value.rest() if value.rest and not value.known else None
+    return item if isinstance(item, Struct) and is_spelled_out(item) else None
+
+
+def _one_type(each: list[Value]) -> dict[str, Any]:
+    """Of a union, a test may have ruled some out. Of a single type, nothing else can be left."""
+    kinds = {_type_of(one) for one in each if not is_nothing(one)}
+    return {"type": kinds.pop()} if len(kinds) == 1 and None not in kinds else {}
+
+
+def _type_of(value: Value) -> str | None:
+    if isinstance(value, Const):
+        return _TYPES.get(type(value.value))
+    if isinstance(value, Primitive) and value.name in _TYPES.values():
+        return value.name
+    return "array" if isinstance(value, Items) else None
+
+
 def _keywords(each: list[Value]) -> dict[str, Any]:
     # Of a table's values or a function's results, this tool may reach only some.
     if len(each) > 1 and not all(map(_is_a_branch, each)):
-        return {}
+        return _one_type(each)
     values = [one.value for one in each if isinstance(one, Const)]
     if not values:
         return {"type": "object" if isinstance(each[0], Struct) else "array"}

@@ -25,13 +25,29 @@ ARGUMENTS = ("argument",)
 
 
 def function_exchanges(tool: Tool) -> Iterator[Exchange]:
-    for use in tool.trace.uses:
-        callee = use.value if use.arguments is not None else None
-        if not isinstance(callee, Function) or not is_reachable(use.site, use.env):
-            continue
+    for use, callee in _calls(tool):
         runs = implementation(use, callee, tool)
         if runs.code is None or not tool.owns(runs.code):
             yield _exchange(tool, use, callee, runs)
+
+
+def helper_exchanges(tool: Tool) -> Iterator[Exchange]:
+    """With the tools' own helpers in other files. They are no operations, but a call must fit."""
+    for use, callee in _calls(tool):
+        if callee.code and is_apart(use, callee) and tool.owns(callee.code):
+            yield _exchange(tool, use, callee, callee)
+
+
+def is_apart(use: Use, callee: Function) -> bool:
+    """Whether someone can change the function without seeing the call."""
+    return callee.code is not None and callee.code.file != use.site.file and not use.is_handed_in
+
+
+def _calls(tool: Tool) -> Iterator[tuple[Use, Function]]:
+    for use in tool.trace.uses:
+        callee = use.value if use.arguments is not None else None
+        if isinstance(callee, Function) and is_reachable(use.site, use.env):
+            yield use, callee
 
 
 def _exchange(tool: Tool, use: Use, callee: Function, runs: Function) -> Exchange:

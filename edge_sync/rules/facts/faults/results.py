@@ -1,0 +1,51 @@
+"""What a tool counts on in a result, and does not get."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from edge_sync.contract.model import Path
+from edge_sync.report.difference import Difference
+from edge_sync.rules.facts import Facts
+from edge_sync.rules.facts.faults.fault import Fault
+from edge_sync.rules.facts.missing_names import gone_names
+from edge_sync.tools.contracts.exchange import Exchange
+from edge_sync.tools.contracts.readers import exchanges_like
+from edge_sync.tools.descriptor import Tool
+
+
+def result_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
+    results = [one for one in exchange.differences if one.part == "result"]
+    broken = [one for one in results if one.keyword == "async" and one.new]
+    broken = broken or [one for one in results if _breaks_a_read(one, tool, exchange, facts)]
+    if broken:
+        sites = filter(facts.index.is_own, exchange.reads.get(broken[0].path, ()))
+        yield Fault("result-mismatch", tool, exchange, tuple(broken), next(sites, exchange.site))
+
+
+def _breaks_a_read(one: Difference, tool: Tool, exchange: Exchange, facts: Facts) -> bool:
+    if (one.old, one.new) in (("array", "object"), ("object", "array")):
+        return True
+    if one.keyword != "field" or one.new is not None:
+        return False
+    if one.old == "optional" and not _was_replaced(one.path, tool, exchange, facts):
+        return False
+    # Where history knows the member, `missing-symbol` says where it went.
+    explained = {gone.lost.use.origin for gone in gone_names(facts)}
+    return explained.isdisjoint(exchange.reads.get(one.path, ()))
+
+
+def _was_replaced(path: Path, tool: Tool, exchange: Exchange, facts: Facts) -> bool:
+    """Whether the app gave the member, and has another beside it now that the tool does not read.
+
+    A tool that allows for a member's absence still loses what the member used to bring.
+    """
+    for snapshot in facts.history.earlier(exchange.site, False):
+        old = snapshot.tool(tool) if snapshot.spelling(path[-1]) else None
+        for before in exchanges_like(exchange, old) if old else ():
+            given = before.app.result
+            if path in given.known:
+                beside = [one for one in exchange.app.result.known if one[:-1] == path[:-1]]
+                new = list(filter(given.lacks, beside))
+                return bool(new) and not any(one in exchange.reads for one in new)
+    return False
