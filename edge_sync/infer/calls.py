@@ -225,14 +225,20 @@ def returned(callee: Function, arguments: Sequence[Lazy], generics: Sequence[Laz
     if 0 < len(expressions) <= _MAX_RETURNS and progress.calls < _MAX_CALL_DEPTH:
         progress.calls += 1
         try:
-            value = either(_checked(evaluate.evaluate(one, env)) for one in expressions)
+            value = either(_checked(evaluate.evaluate(one, env), declared) for one in expressions)
         finally:
             progress.calls -= 1
     return types.annotated(value, declared)
 
 
-def _checked(value: Value) -> Value:
-    return either(Input(o.path, True) if isinstance(o, Input) else o for o in options(value))
+def _checked(value: Value, declared: Lazy | None) -> Value:
+    found = []
+    for one in options(value):
+        if isinstance(one, Input):
+            one = Input(one.path, True)
+            one.declared = declared
+        found.append(one)
+    return either(found)
 
 
 def return_expressions(function: Code) -> list[Code]:

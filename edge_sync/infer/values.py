@@ -175,6 +175,8 @@ class Foreign(Value):
 class Input(Value):
     """The agent's input to a tool, or a part of it."""
 
+    declared: Lazy | None = None  # the result type of the function that it last came through
+
     def __init__(
         self,
         path: tuple[str, ...] = (),

@@ -127,11 +127,17 @@ def _leads_nowhere(use: Use, facts: Facts) -> bool:
         return value.origin.text not in ("then", "catch", "finally")  # of `import(…)`
     if isinstance(value, bindings.Unreadable):
         return True
-    if use.member.code or (use.member.name in INHERITED and use.receiver):
+    if use.member.code or _is_inherited(use):
         return False
     if use.is_written:
         return isinstance(value, Missing)
     return isinstance(value, Missing) or _is_out_of_sight(use, facts)
+
+
+def _is_inherited(use: Use) -> bool:
+    if use.member.name == "name" and isinstance(use.value, Missing):
+        return False  # a function has one, and plain data does not
+    return use.member.name in INHERITED and use.receiver is not None
 
 
 def _is_out_of_sight(use: Use, facts: Facts) -> bool:

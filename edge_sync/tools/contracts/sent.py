@@ -107,7 +107,7 @@ class _Reader:
         offered = offered_fields(self.tool)
         field = offered.known.get(one.path)
         if field is None or self._may_be_replaced(one):
-            self.known[path] = field_at(entry.site)
+            self.known[path] = field_at(entry.site, _one_type(options(entry.value)))
             return
         field = replace(field, required=self._presence(field, one, entry, has_fallback))
         if one.path and self.checks.limit(one.path, entry.site):
@@ -213,6 +213,8 @@ def _one_type(each: list[Value]) -> dict[str, Any]:
 
 
 def _type_of(value: Value) -> str | None:
+    if isinstance(value, Input):
+        return _one_type(options(value.declared())).get("type") if value.declared else None
     if isinstance(value, Const):
         return _TYPES.get(type(value.value))
     if isinstance(value, Primitive) and value.name in _TYPES.values():

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from edge_sync.contract.model import Path
+from edge_sync.contract.model import Field, Path
+from edge_sync.infer.flow import follow_expression
+from edge_sync.infer.flow.events import ITEM
 from edge_sync.report.difference import Difference
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.faults.fault import Fault
 from edge_sync.rules.facts.missing_names import gone_names
+from edge_sync.syntax.definitions import place_of
+from edge_sync.syntax.tokens import same_code
 from edge_sync.tools.contracts.exchange import Exchange
+from edge_sync.tools.contracts.functions.calls import helper_exchanges
 from edge_sync.tools.contracts.readers import exchanges_like
 from edge_sync.tools.descriptor import Tool
 
@@ -17,10 +22,38 @@ from edge_sync.tools.descriptor import Tool
 def result_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
     results = [one for one in exchange.differences if one.part == "result"]
     broken = [one for one in results if one.keyword == "async" and one.new]
+    broken = broken or _became_async(tool, exchange, facts)
     broken = broken or [one for one in results if _breaks_a_read(one, tool, exchange, facts)]
     if broken:
         sites = filter(facts.index.is_own, exchange.reads.get(broken[0].path, ()))
         yield Fault("result-mismatch", tool, exchange, tuple(broken), next(sites, exchange.site))
+
+
+def _became_async(tool: Tool, exchange: Exchange, facts: Facts) -> list[Difference]:
+    """A promise may be put in an object on purpose, but not by code that was given a value."""
+    if not _is_async(exchange) or exchange.site.parent.kind == "await_expression":
+        return []
+    flow = follow_expression(exchange.site, tool.made.env.root)
+    if flow.of("await") or not any(one.inside and ITEM not in one.inside for one in flow.events):
+        return []
+    for before in _earlier(tool, exchange, exchange.app.address.name, facts):
+        if _is_async(before) is False and same_code(before.site.parent, exchange.site.parent):
+            places = place_of(exchange.site), exchange.app.address.place
+            return [Difference("result", (), "async", False, True, None, places)]
+    return []
+
+
+def _is_async(exchange: Exchange) -> bool | None:
+    return exchange.app.result.known.get((), Field()).schema.get("async")
+
+
+def _earlier(tool: Tool, exchange: Exchange, word: str, facts: Facts) -> Iterator[Exchange]:
+    """Its versions in the states that spelled `word` in a file which has changed since."""
+    for snapshot in facts.history.earlier(exchange.site, False):
+        if snapshot.spelling(word) and (old := snapshot.tool(tool)):
+            yield from exchanges_like(exchange, old)
+            name = exchange.app.address.name
+            yield from (one for one in helper_exchanges(old) if one.app.address.name == name)
 
 
 def _breaks_a_read(one: Difference, tool: Tool, exchange: Exchange, facts: Facts) -> bool:
@@ -40,12 +73,10 @@ def _was_replaced(path: Path, tool: Tool, exchange: Exchange, facts: Facts) -> b
 
     A tool that allows for a member's absence still loses what the member used to bring.
     """
-    for snapshot in facts.history.earlier(exchange.site, False):
-        old = snapshot.tool(tool) if snapshot.spelling(path[-1]) else None
-        for before in exchanges_like(exchange, old) if old else ():
-            given = before.app.result
-            if path in given.known:
-                beside = [one for one in exchange.app.result.known if one[:-1] == path[:-1]]
-                new = list(filter(given.lacks, beside))
-                return bool(new) and not any(one in exchange.reads for one in new)
+    for before in _earlier(tool, exchange, path[-1], facts):
+        given = before.app.result
+        if path in given.known:
+            beside = [one for one in exchange.app.result.known if one[:-1] == path[:-1]]
+            new = list(filter(given.lacks, beside))
+            return bool(new) and not any(one in exchange.reads for one in new)
     return False

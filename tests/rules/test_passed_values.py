@@ -1,4 +1,4 @@
-"""The type of a value that a tool works out, and calls of helpers in other files."""
+"""Values that a tool works out or passes along, and its calls of helpers in other files."""
 
 from tests.apps import findings, rules
 from tests.rules.histories import CART, NEXT, ROUTE, TOOL, app, each, importing, play, register
@@ -7,15 +7,17 @@ SHOP = """
 export interface Line { sku: string; price: number; code: string | string[] }
 export function first(): Line { return JSON.parse(localStorage.a); }
 export function all(): Line[] { return JSON.parse(localStorage.b); }
+export function text(value: unknown): string { if (!value) throw new Error(); return value as string; }
 export function label(text: string) { say(text); }
 export function charge(amount: number) { say(amount); }
 export function rate(stars: 1 | 2 | 3) { say(stars); }
 export function tag(names: string[]) { say(names); }
 """
-NAMES = "first, all, label, charge, rate, tag"
+NAMES = "first, all, text, label, charge, rate, tag"
 WRONG = {
     "a typed member": "tag(first().sku);",
     "arithmetic": "label(first().price * n);",
+    "an input that a typed function gives back": "tag(text(id));",
     "a list": "label(all().map((line) => line.sku));",
     "an input that was checked": "if (typeof id !== 'string' || id === 'x') return; tag(id);",
 }
@@ -90,3 +92,21 @@ def test_a_tested_member_that_was_replaced_is_an_error(repo):
 def test_a_member_with_a_fallback_may_go(repo, case):
     start = replying("ref: 1, size: 2", "return data.ref ?? data.orderRef ?? 'none';")
     assert not rules(play(repo, start, {ROUTE: case}), "error")
+
+
+def test_a_value_in_an_object_that_became_a_promise_is_an_error(repo):
+    start = app("worker.postMessage({ line: first() });", NAMES, SHOP)
+    change = ("function first(): Line", "async function first(): Promise<Line>")
+    assert rules(play(repo, start, {CART: change}), "error") == ["result-mismatch"]
+
+
+def test_a_promise_may_be_put_in_an_object_on_purpose(repo):
+    shop = SHOP.replace("function first(): Line", "async function first(): Promise<Line>")
+    start = app("defer({ line: first() });", NAMES, shop)
+    assert not rules(play(repo, start, {CART: ("localStorage.a", "localStorage.c")}), "error")
+
+
+def test_a_lost_field_called_name_is_an_error(repo):
+    shop = SHOP.replace("sku", "name")
+    start = app("return (n ? all() : [first()]).map((line) => line.name);", NAMES, shop)
+    assert rules(play(repo, start, {CART: ("name:", "title:")}), "error") == ["missing-symbol"]
