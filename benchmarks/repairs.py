@@ -17,23 +17,21 @@ it touches no tool. It exits 1 if under 90% are repaired, any wrongly, or an app
 """
 
 import argparse
-import json
 import os
 import posixpath
 import random
 import re
-import subprocess
 import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from benchmarks import verdicts
+from benchmarks import corpus, verdicts
 from benchmarks.brief import tree_entries
 from benchmarks.copies import bare_env, copy_files
+from benchmarks.corpus import Bench, CannotRun
 from benchmarks.verdicts import REPAIRED, RIGHTLY_LEFT, VERDICTS, WRONG, Attempt, Json
 from edge_sync import git
 from examples.demo import GIT_ENV, commit
@@ -49,53 +47,6 @@ KINDS = {
 }
 PASSED_OVER = "passed over"
 TARGET = 0.9
-Edits = dict[str, str | None]
-
-
-class CannotRun(Exception):
-    pass
-
-
-@dataclass
-class Bench:
-    """One app, in a scratch repository, and the compiler that has it open."""
-
-    app: Path
-    env: dict[str, str]
-    compiler: subprocess.Popen[str]
-
-    def ask(self, *call: object) -> Any:
-        print(json.dumps(call), file=self.compiler.stdin, flush=True)
-        answer = json.loads(self.compiler.stdout.readline() or '{"error": "node stopped"}')
-        if "error" in answer:
-            raise CannotRun(answer["error"])
-        return answer["result"]
-
-    def edge_mcp(self, *args: str) -> Json:
-        command = [sys.executable, "-m", "edge_sync", *args, "--format", "json"]
-        done = subprocess.run(command, cwd=self.app, env=self.env, capture_output=True)
-        if done.returncode > 1 or not done.stdout:
-            raise CannotRun(done.stderr.decode(errors="replace").strip())
-        return json.loads(done.stdout)
-
-    def generate(self, *options: str) -> list[Json]:
-        findings = self.edge_mcp("generate", "--engine", "builtin", *options)["findings"]
-        return [f for f in findings if f["severity"] != "warning"]
-
-    def git(self, *args: str) -> bytes:
-        return git.run(self.app, *args, env=GIT_ENV)
-
-    def write(self, edits: Edits) -> None:
-        for name, text in edits.items():
-            (path := self.app / name).parent.mkdir(parents=True, exist_ok=True)
-            path.unlink() if text is None else path.write_bytes(text.encode())
-
-    def uncommitted(self) -> Edits:
-        paths = (self.app / p for p in git.records(self.git("ls-files", "-zmo")))
-        return {
-            p.relative_to(self.app).as_posix(): p.read_bytes().decode() if p.exists() else None
-            for p in paths
-        }
 
 
 def _new_name(old: str, rng: random.Random) -> str:
@@ -154,7 +105,7 @@ class Trials:
             else stale["forms"] != ideal["forms"]
         ):
             return PASSED_OVER, "it touches no tool"
-        bench.write(edits)
+        corpus.write(bench.app, edits)
         commit(bench.app, "Refactor the app")
         try:
             left = bench.generate(*["--unsafe"] * is_removal)
@@ -183,9 +134,7 @@ def _score(
     bench.git("commit", "--amend", "--no-edit")
     start = bench.git("rev-parse", "HEAD").decode().strip()
     known = set(map(_key, bench.generate()))
-    files = [f for f in git.records(bench.git("ls-files", "-z")) if (bench.app / f).is_file()]
-    paths = paths or [tool["file"] for tool in bench.edge_mcp("list")["tools"]]
-    tool_files = [f for f in files if f"{f}/".startswith(tuple(f"{path}/" for path in paths))]
+    files, tool_files = bench.files(paths)
     targets = bench.ask("open", files, tool_files)
     trials = Trials(bench, tool_files, known, bench.ask("read", {}))
     for kind in KINDS:
@@ -213,8 +162,7 @@ def _score(
 
 
 def _lay_out(case: Json, clones: Path, top: Path) -> tuple[Path, list[str]]:
-    clone = clones.resolve() / case["repo"].replace("/", "+")
-    clone = clone / "repo" if (clone / "repo").is_dir() else clone
+    clone = corpus.clone_of(case, clones)
     top.mkdir()
     git.run(top, "init", env=GIT_ENV)
     objects = git.run(clone, "rev-parse", "--path-format=absolute", "--git-path", "objects")
@@ -223,8 +171,7 @@ def _lay_out(case: Json, clones: Path, top: Path) -> tuple[Path, list[str]]:
     git.run(top, "update-index", "-z", "--index-info", stdin=os.fsencode(rows))
     git.run(top, "checkout-index", "--all", "--index", env=GIT_ENV)
     git.run(top, "commit", "-m", "Start", env=GIT_ENV)
-    root = case["app_root"]
-    return top / root, [posixpath.relpath(path, root) for path in case["tools_paths"]]
+    return top / case["app_root"], corpus.tool_paths(case)
 
 
 def _measure(name: str, source: Json | Path, options: argparse.Namespace) -> list[tuple[str, str]]:
@@ -234,45 +181,24 @@ def _measure(name: str, source: Json | Path, options: argparse.Namespace) -> lis
             app, paths = copy_files(source, top), []
         else:
             app, paths = _lay_out(source, options.clones, top)
-        command = ["node", str(Path(__file__).resolve().with_name("compiler") / "main.mjs")]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
-        with subprocess.Popen(command, cwd=app, env=env, **pipes) as compiler:
-            return list(_score(name, Bench(app, env, compiler), paths, options))
-
-
-def _table(title: str, rows: dict[str, Counter[str]]) -> None:
-    columns = (*VERDICTS, PASSED_OVER)
-    print(f"\n| {title} | {' | '.join(map(str.capitalize, columns))} |\n|---|{'--:|' * 6}")
-    for label, counts in rows.items():
-        print(f"| {label} | {' | '.join(str(counts[column]) for column in columns)} |")
+        with corpus.open_bench(app, env) as bench:
+            return list(_score(name, bench, paths, options))
 
 
 def _options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = corpus.parser(__doc__)
     add = parser.add_argument
-    add("cases", type=Path, nargs="?")
-    add("clones", type=Path, nargs="?")
-    add("--app", type=Path, action="append", default=[], metavar="DIR", help="another app")
-    add("--only", action="append", metavar="ID", help="only this app of CASES")
     add("--each", type=int, default=4, metavar="N", help="refactors of each kind in each app")
-    add("--seed", type=int, default=0)
     add("--keep", type=Path, metavar="DIR", help="keep each failure here, as before `generate`")
-    options = parser.parse_args()
-    if not (options.clones if options.cases else options.app):
-        parser.error("give CASES and CLONES, or --app")
-    return options
+    return parser.parse_args()
 
 
 def main() -> int:
     options = _options()
-    cases = json.loads(options.cases.read_text("utf-8"))["apps"] if options.cases else []
-    sources = {case["id"]: case for case in cases if case["id"] in (options.only or [case["id"]])}
     failed = False
     by_app: dict[str, Counter[str]] = {}
     by_kind: dict[str, Counter[str]] = {kind: Counter() for kind in KINDS}
-    for name, source in (sources | {app.name: app for app in options.app}).items():
+    for name, source in corpus.sources(options).items():
         try:
             results = _measure(name, source, options)
         except CannotRun as error:
@@ -282,8 +208,8 @@ def main() -> int:
         for kind, verdict in results:
             by_kind[kind][verdict] += 1
     total = sum(by_app.values(), Counter())
-    _table("App", by_app)
-    _table("Refactor", by_kind | {"all": total})
+    corpus.print_table("App", (*VERDICTS, PASSED_OVER), by_app)
+    corpus.print_table("Refactor", (*VERDICTS, PASSED_OVER), by_kind | {"all": total})
     due = sum(total[verdict] for verdict in VERDICTS) - total[RIGHTLY_LEFT]
     share = total[REPAIRED] / max(due, 1)
     print(f"\nRepaired: {total[REPAIRED]} of {due} ({share:.0%}). Wrong: {total[WRONG]}.")

@@ -1,5 +1,6 @@
-// Answers `repairs.py`: a line of JSON, [call, ...arguments], for a line of JSON.
+// Answers `benchmarks.corpus.Bench`: a line of JSON, [call, ...arguments], for a line of JSON.
 import { createInterface } from 'node:readline';
+import { contractChanges } from './contracts/changes.mjs';
 import { committed, sharedFiles } from './developer.mjs';
 import { descriptors, normalForm, soleOperations } from './oracle.mjs';
 import * as refactors from './refactors.mjs';
@@ -39,6 +40,8 @@ const calls = {
     app.show({});
     return { edits, committed: forgetful, tools, compiles: after <= errors() };
   },
+
+  contracts: (paths, toolFiles, options) => contractChanges(new App(paths, toolFiles), options),
 
   /** The tool files, in an app with these edits. */
   read(edits) {

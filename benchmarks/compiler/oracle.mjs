@@ -55,7 +55,7 @@ export function normalForm(app, path, skips = () => false) {
 }
 
 /** The nodes under `start`, and under whatever they name in tool files. */
-function reach(app, start) {
+export function reach(app, start) {
   const roots = new Set([start]);
   const nodes = [];
   for (const root of roots) {
@@ -155,8 +155,8 @@ function operations(app, nodes) {
   return [...new Set([...called, ...outer])];
 }
 
-const property = (node, ...keys) => node.properties.find((each) => keys.includes(each.name?.text));
-const executeOf = (node) => property(node, 'execute', 'handler');
+export const property = (node, ...keys) => node.properties.find((each) => keys.includes(each.name?.text));
+export const executeOf = (node) => property(node, 'execute', 'handler');
 export const isDescriptor = (node) =>
   ts.isObjectLiteralExpression(node) && Boolean(property(node, 'name') && executeOf(node));
 export const descriptorsIn = (source) => (source ? [...nodesOf(source)].filter(isDescriptor) : []);

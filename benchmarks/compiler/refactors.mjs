@@ -10,7 +10,7 @@ const statementOf = ({ parent }) =>
 const isSpecifier = (node) => ts.isImportSpecifier(node) || ts.isExportSpecifier(node);
 
 /** Every use of a name. `{ a }` keeps its other side, and barrels pass the new name on. */
-function usesOf(app, name, keepShorthands) {
+export function usesOf(app, name, keepShorthands) {
   const uses = new Map();
   for (const providePrefixAndSuffixTextForRename of [false, true]) {
     const where = [name.getSourceFile().fileName, name.getStart(), false, false];
@@ -77,7 +77,9 @@ function templateCalls(app, name, replace) {
     );
 }
 
-export function rename(app, name, to) {
+export const rename = (app, name, to) => app.splice(renaming(app, name, to));
+
+export function renaming(app, name, to) {
   const uses = [...usesOf(app, name, true).values()];
   const spans = uses.map((u) =>
     spanOf(u.fileName, u.textSpan, `${u.prefixText ?? ''}${to}${u.suffixText ?? ''}`),
@@ -93,7 +95,7 @@ export function rename(app, name, to) {
         spans.push(spanOf(fileName, { start, length: name.text.length }, to));
     }
   }
-  app.splice(spans);
+  return spans;
 }
 
 export function moveFile(app, name, to) {

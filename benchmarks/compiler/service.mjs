@@ -1,5 +1,5 @@
 // TypeScript's language service over the app in the working folder, with edits held in memory.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 
@@ -9,6 +9,8 @@ export const ts = createRequire(here.resolve('ts-json-schema-generator'))('types
 
 const root = process.cwd().replaceAll('\\', '/');
 const STAND_INS = fileURLToPath(new URL('packages.d.ts', import.meta.url)).replaceAll('\\', '/');
+/** With its packages in place, an app is compiled by its own options and with no stand-ins. */
+export const IS_INSTALLED = existsSync(`${root}/node_modules`);
 export const MARKUP = /\.(vue|svelte|astro|html)$/;
 const SCRIPT = /\.[cm]?[jt]sx?$/;
 const SCRIPTS = /(?<=<script\b[^>]*>)[\s\S]*?(?=<\/script>)|(?<=^---)[\s\S]*?(?=\n---)/g;
@@ -34,12 +36,14 @@ function compilerOptions(paths) {
   // Frameworks keep these aliases in a generated config.
   const homes = [`${root}/src/*`, `${root}/app/*`, `${root}/*`];
   const aliases = { '$lib/*': [`${root}/src/lib/*`], '~/*': homes, '@/*': homes };
+  const lookup = {
+    baseUrl: own.baseUrl,
+    pathsBasePath: own.pathsBasePath ?? root,
+    paths: own.paths ?? aliases,
+  };
+  if (IS_INSTALLED) return { ...own, ...lookup, allowJs: true, noEmit: true };
   return {
-    ...{
-      baseUrl: own.baseUrl,
-      pathsBasePath: own.pathsBasePath ?? root,
-      paths: own.paths ?? aliases,
-    },
+    ...lookup,
     ...{ allowJs: true, noEmit: true, allowImportingTsExtensions: own.allowImportingTsExtensions },
     ...{ strictNullChecks: true, esModuleInterop: true, resolveJsonModule: true, types: [] },
     ...{ target: ts.ScriptTarget.ESNext, module: ts.ModuleKind.ESNext, jsx: ts.JsxEmit.Preserve },
@@ -70,7 +74,7 @@ export class App {
     this.service = ts.createLanguageService({
       getProjectVersion: () => String(this.#version),
       getCompilationSettings: () => options,
-      getScriptFileNames: () => [STAND_INS, ...live().map(absolute)],
+      getScriptFileNames: () => [...(IS_INSTALLED ? [] : [STAND_INS]), ...live().map(absolute)],
       getScriptVersion: (name) => (relative(name) in this.edits ? String(this.#version) : ''),
       getScriptSnapshot: (name) =>
         read(name) === undefined ? undefined : ts.ScriptSnapshot.fromString(read(name)),
@@ -100,8 +104,10 @@ export class App {
     this.#version++;
   }
 
-  /** Apply `{ fileName, start, end, text }` spans. One that lies within another is dropped. */
-  splice(spans) {
+  splice = (spans) => this.show(this.spliced(spans));
+
+  /** The edits with `{ fileName, start, end, text }` spans. One that lies within another is dropped. */
+  spliced(spans) {
     const edits = { ...this.edits };
     for (const name of new Set(spans.map((span) => span.fileName))) {
       const old = this.text(relative(name)) ?? '';
@@ -115,7 +121,7 @@ export class App {
       }
       edits[relative(name)] = text + old.slice(at);
     }
-    this.show(edits);
+    return edits;
   }
 
   /** What a name stands for, through imports and destructuring. */

@@ -1,0 +1,1 @@
+"""How many changes to the contracts of real apps `check` proves to break a tool."""
