@@ -55,9 +55,11 @@ def _make_changes(
     used = _load(options.cache / f"{name}-{options.besides}.json") or []
     wanted = {"seed": options.seed, "each": options.each, "harmless": options.harmless}
     wanted["used"] = [f"{change['kind']}: {change['site']}" for change in used]
-    with tempfile.TemporaryDirectory() as home:
-        with corpus.open_bench(app, bare_env(Path(home))) as bench:
-            changes = bench.ask("contracts", *bench.files(paths), wanted)
+    with (
+        tempfile.TemporaryDirectory() as home,
+        corpus.open_bench(app, bare_env(Path(home))) as bench,
+    ):
+        changes = bench.ask("contracts", *bench.files(paths), wanted)
     if is_linked:
         link.unlink()
     return changes
