@@ -69,14 +69,22 @@ def _findings(app: Path) -> dict[tuple[str, str | None, str], Json]:
     return {(f.rule, f.tool, f.message): f.to_json() for f in edge_sync.check(app).findings}
 
 
+def _git(app: Path, *args: str) -> str:
+    return git.run(app, *args, env=GIT_ENV).decode().strip()
+
+
 def _try(app: Path, changes: list[Json]) -> None:
     """Commit each change in turn, and give it the new `findings`. The last one stays."""
-    start = git.run(app, "rev-parse", "HEAD").decode().strip()
-    known = _findings(app)
+    start, known = _git(app, "rev-parse", "HEAD"), _findings(app)
+    edits: corpus.Edits = {}
     for change in changes:
-        git.run(app, "reset", "--hard", start, env=GIT_ENV, ok=(0, 128))
-        corpus.write(app, change["edits"])
-        git.run(app, "commit", "-m", "Change the app", "--", *change["edits"], env=GIT_ENV)
+        if edits:
+            _git(app, "checkout", start, "--", *edits)
+        edits = change["edits"]
+        corpus.write(app, edits)
+        _git(app, "add", "--", *edits)
+        tree = _git(app, "write-tree", "--missing-ok")  # `git commit` wants every file
+        _git(app, "update-ref", "HEAD", _git(app, "commit-tree", tree, "-p", start, "-m", "Change"))
         change["findings"] = [found for key, found in _findings(app).items() if key not in known]
 
 
