@@ -26,6 +26,7 @@ function sitesOf(tools, kind, seed) {
 /** The app's side of a change: the text of each file that it concerns, less the edits to tools. */
 function editsOf(tools, site) {
   const spans = (site.spans() ?? []).filter((s) => !tools.isLeftAt(relative(s.fileName), s.start));
+  if (spans.some((span) => !(relative(span.fileName) in tools.app.original))) return undefined;
   return spans.some((span) => span.text || span.start < span.end) && tools.app.spliced(spans);
 }
 
