@@ -105,6 +105,7 @@ class History:
     def _start_log(self) -> Log | None:
         layout = self.now.layout
         paths = {*layout.paths, *(path for path in self.now.tools_in if not layout.folder_of(path))}
+        paths.update(form.file for form in self.now.forms)
         return Log(self.repo, self.now.project.files, paths) if self.repo and paths else None
 
     def versions(self, path: str) -> list[str]:

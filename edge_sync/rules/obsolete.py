@@ -44,7 +44,7 @@ def _removed(facts: Facts) -> dict[Tool, list[tuple[str, Use | Message]]]:
         if destination.removed and lost.tool:
             found.setdefault(lost.tool, []).append((lost.name, lost.use))
     for string in lost_strings(facts):
-        if string.outcome.proved and string.outcome.removed:
+        if string.outcome.proved and string.outcome.removed and not string.tool.is_form:
             found.setdefault(string.tool, []).append((shown(string.message), string.message))
     return found
 

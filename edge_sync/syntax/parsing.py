@@ -124,6 +124,12 @@ def parse(path: str, data: bytes, spans: list[tuple[int, int]]) -> Node:
     return _mend(_parser(jsx), data, root) if root.has_error else root
 
 
+def parse_html(data: bytes) -> Node:
+    import tree_sitter_html  # few apps have a form that is a tool
+
+    return Parser(Language(tree_sitter_html.language())).parse(data).root_node
+
+
 def error_nodes(root: Node) -> list[Node]:
     found, pending = [], [root] if root.has_error else []
     while pending:

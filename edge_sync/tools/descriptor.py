@@ -45,6 +45,7 @@ class Subject:
     """Code that the page hands to an agent, and what it uses."""
 
     label: str
+    is_form = False
 
     def __init__(
         self, made: FoundObject, handlers: list[Member], linker: Callable[[], Linker]

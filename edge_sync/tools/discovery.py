@@ -21,6 +21,7 @@ WEBMCP = re.compile(rb"(?i)model_?context(?!protocol)|web[-_]?mcp|edge-?mcp")
 
 _HANDLER = find_objects.key_pattern(*HANDLER_KEYS)
 _MARKS = (*HANDLER_KEYS, "inputSchema", "odelContext", "MCP", "Mcp", "mcp", "registerResource")
+_FORM_MARKS = ("toolname", "toolName=", "tooldescription")
 _URI = find_objects.key_pattern("uri")
 _SERVER_PATH = re.compile(r"(^|/)(server|backend|api|functions|scripts|bin|cli|mcp[-_]server)[/.]")
 _MAX_IMPORT_HOPS = 3
@@ -28,7 +29,7 @@ _MAX_IMPORT_HOPS = 3
 
 def candidates(project: Project) -> list[str]:
     """The files that could hold a descriptor, by their bytes alone."""
-    project.search.prepare(_MARKS)
+    project.search.prepare((*_MARKS, *_FORM_MARKS))
     execute, handler, schema, *api = (set(project.search.files(mark)) for mark in _MARKS)
     about_webmcp = set().union(*api)
     found = []
@@ -41,6 +42,12 @@ def candidates(project: Project) -> list[str]:
         ):
             found.append(path)
     return found
+
+
+def form_candidates(project: Project) -> list[str]:
+    """The app's files in which a form could be a tool, by their bytes alone."""
+    found = {path for mark in _FORM_MARKS for path in project.search.files(mark)}
+    return sorted(path for path in found if not path.startswith("../"))
 
 
 def find_tools(

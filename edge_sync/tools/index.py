@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from functools import cached_property
 from posixpath import dirname
+from typing import TYPE_CHECKING
 
 from edge_sync.edit import insert_beside
 from edge_sync.plugins.table import TABLE
@@ -25,6 +26,10 @@ from edge_sync.tools.registrar import Registrar, registrars_of
 from edge_sync.workspace.app import App
 from edge_sync.workspace.files import Files
 
+if TYPE_CHECKING:
+    from edge_sync.tools.forms.tool import FormTool
+
+_FORM_NAME = re.compile(rb"toolname|toolName=")
 _PLUMBING = re.compile(r"(^|/)(web-?mcp|edge-mcp)/", re.I)
 _NAMED_FOR_TOOLS = re.compile(r"(mcp|tools?)[^/]{0,255}+$|(^|/)(web-?mcp|edge-mcp|mcp)/", re.I)
 
@@ -48,9 +53,21 @@ class ToolIndex:
         if only is None:
             project.prepare_importers(path for path in own if not self.is_all_tools(path))
         found = discovery.find_tools(project, own, self._is_stated)
-        self.tools = tuple(Tool(made, handler, lambda: self.linker) for made, handler in found)
-        self.tools_in = _by_file(self.tools)
+        self.script_tools = tuple(Tool(made, run, lambda: self.linker) for made, run in found)
+        self.tools_in = _by_file(self.script_tools)  # a form has no code of its own
+        self.form_files = discovery.form_candidates(project) if only is None else only
+        self.forms = self._find_forms()
+        self.tools: tuple[Tool, ...] = (*self.script_tools, *self.forms)
         project.tool_files |= self.tools_in.keys() | stated.files
+
+    def _find_forms(self) -> list[FormTool]:
+        read = self.project.files.read
+        paths = [path for path in self.form_files if _FORM_NAME.search(read(path) or b"")]
+        if not paths:
+            return []
+        from edge_sync.tools.forms.tool import find_forms  # few apps have one
+
+        return find_forms(self.project, paths, lambda: self.linker)
 
     def _is_stated(self, path: str) -> bool:
         stated = self._stated
@@ -157,7 +174,7 @@ class ToolIndex:
 
     def registrar_of(self, tool: Tool) -> Registrar | None:
         """The index of the tool's folder."""
-        folder = self._stated.folder_of(tool.file)
+        folder = None if tool.is_form else self._stated.folder_of(tool.file)
         return next((r for r in self.registrars if folder and r.folder == folder), None)
 
     def is_registered(self, tool: Tool) -> bool:

@@ -55,8 +55,11 @@ class Facts:
         return changes
 
     def compared_with(self, tool: Subject) -> Snapshot | None:
-        """The app as it was when someone last looked at the tool."""
-        return self.looks.snapshot(tool)
+        """The app as it was when someone last looked at the tool.
+
+        A form runs what a person's click runs, so it has no code that could fall behind.
+        """
+        return None if tool.is_form else self.looks.snapshot(tool)
 
     @cached_property
     def tools_with_news(self) -> list[tuple[Tool, Snapshot]]:

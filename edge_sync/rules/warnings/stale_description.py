@@ -38,7 +38,8 @@ def _former_names(facts: Facts) -> set[str | None]:
     if snapshot is None:
         return names
     for path in snapshot.changed:
-        if path in facts.index.tools_in or facts.index.layout.folder_of(path):
+        is_of_tools = path in facts.index.tools_in or facts.index.layout.folder_of(path)
+        if is_of_tools or b"toolname" in (snapshot.files.read(path) or b""):
             names.update(tool.name for tool in snapshot.index(path).tools)
     return names
 

@@ -109,7 +109,9 @@ def neighbours_of(index: ToolIndex, operation: Operation) -> Neighbours:
     file = operation.definition.file
     nearest = lambda path: len(posixpath.commonprefix([path, file]))  # noqa: E731
     folder = max(index.layout.folders, key=nearest, default=None)
-    tools = [t for t in index.tools if folder is None or index.layout.folder_of(t.file) == folder]
+    tools = [
+        t for t in index.script_tools if folder is None or index.layout.folder_of(t.file) == folder
+    ]
     model = next((tool for tool in tools if _is_model(tool, index)), None)
     homes = _homes(tools, file)
     example = file

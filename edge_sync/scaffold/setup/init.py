@@ -58,7 +58,7 @@ def init(folder: str | Path = ".", *, framework: str | None = None) -> InitResul
         if runtime:
             notices.append(f"the app has a runtime already ({runtime}), so ours is left out")
         wanted = _files(stack, index, home, runtime)
-        early = bool(index.tools and wanted) and not _keeps_registrar(stack, home)
+        early = bool(index.script_tools and wanted) and not _keeps_registrar(stack, home)
         if early:
             notices.append("the tools stay where they are; put the import before them")
         swaps, kept = _new_files(app, stack, wanted)
@@ -140,7 +140,7 @@ def _runtime_in(stack: Stack, path: str) -> str | None:
 def _files(stack: Stack, index: ToolIndex, home: str, runtime: str | None) -> dict[str, str]:
     """The conventional files for this app, whether or not it has them yet."""
     # A new, empty tools folder would put tools that lie elsewhere out of `generate`'s reach.
-    has_folder = not index.tools or _keeps_registrar(stack, home)
+    has_folder = not index.script_tools or _keeps_registrar(stack, home)
     if runtime and not has_folder:
         return {}
     files, imports = _runtime_files(stack, runtime)
@@ -206,7 +206,7 @@ def _about_kept(stack: Stack, home: str, wanted: dict[str, str]) -> Iterator[str
 
 
 def _places(index: ToolIndex, home: str, wanted: dict[str, str]) -> list[str]:
-    outside = {tool.file for tool in index.tools if not tool.file.startswith(f"{home}/")}
+    outside = {tool.file for tool in index.script_tools if not tool.file.startswith(f"{home}/")}
     if len(outside) > _NOTE_PLACES:
         outside = {f"{posixpath.commonpath(list(outside)) or '.'}/"}
     places = [*([f"{home}/"] if wanted else []), *sorted(outside)]

@@ -42,7 +42,7 @@ def effects_of_endpoint(project: Project, route: Route, method: str) -> Effects:
 
 
 def effects_of_tool(tool: Tool) -> Effects:
-    return _summary(doings_of_tool(tool))
+    return Effects() if tool.is_form else _summary(doings_of_tool(tool))
 
 
 def doings_of_tool(tool: Tool, is_brief: bool = False) -> Doings:
