@@ -182,11 +182,12 @@ KINDS = {
     ),
     "plain forms": (
         {
+            "views/admin/b.erb": '<form method="post"></form>',
             "views/a.erb": '<form action="/find"><input name="q"></form>\n'
             '<!-- <form method="post" action="/old"></form> -->\n'
             '<form id="tip" method="post" action="<%= tip_path %>"></form>\n'
             '<form method="post" action="/go"><input type="password"></form>\n'
-            '<form method="post" action="/admin/purge"></form>\n'
+            '<form method="post" action="/admin/purge"></form>\n',
         },
         {"form@1": "read", "form#tip": "reversible"},
     ),

@@ -113,6 +113,11 @@ def is_admin_address(path: str) -> bool:
     return "admin" in path.split("/")
 
 
+def is_admin_template(path: str) -> bool:
+    """For a form's file or its action. The server that renders it holds the check."""
+    return "admin" in re.split(r"[^a-z]", path.lower())
+
+
 def is_for_admins(project: Project, trigger: Trigger) -> bool:
     """Whether the control is shown only behind a role check, or only on pages that are."""
     return _is_guarded(project, trigger.file, trigger.offset, _MAX_PARENTS)

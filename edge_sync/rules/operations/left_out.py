@@ -35,7 +35,7 @@ def of_form(project: Project, form: Form, coverage: Coverage, withheld: Withheld
         return "covered"
     if audience.asks_for_password(form.markup) or audience.is_sign_in_address(form.action):
         return "auth"
-    is_admin = audience.is_admin_address(form.action)
+    is_admin = any(map(audience.is_admin_template, (form.action, form.place.file)))
     return "admin" if is_admin or audience.is_for_admins(project, form.trigger) else ""
 
 

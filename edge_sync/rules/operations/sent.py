@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
-from edge_sync.infer.values import Const, Env, Foreign, Struct, Value, options, root_env
+from edge_sync.infer.values import Const, Env, Foreign, Struct, Unknown, Value, options, root_env
 from edge_sync.plugins.declaring import Declared
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax import definitions
@@ -57,10 +57,16 @@ def _with_method(request: Message) -> Message:
     for call in request.calls:
         if stated := _METHOD.search(call.text):
             return request._replace(method=stated[1].lower())
-    has_options = all(
-        len(calls.arguments_of(call)) > 1 for call in request.calls if call.contains(request.code)
-    )
-    return request if has_options else request._replace(method="get")
+    for call, env in zip(request.calls, request.envs, strict=True):
+        if call.contains(request.code) and not _may_have_options(call, env):
+            return request._replace(method="get")
+    return request
+
+
+def _may_have_options(call: Code, env: Env) -> bool:
+    given = (evaluate(code, env) for code in calls.arguments_of(call))
+    values = [one for value in given for one in options(value)]
+    return any(isinstance(one, Struct | Unknown) for one in values)
 
 
 def _may_be_address(value: Value) -> bool:
