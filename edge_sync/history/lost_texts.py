@@ -38,20 +38,18 @@ def lost_text(
     `is_copy` tells the places in today's code that do not speak for the app.
     """
     now = snapshot.now.project
-    fewer = [path for path in snapshot.spelling(text) if _has_lost(path, text, snapshot)]
-    if not fewer or any(_is_the_apps(one, now, is_copy) for one in _mentions(now, text)):
+    if any(_is_the_apps(one, now, is_copy) for one in _mentions_today(text, snapshot)):
         return None
-    return _former(text, is_whole, snapshot, fewer)
+    return _former(text, is_whole, snapshot)
 
 
 def lost_value(text: str, snapshot: Snapshot, is_copy: Callable[[Code], bool]) -> LostText | None:
     """A value is gone though a sentence still has the word in it."""
     now = snapshot.now.project
-    fewer = [path for path in snapshot.spelling(text) if _has_lost(path, text, snapshot)]
-    kept = (one for one in _mentions(now, text) if _stands_alone(one, now))
-    if not fewer or any(_is_the_apps(one, now, is_copy) for one in kept):
+    kept = (one for one in _mentions_today(text, snapshot) if _stands_alone(one, now))
+    if any(_is_the_apps(one, now, is_copy) for one in kept):
         return None
-    return _former(text, True, snapshot, fewer)
+    return _former(text, True, snapshot)
 
 
 def lost_option(text: str, values: list[str], snapshot: Snapshot) -> LostText | None:
@@ -69,13 +67,24 @@ def _options(data: bytes) -> dict[str, int]:
     return {match[1].decode(errors="replace"): match.start() for match in _OPTION.finditer(data)}
 
 
-def _has_lost(path: str, text: str, snapshot: Snapshot) -> bool:
-    old, new = snapshot.files.read(path), snapshot.now.project.files.read(path)
-    return may_have_dropped(text, old, new)
+def _files_that_lost(text: str, snapshot: Snapshot) -> list[str]:
+    then, now = snapshot.files, snapshot.now.project.files
+    return [p for p in snapshot.spelling(text) if may_have_dropped(text, then.read(p), now.read(p))]
 
 
-def _mentions(project: Project, text: str) -> Iterator[Mention]:
-    return (Mention(path, offset, text) for path, _, offset in handlers.spelled(project, text))
+def _mentions_today(text: str, snapshot: Snapshot) -> Iterator[Mention]:
+    """Most words are still where they were, which spares a search of the whole app."""
+    now = snapshot.now.project
+    yield from _mentions(text, snapshot.spelling(text), now)
+    if _files_that_lost(text, snapshot):
+        yield from _mentions(text, now.search.files(text), now)
+
+
+def _mentions(text: str, paths: list[str], project: Project) -> Iterator[Mention]:
+    for path in paths:
+        for offset in whole_offsets(project.files.read(path) or b"", text):
+            if not handlers.is_in_a_comment(project, path, offset):
+                yield Mention(path, offset, text)
 
 
 def _is_the_apps(mention: Mention, project: Project, is_copy: Callable[[Code], bool]) -> bool:
@@ -95,9 +104,10 @@ def _stands_alone(mention: Mention, project: Project) -> bool:
     return code is not None and code.parent.kind == "pair"
 
 
-def _former(text: str, is_whole: bool, snapshot: Snapshot, paths: list[str]) -> LostText | None:
+def _former(text: str, is_whole: bool, snapshot: Snapshot) -> LostText | None:
     then = snapshot.project
-    had = [one for path in paths for one in _former_mentions(text, path, snapshot)]
+    spelled = _mentions(text, _files_that_lost(text, snapshot), then)
+    had = [one for one in spelled if _is_the_apps(one, then, snapshot.index(one.file).is_own)]
     first = next((one for one in had if not is_whole or _stands_alone(one, then)), None)
     if first is None:
         return None
@@ -105,14 +115,6 @@ def _former(text: str, is_whole: bool, snapshot: Snapshot, paths: list[str]) -> 
     successor = max(filter(None, successors), key=successors.count, default="")
     place = Place(first.file, first.line(then), text)
     return LostText(place, successor, respelled(snapshot, place, successor))
-
-
-def _former_mentions(text: str, path: str, snapshot: Snapshot) -> Iterator[Mention]:
-    then, is_tools = snapshot.project, snapshot.index(path).is_own
-    for offset in whole_offsets(then.files.read(path) or b"", text):
-        one = Mention(path, offset, text)
-        if not handlers.is_in_a_comment(then, path, offset) and _is_the_apps(one, then, is_tools):
-            yield one
 
 
 def _successor(old: Mention, snapshot: Snapshot) -> str:

@@ -95,9 +95,7 @@ def guards_before(call: Code, project: Project) -> Iterator[Guard]:
         if _is_given(term.code, call):
             continue
         sources = list(_sources(term.code))
-        is_dialog = term.code.parent.kind == "await_expression" or any(
-            _is_dialog(one, project) for one in sources
-        )
+        is_dialog = _asks_someone(term.code, sources, project)
         origins = {_origin(one, project) for one in sources} - {"", call.file}
         # A control is often disabled by the operation's own store, while that is under way.
         is_shared = bool(origins - own if _is_in_markup(term.code) else origins)
@@ -154,6 +152,11 @@ def _local_value(code: Code) -> Code | None:
         return None
     declarator = name.enclosing(("variable_declarator", *FUNCTIONS))
     return declarator.field("value") if declarator else None
+
+
+def _asks_someone(test: Code, sources: list[Code], project: Project) -> bool:
+    """By the browser's own dialog, or by waiting for a yes or a no."""
+    return test.parent.kind == "await_expression" or any(_is_dialog(s, project) for s in sources)
 
 
 def _is_dialog(source: Code, project: Project) -> bool:
