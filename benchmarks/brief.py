@@ -1,9 +1,10 @@
-"""How large the agent's first request is, and whether its brief names the code that drifted.
+"""How large the agent's first request is, and whether its brief holds what the fix needs.
 
     python -m benchmarks.brief CASES CLONES --skills HUB
 
 CASES is a JSON file whose `drift` list gives, for each commit in which tools had to follow an app:
-`id`, `repo`, `commit`, `parent`, `app_root`, `tools_paths` and `app_symbols` (`file:symbol`).
+`id`, `repo`, `commit`, `parent`, `app_root`, `tools_paths`, `tools_affected` and `app_symbols`
+(`file:symbol`).
 CLONES holds a clone of each repository at OWNER+NAME. The real Claude engine talks to a scripted
 model on loopback, so nothing is spent, and a request's size includes all that the engine adds.
 """
@@ -12,6 +13,7 @@ import argparse
 import json
 import os
 import posixpath
+import re
 import statistics
 import subprocess
 import sys
@@ -67,31 +69,54 @@ def first_request(app: Path, home: Path, skills: str) -> tuple[int, str]:
     return size, model.sent.partition("<app-data>\n")[2].partition("\n</app-data>")[0]
 
 
+def section(brief: str, title: str) -> str:
+    return f"\n{brief}".partition(f"\n## {title}\n")[2].partition("\n## ")[0]
+
+
+def shows_tool(brief: str, case: Case) -> bool:
+    """The code of an affected tool; or, if the fix only adds tools, that of a neighbour."""
+    listed = {line.partition(" (")[0] for line in section(brief, "Tools").splitlines()}
+    code = section(brief, "Tool code")
+    names = listed.intersection(case["tools_affected"]) or listed
+    if "could not read" in section(brief, "Tools"):
+        names = case["tools_affected"]
+    return any(re.search(rf"""["'`]{re.escape(name)}["'`:]""", code) for name in names)
+
+
+def shows_change(brief: str, case: Case) -> bool:
+    """A symbol that drifted, in a diff of its file or among what is deleted from it."""
+    parts = f"\n{section(brief, 'Changed code')}".partition("\nBy name only:")[0].split("\n### ")
+    deleted = section(brief, "Deleted code").splitlines()
+    for drifted in case["app_symbols"]:
+        path, _, symbol = drifted.partition(":")
+        file, name = posixpath.relpath(path, case["app_root"]), symbol.rpartition(".")[2]
+        diffs = [part for part in parts if part.startswith(f"{file}:")]
+        if any(name in text for text in (*diffs, *(row for row in deleted if file in row))):
+            return True
+    return False
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("cases", type=Path)
     parser.add_argument("clones", type=Path)
     parser.add_argument("--skills", required=True, help="the hub, as EDGE_MCP_SKILLS takes it")
     args = parser.parse_args()
-    sizes, named, shown = [], 0, 0
+    sizes, complete = [], 0
     cases = json.loads(args.cases.read_text("utf-8"))["drift"]
     for case in cases:
         clone = args.clones.resolve() / case["repo"].replace("/", "+")
         with tempfile.TemporaryDirectory() as top, tempfile.TemporaryDirectory() as home:
             app = lay_out(clone / "repo" if (clone / "repo").is_dir() else clone, case, Path(top))
             size, brief = first_request(app, Path(home), args.skills)
-        files = [
-            posixpath.relpath(s.rpartition(":")[0], case["app_root"]) for s in case["app_symbols"]
-        ]
-        is_named = any(file in brief for file in files)
-        is_shown = any(f"### {file}:" in brief for file in files)
-        verdict = "shows its change" if is_shown else "names it" if is_named else "MISSES it"
-        print(f"{case['id']:32} {size / 1000:6.1f} KB  {verdict}", flush=True)
+        shown = {"the tool": shows_tool(brief, case), "the change": shows_change(brief, case)}
+        lacks = " and ".join(part for part, is_shown in shown.items() if not is_shown)
+        print(f"{case['id']:32} {size / 1000:6.1f} KB  {lacks and f'lacks {lacks}'}", flush=True)
         sizes.append(size)
-        named, shown = named + is_named, shown + is_shown
+        complete += not lacks
     sent = [size / 1000 for size in sizes if size]
     print(f"first request: median {statistics.median(sent):.1f} KB, largest {max(sent):.1f} KB")
-    print(f"of {len(cases)} briefs, {named} name a drifted file, and {shown} show a change in one")
+    print(f"of {len(cases)} briefs, {complete} show both an affected tool and the changed code")
 
 
 if __name__ == "__main__":

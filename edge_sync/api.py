@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from edge_sync.report.accepted import AcceptResult, OpenReviews
     from edge_sync.report.generated import GenerateResult, UndoResult
     from edge_sync.report.operations import SuggestResult
+    from edge_sync.sync.agent.own import JudgedEdits
 
 
 @seldom_collected()
@@ -107,6 +108,28 @@ def generate(
         show_prompt=show_prompt,
         progress=progress,
     )
+
+
+@seldom_collected()
+def brief(
+    folder: str | Path = ".",
+    *,
+    since: str | None = None,
+    full: bool = False,
+    only: Sequence[str] = (),
+) -> str:
+    """What `generate` would tell its agent, for one that edits the working tree itself."""
+    from edge_sync.sync.agent import own
+
+    return own.brief(open_app(folder), since, full, only)
+
+
+@seldom_collected()
+def check_edits(folder: str | Path = ".") -> JudgedEdits:
+    """Put the uncommitted edits to tool files through the gate. It writes nothing."""
+    from edge_sync.sync.agent import own
+
+    return own.judge(open_app(folder))
 
 
 @seldom_collected()

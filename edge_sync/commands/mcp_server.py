@@ -15,6 +15,8 @@ from pydantic import Field
 
 import edge_sync.api as api
 from edge_sync.errors import EdgeError
+from edge_sync.report.listing import matching, page
+from edge_sync.report.results import Level
 from edge_sync.secrets.mask import masked
 from edge_sync.skills import search, use
 from edge_sync.skills.skill import tidy
@@ -22,7 +24,8 @@ from edge_sync.workspace.app import open_app
 
 _INSTRUCTIONS = (
     "After you change this web app's code, call check_tools to learn whether its WebMCP tools still"
-    " match it, and fix what it reports. For guidance on a task, call find_skill, then use_skill."
+    " match it. To fix them, call get_brief, make the edits, and call check_edits. For guidance on"
+    " a task, call find_skill, then use_skill."
 )
 
 
@@ -66,11 +69,52 @@ def build_server(folder: Path) -> MCPServer[None]:
         with analysing:
             return _answer("check_tools", lambda: api.check(folder).to_json())
 
-    @server.tool(title="List the WebMCP tools", annotations=_hints(open_world=False))
-    def list_tools() -> CallToolResult:
-        """List the app's WebMCP tools: file, schema, safety level and the app code behind each."""
+    @server.tool(title="Get the brief for a fix", annotations=_hints(open_world=False))
+    def get_brief(
+        since: Annotated[str | None, Field(description="A commit to compare the app with.")] = None,
+        full: Annotated[bool, Field(description="For an audit of the whole app.")] = False,
+        only: Annotated[tuple[str, ...], Field(description="Rules or tools to keep to.")] = (),
+    ) -> CallToolResult:
+        """Get what you need to bring the WebMCP tools in step with the app, or to write the first.
+
+        It has the findings, the changed code, the tools concerned and the rules for editing them.
+        """
         with analysing:
-            return _answer("list_tools", lambda: api.list_tools(folder).to_json())
+            return _answer(
+                "get_brief", lambda: api.brief(folder, since=since, full=full, only=only)
+            )
+
+    @server.tool(title="Check edits to the WebMCP tools", annotations=_hints(open_world=False))
+    def check_edits() -> CallToolResult:
+        """Judge the uncommitted edits to the WebMCP tool files against HEAD's. Call it when done.
+
+        Put right each of `refusals`: a lowered safety level, a dropped guard, a lost tool, a type
+        error. `findings` are the errors and reviews that are still open.
+        """
+        with analysing:
+            return _answer("check_edits", lambda: api.check_edits(folder).to_json())
+
+    @server.tool(title="List the WebMCP tools", annotations=_hints(open_world=False))
+    def list_tools(
+        search: Annotated[str, Field(description="Words in a tool's name or description.")] = "",
+        file: Annotated[str, Field(description="A file or folder that it is in or uses.")] = "",
+        level: Annotated[Level | None, Field(description="A safety level.")] = None,
+        details: Annotated[bool, Field(description="False leaves out schemas and links.")] = True,
+        offset: Annotated[int, Field(ge=0, description="The last page's `next_offset`.")] = 0,
+        limit: Annotated[int | None, Field(ge=1, description="How many tools to return.")] = None,
+    ) -> CallToolResult:
+        """List the app's WebMCP tools: file, schema, safety level and the app code behind each.
+
+        A long list comes in pages, with `total` and `next_offset`.
+        """
+
+        def listed() -> dict[str, Any]:
+            listing = api.list_tools(folder)
+            tools = matching(listing.tools, search, file, level)
+            return page(tools, offset, limit, details) | {"notices": list(listing.notices)}
+
+        with analysing:
+            return _answer("list_tools", listed)
 
     @server.tool(title="Suggest WebMCP tools", annotations=_hints(open_world=False))
     def suggest_tools(

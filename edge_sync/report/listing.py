@@ -1,15 +1,19 @@
-"""What `list` prints: a table of the tools, or each tool's contracts with the app."""
+"""What `list` prints: a table of the tools, each tool's contracts, or a page for an agent."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from edge_sync.report.results import ContractInfo, EffectsInfo, FieldInfo, Listing, ToolInfo
+from edge_sync.report.results import ContractInfo, EffectsInfo, FieldInfo, Level, Listing, ToolInfo
 from edge_sync.report.text import one_line, some, table
 from edge_sync.report.wording import limits
 
 _NO_TOOLS = "No tools here. `edge-mcp init` sets an app up for them."
 _MOST_FIELDS = 12
+_PAGE_CHARACTERS = 20_000
+_SUMMARY = ("name", "file", "line", "description", "level")
 _UNKNOWN = {
     "operation": "what receives it",
     "sends": "what else it sends",
@@ -77,3 +81,38 @@ def _contract_lines(contract: ContractInfo) -> Iterator[str]:
 def _field_text(field: FieldInfo) -> str:
     notes = ["required"] * bool(field.required) + limits(field.schema)
     return f"{field.path} ({'; '.join(notes)})" if notes else field.path
+
+
+def matching(
+    tools: Sequence[ToolInfo], search: str, file: str, level: Level | None
+) -> list[ToolInfo]:
+    """`file` is a file or a folder that holds a tool or the code that it is linked to."""
+    folder = file.replace("\\", "/").removeprefix("./").rstrip("/") + "/"
+    found = []
+    for tool in tools:
+        said = f"{tool.name or ''} {tool.description or ''}".casefold()
+        paths = [tool.file, *(link.file for link in tool.links)]
+        is_there = folder in ("/", "./") or any(f"{path}/".startswith(folder) for path in paths)
+        is_named = all(word in said for word in search.casefold().split())
+        if is_there and is_named and level in (None, tool.level):
+            found.append(tool)
+    return found
+
+
+def page(
+    tools: Sequence[ToolInfo], offset: int, limit: int | None, details: bool
+) -> dict[str, Any]:
+    """With no `limit`, as many as fit a page. One that is not the whole list says where it ends."""
+    shown: list[dict[str, Any]] = []
+    room = _PAGE_CHARACTERS
+    for tool in tools[offset:][:limit]:
+        whole = tool.to_json()
+        entry = whole if details else {key: whole[key] for key in _SUMMARY}
+        room -= len(json.dumps(entry, ensure_ascii=False))
+        if shown and limit is None and room < 0:
+            break
+        shown.append(entry)
+    if len(shown) == len(tools):
+        return {"tools": shown}
+    end = offset + len(shown)
+    return {"tools": shown, "total": len(tools), "next_offset": end if end < len(tools) else None}

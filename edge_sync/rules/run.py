@@ -28,7 +28,7 @@ from edge_sync.workspace.app import App
 from edge_sync.workspace.files import Files
 
 if TYPE_CHECKING:
-    from edge_sync.history.changed_symbols import Change
+    from edge_sync.history.changed_symbols import ChangedCode
 
 _NEED_HISTORY = "the review rules, missing-action, missing-route and most repairs were skipped"
 
@@ -81,10 +81,12 @@ class Analysis:
         return tuple(map(_with_offer, self.diagnoses))
 
     @cached_property
-    def changes(self) -> tuple[Change, ...]:
-        from edge_sync.history.changed_symbols import changes_since_baseline  # not for `check`
+    def changes(self) -> ChangedCode | None:
+        """Since the baseline, if there is one."""
+        from edge_sync.history.changed_symbols import ChangedCode  # not for `check`
 
-        return tuple(changes_since_baseline(self.facts.history))
+        snapshot = self.facts.history.at_baseline
+        return ChangedCode(snapshot) if snapshot else None
 
     @property
     def unread(self) -> tuple[str, ...]:

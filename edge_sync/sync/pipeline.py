@@ -53,7 +53,7 @@ def generate(
     engine = _engine(app, show_prompt)
     writes = not (dry_run or show_prompt)
     with _turn(app, engine, writes) as recovered:
-        found = _analyse(app, since, engine)
+        found = analyse_for(app, since, engine)
         scope = Scope(tuple(only))
         scope.require_known(found.index)
         run = Run.begin(engine, found, full, scope).noting(*recovered)
@@ -91,7 +91,7 @@ def _turn(app: App, engine: str, writes: bool) -> AbstractContextManager[tuple[s
     return nullcontext((notice,) if was_cut_short else ())
 
 
-def _analyse(app: App, since: str | None, engine: str) -> Analysis:
+def analyse_for(app: App, since: str | None, engine: str) -> Analysis:
     found = analyse(app, app.tree, since)
     require_one_package(found)
     if found.index.tools:

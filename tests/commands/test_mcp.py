@@ -99,6 +99,8 @@ def test_all_are_read_only_and_idempotent_and_two_are_open_world(tmp_path):
         "find_skill": True,
         "use_skill": True,
         "check_tools": False,
+        "get_brief": False,
+        "check_edits": False,
         "list_tools": False,
         "suggest_tools": False,
     }

@@ -195,7 +195,7 @@ def test_a_first_run_makes_the_tools_folder_and_says_what_must_import_it(repo, a
     result = generate(repo.root)
     assert repo.status() == [f"?? {NEW}", f"?? {REGISTRAR}"]
     assert REGISTRAR in result.next_step
-    assert '<skill name="edge-mcp-plan">' in agent.sent
+    assert "To add a tool:" in agent.sent
     assert generate(repo.root).usage is None
 
 

@@ -1,7 +1,7 @@
+import re
+
 from edge_sync import generate
 from tests.sync.samples import rename_add_line
-
-CART = "src/store/cart.ts"
 
 
 def prompt(scratch, **options):
@@ -12,33 +12,6 @@ def data(text):
     return text.rpartition("<app-data>")[2]
 
 
-def test_it_holds_findings_repairs_tools_and_changes_most_relevant_first(shop):
-    rename_add_line(shop).replace(
-        CART, "line.productId !== productId", "line.productId === productId"
-    )
-    shop.commit({"src/a-untied.ts": "export const vat = () => 0.2;", "README.md": "Some prose."})
-    text = data(prompt(shop))
-    parts = [
-        "## Repairs already made", "addItem", "## Open findings", "review[",
-        "+  return setLines(cart.get().lines.filter((line) => line.productId === productId));",
-        "tied to no tool", "+export const vat", "name: 'cart.remove'",
-    ]  # fmt: skip
-    for part in parts:
-        assert part in text
-        text = text.partition(part)[2]
-    assert "prose" not in text
-    assert shop.status() == []
-
-
-def test_what_does_not_fit_is_listed_by_name(drifted):
-    body = "  count += 1;\n" * 100
-    files = {f"src/big{n}.ts": f"export function big{n}(count) {{\n{body}}}" for n in range(100)}
-    text = data(prompt(drifted.commit(files)))
-    assert len(text) < 25_000
-    assert "quantity > 10" in text
-    assert all(path in text for path in files)
-
-
 def test_the_start_is_the_same_for_every_change(drifted):
     one = prompt(drifted)
     other = prompt(rename_add_line(drifted))
@@ -46,10 +19,12 @@ def test_the_start_is_the_same_for_every_change(drifted):
     assert one.removesuffix(data(one)) == other.removesuffix(data(other))
 
 
-def test_the_long_skills_go_in_whole_only_for_a_full_audit(drifted):
-    for name in ("edge-mcp-plan", "edge-mcp-implement"):
-        assert f'<skill name="{name}">' not in prompt(drifted)
-        assert f'<skill name="{name}">' in prompt(drifted, full=True)
+def test_every_errand_has_one_start_with_the_checklist_and_not_the_long_skills(drifted):
+    start = prompt(drifted).partition("The app has changed.")[0]
+    audit = prompt(drifted, full=True)
+    assert audit.startswith(start) and "To add a tool:" in start
+    assert start.count("what follows wins") == 1
+    assert re.findall(r'<skill name="(.*)">', audit) == ["edge-mcp-sync"]
 
 
 def test_the_apps_text_cannot_close_its_block_or_fill_a_template(drifted):

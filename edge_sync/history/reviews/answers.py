@@ -63,10 +63,16 @@ class Topic(NamedTuple):
 
 
 class Answers:
-    def __init__(self, app: App, since: str | None = None, log: ReviewLog | None = None) -> None:
+    def __init__(
+        self,
+        app: App,
+        since: str | None = None,
+        log: ReviewLog | None = None,
+        records: dict[str, Record] | None = None,
+    ) -> None:
         """`since` is a baseline that the user named, before which nothing is compared."""
         self.log = log or read_log(app)
-        self.records = read_records(app.tree)
+        self.records = read_records(app.tree) if records is None else records
         self._paths: dict[str, list[str]] = {}
         for path, record in self.records.items():
             self._paths.setdefault(record.name, []).append(path)

@@ -8,14 +8,18 @@ from edge_sync.history.reviews.answers import Answers, Topic
 from edge_sync.history.timeline import History
 from edge_sync.report.operations import OperationInfo, SuggestResult
 from edge_sync.rules.operations import find_operations
-from edge_sync.tools.index import index_tools
+from edge_sync.tools.index import ToolIndex, index_tools
 from edge_sync.workspace.app import App
 
 BEST = 20
 
 
 def suggest(app: App, everything: bool = False) -> SuggestResult:
-    index, answers = index_tools(app, app.tree), Answers(app)
+    return suggest_for(index_tools(app, app.tree), everything)
+
+
+def suggest_for(index: ToolIndex, everything: bool = False) -> SuggestResult:
+    app, answers = index.app, Answers(index.app)
     listed: list[OperationInfo] = []
     left_out: Counter[str] = Counter()
     for one in find_operations(index, History(index, None).withheld):

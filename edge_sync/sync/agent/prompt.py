@@ -12,11 +12,15 @@ from edge_sync.repair.run import Repaired
 from edge_sync.rules.run import Analysis
 from edge_sync.secrets.mask import MASK, Secrets
 from edge_sync.skills.methodology import load_methodology
-from edge_sync.sync.agent.brief import brief
+from edge_sync.sync import suggestions
+from edge_sync.sync.agent.brief import Brief
 from edge_sync.sync.agent.review import Errand
 from edge_sync.sync.agent.scope import Scope
 
 _WHOLE_BRIEF = ".edge-mcp/brief.md"
+_WHOLE_SCALE = 8
+# It tells an agent when to load the skill, which is decided here.
+_FRONT_MATTER = re.compile(r"\A---\r?\n.*?\n---", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -36,30 +40,39 @@ class Prompt:
 
 
 def compose(repaired: Repaired, errand: Errand, scope: Scope) -> Prompt:
-    analysis: Analysis = repaired.analysis
-    app = analysis.app
+    app = repaired.analysis.app
     method = load_methodology(app.settings, app.root)
     references = {f".edge-mcp/{skill.name}.md": skill.text for skill in method.references}
     system = _fill(
         "system",
         name=method.task.name,
-        skill=method.task.text.strip(),
-        references=" and ".join(references),
-        mask=MASK,
+        skill=_FRONT_MATTER.sub("", method.task.text).strip(),
+        references=", ".join(references),
+        rules=_fill("rules", mask=MASK).rstrip(),
     )
-    inlined = () if errand == "drift" else method.references
-    secrets = Secrets(app.settings.env)
-    short, whole = brief(repaired, scope, secrets)
+    brief = Brief(repaired.analysis, errand, scope, suggestions.shown(repaired), repaired.repairs)
     user = _fill(
         "brief",
-        skills="".join(f'<skill name="{s.name}">\n{s.text.strip()}\n</skill>\n\n' for s in inlined),
         task=_fill(errand),
         only=_fill("only") if scope.names else "",
         whole=_WHOLE_BRIEF,
-        data=_as_data(short),
+        data=_as_data(brief.text()),
     )
-    attachments = references | {_WHOLE_BRIEF: whole}
-    return Prompt(secrets.mask(system), secrets.mask(user), attachments, method.notices)
+    attachments = references | {_WHOLE_BRIEF: brief.text(_WHOLE_SCALE)}
+    return Prompt(Secrets(app.settings.env).mask(system), user, attachments, method.notices)
+
+
+def for_own_agent(found: Analysis, repaired: Repaired, errand: Errand, scope: Scope) -> str:
+    """For the user's coding agent, which edits the working tree, where no repair has been made."""
+    brief = Brief(found, errand, scope, suggestions.shown(repaired))
+    rest = f"The brief is cut to a budget; `git diff {found.baseline}` has every change.\n"
+    return _fill(
+        "own_agent",
+        task=_fill(errand) + (_fill("only") if scope.names else ""),
+        rest=rest if found.baseline else "",
+        rules=_fill("rules", mask=MASK),
+        data=_as_data(brief.text(with_ids=False)),
+    )
 
 
 def _fill(template: str, **values: str) -> str:

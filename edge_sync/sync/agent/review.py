@@ -6,9 +6,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Literal
 
 from edge_sync.history.baseline import find_baseline
+from edge_sync.history.changed_symbols import MOST_FILES_PARSED
 from edge_sync.history.reviews.review_log import AgentRun, standing_runs
 from edge_sync.report.generated import Edits
 from edge_sync.rules.run import Analysis, analyse
+from edge_sync.sync.agent.accepted import unaccepted_changes
 from edge_sync.sync.agent.scope import Scope
 from edge_sync.sync.agent.verdicts import Result, Review, open_reviews
 from edge_sync.syntax.tokens import fingerprint, markup, markup_fingerprint
@@ -21,10 +23,6 @@ from edge_sync.workspace.state import digest
 Errand = Literal["drift", "full", "first"]
 _Reading = Callable[[ToolIndex, str], bytes | None]
 
-
-# Past this many changed files, only their bytes are compared. That takes no parsing, and the worst
-# that follows is one more review after a change to comments.
-_MOST_FILES_PARSED = 100
 _NO_CODE = (".md", ".mdx", ".txt", ".css", ".scss", ".less")
 
 
@@ -46,7 +44,9 @@ def is_first_run(analysis: Analysis) -> bool:
 
 
 def has_drift(analysis: Analysis, scope: Scope) -> bool:
-    return bool(scope.findings(analysis) or (not scope.names and analysis.changes))
+    if scope.findings(analysis):
+        return True
+    return not scope.names and any(unaccepted_changes(analysis))
 
 
 def earlier_run(analysis: Analysis, errand: Errand, scope: Scope) -> AgentRun | None:
@@ -140,7 +140,11 @@ def _questions(analysis: Analysis, errand: Errand, scope: Scope) -> set[str]:
 
 
 def _changed_files(analysis: Analysis) -> set[str]:
-    return {change.file for change in analysis.changes}
+    changed = analysis.changes
+    if changed is None:
+        return set()
+    is_many = len(changed.files) > MOST_FILES_PARSED
+    return {path for path in changed.files if is_many or changed.in_file(path)}
 
 
 def _file_digest(analysis: Analysis, base: str | None, path: str, read: _Reading) -> str:
@@ -166,7 +170,8 @@ _READINGS = (_bytes, _code)  # the quicker first
 
 
 def _readings(paths: Collection[str]) -> tuple[_Reading, ...]:
-    return _READINGS if len(paths) <= _MOST_FILES_PARSED else _READINGS[:1]
+    """Many files are compared by their bytes. At worst, a changed comment costs one more review."""
+    return _READINGS if len(paths) <= MOST_FILES_PARSED else _READINGS[:1]
 
 
 def _whole_app(analysis: Analysis) -> str:

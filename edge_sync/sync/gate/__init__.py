@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from edge_sync.report.generated import Edits
@@ -22,7 +22,9 @@ from edge_sync.sync.gate.proposal import Proposal
 from edge_sync.sync.gate.refusal import Refusal
 from edge_sync.workspace.files import Overlay
 
-CHECKS = (
+Check = Callable[[Proposal], Iterator[Refusal]]
+
+CHECKS: tuple[Check, ...] = (
     scope.out_of_scope,
     soundness.broken_syntax,
     soundness.broken_imports,
@@ -69,7 +71,12 @@ class Ruling:
 
 
 def judge(
-    before: Analysis, edits: Edits, after: Analysis | None = None, *, types: bool = False
+    before: Analysis,
+    edits: Edits,
+    after: Analysis | None = None,
+    *,
+    types: bool = False,
+    checks: Sequence[Check] = CHECKS,
 ) -> Ruling:
     """`edits` go on top of the files that `before` analysed; `after` is their analysis, if known.
 
@@ -79,7 +86,7 @@ def judge(
         return Ruling((), after or before)
     after = after or before.on(Overlay(before.index.project.files, edits))
     proposal = Proposal(before, after, edits)
-    refusals = tuple(dict.fromkeys(one for check in CHECKS for one in check(proposal)))
+    refusals = tuple(dict.fromkeys(one for check in checks for one in check(proposal)))
     findings = () if UNLINKED.id in before.app.settings.ignore else tuple(_unlinked(proposal))
     if refusals or not types:
         return Ruling(refusals, after, findings)

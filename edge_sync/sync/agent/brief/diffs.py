@@ -1,0 +1,93 @@
+"""The changed symbols as diffs, cut around the lines that matter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from difflib import unified_diff
+from itertools import islice, pairwise
+
+from edge_sync.history.changed_symbols import IMPORTS, Change
+from edge_sync.report.text import one_line, some
+from edge_sync.secrets.mask import Secrets
+from edge_sync.sync.agent.brief.cutting import LONGEST_LINE, Entry, best_lines, cut, runs
+from edge_sync.sync.agent.brief.ranking import Ranked, Ranking
+from edge_sync.sync.agent.brief.words import words_in
+from edge_sync.workspace.file_kinds import SOURCES
+
+# In characters.
+ALL_DIFFS = 7000
+_LIKELY_DIFFS = 4500  # once this much is shown, only those that findings cite follow
+_LEADING_DIFF = 2200
+_OTHER_DIFF = 1100
+_SHORTEST = 300
+_UNCHANGED = 400  # of a symbol that no finding cites
+
+_MOST_LINES_COMPARED = 5000  # the time that a diff takes grows with the square
+_CITED_LINE = 1000
+_FILLER = 4  # a blank line or a closing bracket, which does not part two changes
+_FADING = 0.9  # how much of a line's score passes to the changed line beside it
+
+
+def diffs(ranking: Ranking, secrets: Secrets, scale: int) -> Iterator[Entry]:
+    """Those that findings cite get most room. What is gone has no diff."""
+    spent = 0
+    present = [one for one in ranking.changes if one.change.after is not None]
+    for position, one in enumerate(present):
+        change, text = one.change, ""
+        room = (ALL_DIFFS if one.cited else _LIKELY_DIFFS) * scale - spent
+        if room > _SHORTEST:
+            is_leading = one.cited or not position
+            share = min(room, (_LEADING_DIFF if is_leading else _OTHER_DIFF) * scale)
+            text = "\n".join([_heading(change), *_lines(one, ranking, secrets, share)])
+            spent += len(text)
+        if text or change.symbol != IMPORTS:
+            yield Entry(text, change.file, change.symbol)
+
+
+def _heading(change: Change) -> str:
+    heading = f"### {change.file}:{change.line} {change.symbol}".rstrip()
+    heading += " (new)" if change.before is None else ""
+    return one_line(heading + (f", reached by {some(change.tools, 3)}" if change.tools else ""))
+
+
+def _lines(one: Ranked, ranking: Ranking, secrets: Secrets, budget: int) -> Iterator[str]:
+    change = one.change
+    before, after = (_masked(side, change.file, secrets) for side in (change.before, change.after))
+    if min(len(before), len(after)) > _MOST_LINES_COMPARED:
+        yield "[too long to compare]"
+        return
+    whole = unified_diff(before, after, lineterm="", n=len(before) + len(after))
+    lines = list(islice(whole, 3, None)) or [f" {line}" for line in after]
+    if not one.cited:
+        budget = min(budget, _UNCHANGED + sum(2 * len(line) for line in lines if line[0] != " "))
+    stop = 0
+    for run in runs(best_lines(lines, _scores(lines, one, ranking), budget)):
+        yield from ["..."] if run.start else []
+        yield from (cut(line, LONGEST_LINE) for line in lines[run.start : run.stop] if line[1:])
+        stop = run.stop
+    yield from ["..."] if stop < len(lines) else []
+
+
+def _masked(text: str | None, path: str, secrets: Secrets) -> list[str]:
+    """Scripts lose their indentation, so that code which was only put in a block is no change."""
+    masked = secrets.mask_bytes((text or "").encode(errors="replace"), path)
+    lines = masked.decode(errors="replace").splitlines()
+    return [line.strip() for line in lines] if path.endswith(SOURCES) else lines
+
+
+def _scores(lines: list[str], one: Ranked, ranking: Ranking) -> list[float]:
+    """Cited lines, then changed ones by what they share with the tools."""
+    cited = {place.line for place in one.cited}
+    number, scores = one.change.line - 1, []
+    for line in lines:
+        number += line[0] != "-"
+        score = _CITED_LINE if line[0] != "-" and number in cited else 0.0
+        if line[0] != " ":
+            score += 1 + ranking.rarity.shared(words_in(line[:LONGEST_LINE]), ranking.tool_words)
+        scores.append(score)
+    # A stretch of changed lines is of use only in one piece.
+    forwards = list(pairwise(range(len(lines))))
+    for source, target in (*forwards, *((last, first) for first, last in reversed(forwards))):
+        if lines[target][0] != " " or len(lines[target]) <= _FILLER:
+            scores[target] = max(scores[target], scores[source] * _FADING)
+    return scores
