@@ -188,7 +188,7 @@ class Brief:
         for review in open_reviews(self._analysis):
             finding, name = review.finding, review.question.id
             if self._scope.covers(finding):
-                about = some([at.symbol or at.file for at in finding.evidence], 2)
+                about = some([*dict.fromkeys(at.symbol or at.file for at in finding.evidence)], 2)
                 line = f"review {name} of {finding.tool or finding.file}: {finding.rule}, {about}"
                 yield Entry(self._line(line), finding.file, name)
 

@@ -16,9 +16,9 @@ from edge_sync.workspace.file_kinds import SOURCES
 
 # In characters.
 ALL_DIFFS = 7000
-_LIKELY_DIFFS = 4500  # once this much is shown, only those that findings cite follow
+_LIKELY_DIFFS = 4200  # once this much is shown, only what findings lead to follows
 _LEADING_DIFF = 2200
-_OTHER_DIFF = 1100
+_OTHER_DIFF = 1000
 _SHORTEST = 300
 _UNCHANGED = 400  # of a symbol that no finding cites
 
@@ -34,7 +34,7 @@ def diffs(ranking: Ranking, secrets: Secrets, scale: int) -> Iterator[Entry]:
     present = [one for one in ranking.changes if one.change.after is not None]
     for position, one in enumerate(present):
         change, text = one.change, ""
-        room = (ALL_DIFFS if one.cited else _LIKELY_DIFFS) * scale - spent
+        room = (ALL_DIFFS if one.cited or one.is_used else _LIKELY_DIFFS) * scale - spent
         if room > _SHORTEST:
             is_leading = one.cited or not position
             share = min(room, (_LEADING_DIFF if is_leading else _OTHER_DIFF) * scale)
@@ -79,11 +79,16 @@ def _scores(lines: list[str], one: Ranked, ranking: Ranking) -> list[float]:
     """Cited lines, then changed ones by what they share with the tools."""
     cited = {place.line for place in one.cited}
     number, scores = one.change.line - 1, []
+    seen: set[tuple[str, str]] = set()
     for line in lines:
         number += line[0] != "-"
         score = _CITED_LINE if line[0] != "-" and number in cited else 0.0
         if line[0] != " ":
-            score += 1 + ranking.rarity.shared(words_in(line[:LONGEST_LINE]), ranking.tool_words)
+            words = words_in(line[:LONGEST_LINE])
+            # Rows of data repeat themselves, and one of each kind is enough.
+            kind = {(line[0], word) for word in words}
+            score += 1 + (0 if kind <= seen else ranking.rarity.shared(words, ranking.tool_words))
+            seen |= kind
         scores.append(score)
     # A stretch of changed lines is of use only in one piece.
     forwards = list(pairwise(range(len(lines))))

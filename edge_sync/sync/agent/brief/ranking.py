@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from edge_sync.history.changed_symbols import IMPORTS, MOST_FILES_PARSED, Change, ChangedCode
@@ -12,6 +12,7 @@ from edge_sync.report.results import Finding, Place
 from edge_sync.rules.run import Analysis
 from edge_sync.sync.agent.brief.words import Rarity, Words, changed_words, words_in
 from edge_sync.sync.agent.scope import Scope
+from edge_sync.syntax.definitions import is_distinctive
 from edge_sync.tools.descriptor import Tool
 
 _REACHED = 2.5  # how much more a change counts when a tool reaches it, or a finding names its file
@@ -27,6 +28,7 @@ class Ranked:
     cited: tuple[Place, ...]  # by the findings
     words: Words
     score: float
+    is_used: bool = False  # the changed lines of a cited symbol name it
 
 
 class Ranking:
@@ -69,12 +71,15 @@ class Ranking:
 
     @cached_property
     def changes(self) -> list[Ranked]:
-        """Those that findings cite, and then the others by what they share with the tools."""
+        """Those that findings cite, what those now use, and the rest by what tools share."""
         changed = self._analysis.changes
         since = [one for path in self.parsed for one in changed.in_file(path)] if changed else []
         by_place = {(one.file, one.symbol): one for one in (*since, *self._earlier_changes())}
-        found = filter(self._is_in_scope, map(self._ranked, by_place.values()))
-        return sorted(found, key=lambda one: (not one.cited, -one.score))
+        found = list(map(self._ranked, by_place.values()))
+        used = frozenset().union(*(one.words for one in found if one.cited))
+        found = [replace(one, is_used=_is_used(one.change, used)) for one in found]
+        found.sort(key=lambda one: (not one.cited, not one.is_used, -one.score))
+        return list(filter(self._is_in_scope, found))
 
     def _earlier_changes(self) -> Iterator[Change]:
         """A review reaches back to the last look at its tool, which may be before the baseline."""
@@ -103,7 +108,7 @@ class Ranking:
         return Ranked(change, self._citations(change), words, score)
 
     def _is_in_scope(self, one: Ranked) -> bool:
-        if not self._scope.names or one.cited:
+        if not self._scope.names or one.cited or one.is_used:
             return True
         return any(tool.label in one.change.tools for tool in self.words_of)
 
@@ -136,6 +141,11 @@ class Ranking:
             is_near = tool.label in one.change.tools or one.change.file in linked
             total += shared * (_REACHED if is_near else 1) / position
         return total
+
+
+def _is_used(change: Change, words: Words) -> bool:
+    name = change.symbol.rpartition(".")[2]
+    return change.before is None and is_distinctive(name) and words_in(name) <= words
 
 
 def _words_of(tool: Tool) -> Words:
