@@ -105,7 +105,7 @@ def test_an_enum_copied_from_markup_loses_a_value(repo):
     repo.commit(
         {
             "index.html": '<input value="Pool"><input value="Gym">',
-            "mcp.js": tool_file("", "", schema=schema),
+            "mcp.js": tool_file("", "keep(it);", schema=schema, params="it"),
         }
     )
     assert rules(repo.replace("index.html", "Gym", "Fitness")) == ["lost-string"]
@@ -113,7 +113,7 @@ def test_an_enum_copied_from_markup_loses_a_value(repo):
 
 def test_an_enum_built_from_the_apps_constant_follows_by_itself(repo):
     schema = "{ type: 'object', properties: { has: { enum: KINDS } } }"
-    tools = tool_file("import { KINDS } from './kinds';", "", schema=schema)
+    tools = tool_file("import { KINDS } from './kinds';", "keep(it);", schema=schema, params="it")
     repo.commit({"src/kinds.ts": "export const KINDS = ['a', 'b'];", "src/tools.ts": tools})
     assert rules(repo.replace("src/kinds.ts", "'b'", "'c', 'd'")) == []
 
