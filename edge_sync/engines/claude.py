@@ -117,6 +117,8 @@ def _env(session: Session) -> dict[str, str]:
         "CLAUDE_CONFIG_DIR": str(session.scratch / "config"),
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
+        "CLAUDE_CODE_RETRY_WATCHDOG": "1",  # it retries until our session gives up
+        "CLAUDE_CODE_OVERLOADED_RETRY_BASE_DELAY_MS": "650",  # the seventh retry is at about 90 s
         "ENABLE_TOOL_SEARCH": "false",  # our tools must be in plain sight
         "CLAUDE_AGENT_SDK_MCP_NO_PREFIX": "1",  # and be `Read`, not `mcp__files__Read`
     }

@@ -35,12 +35,16 @@ _JSON_TYPES = {"str": "string", "int": "integer", "bool": "boolean"}
 async def _work(order: dict[str, Any]) -> None:
     async with ClaudeSDKClient(_options(order)) as client:
         await client.query(order["prompt"])
+        attempt = None
         async for message in client.receive_response():
             if isinstance(message, AssistantMessage) and not message.error:
                 calls = [(b.name, b.input) for b in message.content if isinstance(b, ToolUseBlock)]
                 _tell("answer", {"calls": calls})
+                attempt = None
             elif isinstance(message, SystemMessage) and message.subtype == "api_retry":
-                _tell("retry", message.data)
+                if message.data.get("attempt") != attempt:  # a long wait is told of again and again
+                    _tell("retry", message.data)
+                attempt = message.data.get("attempt")
             elif isinstance(message, ResultMessage):
                 _tell("result", asdict(message))
 

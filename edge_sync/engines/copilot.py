@@ -75,12 +75,15 @@ def run(task: Task) -> Outcome:
         env = child_env(task.env, *_VARIABLES) | {"COPILOT_AUTO_UPDATE": "false"}
         home = session.scratch / "home"
         env |= copilot_login.hand_over(task.env, home)
-        prompt = task.prompt
-        if not task.transcript:
-            prompt = f"{closing.instructions(task, has_delete_tool=False)}\n\n{prompt}"
         talk = _Talk(session, task.model)
-        for event in session.events(command, env, prompt):
-            talk.follow(event["type"], event.get("data") or {})
+        if task.transcript:
+            talk.hold([*command, "--continue"], env, task.prompt)
+        else:
+            instructions = closing.instructions(task, has_delete_tool=False)
+            talk.hold(command, env, f"{instructions}\n\n{task.prompt}")
+        while talk.error and talk.is_overloaded:  # the CLI gives up after some 15 seconds
+            session.request_failed(talk.error, 500)
+            talk.hold([*command, "--continue"], env, "The server failed. Go on.")
         _require_whole_answer(home)
         if session.exit_code:
             raise talk.error or _failure_to_start(session)
@@ -110,9 +113,15 @@ class _Talk:
     is_working: bool = False
     last_message: str = ""
     error: EngineError | None = None
+    is_overloaded: bool = False
     calls: dict[str, tuple[str, str]] = field(default_factory=dict)
 
-    def follow(self, kind: str, data: dict[str, Any]) -> None:
+    def hold(self, command: list[str], env: Mapping[str, str], prompt: str) -> None:
+        self.error, self.is_overloaded = None, False
+        for event in self.session.events(command, env, prompt):
+            self._follow(event["type"], event.get("data") or {})
+
+    def _follow(self, kind: str, data: dict[str, Any]) -> None:
         if kind == "model.call_failure":
             status = data.get("statusCode")
             cause = f"its server answered HTTP {status}" if status else "its server gave no answer"
@@ -147,6 +156,7 @@ class _Talk:
 
     def _error(self, data: dict[str, Any]) -> None:
         status = data.get("statusCode")
+        self.is_overloaded = (status or 0) >= 500
         if self.turns and not (self.is_working or self.last_message.strip() or status):
             self.error = EngineError(EMPTY)
         else:

@@ -66,7 +66,7 @@ def command(task: Task, scratch: Path, usage_file: Path) -> list[str]:
             words += _path_flags(task)
         elif task.model or "{model}" not in flag:
             words.append(re.sub(r"\{\w+\}", lambda name: values.get(name[0], name[0]), flag))
-    return [*words, "--continue"] if task.transcript else words
+    return words
 
 
 def _gate_config(task: Task, scratch: Path) -> Path:

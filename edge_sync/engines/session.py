@@ -21,9 +21,10 @@ from edge_sync.engines.task import EngineError, LimitReached, Outcome, Task, Usa
 from edge_sync.report.text import one_line
 from edge_sync.secrets.mask import Secrets
 
-# How long a server may go on failing. A rate limit is waited out for as long as the run may last.
+# How long a server may go on failing.
 OVERLOADED_SECONDS = 90.0
 UNREACHABLE_SECONDS = 10.0
+_FEWEST_ATTEMPTS = 4  # so that the long waits that `retry-after` asks for are kept
 REFUSED = "the model refused to answer; run again, or name another with --model"
 CUT_OFF = "the model's answer was cut off at its token limit; ask for less with --only"
 EMPTY = "the model gave an empty answer; run again, or name another with --model"
@@ -42,7 +43,7 @@ class Session:
         self.plain_output: list[str] = []  # the lines that were no event, stderr's among them
         self._denials: list[str] = []
         self._started = monotonic()
-        self._failing_since: float | None = None
+        self._failures: list[float] = []  # when each came, since the last answer
 
     def __enter__(self) -> Self:
         for folder in self.task.writable.folders:
@@ -99,15 +100,17 @@ class Session:
 
     def request_failed(self, error: EngineError, status: int | None, retry_in: float = 0) -> None:
         """Raise `error`, unless another attempt is worth the wait."""
-        self._failing_since = self._failing_since or monotonic()
+        self._failures.append(monotonic())
         patience = OVERLOADED_SECONDS if status else UNREACHABLE_SECONDS
-        has_failed_too_long = status != 429 and monotonic() - self._failing_since > patience
-        if has_failed_too_long or retry_in > self._seconds_left():
+        # Waits double, so this stops at the attempt that is nearest to the end of our patience.
+        is_too_long = monotonic() - self._failures[0] + retry_in / 2 > patience
+        has_tried_enough = not status or len(self._failures) >= _FEWEST_ATTEMPTS
+        if (is_too_long and has_tried_enough) or retry_in > self._seconds_left():
             raise error
         self.task.progress("the model's server failed; trying again")
 
     def request_answered(self) -> None:
-        self._failing_since = None
+        self._failures.clear()
 
     def doing(self, verb: str, target: str) -> None:
         self.task.progress(self._action(verb, target))

@@ -171,10 +171,17 @@ def test_searches_skip_our_own_files_which_can_still_be_opened(bench):
     assert "const ours" in bench.model.sent
 
 
-def test_a_rate_limit_outlasts_our_patience_with_other_failures(bench, monkeypatch):
+def test_the_wait_that_a_server_asks_for_outlasts_our_patience(bench, monkeypatch):
     monkeypatch.setattr(session, "OVERLOADED_SECONDS", 0.3)
     bench.run(fail(429, times=2, retry_after=1))
     assert len(bench.model.requests) == 3
+
+
+def test_an_overloaded_server_is_tried_more_often_than_the_engine_would(bench):
+    bench.run(edit("src/tools/add.ts", "1", "2"), fail(529, times=7, retry_after=1), finish())
+    assert bench.read("src/tools/add.ts") == "export const add = 2;\n"
+    assert "add.ts" in json.dumps(bench.model.requests[-1])
+    assert len(bench.model.requests) == 9
 
 
 def test_an_overloaded_server_is_given_up_in_the_end(bench, monkeypatch):

@@ -37,10 +37,21 @@ def test_patience_starts_afresh_after_each_answer(claude, monkeypatch):
     now = [1.0]
     monkeypatch.setattr(module, "monotonic", lambda: now[0])
     session, error = Session(claude.task(limits={"timeout_seconds": 600})), EngineError("busy")
-    session.request_failed(error, 529, retry_in=8)
-    now[0] += 100
+
+    def fail_three_times():
+        for _ in range(3):
+            session.request_failed(error, 529, retry_in=40)
+            now[0] += 40
+
+    fail_three_times()
     session.request_answered()
-    session.request_failed(error, 529, retry_in=8)
-    now[0] += 91
+    fail_three_times()
     with pytest.raises(EngineError, match="busy"):
-        session.request_failed(error, 529, retry_in=8)
+        session.request_failed(error, 529, retry_in=1)
+
+
+def test_a_wait_is_kept_only_if_it_ends_within_the_time_limit(claude):
+    session, error = Session(claude.task(limits={"timeout_seconds": 600})), EngineError("busy")
+    session.request_failed(error, 429, retry_in=500)
+    with pytest.raises(EngineError, match="busy"):
+        session.request_failed(error, 429, retry_in=700)
