@@ -61,11 +61,7 @@ def generate(
         if show_prompt:
             return _preview(run, since)
         run = _consult(run, progress or (lambda step: None))
-        try:
-            result = report(run, since)
-            log = _log_after(run) if run.work or run.results else None
-        except KeyboardInterrupt:
-            raise _interruption(run, run.work.edits if run.work else {}) from None
+        result, log = _conclude(run, since)
         if writes:
             result = _finish(run, result, log)
     if log:
@@ -164,6 +160,14 @@ def _consult(run: Run, progress: Callable[[str], None]) -> Run:
             raise _interruption(run, unfinished.edits) from None
         return replace(run, unfinished=unfinished)
     return replace(run.noting(*prompt.notices), work=work)
+
+
+def _conclude(run: Run, since: str | None) -> tuple[GenerateResult, ReviewLog | None]:
+    try:
+        return report(run, since), _log_after(run) if run.work or run.results else None
+    except KeyboardInterrupt:
+        paid_for = run.work or run.unfinished
+        raise _interruption(run, paid_for.edits if paid_for else {}) from None
 
 
 def _interruption(run: Run, agents_edits: Edits) -> KeyboardInterrupt:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from edge_sync.report.results import LEVELS
 from edge_sync.rules.run import Analysis
@@ -15,6 +15,7 @@ from edge_sync.syntax.exports import export_key, imported_as
 from edge_sync.syntax.module import Module
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.registrar import Registrar
+from edge_sync.workspace.file_kinds import SCRIPTS
 
 _HOST = re.compile(r"(?:\b(?:https?|wss?|ftp):[/\\]+|^\s*//(?=[\w-]+\.))([^/\\\s?#'\"`]+)", re.I)
 # A reserved name in a sentence, as a description gives one.
@@ -140,13 +141,28 @@ def outside_hosts(proposal: Proposal) -> Iterator[Refusal]:
             reached = {place.file for tool in index.tools for place in tool.reach}
             for path in reached | index.layout.files:
                 hosts -= _hosts(index.project.module(path))
+            hosts -= _moved_to(proposal.before, _hosts(old) - _hosts(new))
         for host in sorted(hosts):
             line = proposal.new_line(new.path, host.encode(errors="replace"))
             yield Refusal(new.path, line, f"names a new outside host, {host}")
 
 
+def _moved_to(analysis: Analysis, left: set[str]) -> set[str]:
+    """The hosts that the app's own code has put in the place of those that the tools now leave."""
+    found: set[str] = set()
+    for change in analysis.changes if left else ():
+        was, now = (_hosts_in([text or ""]) for text in (change.before, change.after))
+        if change.file.endswith(SCRIPTS) and len(now - was) == 1 and left & (was - now):
+            found |= now - was
+    return found
+
+
 def _hosts(module: Module | None) -> set[str]:
-    texts = [_EXAMPLE.sub("", text) for text in module.strings()] if module else []
+    return _hosts_in(module.strings() if module else ())
+
+
+def _hosts_in(strings: Iterable[str]) -> set[str]:
+    texts = [_EXAMPLE.sub("", text) for text in strings]
     return {host.lower().rstrip(".,;)") for text in texts for host in _HOST.findall(text)}
 
 

@@ -9,6 +9,7 @@ from edge_sync.infer.values import Missing, root_env
 from edge_sync.sync.gate.proposal import Proposal
 from edge_sync.sync.gate.refusal import Refusal
 from edge_sync.sync.gate.soundness import may_edit
+from edge_sync.sync.gate.wiring import with_wiring
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.exports import imported_as
 from edge_sync.syntax.ownership import Ownership
@@ -44,15 +45,25 @@ def _serves_tools(index: ToolIndex, path: str) -> bool:
 
 def _app_edit(proposal: Proposal, path: str) -> int | None:
     """The first line at which more has changed than the tools, their helpers and their frames."""
-    kept = {tool for pair in proposal.pairs if all(pair) for tool in pair if tool}
-    sides = proposal.before.index, proposal.after.index
-    old, new = (_owned(side, path, kept, proposal.edits[path] is None) for side in sides)
+    old, new = _both_sides(proposal, path)
     if _rest(old) != _rest(new):
         return _first_difference(old, new) or proposal.new_line(path)
     broken = _broken_imports(proposal.before.index.project, path)
     had, has = _app_imports(old, broken), _app_imports(new, broken)
     lines = [(has.get(key) or had[key]).line for key in had.keys() ^ has.keys()]
     return min(lines, default=None)
+
+
+def _both_sides(proposal: Proposal, path: str) -> tuple[Ownership | None, Ownership | None]:
+    kept = {tool for pair in proposal.pairs if all(pair) for tool in pair if tool}
+    before, after = proposal.before.index, proposal.after.index
+    old, new = (_owned(side, path, kept, proposal.edits[path] is None) for side in (before, after))
+    if not old or not new:
+        return old, new
+    return (
+        with_wiring(old, new.module, before.project, is_new=False),
+        with_wiring(new, old.module, after.project, is_new=True),
+    )
 
 
 def _owned(index: ToolIndex, path: str, kept: set[Tool], is_deleted: bool) -> Ownership | None:
