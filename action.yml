@@ -17,7 +17,7 @@ inputs:
   anthropic-api-key:
     description: The key of the `anthropic` engine.
   copilot-token:
-    description: The token of the `copilot` engine; a fine-grained one with only Copilot Requests.
+    description: The token of the `copilot` engine; a fine-grained one, an App's or the workflow's, with Copilot Requests.
   github-token:
     description: Fetches history, pushes the branch, and writes the pull request and the comment.
     default: ${{ github.token }}
