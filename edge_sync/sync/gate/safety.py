@@ -150,10 +150,14 @@ def outside_hosts(proposal: Proposal) -> Iterator[Refusal]:
 def _moved_to(analysis: Analysis, left: set[str]) -> set[str]:
     """The hosts that the app's own code has put in the place of those that the tools now leave."""
     found: set[str] = set()
-    for change in analysis.changes if left else ():
-        was, now = (_hosts_in([text or ""]) for text in (change.before, change.after))
-        if change.file.endswith(SCRIPTS) and len(now - was) == 1 and left & (was - now):
-            found |= now - was
+    changes = analysis.changes if left else None
+    if changes is None:
+        return found
+    for path in changes.files:
+        for change in changes.in_file(path) if path.endswith(SCRIPTS) else ():
+            was, now = _hosts_in([change.before or ""]), _hosts_in([change.after or ""])
+            if len(now - was) == 1 and left & (was - now):
+                found |= now - was
     return found
 
 
