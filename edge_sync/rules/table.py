@@ -10,6 +10,7 @@ from edge_sync.rules.rule import Rule
 _MODULES = (
     "errors.invalid_descriptor",
     "errors.invalid_schema",
+    "errors.invalid_form",
     "errors.registrar_mismatch",
     "errors.missing_module",
     "errors.missing_symbol",
@@ -34,6 +35,7 @@ _MODULES = (
     "warnings.missing_consequential_hint",
     "warnings.read_only_writes",
     "warnings.long_description",
+    "warnings.unclear_control",
     "warnings.stale_description",
     "warnings.stale_withhold",
 )

@@ -30,6 +30,8 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
 
 def _registered_with(tool: Tool, facts: Facts) -> object:
     """What the tool is always registered together with. One name may serve on different pages."""
+    if tool.is_form:
+        return next(form.page for form in facts.index.forms if form is tool)
     registrar = facts.index.registrar_of(tool)
     if registrar and len(facts.index.tools_in[tool.file]) == 1:
         return registrar.path if registrar.lists_together(tool) else None

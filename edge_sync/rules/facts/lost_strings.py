@@ -75,6 +75,8 @@ def shown(message: Message) -> str:
 
 def own_messages(tool: Tool, facts: Facts) -> list[Message]:
     """A string that the tool takes from the app's own constant follows by itself."""
+    if tool.is_form:
+        return messages_of(tool)
     return [m for m in messages_of(tool) if m.kind != "file" and facts.index.is_own(m.code)]
 
 

@@ -9,7 +9,6 @@ from edge_sync.infer import calls
 from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate, resolve
 from edge_sync.infer.values import Foreign, Function, Member, Value, options, root_env
 from edge_sync.plugins.callees import written_names
-from edge_sync.rules.operations import templates
 from edge_sync.rules.operations.sent import Target, declared_behind, sent_by
 from edge_sync.rules.operations.triggers import Trigger
 from edge_sync.rules.operations.weights import gives_a_result
@@ -19,6 +18,7 @@ from edge_sync.syntax.globals import BUILT_IN_METHODS, GLOBALS
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import binding, declaration_of
 from edge_sync.syntax.search import defined_anywhere
+from edge_sync.tools.linking import templates
 from edge_sync.workspace.file_kinds import COMPONENTS
 
 _MAX_PIECES = 40  # of the code that one handler runs inside its component

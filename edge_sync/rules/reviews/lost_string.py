@@ -13,6 +13,7 @@ from edge_sync.routing import patterns
 from edge_sync.routing.table import RouteTable
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.copied_texts import LostCopy, LostValues, lost_copies, lost_values
+from edge_sync.rules.facts.faults import faults
 from edge_sync.rules.facts.lost_strings import VERBS, LostString, lost_strings, own_messages, shown
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.tools.descriptor import Tool
@@ -22,8 +23,9 @@ from edge_sync.workspace.state import digest
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
+    wrong_methods = {one.at for one in faults(facts) if one.rule == "missing-route"}
     for lost in lost_strings(facts):
-        if not lost.outcome.proved:
+        if not lost.outcome.proved and wrong_methods.isdisjoint(lost.message.calls[:1]):
             yield _of_message(lost)
     explained = {(lost.tool, lost.message) for lost in lost_strings(facts)}
     for tool in facts.index.tools:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from edge_sync.syntax.code import Code
-from edge_sync.syntax.markup.element import Element
+from edge_sync.syntax.markup.element import COMPUTED, Element
 from edge_sync.syntax.markup.html import Template
 from edge_sync.syntax.markup.jsx import jsx_elements
 from edge_sync.syntax.parsing import TOO_DEEP, TOO_LARGE, is_too_deep
@@ -13,7 +13,7 @@ from edge_sync.syntax.project import Project
 from edge_sync.workspace.file_kinds import SCRIPTS
 from edge_sync.workspace.files import MAX_FILE_BYTES
 
-_OPENING = re.compile(rb"(?i)[<.]form(?![\w.(),;-])")
+_OPENING = re.compile(rb"(?i)(?:[<.]|<webmcp)form(?![\w.(),;-])")
 # Any other string may be an example that is shown as text.
 _SHOWN_AS = ("template", "html", "innerHTML", "outerHTML")
 
@@ -25,6 +25,12 @@ def forms_in(project: Project, path: str) -> list[Element]:
         found = [one for top in _read(project, path) for one in top.walk() if one.is_form]
         known[path] = sorted(found, key=lambda form: form.code.start)
     return known[path]
+
+
+def symbol_of(form: Element, number: int) -> str:
+    """How `suggest`, `add` and `withhold` spell it. `number` counts a file's forms from 1."""
+    name = form.get("id")
+    return f"form#{name}" if name and COMPUTED not in name else f"form@{number}"
 
 
 def _forms(project: Project) -> dict[str, list[Element]]:

@@ -44,8 +44,8 @@ class Element:
 
     @property
     def is_form(self) -> bool:
-        """A router's `Form` hands its attributes to one."""
-        return self.tag.rpartition(".")[2] in ("form", "Form")
+        """These components hand their attributes to one."""
+        return self.tag.rpartition(".")[2] in ("form", "Form", "WebMCPForm")
 
     def get(self, name: str, default: str = "") -> str:
         return self.attributes[name].value if name in self.attributes else default

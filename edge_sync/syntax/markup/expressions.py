@@ -34,7 +34,7 @@ _BY_ENDING = {
     ".blade.php": re.compile(_SILENT % _SERVER_COMMENTS + _OF_SERVERS + _DIRECTIVE, re.S),
     ".vue": re.compile(_SILENT % b"" + b"|" + _MUSTACHE, re.S),
     ".svelte": re.compile(_SILENT % b"" + b"|" + _BRACES, re.S),
-    ".astro": re.compile(_SILENT % rb"|\A[^\w<]{0,9}---.*?(?:\n---|\Z)" + b"|" + _BRACES, re.S),
+    ".astro": re.compile(_SILENT % rb"|\A[^\w<-]{0,9}---.*?(?:\n---|\Z)" + b"|" + _BRACES, re.S),
 }
 
 _IS_STATEMENT = re.compile(

@@ -24,8 +24,17 @@ def exchanges_of(tool: Tool) -> list[Exchange]:
     """With the app as it was when the tool was read, so a tool of a snapshot gives the past."""
     known = tool.made.env.project.once(_exchanges)
     if tool not in known:
-        known[tool] = [exchange for read in _READERS for exchange in read(tool)]
+        readers = (_form_exchanges,) if tool.is_form else _READERS
+        known[tool] = [exchange for read in readers for exchange in read(tool)]
     return known[tool]
+
+
+def _form_exchanges(tool: Tool) -> Iterator[Exchange]:
+    from edge_sync.tools.forms.exchanges import form_exchanges  # few apps have a form tool
+    from edge_sync.tools.forms.tool import FormTool
+
+    assert isinstance(tool, FormTool)
+    return form_exchanges(tool)
 
 
 def exchanges_like(exchange: Exchange, tool: Tool) -> list[Exchange]:

@@ -35,7 +35,7 @@ def request_exchanges(tool: Tool) -> Iterator[Exchange]:
     # One call may spell its address in several ways, as with a query and without.
     spellings: dict[object, list[Message]] = {}
     for message in _messages(tool):
-        route = _route(project, message)
+        route = route_of(project, message)
         key = message.calls, message.envs[0], route or message.text
         spellings.setdefault(key, []).append(message)
     for same in spellings.values():
@@ -56,7 +56,7 @@ def _has_a_path(message: Message) -> bool:
     )
 
 
-def _route(project: Project, message: Message) -> Route | None:
+def route_of(project: Project, message: Message) -> Route | None:
     """The one route that takes the address, even if it does not serve the method."""
     address = paths.address(message)
     if _served_instead(project, message):
@@ -86,8 +86,8 @@ def _served_instead(project: Project, message: Message) -> list[str]:
 
 def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
     message = same[0]
-    route = _route(project, message)
-    pattern, app = _app_side(project, route, message)
+    route = route_of(project, message)
+    pattern, app = app_side(project, route, message)
     body = NOTHING if message.method in ("get", "head") else message.body()
     sent = _either([_sent(tool, one, pattern, body) for one in same])
     if route and message.kind == route.kind == "page":
@@ -120,7 +120,7 @@ def _described(project: Project, message: Message) -> Described | None:
     return described(project, message) if all(one.is_guess for one in matches) else None
 
 
-def _app_side(project: Project, route: Route | None, message: Message) -> tuple[Pattern, Contract]:
+def app_side(project: Project, route: Route | None, message: Message) -> tuple[Pattern, Contract]:
     if route is None:
         return _described(project, message) or ((), Contract())
     served = _served_instead(project, message)

@@ -7,16 +7,24 @@ from functools import cached_property
 
 from edge_sync.syntax.markup.element import COMPUTED, Element
 
-BUTTONS = ("submit", "reset", "button", "image")
+_BUTTONS = ("submit", "reset", "button", "image")
+_NO_INPUTS = ("file", "output", "fieldset", *_BUTTONS)
 _LISTED = ("input", "select", "textarea", "button", "output", "fieldset")
 _LABELABLE = ("input", "select", "textarea", "button", "output", "meter", "progress")
-_ALWAYS_WRITABLE = ("select", "checkbox", "radio", "range", "color", "hidden", "file", *BUTTONS)
+_ALWAYS_WRITABLE = ("select", "checkbox", "radio", "range", "color", "hidden", "file", *_BUTTONS)
 _ONLY_TEXT = ("select", "optgroup", "option", "textarea", "button")
 
 
 def kind_of(control: Element) -> str:
     """An input's type, or else the tag."""
     return control.get("type", "text").lower() if control.tag == "input" else control.tag
+
+
+def is_input(control: Element) -> bool:
+    """Whether an agent is offered such a control, given a name of its own."""
+    if kind_of(control) == "hidden":
+        return bool(control.get("toolparamdescription"))
+    return kind_of(control) not in _NO_INPUTS
 
 
 def is_usable(control: Element) -> bool | None:
@@ -55,6 +63,15 @@ class Controls:
             if name and COMPUTED not in name:
                 found.setdefault(name, []).append(control)
         return found
+
+    def usable(self, name: str) -> list[Element]:
+        return [one for one in self.by_name[name] if is_usable(one) is not False]
+
+    @property
+    def unnamed(self) -> list[Element]:
+        """Those that would be inputs if they had a name."""
+        bare = (one for one in self.all if not one.get("name").strip() and is_usable(one))
+        return [one for one in bare if is_input(one) and COMPUTED not in kind_of(one)]
 
     @cached_property
     def has_all_names(self) -> bool:

@@ -6,18 +6,17 @@ from typing import Any
 
 from edge_sync.infer.json_value import Field, InputSchema, Path
 from edge_sync.syntax.markup.element import COMPUTED, Element
-from edge_sync.tools.forms.controls import BUTTONS, Controls, is_usable, kind_of
+from edge_sync.tools.forms.controls import Controls, is_input, is_usable, kind_of
 from edge_sync.tools.forms.keywords import keywords_of
 
-_NO_INPUTS = ("file", "output", "fieldset", *BUTTONS)
 _DATES = "Dates MUST be provided in 'YYYY-MM-DD' format."
 
 
 def schema_of(controls: Controls) -> InputSchema:
     fields: dict[Path, Field] = {}
     is_whole = controls.has_all_names
-    for name, named in controls.by_name.items():
-        group = [one for one in named if is_usable(one) is not False]
+    for name in controls.by_name:
+        group = controls.usable(name)
         is_certain = all(_is_certain(one, controls) for one in group)
         is_whole &= is_certain
         schema = _of_group(group, controls, is_certain) if group else None
@@ -30,13 +29,6 @@ def schema_of(controls: Controls) -> InputSchema:
         "required": [name for (name,), field in fields.items() if field.required],
     }
     return InputSchema(json, fields, is_whole, controls.form.code, None)
-
-
-def is_input(control: Element) -> bool:
-    """Whether an agent is offered such a control, given a name of its own."""
-    if kind_of(control) == "hidden":
-        return bool(control.get("toolparamdescription"))
-    return kind_of(control) not in _NO_INPUTS
 
 
 def _is_certain(control: Element, controls: Controls) -> bool:

@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.json_value import InputSchema
-from edge_sync.infer.values import Const, Member, Struct, Value, ready, root_env, unknown
+from edge_sync.infer.values import Member, Struct, ready, root_env, unknown
+from edge_sync.report.results import Link
+from edge_sync.syntax.code import Code
 from edge_sync.syntax.markup import forms_in
-from edge_sync.syntax.markup.element import Attribute, Element
+from edge_sync.syntax.markup.element import Element
 from edge_sync.syntax.project import Project
+from edge_sync.tools.contracts.readers import exchanges_of
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.find_objects import FoundObject
 from edge_sync.tools.forms.controls import Controls
-from edge_sync.tools.forms.schema import schema_of
+from edge_sync.tools.forms.schema import description_of, schema_of
+from edge_sync.tools.forms.submission import Submission, value_of
+from edge_sync.tools.linking.linker import Linker, ToolLink
+from edge_sync.tools.linking.messages import Message
 from edge_sync.tools.linking.trace import Trace
 
-if TYPE_CHECKING:
-    from edge_sync.tools.linking.linker import Linker
+_MAKES_CONTROLS = re.compile(
+    rb"""["'`]\s{0,80}+<(?:input|select|textarea)|createElement\(["'](?:input|select|textarea)"""
+    rb"""|\.cloneNode\(|["']formdata["']"""
+)
 
 
 class FormTool(Tool):
@@ -53,6 +60,57 @@ class FormTool(Tool):
         """Unlike a descriptor's, an empty one is accepted."""
         return self.form.has("tooldescription") is False and not self.form.is_component
 
+    @property
+    def page(self) -> Element | None:
+        """What it is always shown with: the markup around it, up to a branch or a component."""
+        if self.form.is_conditional:
+            return None
+        around = list(self.form.ancestors())
+        return next((one for one in around if one.is_conditional or one.is_component), around[-1])
+
+    @property
+    def undescribed(self) -> dict[str, Code]:
+        """The inputs for which the browser finds no description, each with its first control."""
+        found = {}
+        for (name,), field in self.schema.fields.items():
+            is_bare = field.schema and "description" not in field.schema
+            if is_bare and not description_of(self.controls.usable(name), self.controls):
+                found[name] = field.code or self.code
+        return found
+
+    @property
+    def may_have_controls_elsewhere(self) -> bool:
+        """In another file, with `form="id"`, or put there by a script that names the form."""
+        search, name = self.project.search, self.form.get("id")
+        if any(path != self.file for path in search.files(f'form="{name}"')):
+            return True
+        naming = (self.file, *search.files(name))
+        return any(_MAKES_CONTROLS.search(search.content.get(path, b"")) for path in naming)
+
+    @cached_property
+    def submission(self) -> Submission:
+        return Submission(self.form, self.project)
+
+    @cached_property
+    def trace(self) -> Trace:
+        trace = Trace(self.owns)
+        trace.messages += filter(None, [self.submission.request])
+        return trace
+
+    @cached_property
+    def links(self) -> list[ToolLink]:
+        """To what it is submitted to, and not to other places that name the same address."""
+        found = []
+        for exchange in exchanges_of(self):
+            if place := exchange.app.address.place:
+                is_function = exchange.kind == "function"
+                link = Link(
+                    place.file, place.line, place.symbol, "resolved" if is_function else "string"
+                )
+                cause = Message("request", place.symbol, exchange.site, self.submission.method)
+                found.append(ToolLink(link, exchange.code, cause, True))
+        return found
+
     @cached_property
     def described(self) -> Trace:
         return Trace(self.owns)
@@ -60,12 +118,6 @@ class FormTool(Tool):
     @property
     def is_stub(self) -> bool:
         return False
-
-
-def value_of(attribute: Attribute, project: Project) -> Value:
-    if attribute.script and not attribute.is_literal:
-        return evaluate(attribute.script, root_env(project))
-    return Const(attribute.value, attribute.code)
 
 
 def find_forms(

@@ -25,6 +25,7 @@ def only_schema(repo, path, text):
         ("crlf.html", f"\ufeff<P>é</P>\r\n<FORM\r\n{TOOL}>\r\n\t{FIELD}\r\n</FORM>"),
         ("Box.tsx", f"export const Box = ({{ on }}) => <div>{{on && {FORM}}}</div>;"),
         ("Router.jsx", f"export const Box = () => <fetcher.Form {TOOL}>{FIELD}</fetcher.Form>;"),
+        ("Library.jsx", f'export const Box = () => <WebMCPForm toolName="save" toolDescription="Save a note.">{FIELD}</WebMCPForm>;'),
         ("Spread.tsx", f"const tool = {{ toolname: 'save', tooldescription: 'Save a note.' }};\nexport const Box = () => <form {{...(tool as any)}}>{FIELD}</form>;"),
         ("Named.tsx", f"const NAME = 'save';\nexport const Box = () => <form toolname={{NAME}} tooldescription={{`Save a note.`}}>{FIELD}</form>;"),
         ("Box.vue", f"<script setup>const a = '<form toolname=\"no\">';</script><template><Card.Body v-if=\"a > 1\">{{{{ a <b }}}}{FORM}</Card.Body></template>"),

@@ -20,7 +20,11 @@ from edge_sync.tools.descriptor import Tool
 
 @fact
 def faults(facts: Facts) -> Iterator[Fault]:
-    for tool in facts.index.tools:
+    for form in facts.index.forms:
+        from edge_sync.rules.facts.faults.forms import form_faults  # few apps have one
+
+        yield from form_faults(form, facts)
+    for tool in facts.index.script_tools:
         found: dict[object, Fault] = {}
         for exchange in exchanges_of(tool):
             for fault in _judge(tool, exchange, facts):

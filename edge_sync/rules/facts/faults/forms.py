@@ -1,0 +1,113 @@
+"""Where a form disagrees with the code that it is submitted to."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+
+from edge_sync.contract.model import Path
+from edge_sync.report.difference import Difference
+from edge_sync.report.text import some
+from edge_sync.rules.facts import Facts
+from edge_sync.rules.facts.faults.fault import Fault
+from edge_sync.syntax.code import Code
+from edge_sync.tools.contracts.exchange import Exchange
+from edge_sync.tools.contracts.readers import exchanges_like, exchanges_of
+from edge_sync.tools.forms.controls import kind_of
+from edge_sync.tools.forms.tool import FormTool
+
+# A control with one of these can be read with no regard to its name.
+_REACHED_BY = {"id", "ref", "this", "onchange", "oninput", "v-model", "formcontrolname", "ngmodel"}
+
+
+def form_faults(tool: FormTool, facts: Facts) -> Iterator[Fault]:
+    for exchange in exchanges_of(tool):
+        for one in exchange.differences:
+            if one.part == "address":
+                said = "" if one.keyword == "method" else _lost_action(tool, one)
+                yield Fault("missing-route", tool, exchange, (one,), exchange.site, said=said)
+            elif one.keyword != "field" and one.breaking and _is_input(one, exchange):
+                yield Fault("schema-mismatch", tool, exchange, (one,), _control(one, exchange))
+        yield from _name_faults(tool, exchange, facts)
+
+
+def _lost_action(tool: FormTool, one: Difference) -> str:
+    return f"{tool.label} posts to {one.old}, which is not among the actions of {one.new}"
+
+
+def _name_faults(tool: FormTool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
+    keys = [one for one in exchange.differences if (one.part, one.keyword) == ("input", "field")]
+    unsent = [one for one in keys if one.old is None and len(one.path) == 2]
+    unread = [one for one in keys if one.new is None and _is_input(one, exchange)]
+    missing = [one for one in unsent if one.breaking]
+    if not missing and unread and unsent:
+        missing = _parted(unread, unsent, tool, exchange, facts)
+    unread = [one for one in unread if missing or _is_wasted(one, tool, exchange)]
+    if not missing and not unread:
+        return
+    app, said, hint = exchange.app.address, [], ""
+    if unread:
+        said.append(f"{tool.label} has a control for {_names(unread)}, which {app} does not read")
+    if missing:
+        verb = "requires" if missing[0].breaking else "reads"
+        said.append(f"{app} {verb} {_names(missing)}, for which {tool.label} has no control")
+    elif unsent:
+        hint = f"the app also takes {_names(unsent)}"
+    is_broken = missing or any(one.breaking for one in unread)
+    at = _control(unread[0], exchange) if unread else tool.member("name")
+    rule = "schema-mismatch" if is_broken else "unread-input"
+    yield Fault(rule, tool, exchange, (*unread, *missing), at, hint, said="; ".join(said))
+
+
+def _parted(
+    unread: list[Difference],
+    unsent: list[Difference],
+    tool: FormTool,
+    exchange: Exchange,
+    facts: Facts,
+) -> list[Difference]:
+    """The names that the app reads since one side was renamed and the other was not."""
+    for snapshot in facts.history.earlier(exchange.site, True):
+        old = snapshot.tool(tool)
+        for then in exchanges_like(exchange, old) if old else ():
+            sent, taken = then.tool.inputs.known, then.app.inputs.known
+            if _has_any(taken, unread) and _has_any(sent, unread):
+                renamed = [one for one in unsent if one.path not in taken]
+            else:
+                is_new = not all(one.path in sent for one in unread)
+                renamed = [one for one in unsent if is_new and one.path in sent]
+            if renamed:
+                return renamed
+    return []
+
+
+def _has_any(known: Container[Path], found: list[Difference]) -> bool:
+    return any(one.path in known for one in found)
+
+
+def _is_wasted(one: Difference, tool: FormTool, exchange: Exchange) -> bool:
+    """A consent box or a repeated password does its job in the browser."""
+    if one.breaking:
+        return True
+    control = tool.controls.by_name[one.path[-1]][0]
+    if kind_of(control) == "password" or (
+        kind_of(control) == "checkbox" and control.has("required")
+    ):
+        return False
+    if tool.submission.listener:
+        is_bound = any(not value.is_literal for value in control.attributes.values())
+        is_named = exchange.code and any(exchange.code.module.names(one.path[-1], exchange.code))
+        return not is_bound and not is_named and _REACHED_BY.isdisjoint(control.attributes)
+    return True
+
+
+def _is_input(one: Difference, exchange: Exchange) -> bool:
+    """A hidden control, such as a token, may be for code that we do not see."""
+    return one.path in exchange.origins and exchange.origins[one.path].input is not None
+
+
+def _control(one: Difference, exchange: Exchange) -> Code:
+    return exchange.origins[one.path].key or exchange.site
+
+
+def _names(found: list[Difference]) -> str:
+    return some([one.path[-1] for one in found])

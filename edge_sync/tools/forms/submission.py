@@ -1,0 +1,133 @@
+"""Where a form's data goes: to a function of the app's, or to a route."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property, partial
+
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.values import HOLE, Const, Function, Value, root_env
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.routing.route import Handler, Route
+from edge_sync.routing.table import Address
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.markup.element import Attribute, Element
+from edge_sync.syntax.project import Project
+from edge_sync.tools.forms import listeners
+from edge_sync.tools.linking import paths
+from edge_sync.tools.linking.addresses import as_path
+from edge_sync.tools.linking.messages import Message
+
+_MAX_PARENTS = 3  # from a component up to the pages that show it
+# With one of these, a library sends the form in its own way.
+_TAKEN_OVER = ("onsubmit", "hx-", "data-hx-", "x-target", "formgroup", "phx-", "data-netlify")
+
+
+def value_of(attribute: Attribute, project: Project) -> Value:
+    if attribute.script and not attribute.is_literal:
+        return evaluate(attribute.script, root_env(project))
+    return Const(attribute.value, attribute.code)
+
+
+class Submission:
+    def __init__(self, form: Element, project: Project) -> None:
+        self.form, self.project = form, project
+        self.method = form.get("method", "get").lower()
+        stated = form.attributes.get("action")
+        self.site = stated.code if stated else form.opening
+        address = value_of(stated, project) if stated else Const("")
+        self.address = str(address.value) if isinstance(address, Const) else HOLE
+
+    @cached_property
+    def listener(self) -> Function | None:
+        if attribute := self.form.attributes.get("onsubmit"):
+            return listeners.function_in(attribute, self.project)
+        return listeners.added_listener(self.form, self.project)
+
+    @cached_property
+    def action(self) -> Function | None:
+        """A function in place of an address, which is given the form's data."""
+        attribute = self.form.attributes.get("action")
+        if attribute and attribute.script and self.address == HOLE:
+            return listeners.function_in(attribute, self.project)
+        return None
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether the browser itself sends it, by the form's own method and to its own address."""
+        if self.method not in ("get", "post") or self.form.has_unknown_attributes:
+            return False
+        for one in self.form.walk():
+            if {"formaction", "formmethod"} & one.attributes.keys() or one.get("name") == "_method":
+                return False
+        if any(name.startswith(_TAKEN_OVER) for name in self.form.attributes):
+            return False
+        return not listeners.scripts_near(self.form, self.project)
+
+    @cached_property
+    def request(self) -> Message | None:
+        """None where it goes to the form's own page, or to an address that we cannot tell."""
+        path = as_path(self.address) if self.is_plain else None
+        if path is None:
+            return None
+        return Message("request", path, self.site, self.method, calls=(self.site,))
+
+    @cached_property
+    def own_page(self) -> Route | None:
+        if not self.is_plain or self.address.partition("?")[0]:
+            return None
+        pages = [one for one in _pages(self.project, self.form.code.file, "") if one.kind != "file"]
+        return pages[0] if len(pages) == 1 else None
+
+    def narrowed(self, route: Route) -> Route | None:
+        """The route with the one of its actions that the form runs. None if it lacks that one."""
+        handler, query = route.handlers.get("post"), self.address.partition("?")[2]
+        if self.method != "post" or not handler or not handler.code or HOLE in query:
+            return route
+        for plugin in self.project.plugins.active(Plugin):
+            if plugin.form_action and plugin.serving is route.serving and route.kind == "page":
+                if found := plugin.form_action(handler.code, query):
+                    only = handler._replace(code=found.field("value") or found)
+                    return replace(route, read_handlers=partial(dict, post=only))
+                return None if query and _lists_all(handler) else route
+        return route
+
+
+def _lists_all(actions: Handler) -> bool:
+    code = actions.code
+    if code is None or code.kind != "object" or code.child("spread_element"):
+        return False
+    return not any(entry.child("computed_property_name") for entry in code.children)
+
+
+def actions_of(project: Project, form: Element) -> Iterator[Code]:
+    """The actions that a form and its buttons run, where a framework has those."""
+    pickers = [one.form_action for one in project.plugins.active(Plugin) if one.form_action]
+    for pick in pickers:
+        for handler, query in _posts(project, form):
+            if found := pick(handler, query):
+                yield found
+
+
+def _posts(project: Project, form: Element) -> Iterator[tuple[Code, str]]:
+    """Each handler that it posts to, with the query of the address."""
+    others = [one.get("formaction") for one in form.walk() if "formaction" in one.attributes]
+    for action in [form.get("action"), *others] if form.get("method").lower() == "post" else ():
+        address, _, query = action.partition("?")
+        for page in _pages(project, form.code.file, address):
+            handler = page.handlers.get("post")
+            if handler and handler.code:
+                yield handler.code, query
+
+
+def _pages(project: Project, file: str, address: str) -> list[Route]:
+    table = paths.route_table(project)
+    if path := as_path(address):
+        return [match.route for match in table.find(Address("request", path, "post"))]
+    files = [file]
+    for _ in range(_MAX_PARENTS):
+        if pages := [route for one in files for route in table.in_file(one)]:
+            return pages
+        files = [module.path for one in files for module, _ in project.importers(one)]
+    return []
