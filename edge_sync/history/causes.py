@@ -27,7 +27,10 @@ class _Edit:
 
     def __init__(self, revision: Revision, history: History) -> None:
         self.revision, self._history = revision, history
-        self.commit = revision.commit(history)
+
+    @cached_property
+    def commit(self) -> str | None:
+        return self.revision.commit(self._history)
 
     @cached_property
     def words(self) -> set[bytes]:
@@ -56,9 +59,8 @@ class _Edit:
         return (word in (old or b"")) != (word in (new or b""))
 
     def belongs_with(self, other: _Edit) -> bool:
-        if self.commit != other.commit:
-            return False
-        return self._uses(other) or other._uses(self) or not self.marks.isdisjoint(other.marks)
+        is_tied = self._uses(other) or other._uses(self) or not self.marks.isdisjoint(other.marks)
+        return is_tied and self.commit == other.commit
 
     def _uses(self, other: _Edit) -> bool:
         user, used = self.revision.piece, other.revision.piece

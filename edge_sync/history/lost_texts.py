@@ -14,11 +14,10 @@ from edge_sync.syntax.module import whole_offsets
 from edge_sync.syntax.project import Project
 from edge_sync.tools.linking import handlers
 from edge_sync.tools.linking.handlers import Mention
-from edge_sync.tools.linking.usage import may_have_dropped
 
 _OPENS, _CLOSES = (b"'", b'"', b"`", b">"), (b"'", b'"', b"`", b"<")
 _KEY = re.compile(rb"\s*+:")
-_OPTION = re.compile(rb"""\svalue=["']([^"'\n]{1,100}+)["']""")
+_OPTION = re.compile(rb"""value=(?<=\svalue=)["']([^"'\n]{1,100}+)["']""")
 _CONTEXT = 24  # bytes on each side of a text, by which its place is known again
 _LONGEST = 100
 _MOST_TRIED = 20
@@ -67,16 +66,11 @@ def _options(data: bytes) -> dict[str, int]:
     return {match[1].decode(errors="replace"): match.start() for match in _OPTION.finditer(data)}
 
 
-def _files_that_lost(text: str, snapshot: Snapshot) -> list[str]:
-    then, now = snapshot.files, snapshot.now.project.files
-    return [p for p in snapshot.spelling(text) if may_have_dropped(text, then.read(p), now.read(p))]
-
-
 def _mentions_today(text: str, snapshot: Snapshot) -> Iterator[Mention]:
     """Most words are still where they were, which spares a search of the whole app."""
     now = snapshot.now.project
     yield from _mentions(text, snapshot.spelling(text), now)
-    if _files_that_lost(text, snapshot):
+    if snapshot.spelling_less(text):
         yield from _mentions(text, now.search.files(text), now)
 
 
@@ -106,7 +100,7 @@ def _stands_alone(mention: Mention, project: Project) -> bool:
 
 def _former(text: str, is_whole: bool, snapshot: Snapshot) -> LostText | None:
     then = snapshot.project
-    spelled = _mentions(text, _files_that_lost(text, snapshot), then)
+    spelled = _mentions(text, snapshot.spelling_less(text), then)
     had = [one for one in spelled if _is_the_apps(one, then, snapshot.index(one.file).is_own)]
     first = next((one for one in had if not is_whole or _stands_alone(one, then)), None)
     if first is None:

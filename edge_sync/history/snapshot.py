@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from edge_sync.git import Repo
+from edge_sync.syntax.module import whole_offsets
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.resolution.import_distance import Nearness
 from edge_sync.syntax.search import Search
@@ -20,6 +22,8 @@ class Snapshot:
         self.now, self.commit = now, commit
         self.files = Commit(repo, commit, now.project.files)
         self._indexes: dict[frozenset[str], ToolIndex] = {}
+        self._fewer: dict[str, list[str]] = {}
+        self._differing_lines = cache(self._find_differing_lines)
 
     @cached_property
     def project(self) -> Project:
@@ -34,6 +38,23 @@ class Snapshot:
     def spelling(self, text: str) -> list[str]:
         """The app's files that held `text`, of those that have changed since."""
         return self._search.files(text)
+
+    def spelling_less(self, text: str) -> list[str]:
+        """Those of them that now spell it less often."""
+        if text not in self._fewer:
+            self._fewer[text] = [path for path in self.spelling(text) if self._has_lost(path, text)]
+        return self._fewer[text]
+
+    def _has_lost(self, path: str, text: str) -> bool:
+        old, new = self._versions(path) if "\n" in text else self._differing_lines(path)
+        return len(list(whole_offsets(new, text))) < len(list(whole_offsets(old, text)))
+
+    def _versions(self, path: str) -> tuple[bytes, bytes]:
+        return self.files.read(path) or b"", self.now.project.files.read(path) or b""
+
+    def _find_differing_lines(self, path: str) -> tuple[bytes, bytes]:
+        old, new = (Counter(data.split(b"\n")) for data in self._versions(path))
+        return b"\n".join((old - new).elements()), b"\n".join((new - old).elements())
 
     def expect(self, texts: Iterable[str]) -> None:
         """Look in one pass for many texts that `spelling` will be asked about."""

@@ -13,7 +13,6 @@ from edge_sync.history.withheld import Withheld
 from edge_sync.syntax import compare, definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
-from edge_sync.syntax.parsing import reason_to_skip
 from edge_sync.syntax.tokens import fingerprint
 from edge_sync.tools.index import ToolIndex
 
@@ -39,6 +38,7 @@ class History:
         self._like = like
         self.log: Log | None = like.log if like else self._start_log()
         self._suspected: list[str | None] = []
+        self._later: dict[tuple[str, str], list[str]] = {}
         self._written: dict[Code, str | None] = {}
         self._diffs: dict[tuple[Snapshot, Snapshot | None], AppDiff] = {}
         self._changed: dict[tuple[Code, Snapshot], bool] = {}
@@ -116,13 +116,9 @@ class History:
         """One file as it was, without the cost of a whole Snapshot."""
         assert self.repo
         if (commit, path) not in self._modules:
-            today = self.now.project.module(path)
             data = self.repo.blob(f"{commit}:{self.now.project.files.to_top(path)}")
-            if today and data == today.data:
-                self._modules[commit, path] = today
-            else:
-                usable = data is not None and not reason_to_skip(data)
-                self._modules[commit, path] = Module(path, data or b"") if usable else None
+            module = None if data is None else self.now.project.version(path, data)
+            self._modules[commit, path] = module if module and not module.reason_to_skip else None
         return self._modules[commit, path]
 
     def reads_same(self, code: Code, commit: str) -> bool:
@@ -179,8 +175,10 @@ class History:
     def commits_since(self, commit: str, path: str) -> list[str]:
         """The later commits that changed one of the app's files, newest first."""
         assert self.repo
-        asked = ("log", f"-{_MAX_VERSIONS}", "--format=%H", "--no-renames", f"{commit}..HEAD")
-        return self.repo.text(*asked, "--", git.literal(path)).split()
+        if (commit, path) not in self._later:
+            asked = ("log", f"-{_MAX_VERSIONS}", "--format=%H", "--no-renames", f"{commit}..HEAD")
+            self._later[commit, path] = self.repo.text(*asked, "--", git.literal(path)).split()
+        return self._later[commit, path]
 
     def commits_touching(self, text: str, paths: list[str]) -> list[str]:
         """The last few commits that added or removed `text` in some of the app's files."""

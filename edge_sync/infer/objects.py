@@ -37,7 +37,7 @@ from edge_sync.syntax.scopes import PARAMETERS, names_in
 
 _MAX_OPTIONS = 48
 _BINDS_THIS = FUNCTIONS - {"arrow_function"} | {"public_field_definition"}
-_GROWS = re.compile(rb"\(\s*this\s*,|\bthis\[|\bnew Proxy\b")  # as by Object.assign(this, …)
+_GROWS = re.compile(rb"\(\s*this\s*,|this(?<!\wthis)\[|new(?<!\wnew) Proxy\b")
 _BUILT_IN = ready(Primitive("any"))
 
 
@@ -255,6 +255,7 @@ def _class_members(code: Code, env: Env, static: bool) -> Struct:
 
 
 def _grows(code: Code) -> bool:
+    """As by `Object.assign(this, …)`."""
     return code.node.has_error or bool(_GROWS.search(code.module.data, code.start, code.end))
 
 

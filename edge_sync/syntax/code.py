@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Container, Iterator
+from sys import intern
 from typing import TYPE_CHECKING
 
 from edge_sync.report.results import Excerpt
@@ -42,10 +43,11 @@ _EXCERPT_CONTEXT = 4000  # bytes, which hold a private key
 class Code:
     """There is one Code for each node, so they compare and hash by identity."""
 
-    __slots__ = ("_children", "_parent", "end", "kind", "module", "node", "start")
+    __slots__ = ("_children", "_parent", "end", "kind", "module", "node", "parent", "start")
 
     def __init__(self, module: Module, node: Node, kind: str, parent: Code | None) -> None:
         self.module, self.node, self._parent = module, node, parent
+        self.parent = parent or self  # the file is its own
         self.kind = kind
         self.start, self.end = node.byte_range
         self._children: list[Code] | None = _NONE if kind in _LEAVES else None
@@ -75,17 +77,12 @@ class Code:
         return self.module.data[self.start : self.end].decode(errors="replace")
 
     @property
-    def parent(self) -> Code:
-        """The file is its own parent."""
-        return self._parent or self
-
-    @property
     def children(self) -> list[Code]:
         """Less punctuation and comments."""
         if self._children is None:
             self._children = found = []
             for node in self.node.named_children:
-                if (kind := node.type) != "comment":
+                if (kind := intern(node.type)) != "comment":
                     found.append(Code(self.module, node, kind, self))
         return self._children
 
@@ -105,7 +102,10 @@ class Code:
 
     def has(self, token: str) -> bool:
         """Whether a keyword or a mark such as `?` stands directly in this piece."""
-        return any(child.type == token for child in self.node.children)
+        for child in self.node.children:  # noqa: SIM110 - twice as fast
+            if child.type == token:
+                return True
+        return False
 
     def contains(self, other: Code) -> bool:
         return self.module is other.module and self.start <= other.start and other.end <= self.end

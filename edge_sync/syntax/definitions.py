@@ -187,6 +187,8 @@ def enclosing_function(code: Code) -> Code:
 
 def has_markup(code: Code) -> bool:
     """Whether there is JSX in `code`."""
+    if code.file.endswith(".ts"):
+        return False
     closings = _CLOSES_TAG.finditer(code.module.data, code.start, code.end)
     return any(code.module.at(match.start()).kind.startswith("jsx_") for match in closings)
 

@@ -50,6 +50,10 @@ class Module:
         self.assignments: dict[Code, list[Code]] = {}
 
     @cached_property
+    def reason_to_skip(self) -> str | None:
+        return parsing.reason_to_skip(self.data)
+
+    @cached_property
     def root(self) -> Code:
         return Code(self, parsing.parse(self.path, self.data, self.spans), "program", None)
 

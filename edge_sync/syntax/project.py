@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from edge_sync.syntax.module import Import, Module
-from edge_sync.syntax.parsing import TOO_DEEP, is_too_deep, reason_to_skip
+from edge_sync.syntax.parsing import TOO_DEEP, is_too_deep
 from edge_sync.syntax.plugins import Entry, Plugins
 from edge_sync.syntax.resolution.importers import Importers
 from edge_sync.syntax.resolution.packages import Packages
@@ -37,6 +37,7 @@ class Project:
         # Callers are looked for only for these, which keeps the search to a few files.
         self.tool_files: set[str] = set(base.tool_files) if base else set()
         self._modules: dict[str, Module | None] = {}
+        self._versions: dict[tuple[str, bytes], Module] = base._versions if base else {}
 
     def once(self, compute: Callable[[Project], T]) -> T:
         """`compute(self)`, kept for as long as the project is."""
@@ -59,11 +60,17 @@ class Project:
             return None
         if self.base and self.base.files.read(path) == data and (same := self.base.module(path)):
             return same
-        reason = reason_to_skip(data)
-        if not reason and not is_too_deep((module := Module(path, data)).root.node):
-            return module
-        self.skipped[path] = reason or TOO_DEEP
-        return None
+        module = self.version(path, data)
+        if module.reason_to_skip or is_too_deep(module.root.node):
+            self.skipped[path] = module.reason_to_skip or TOO_DEEP
+            return None
+        return module
+
+    def version(self, path: str, data: bytes) -> Module:
+        """A file with this content. All states of the app share it, so it is parsed once."""
+        if (path, data) not in self._versions:
+            self._versions[path, data] = Module(path, data)
+        return self._versions[path, data]
 
     def resolve(self, importer: str, specifier: str) -> Target:
         return self.resolver.resolve(importer, specifier)

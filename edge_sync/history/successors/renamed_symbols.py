@@ -118,13 +118,34 @@ def _is_named_alike(old: Code, new: Code) -> bool:
 
 def is_known(code: Code, diff: AppDiff) -> bool:
     """Whether a new definition is only an old one under another name or in another file."""
-    paths = _related(code, diff, diff.before, set()) if definitions.name_of(code) else []
-    return any(_is_copy(old, code, diff) for path in paths for old in diff.turnover(path)[0])
+    if not definitions.name_of(code):
+        return False
+    words = _names_in(code)
+    for path in diff.paths:
+        data = diff.before.files.read(path) or b""
+        if all(word in data for word in words) and _has_lost_a_copy(path, code, diff):
+            return True
+    return False
+
+
+def _has_lost_a_copy(path: str, code: Code, diff: AppDiff) -> bool:
+    module, words = diff.before.module(path), _names_in(code)
+    if module and words:  # this spares listing all the definitions of both versions
+        spots = map(module.at, module.offsets(min(words, key=module.data.count).decode()))
+        around = {outer for spot in spots for outer in (spot, *spot.ancestors())}
+        if not any(_is_copy(old, code, diff) for old in around if definitions.name_of(old)):
+            return False
+    return any(_is_copy(old, code, diff) for old in diff.turnover(path)[0])
+
+
+def _names_in(code: Code) -> list[bytes]:
+    """The longest first."""
+    return sorted(filter(_NAME.fullmatch, set(_essence(code))), key=lambda w: (-len(w), w))
 
 
 def _related(code: Code, diff: AppDiff, project: Project, names: set[str]) -> list[str]:
     """The changed files in which `code` could stand in `project`, judged by their bytes."""
-    words = sorted(set(filter(_NAME.fullmatch, _essence(code))), key=lambda w: (-len(w), w))[:3]
+    words = _names_in(code)[:3]
 
     def could_hold(data: bytes) -> bool:
         return any(name.encode() in data for name in names) or all(word in data for word in words)

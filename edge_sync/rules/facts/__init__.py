@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast
 
 from edge_sync.config import Settings
 from edge_sync.history.causes import Causes
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from edge_sync.history.behaviour.changes import Changes
 
 _T = TypeVar("_T")
+_P = ParamSpec("_P")
 
 
 @dataclass(frozen=True)
@@ -78,14 +79,15 @@ class Facts:
                 yield module
 
 
-def fact(find: Callable[[Facts], Iterator[_T]]) -> Callable[[Facts], tuple[_T, ...]]:
-    """Run `find` once for an analysis, however many rules ask, and in whatever order."""
+def fact(find: Callable[_P, Iterator[_T]]) -> Callable[_P, tuple[_T, ...]]:
+    """Run `find` once for the same arguments, however many rules ask. The last one is `Facts`."""
 
     @wraps(find)
-    def once(facts: Facts) -> tuple[_T, ...]:
-        if find not in facts._known:
-            facts._known[find] = tuple(find(facts))
-        found: tuple[_T, ...] = facts._known[find]
+    def once(*arguments: _P.args, **named: _P.kwargs) -> tuple[_T, ...]:
+        known, key = cast(Facts, arguments[-1])._known, (find, *arguments[:-1])
+        if key not in known:
+            known[key] = tuple(find(*arguments, **named))
+        found: tuple[_T, ...] = known[key]
         return found
 
     return once

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.results import Place
 from edge_sync.report.text import some
-from edge_sync.rules.facts import Facts
+from edge_sync.rules.facts import Facts, fact
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.tools.descriptor import Subject
@@ -49,6 +49,7 @@ class ChangeBehind(NamedTuple):
         return self.subject.member("name", "uri")
 
 
+@fact
 def changes_behind(subject: Subject, snapshot: Snapshot, facts: Facts) -> Iterator[ChangeBehind]:
     changed = _changed_behind(subject, snapshot, facts)
     for group in facts.causes.grouped(one.revision for one in changed):

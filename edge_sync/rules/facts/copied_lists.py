@@ -53,11 +53,16 @@ def _changed_source(one: UntypedEnum, facts: Facts) -> Code | None:
     return None
 
 
+def _may_list(data: bytes | None, one: UntypedEnum) -> bool:
+    return data is not None and all(usage.may_list(data, value) for value in one.offered)
+
+
 def _originals(one: UntypedEnum) -> Iterator[Code]:
     # A common word is in thousands of files, which would all be parsed.
     paths = set(one.snapshot.spelling(one.offered[0]))
     paths.intersection_update(*map(one.snapshot.spelling, one.offered[1:]))
-    for module in filter(None, map(one.snapshot.project.module, sorted(paths))):
+    listing = (path for path in sorted(paths) if _may_list(one.snapshot.files.read(path), one))
+    for module in filter(None, map(one.snapshot.project.module, listing)):
         for holder, values in usage.literal_lists(module, one.offered[0]):
             if sorted(values) == sorted(one.offered) and not usage.is_in_a_row(holder):
                 yield holder

@@ -219,9 +219,8 @@ def _former_users(definition: Code, snapshot: Snapshot, facts: Facts) -> list[st
     """The files that used a top-level definition, if none does now."""
     if not definitions.is_exported(definition):
         return []
-    name, then, now = definitions.symbol(definition), snapshot.files, facts.project.files
-    spelling = snapshot.spelling(name)
-    dropped = [p for p in spelling if usage.may_have_dropped(name, then.read(p), now.read(p))]
+    name = definitions.symbol(definition)
+    dropped = snapshot.spelling_less(name)
     if not dropped or _is_used(definition, facts.project):
         return []
     # A tool that has moved, or was removed, was no part of the app.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -27,7 +28,8 @@ _LEAD = 60  # bytes before a path, where its call's type arguments stand
 _CALLED_IN_MARKUP = re.compile(rb"""(?<![\w$])[\w$]+(?=\()|(?:@|on:?)[\w.]{1,80}+=["{][\w$.]+""")
 _BRACKET = re.compile(rb"[()]")
 _CALLEE = re.compile(rb"[\s(]([\w$]+)\(")
-_TESTS = re.compile(rb"\bif ?\(|&&|\|\|| \? |disabled=")
+_TESTS = re.compile(rb"i(?<!\wi)f ?\(|&&|\|\|| \? |disabled=")
+_ENDS_KEY = re.compile(rb"\s*+[:(,}<]")
 _LISTS = frozenset(("array", "union_type", "enum_body", "object"))
 
 
@@ -88,6 +90,17 @@ def literal_lists(module: Module, value: str) -> Iterator[tuple[Code, list[str]]
             holder = holder.parent
         if holder and value in (values := listed_values(holder)):
             yield holder, values
+
+
+def may_list(data: bytes, value: str) -> bool:
+    """By the bytes alone: `value` stands as a string of its own or as a key."""
+    size = len(value.encode(errors="replace"))
+    for offset in whole_offsets(data, value):
+        before = data[max(offset - 80, 0) : offset]
+        is_string = before.endswith((b"'", b'"')) and data.startswith(before[-1:], offset + size)
+        if is_string or (_ENDS_KEY.match(data, offset + size) and not before.endswith(b".")):
+            return True
+    return False
 
 
 def listed_values(holder: Code) -> list[str]:
@@ -197,17 +210,24 @@ def may_call_differently(word: str, is_callee: bool, old: bytes | None, new: byt
     """By the bytes alone: a call of `word`, or one given it, changed, or what may go with it."""
     if not old or not new:
         return False
-    before, after = (
-        [
-            _rest_of_call(data, at + len(word), 0 if is_callee else 1)
-            for at in whole_offsets(data, word)
-        ]
-        for data in (old, new)
-    )
+    after = _call_texts(new, word, is_callee)
     if not any(after):
         return False
-    tests_more = len(_TESTS.findall(new)) > len(_TESTS.findall(old))
-    return before != after or tests_more or not {*_CALLEE.findall(new)} <= {*_CALLEE.findall(old)}
+    if _call_texts(old, word, is_callee) != after:
+        return True
+    (tests_before, callees_before), (tests, callees) = _steps_in(old), _steps_in(new)
+    return tests > tests_before or not callees <= callees_before
+
+
+def _call_texts(data: bytes, word: str, is_callee: bool) -> list[bytes]:
+    depth = 0 if is_callee else 1
+    return [_rest_of_call(data, at + len(word), depth) for at in whole_offsets(data, word)]
+
+
+@lru_cache(maxsize=1024)
+def _steps_in(data: bytes) -> tuple[int, frozenset[bytes]]:
+    """How many conditions a file has, and what it calls."""
+    return len(_TESTS.findall(data)), frozenset(_CALLEE.findall(data))
 
 
 def _rest_of_call(data: bytes, start: int, depth: int) -> bytes:
@@ -218,12 +238,6 @@ def _rest_of_call(data: bytes, start: int, depth: int) -> bytes:
         if depth == 0:
             return data[max(start - _LEAD, 0) : bracket.end()]
     return data[start : start + _LONGEST_CALL]
-
-
-def may_have_dropped(name: str, old: bytes | None, new: bytes | None) -> bool:
-    """By the bytes alone: a file spells `name` less often than it did."""
-    before, after = (len(list(whole_offsets(data or b"", name))) for data in (old, new))
-    return after < before
 
 
 def markup_calls(module: Module) -> set[bytes]:
