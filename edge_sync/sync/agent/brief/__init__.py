@@ -25,7 +25,6 @@ from edge_sync.sync.agent.brief.source import Lines, Source, unread_tool_files
 from edge_sync.sync.agent.review import Errand
 from edge_sync.sync.agent.scope import Scope
 from edge_sync.sync.agent.verdicts import open_reviews
-from edge_sync.tools.descriptor import Tool
 
 # Budgets, in characters. A file that the agent must fetch costs a whole request, so what is known
 # to be needed gets far more room than what is only likely to be.
@@ -154,27 +153,23 @@ class Brief:
         """What the findings cite and no diff shows, and the operations."""
         ranking, index = self._ranking, self._analysis.index
         in_diffs = {place for one in ranking.changes for place in one.cited}
-        places = [at for one in ranking.findings for at in one.evidence if at not in in_diffs]
+        places = [Place(one.file, one.line, "") for one in ranking.findings if one.tool]
+        places += (at for one in ranking.findings for at in one.evidence if at not in in_diffs)
         places = [at for at in places if at.file not in index.layout.files]
         places += (Place(one.file, one.line, one.symbol) for one in self._operations)
         budget = _OPERATIONS_CODE if self._operations else _CITED_CODE
         return self._grown(set(), map(self._source.of_place, places), budget * scale)
 
     def _tool_code(self, scale: int) -> Lines:
-        """The tools with findings, a neighbour for a new one, and then the likeliest others."""
+        """The tools with findings, how one is registered, and then the likeliest others."""
         ranking, source = self._ranking, self._source
         needed = map(source.of_tool, ranking.with_findings)
         shown = self._grown(set(), needed, _TOOLS_WITH_FINDINGS * scale)
-        if neighbour := self._neighbour():
-            shown |= source.of_tool(neighbour) | source.of_registration(neighbour)
+        # Any change may call for a new tool, or for one that is handed something new.
+        for first in (ranking.with_findings or ranking.nearest or self._analysis.index.tools)[:1]:
+            shown |= source.of_tool(first) | source.of_registration(first)
         shown = self._grown(shown, map(source.of_tool, ranking.nearest), _LIKELY_TOOLS * scale)
         return self._grown(shown, map(source.of_file, self._unread), _TOOLS_WITH_FINDINGS * scale)
-
-    def _neighbour(self) -> Tool | None:
-        is_proposed = any(one.rule == "new-operation" for one in self._ranking.findings)
-        if not is_proposed and not self._operations:
-            return None
-        return next(iter(self._ranking.nearest or self._analysis.index.tools), None)
 
     def _grown(self, shown: Lines, parts: Iterable[Lines], budget: int) -> Lines:
         """Parts are added whole, until one does not fit. The very first always does."""

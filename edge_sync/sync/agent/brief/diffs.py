@@ -20,7 +20,7 @@ _LIKELY_DIFFS = 4200  # once this much is shown, only what findings lead to foll
 _LEADING_DIFF = 2200
 _OTHER_DIFF = 1000
 _SHORTEST = 300
-_UNCHANGED = 400  # of a symbol that no finding cites
+_UNCHANGED = 400  # and twice that in a symbol that a finding cites
 
 _MOST_LINES_COMPARED = 5000  # the time that a diff takes grows with the square
 _CITED_LINE = 1000
@@ -58,8 +58,8 @@ def _lines(one: Ranked, ranking: Ranking, secrets: Secrets, budget: int) -> Iter
         return
     whole = unified_diff(before, after, lineterm="", n=len(before) + len(after))
     lines = list(islice(whole, 3, None)) or [f" {line}" for line in after]
-    if not one.cited:
-        budget = min(budget, _UNCHANGED + sum(2 * len(line) for line in lines if line[0] != " "))
+    unchanged = _UNCHANGED * (2 if one.cited else 1)
+    budget = min(budget, unchanged + sum(2 * len(line) for line in lines if line[0] != " "))
     stop = 0
     for run in runs(best_lines(lines, _scores(lines, one, ranking), budget)):
         yield from ["..."] if run.start else []

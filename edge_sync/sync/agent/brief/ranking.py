@@ -129,9 +129,11 @@ class Ranking:
 
     @cached_property
     def nearest(self) -> list[Tool]:
-        """Every tool, by what it shares with the leading changes."""
-        leading = self.changes[:_LEADING_CHANGES]
-        return sorted(self.words_of, key=lambda tool: -self._affinity(tool, leading))
+        """Every tool, by what it shares with the leading changes. Those in tool files go first."""
+        leading, files = self.changes[:_LEADING_CHANGES], self._analysis.index.layout.files
+        return sorted(
+            self.words_of, key=lambda tool: (tool.file not in files, -self._affinity(tool, leading))
+        )
 
     def _affinity(self, tool: Tool, changes: Sequence[Ranked]) -> float:
         own, total = self.words_of[tool], 0.0

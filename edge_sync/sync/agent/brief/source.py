@@ -29,7 +29,7 @@ _LONGEST_HELPER = 1500
 _HELPERS = 4000  # of one tool
 _IMPORTS = 900
 _SMALL_GAP = 120  # costs about as much as the heading that leaving it out would need
-_SMALL_REST = 500
+_SMALL_REST = 1200
 
 _CODE_CONTEXT = 5  # lines
 
@@ -61,7 +61,15 @@ class Source:
             more = found | self._of_code(piece, _LONGEST_HELPER)
             if self.size(more) <= most:
                 found = more
-        return found | self._imports(tool)
+        return found | self._imports(tool) | self._heads(tool.site)
+
+    def _heads(self, code: Code) -> Lines:
+        """The parameters of the functions around it, by which the app hands things in."""
+        found: Lines = set()
+        for function in code.ancestors():
+            if body := definitions.name_of(function) and definitions.body_of(function):
+                found |= self._of_lines(code.file, range(function.line - 1, body.line), _IMPORTS)
+        return found
 
     def _imports(self, tool: Tool) -> Lines:
         """All of them if they are few, and else those that the tool uses."""
@@ -75,8 +83,11 @@ class Source:
         """Where a tool like this one is listed and registered."""
         index, found = self._index, set()
         calls = registrations.calls_in(tool.site.module, index.project)
-        for code in (*seat_of(tool.site, index.project).mentions, *list(calls)[:1]):
-            found |= self._around(code.file, code.line, range(code.line - 3, code.line + 2))
+        call = min(calls, key=lambda one: abs(one.line - tool.line), default=tool.site)
+        for code in (*seat_of(tool.site, index.project).mentions, call):
+            if not code.contains(tool.site):
+                found |= self._around(code.file, code.line, range(code.line - 3, code.line + 2))
+                found |= self._heads(code)
         for registrar in index.registrars:
             if tool.file in registrar.imports:
                 names = " ".join(name.text for name in registrar.imports[tool.file].names)
