@@ -21,7 +21,7 @@ from edge_sync.tools.linking.messages import Message
 
 _MAX_PARENTS = 3  # from a component up to the pages that show it
 # With one of these, a library sends the form in its own way.
-_TAKEN_OVER = ("onsubmit", "hx-", "data-hx-", "x-target", "formgroup", "phx-", "data-netlify")
+_TAKEN_OVER = ("onsubmit", "hx-", "data-hx-", "x-target", "formgroup", "phx-")
 
 
 def value_of(attribute: Attribute, project: Project) -> Value:
