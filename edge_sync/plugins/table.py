@@ -100,6 +100,13 @@ TABLE: tuple[Entry, ...] = (
         packages=("use-webmcp-tool", "usewebmcp", "@mcp-b/react-webmcp", "@vueuse/core"),
     ),
     Entry("registration.angular_webmcp", packages=("@angular/core",)),
+    Entry("registration.angular_signal_forms", packages=("@angular/forms",)),
+    Entry("registration.decorators"),
+    Entry("registration.mcpb_server", packages=("@mcp-b/transports",)),
+    Entry("registration.react_webmcp", packages=("react-webmcp",)),
+    Entry("registration.tanstack_ai", packages=("@tanstack/ai-client", "@tanstack/ai-react")),
+    Entry("registration.webmcp_context", packages=("@mcp-b/react-webmcp",)),
+    Entry("registration.webmcp_nexus", packages=("webmcp-nexus-sdk",)),
     Entry("registration.mcp_servers"),
     Entry("registration.model_clients"),
     # Servers

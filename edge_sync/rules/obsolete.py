@@ -54,7 +54,7 @@ def _acts(cause: Use | Message) -> bool:
 
 
 def _has_nothing_left(tool: Tool, gone: list[Use | Message], facts: Facts) -> bool:
-    lost = list(filter(_acts, gone))
+    lost = list(filter(_acts, gone)) if tool.can_be_removed else []
     if not lost or any(message.sure and message not in gone for message in messages_of(tool)):
         return False
     # Uncommitted work on the tool shows that someone has plans for it.

@@ -8,7 +8,17 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from edge_sync.infer.json_value import InputSchema, as_json, prose, read_schema
-from edge_sync.infer.values import UNKNOWN, Foreign, Member, Struct, Value, text_of
+from edge_sync.infer.values import (
+    UNKNOWN,
+    Foreign,
+    Input,
+    Lazy,
+    Member,
+    Struct,
+    Value,
+    ready,
+    text_of,
+)
 from edge_sync.report.results import Place, ToolInfo
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import qualified, symbol
@@ -54,6 +64,11 @@ class Subject:
         self.file, self.line = made.site.file, made.site.line
         self.handlers = [member.code for member in handlers if member.code]
         self._linker = linker
+
+    @property
+    def arguments(self) -> list[Lazy]:
+        """What a handler is called with."""
+        return [ready(Input())]
 
     @cached_property
     def trace(self) -> Trace:
@@ -112,6 +127,8 @@ class Subject:
 
 
 class Tool(Subject):
+    can_be_removed = True  # a run may take its code out, and the app loses nothing else
+
     def __init__(self, made: FoundObject, handler: Member, linker: Callable[[], Linker]) -> None:
         super().__init__(made, [handler], linker)
         # A wrapper such as `readTool({…})` may add to the descriptor.

@@ -15,9 +15,8 @@ from edge_sync.syntax.project import Project
 from edge_sync.tools import find_objects
 from edge_sync.tools.descriptor import HANDLER_KEYS, SCHEMA_KEYS, first_of
 from edge_sync.tools.find_objects import FoundObject
-from edge_sync.tools.registrations import is_a_librarys, may_register
-
-WEBMCP = re.compile(rb"(?i)model_?context(?!protocol)|web[-_]?mcp|edge-?mcp")
+from edge_sync.tools.registrations import WEBMCP, is_a_librarys, may_register, words
+from edge_sync.tools.shapes import declared
 
 _HANDLER = find_objects.key_pattern(*HANDLER_KEYS)
 _MARKS = (*HANDLER_KEYS, "inputSchema", "odelContext", "MCP", "Mcp", "mcp", "registerResource")
@@ -29,7 +28,7 @@ _MAX_IMPORT_HOPS = 3
 
 def candidates(project: Project) -> list[str]:
     """The files that could hold a descriptor, by their bytes alone."""
-    project.search.prepare((*_MARKS, *_FORM_MARKS))
+    project.search.prepare((*_MARKS, *_FORM_MARKS, *declared.marks(project), *words(project)))
     execute, handler, schema, *api = (set(project.search.files(mark)) for mark in _MARKS)
     about_webmcp = set().union(*api)
     found = []
@@ -73,7 +72,7 @@ def _shaped(module: Module, project: Project) -> Iterator[tuple[FoundObject, Mem
         copies = _named_copies(made, project)
         for one in copies or [made]:
             handler = _handler(one.struct)
-            if handler and not _only_forwards(one):
+            if handler and not _only_forwards(one) and not find_objects.is_not_reached(one):
                 yield one, handler
 
 
@@ -108,7 +107,7 @@ def _only_forwards(made: FoundObject) -> bool:
 
 def _without_repeats(found: list[tuple[FoundObject, Member]]) -> list[tuple[FoundObject, Member]]:
     """A wrapper's copy of a descriptor takes its description from the very same string."""
-    found.sort(key=lambda one: one[0].site is not one[0].code)
+    found.sort(key=lambda one: (one[0].site is not one[0].code, _is_a_copy(one[0])))
     literal = {_origin(made) for made, _ in found if made.site is made.code}
     kept: dict[object, tuple[FoundObject, Member]] = {}
     for made, handler in found:
@@ -119,6 +118,10 @@ def _without_repeats(found: list[tuple[FoundObject, Member]]) -> list[tuple[Foun
         elif origin not in literal and not any(made.site.contains(o[0]) for o in literal):
             kept.setdefault(origin, (made, handler))
     return sorted(kept.values(), key=lambda one: (one[0].site.file, one[0].site.start))
+
+
+def _is_a_copy(made: FoundObject) -> bool:
+    return not made.code.contains(_origin(made)[0])
 
 
 def _origin(made: FoundObject) -> tuple[Code, str | None]:
@@ -161,8 +164,8 @@ def _goes_to_webmcp(made: FoundObject, project: Project) -> bool:
     callee = find_objects.receiver(made.code)
     if callee is None:
         return False
-    declared = resolve(callee, root_env(project)).code
-    if WEBMCP.search(callee.raw) or (declared and b".modelContext" in declared.raw):
+    function = resolve(callee, root_env(project)).code
+    if WEBMCP.search(callee.raw) or (function and b".modelContext" in function.raw):
         return True
     return is_a_librarys(callee, project)
 

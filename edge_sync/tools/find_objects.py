@@ -8,12 +8,26 @@ from typing import NamedTuple
 
 from edge_sync.infer import calls, objects
 from edge_sync.infer.evaluate import evaluate
-from edge_sync.infer.values import Class, Const, Env, Items, Member, Struct, Value, present, ready
+from edge_sync.infer.values import (
+    Class,
+    Const,
+    Env,
+    Items,
+    Member,
+    Primitive,
+    Struct,
+    Value,
+    is_left_out,
+    is_spelled_out,
+    present,
+    ready,
+)
 from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.definitions import name_of
 from edge_sync.syntax.module import Import, Module
 from edge_sync.syntax.project import Project
-from edge_sync.syntax.scopes import references
+from edge_sync.syntax.scopes import assignments, binding, is_top_level, references
+from edge_sync.tools.guards.conditions import Term, conditions_on
 from edge_sync.tools.registrations import may_register
 
 LITERALS = ("object", "jsx_self_closing_element", "jsx_opening_element")
@@ -56,11 +70,35 @@ def instances(code: Code, env: Env, is_whole: Callable[[FoundObject], bool]) -> 
 
     Ever more of the functions and loops around it are given arguments, until it `is_whole`.
     """
-    for levels in range(1, _MAX_LEVELS + 1):
-        candidates = (made(code, inner, site) for inner, site in _contexts(code, env, levels, True))
+    for contexts in widening_contexts(code, env):
+        candidates = (made(code, inner, site) for inner, site in contexts)
         if found := [one for one in candidates if is_whole(one)]:
             return found
     return []
+
+
+def widening_contexts(code: Code, env: Env) -> Iterator[list[tuple[Env, Code]]]:
+    for levels in range(1, _MAX_LEVELS + 1):
+        yield _contexts(code, env, levels, True)
+
+
+def is_not_reached(one: FoundObject) -> bool:
+    """Whether the arguments of its factory rule out the branch that it stands in."""
+    conditions = conditions_on(one.code) if one.site is not one.code else []
+    return any(all(_fails(term, one.env) for term in terms) for terms in conditions)
+
+
+def _fails(term: Term, env: Env) -> bool:
+    root = term.code
+    while root.kind == "member_expression":
+        root = root.children[0]
+    name = binding(root) if root.kind == "identifier" else None
+    if name is None or is_top_level(name) or assignments(name):  # it may have changed since
+        return False
+    value = evaluate(term.code, env)
+    if is_left_out(value) or (isinstance(value, Primitive) and value.name == "undefined"):
+        return term.truth
+    return isinstance(value, Const) and is_spelled_out(value) and bool(value.value) != term.truth
 
 
 def _contexts(code: Code, env: Env, levels: int, follow: bool) -> list[tuple[Env, Code]]:

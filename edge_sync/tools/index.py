@@ -23,6 +23,9 @@ from edge_sync.tools.layout import Layout, editable, stated_layout
 from edge_sync.tools.linking.linker import Linker
 from edge_sync.tools.linking.messages import Message
 from edge_sync.tools.registrar import Registrar, registrars_of
+from edge_sync.tools.shapes.declared import find_declared
+from edge_sync.tools.shapes.tables import find_in_tables
+from edge_sync.tools.shapes.unread import UNREAD, unread_calls
 from edge_sync.workspace.app import App
 from edge_sync.workspace.files import Files
 
@@ -54,11 +57,38 @@ class ToolIndex:
             project.prepare_importers(path for path in own if not self.is_all_tools(path))
         found = discovery.find_tools(project, own, self._is_stated)
         self.script_tools = tuple(Tool(made, run, lambda: self.linker) for made, run in found)
+        self._declarers: set[str] = set()  # the files that hand a library tools of other shapes
+        self.script_tools += self._find_declared(only)
+        project.tool_files |= _by_file(self.script_tools).keys() | stated.files
+        self._in_tables: tuple[Tool, ...] = self._find_in_tables(only)
+        self.script_tools += self._in_tables
         self.tools_in = _by_file(self.script_tools)  # a form has no code of its own
         self.form_files = discovery.form_candidates(project) if only is None else only
         self.forms = self._find_forms()
         self.tools: tuple[Tool, ...] = (*self.script_tools, *self.forms)
-        project.tool_files |= self.tools_in.keys() | stated.files
+
+    def _find_declared(self, only: Collection[str] | None) -> tuple[Tool, ...]:
+        paths = None if only is None else {*only, *(self._like._declarers if self._like else ())}
+        taken, found = {tool.code for tool in self.script_tools}, []
+        for path, tool in find_declared(self.project, paths, lambda: self.linker):
+            if tool.code not in taken and (only is None or tool.file in only):
+                self._declarers.add(path)
+                found.append(tool)
+        return tuple(found)
+
+    def _find_in_tables(self, only: Collection[str] | None) -> tuple[Tool, ...]:
+        if not self.app.settings.files or (self._like and not self._like._in_tables):
+            return ()
+        paths = [path for path in self._stated.files if only is None or path in only]
+        names = {tool.name for tool in self.script_tools}
+        found = find_in_tables(self.project, paths, lambda: self.linker)
+        tools = tuple(tool for tool in found if tool.name not in names)
+        return tools if tools and (self._like or self.unread_calls) else ()
+
+    @cached_property
+    def unread_calls(self) -> list[Code]:
+        """The registrations whose descriptors we cannot read."""
+        return list(unread_calls(self.project, self.script_tools))
 
     def _find_forms(self) -> list[FormTool]:
         read = self.project.files.read
@@ -108,6 +138,20 @@ class ToolIndex:
         return (
             *(unparsed(module) for module in modules if module.syntax_errors),
             *(f"{path} {reason}, so it was not read" for path, reason in sorted(unread.items())),
+            *map(self._unread_notice, self.unread_registrations),
+        )
+
+    @property
+    def unread_registrations(self) -> list[Code]:
+        return [] if UNREAD in self.app.settings.ignore else self.unread_calls
+
+    def _unread_notice(self, call: Code) -> str:
+        place = f"{call.file}:{call.line} is an unread registration"
+        if self._in_tables:
+            return f"{place}: its handlers are checked, but not its descriptions or schemas"
+        return (
+            f"{place}: its tools are not checked, as their descriptors are not in the source;"
+            " name a table of their handlers under `files`, or run `edge-mcp verify`"
         )
 
     def is_own(self, code: Code) -> bool:

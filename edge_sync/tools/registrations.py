@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 
 from edge_sync.infer.calls import call_of, callee_of
+from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.hooks import Export
-from edge_sync.infer.values import root_env
+from edge_sync.infer.values import Function, options, root_env
 from edge_sync.plugins import callees
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.registering import Registration
@@ -14,6 +15,8 @@ from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import references
+
+WEBMCP = re.compile(rb"(?i)model_?context(?!protocol)|web[-_]?mcp|edge-?mcp")
 
 _WRAPPER = re.compile(rb"(?:un)?registerTools?\b|useWebMCP\w*")
 _COULD_BE_A_WRAPPER = re.compile(r"register|provideTools|web_?mcp", re.I)
@@ -59,6 +62,38 @@ def calls_in(module: Module, project: Project) -> dict[Code, Registration]:
         if one := registration(callee_of(call), project):
             found[call] = one
     return found
+
+
+def words(project: Project) -> set[str]:
+    """A file that registers a tool spells one of these."""
+    table = project.once(_table)
+    return {path.rpartition(".")[2] for (_, path), one in table.items() if not one.takes_back}
+
+
+def calls_in_app(project: Project) -> list[Code]:
+    """The calls that hand tools to the browser or to a library. Not those of an app's wrapper."""
+    paths = {path for word in words(project) for path in project.search.files(word)}
+    found = []
+    for path in sorted(paths):
+        is_about = not path.startswith("../") and WEBMCP.search(project.search.content[path])
+        module = project.module(path) if is_about else None
+        for call, how in calls_in(module, project).items() if module else ():
+            callee = callee_of(call)
+            if not how.takes_back and (
+                is_a_librarys(callee, project) or _is_the_api(callee, project)
+            ):
+                found.append(call)
+    return found
+
+
+def _is_the_api(callee: Code, project: Project) -> bool:
+    """Also on an object that we cannot tell, unless the method is the app's own."""
+    if not callees.look_up(project.once(_table), callee, root_env(project)):
+        return False
+    for value in options(evaluate(callee, root_env(project))):
+        if isinstance(value, Function) and value.code and value.code.field("body"):
+            return False
+    return callee.unwrapped().kind == "member_expression"
 
 
 def registers_in(module: Module, project: Project) -> bool:

@@ -17,6 +17,7 @@ _DESCRIPTOR_WORDS = ("execute", "inputSchema", "registerTool")
 @fact
 def unread_files(facts: Facts) -> Iterator[str]:
     found = set(_of_tools(facts.index))
+    found.update(call.file for call in facts.index.unread_registrations)
     for tool in facts.index.tools:
         found.update(_damaged(tool))
     for lost in lost_names(facts):

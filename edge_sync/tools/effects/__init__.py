@@ -50,7 +50,7 @@ def doings_of_tool(tool: Tool, is_brief: bool = False) -> Doings:
     if (tool, is_brief) not in known:
         walk = Walk(_linked(tool), is_brief)
         for handler in tool.handlers:
-            walk.start(handler, tool.made.env, [ready(Input())])
+            walk.start(handler, tool.made.env, tool.arguments)
         known[tool, is_brief] = walk.finish()
     return known[tool, is_brief]
 
