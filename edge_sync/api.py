@@ -28,7 +28,9 @@ def list_tools(folder: str | Path = ".", *, files: Sequence[str] = ()) -> Listin
     app = open_app(folder, files=tuple(files))
     index = index_tools(app, app.tree)
     tools = tuple(map(listed, index.tools))
-    return Secrets(app.settings.env).mask(Listing(tools, (*app.settings.notices, *index.notices)))
+    notices = (*app.settings.notices, *index.notices)
+    unread = tuple(dict.fromkeys(call.file for call in index.unread_registrations))
+    return Secrets(app.settings.env).mask(Listing(tools, notices, unread))
 
 
 @seldom_collected()
@@ -46,7 +48,7 @@ def check(
     app = open_app(folder, config_ref, files=tuple(files))
     analysis = analyse(app, app.tree, since)
     tools = analysis.index.tools
-    if not tools and not analysis.findings:
+    if not tools and not analysis.findings and not analysis.index.unread_calls:
         raise EdgeError(
             f"no WebMCP tools found in {app.root}; run this in the app's folder (or pass -C DIR),"
             " name the tool files under `files` in edge-mcp.toml, or start with `edge-mcp init`"

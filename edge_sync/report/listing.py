@@ -24,8 +24,14 @@ _UNKNOWN = {
 
 def listing_text(listing: Listing) -> str:
     if not listing.tools:
-        return _NO_TOOLS
+        return _no_tools(listing)
     return table([("TOOL", "LEVEL", "FILE", "CONTRACT", "LINKS"), *map(_row, listing.tools)])
+
+
+def _no_tools(listing: Listing) -> str:
+    if listing.unread:
+        return f"Unread: the tools that are registered in {some(listing.unread)}."
+    return _NO_TOOLS
 
 
 def _row(tool: ToolInfo) -> tuple[str, ...]:
@@ -42,7 +48,7 @@ def _how_known(tool: ToolInfo) -> str:
 
 
 def contracts_text(listing: Listing) -> str:
-    return "\n\n".join(map(_tool_text, listing.tools)) or _NO_TOOLS
+    return "\n\n".join(map(_tool_text, listing.tools)) or _no_tools(listing)
 
 
 def _tool_text(tool: ToolInfo) -> str:

@@ -181,9 +181,11 @@ def exit_code(findings: tuple[Finding, ...], strict: bool = False) -> int:
 class Listing:
     tools: tuple[ToolInfo, ...]
     notices: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()  # files that register tools which could not be read
 
     def to_json(self) -> dict[str, Any]:
-        return {"tools": [tool.to_json() for tool in self.tools], "notices": list(self.notices)}
+        tools = [tool.to_json() for tool in self.tools]
+        return {"tools": tools, "unread": list(self.unread), "notices": list(self.notices)}
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from edge_sync.infer import calls, objects
-from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.evaluate import evaluate, resolve
 from edge_sync.infer.values import (
     Class,
     Const,
@@ -26,7 +26,14 @@ from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.definitions import name_of
 from edge_sync.syntax.module import Import, Module
 from edge_sync.syntax.project import Project
-from edge_sync.syntax.scopes import assignments, binding, is_top_level, references
+from edge_sync.syntax.scopes import (
+    PARAMETERS,
+    assignments,
+    binding,
+    declaration_of,
+    is_top_level,
+    references,
+)
 from edge_sync.tools.guards.conditions import Term, conditions_on
 from edge_sync.tools.registrations import may_register
 
@@ -96,9 +103,28 @@ def _fails(term: Term, env: Env) -> bool:
     if name is None or is_top_level(name) or assignments(name):  # it may have changed since
         return False
     value = evaluate(term.code, env)
-    if is_left_out(value) or (isinstance(value, Primitive) and value.name == "undefined"):
+    is_undefined = isinstance(value, Primitive) and value.name == "undefined"
+    if is_undefined or is_left_out(value) or _is_not_given(term.code, name, env):
         return term.truth
     return isinstance(value, Const) and is_spelled_out(value) and bool(value.value) != term.truth
+
+
+def _is_not_given(code: Code, name: Code, env: Env) -> bool:
+    """Whether it is a member that an object's type has, and its literal lacks."""
+    holder = declaration_of(name)
+    if code.kind == "member_expression":
+        owner = evaluate(code.children[0], env)
+    elif name.parent.kind != "object_pattern" or name.parent.parent is not holder:
+        return False
+    elif holder.kind in PARAMETERS:
+        owner = calls.argument(holder, env)
+    else:
+        owner = evaluate(holder.field("value"), env)
+    literal = owner.code if isinstance(owner, Struct) else None
+    if literal is None or literal.kind != "object" or literal.wrapped().parent.kind != "arguments":
+        return False
+    written = objects.literal(literal, env.root)
+    return written.closed and resolve(code, env).name not in written.members
 
 
 def _contexts(code: Code, env: Env, levels: int, follow: bool) -> list[tuple[Env, Code]]:

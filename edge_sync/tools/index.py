@@ -77,13 +77,17 @@ class ToolIndex:
         return tuple(found)
 
     def _find_in_tables(self, only: Collection[str] | None) -> tuple[Tool, ...]:
-        if not self.app.settings.files or (self._like and not self._like._in_tables):
-            return ()
-        paths = [path for path in self._stated.files if only is None or path in only]
+        """In the files that are named, or else in a `webmcp` folder beside the registration."""
+        if self._like:
+            paths = {tool.file for tool in self._like._in_tables}.intersection(only or ())
+        elif self.app.settings.files:
+            paths = set(self._stated.files if self.unread_calls else ())
+        else:
+            folders = {dirname(one.file) for one in self.unread_calls if _PLUMBING.search(one.file)}
+            paths = {p for p in self.project.sources if dirname(p) in folders} if folders else set()
         names = {tool.name for tool in self.script_tools}
         found = find_in_tables(self.project, paths, lambda: self.linker)
-        tools = tuple(tool for tool in found if tool.name not in names)
-        return tools if tools and (self._like or self.unread_calls) else ()
+        return tuple(tool for tool in found if tool.name not in names)
 
     @cached_property
     def unread_calls(self) -> list[Code]:

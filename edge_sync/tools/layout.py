@@ -52,13 +52,23 @@ def _is_hidden_in(folder: str, path: str) -> bool:
 
 def stated_layout(app: App, project: Project) -> Layout:
     """What the settings name, or else the tools folders. It takes no parsing to tell."""
-    named = [_relative(app, path) for path in app.settings.files]
+    named = [one for path in app.settings.files for one in _matches(_relative(app, path), project)]
     files = [path for path in named if _is_a_file(path, app, project)]
     own = [path for path in project.sources if not path.startswith("../")]
     folders = [path for path in named if path not in files] if named else _tools_folders(own)
     layout = Layout(tuple(folders), frozenset())
     inside = filter(layout.allows, filter(layout.folder_of, own))
     return Layout(layout.folders, editable([*files, *inside]))
+
+
+def _matches(path: str, project: Project) -> list[str]:
+    """Only `*` is a wildcard, as brackets are common in the names of routes."""
+    if "*" not in path:
+        return [path]
+    from wcmatch import glob
+
+    pattern = "*".join(map(glob.escape, path.split("*")))
+    return glob.globfilter(project.sources, pattern, flags=glob.GLOBSTAR | glob.FORCEUNIX) or [path]
 
 
 def _is_a_file(path: str, app: App, project: Project) -> bool:

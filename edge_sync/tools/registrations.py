@@ -79,9 +79,8 @@ def calls_in_app(project: Project) -> list[Code]:
         module = project.module(path) if is_about else None
         for call, how in calls_in(module, project).items() if module else ():
             callee = callee_of(call)
-            if not how.takes_back and (
-                is_a_librarys(callee, project) or _is_the_api(callee, project)
-            ):
+            is_outward = is_a_librarys(callee, project) or _is_the_api(callee, project)
+            if is_outward and not how.takes_back:
                 found.append(call)
     return found
 

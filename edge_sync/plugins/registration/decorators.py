@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
-from edge_sync.infer.values import Env, Member, Struct, ready
+from edge_sync.infer.json_value import as_json
+from edge_sync.infer.values import Env, Member
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.registering import Declared, Shape, calls_named, member, members_of
 from edge_sync.syntax.code import Code
@@ -22,10 +25,8 @@ def _find(module: Module, env: Env) -> Iterator[Declared]:
         if method is None or not given:
             continue
         members = members_of(evaluate(given[0], env))
-        if "inputSchema" in members:
-            members["inputSchema"] = _as_a_whole_schema(members["inputSchema"])
         run = member("execute", method.field("value") or method, env)
-        yield Declared(given[0], members | {"execute": run}, run, method)
+        yield Declared(given[0], members | {"execute": run}, run, method, _of_bare_map(members))
 
 
 def _decorated(decorator: Code) -> Code | None:
@@ -36,13 +37,13 @@ def _decorated(decorator: Code) -> Code | None:
     return next((one for one in after if one.kind != "decorator"), None)
 
 
-def _as_a_whole_schema(schema: Member) -> Member:
-    """It may be a bare map of the properties."""
-    fields = members_of(schema.load())
-    if not fields or not all("type" in members_of(one.load()) for one in fields.values()):
-        return schema
-    whole = Struct({"properties": schema}, False, schema.load().code)
-    return schema._replace(load=ready(whole))
+def _of_bare_map(members: dict[str, Member]) -> Callable[[], dict[str, Any]] | None:
+    """The schema may list only the properties, and then does not say which are required."""
+    fields = as_json(members["inputSchema"].load()) if "inputSchema" in members else None
+    if not isinstance(fields, dict) or not fields:
+        return None
+    is_bare = all(isinstance(one, dict) and "type" in one for one in fields.values())
+    return partial(dict, type="object", properties=fields) if is_bare else None
 
 
 PLUGIN = Plugin(shape=Shape(_NAMES, _find))

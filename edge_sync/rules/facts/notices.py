@@ -16,7 +16,7 @@ def unchecked(facts: Facts) -> Iterator[str]:
         if lost.state == "generated" and lost.missing:
             yield from unchecked_import(lost.missing.site)
     for module in map(facts.project.module, unread_files(facts)):
-        if module:  # the index names those that were skipped
+        if module and module.syntax_errors:  # the index names the others
             yield unparsed(module)
     for file in missing_files(facts):
         if not file.is_absent:

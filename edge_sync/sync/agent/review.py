@@ -40,7 +40,7 @@ def review_digest(app: App, since: str | None, edits: Edits | None = None) -> st
 
 
 def is_first_run(analysis: Analysis) -> bool:
-    return not analysis.index.tools and not analysis.findings
+    return not (analysis.index.tools or analysis.index.unread_calls or analysis.findings)
 
 
 def has_drift(analysis: Analysis, scope: Scope) -> bool:

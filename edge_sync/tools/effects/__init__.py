@@ -8,7 +8,6 @@ flag that is put back are no effects, and neither is reading what is in memory.
 from __future__ import annotations
 
 from edge_sync.contract.model import Effect, Effects
-from edge_sync.infer.values import Input, ready
 from edge_sync.report.results import Place
 from edge_sync.routing.route import Route
 from edge_sync.syntax import definitions

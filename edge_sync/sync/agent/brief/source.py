@@ -19,8 +19,8 @@ from edge_sync.syntax import compare, definitions
 from edge_sync.syntax.code import Code
 from edge_sync.tools import registrations
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.discovery import WEBMCP
 from edge_sync.tools.index import ToolIndex
+from edge_sync.tools.registrations import WEBMCP
 from edge_sync.workspace.runtime_copies import MARK
 
 # In characters.
