@@ -37,15 +37,21 @@ class _Edit:
         return _words(self.revision.removed) | _words(self.revision.added)
 
     @cached_property
+    def swap(self) -> tuple[frozenset[bytes], frozenset[bytes]]:
+        """The app's words that it takes out, and those that it puts in."""
+        old, new = _words(self.revision.removed), _words(self.revision.added)
+        lost, gained = filter(_is_the_apps, old - new), filter(_is_the_apps, new - old)
+        return frozenset(lost), frozenset(gained)
+
+    @cached_property
     def marks(self) -> set[object]:
         """Its lines, the swap of words that it is, and the names that its file gained or lost."""
         one = self.revision
         marks: set[object] = {(one.file, one.name, text) for text in one.texts or [b""]}
-        old, new = _words(one.removed), _words(one.added)
-        swapped = frozenset(filter(_is_the_apps, old ^ new))
-        if swapped:
-            marks.add((swapped & old, swapped & new))
-        for word in filter(self._came_or_went, swapped):
+        lost, gained = self.swap
+        if lost or gained:
+            marks.add(self.swap)
+        for word in filter(self._came_or_went, lost | gained):
             # A plain word may turn up in two files by chance.
             marks.add(word if b"_" in word or is_distinctive(word.decode()) else (one.file, word))
         return marks
@@ -59,6 +65,8 @@ class _Edit:
         return (word in (old or b"")) != (word in (new or b""))
 
     def belongs_with(self, other: _Edit) -> bool:
+        if all(self.swap) and self.swap == other.swap:  # one replacement, made over several commits
+            return True
         is_tied = self._uses(other) or other._uses(self) or not self.marks.isdisjoint(other.marks)
         return is_tied and self.commit == other.commit
 

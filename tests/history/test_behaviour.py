@@ -43,6 +43,8 @@ def changed(repo, edit):
         "an extracted helper": (PUSH, "keep(id, capped);", "const LIMITS", KEEP),
         "a variable for a step": ("return lines.length", "const n = lines.length;\nreturn n"),
         "an arrow function": ("function addLine(", "const addLine = (", "}) {", "}) => {"),
+        "a guard against a missing object": ("lines.push(", "lines?.push("),
+        "an empty fallback": ("{ id, qty: capped }", "{ id: id ?? '', qty: capped }"),
         "another key of a table": ("cart: 99", "cart: 50, gifts: 2"),
         "a branch that the tool's call cannot take": ("wrap(id)", "wrapInGold(id)"),
     }
@@ -65,6 +67,7 @@ def test_a_change_that_cannot_reach_the_tool_is_no_review(repo, case):
             f"const n = lines.length;{PUSH}return n",
         ),
         "a branch that is now taken": ("(options?.gift)", "(!options?.gift)"),
+        "a fallback with a value": ("qty: capped }", "qty: capped ?? 1 }"),
         "a way out": (PUSH, f"if (closed) return 0;\n{PUSH}"),
     }
 )

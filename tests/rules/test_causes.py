@@ -27,6 +27,14 @@ def test_changes_that_bring_in_the_same_name_are_one_cause(repo):
     assert found["cart.add"] == found["cart.clear"]
 
 
+def test_one_replacement_made_over_two_commits_is_one_cause(repo):
+    cart = "export function addLine(id, qty) { saveLocal(id, qty); }\n"
+    cart += "export function clearCart() { saveLocal(); }\n"
+    steps = {CART: ("saveLocal(id", "saveRemote(id")}, {CART: ("saveLocal(", "saveRemote(")}
+    found = causes(play(repo, pair() | {CART: cart}, *steps))
+    assert found["cart.add"] == found["cart.clear"]
+
+
 def test_a_tool_has_a_review_for_each_change_behind_it(repo):
     play(repo, pair("clearCart(); addLine(id, n);"), {CART: CAP}, {CART: UNDO})
     own = [one for one in findings(repo, "review") if one.tool == "cart.add"]

@@ -24,6 +24,7 @@ _MAX_DEPTH = 4  # of helpers inside one another
 _GROUPS = frozenset(("statement_block", "else_clause", "program", "switch_body"))
 _DECLARATIONS = frozenset(("lexical_declaration", "variable_declaration"))
 _LISTS = frozenset(("object", "array", "arguments"))
+_EMPTY = (b'"', b"[]", b"{}")  # as tokens
 _CASTS = WRAPPERS - {"await_expression"}
 
 # Given a name and what it leads to: whether that is read in the name's place.
@@ -76,13 +77,20 @@ class _Behaviour(NormalForm):
             return self._read(code.children[-1 if code.kind == "type_assertion" else 0])
         if code.parent.kind in _LISTS and self._relevance.is_left_out(code):
             return []
-        if code.kind in ("ternary_expression", "binary_expression"):
-            taken = self._relevance.decided(code)
-            return self._read(taken[0]) if taken else None
         if code.kind == "member_expression" and (constant := self._constant(code)):
             return constant
         read = self._READERS.get(code.kind)
         return read(self, code) if read else super()._replacement(code)
+
+    def _choice(self, code: Code) -> Words | None:
+        """An empty fallback, like `?.`, only guards against a missing value."""
+        if code.has("??") and b"".join(tokens(code.children[-1])) in _EMPTY:
+            return self._read(code.children[0])
+        taken = self._relevance.decided(code)
+        return self._read(taken[0]) if taken else None
+
+    def _optional_chain(self, mark: Code) -> Words:
+        return [b"."] if mark.parent.kind == "member_expression" else []
 
     def _constant(self, code: Code) -> Words | None:
         value = self._relevance.constants.value(code) if self._relevance.constants else None
@@ -245,6 +253,8 @@ class _Behaviour(NormalForm):
         **dict.fromkeys(FUNCTIONS, _function),
         **dict.fromkeys(CASES, _case),
         **dict.fromkeys(("statement_block", "switch_body"), _block),
+        **dict.fromkeys(("ternary_expression", "binary_expression"), _choice),
+        "optional_chain": _optional_chain,
         "call_expression": _call,
         "catch_clause": _catch,
         "if_statement": _if,
