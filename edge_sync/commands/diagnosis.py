@@ -99,7 +99,7 @@ def _tools(app: App) -> Iterator[Check]:
         return
     tools, layout = analysis.index.tools, analysis.index.layout
     if tools:
-        places = layout.folders or sorted(layout.files)
+        places = layout.folders or sorted(layout.files | {tool.file for tool in tools})
         registrars = f"; registered in {some(layout.registrars)}" if layout.registrars else ""
         yield Check("tools", "ok", f"{count(len(tools), 'tool')} in {some(places)}{registrars}")
     else:

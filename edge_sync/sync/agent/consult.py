@@ -20,6 +20,7 @@ from edge_sync.sync.agent.verdicts import answers_about
 from edge_sync.sync.gate.soundness import may_edit
 from edge_sync.sync.signals import uninterrupted
 from edge_sync.sync.stage import Stage, staged
+from edge_sync.tools.forms.files import editable_forms
 from edge_sync.tools.index import ToolIndex
 from edge_sync.workspace.files import Overlay
 
@@ -92,7 +93,7 @@ def _task(given: Analysis, stage: Stage, prompt: Prompt, progress: Callable[[str
         stage.top,
         stage.cwd,
         tuple(folders),
-        tuple(sorted(layout.files)),
+        tuple(sorted(layout.files.union(editable_forms(given.index)))),
         prompt.system,
         prompt.user,
         Limits(settings.max_turns, settings.max_cost_usd, settings.timeout_seconds),

@@ -10,6 +10,7 @@ from edge_sync.report.results import Finding
 from edge_sync.rules.elsewhere import UNLINKED
 from edge_sync.rules.run import Analysis
 from edge_sync.sync.gate import (
+    forms,
     handler_guards,
     names,
     registrations,
@@ -41,6 +42,7 @@ CHECKS: tuple[Check, ...] = (
     handler_guards.dropped_guards,
     handler_guards.dropped_wrappers,
     removals.dropped_hints,
+    forms.widened_forms,
     safety.lowered_levels,
     safety.overridden_levels,
     safety.withheld_operations,

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from edge_sync.infer.values import Missing, root_env
+from edge_sync.sync.gate.forms import edits_only_attributes
 from edge_sync.sync.gate.proposal import Proposal
 from edge_sync.sync.gate.refusal import Refusal
 from edge_sync.sync.gate.soundness import may_edit
@@ -20,10 +21,12 @@ from edge_sync.tools.helper_code import with_helpers
 from edge_sync.tools.index import ToolIndex
 from edge_sync.tools.linking.trace import import_uses
 from edge_sync.tools.registration_code import unframed
+from edge_sync.workspace.file_kinds import TEMPLATES
 
 _APP_CODE = (
     "changes app code; only descriptors, their registration and what feeds them may change there"
 )
+_MARKUP = "changes app code; only a form's tool* attributes may change there, as plain text"
 
 
 def out_of_scope(proposal: Proposal) -> Iterator[Refusal]:
@@ -31,10 +34,19 @@ def out_of_scope(proposal: Proposal) -> Iterator[Refusal]:
     for path in sorted(proposal.edits):
         if not may_edit(before, path):
             yield Refusal(path, proposal.new_line(path), "is not a tool file")
+        elif before.forms and edits_only_attributes(proposal, path):
+            continue
+        elif not before.layout.allows(path) or not _is_script(proposal, path):
+            yield Refusal(path, proposal.new_line(path), _MARKUP)
         elif path not in before.project.files.paths and _serves_tools(after, path):
             continue
         elif before.app_code(path) != after.app_code(path) and (line := _app_edit(proposal, path)):
             yield Refusal(path, line, _APP_CODE)
+
+
+def _is_script(proposal: Proposal, path: str) -> bool:
+    """As opposed to a server's template, in which we could not tell the app's part."""
+    return not path.endswith(TEMPLATES) or proposal.before.index.project.module(path) is not None
 
 
 def _serves_tools(index: ToolIndex, path: str) -> bool:

@@ -15,6 +15,7 @@ from edge_sync.syntax.module import Module, whole_offsets
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.resolution.packages import package_name
 from edge_sync.syntax.resolution.resolver import Target
+from edge_sync.tools.forms.files import editable_forms
 from edge_sync.tools.index import ToolIndex
 
 # What can only be seen once the code that a tool calls has been found.
@@ -23,7 +24,7 @@ _IGNORE = re.compile(rb"edge-mcp-ignore[^\r\n]*")
 
 
 def may_edit(index: ToolIndex, path: str) -> bool:
-    return index.layout.allows(path) and may_be_staged(path)
+    return (index.layout.allows(path) or path in editable_forms(index)) and may_be_staged(path)
 
 
 def broken_syntax(proposal: Proposal) -> Iterator[Refusal]:
