@@ -81,6 +81,14 @@ def test_the_cost_limit_is_a_failure_though_the_cli_exits_0(subscriber):
     assert "max_cost_usd = 0.3" in message
 
 
+def test_a_continued_conversation_is_charged_once(subscriber):
+    given = {"env": {"COPILOT_GITHUB_TOKEN": TOKEN}, "limits": {"max_cost_usd": 1.0}}
+    first = subscriber.run(read("src/app.ts"), **given)
+    later = {"spent": first.usage, "transcript": first.transcript}
+    second = subscriber.run(read("src/inline.ts"), **given, **later)
+    assert (first.usage.cost_usd, second.usage.cost_usd) == pytest.approx((0.4, 0.8))
+
+
 def test_a_token_that_github_refuses_is_named_with_the_fix(subscriber):
     message = subscriber.failure(env={"GH_TOKEN": "github_pat_expired"})
     assert "could not sign in with GH_TOKEN; run `copilot login`" in message
