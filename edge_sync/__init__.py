@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from edge_sync.browser.verify import verify as verify
     from edge_sync.errors import EdgeError as EdgeError
     from edge_sync.scaffold.adding.add import add_tool as add_tool
+    from edge_sync.scaffold.adding.add import add_tools as add_tools
     from edge_sync.scaffold.definitions import parse_api as parse_api
     from edge_sync.scaffold.definitions import type_schema as type_schema
     from edge_sync.scaffold.generated import scaffold_api as scaffold_api
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "EdgeError": "errors",
     "add_tool": "scaffold.adding.add",
+    "add_tools": "scaffold.adding.add",
     "init": "scaffold.setup.init",
     "verify": "browser.verify",
     "parse_api": "scaffold.definitions",

@@ -1,3 +1,5 @@
+import sys
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -6,31 +8,58 @@ from edge_sync.commands.options import HERE, Folder, Format, print_json, print_n
 
 
 def run(
-    target: Annotated[
-        str,
+    targets: Annotated[
+        list[str] | None,
         typer.Argument(
-            metavar="FILE:SYMBOL", help="A function, or a method as store.method or Class.method."
+            metavar="[FILE:SYMBOL]...",
+            help="Operations, as `suggest` prints them. With none, pick from its list.",
         ),
-    ],
+    ] = None,
     name: Annotated[
-        str | None, typer.Option("--name", metavar="NAME", help="The tool's name.")
+        str | None, typer.Option("--name", metavar="NAME", help="The name, for one tool.")
     ] = None,
     level: Annotated[
         Literal["read", "reversible", "confirm"] | None,
-        typer.Option(help="The safety level. Without it, @readonly gives read; else confirm."),
+        typer.Option(help="The safety level. Without it, the operation's effects decide."),
     ] = None,
     form: Format = "text",
     folder: Folder = HERE,
 ) -> None:
-    """Write and register a tool for a function of the app."""
-    from edge_sync.scaffold.adding.add import add_text, add_tool
+    """Write and register tools for operations of the app."""
+    from edge_sync.scaffold.adding.add import add_text, add_tools
 
-    result = add_tool(target, folder, name=name, level=level)
-    print_notices(result.notices)
-    if result.unplaced:
-        print_notices([f"nothing was written: {result.unplaced}"])
+    if not targets and form == "text" and sys.stdin.isatty() and sys.stdout.isatty():
+        targets = _pick(folder)
+        if not targets:
+            return
+    results = add_tools(targets or [], folder, name=name, level=level)
+    print_notices(list(dict.fromkeys(notice for one in results for notice in one.notices)))
+    print_notices([f"nothing was written: {one.unplaced}" for one in results if one.unplaced])
+    is_one = len(targets or ()) == 1
     if form == "json":
-        print_json(result.to_json())
+        each = [one.to_json() for one in results]
+        print_json(each[0] if is_one else {"tools": each})
     else:
-        print(add_text(result))
-    raise typer.Exit(bool(result.refusals))
+        print(add_text(results))
+    raise typer.Exit(any(one.refusals or (one.unplaced and not is_one) for one in results))
+
+
+def _pick(folder: Path) -> list[str]:
+    from edge_sync import api
+    from edge_sync.report.operations import suggest_text
+    from edge_sync.report.text import one_line
+
+    result = api.suggest(folder)
+    if not result.operations:
+        print(suggest_text(result))
+        return []
+    offered = {}
+    for number, one in enumerate(result.operations, 1):
+        offered[str(number)] = f"{one.file}:{one.symbol}"
+        print(one_line(f"{number:>2}  {one.symbol} ({one.level}) in {one.file}"))
+    while True:
+        answer = typer.prompt("Numbers to add, such as 1 2 5", default="", show_default=False)
+        picked = answer.replace(",", " ").split()
+        if all(number in offered for number in picked):
+            return [offered[number] for number in picked]
+        print(f"Give numbers from 1 to {len(offered)}, or nothing to stop.")

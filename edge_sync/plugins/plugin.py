@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from edge_sync.infer.hooks import Export, InferPlugin
+from edge_sync.plugins.calling import Runner
 from edge_sync.plugins.declaring import Declarer
 from edge_sync.plugins.registering import Registration, Shape
 from edge_sync.plugins.sending import Sender
@@ -37,6 +38,8 @@ class Plugin(InferPlugin):
     declares: Declarer | None = None
     # Which part of a page's POST handler a form runs, given the query of its `action`.
     form_action: Callable[[Code, str], Code | None] | None = None
+    # For `add`: how a tool runs an operation that it cannot simply call.
+    runs: Runner | None = None
     # For `init`: how to set an app up, or only the packages which show that it has a bundler.
     setup: Setup | None = None
     bundled_with: tuple[str, ...] = ()

@@ -72,8 +72,8 @@ def _from_type(declared: Declared) -> Definition:
     return define(name, text, schema, declared.doc, level_of(declared.doc))
 
 
-def level_of(doc: Doc) -> Level:
-    return "read" if doc.has("readonly") else "reversible" if doc.has("reversible") else "confirm"
+def level_of(doc: Doc, otherwise: Level = "confirm") -> Level:
+    return "read" if doc.has("readonly") else "reversible" if doc.has("reversible") else otherwise
 
 
 def define(name: str, text: str, schema: Schema, doc: Doc, level: Level) -> Definition:

@@ -11,6 +11,7 @@ from edge_sync.infer.schema import Schema
 
 WIDTH = 100
 _IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]*", re.A)
+_STRINGS = re.compile(r"""(["'`])(?:(?!\1)[^\\]|\\.?)*+(?:\1|\Z)""", re.S)
 _SIMPLE = {"integer": "number", "array": "unknown[]", "object": "Record<string, unknown>"}
 
 
@@ -27,6 +28,16 @@ class Style:
         escaped = re.sub(r"</(?=script)", r"<\\/", escaped, flags=re.I)
         escaped = escaped.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
         return self.quote + escaped.replace(self.quote, f"\\{self.quote}") + self.quote
+
+    def restyled(self, code: str) -> str:
+        """With our quotes on each string that is written as in JSON."""
+        return _STRINGS.sub(self._requoted, code)
+
+    def _requoted(self, match: re.Match[str]) -> str:
+        try:
+            return self.string(json.loads(match[0]))
+        except ValueError:
+            return match[0]
 
     def key(self, name: str) -> str:
         return name if _IDENTIFIER.fullmatch(name) else self.string(name)
@@ -64,6 +75,10 @@ class Style:
     def block(self, lines: list[str], depth: int, marks: tuple[str, str] = ("{", "}")) -> str:
         body = "".join(f"{self.indent * (depth + 1)}{line}\n" for line in lines)
         return f"{marks[0].strip()}\n{body}{self.indent * depth}{marks[1].strip()}"
+
+
+def type_text(schema: Schema, style: Style, depth: int) -> str:
+    return _Types("", style).of(schema, depth)
 
 
 def type_declarations(name: str, schema: Schema, style: Style) -> list[str]:
@@ -128,10 +143,12 @@ class _Types:
         lines, required = [], schema.get("required", ())
         for name, part in schema["properties"].items():
             mark = "" if name in required else "?"
-            lines.append(f"{self.style.key(name)}{mark}: {self.of(part, depth + 1)};")
+            lines.append(
+                f"{self.style.key(name)}{mark}: {self.of(part, depth + 1)}{self.style.end}"
+            )
         others = [*schema.get("patternProperties", {}).values(), schema.get("additionalProperties")]
         if others[0] is not None or not lines:
             # Beside named members, an index signature must cover their types too.
             values = "unknown" if lines or others[0] is None else self.of(others[0], depth + 1)
-            lines.append(f"[key: string]: {values};")
+            lines.append(f"[key: string]: {values}{self.style.end}")
         return self.style.block(lines, depth)

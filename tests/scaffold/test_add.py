@@ -104,7 +104,7 @@ def test_the_command_that_a_finding_prints_adds_the_tool_and_undo_takes_it_back(
     (finding,) = edge_sync.check(shop.root).findings
     done = shop.cli(*shlex.split(finding.hint.split("`")[1].removeprefix("edge-mcp ")))
     assert done.returncode == 0, done.stderr
-    assert f"+ {TOOLS}/cart-clear-cart.ts → cart.clearCart (confirm)" in done.stdout
+    assert f"+ {TOOLS}/cart-clear-cart.ts → cart.clearCart (reversible)" in done.stdout
     assert shop.status() == [f" M {TOOLS}/index.ts", f"?? {TOOLS}/cart-clear-cart.ts"]
     assert edge_sync.check(shop.root).findings == ()
     edge_sync.undo(shop.root)
@@ -205,7 +205,7 @@ def test_a_tool_is_written_like_its_neighbours(repo):
         "export const pinNoteTool = defineTool({",
         '\tname: "pin_note",',
     ]
-    assert "\t\treturn await pinNote(id)" in lines
+    assert "\t\t\tconst result = await pinNote(id)" in lines
     assert "[listNotesTool, pinNoteTool]" in repo.read("src/webmcp/tools/index.ts")
 
 

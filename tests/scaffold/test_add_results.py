@@ -22,6 +22,7 @@ const answers = {{
   pair: () => ({{ data, request: new Request('https://app.invalid', config), response: Response.json(data) }}),
   caught: () => ({{ error: Object.assign(new Error('Too late'), {{ config, toJSON: () => config }}) }}),
   thrown() {{ throw Object.assign(new Error('Too late', {{ cause: config }}), {{ config }}); }},
+  rejected() {{ throw {{ status: 422, response: {{ data: {{ name: 'is taken', config }} }} }}; }},
   thrownPlain() {{ throw {{ message: 'Too late', config }}; }},
 }};
 export const token = headers.Authorization;
@@ -38,15 +39,15 @@ export function table(kind: string): unknown { return { headers: [kind], rows: [
 export function count(kind: string): number { return kind.length; }
 """
 RUN = """
-import { inspect } from 'node:util';
 const { runnerImport } = await import('vite');
 const tools = {};
 globalThis.document = { modelContext: { registerTool: (tool) => (tools[tool.name] = tool) } };
 await runnerImport('./src/edge-mcp/tools/index.ts', { resolve: { alias: { client: '/src/client.js' } } });
 const outcomes = [];
 for (const [name, kind] of JSON.parse(process.argv[1])) {
-  const given = tools[name].execute({ kind }).then((result) => JSON.parse(result.content[0].text));
-  outcomes.push(await given.catch((error) => [error.message, inspect(error, { depth: null }).includes('Bearer')]));
+  const given = tools[name].execute({ kind });
+  const { content: [{ text }], isError } = await given;
+  outcomes.push(isError ? [text, text.includes('Bearer')] : JSON.parse(text));
 }
 console.log(JSON.stringify(outcomes));
 """
@@ -60,6 +61,7 @@ OUTCOMES = {
     ("untyped", "caught"): {"error": "Too late"},
     ("untyped", "thrown"): ["Too late", False],
     ("untyped", "thrownPlain"): ["Too late", False],
+    ("untyped", "rejected"): ['422: {"name":"is taken"}', False],
     ("narrowed", "settings"): ["milk"],
     ("several", "settings"): {"pages": [["milk"]]},
     ("silent", "thrown"): ["Too late", False],
@@ -85,7 +87,7 @@ def test_the_agent_gets_data_and_messages_but_no_headers(shop):
 @pytest.mark.parametrize("target", ["src/api.ts:count", "src/store/cart.ts:getCart"])
 def test_a_result_that_is_known_to_be_data_needs_no_filter(shop, target):
     source = add_tool(target, shop.commit({"src/api.ts": FUNCTIONS}).root, name="new").source
-    assert "JSON.stringify(result)" in source and "catch" not in source
+    assert "JSON.stringify(result)" in source and "toJson" not in source
 
 
 def test_a_type_too_large_to_read_is_filtered(shop):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,8 @@ from edge_sync.infer.values import Const
 from edge_sync.scaffold.adding import results
 from edge_sync.scaffold.adding.target import Argument, Operation
 from edge_sync.scaffold.spelling import Style
+
+_WORD = re.compile(r"[\w$]+")
 
 
 class _Unrevivable(Exception):
@@ -33,27 +36,36 @@ def inputs_of(operation: Operation, style: Style) -> Inputs:
     offered, notices = _offered(operation, style)
     schema = _schema(offered, operation)
     _describe(schema, offered, operation)
-    if whole := _whole(schema, offered, operation):
-        return Inputs(_plain(whole), True, offered, [_revived("input", whole, style)], notices)
-    arguments = [
-        _argument(one, schema, operation, style) if one in offered else "undefined"
-        for one in operation.arguments
-    ]
+    whole, arguments = _whole(schema, offered, operation), []
+    for index, one in enumerate(operation.arguments):
+        if one not in offered:
+            arguments.append(operation.call.fixed.get(index, "undefined"))
+        elif whole:
+            arguments.append(_revived("input", whole, style))
+        else:
+            arguments.append(_argument(one, schema, operation, style))
     while arguments and arguments[-1] == "undefined":
         arguments.pop()
-    return Inputs(_plain(schema), False, offered, arguments, notices)
+    return Inputs(_plain(whole or schema), bool(whole), offered, arguments, notices)
 
 
 def may_destructure(operation: Operation) -> bool:
     """Not if a parameter's name would hide one that `execute` uses."""
-    used = {operation.access.root, "input", "Date", "URL", *results.NAMES}
+    used = {"input", "Date", "URL", *results.NAMES, *operation.call.packages}
+    used.update(one.root for one in operation.call.imports)
+    used.update(_WORD.findall(" ".join(operation.call.in_component)))
     return used.isdisjoint(one.input.name for one in operation.arguments)
+
+
+def _free(operation: Operation) -> list[Argument]:
+    fixed = operation.call.fixed
+    return [one for index, one in enumerate(operation.arguments) if index not in fixed]
 
 
 def _offered(operation: Operation, style: Style) -> tuple[list[Argument], list[str]]:
     """A tool can do without an optional parameter, such as a callback or an AbortSignal."""
     offered, notices = [], []
-    for one in operation.arguments:
+    for one in _free(operation):
         try:
             for part in _schema([one], operation)["properties"].values():
                 _revived("", part, style)
@@ -74,7 +86,7 @@ def _offered(operation: Operation, style: Style) -> tuple[list[Argument], list[s
 
 def _whole(schema: Schema, offered: list[Argument], operation: Operation) -> Schema | None:
     """The schema of a lone parameter that is an object, unless leaving that out means something."""
-    if len(offered) != 1 or offered[0] is not operation.arguments[0]:
+    if len(offered) != 1 or offered[0] is not _free(operation)[0]:
         return None
     name, default = offered[0].input.name, offered[0].default
     own: Schema = schema["properties"][name]

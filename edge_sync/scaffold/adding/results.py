@@ -9,6 +9,13 @@ from edge_sync.scaffold.spelling import Style
 
 # A parameter of the app's function must not hide these.
 NAMES = frozenset("result response toJson JSON Response Error Object Array String Map Set".split())
+# Clients keep the server's reason in one of three places, and beside it the request's headers.
+_REQUEST_FAILURE = (
+    "const { message, status, response, data, error: body } = Object(error)",
+    "const reason = JSON.stringify(response?.data ?? data ?? body, (key, value) =>\n"
+    "/(headers|config|stack)$/i.test(key) ? undefined : value)",
+    'const text = [message ?? status, reason].filter(Boolean).join(": ") || String(error)',
+)
 
 
 @dataclass(frozen=True)
@@ -20,37 +27,45 @@ class ResultText:
     is_typed: bool
     wraps: bool  # whether results go back as `{ content: […] }`
 
-    def lines(self, call: str) -> list[str]:
-        lines = self._answer(f"await {call}" if self.returned.may_be_async else call)
-        if not self.returned.may_send:
-            return lines
+    def lines(self, call: str, after: list[str]) -> list[str]:
+        """`after` are statements that follow the call."""
+        lines = self._answer(f"await {call}" if self.returned.may_be_async else call, after)
         return [
             "try {",
             *self._inside(lines),
             "} catch (error) {",
-            *self._inside(
-                [
-                    "// Only the message: the error of a request may hold its headers.",
-                    self._ended("throw new Error(String(Object(error).message ?? error))"),
-                ]
-            ),
+            *self._inside(self._failure()),
             "}",
         ]
 
-    def _answer(self, call: str) -> list[str]:
+    def _failure(self) -> list[str]:
+        """A browser gives the agent nothing of what is thrown, so the error is a result."""
+        lines = ["const text = String(Object(error).message ?? error)"]
+        if self.returned.may_send:
+            lines = list(_REQUEST_FAILURE)
+        result = "{ error: text }"
+        if self.wraps:
+            result = '{ content: [{ type: "text", text }], isError: true }'
+        ended = [self._ended(self.style.restyled(line)) for line in (*lines, f"return {result}")]
+        return [part for line in ended for part in self._wrapped(*line.split("\n"))]
+
+    def _wrapped(self, first: str, *others: str) -> list[str]:
+        return [first, *self._inside(list(others))]
+
+    def _answer(self, call: str, after: list[str]) -> list[str]:
         returned, done = self.returned, self.style.string("Done.")
+        after = list(map(self._ended, after))
         if not returned.exists:
-            return [self._ended(call), self._return(done)]
+            return [self._ended(call), *after, self._return(done)]
         if not returned.outgrows_json and not returned.may_hold_response:
-            if not self.wraps:
-                return [self._ended(f"return {call}")]
-            return [*self._result(call), self._return(f"JSON.stringify(result) ?? {done}")]
+            value = f"JSON.stringify(result) ?? {done}" if self.wraps else f"result ?? {done}"
+            return [*self._result(call), *after, self._return(value)]
         text = "JSON.stringify(result, toJson)"
         if self.wraps or returned.outgrows_json:
             value = f"{text} ?? {done}"
         else:
             value = f"JSON.parse({text} ?? {self.style.string('null')})"
-        return [*self._result(call), *self._replacer(), self._return(value)]
+        return [*self._result(call), *after, *self._replacer(), self._return(value)]
 
     def _return(self, text: str) -> str:
         if self.wraps:

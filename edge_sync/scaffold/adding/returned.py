@@ -35,6 +35,10 @@ class Returned:
     may_hold_response: bool  # whether a response of any library, or headers, may be in it
 
 
+# What a library brings back from a server or a store.
+DATA = Returned(True, True, True, False, False, False)
+
+
 def returned_by(function: Function, code: Code | None) -> Returned:
     """`code` is where the function is written, if that is known."""
     written = function.code.field("return_type") if function.code else None

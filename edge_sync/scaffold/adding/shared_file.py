@@ -21,9 +21,12 @@ def edits_for(text: ToolText) -> dict[str, bytes | None]:
     tools = [tool for tool in neighbours.tools if tool.file == path]
     module = tools[0].site.module
     seat = _last_seat(tools, project)
-    editor, way = Editor(), text.operation.access
-    insert_beside.bring_in(editor, project, module, way, text.operation_import(path))
-    variable = seat.free_name(f"{camel_case(name)}Tool", way.root)
+    editor, call = Editor(), text.operation.call
+    if call.packages:
+        raise NoPlace(f"it needs imports from {', '.join(set(call.packages.values()))} in {path}")
+    for way in call.imports:
+        insert_beside.bring_in(editor, project, module, way, text.import_of(way, path))
+    variable = seat.free_name(f"{camel_case(name)}Tool", text.operation.access.root)
     insert_beside.add_after(editor, seat, text.descriptor(), variable)
     if names := [tool.name for tool in tools if tool.name]:
         insert_beside.list_name_too(editor, module, names, name)

@@ -1,4 +1,4 @@
-"""A function or a store's method, as a new tool needs it: how to call it, and what it takes."""
+"""An operation of the app, as a new tool needs it: how to call it, and what it takes."""
 
 from __future__ import annotations
 
@@ -24,7 +24,12 @@ from edge_sync.infer.values import (
     ready,
     root_env,
 )
-from edge_sync.scaffold.adding.returned import Returned, returned_by
+from edge_sync.plugins.calling import Call, Subject, plain_call
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.report.results import Level
+from edge_sync.rules.operations import model
+from edge_sync.rules.operations.sent import Target
+from edge_sync.scaffold.adding.returned import DATA, Returned, returned_by
 from edge_sync.syntax import compare, definitions, jsdoc
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
@@ -45,11 +50,16 @@ class Argument(NamedTuple):
 class Operation:
     definition: Code
     name: str  # `addLine`, or `cart.add`
-    access: Access
-    is_reachable: bool  # False where it lives in a component or the like, and `access` works there
+    call: Call
+    is_reachable: bool  # False where it lives in a component or the like, and `call` works there
     doc: jsdoc.Doc
     arguments: list[Argument]
     returned: Returned
+    level: Level  # by its effects
+
+    @property
+    def access(self) -> Access:
+        return self.call.imports[0] if self.call.imports else Access("")
 
 
 def find_operation(project: Project, path: str, symbol: str) -> Operation:
@@ -59,16 +69,36 @@ def find_operation(project: Project, path: str, symbol: str) -> Operation:
         raise EdgeError(f"{path} {reason}; name the file that defines {symbol}")
     definition = _definition(module, symbol, project)
     code, way = definitions.function_in(definition), _way(definition, symbol, project)
-    access, seen = way or (call_path.in_place(definition), None)
+    access, seen = way or (None, None)
     own = calls.function(code, root_env(project)) if code else None
-    function = seen if isinstance(seen, Function) else own
-    if problem := _problem(definition, function, way is not None):
-        raise EdgeError(f"{definition.file}:{definition.line}: {symbol} {problem}")
+    subject = Subject(project, definition, seen if isinstance(seen, Function) else own, access)
+    call = _library_call(subject)
+    is_reachable = call is not None or access is not None
+    if call is None:
+        call = _plain_call(subject)
+    doc = _doc(definition, call.function)
+    returned = DATA
+    if not call.gives_data:
+        returned = returned_by(own or call.function, code or call.function.code)
+    target = Target(definition, is_dispatched=call.is_dispatched, declared=call.declared)
+    level = model.Operation(project, target).level
+    arguments = _arguments(call.function, doc)
+    return Operation(definition, symbol, call, is_reachable, doc, arguments, returned, level)
+
+
+def _library_call(subject: Subject) -> Call | None:
+    for plugin in subject.project.plugins.active(Plugin):
+        if plugin.runs and (call := plugin.runs(subject)):
+            return call
+    return None
+
+
+def _plain_call(subject: Subject) -> Call:
+    definition, function = subject.definition, subject.function
+    if problem := _problem(definition, function, subject.access is not None):
+        raise subject.declined(problem)
     assert function
-    doc = _doc(definition, function)
-    returned = returned_by(own or function, code or function.code)
-    arguments = _arguments(function, doc)
-    return Operation(definition, symbol, access, way is not None, doc, arguments, returned)
+    return plain_call(subject.access or call_path.in_place(definition), function)
 
 
 def _doc(definition: Code, function: Function) -> jsdoc.Doc:

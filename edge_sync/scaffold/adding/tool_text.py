@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from edge_sync.infer.call_path import Access
+from edge_sync.plugins.calling import ARGUMENTS
 from edge_sync.scaffold.adding.inputs import Inputs, may_destructure
 from edge_sync.scaffold.adding.neighbours import Neighbours
 from edge_sync.scaffold.adding.results import ResultText
 from edge_sync.scaffold.adding.target import Operation
 from edge_sync.scaffold.definitions import Definition
-from edge_sync.scaffold.spelling import Style
+from edge_sync.scaffold.spelling import Style, type_text
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class ToolText:
     def file(self, path: str) -> str:
         frame, end = self.neighbours.frame, self.style.end
         name = self.neighbours.export_name(self.definition["name"])
-        if name == self.operation.access.root:
+        if any(name == one.root for one in self.operation.call.imports):
             name = f"{name}Tool"
         value = f"{frame.wrapper}({self.descriptor()})" if frame.wrapper else self.descriptor()
         value += f" satisfies {frame.satisfies}" if frame.satisfies else ""
@@ -41,11 +43,15 @@ class ToolText:
             moved = project.resolver.specifier(path, target.path, one.specifier)
             same = project.resolve(path, one.specifier) == target
             found.append(self._import(one.clause, one.specifier if same else moved))
-        return [*found, self.operation_import(path)]
+        return [*found, *self.operation_imports(path)]
 
-    def operation_import(self, path: str) -> str:
+    def operation_imports(self, path: str) -> list[str]:
+        call = self.operation.call
+        lines = [self._import(f"{{ {name} }}", home) for name, home in call.packages.items()]
+        return lines + [self.import_of(one, path) for one in call.imports]
+
+    def import_of(self, access: Access, path: str) -> str:
         """Empty for a global."""
-        access = self.operation.access
         if not access.file:
             return ""
         clause = access.root if access.export == "default" else f"{{ {access.root} }}"
@@ -86,15 +92,18 @@ class ToolText:
         return text if fits else None
 
     def _input_type(self, depth: int, taken: int = 0) -> str:
-        parameters = f"Parameters<{self.operation.access.type}>".replace("'", self.style.quote)
-        if self.inputs.is_whole:
-            optional = self.inputs.offered[0].input.optional
-            return f"NonNullable<{parameters}[0]>" if optional else f"{parameters}[0]"
+        if not self.operation.call.type:
+            return type_text(self.inputs.schema, self.style, depth)
+        parameters = f"Parameters<{self.operation.call.type}>".replace("'", self.style.quote)
         entries = []
         for index, one in enumerate(self.operation.arguments):
-            if one in self.inputs.offered:
-                text = one.plain_type or f"{parameters}[{index}]{'[]' * one.is_rest}"
-                entries.append(f"{one.input.name}{'?' * one.input.optional}: {text}")
+            if one not in self.inputs.offered:
+                continue
+            text = f"{parameters}[{index}]"
+            if self.inputs.is_whole:
+                return f"NonNullable<{text}>" if one.input.optional else text
+            text = one.plain_type or text + "[]" * one.is_rest
+            entries.append(f"{one.input.name}{'?' * one.input.optional}: {text}")
         line = f"{{ {'; '.join(entries)} }}"
         if self.style.fits(line, depth, taken):
             return line
@@ -105,4 +114,11 @@ class ToolText:
         text = ResultText(
             operation.returned, self.style, neighbours.is_typed, neighbours.wraps_results
         )
-        return text.lines(f"{operation.access.callee}({', '.join(self.inputs.arguments)})")
+        expression = self.style.restyled(operation.call.expression)
+        after = [self.style.restyled(line) for line in operation.call.after]
+        return text.lines(expression.replace(ARGUMENTS, ", ".join(self.inputs.arguments)), after)
+
+    def in_component(self) -> list[str]:
+        """The statements that must stand before the tool, in a component."""
+        lines = self.operation.call.in_component
+        return [self.style.restyled(line) + self.style.end for line in lines]

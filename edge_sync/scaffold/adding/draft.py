@@ -1,0 +1,128 @@
+"""One tool for one target: its text, and the edits that place it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from edge_sync.edit.insert_beside import NoPlace
+from edge_sync.errors import EdgeError
+from edge_sync.history.withheld import Withheld
+from edge_sync.repair.registrar import keep_in_step
+from edge_sync.report.results import Level
+from edge_sync.scaffold.adding import shared_file
+from edge_sync.scaffold.adding.inputs import inputs_of
+from edge_sync.scaffold.adding.neighbours import Neighbours, neighbours_of
+from edge_sync.scaffold.adding.target import Operation, find_operation
+from edge_sync.scaffold.adding.tool_text import ToolText
+from edge_sync.scaffold.definitions import Definition, define, level_of, sentence
+from edge_sync.scaffold.validation import validate_tool
+from edge_sync.syntax import definitions
+from edge_sync.tools.index import ToolIndex, index_tools
+from edge_sync.workspace.files import Overlay
+
+Edits = dict[str, bytes | None]
+
+
+@dataclass(frozen=True)
+class Wish:
+    target: str  # FILE:SYMBOL
+    name: str | None = None
+    level: Level | None = None
+
+
+@dataclass(frozen=True)
+class Draft:
+    tool: Definition
+    level: Level
+    source: str  # the tool's text, to be pasted where it could not be placed
+    edits: Edits = field(default_factory=dict)  # the tool's file comes first
+    unplaced: str | None = None  # why there is no safe place for it
+    notices: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ()  # what the user has to do before it works
+
+
+def draft(index: ToolIndex, withheld: Withheld, wish: Wish) -> Draft:
+    """`index` holds the tools that the same run has drafted before this one."""
+    file, symbol = _split(index, wish.target)
+    operation = find_operation(index.project, file, symbol)
+    code = operation.definition
+    if withheld.holds_code(code) or withheld.holds(code.file, symbol):
+        why = " (`edge-mcp check` tells by which entry)" if withheld.stale else ""
+        raise EdgeError(
+            f"{wish.target} is withheld; take it off `withhold` in edge-mcp.toml first{why}"
+        )
+    return _script_tool(index, operation, wish)
+
+
+def _split(index: ToolIndex, target: str) -> tuple[str, str]:
+    """A route may hold a colon, and so may a path that starts with a drive."""
+    drive = Path(target).drive
+    file, _, symbol = target.removeprefix(drive).partition(":")
+    if not file or not symbol:
+        raise EdgeError(f"{target} is not FILE:SYMBOL; write it like src/store/cart.ts:addLine")
+    root = index.app.root
+    full = Path(root, drive + file.replace("\\", "/"))
+    inside = full.relative_to(root).as_posix() if full.is_relative_to(root) else file
+    return index.app.tree.join("", inside), symbol
+
+
+def _script_tool(index: ToolIndex, operation: Operation, wish: Wish) -> Draft:
+    neighbours = neighbours_of(index, operation)
+    level = wish.level or level_of(operation.doc, operation.level)
+    text, notices = _text(operation, neighbours, wish.name, level)
+    path = neighbours.file_for(text.definition["name"])
+    source = "\n".join([*text.in_component(), text.descriptor(), ""])
+    if operation.is_reachable and not operation.call.in_component:
+        source = text.file(path)
+    found = Draft(text.definition, level, source, notices=tuple(notices))
+    try:
+        return replace(found, edits=_edits(text, path, source))
+    except NoPlace as reason:
+        return replace(found, unplaced=str(reason))
+
+
+def _text(
+    operation: Operation, neighbours: Neighbours, name: str | None, level: Level
+) -> tuple[ToolText, list[str]]:
+    name, style = name if name is not None else neighbours.tool_name(operation), neighbours.style
+    inputs = inputs_of(operation, style)
+    description = operation.doc.text or sentence(definitions.symbol(operation.definition))
+    definition = define(name, description, inputs.schema, operation.doc, level)
+    if problems := validate_tool(definition):
+        raise EdgeError(f"{problems[0]}; see `--name` and the JSDoc of {operation.name}")
+    notices = list(inputs.notices)
+    if not operation.doc.text:
+        notices.append(f"{operation.name} has no JSDoc text, so write a description for the tool")
+    for tool in neighbours.index.tools:
+        if tool.name == name:
+            raise EdgeError(f"{tool.file} has a tool {name} already; choose another with `--name`")
+        if any(link.code is operation.definition for link in tool.links):
+            notices.append(f"{tool.label} also uses {operation.name}")
+    return ToolText(operation, inputs, definition, neighbours, style), notices
+
+
+def _edits(text: ToolText, path: str, source: str) -> Edits:
+    neighbours, operation = text.neighbours, text.operation
+    index, app = neighbours.index, neighbours.index.app
+    if not operation.is_reachable:
+        raise NoPlace(f"no other file can call {operation.name}")
+    if operation.call.in_component:
+        raise NoPlace(f"only a component can call {operation.name}")
+    if neighbours.share_files:
+        return shared_file.edits_for(text)
+    if not neighbours.tools and not index.registrars:
+        raise NoPlace("the app has no registrar, which `edge-mcp init` writes")
+    if path in index.project.files.paths or (app.root / path).exists():
+        raise EdgeError(f"{path} exists already; choose another name with `--name`")
+    return _registered(index, path, source)
+
+
+def _registered(index: ToolIndex, path: str, source: str) -> Edits:
+    """The new file, and the edit to a registrar that does not find it unaided."""
+    edits: Edits = {path: source.encode()}
+    after = index_tools(index.app, Overlay(index.project.files, edits), index)
+    listed, tools = keep_in_step(index, after), after.tools_in.get(path, ())
+    if not listed and not any(after.registrar_of(t) and after.is_registered(t) for t in tools):
+        raise NoPlace("no list of tools could take it")
+    return edits | listed
