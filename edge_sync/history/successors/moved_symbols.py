@@ -14,7 +14,7 @@ from edge_sync.history.successors.moved_files import CHANGED_TOO, MAX_MOVES, is_
 from edge_sync.history.successors.renamed_symbols import Successor, replacements, successor_of
 from edge_sync.history.timeline import History
 from edge_sync.infer import bindings, objects
-from edge_sync.infer.values import Missing, root_env
+from edge_sync.infer.values import Missing, Struct, as_function, root_env
 from edge_sync.report.results import Place
 from edge_sync.report.text import some
 from edge_sync.syntax import compare, definitions, signatures
@@ -95,7 +95,7 @@ def _of_symbol(tool: Tool | None, use: Use, held: Held, history: History) -> Des
     name, old = use.member.name, held.targets[0]
     if not definitions.is_member(old) and (still := _today(old, history)):
         remedy = None if _barred(still, old.module, history) else _remedy(use, old, still)
-        return Destination(f"{name} is still in {still.file}", remedy, (place_of(still),))
+        return Destination(f"{symbol(old)} is still in {still.file}", remedy, (place_of(still),))
     trail = _follow(held, history)
     when = f" in {trail.first_commit[:7]}" if trail.first_commit else ""
     if (new := trail.successor.code) is None:
@@ -223,9 +223,23 @@ def _remedy(use: Use, old: Code, new: Code) -> Remedy | None:
         if offered.code is new:
             return Renamed(site, exported or name, None)
         return Renamed(site, exported, new.file) if exported else None
+    if symbol(old) != use.member.name:
+        key = _key_for(new, use)
+        return Renamed(site, key, None) if key else None
     if name != use.member.name and _leads_to(use, old, new):
         return Renamed(site, name, None)
     return None
+
+
+def _key_for(function: Code, use: Use) -> str | None:
+    """The one key under which the tool's receiver holds a function that has another name."""
+    members = use.receiver.members if isinstance(use.receiver, Struct) else {}
+    keys = []
+    for key, member in members.items():
+        value = as_function(member.load())
+        if value and value.code and definitions.named(value.code) is function:
+            keys.append(key)
+    return keys[0] if len(keys) == 1 else None
 
 
 def _leads_to(use: Use, old: Code, new: Code) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from edge_sync.history.remedies import Renamed
+from edge_sync.report.difference import Difference
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.missing_names import GoneName, LostName, gone_names
 from edge_sync.rules.facts.unsupplied import Unsupplied, unsupplied
@@ -42,9 +43,16 @@ def _diagnose(same: list[GoneName]) -> Diagnosis:
         others = (gone.destination.remedy for gone in same[1:])
         remedy = remedy._replace(others=tuple(o.site for o in others if isinstance(o, Renamed)))
     doubt = max(gone.destination.doubt for gone in same)
-    return RULE.diagnose(
-        lost.tool, lost.use.site, message, first.evidence, went.hint, remedy, doubt
-    )
+    said = message, first.evidence, went.hint, remedy, doubt
+    return RULE.diagnose(lost.tool, lost.use.site, *said, differences=_differences(lost))
+
+
+def _differences(lost: LostName) -> list[Difference]:
+    """A field that is read, unlike a function, is a part of the code that gives it."""
+    if lost.kind != "member" or lost.use.call or not lost.held:
+        return []
+    places = place_of(lost.use.site), place_of(lost.held.targets[0])
+    return [Difference("result", (lost.name,), "field", "present", None, True, places)]
 
 
 def _owner(lost: LostName) -> str:
@@ -59,4 +67,4 @@ def _lacks(lost: LostName) -> str:
     return "no longer has" if lost.held else "does not have"
 
 
-RULE = Rule("missing-symbol", "error", __doc__, check)
+RULE = Rule("missing-symbol", "error", __doc__, check, ("code-changed",))

@@ -1,0 +1,35 @@
+"""Functions that the app hands to its tools under other names than their own."""
+
+import edge_sync
+from tests.apps import findings, rules
+from tests.rules.histories import ADD, CART, TOOL, app, each, play, register
+
+FUNCTIONS = "const put = (id, n) => lines.push({ id, n });\nconst wipe = () => lines.splice(0);\n"
+MEMBERS = "{ addLine: put, clear: wipe }"
+BRIDGES = {
+    "on the window": {
+        CART: f"{FUNCTIONS}window.shop = {MEMBERS};\n",
+        TOOL: register("window.shop.addLine(id, n);"),
+    },
+    "imported": app("cart.addLine(id, n);", "cart", f"{FUNCTIONS}export const cart = {MEMBERS};\n"),
+}
+
+
+@each(BRIDGES)
+def test_a_removed_key_is_not_replaced_by_its_functions_own_name(repo, case):
+    play(repo, case, {CART: ("addLine: put, ", "")})
+    assert edge_sync.generate(repo.root, engine="builtin", unsafe=True).edits == {}
+    assert rules(repo, "error") == ["missing-symbol"]
+
+
+@each(BRIDGES)
+def test_a_renamed_key_is_followed(repo, case):
+    play(repo, case, {CART: ("addLine: put", "addItem: put")})
+    edge_sync.generate(repo.root, engine="builtin")
+    assert ".addItem(id, n)" in repo.read(TOOL)
+
+
+def test_a_renamed_field_of_a_result_is_one_finding(repo):
+    cart = ADD.replace("return line;", "return { count: lines.length };")
+    play(repo, app("return addLine(id, n).count;", cart=cart), {CART: ("count:", "size:")})
+    assert [(one.severity, one.repair) for one in findings(repo)] == [("error", "safe")]
