@@ -12,11 +12,12 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
     if not facts.index.form_files:
         return
     from edge_sync.syntax.markup import forms_in  # few apps have a form that is a tool
+    from edge_sync.tools.forms.tool import lacks
 
     for path in facts.index.form_files:
         for form in forms_in(facts.project, path):
             described = form.attributes.get("tooldescription")
-            if described and form.has("toolname") is False and not form.is_component:
+            if described and lacks(form, "toolname", facts.project):
                 message = "a form has tooldescription and no toolname, so it is no tool"
                 yield RULE.diagnose(None, described.code, message)
     for tool in facts.index.forms:

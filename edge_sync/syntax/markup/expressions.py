@@ -46,6 +46,7 @@ _TAG_OR_STRAY = re.compile(
     rb"""(?P<name></?[A-Za-z][\w.:-]*+)(?:=\s*+"[^"]*+"|=\s*+'[^']*+'|[^<>])*+>|[<>&]"""
 )
 _BLANK = bytes(byte if byte == 10 else 32 for byte in range(256))
+_STAND_INS = {b"<option": b"<rt    ", b"</option": b"</rt    "}
 _PLAIN_NAME = bytes.maketrans(b"._", b"--")
 
 
@@ -92,6 +93,11 @@ def _mark(path: str, match: re.Match[bytes]) -> str:
 
 
 def _for_the_parser(match: re.Match[bytes]) -> bytes:
-    """The grammar takes no `<`, `>` or `&` in a text, and no `.` or `_` in a tag's name."""
+    """The grammar takes no `<`, `>` or `&` in a text, and no `.` or `_` in a tag's name.
+
+    Nor does it know that an `<option>` ends the one before, as it does of an `<rt>`.
+    """
     name = match["name"]
-    return name.translate(_PLAIN_NAME) + match[0][len(name) :] if name else b" "
+    if not name:
+        return b" "
+    return _STAND_INS.get(name.lower(), name.translate(_PLAIN_NAME)) + match[0][len(name) :]

@@ -14,6 +14,7 @@ from edge_sync.syntax.module import Module
 from edge_sync.workspace.file_kinds import COMPONENTS
 
 _AS_TEXT = str.maketrans({GAP: None, TEXT: COMPUTED, MARKUP: COMPUTED, STATEMENT: COMPUTED})
+_NAME = re.compile(rb"[\w.:-]++")
 _BOUND = re.compile(r"(?:[vx]-bind:|bind:|th:|:|\[(?:attr\.)?)([\w-]++)")
 _LISTENER = re.compile(r"(?:@|[vx]-on:|on:|wire:|\((?:ng)?)(\w++)")
 _QUOTED = re.compile(r"'([^'\\]*+)'|(-?\d++(?:\.\d++)?)")
@@ -69,7 +70,9 @@ class Template(Module):
         element = Element("", code, parent)
         name, *attributes = element.opening.children
         has_components = self.path.endswith(COMPONENTS)
-        element.tag = name.text if has_components else name.text.lower()
+        written = _NAME.match(self.data, name.start)  # the parser may have had a stand-in
+        tag = written[0].decode() if written else ""
+        element.tag = tag if has_components else tag.lower()
         if element.tag in ("template", "ng-container", "ng-template"):
             # Only a component's own `<template>` is shown as it stands.
             element.is_conditional = not has_components and element.tag != "ng-container"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from html import unescape
 
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.markup.element import COMPUTED, Attribute, Element
 from edge_sync.syntax.scopes import binding
 
@@ -73,7 +73,18 @@ def _may_give_elements(expression: Code) -> bool:
         return any(map(_may_give_elements, code.children[1:]))
     if code.kind == "binary_expression" and code.has("&&"):
         return _may_give_elements(code.children[-1])
+    if code.kind == "call_expression" and code.children[0].text.endswith(".map"):
+        each = [one for one in code.children[-1].children if one.kind == "arrow_function"]
+        return not each or any(map(_may_give_elements, _results(each[0])))
     return code.kind not in (*_ELEMENTS, *_NOTHING, "string", "template_string", "number")
+
+
+def _results(function: Code) -> list[Code]:
+    body = function.children[-1]
+    if body.kind != "statement_block":
+        return [body]
+    returns = (one for one in body.walk(skip=FUNCTIONS) if one.kind == "return_statement")
+    return [code for one in returns for code in one.children]
 
 
 def _set(element: Element, entry: Code, key: str, values: list[Code]) -> None:

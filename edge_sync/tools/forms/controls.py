@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from edge_sync.syntax.markup.element import COMPUTED, Element
 
@@ -12,7 +13,7 @@ _NO_INPUTS = ("file", "output", "fieldset", *_BUTTONS)
 _LISTED = ("input", "select", "textarea", "button", "output", "fieldset")
 _LABELABLE = ("input", "select", "textarea", "button", "output", "meter", "progress")
 _ALWAYS_WRITABLE = ("select", "checkbox", "radio", "range", "color", "hidden", "file", *_BUTTONS)
-_ONLY_TEXT = ("select", "optgroup", "option", "textarea", "button")
+_ONLY_TEXT = frozenset("select option textarea button h1 h2 h3 h4 h5 h6 strong em code".split())
 
 
 def kind_of(control: Element) -> str:
@@ -42,12 +43,32 @@ def is_usable(control: Element) -> bool | None:
     return None if None in barred else True
 
 
+class _Page(NamedTuple):
+    controls: list[Element]
+    labels: dict[Element, list[Element]]
+
+
+@lru_cache(maxsize=1)  # a file's forms are read one after another
+def _page_of(top: Element) -> _Page:
+    elements = list(top.walk())
+    by_id = {one.get("id"): one for one in reversed(elements) if one.get("id")}
+    labels: dict[Element, list[Element]] = {}
+    for label in (one for one in elements if one.tag == "label"):
+        if "for" in label.attributes:
+            control = by_id.get(label.get("for"))
+        else:
+            control = next(_labelable_in(label), None)
+        if control and kind_of(control) != "hidden":
+            labels.setdefault(control, []).append(label)
+    return _Page([one for one in elements if one.tag in _LISTED], labels)
+
+
 class Controls:
     def __init__(self, form: Element) -> None:
         self.form = form
-        self._page = list([form, *form.ancestors()][-1].walk())
+        self._page = _page_of([form, *form.ancestors()][-1])
         self._inside = set(form.walk())
-        self.all = [one for one in self._page if one.tag in _LISTED and self._belongs(one)]
+        self.all = [one for one in self._page.controls if self._belongs(one)]
 
     def _belongs(self, element: Element) -> bool:
         if "form" in element.attributes:
@@ -88,21 +109,8 @@ class Controls:
         return is_placed and not any(one.is_conditional for one in own)
 
     def label(self, control: Element) -> str:
-        texts = (one.text(_LABELABLE).strip() for one in self._labels.get(control, ()))
+        texts = (one.text(_LABELABLE).strip() for one in self._page.labels.get(control, ()))
         return "; ".join(texts)
-
-    @cached_property
-    def _labels(self) -> dict[Element, list[Element]]:
-        by_id = {one.get("id"): one for one in reversed(self._page) if one.get("id")}
-        found: dict[Element, list[Element]] = {}
-        for label in (one for one in self._page if one.tag == "label"):
-            if "for" in label.attributes:
-                control = by_id.get(label.get("for"))
-            else:
-                control = next(_labelable_in(label), None)
-            if control and kind_of(control) != "hidden":
-                found.setdefault(control, []).append(label)
-        return found
 
     def may_be_labelled(self, control: Element) -> bool:
         """By a label that we cannot read."""

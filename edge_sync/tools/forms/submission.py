@@ -58,9 +58,9 @@ class Submission:
         """Whether the browser itself sends it, by the form's own method and to its own address."""
         if self.method not in ("get", "post") or self.form.has_unknown_attributes:
             return False
-        for one in self.form.walk():
-            if {"formaction", "formmethod"} & one.attributes.keys() or one.get("name") == "_method":
-                return False
+        is_addressed = "action" in self.form.attributes or "method" in self.form.attributes
+        if not is_addressed or any(map(_may_divert, self.form.walk())):
+            return False
         if any(name.startswith(_TAKEN_OVER) for name in self.form.attributes):
             return False
         return not listeners.scripts_near(self.form, self.project)
@@ -92,6 +92,13 @@ class Submission:
                     return replace(route, read_handlers=partial(dict, post=only))
                 return None if query and _lists_all(handler) else route
         return route
+
+
+def _may_divert(element: Element) -> bool:
+    if element.get("name") == "_method" or {"formaction", "formmethod"} & element.attributes.keys():
+        return True
+    usual = "submit" if element.tag.lower() == "button" else ""
+    return element.get("type", usual) == "submit" and "onclick" in element.attributes
 
 
 def _lists_all(actions: Handler) -> bool:

@@ -58,7 +58,7 @@ class FormTool(Tool):
     @property
     def lacks_description(self) -> bool:
         """Unlike a descriptor's, an empty one is accepted."""
-        return self.form.has("tooldescription") is False and not self.form.is_component
+        return lacks(self.form, "tooldescription", self.project)
 
     @property
     def page(self) -> Element | None:
@@ -118,6 +118,13 @@ class FormTool(Tool):
     @property
     def is_stub(self) -> bool:
         return False
+
+
+def lacks(form: Element, attribute: str, project: Project) -> bool:
+    """Whether nothing gives it the attribute: no component, and no script that names it."""
+    if form.has(attribute) is not False or form.is_component:
+        return False
+    return not any(project.search.files(f"{quote}{attribute}{quote},") for quote in "'\"`")
 
 
 def find_forms(

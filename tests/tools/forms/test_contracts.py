@@ -58,6 +58,22 @@ def test_a_name_that_changes_on_one_side_is_an_error(repo, path):
     assert [rule for rule, _ in found(repo)] == ["schema-mismatch"]
 
 
+def test_a_rename_beside_controls_that_cannot_be_read_is_a_warning(repo):
+    server_app(repo, TITLE + TAG + "<%- more %>").replace("server.js", "tag", "topic")
+    (finding,) = edge_sync.check(repo.root).findings
+    assert (finding.rule, finding.hint) == ("unread-input", "the app also takes topic")
+
+
+def test_a_list_of_plain_elements_hides_no_control(repo):
+    server_app(repo, TAG + "{tips.map((tip) => <h3>{tip}</h3>)}", "New.jsx")
+    assert [rule for rule, _ in found(repo)] == ["schema-mismatch"]
+
+
+def test_an_attribute_that_a_script_sets_is_not_missing(repo):
+    page = f'<form {TOOL}></form><form tooldescription="Later."></form>'
+    assert found(repo.commit({"a.html": page, "a.js": "form.setAttribute('toolname', 'b');"})) == []
+
+
 @pytest.mark.parametrize(
     ("path", "controls"),
     [

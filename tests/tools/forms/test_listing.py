@@ -102,6 +102,12 @@ def test_a_bound_attribute_is_left_out(repo, path, attributes):
     assert schema["required"] == []
 
 
+def test_a_long_list_of_options_needs_no_end_tags(repo):
+    options = "".join(f"<option value={n}>Name" for n in range(600))
+    schema = only_schema(repo, "a.html", f"<form {TOOL}><select name=a>{options}</select></form>")
+    assert schema["properties"]["a"]["enum"] == [str(n) for n in range(600)]
+
+
 def test_a_control_in_two_branches_is_still_an_input(repo):
     branches = '{% if long %}<textarea name="a"></textarea>{% else %}<input name="a">{% endif %}'
     assert only_schema(repo, "a.html", f"<form {TOOL}>{branches}</form>")["properties"] == {"a": {}}

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator
 
-from edge_sync.contract.model import Path
+from edge_sync.contract.diff import diff
+from edge_sync.contract.model import Contract, Fields, Path
 from edge_sync.report.difference import Difference
 from edge_sync.report.text import some
 from edge_sync.rules.facts import Facts
@@ -35,27 +36,35 @@ def _lost_action(tool: FormTool, one: Difference) -> str:
 
 
 def _name_faults(tool: FormTool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
-    keys = [one for one in exchange.differences if (one.part, one.keyword) == ("input", "field")]
-    unsent = [one for one in keys if one.old is None and len(one.path) == 2]
-    unread = [one for one in keys if one.new is None and _is_input(one, exchange)]
-    missing = [one for one in unsent if one.breaking]
-    if not missing and unread and unsent:
-        missing = _parted(unread, unsent, tool, exchange, facts)
-    unread = [one for one in unread if missing or _is_wasted(one, tool, exchange)]
-    if not missing and not unread:
-        return
-    app, said, hint = exchange.app.address, [], ""
-    if unread:
-        said.append(f"{tool.label} has a control for {_names(unread)}, which {app} does not read")
-    if missing:
+    unread, unsent = _names_of_one_side(exchange)
+    renamed = _parted(unread, unsent, tool, exchange, facts) if unread and unsent else []
+    missing = [one for one in unsent if one.breaking] or renamed
+    if missing and exchange.tool.inputs.complete:
         verb = "requires" if missing[0].breaking else "reads"
-        said.append(f"{app} {verb} {_names(missing)}, for which {tool.label} has no control")
-    elif unsent:
-        hint = f"the app also takes {_names(unsent)}"
-    is_broken = missing or any(one.breaking for one in unread)
-    at = _control(unread[0], exchange) if unread else tool.member("name")
-    rule = "schema-mismatch" if is_broken else "unread-input"
-    yield Fault(rule, tool, exchange, (*unread, *missing), at, hint, said="; ".join(said))
+        said = f"{exchange.app.address} {verb} {_names(missing)}"
+        said += f", for which {tool.label} has no control"
+        said = f"{_ignored(unread, tool, exchange)}; {said}" if unread else said
+        at = _control(unread[0], exchange) if unread else tool.member("name")
+        yield Fault("schema-mismatch", tool, exchange, (*unread, *missing), at, said=said)
+    elif wasted := [one for one in unread if renamed or _is_wasted(one, tool, exchange)]:
+        rule = "schema-mismatch" if any(one.breaking for one in wasted) else "unread-input"
+        hint = f"the app also takes {_names(unsent)}" if unsent else ""
+        at, said = _control(wasted[0], exchange), _ignored(wasted, tool, exchange)
+        yield Fault(rule, tool, exchange, tuple(wasted), at, hint, said=said)
+
+
+def _names_of_one_side(exchange: Exchange) -> tuple[list[Difference], list[Difference]]:
+    """The form's inputs that the app does not read, and the app's that no known control has."""
+    sent = exchange.tool.inputs.known
+    known = Contract(inputs=Fields(sent, frozenset(path for path in sent if len(path) == 1)))
+    keys = [one for one in diff(known, exchange.app) if one.keyword == "field"]
+    unread = [one for one in keys if one.new is None and _is_input(one, exchange)]
+    return unread, [one for one in keys if one.old is None]
+
+
+def _ignored(unread: list[Difference], tool: FormTool, exchange: Exchange) -> str:
+    app = exchange.app.address
+    return f"{tool.label} has a control for {_names(unread)}, which {app} does not read"
 
 
 def _parted(
