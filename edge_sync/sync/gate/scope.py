@@ -36,7 +36,7 @@ def out_of_scope(proposal: Proposal) -> Iterator[Refusal]:
             yield Refusal(path, proposal.new_line(path), "is not a tool file")
         elif before.forms and edits_only_attributes(proposal, path):
             continue
-        elif not before.layout.allows(path) or not _is_script(proposal, path):
+        elif _is_only_markup(before, path):
             yield Refusal(path, proposal.new_line(path), _MARKUP)
         elif path not in before.project.files.paths and _serves_tools(after, path):
             continue
@@ -44,9 +44,10 @@ def out_of_scope(proposal: Proposal) -> Iterator[Refusal]:
             yield Refusal(path, line, _APP_CODE)
 
 
-def _is_script(proposal: Proposal, path: str) -> bool:
-    """As opposed to a server's template, in which we could not tell the app's part."""
-    return not path.endswith(TEMPLATES) or proposal.before.index.project.module(path) is not None
+def _is_only_markup(index: ToolIndex, path: str) -> bool:
+    """It is editable for its forms alone, or is a template that we do not read as a script."""
+    is_unread = path.endswith(TEMPLATES) and index.project.module(path) is None
+    return is_unread or not index.layout.allows(path)
 
 
 def _serves_tools(index: ToolIndex, path: str) -> bool:

@@ -50,21 +50,26 @@ class Template(Module):
 
     def _fill(self, element: Element) -> list[Element]:
         """Read what it holds, and give the elements among that."""
-        code, closing = element.code, element.code.child("end_tag")
+        code = element.code
         inner = [] if element.tag == "textarea" else _elements_in(code)
-        edges = [element.opening.end if element.parent else 0]
-        for one in inner:
-            edges += [one.start, one.end if one.child("end_tag") else _end_of_unclosed(one)]
-        edges.append(closing.start if closing else _end_of_unclosed(code))
-        texts = [self._between(*span) for span in zip(edges[::2], edges[1::2], strict=True)]
+        texts = self._texts(element, inner)
         children = [self._element(one, element) for one in inner]
         _mark_blocks(children, texts)
         for text, child in zip(texts, children, strict=False):
             element.content += [_as_text(text), child]
         element.content.append(_as_text(texts[-1]))
-        is_cut = code.is_damaged or (element.tag == "form" and not closing)
+        is_cut = code.is_damaged or (element.tag == "form" and not code.child("end_tag"))
         element.has_unknown_content |= is_cut or any(MARKUP in text for text in texts)
         return children
+
+    def _texts(self, element: Element, inner: list[Code]) -> list[str]:
+        """Those before, between and after the elements in it."""
+        edges = [element.opening.end if element.parent else 0]
+        for one in inner:
+            edges += [one.start, one.end if one.child("end_tag") else _end_of_unclosed(one)]
+        closing = element.code.child("end_tag")
+        edges.append(closing.start if closing else _end_of_unclosed(element.code))
+        return [self._between(*span) for span in zip(edges[::2], edges[1::2], strict=True)]
 
     def _element(self, code: Code, parent: Element) -> Element:
         element = Element("", code, parent)

@@ -105,10 +105,7 @@ def _set(element: Element, entry: Code, key: str, values: list[Code]) -> None:
 
 def _spread(element: Element, spread: Code) -> None:
     """An object that is written in the file gives its entries."""
-    given = spread.children[0].unwrapped() if spread.children else spread
-    declared = binding(given) if given.kind == "identifier" else None
-    if declared and declared.parent.kind == "variable_declarator":
-        given = (declared.parent.field("value") or given).unwrapped()
+    given = _written_as(spread.children[0].unwrapped()) if spread.children else spread
     for entry in given.children if given.kind == "object" else [given]:
         if entry.kind == "pair" and entry.children[0].kind != "computed_property_name":
             _set(element, entry, entry.children[0].key, entry.children[1:])
@@ -116,6 +113,13 @@ def _spread(element: Element, spread: Code) -> None:
             _set(element, entry, entry.text, [entry])
         else:
             element.has_unknown_attributes = True
+
+
+def _written_as(code: Code) -> Code:
+    declared = binding(code) if code.kind == "identifier" else None
+    if declared and declared.parent.kind == "variable_declarator":
+        return (declared.parent.field("value") or code).unwrapped()
+    return code
 
 
 def _constant(expression: Code) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -54,11 +53,7 @@ def _page_of(top: Element) -> _Page:
     by_id = {one.get("id"): one for one in reversed(elements) if one.get("id")}
     labels: dict[Element, list[Element]] = {}
     for label in (one for one in elements if one.tag == "label"):
-        if "for" in label.attributes:
-            control = by_id.get(label.get("for"))
-        else:
-            control = next(_labelable_in(label), None)
-        if control and kind_of(control) != "hidden":
+        if control := _labelled(label, by_id):
             labels.setdefault(control, []).append(label)
     return _Page([one for one in elements if one.tag in _LISTED], labels)
 
@@ -119,8 +114,12 @@ class Controls:
         return is_wrapped or is_pointed_at or COMPUTED in control.get("id")
 
 
-def _labelable_in(label: Element) -> Iterator[Element]:
-    return (one for one in label.walk() if one.tag in _LABELABLE and kind_of(one) != "hidden")
+def _labelled(label: Element, by_id: dict[str, Element]) -> Element | None:
+    candidates = [by_id.get(label.get("for"))] if "for" in label.attributes else label.walk()
+    for one in filter(None, candidates):
+        if one.tag in _LABELABLE and kind_of(one) != "hidden":
+            return one
+    return None
 
 
 def _may_hide_controls(element: Element) -> bool:

@@ -57,11 +57,11 @@ def _with_route(tool: FormTool, route: Route) -> Exchange:
     else:
         app = contract_of(project, narrowed, to.method)
     channel = _BODY if to.method == "post" else ("query",)
+    kind: _Kind = "endpoint"
     if route.kind == "page" and to.method == "get":
         sent = [(*channel, name) for name in tool.controls.by_name]
-        app = replace(app, inputs=page_query(project, route, sent))
+        kind, app = "page", replace(app, inputs=page_query(project, route, sent))
     handler = narrowed.handler(to.method)
-    kind: _Kind = "page" if route.kind == "page" and to.method == "get" else "endpoint"
     address = Address(app.address.name, method, definitions.place_of(to.site))
     return _exchange(tool, kind, address, app, handler.code if handler else None, channel)
 

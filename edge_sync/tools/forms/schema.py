@@ -38,36 +38,46 @@ def _is_certain(control: Element, controls: Controls) -> bool:
 
 def _of_group(group: list[Element], controls: Controls, is_certain: bool) -> dict[str, Any] | None:
     """None if the name is no input, and empty if we cannot tell what kind it is."""
-    first, kinds = group[0], set(map(kind_of, group))
+    kinds = set(map(kind_of, group))
     if not any(map(is_input, group)):
         return None
     if len(group) > 1 and kinds not in ({"radio"}, {"checkbox"}):
         return None if is_certain else {}
-    if COMPUTED in kind_of(first) or (first.has_unknown_attributes and not first.get("type")):
-        schema = {}
-    elif kinds == {"select"}:
-        schema = _of_select(first)
-    elif kinds <= {"radio", "checkbox"}:
-        schema = _of_choices(group, controls, is_certain)
-    else:
-        schema = keywords_of(first)
+    schema = _by_kind(group, controls, is_certain)
     text = description_of(group, controls)
     if kinds == {"date"}:
         text = f"{text} ({_DATES})" if text else _DATES
     return schema | {"description": text} if text and COMPUTED not in text else schema
 
 
+def _by_kind(group: list[Element], controls: Controls, is_certain: bool) -> dict[str, Any]:
+    first, kind = group[0], kind_of(group[0])
+    if COMPUTED in kind or (first.has_unknown_attributes and not first.get("type")):
+        return {}
+    if kind == "select":
+        return _of_select(first)
+    if kind in ("radio", "checkbox"):
+        return _of_choices(group, controls, is_certain)
+    return keywords_of(first)
+
+
 def description_of(group: list[Element], controls: Controls) -> str:
     first = group[0]
     if len(group) > 1:
-        shared = set(first.ancestors()).intersection(*(one.ancestors() for one in group))
-        around = (one for one in first.ancestors() if one in shared and one.tag == "fieldset")
-        fieldset = next(around, None)
-        return _stated(fieldset) if fieldset else ""
+        return _of_fieldset(group)
     text = _stated(first) or controls.label(first)
     if not text and controls.may_be_labelled(first):
         return COMPUTED
     return text or first.get("aria-description")
+
+
+def _of_fieldset(group: list[Element]) -> str:
+    """What the nearest one around them all says."""
+    shared = set.intersection(*(set(one.ancestors()) for one in group))
+    for element in group[0].ancestors():
+        if element.tag == "fieldset" and element in shared:
+            return _stated(element)
+    return ""
 
 
 def _stated(element: Element) -> str:

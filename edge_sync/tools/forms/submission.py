@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, partial
 
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import HOLE, Const, Function, Value, root_env
 from edge_sync.plugins.plugin import Plugin
-from edge_sync.routing.route import Handler, Route
+from edge_sync.routing.route import Route
 from edge_sync.routing.table import Address
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.markup.element import Attribute, Element
@@ -85,13 +85,19 @@ class Submission:
         handler, query = route.handlers.get("post"), self.address.partition("?")[2]
         if self.method != "post" or not handler or not handler.code or HOLE in query:
             return route
-        for plugin in self.project.plugins.active(Plugin):
-            if plugin.form_action and plugin.serving is route.serving and route.kind == "page":
-                if found := plugin.form_action(handler.code, query):
-                    only = handler._replace(code=found.field("value") or found)
-                    return replace(route, read_handlers=partial(dict, post=only))
-                return None if query and _lists_all(handler) else route
-        return route
+        pick = _picker(self.project, route)
+        if pick is None:
+            return route
+        if found := pick(handler.code, query):
+            only = handler._replace(code=found.field("value") or found)
+            return replace(route, read_handlers=partial(dict, post=only))
+        return None if query and _lists_all(handler.code) else route
+
+
+def _picker(project: Project, route: Route) -> Callable[[Code, str], Code | None] | None:
+    """How the framework that serves a page chooses among its actions."""
+    own = (one for one in project.plugins.active(Plugin) if one.serving is route.serving)
+    return next((one.form_action for one in own), None) if route.kind == "page" else None
 
 
 def _may_divert(element: Element) -> bool:
@@ -101,31 +107,25 @@ def _may_divert(element: Element) -> bool:
     return element.get("type", usual) == "submit" and "onclick" in element.attributes
 
 
-def _lists_all(actions: Handler) -> bool:
-    code = actions.code
-    if code is None or code.kind != "object" or code.child("spread_element"):
+def _lists_all(code: Code) -> bool:
+    if code.kind != "object" or code.child("spread_element"):
         return False
     return not any(entry.child("computed_property_name") for entry in code.children)
 
 
 def actions_of(project: Project, form: Element) -> Iterator[Code]:
     """The actions that a form and its buttons run, where a framework has those."""
-    pickers = [one.form_action for one in project.plugins.active(Plugin) if one.form_action]
-    for pick in pickers:
-        for handler, query in _posts(project, form):
-            if found := pick(handler, query):
-                yield found
-
-
-def _posts(project: Project, form: Element) -> Iterator[tuple[Code, str]]:
-    """Each handler that it posts to, with the query of the address."""
     others = [one.get("formaction") for one in form.walk() if "formaction" in one.attributes]
     for action in [form.get("action"), *others] if form.get("method").lower() == "post" else ():
         address, _, query = action.partition("?")
         for page in _pages(project, form.code.file, address):
-            handler = page.handlers.get("post")
-            if handler and handler.code:
-                yield handler.code, query
+            yield from _picked(project, page, query)
+
+
+def _picked(project: Project, page: Route, query: str) -> Iterator[Code]:
+    pick, handler = _picker(project, page), page.handlers.get("post")
+    if pick and handler and handler.code and (found := pick(handler.code, query)):
+        yield found
 
 
 def _pages(project: Project, file: str, address: str) -> list[Route]:

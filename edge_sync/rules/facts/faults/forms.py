@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 
 from edge_sync.contract.diff import diff
 from edge_sync.contract.model import Contract, Fields, Path
@@ -16,6 +16,7 @@ from edge_sync.tools.contracts.readers import exchanges_like, exchanges_of
 from edge_sync.tools.forms.controls import kind_of
 from edge_sync.tools.forms.tool import FormTool
 
+_Keys = list[Difference]
 # A control with one of these can be read with no regard to its name.
 _REACHED_BY = {"id", "ref", "this", "onchange", "oninput", "v-model", "formcontrolname", "ngmodel"}
 
@@ -37,23 +38,31 @@ def _lost_action(tool: FormTool, one: Difference) -> str:
 
 def _name_faults(tool: FormTool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
     unread, unsent = _names_of_one_side(exchange)
-    renamed = _parted(unread, unsent, tool, exchange, facts) if unread and unsent else []
+    renamed = _parted(unread, unsent, tool, exchange, facts)
     missing = [one for one in unsent if one.breaking] or renamed
     if missing and exchange.tool.inputs.complete:
-        verb = "requires" if missing[0].breaking else "reads"
-        said = f"{exchange.app.address} {verb} {_names(missing)}"
-        said += f", for which {tool.label} has no control"
-        said = f"{_ignored(unread, tool, exchange)}; {said}" if unread else said
-        at = _control(unread[0], exchange) if unread else tool.member("name")
-        yield Fault("schema-mismatch", tool, exchange, (*unread, *missing), at, said=said)
+        yield _lacking(missing, unread, tool, exchange)
     elif wasted := [one for one in unread if renamed or _is_wasted(one, tool, exchange)]:
-        rule = "schema-mismatch" if any(one.breaking for one in wasted) else "unread-input"
-        hint = f"the app also takes {_names(unsent)}" if unsent else ""
-        at, said = _control(wasted[0], exchange), _ignored(wasted, tool, exchange)
-        yield Fault(rule, tool, exchange, tuple(wasted), at, hint, said=said)
+        yield _wasted(wasted, unsent, tool, exchange)
 
 
-def _names_of_one_side(exchange: Exchange) -> tuple[list[Difference], list[Difference]]:
+def _lacking(missing: _Keys, unread: _Keys, tool: FormTool, exchange: Exchange) -> Fault:
+    verb = "requires" if missing[0].breaking else "reads"
+    said = f"{exchange.app.address} {verb} {_names(missing)}, for which {tool.label} has no control"
+    at = tool.member("name")
+    if unread:
+        said, at = f"{_ignored(unread, tool, exchange)}; {said}", _control(unread[0], exchange)
+    return Fault("schema-mismatch", tool, exchange, (*unread, *missing), at, said=said)
+
+
+def _wasted(unread: _Keys, unsent: _Keys, tool: FormTool, exchange: Exchange) -> Fault:
+    rule = "schema-mismatch" if any(one.breaking for one in unread) else "unread-input"
+    hint = f"the app also takes {_names(unsent)}" if unsent else ""
+    at, said = _control(unread[0], exchange), _ignored(unread, tool, exchange)
+    return Fault(rule, tool, exchange, tuple(unread), at, hint, said=said)
+
+
+def _names_of_one_side(exchange: Exchange) -> tuple[_Keys, _Keys]:
     """The form's inputs that the app does not read, and the app's that no known control has."""
     sent = exchange.tool.inputs.known
     known = Contract(inputs=Fields(sent, frozenset(path for path in sent if len(path) == 1)))
@@ -62,35 +71,28 @@ def _names_of_one_side(exchange: Exchange) -> tuple[list[Difference], list[Diffe
     return unread, [one for one in keys if one.old is None]
 
 
-def _ignored(unread: list[Difference], tool: FormTool, exchange: Exchange) -> str:
+def _ignored(unread: _Keys, tool: FormTool, exchange: Exchange) -> str:
     app = exchange.app.address
     return f"{tool.label} has a control for {_names(unread)}, which {app} does not read"
 
 
 def _parted(
-    unread: list[Difference],
-    unsent: list[Difference],
-    tool: FormTool,
-    exchange: Exchange,
-    facts: Facts,
-) -> list[Difference]:
+    unread: _Keys, unsent: _Keys, tool: FormTool, exchange: Exchange, facts: Facts
+) -> _Keys:
     """The names that the app reads since one side was renamed and the other was not."""
-    for snapshot in facts.history.earlier(exchange.site, True):
+    for snapshot in facts.history.earlier(exchange.site, True) if unread and unsent else ():
         old = snapshot.tool(tool)
         for then in exchanges_like(exchange, old) if old else ():
-            sent, taken = then.tool.inputs.known, then.app.inputs.known
-            if _has_any(taken, unread) and _has_any(sent, unread):
-                renamed = [one for one in unsent if one.path not in taken]
-            else:
-                is_new = not all(one.path in sent for one in unread)
-                renamed = [one for one in unsent if is_new and one.path in sent]
-            if renamed:
+            if renamed := _renamed_since(then, {one.path for one in unread}, unsent):
                 return renamed
     return []
 
 
-def _has_any(known: Container[Path], found: list[Difference]) -> bool:
-    return any(one.path in known for one in found)
+def _renamed_since(then: Exchange, unread: set[Path], unsent: _Keys) -> _Keys:
+    sent, taken = then.tool.inputs.known.keys(), then.app.inputs.known.keys()
+    if unread & sent & taken:  # in the app
+        return [one for one in unsent if one.path not in taken]
+    return [one for one in unsent if one.path in sent] if unread - sent else []
 
 
 def _is_wasted(one: Difference, tool: FormTool, exchange: Exchange) -> bool:
@@ -118,5 +120,5 @@ def _control(one: Difference, exchange: Exchange) -> Code:
     return exchange.origins[one.path].key or exchange.site
 
 
-def _names(found: list[Difference]) -> str:
+def _names(found: _Keys) -> str:
     return some([one.path[-1] for one in found])
