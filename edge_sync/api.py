@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from edge_sync.errors import EdgeError
 from edge_sync.garbage import seldom_collected
+from edge_sync.report.operations import first_steps
 from edge_sync.report.results import CheckResult, Listing
 from edge_sync.secrets.mask import Secrets
 from edge_sync.workspace.app import open_app
@@ -30,7 +31,8 @@ def list_tools(folder: str | Path = ".", *, files: Sequence[str] = ()) -> Listin
     tools = tuple(map(listed, index.tools))
     notices = (*app.settings.notices, *index.notices)
     unread = tuple(dict.fromkeys(call.file for call in index.unread_registrations))
-    return Secrets(app.settings.env).mask(Listing(tools, notices, unread))
+    is_set_up = bool(tools or index.registrars)
+    return Secrets(app.settings.env).mask(Listing(tools, notices, unread, is_set_up))
 
 
 @seldom_collected()
@@ -50,8 +52,9 @@ def check(
     tools = analysis.index.tools
     if not tools and not analysis.findings and not analysis.index.unread_calls:
         raise EdgeError(
-            f"no WebMCP tools found in {app.root}; run this in the app's folder (or pass -C DIR),"
-            " name the tool files under `files` in edge-mcp.toml, or start with `edge-mcp init`"
+            f"no WebMCP tools found in {app.root}. {first_steps(bool(analysis.index.registrars))}."
+            " If the app has tools, run this in its folder (or pass -C DIR), or name their files"
+            " under `files` in edge-mcp.toml"
             + "".join(f" ({notice})" for notice in analysis.index.notices)
         )
     broken = {one.tool for one in analysis.diagnoses if one.finding.severity == "error"}

@@ -14,6 +14,7 @@ from edge_sync.config import KEYS, Settings, load_settings
 from edge_sync.errors import EdgeError
 from edge_sync.git import Repo
 from edge_sync.hook.state import hook_state
+from edge_sync.report.operations import first_steps
 from edge_sync.report.text import count, some, table
 from edge_sync.rules.run import analyse
 from edge_sync.secrets.mask import Secrets
@@ -103,7 +104,7 @@ def _tools(app: App) -> Iterator[Check]:
         registrars = f"; registered in {some(layout.registrars)}" if layout.registrars else ""
         yield Check("tools", "ok", f"{count(len(tools), 'tool')} in {some(places)}{registrars}")
     else:
-        yield Check("tools", "note", "none yet; `edge-mcp init` sets an app up for them")
+        yield Check("tools", "note", f"none yet; {first_steps(bool(analysis.index.registrars))}")
     for notice in analysis.notices:
         if notice not in app.settings.notices:
             yield Check("tools", "note", notice)

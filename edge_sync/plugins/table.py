@@ -117,4 +117,9 @@ TABLE: tuple[Entry, ...] = (
     Entry("servers.netlify", ("@netlify/functions",), ("netlify.toml", "_redirects")),
     Entry("servers.nitro", files=("nitro.config.*",)),
     Entry("servers.vercel", output_folders=(".vercel",)),
+    # Sites that a server renders
+    Entry("sites.django", files=("manage.py",)),
+    Entry("sites.flask", files=("*.py",)),
+    Entry("sites.laravel", files=("artisan",)),
+    Entry("sites.rails", files=("config.ru",)),
 )

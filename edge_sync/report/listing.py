@@ -6,11 +6,11 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from edge_sync.report.operations import first_steps
 from edge_sync.report.results import ContractInfo, EffectsInfo, FieldInfo, Level, Listing, ToolInfo
 from edge_sync.report.text import one_line, some, table
 from edge_sync.report.wording import limits
 
-_NO_TOOLS = "No tools here. `edge-mcp init` sets an app up for them."
 _MOST_FIELDS = 12
 _PAGE_CHARACTERS = 20_000
 _SUMMARY = ("name", "file", "line", "description", "level")
@@ -31,7 +31,7 @@ def listing_text(listing: Listing) -> str:
 def _no_tools(listing: Listing) -> str:
     if listing.unread:
         return f"Unread: the tools that are registered in {some(listing.unread)}."
-    return _NO_TOOLS
+    return f"No tools here. {first_steps(listing.is_set_up)}."
 
 
 def _row(tool: ToolInfo) -> tuple[str, ...]:

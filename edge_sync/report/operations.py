@@ -52,6 +52,12 @@ class SuggestResult:
         }
 
 
+def first_steps(is_set_up: bool) -> str:
+    """What a message says to do in an app with no tools."""
+    steps = "`edge-mcp suggest` lists what to expose, and `edge-mcp add` writes the tools"
+    return steps if is_set_up else f"`edge-mcp init` sets the app up, {steps}"
+
+
 def add_command(file: str, symbol: str) -> str:
     ending_options = "-- " if file.startswith("-") else ""
     return f"edge-mcp add {ending_options}{shlex.quote(f'{file}:{symbol}')}"

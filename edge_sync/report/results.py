@@ -182,6 +182,7 @@ class Listing:
     tools: tuple[ToolInfo, ...]
     notices: tuple[str, ...] = ()
     unread: tuple[str, ...] = ()  # files that register tools which could not be read
+    is_set_up: bool = False  # there is a place for new tools
 
     def to_json(self) -> dict[str, Any]:
         tools = [tool.to_json() for tool in self.tools]

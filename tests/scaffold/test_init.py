@@ -62,7 +62,7 @@ def test_the_shop_holds_exactly_what_init_writes(vite):
         (["nuxt", "vite"], ["tsconfig.json", "app/app.vue"], "app/edge-mcp/index.ts",
          "app/plugins/edge-mcp.client.ts", "'../edge-mcp';\nexport default defineNuxtPlugin"),
         (["nuxt"], ["app.vue"], "edge-mcp/index.js", "plugins/edge-mcp.client.js", "'../edge-mcp/"),
-        (["vite", "@sveltejs/kit", "typescript"], ["src/hooks.client.js"],
+        (["vite", "@sveltejs/kit", "typescript"], ["src/hooks.client.js", "src/lib/a.ts"],
          "src/lib/edge-mcp/index.ts", "src/hooks.client.js", "'./lib/edge-mcp'"),
         (["react"], ["public/index.html", "src/index.js"], "src/edge-mcp/index.js",
          "src/index.js", "'./edge-mcp/index.js'"),
@@ -80,9 +80,7 @@ def test_each_framework_gets_its_own_import(repo, packages, files, entry, where,
 
 def test_a_framework_may_be_named_and_a_wrong_name_gets_the_list(repo):
     repo.write({"package.json": manifest("vite")})
-    with pytest.raises(
-        EdgeError, match="no framework 'nxt'; use next, nuxt, sveltekit, vite, html"
-    ):
+    with pytest.raises(EdgeError, match="no framework 'nxt'; use next, nuxt, sveltekit, django"):
         init(repo.root, framework="nxt")
     assert not (repo.root / "src").exists()
     assert init(repo.root, framework="nuxt").import_in == "plugins/edge-mcp.client.js"
@@ -102,8 +100,6 @@ def test_a_workspace_uses_the_package_manager_at_its_top(repo):
     repo.write(
         {"pnpm-lock.yaml": "", "package.json": "{}", "apps/é b/package.json": manifest("vite")}
     )
-    with pytest.raises(EdgeError, match="-C apps/é b"):
-        init(repo.root)
     assert init(repo.root / "apps/é b").install == ("pnpm add @w3c/webmcp-polyfill@0.2.1",)
 
 

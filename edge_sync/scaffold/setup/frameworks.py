@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import posixpath
 import re
+import shlex
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from edge_sync.errors import EdgeError
 from edge_sync.plugins.plugin import Plugin
-from edge_sync.plugins.setup import Places, Setup
+from edge_sync.plugins.setup import Places, Served, Setup, has_any, layout_in, own_files
 from edge_sync.plugins.table import TABLE
+from edge_sync.report.text import some
 from edge_sync.syntax.resolution.packages import Packages
+from edge_sync.workspace.file_kinds import PAGES, TEMPLATES, is_typescript
 from edge_sync.workspace.files import Files
 
 POLYFILL = "@w3c/webmcp-polyfill"
@@ -20,14 +23,17 @@ POLYFILL_VERSION = "0.2.1"
 
 _PLAIN = Setup("html", "plain HTML", "")
 _BUNDLED = Setup("other", "a bundled app", "")
+# The command, and its option that names another folder.
 _INSTALLERS = {
-    "package-lock.json": "npm install",
-    "pnpm-lock.yaml": "pnpm add",
-    "yarn.lock": "yarn add",
-    "bun.lock": "bun add",
-    "bun.lockb": "bun add",
+    "package-lock.json": ("npm install", "--prefix"),
+    "pnpm-lock.yaml": ("pnpm add", "--dir"),
+    "yarn.lock": ("yarn add", "--cwd"),
+    "bun.lock": ("bun add", "--cwd"),
+    "bun.lockb": ("bun add", "--cwd"),
 }
 _SCRIPT = re.compile(rb"""<script\b[^<>]*?\bsrc=["']?\.?/?(src/[^"'\s>]+)""")
+_WEB_ROOTS = ("public", "www", "wwwroot", "public_html", "htdocs")
+_VIEWS = (*PAGES, *TEMPLATES, ".cshtml", ".heex", ".tmpl", ".gohtml", ".handlebars")
 
 
 def _plugins() -> list[Plugin]:
@@ -42,10 +48,46 @@ def setups() -> dict[str, Setup]:
     return {setup.name: setup for setup in (*known, _PLAIN, _BUNDLED)}
 
 
+def stack_of(files: Files, chosen: str | None = None) -> Stack:
+    """That of the app's folder, or of the one front end in a folder below it."""
+    top = Stack(files, chosen)
+    if top.is_front_end or top.has_bundler or top.page:
+        return top
+    homes = filter(None, map(posixpath.dirname, own_files(files, "/package.json")))
+    inner = [Stack(files, chosen, home) for home in homes]
+    fronts = [one for one in inner if one.is_front_end]
+    if len(fronts) == 1:
+        return fronts[0]
+    if fronts or (inner and not top.has_views and not chosen):
+        homes_named = [one.base for one in fronts or inner]
+        raise EdgeError(
+            f"this folder holds packages ({some(homes_named)}), not one app;"
+            f" pick one, as in -C {homes_named[0]}"
+        )
+    return top
+
+
+class _Below(Files):
+    """The files of one folder, with paths that start in it."""
+
+    def __init__(self, files: Files, folder: str) -> None:
+        self._files, self._start = files, posixpath.join(folder, "")
+        self.prefix = files.prefix + self._start
+
+    @cached_property
+    def paths(self) -> frozenset[str]:
+        inside = (path for path in self._files.paths if path.startswith(self._start))
+        return frozenset(path.removeprefix(self._start) for path in inside)
+
+    def read(self, path: str) -> bytes | None:
+        return self._files.read(self._start + path)
+
+
 @dataclass(frozen=True)
 class Stack:
     files: Files
     chosen: str | None = None
+    base: str = ""  # the front end's folder in the app
 
     @cached_property
     def packages(self) -> frozenset[str]:
@@ -57,6 +99,21 @@ class Stack:
     def framework(self) -> str:
         return self._setup.name
 
+    @property
+    def is_front_end(self) -> bool:
+        """A library has a main script too, and no page."""
+        if any(map(self._depends_on, setups().values())):
+            return True
+        return bool(self.has_bundler and self._main_script and self.page)
+
+    @property
+    def has_bundler(self) -> bool:
+        return any(self.packages.intersection(plugin.bundled_with) for plugin in _plugins())
+
+    @property
+    def has_views(self) -> bool:
+        return bool(own_files(self._own, *_VIEWS))
+
     @cached_property
     def _setup(self) -> Setup:
         known = setups()
@@ -65,31 +122,77 @@ class Stack:
         if self.chosen:
             raise EdgeError(f"there is no framework {self.chosen!r}; use {', '.join(known)}")
         for setup in known.values():
-            # A monorepo may keep the dependency at its top, but not the config.
-            package = setup.package
-            if package and (package in self.packages or self.existing(f"{package}.config")):
+            if self._depends_on(setup) or self._renders_with(setup):
                 return setup
-        return _BUNDLED if self._is_bundled() else _PLAIN
+        if self.has_bundler:
+            return _BUNDLED
+        is_site = self.page or (self.has_views and self._static_folder)
+        return _BUNDLED if self._manifest and not is_site else _PLAIN
 
-    def _is_bundled(self) -> bool:
-        if any(self.packages.intersection(plugin.bundled_with) for plugin in _plugins()):
-            return True
-        if self._page is None and self._inner_apps:
-            raise EdgeError(
-                f"this folder holds packages, not an app; pick one, as in -C {self._inner_apps[0]}"
-            )
-        return bool(self._manifest) and self._page is None
+    def _depends_on(self, setup: Setup) -> bool:
+        # A monorepo may keep the dependency at its top, but not the config.
+        package = setup.package
+        return bool(package and (package in self.packages or self._script(f"{package}.config")))
+
+    def _renders_with(self, setup: Setup) -> bool:
+        """Beside a bundled script, the server may only answer its requests."""
+        is_bundled = self._manifest and self._main_script
+        return bool(setup.is_used and not is_bundled and setup.is_used(self._own))
 
     @cached_property
     def _places(self) -> Places:
         if self._setup is _PLAIN:
-            return Places(self._web_root)
-        return self._setup.places(self.files) if self._setup.places else Places()
+            return self._plain_places()
+        return self._setup.places(self._own) if self._setup.places else Places()
+
+    def _plain_places(self) -> Places:
+        if self.page:
+            return Places(posixpath.dirname(self.page), served=Served(self.page))
+        layout, folder = layout_in(self._own, *_VIEWS), self._static_folder
+        if folder is not None:
+            address = "/static/%s" if folder.endswith("static") else "/%s"
+            return Places(folder, served=Served(layout, address))
+        pages = own_files(self._own, *PAGES, ".php")
+        top = posixpath.dirname(pages[0]) if pages else ""
+        is_rendered = posixpath.basename(top) in ("templates", "views", "layouts", "_layouts")
+        if not self.chosen and (is_rendered or (self.has_views and not pages)):
+            raise EdgeError(
+                "cannot tell which folder this site serves as it is; name it with"
+                " `-C FOLDER --framework html`"
+            )
+        return Places(top, served=Served(None))
+
+    @cached_property
+    def _static_folder(self) -> str | None:
+        for name in _WEB_ROOTS:
+            if has_any(self._own, f"{name}/"):
+                return name
+        for path in own_files(self._own, ""):
+            if "/static/" in f"/{path}":
+                return (f"/{path}".partition("/static/")[0] + "/static").lstrip("/")
+        return None
 
     @property
+    def is_served(self) -> bool:
+        """Whether the browser gets the folder's files as they are."""
+        return self._places.served is not None
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether only its name says that the folder is served."""
+        return self._setup is _PLAIN and not self.page and self._static_folder is not None
+
+    @cached_property
     def is_typescript(self) -> bool:
-        is_typed = "tsconfig.json" in self.files.paths or "typescript" in self.packages
-        return is_typed and self.framework != "html"
+        if self.is_served:
+            return False
+        if "tsconfig.json" in self._own.paths:
+            return True
+        # An app in JavaScript installs the compiler too, for its editor or its checker.
+        if "typescript" not in self.packages or "jsconfig.json" in self._own.paths:
+            return False
+        sources = filter(is_typescript, own_files(self._own, ""))
+        return any(not path.endswith((".d.ts", ".config.ts")) for path in sources)
 
     @property
     def extension(self) -> str:
@@ -98,7 +201,7 @@ class Stack:
     @property
     def folder(self) -> str:
         """Where the conventional folder goes, in an app that has none."""
-        return posixpath.join(self._places.parent, "edge-mcp")
+        return self._in_app(posixpath.join(self._places.parent, "edge-mcp"))
 
     def existing(self, stem: str) -> str | None:
         """The script named `stem`, in any language."""
@@ -106,55 +209,66 @@ class Stack:
         return next((name for name in names if name in self.files.paths), None)
 
     def install_command(self) -> str:
-        lock = Packages(self.files).nearest(".", *_INSTALLERS) or "package-lock.json"
-        installer = _INSTALLERS[posixpath.basename(lock)]
-        return f"{installer} {POLYFILL}@{POLYFILL_VERSION}"
+        lock = Packages(self.files).nearest(self.base or ".", *_INSTALLERS) or "package-lock.json"
+        installer, elsewhere = _INSTALLERS[posixpath.basename(lock)]
+        option = f" {elsewhere} {shlex.quote(self.base)}" if self.base else ""
+        return f"{installer}{option} {POLYFILL}@{POLYFILL_VERSION}"
 
     def loader(self, folder: str, *, early: bool) -> tuple[str, str]:
         """Where the one import goes, and its text. `early`: other scripts register tools."""
-        if self.framework == "html":
-            return self._page or "each page", self._script_tags(folder, early)
+        if served := self._places.served:
+            page = self._in_app(served.page) if served.page else "each page"
+            return page, self._script_tags(served, folder, early)
         entry = self._entry()
-        start = posixpath.dirname(entry) if entry else "src"
+        start = posixpath.dirname(entry) if entry else self._in_app("src")
         specifier = posixpath.relpath(f"/{folder}", f"/{start}")
         specifier = specifier if specifier.startswith("../") else f"./{specifier}"
         line = f"import '{specifier}{'' if self.is_typescript else '/index.js'}';"
         if self._setup.new_entry and entry not in self.files.paths:
             line += f"\n{self._setup.new_entry}"
-        return entry or "the file in src/ that starts the app in the browser", line
+        return entry or f"the file in {start}/ that starts the app in the browser", line
 
-    def _script_tags(self, folder: str, early: bool) -> str:
-        address = posixpath.relpath(f"/{folder}", f"/{self._web_root}")
+    def _script_tags(self, served: Served, folder: str, early: bool) -> str:
+        below = posixpath.relpath(f"/{folder}", f"/{self._in_app(self._places.parent)}")
+        tags = [served.preamble] if served.preamble else []
         # A module runs after the page's plain scripts, which is too late for their tools.
-        plain = ("polyfill", "runtime") if early else ()
-        tags = [f'<script src="{address}/{name}.js"></script>' for name in plain]
-        return "\n".join([*tags, f'<script type="module" src="{address}/index.js"></script>'])
+        for name in ("polyfill", "runtime") if early else ():
+            address = served.address % f"{below}/{name}.js"
+            tags.append(f'<script src="{address}"></script>')
+        entry = served.address % f"{below}/index.js"
+        return "\n".join([*tags, f'<script type="module" src="{entry}"></script>'])
 
     def _entry(self) -> str | None:
         if stem := self._places.entry:
-            return self.existing(stem) or f"{stem}.{self.extension}"
-        if script := _SCRIPT.search(self.files.read("index.html") or b""):
-            return script[1].decode(errors="replace")
-        return self.existing("src/main") or self.existing("src/index")
+            return self._script(stem) or self._in_app(f"{stem}.{self.extension}")
+        return self._main_script
+
+    @property
+    def _main_script(self) -> str | None:
+        if script := _SCRIPT.search(self._own.read("index.html") or b""):
+            return self._in_app(script[1].decode(errors="replace"))
+        return self._script("src/main") or self._script("src/index")
+
+    def _script(self, stem: str) -> str | None:
+        return self.existing(self._in_app(stem))
+
+    def _in_app(self, path: str) -> str:
+        return posixpath.normpath(posixpath.join(self.base, path))
+
+    @cached_property
+    def _own(self) -> Files:
+        return _Below(self.files, self.base)
 
     @cached_property
     def _manifest(self) -> dict[str, Any]:
-        packages = Packages(self.files)
-        manifest = packages.json("package.json")
+        packages, path = Packages(self.files), self._in_app("package.json")
+        manifest = packages.json(path)
         if packages.unreadable:
-            raise EdgeError("package.json is not valid JSON; fix it and run again")
+            raise EdgeError(f"{path} is not valid JSON; fix it and run again")
         return manifest
 
     @property
-    def _inner_apps(self) -> list[str]:
-        inner = (path for path in self.files.paths if not path.startswith("../"))
-        return sorted(posixpath.dirname(path) for path in inner if path.endswith("/package.json"))
-
-    @property
-    def _page(self) -> str | None:
-        pages = (f"{folder}index.html" for folder in ("", "public/", "www/", "site/", "src/"))
-        return next((page for page in pages if page in self.files.paths), None)
-
-    @property
-    def _web_root(self) -> str:
-        return posixpath.dirname(self._page or "")
+    def page(self) -> str | None:
+        """The start page, below `base`."""
+        pages = (posixpath.join(top, "index.html") for top in ("", *_WEB_ROOTS, "site", "src"))
+        return next((page for page in pages if page in self._own.paths), None)

@@ -15,7 +15,7 @@ from edge_sync.errors import EdgeError
 from edge_sync.repair.registrar import empty_registrar
 from edge_sync.report.text import one_line
 from edge_sync.scaffold.setup import starter_files as starter
-from edge_sync.scaffold.setup.frameworks import POLYFILL, Stack, setups
+from edge_sync.scaffold.setup.frameworks import POLYFILL, Stack, setups, stack_of
 from edge_sync.scaffold.setup.note import note_swaps
 from edge_sync.sync import apply
 from edge_sync.sync.journal import Swap
@@ -29,6 +29,11 @@ _RUNTIMES = (_WITH_RESOURCES, "@mcp-b/global", "@mcp-b/webmcp-polyfill")
 _SELF_INSTALLING = _RUNTIMES[:2]
 _SCRIPT_TAGS = (*_RUNTIMES, "edge-mcp.iife")
 _NOTE_PLACES = 5
+_NEXT_STEPS = (
+    "  edge-mcp suggest          lists what to expose, each with its `add` command",
+    "  edge-mcp add FILE:SYMBOL  writes a tool",
+    "  edge-mcp verify URL       proves the tools in a browser",
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,7 @@ def init(folder: str | Path = ".", *, framework: str | None = None) -> InitResul
     app = open_app(folder)
     with apply.exclusive(app) as recovered:
         notices = [*app.settings.notices, *recovered]
-        stack, index = Stack(app.tree, framework), index_tools(app, app.tree)
+        stack, index = stack_of(app.tree, framework), index_tools(app, app.tree)
         home = _home(stack, index)
         runtime = _other_runtime(stack, home)
         if runtime:
@@ -61,6 +66,8 @@ def init(folder: str | Path = ".", *, framework: str | None = None) -> InitResul
         early = bool(index.script_tools and wanted) and not _keeps_registrar(stack, home)
         if early:
             notices.append("the tools stay where they are; put the import before them")
+        if stack.is_guessed:
+            notices.append(f"check that the server gives {home}/ at the script tag's address")
         swaps, kept = _new_files(app, stack, wanted)
         swaps += _renewals(app, notices)
         notices += _about_kept(stack, home, wanted)
@@ -103,7 +110,7 @@ def init_text(result: InitResult) -> str:
     if result.import_text:
         lines += ["", f"Put this in {result.import_in}:"]
         lines += (f"  {line}" for line in result.import_text.split("\n"))
-    lines += ["", "Then add tools with `edge-mcp add`, and prove them with `edge-mcp verify URL`."]
+    lines += ["", "Then:", *_NEXT_STEPS]
     return "\n".join(map(one_line, lines))
 
 
@@ -149,7 +156,7 @@ def _files(stack: Stack, index: ToolIndex, home: str, runtime: str | None) -> di
         imports.append(registrar)
         files[f"tools/index.{stack.extension}"] = empty_registrar(stack.is_typescript)
     if runtime in (None, _WITH_RESOURCES):
-        module = runtime or (None if stack.framework == "html" else "./runtime.js")
+        module = runtime or (None if stack.is_served else "./runtime.js")
         files[f"resources.{stack.extension}"] = starter.resources(module)
         imports.append(f"./resources{suffix}")
     files[f"index.{stack.extension}"] = starter.entry(imports)
@@ -164,7 +171,7 @@ def _runtime_files(stack: Stack, runtime: str | None) -> tuple[dict[str, str], l
     """Our runtime's files, and what the entry file imports before the tools."""
     if runtime:
         return {}, [runtime] if runtime in _SELF_INSTALLING else []
-    if stack.framework == "html":
+    if stack.is_served:
         return {"runtime.js": starter.script_runtime()}, ["./polyfill.js", "./runtime.js"]
     names = ["runtime.js", "runtime.d.ts"] if stack.is_typescript else ["runtime.js"]
     # The entry loads the polyfill too, so that the tools outlive the runtime.
@@ -215,7 +222,7 @@ def _places(index: ToolIndex, home: str, wanted: dict[str, str]) -> list[str]:
 
 def _install(stack: Stack, home: str) -> tuple[str, ...]:
     commands = () if POLYFILL in stack.packages else (stack.install_command(),)
-    if stack.framework != "html":
+    if not stack.is_served:
         return commands
     if f"{home}/polyfill.js" in stack.files.paths:
         return ()
