@@ -138,6 +138,7 @@ class Repo:
     prefix: str  # from `top` to `folder`: empty, or ending in "/"
     shallow: bool
     _missed: set[str] = field(default_factory=set, compare=False, repr=False)
+    _blobs: dict[str, bytes] = field(default_factory=dict, compare=False, repr=False)  # by id
 
     @classmethod
     def around(cls, folder: Path) -> Repo | None:
@@ -184,8 +185,8 @@ class Repo:
 
     def blob(self, name: str) -> bytes | None:
         """The content of `COMMIT:path/from/top` or of a blob id; None where there is none."""
-        if "\n" in name:
-            return None
+        if "\n" in name or name in self._blobs:
+            return self._blobs.get(name)
         requests, replies = self._objects.stdin, self._objects.stdout
         assert requests and replies
         requests.write(os.fsencode(name) + b"\n")
@@ -197,7 +198,7 @@ class Repo:
             self._missed.add(name)
             return None
         content = replies.read(int(header[2]) + 1)[:-1]
-        return content if header[1] == b"blob" else None
+        return self._blobs.setdefault(header[0].decode(), content) if header[1] == b"blob" else None
 
     def lacks_blobs(self) -> bool:
         """Whether `blob` was asked for a file that exists, but that a partial clone left out."""

@@ -1,3 +1,4 @@
+import gc
 from typing import Annotated, Literal
 
 import typer
@@ -18,6 +19,7 @@ def run(
     ] = "text",
 ) -> None:
     """Find drift. Writes nothing and needs no key."""
+    gc.disable()  # a check frees next to nothing before its process ends
     from edge_sync import api
 
     result = api.check(folder, since=since)

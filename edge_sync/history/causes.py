@@ -94,16 +94,11 @@ class Causes:
     def __init__(self, history: History) -> None:
         self._history = history
         self._edit = cache(lambda revision: _Edit(revision, history))
-        self._subject = cache(self._find_subject)
         self.shown = cache(self._shown)
 
     def _shown(self, revision: Revision) -> AppChange:
         commit = self._edit(revision).commit
-        return revision.shown(commit, self._subject(commit) if commit else "")
-
-    def _find_subject(self, commit: str) -> str:
-        assert self._history.repo
-        return self._history.repo.text("log", "-1", "--no-show-signature", "--format=%s", commit)
+        return revision.shown(commit, self._history.subjects[commit] if commit else "")
 
     def grouped(self, revisions: Iterable[Revision]) -> list[list[Revision]]:
         groups: list[list[_Edit]] = []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
 
@@ -27,6 +27,7 @@ class AppDiff:
         self.before, self.after = before, after
         self.all_paths = paths
         self._turnovers: dict[str, tuple[list[Code], list[Code]]] = {}
+        self._contents: dict[Project, list[tuple[str, bytes]]] = {}
         self._moves: dict[str, str | None] = {}
 
     @cached_property
@@ -44,6 +45,15 @@ class AppDiff:
             self._turnovers[path] = vanished, new
         return self._turnovers[path]
 
+    def holding(self, words: list[bytes], state: Project) -> list[str]:
+        """Those of `paths` that have all the words in one of the two states."""
+        if state not in self._contents:
+            self._contents[state] = [(path, state.files.read(path) or b"") for path in self.paths]
+        files = self._contents[state]
+        for word in words:
+            files = [file for file in files if word in file[1]]
+        return [path for path, _ in files]
+
     def gained_lines(self, path: str) -> list[bytes]:
         old, new = (project.files.read(path) or b"" for project in (self.before, self.after))
         had = set(map(bytes.strip, old.splitlines()))
@@ -51,7 +61,7 @@ class AppDiff:
 
     def users(self, text: str) -> Iterator[tuple[Module, Module]]:
         """Both versions of each changed file that spelled `text`."""
-        for path in self.paths:
+        for path in self.holding([text.encode(errors="replace")], self.before):
             if any(True for _ in whole_offsets(self.before.files.read(path) or b"", text)):
                 old, new = self.before.module(path), self.after.module(self.moved(path) or path)
                 if old and new:
@@ -128,7 +138,7 @@ def _by_name(module: Module | None) -> dict[str, Code]:
     return {definitions.qualified(c): c for c in compare.all_definitions(module)} if module else {}
 
 
-def likeness(one: list[bytes], other: list[bytes]) -> float:
+def likeness(one: Sequence[bytes], other: Sequence[bytes]) -> float:
     """From 0 to 1; anything well below ALIKE is 0."""
     if one == other:
         return 1

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 
 from edge_sync.git import Repo
-from edge_sync.syntax.module import whole_offsets
+from edge_sync.syntax.module import Module, whole_offsets
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.resolution.import_distance import Nearness
 from edge_sync.syntax.search import Search
@@ -46,14 +46,20 @@ class Snapshot:
         return self._fewer[text]
 
     def _has_lost(self, path: str, text: str) -> bool:
-        old, new = self._versions(path) if "\n" in text else self._differing_lines(path)
+        if "\n" in text:
+            old, new = (module.data for module in self.versions(path))
+        else:
+            old, new = self._differing_lines(path)
         return len(list(whole_offsets(new, text))) < len(list(whole_offsets(old, text)))
 
-    def _versions(self, path: str) -> tuple[bytes, bytes]:
-        return self.files.read(path) or b"", self.now.project.files.read(path) or b""
+    def versions(self, path: str) -> tuple[Module, Module]:
+        """A file then and now, not yet parsed. Where there is none, it is empty."""
+        now = self.now.project
+        old, new = self.files.read(path) or b"", now.files.read(path) or b""
+        return now.version(path, old), now.version(path, new)
 
     def _find_differing_lines(self, path: str) -> tuple[bytes, bytes]:
-        old, new = (Counter(data.split(b"\n")) for data in self._versions(path))
+        old, new = (Counter(module.data.split(b"\n")) for module in self.versions(path))
         return b"\n".join((old - new).elements()), b"\n".join((new - old).elements())
 
     def expect(self, texts: Iterable[str]) -> None:

@@ -39,6 +39,7 @@ class History:
         self.log: Log | None = like.log if like else self._start_log()
         self._suspected: list[str | None] = []
         self._later: dict[tuple[str, str], list[str]] = {}
+        self.subjects: dict[str, str] = {}  # of the commits that `commits_since` has given
         self._written: dict[Code, str | None] = {}
         self._diffs: dict[tuple[Snapshot, Snapshot | None], AppDiff] = {}
         self._changed: dict[tuple[Code, Snapshot], bool] = {}
@@ -176,8 +177,12 @@ class History:
         """The later commits that changed one of the app's files, newest first."""
         assert self.repo
         if (commit, path) not in self._later:
-            asked = ("log", f"-{_MAX_VERSIONS}", "--format=%H", "--no-renames", f"{commit}..HEAD")
-            self._later[commit, path] = self.repo.text(*asked, "--", git.literal(path)).split()
+            options = f"-{_MAX_VERSIONS}", "--format=%H %s", "-z", "--no-renames"
+            asked = "log", *options, "--no-show-signature", f"{commit}..HEAD"
+            rows = git.records(self.repo.run(*asked, "--", git.literal(path)))
+            subjects = dict(row.partition(" ")[::2] for row in rows)
+            self._later[commit, path] = list(subjects)
+            self.subjects |= subjects
         return self._later[commit, path]
 
     def commits_touching(self, text: str, paths: list[str]) -> list[str]:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from edge_sync.syntax import parsing
 from edge_sync.syntax.code import STRINGS, Code, unescape
@@ -15,8 +15,11 @@ from edge_sync.syntax.scopes import Scope, declared_names
 from edge_sync.syntax.tokens import fingerprint
 from edge_sync.workspace.file_kinds import COMPONENTS, SCRIPTS
 
-_LOADS = re.compile(rb"\b(?:import|require)\s*\(")
+T = TypeVar("T")
+
+_LOADS = re.compile(rb"(?:import(?<!\wimport)|require(?<!\wrequire))\s*\(")
 _COMMONJS = re.compile(rb"\b(?:module\.)?exports(?:\.([\w$]+))?\s*=[^=]|\bexport\s*=")
+_MAY_BE_COMMONJS = re.compile(rb"export(?:s\b|\s*+=)")  # much faster to look for
 # What can offer a name without spelling it.
 _HIDES_ANY = re.compile(rb"\bexport\s*(?:type\s*)?[*=]|\bexports\b")
 _START = attrgetter("start")
@@ -43,15 +46,26 @@ class Export(NamedTuple):
 class Module:
     def __init__(self, path: str, data: bytes) -> None:
         self.path, self.data = path, data
-        self.spans = parsing.script_spans(path, data)
+        self._results: dict[object, Any] = {}
         self._names: dict[tuple[str, Code | None], list[Code]] = {}
-        self.essences: dict[Code, list[bytes]] = {}  # of definitions that were compared
+        self.essences: dict[Code, tuple[bytes, ...]] = {}  # of definitions that were compared
         self.scopes: dict[Code, Scope] = {}
         self.assignments: dict[Code, list[Code]] = {}
+
+    def once(self, compute: Callable[[Module], T]) -> T:
+        """`compute(self)`, kept for as long as the module is. It must read no other file."""
+        if compute not in self._results:
+            self._results[compute] = compute(self)
+        found: T = self._results[compute]
+        return found
 
     @cached_property
     def reason_to_skip(self) -> str | None:
         return parsing.reason_to_skip(self.data)
+
+    @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        return parsing.script_spans(self.path, self.data)
 
     @cached_property
     def root(self) -> Code:
@@ -127,7 +141,7 @@ class Module:
     def commonjs(self) -> dict[str, Code]:
         """What is assigned to `exports.name`, and under "" to `module.exports`."""
         found = {}
-        for match in _COMMONJS.finditer(self.data):
+        for match in _COMMONJS.finditer(self.data) if _MAY_BE_COMMONJS.search(self.data) else ():
             assignment = self.at(match.start()).enclosing(("assignment_expression",))
             found[(match[1] or b"").decode()] = assignment or self.root
         return found

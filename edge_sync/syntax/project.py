@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from edge_sync.syntax.module import Import, Module
 from edge_sync.syntax.parsing import TOO_DEEP, is_too_deep
@@ -37,13 +37,15 @@ class Project:
         # Callers are looked for only for these, which keeps the search to a few files.
         self.tool_files: set[str] = set(base.tool_files) if base else set()
         self._modules: dict[str, Module | None] = {}
+        self._covered: dict[str, bool] = {}
         self._versions: dict[tuple[str, bytes], Module] = base._versions if base else {}
 
     def once(self, compute: Callable[[Project], T]) -> T:
         """`compute(self)`, kept for as long as the project is."""
         if compute not in self._results:
             self._results[compute] = compute(self)
-        return cast(T, self._results[compute])
+        found: T = self._results[compute]
+        return found
 
     def module(self, path: str) -> Module | None:
         if path not in self._modules:
@@ -84,9 +86,10 @@ class Project:
 
     def covers(self, path: str) -> bool:
         """Whether `path` is the app's own or a workspace package's that it uses."""
-        if path.startswith("../") and not path.startswith(self._folders):
-            return False
-        return is_app_file(path) and not self.plugins.is_output(path)
+        if path not in self._covered:
+            is_used = not path.startswith("../") or path.startswith(self._folders)
+            self._covered[path] = is_used and is_app_file(path) and not self.plugins.is_output(path)
+        return self._covered[path]
 
     @cached_property
     def sources(self) -> list[str]:
@@ -108,5 +111,6 @@ class Project:
     def prepare_importers(self, paths: Iterable[str]) -> None:
         self._importers.prepare(paths)
 
-    def importers(self, path: str) -> list[tuple[Module, Import]]:
-        return self._importers.of(path)
+    def importers(self, path: str, spelling: str = "") -> list[tuple[Module, Import]]:
+        """With `spelling`, only those whose file has that text, which spares parsing the rest."""
+        return self._importers.of(path, spelling)

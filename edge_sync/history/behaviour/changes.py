@@ -148,8 +148,9 @@ class Changes:
         return not is_pure and self._callers(visit.code) >= _MANY_CALLERS
 
     def _count_callers(self, function: Code) -> int:
-        modules = {function.module, *(one for one, _ in self._project.importers(function.file))}
         name = definitions.symbol(function)
+        importers = self._project.importers(function.file, name)
+        modules = {function.module, *(one for one, _ in importers)}
         calls = (call for module in modules for call in usage.calls_named(module, name))
         return len({definitions.enclosing_function(call) for call in calls} - {function})
 

@@ -12,7 +12,6 @@ from edge_sync.history.diff import ALIKE, AppDiff, filled, likeness
 from edge_sync.history.same_behaviour import does_the_same
 from edge_sync.syntax import compare, definitions, signatures
 from edge_sync.syntax.code import Code
-from edge_sync.syntax.project import Project
 from edge_sync.syntax.tokens import tokens
 from edge_sync.tools.linking import usage
 
@@ -24,6 +23,8 @@ _NAME = re.compile(rb"(?!true|false|null)[A-Za-z_$][\w$]*")
 _COMMON_WORDS = frozenset("get set on to from by of for in is use handle all".split())
 _DECLARES = (b"function", b"const", b"type", b"interface", b"class")
 
+Essence = tuple[bytes, ...]
+
 
 class Successor(NamedTuple):
     code: Code | None = None
@@ -34,7 +35,7 @@ class Successor(NamedTuple):
 def successor_of(old: Code, diff: AppDiff) -> Successor:
     name = definitions.symbol(old)
     called = replacements(name, diff)
-    paths = _related(old, diff, diff.after, {name, *called})
+    paths = _related(old, diff, {name, *called})
     others = [code for path in paths for code in diff.turnover(path)[0] if code is not old]
     new = _unclaimed(old, others, paths, diff)
     preferred = [code for code in new if definitions.symbol(code) in {name, *called}]
@@ -49,8 +50,12 @@ def successor_of(old: Code, diff: AppDiff) -> Successor:
 def _unclaimed(old: Code, others: list[Code], paths: list[str], diff: AppDiff) -> list[Code]:
     """The new definitions, less those that are plainly some other old one."""
     new = []
+    by_essence: dict[Essence, list[Code]] = {}
+    for other in others:
+        by_essence.setdefault(_essence(other), []).append(other)
     for code in _new_like(old, paths, diff):
-        if _is_copy(old, code, diff) or not any(_is_copy(other, code, diff) for other in others):
+        rivals = by_essence.get(_essence(code), ())
+        if _is_copy(old, code, diff) or not any(_is_copy(other, code, diff) for other in rivals):
             new.append(code)
     if not definitions.is_member(old):
         return new
@@ -120,12 +125,8 @@ def is_known(code: Code, diff: AppDiff) -> bool:
     """Whether a new definition is only an old one under another name or in another file."""
     if not definitions.name_of(code):
         return False
-    words = _names_in(code)
-    for path in diff.paths:
-        data = diff.before.files.read(path) or b""
-        if all(word in data for word in words) and _has_lost_a_copy(path, code, diff):
-            return True
-    return False
+    paths = diff.holding(_names_in(code), diff.before)
+    return any(_has_lost_a_copy(path, code, diff) for path in paths)
 
 
 def _has_lost_a_copy(path: str, code: Code, diff: AppDiff) -> bool:
@@ -133,9 +134,18 @@ def _has_lost_a_copy(path: str, code: Code, diff: AppDiff) -> bool:
     if module and words:  # this spares listing all the definitions of both versions
         spots = map(module.at, module.offsets(min(words, key=module.data.count).decode()))
         around = {outer for spot in spots for outer in (spot, *spot.ancestors())}
-        if not any(_is_copy(old, code, diff) for old in around if definitions.name_of(old)):
+        copies = (old for old in around if definitions.name_of(old) and _is_copy(old, code, diff))
+        if all(_is_kept(old, diff) for old in copies):
             return False
     return any(_is_copy(old, code, diff) for old in diff.turnover(path)[0])
+
+
+def _is_kept(old: Code, diff: AppDiff) -> bool:
+    """Whether its file plainly still defines it."""
+    if old.file not in diff.after.files.paths or (module := diff.after.module(old.file)) is None:
+        return False
+    namesakes = definitions.definitions(module, definitions.symbol(old))
+    return any(one.raw == old.raw and compare.same_place(one, old) for one in namesakes)
 
 
 def _names_in(code: Code) -> list[bytes]:
@@ -143,14 +153,12 @@ def _names_in(code: Code) -> list[bytes]:
     return sorted(filter(_NAME.fullmatch, set(_essence(code))), key=lambda w: (-len(w), w))
 
 
-def _related(code: Code, diff: AppDiff, project: Project, names: set[str]) -> list[str]:
-    """The changed files in which `code` could stand in `project`, judged by their bytes."""
-    words = _names_in(code)[:3]
-
-    def could_hold(data: bytes) -> bool:
-        return any(name.encode() in data for name in names) or all(word in data for word in words)
-
-    return [p for p in diff.paths if p == code.file or could_hold(project.files.read(p) or b"")]
+def _related(code: Code, diff: AppDiff, names: set[str]) -> list[str]:
+    """The changed files in which `code` could now stand, judged by their bytes."""
+    found = {code.file, *diff.holding(_names_in(code)[:3], diff.after)}
+    for name in names:
+        found.update(diff.holding([name.encode()], diff.after))
+    return [path for path in diff.paths if path in found]
 
 
 def _new_like(old: Code, paths: list[str], diff: AppDiff) -> Iterator[Code]:
@@ -210,14 +218,14 @@ def replacements(name: str, diff: AppDiff) -> set[str]:
     return found - {name}
 
 
-def _essence(definition: Code) -> list[bytes]:
+def _essence(definition: Code) -> Essence:
     """Its tokens, less its own name and the way in which a function is declared."""
     known = definition.module.essences
     if definition not in known:
         found = definitions.function_in(definition)
         parts = signatures.function_parts(found) if found else definition.children
         name = definitions.symbol(definition).encode()
-        known[definition] = [word for part in parts for word in tokens(part) if word != name]
+        known[definition] = tuple(word for part in parts for word in tokens(part) if word != name)
     return known[definition]
 
 

@@ -35,9 +35,11 @@ class LostValues(NamedTuple):
 
 def lost_copies(facts: Facts) -> Iterator[LostCopy]:
     spelled = {tool: list(spelled_by(tool)) for tool, _ in facts.tools_with_news}
-    texts = {one.text for each in spelled.values() for one in each}
+    texts: dict[Snapshot, set[str]] = {}
     for tool, snapshot in facts.tools_with_news:
-        snapshot.expect(texts)
+        texts.setdefault(snapshot, set()).update(one.text for one in spelled[tool])
+    for tool, snapshot in facts.tools_with_news:
+        snapshot.expect(texts[snapshot])
         yield from _lost_among(spelled[tool], tool, snapshot, facts)
 
 

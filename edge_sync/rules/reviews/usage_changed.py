@@ -108,8 +108,7 @@ def _changed_callers(cause: Use | Message, snapshot: Snapshot, facts: Facts) -> 
     if isinstance(cause, Message):
         word = (patterns.words(cause.text) or [word])[-1]
     for path in snapshot.spelling(word):
-        versions = snapshot.files.read(path), facts.project.files.read(path)
-        if usage.may_call_differently(word, isinstance(cause, Use), *versions):
+        if usage.may_call_differently(word, isinstance(cause, Use), *snapshot.versions(path)):
             old = _calls(cause, path, snapshot.project)
             new = [c for c in _calls(cause, path, facts.project) if not facts.index.is_own(c)]
             if old and new:

@@ -18,36 +18,65 @@ if TYPE_CHECKING:
 
 # An import of `.`, `../..` or `./index` spells no name of the file that it means.
 _NAMELESS = re.compile(rb"""(?:from|import|require)[\s(]*["'][./]+(?:index[\w.]*)?["']""")
+_QUOTE = re.compile(rb"""["'`]""")
+_LONGEST = 300  # of a specifier
 _NAMELESS_NEEDLES = ("'.'", '"."', "..'", '.."', "./'", './"', "./index")
+
+
+def _strings_with(needle: str, data: bytes) -> set[str]:
+    found, wanted = set(), needle.encode(errors="replace")
+    offset = data.find(wanted)
+    while offset >= 0:
+        inside = offset + 1  # the needle may begin with a quote
+        before = _QUOTE.split(data[max(inside - _LONGEST, 0) : inside])
+        after = _QUOTE.split(data[inside : inside + _LONGEST], 1)
+        if len(before) > 1 and len(after) > 1 and b"\n" not in (text := before[-1] + after[0]):
+            found.add(text.decode(errors="replace"))
+        offset = data.find(wanted, inside)
+    return found
 
 
 class Importers:
     def __init__(self, project: Project) -> None:
         self._project, self._resolver = project, project.resolver
         self._needles: dict[str, dict[str, list[str]]] = {}
+        self._targets: dict[str, dict[str, set[str]]] = {}
 
     def prepare(self, paths: Iterable[str]) -> None:
         """Search for the importers of many files in one pass."""
         groups = [needles for path in paths for needles in self._names(path).values()]
         self._project.search.prepare(needle for needles in groups for needle in needles)
 
-    def of(self, path: str) -> list[tuple[Module, Import]]:
+    def of(self, path: str, spelling: str) -> list[tuple[Module, Import]]:
         self.prepare([path])
-        found = []
+        found, project, word = [], self._project, spelling.encode(errors="replace")
         for name, needles in self._names(path).items():
-            for module in self._modules(path, name, needles):
+            files = (
+                f for f in self._files(path, name, needles) if word in project.search.content[f]
+            )
+            for module in filter(None, map(project.module, files)):
                 for one in module.imports_named(name):
                     if self._resolver.resolve(module.path, one.specifier) == ("file", path):
                         found.append((module, one))
         return sorted(found, key=lambda pair: (pair[0].path, pair[1].source.start))
 
-    def _modules(self, path: str, name: str, needles: list[str]) -> list[Module]:
+    def _files(self, path: str, name: str, needles: list[str]) -> set[str]:
         search = self._project.search
+        if name:
+            return {file for needle in needles for file in self._leading(needle).get(path, ())}
         files = {file for needle in needles for file in search.files(needle)}
-        if not name:
-            below = (file for file in files if file.startswith(self._folder_named_by(path) or ""))
-            files = {file for file in below if _NAMELESS.search(search.content[file])}
-        return list(filter(None, map(self._project.module, files)))
+        folder = self._folder_named_by(path) or ""
+        return {f for f in files if f.startswith(folder) and _NAMELESS.search(search.content[f])}
+
+    def _leading(self, needle: str) -> dict[str, set[str]]:
+        """The files that have `needle` in a string, by the file that an import of that leads to."""
+        if needle not in self._targets:
+            found = self._targets.setdefault(needle, {})
+            search = self._project.search
+            for file in search.files(needle):
+                for specifier in _strings_with(needle, search.content[file]):
+                    found.setdefault(self._resolver.resolve(file, specifier).path, set()).add(file)
+        return self._targets[needle]
 
     def _names(self, path: str) -> dict[str, list[str]]:
         """Each name that a specifier for `path` can end in, with the texts that would show it."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -27,7 +26,7 @@ _LONGEST_CALL = 2000
 _LEAD = 60  # bytes before a path, where its call's type arguments stand
 _CALLED_IN_MARKUP = re.compile(rb"""(?<![\w$])[\w$]+(?=\()|(?:@|on:?)[\w.]{1,80}+=["{][\w$.]+""")
 _BRACKET = re.compile(rb"[()]")
-_CALLEE = re.compile(rb"[\s(]([\w$]+)\(")
+_CALLEE = re.compile(rb"[\s(]([\w$]++)\(")
 _TESTS = re.compile(rb"i(?<!\wi)f ?\(|&&|\|\|| \? |disabled=")
 _ENDS_KEY = re.compile(rb"\s*+[:(,}<]")
 _LISTS = frozenset(("array", "union_type", "enum_body", "object"))
@@ -206,16 +205,14 @@ def _only_call(body: Code) -> Code | None:
     return inner[0] if len(inner) == 1 else None
 
 
-def may_call_differently(word: str, is_callee: bool, old: bytes | None, new: bytes | None) -> bool:
+def may_call_differently(word: str, is_callee: bool, old: Module, new: Module) -> bool:
     """By the bytes alone: a call of `word`, or one given it, changed, or what may go with it."""
-    if not old or not new:
-        return False
-    after = _call_texts(new, word, is_callee)
+    after = _call_texts(new.data, word, is_callee)
     if not any(after):
         return False
-    if _call_texts(old, word, is_callee) != after:
+    if _call_texts(old.data, word, is_callee) != after:
         return True
-    (tests_before, callees_before), (tests, callees) = _steps_in(old), _steps_in(new)
+    (tests_before, callees_before), (tests, callees) = old.once(_steps_in), new.once(_steps_in)
     return tests > tests_before or not callees <= callees_before
 
 
@@ -224,10 +221,9 @@ def _call_texts(data: bytes, word: str, is_callee: bool) -> list[bytes]:
     return [_rest_of_call(data, at + len(word), depth) for at in whole_offsets(data, word)]
 
 
-@lru_cache(maxsize=1024)
-def _steps_in(data: bytes) -> tuple[int, frozenset[bytes]]:
+def _steps_in(module: Module) -> tuple[int, frozenset[bytes]]:
     """How many conditions a file has, and what it calls."""
-    return len(_TESTS.findall(data)), frozenset(_CALLEE.findall(data))
+    return len(_TESTS.findall(module.data)), frozenset(_CALLEE.findall(module.data))
 
 
 def _rest_of_call(data: bytes, start: int, depth: int) -> bytes:
