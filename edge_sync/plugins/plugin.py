@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from edge_sync.infer.hooks import Export, InferPlugin
 from edge_sync.plugins.calling import Runner
 from edge_sync.plugins.declaring import Declarer
+from edge_sync.plugins.lifecycle import Role
 from edge_sync.plugins.registering import Registration, Shape
 from edge_sync.plugins.sending import Sender
 from edge_sync.plugins.setup import Setup
@@ -32,6 +33,7 @@ class Plugin(InferPlugin):
     # Both are keyed by what the callee evaluates to; `callees.py` shows the keys.
     sends: Mapping[Export, Sender] = field(default_factory=dict)
     registers: Mapping[Export, Registration] = field(default_factory=dict)
+    lifecycle: Mapping[Export, Role] = field(default_factory=dict)
     shape: Shape | None = None  # its tools, if they are not objects with a name and a handler
     # Keyed by a package and an export or ANY, or by ANY and the method that made the receiver.
     verbs: Mapping[Export, Verbs] = field(default_factory=dict)

@@ -12,7 +12,7 @@ from edge_sync.infer.values import Env, Member, Value
 from edge_sync.plugins.callees import origins
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
-from edge_sync.syntax.scopes import references
+from edge_sync.syntax.scopes import binding, references
 
 
 class Registration(NamedTuple):
@@ -61,6 +61,24 @@ def calls_to(module: Module, package: str, name: str, env: Env) -> Iterator[Code
             export_of(one, env) == (package, name) for one in origins(calls.callee_of(call), env)
         ):
             yield call
+
+
+def is_the_browsers(method: Code, env: Env) -> bool:
+    """Whether it is a method of the page's `modelContext`, also under a cast."""
+    for value in origins(method, env):
+        if not value.package and value.owner and value.owner.name == "modelContext":
+            return True
+    return method.kind == "member_expression" and _spells_the_context(
+        method.children[0].unwrapped()
+    )
+
+
+def _spells_the_context(owner: Code) -> bool:
+    name = binding(owner) if owner.kind == "identifier" else None
+    held = ((name.parent.field("value") if name else None) or owner).unwrapped()
+    if held.kind != "member_expression" or held.children[-1].text != "modelContext":
+        return False
+    return held.children[0].unwrapped().text.removeprefix("window.") in ("document", "navigator")
 
 
 def positional(call: Code, env: Env) -> Declared | None:

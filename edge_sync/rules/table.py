@@ -6,11 +6,14 @@ from importlib import import_module
 
 from edge_sync.rules.elsewhere import OF_VERIFY, UNLINKED
 from edge_sync.rules.rule import Rule
+from edge_sync.tools.shapes.unread import UNREAD
 
 _MODULES = (
     "errors.invalid_descriptor",
     "errors.invalid_schema",
     "errors.invalid_form",
+    "errors.registered_again",
+    "errors.stale_state",
     "errors.registrar_mismatch",
     "errors.missing_module",
     "errors.missing_symbol",
@@ -31,6 +34,7 @@ _MODULES = (
     "warnings.unread_input",
     "warnings.unadvertised_input",
     "warnings.dropped_api",
+    "warnings.ignored_hint",
     "warnings.old_runtime",
     "warnings.missing_consequential_hint",
     "warnings.read_only_writes",
@@ -44,4 +48,4 @@ RULES: dict[str, Rule] = {
     module.RULE.id: module.RULE
     for module in (import_module(f"edge_sync.rules.{name}") for name in _MODULES)
 }
-RULE_IDS = (*RULES, *(rule.id for rule in (*OF_VERIFY, UNLINKED)))
+RULE_IDS = (*RULES, UNREAD, *(rule.id for rule in (*OF_VERIFY, UNLINKED)))

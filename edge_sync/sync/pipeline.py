@@ -117,7 +117,8 @@ def require_one_package(found: Analysis) -> None:
 def _require_named_files(found: Analysis) -> None:
     """In an app that has tools, a path that is not there is a slip, and no new tools folder."""
     app = found.app
-    if absent := [path for path in app.settings.files if not (app.root / path).exists()]:
+    named = [path for path in app.settings.files if "*" not in path]
+    if absent := [path for path in named if not (app.root / path).exists()]:
         raise EdgeError(
             f"there is no {some(absent)}; correct `--file`, or `files` in edge-mcp.toml"
         )

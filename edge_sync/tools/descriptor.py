@@ -28,6 +28,7 @@ from edge_sync.tools import find_objects
 from edge_sync.tools.find_objects import FoundObject
 from edge_sync.tools.linking.trace import Trace, Use
 from edge_sync.tools.registrations import registration
+from edge_sync.tools.shapes.direct import Direct, as_written
 
 if TYPE_CHECKING:
     from edge_sync.tools.linking.linker import Linker, ToolLink
@@ -35,12 +36,13 @@ if TYPE_CHECKING:
 HANDLER_KEYS = ("execute", "handler")
 SCHEMA_KEYS = ("inputSchema", "schema", "parameters", "paramsSchema", "input_schema", "input")
 # Wrappers often take the hints beside the name.
-_FLAT_HINTS = {
+FLAT_HINTS = {
     "readOnly": "readOnlyHint",
     "readOnlyHint": "readOnlyHint",
     "destructive": "destructiveHint",
     "destructiveHint": "destructiveHint",
     "consequentialHint": "consequentialHint",
+    "untrustedContentHint": "untrustedContentHint",
 }
 _PLACEHOLDER = re.compile(r"\b(TODO|FIXME)\b|(not (yet )?|un)implemented", re.I)
 
@@ -167,9 +169,21 @@ class Tool(Subject):
         return next((schema for schema in schemas if schema.json), read_schema(UNKNOWN))
 
     @cached_property
+    def direct(self) -> Direct | None:
+        """Set where the browser gets the descriptor as it is written, with no wrapper between."""
+        return as_written(self.code, self.made.env.project)
+
+    @cached_property
+    def flat_hints(self) -> dict[str, bool]:
+        """Those beside the name, by their keys."""
+        flat = {key: as_json(value) for key in FLAT_HINTS for value in self._values(key)}
+        return {key: value for key, value in flat.items() if isinstance(value, bool)}
+
+    @cached_property
     def annotations(self) -> dict[str, Any]:
-        flat = {hint: as_json(v) for key, hint in _FLAT_HINTS.items() for v in self._values(key)}
-        found = {hint: value for hint, value in flat.items() if isinstance(value, bool)}
+        found = {FLAT_HINTS[key]: value for key, value in self.flat_hints.items()}
+        if found and self.direct:
+            found = {}
         for data in map(as_json, reversed(self._values("annotations"))):
             found |= data if isinstance(data, dict) else {}
         return found

@@ -52,6 +52,11 @@ def test_an_app_with_only_such_tools_is_not_said_to_have_none(repo):
     assert not generate(repo).edits
 
 
+def test_it_can_be_ignored(repo):
+    repo.commit({"src/start.ts": FETCHED, "edge-mcp.toml": 'ignore = ["unread-registration"]'})
+    assert edge_sync.check(repo.root).exit_code(strict=True) == 0
+
+
 def test_a_wrapper_that_is_given_known_tools_is_read(repo):
     source = f"""
         const all = [];
@@ -69,7 +74,7 @@ def table_app(repo, path, settings=""):
 
 @pytest.mark.parametrize(
     ("path", "settings"),
-    [("src/agent/run.ts", 'files = ["src/agent"]'), ("src/webmcp/run.ts", "")],
+    [("src/agent/run.ts", 'files = ["src/agent/*.ts"]'), ("src/webmcp/run.ts", "")],
 )
 def test_a_table_of_handlers_is_checked_and_repaired(repo, path, settings):
     assert list(tools(table_app(repo, path, settings))) == ["cart", "totals"]

@@ -8,6 +8,7 @@ from edge_sync.infer import calls
 from edge_sync.infer.hooks import Reader, exports
 from edge_sync.infer.values import Env, Foreign, Function, Items, Lazy, Parameter, Value, ready
 from edge_sync.plugins import state
+from edge_sync.plugins.lifecycle import roles
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.verbs import Verbs
 
@@ -49,6 +50,15 @@ _TYPES: dict[str, Reader] = {
 }
 
 PLUGIN = Plugin(
+    lifecycle=roles(
+        _PACKAGES,
+        {
+            "effect": "useEffect useLayoutEffect",
+            "memo": "useCallback useMemo",
+            "pair": "useState useReducer",
+            "stable": "useRef",
+        },
+    ),
     calls=exports(_PACKAGES, _CALLS),
     types=exports(_PACKAGES, _TYPES),
     # `React` is a global for types and under a script tag. Bundler plug-ins supply the hooks.

@@ -6,6 +6,7 @@ from functools import partial
 
 from edge_sync.infer.hooks import Reader, Store, exports
 from edge_sync.plugins import state
+from edge_sync.plugins.lifecycle import roles
 from edge_sync.plugins.plugin import Plugin
 
 _PACKAGES = ("vue", "@vue/reactivity", "@vue/runtime-core", "vue-demi")
@@ -20,6 +21,16 @@ _COMPONENT = Store(kept=("methods", "data"), bound=("computed",))
 _VUEX = Store(kept=("state",), bound=("actions", "getters"))
 
 PLUGIN = Plugin(
+    lifecycle=roles(
+        _PACKAGES,
+        {
+            "mount": "onMounted onBeforeMount",
+            "update": "onUpdated onBeforeUpdate onActivated",
+            "tracked": "watchEffect watchPostEffect",
+            "watch": "watch",
+            "box": "ref shallowRef",
+        },
+    ),
     calls=exports(_PACKAGES, _CALLS),
     types=exports(_PACKAGES, _TYPES),
     stores={("vue", name): _COMPONENT for name in ("createApp", "defineComponent", "default")}

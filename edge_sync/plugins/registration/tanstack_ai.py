@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from edge_sync.infer import calls, objects
 from edge_sync.infer.evaluate import evaluate
-from edge_sync.infer.values import Env, Foreign, Value, options
+from edge_sync.infer.values import Env, Foreign, Member, Value, options, text_of
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.registering import (
     Declared,
@@ -31,15 +31,23 @@ def _find(module: Module, env: Env) -> Iterator[Declared]:
         settings = members_of(evaluate(given[1], env)) if len(given) > 1 else {}
         by_name = members_of(settings["toolOptions"].load()) if "toolOptions" in settings else {}
         for tool in _listed(evaluate(given[0], env)) if given else ():
-            if not isinstance(tool, Foreign) or tool.name != "client" or not tool.arguments:
-                continue
-            assert tool.code
-            members = members_of(tool.root.argument(0))
-            name = getattr(members["name"].load(), "value", None) if "name" in members else None
-            if name in by_name:
-                members |= members_of(by_name[name].load())
-            run = member("execute", calls.arguments_of(tool.code)[0], tool.env or env)
-            yield Declared(tool.code, members | {"execute": run}, run)
+            yield from _declared(tool, by_name, env)
+
+
+def _declared(tool: Value, by_name: dict[str, Member], env: Env) -> Iterator[Declared]:
+    if (
+        not isinstance(tool, Foreign)
+        or tool.name != "client"
+        or not tool.arguments
+        or not tool.code
+    ):
+        return
+    members = members_of(tool.root.argument(0))
+    name = text_of(members["name"].load()) if "name" in members else None
+    if name in by_name:
+        members |= members_of(by_name[name].load())
+    run = member("execute", calls.arguments_of(tool.code)[0], tool.env or env)
+    yield Declared(tool.code, members | {"execute": run}, run)
 
 
 def _listed(tools: Value) -> list[Value]:

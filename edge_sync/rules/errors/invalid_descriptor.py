@@ -10,6 +10,7 @@ from edge_sync.syntax import ownership
 from edge_sync.syntax.definitions import place_of
 from edge_sync.tools import find_objects
 from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.shapes.direct import rejections
 from edge_sync.tools.validity import name_problem
 
 
@@ -18,14 +19,21 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
     for tool in facts.index.tools:
         if tool.name is not None and (problem := name_problem(tool.name)):
             yield RULE.diagnose(tool, tool.member("name"), problem)
-        if tool.lacks_description:
-            message = f"{tool.label} has no description, so browsers reject it"
-            yield RULE.diagnose(tool, tool.member("description"), message)
+        for key, reason in _rejections(tool, facts).items():
+            message = f"{tool.label} {reason}, so browsers reject it"
+            yield RULE.diagnose(tool, tool.member(key), message)
         if tool.name and (scope := _registered_with(tool, facts)):
             other = first.setdefault((scope, tool.name), tool)
             if other is not tool:
                 message = f"{tool.name} is registered twice, and browsers reject the second"
                 yield RULE.diagnose(tool, tool.member("name"), message, [place_of(other.site)])
+
+
+def _rejections(tool: Tool, facts: Facts) -> dict[str, str]:
+    found = dict(rejections(tool.direct, facts.project)) if tool.direct else {}
+    if tool.lacks_description:
+        found["description"] = "has no description"
+    return found
 
 
 def _registered_with(tool: Tool, facts: Facts) -> object:

@@ -26,7 +26,7 @@ def unread_calls(project: Project, tools: Collection[Tool]) -> Iterator[Code]:
     """Where we lose track of an argument, it is taken to be among `tools`, if there are any."""
     known = {code for tool in tools for code in (tool.code, tool.site)}
     holding = {outer for code in known for outer in code.ancestors() if outer.kind in CALLS}
-    for call in registrations.calls_in_app(project):
+    for call in project.once(registrations.calls_in_app):
         given = calls.arguments_of(call)
         if not given or call in known or call in holding:
             continue
