@@ -24,6 +24,7 @@ _UNCHANGED = 400  # and twice that in a symbol that a finding cites
 
 _MOST_LINES_COMPARED = 5000  # the time that a diff takes grows with the square
 _CITED_LINE = 1000
+_CONTEXT_STEP = 0.4  # so that two unchanged lines beside a change have a score
 _FILLER = 4  # a blank line or a closing bracket, which does not part two changes
 _FADING = 0.9  # how much of a line's score passes to the changed line beside it
 
@@ -90,9 +91,15 @@ def _scores(lines: list[str], one: Ranked, ranking: Ranking) -> list[float]:
             score += 1 + (0 if kind <= seen else ranking.rarity.shared(words, ranking.tool_words))
             seen |= kind
         scores.append(score)
-    # A stretch of changed lines is of use only in one piece.
+    return _spread(scores, lines)
+
+
+def _spread(scores: list[float], lines: list[str]) -> list[float]:
+    """A stretch of changed lines is of use only in one piece. Room that is left goes around it."""
     forwards = list(pairwise(range(len(lines))))
     for source, target in (*forwards, *((last, first) for first, last in reversed(forwards))):
         if lines[target][0] != " " or len(lines[target]) <= _FILLER:
             scores[target] = max(scores[target], scores[source] * _FADING)
+        else:
+            scores[target] = max(scores[target], min(scores[source], 1) - _CONTEXT_STEP)
     return scores

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import sqrt
 
 from edge_sync.history.changed_symbols import IMPORTS, MOST_FILES_PARSED, Change, ChangedCode
 from edge_sync.history.snapshot import Snapshot
@@ -28,7 +30,7 @@ class Ranked:
     cited: tuple[Place, ...]  # by the findings
     words: Words
     score: float
-    is_used: bool = False  # the changed lines of a cited symbol name it
+    is_used: bool = False  # by a cited symbol
 
 
 class Ranking:
@@ -75,10 +77,8 @@ class Ranking:
         changed = self._analysis.changes
         since = [one for path in self.parsed for one in changed.in_file(path)] if changed else []
         by_place = {(one.file, one.symbol): one for one in (*since, *self._earlier_changes())}
-        found = list(map(self._ranked, by_place.values()))
-        used = frozenset().union(*(one.words for one in found if one.cited))
-        found = [replace(one, is_used=_is_used(one.change, used)) for one in found]
-        found.sort(key=lambda one: (not one.cited, not one.is_used, -one.score))
+        found = _marked_as_used(list(map(self._ranked, by_place.values())))
+        found = _spread_over_files(sorted(found, key=_order))
         return list(filter(self._is_in_scope, found))
 
     def _earlier_changes(self) -> Iterator[Change]:
@@ -145,9 +145,31 @@ class Ranking:
         return total
 
 
-def _is_used(change: Change, words: Words) -> bool:
-    name = change.symbol.rpartition(".")[2]
-    return change.before is None and is_distinctive(name) and words_in(name) <= words
+def _order(one: Ranked) -> tuple[bool, bool, float]:
+    return not one.cited, not one.is_used, -one.score
+
+
+def _marked_as_used(changes: list[Ranked]) -> list[Ranked]:
+    """What a cited symbol has in its signature, and the new code that its changed lines name."""
+    cited = [one for one in changes if one.cited]
+    in_lines = frozenset().union(*(one.words for one in cited))
+    in_heads = words_in(" ".join((one.change.after or "").partition("\n")[0] for one in cited))
+    marked = []
+    for one in changes:
+        name = one.change.symbol.rpartition(".")[2]
+        named = in_lines if one.change.before is None else in_heads
+        marked.append(replace(one, is_used=is_distinctive(name) and words_in(name) <= named))
+    return marked
+
+
+def _spread_over_files(changes: list[Ranked]) -> list[Ranked]:
+    """Each further change in a file counts for less, so that no file takes all the room."""
+    seen: Counter[str] = Counter()
+    spread = []
+    for one in changes:
+        seen[one.change.file] += 1
+        spread.append(replace(one, score=one.score / sqrt(seen[one.change.file])))
+    return sorted(spread, key=_order)
 
 
 def _words_of(tool: Tool) -> Words:
