@@ -111,7 +111,7 @@ def build_server(folder: Path) -> MCPServer[None]:
         def listed() -> dict[str, Any]:
             listing = api.list_tools(folder)
             tools = matching(listing.tools, search, file, level)
-            return page(tools, offset, limit, details) | {"notices": list(listing.notices)}
+            return listing.to_json() | page(tools, offset, limit, details)
 
         with analysing:
             return _answer("list_tools", listed)

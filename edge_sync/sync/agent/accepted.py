@@ -38,15 +38,18 @@ def _accepted_reviews(analysis: Analysis) -> list[Diagnosis]:
 
 def _is_about(review: Diagnosis, change: Change) -> bool:
     """The code that the review cites, what its tool reaches beside that, or a changed use of it."""
-    old, new = (set((side or "").splitlines()) for side in (change.before, change.after))
-    lines = "\n".join(old ^ new).encode(errors="replace")
+    evidence = review.finding.evidence
+    if any(map(change.holds, evidence)):
+        return True
     is_reached = review.tool is not None and review.tool.label in change.tools
-    may_be_a_use = bool(change.before) or review.tool is None  # else it is a new feature
-    for place in review.finding.evidence:
-        is_beside = place.file == change.file and (is_reached or change.after is None)
-        if change.holds(place) or is_beside:
-            return True
-        name = place.symbol.rpartition(".")[2]
-        if name and may_be_a_use and any(True for _ in whole_offsets(lines, name)):
-            return True
-    return False
+    if (is_reached or change.after is None) and change.file in {at.file for at in evidence}:
+        return True
+    if review.tool and change.before is None:  # a new feature, whatever it calls
+        return False
+    return any(_names(change, place.symbol) for place in evidence)
+
+
+def _names(change: Change, symbol: str) -> bool:
+    old, new = (set((side or "").splitlines()) for side in (change.before, change.after))
+    lines, name = "\n".join(old ^ new).encode(errors="replace"), symbol.rpartition(".")[2]
+    return bool(name) and any(True for _ in whole_offsets(lines, name))

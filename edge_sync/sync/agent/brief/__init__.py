@@ -151,11 +151,8 @@ class Brief:
 
     def _app_code(self, scale: int) -> Lines:
         """What the findings cite and no diff shows, and the operations."""
-        ranking, index = self._ranking, self._analysis.index
-        in_diffs = {place for one in ranking.changes for place in one.cited}
-        places = [Place(one.file, one.line, "") for one in ranking.findings if one.tool]
-        places += (at for one in ranking.findings for at in one.evidence if at not in in_diffs)
-        places = [at for at in places if at.file not in index.layout.files]
+        tool_files = self._analysis.index.layout.files
+        places = [at for at in self._ranking.unchanged_places if at.file not in tool_files]
         places += (Place(one.file, one.line, one.symbol) for one in self._operations)
         budget = _OPERATIONS_CODE if self._operations else _CITED_CODE
         return self._grown(set(), map(self._source.of_place, places), budget * scale)

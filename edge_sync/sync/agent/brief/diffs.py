@@ -9,7 +9,7 @@ from itertools import islice, pairwise
 from edge_sync.history.changed_symbols import IMPORTS, Change
 from edge_sync.report.text import one_line, some
 from edge_sync.secrets.mask import Secrets
-from edge_sync.sync.agent.brief.cutting import LONGEST_LINE, Entry, best_lines, cut, runs
+from edge_sync.sync.agent.brief.cutting import LONGEST_LINE, Entry, best_lines, cut
 from edge_sync.sync.agent.brief.ranking import Ranked, Ranking
 from edge_sync.sync.agent.brief.words import words_in
 from edge_sync.workspace.file_kinds import SOURCES
@@ -32,17 +32,21 @@ _FADING = 0.9  # how much of a line's score passes to the changed line beside it
 def diffs(ranking: Ranking, secrets: Secrets, scale: int) -> Iterator[Entry]:
     """Those that findings cite get most room. What is gone has no diff."""
     spent = 0
-    present = [one for one in ranking.changes if one.change.after is not None]
-    for position, one in enumerate(present):
+    for one in ranking.changes:
         change, text = one.change, ""
-        room = (ALL_DIFFS if one.cited or one.is_used else _LIKELY_DIFFS) * scale - spent
-        if room > _SHORTEST:
-            is_leading = one.cited or not position
-            share = min(room, (_LEADING_DIFF if is_leading else _OTHER_DIFF) * scale)
-            text = "\n".join([_heading(change), *_lines(one, ranking, secrets, share)])
+        if change.after is None:
+            continue
+        if room := _room(one, spent, scale):
+            text = "\n".join([_heading(change), *_lines(one, ranking, secrets, room)])
             spent += len(text)
         if text or change.symbol != IMPORTS:
             yield Entry(text, change.file, change.symbol)
+
+
+def _room(one: Ranked, spent: int, scale: int) -> int:
+    left = (ALL_DIFFS if one.cited or one.is_used else _LIKELY_DIFFS) * scale - spent
+    share = _LEADING_DIFF if one.cited or not spent else _OTHER_DIFF
+    return min(left, share * scale) if left > _SHORTEST else 0
 
 
 def _heading(change: Change) -> str:
@@ -61,12 +65,15 @@ def _lines(one: Ranked, ranking: Ranking, secrets: Secrets, budget: int) -> Iter
     lines = list(islice(whole, 3, None)) or [f" {line}" for line in after]
     unchanged = _UNCHANGED * (2 if one.cited else 1)
     budget = min(budget, unchanged + sum(2 * len(line) for line in lines if line[0] != " "))
-    stop = 0
-    for run in runs(best_lines(lines, _scores(lines, one, ranking), budget)):
-        yield from ["..."] if run.start else []
-        yield from (cut(line, LONGEST_LINE) for line in lines[run.start : run.stop] if line[1:])
-        stop = run.stop
-    yield from ["..."] if stop < len(lines) else []
+    yield from _with_gaps(lines, best_lines(lines, _scores(lines, one, ranking), budget))
+
+
+def _with_gaps(lines: list[str], kept: set[int]) -> Iterator[str]:
+    for position, line in enumerate(lines):
+        if position in kept and line[1:]:
+            yield cut(line, LONGEST_LINE)
+        elif position not in kept and position - 1 in kept:
+            yield "..."
 
 
 def _masked(text: str | None, path: str, secrets: Secrets) -> list[str]:

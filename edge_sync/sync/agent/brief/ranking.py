@@ -112,6 +112,13 @@ class Ranking:
             return True
         return any(tool.label in one.change.tools for tool in self.words_of)
 
+    @property
+    def unchanged_places(self) -> list[Place]:
+        """Where the findings about tools point, and what they cite outside the changes."""
+        in_changes = {place for one in self.changes for place in one.cited}
+        places = [Place(one.file, one.line, "") for one in self.findings if one.tool]
+        return places + [at for one in self.findings for at in one.evidence if at not in in_changes]
+
     @cached_property
     def change_words(self) -> Words:
         return frozenset().union(*(one.words for one in self.changes[:_LEADING_CHANGES]))
@@ -158,7 +165,8 @@ def _marked_as_used(changes: list[Ranked]) -> list[Ranked]:
     for one in changes:
         name = one.change.symbol.rpartition(".")[2]
         named = in_lines if one.change.before is None else in_heads
-        marked.append(replace(one, is_used=is_distinctive(name) and words_in(name) <= named))
+        is_telling = is_distinctive(name) or name[:1].isupper()
+        marked.append(replace(one, is_used=is_telling and words_in(name) <= named))
     return marked
 
 

@@ -17,6 +17,7 @@ from edge_sync.sync.agent.brief.ranking import Ranking
 from edge_sync.sync.agent.brief.words import Words, words_in
 from edge_sync.syntax import compare, definitions
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.module import Module
 from edge_sync.tools import registrations
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex
@@ -74,10 +75,13 @@ class Source:
     def _imports(self, tool: Tool) -> Lines:
         """All of them if they are few, and else those that the tool uses."""
         imports = [one for one in tool.site.module.imports if compare.is_import(one.statement)]
-        if sum(len(one.statement.raw) for one in imports) > _IMPORTS:
-            used = {use.site.text for use in (*tool.trace.uses, *tool.described.uses)}
-            imports = [one for one in imports if any(name.text in used for name in one.names)]
-        return {line for one in imports for line in self._of_code(one.statement, _IMPORTS)}
+        are_few = sum(len(one.statement.raw) for one in imports) <= _IMPORTS
+        used = {use.site.text for use in (*tool.trace.uses, *tool.described.uses)}
+        found: Lines = set()
+        for one in imports:
+            if are_few or any(name.text in used for name in one.names):
+                found |= self._of_code(one.statement, _IMPORTS)
+        return found
 
     def of_registration(self, tool: Tool) -> Lines:
         """Where a tool like this one is listed and registered."""
@@ -136,29 +140,39 @@ class Source:
 
     def _file(self, path: str, wanted: set[int]) -> Iterator[str]:
         text = self._lines(path)
-        gaps = runs(set(range(len(text))) - wanted)
-        sizes = [sum(len(text[at]) + 1 for at in gap) for gap in gaps]
-        for gap, size in zip(gaps, sizes, strict=True):
-            is_inner = gap.start > 0 and gap.stop < len(text)
-            if (is_inner and size <= _SMALL_GAP) or sum(sizes) <= _SMALL_REST:
-                wanted = wanted.union(gap)
-        for run in runs(wanted):
+        for run in runs(_with_small_gaps(wanted, text)):
             part = "whole" if len(run) == len(text) else f"lines {run.start + 1}-{run.stop}"
             yield one_line(f"### {path}, {part}")
             yield from (cut(line, LONGEST_LINE) for line in text[run.start : run.stop])
 
 
+def _with_small_gaps(wanted: set[int], text: list[str]) -> set[int]:
+    gaps = runs(set(range(len(text))) - wanted)
+    sizes = [sum(len(text[at]) + 1 for at in gap) for gap in gaps]
+    if sum(sizes) <= _SMALL_REST:
+        return set(range(len(text)))
+    for gap, size in zip(gaps, sizes, strict=True):
+        if size <= _SMALL_GAP and gap.start > 0 and gap.stop < len(text):
+            wanted = wanted.union(gap)
+    return wanted
+
+
 def unread_tool_files(index: ToolIndex) -> list[str]:
     """Where an app in which no tool was found registers some, with the scripts of that folder."""
-    project, found = index.project, set()
-    for module in () if index.tools else project.modules_with("odelContext"):
-        is_ours = MARK in module.data or index.layout.folder_of(module.path)
-        is_hidden = module.syntax_errors and b"registerTool" in module.data
-        if not is_ours and (is_hidden or registrations.registers_in(module, project)):
-            found.add(module.path)
+    if index.tools:
+        return []
+    project = index.project
+    found = {one.path for one in project.modules_with("odelContext") if _registers(one, index)}
     folders = {dirname(path) for path in found if WEBMCP.search(fsencode(basename(dirname(path))))}
     beside = (path for path in project.sources if dirname(path) in folders)
     return sorted(found.union(path for path in beside if not path.endswith(".d.ts")))
+
+
+def _registers(module: Module, index: ToolIndex) -> bool:
+    if MARK in module.data or index.layout.folder_of(module.path):  # as `init` leaves an app
+        return False
+    is_hidden = bool(module.syntax_errors) and b"registerTool" in module.data
+    return is_hidden or registrations.registers_in(module, index.project)
 
 
 def _line_range(code: Code) -> range:
