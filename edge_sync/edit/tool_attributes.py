@@ -28,6 +28,8 @@ def add_tool_attributes(editor: Editor, element: Element, texts: Mapping[str, st
     last = opening.children[-1]
     is_listed = len(opening.children) > 1 and starts_line(last)
     gap = f"\n{indent(last)}" if is_listed else " "
+    if opening.file.endswith(".astro"):  # its compiler copies a backslash into a script's string
+        texts = {name: text.replace("\\", "\\\\") for name, text in texts.items()}
     new = (name for name in texts if name not in element.attributes)
     written = "".join(f'{gap}{name}="{_escaped(texts[name])}"' for name in new)
     # An expression may stand between the last attribute and the bracket.
@@ -74,5 +76,7 @@ def _bare_tag(element: Element) -> bytes:
 def _is_plain(attribute: Attribute, opening: Code) -> bool:
     if attribute.code.parent is not opening or not attribute.is_literal:
         return False
-    may_be_code = "{" in attribute.source or "{{" in attribute.value
+    may_be_code = "{" in attribute.source or "\\" in attribute.source or "{{" in attribute.value
+    if opening.file.endswith(".astro"):
+        may_be_code |= "\\" in attribute.value.replace("\\\\", "")
     return opening.kind.startswith("jsx") or not may_be_code

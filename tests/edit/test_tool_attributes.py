@@ -34,7 +34,8 @@ def with_attributes(repo, path, text, texts):
 def test_a_description_stays_text_in_each_language(repo, path, text):
     before, after = with_attributes(repo, path, text, {"toolname": "a", "tooldescription": HOSTILE})
     (form,) = forms_in(after, path)
-    assert (form.get("toolname"), form.get("tooldescription")) == ("a", HOSTILE)
+    written = HOSTILE.replace("\\", "\\\\") if path.endswith(".astro") else HOSTILE
+    assert (form.get("toolname"), form.get("tooldescription")) == ("a", written)
     assert without_tool_attributes(after, path) == without_tool_attributes(before, path)
 
 
@@ -43,3 +44,16 @@ def test_attributes_on_lines_of_their_own_get_more_such_lines(repo):
     _, after = with_attributes(repo, "a.html", text, {"toolname": "a", "tooldescription": "{{b}}"})
     added = '"kept"\r\n\ttooldescription="&#123; &#123;b&#125;&#125;"'
     assert after.files.read("a.html").decode() == text.replace('"kept"', added)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.astro", '<form tooldescription="&#92;$&#123;secret&#125;"></form>'),
+        ("a.html", '<form tooldescription="&#123;&#123;secret&#125;&#125;"></form>'),
+        ("a.ts", 'Component({ template: `<form tooldescription="\\x7b\\x7bsecret"></form>` });'),
+    ],
+)
+def test_a_value_that_a_compiler_would_run_is_not_plain_text(repo, path, text):
+    project = Project(open_app(repo.write({path: text}).root).tree)
+    assert b"secret" in without_tool_attributes(project, path)
