@@ -66,6 +66,7 @@ def test_a_template_that_the_settings_leave_out_is_no_tool_file(repo):
 def test_an_agent_describes_a_form_in_a_template(repo, model, engine):
     path = "views/new.html.erb"
     repo.commit({path: '<form toolname="save"><%= field %></form>\n'})
+    assert f"the tool* attributes in {path}" in repo.cli("generate", "--show-prompt").stdout
     model.script(edit(path, '"save"', '"save" tooldescription="Save a note."'), finish({}))
     done = repo.cli("generate", env=model.env(engine))
     assert done.returncode == 0, done.stdout + done.stderr

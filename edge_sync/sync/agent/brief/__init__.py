@@ -25,6 +25,7 @@ from edge_sync.sync.agent.brief.source import Lines, Source, unread_tool_files
 from edge_sync.sync.agent.review import Errand
 from edge_sync.sync.agent.scope import Scope
 from edge_sync.sync.agent.verdicts import open_reviews
+from edge_sync.tools.forms.files import editable_forms
 
 # Budgets, in characters. A file that the agent must fetch costs a whole request, so what is known
 # to be needed gets far more room than what is only likely to be.
@@ -198,4 +199,5 @@ def _writable(analysis: Analysis) -> list[str]:
         *(f"any file in {folder}/" for folder in layout.folders),
         *(f"new files in {folder or '.'}/" for folder in sorted(layout.beside)),
         *(path for path in layout.paths if path not in layout.folders),
+        *(f"the tool* attributes in {path}" for path in editable_forms(analysis.index)),
     ]
