@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
 from typing import Any
 
 from edge_sync.report.operations import first_steps
@@ -93,16 +94,19 @@ def matching(
     tools: Sequence[ToolInfo], search: str, file: str, level: Level | None
 ) -> list[ToolInfo]:
     """`file` is a file or a folder that holds a tool or the code that it is linked to."""
-    folder = file.replace("\\", "/").removeprefix("./").rstrip("/") + "/"
     found = []
     for tool in tools:
         said = f"{tool.name or ''} {tool.description or ''}".casefold()
-        paths = [tool.file, *(link.file for link in tool.links)]
-        is_there = folder in ("/", "./") or any(f"{path}/".startswith(folder) for path in paths)
         is_named = all(word in said for word in search.casefold().split())
-        if is_there and is_named and level in (None, tool.level):
+        if is_named and level in (None, tool.level) and _touches(tool, file):
             found.append(tool)
     return found
+
+
+def _touches(tool: ToolInfo, place: str) -> bool:
+    wanted = PurePosixPath(place.replace("\\", "/"))
+    paths = [tool.file, *(link.file for link in tool.links)]
+    return any(PurePosixPath(path).is_relative_to(wanted) for path in paths)
 
 
 def page(
