@@ -73,6 +73,10 @@ TABLE: tuple[Entry, ...] = (
     Entry("libraries.redux", ("@reduxjs/toolkit", "redux", "react-redux")),
     Entry("libraries.vuex", ("vuex",)),
     Entry("libraries.zustand", ("zustand",)),
+    # Tools in components
+    Entry("components.angular_services", ("@angular/core",)),
+    Entry("components.react_hooks", ("react", "preact", "next")),
+    Entry("components.vue_composables", ("vue", "nuxt")),
     # Data
     Entry("data.browser_storage", ("dexie", "idb", "idb-keyval", "localforage", "js-cookie")),
     Entry("data.drizzle", ("drizzle-orm",)),

@@ -142,7 +142,7 @@ def registrar_for(tool: Tool, before: ToolIndex, after: ToolIndex) -> Registrar 
     if tool.file in before.tools_in and not before.is_registered(before.tools_in[tool.file][0]):
         return None  # someone took it out
     if registrar := after.registrar_of(tool):
-        return None if registrar.takes_all else registrar
+        return None if registrar.takes_all or registrar.cannot_call(tool) else registrar
     folder = tool.file.rpartition("/")[0]
     near = [r for r in after.registrars if any(p.rpartition("/")[0] == folder for p in r.imports)]
     return near[0] if len(near) == 1 else None

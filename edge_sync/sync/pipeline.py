@@ -14,6 +14,7 @@ from edge_sync.errors import EdgeError
 from edge_sync.history.reviews.review_log import ReviewLog, write_log
 from edge_sync.repair.run import repair
 from edge_sync.report.generated import Edits, GenerateResult
+from edge_sync.report.operations import first_steps
 from edge_sync.report.text import count, some
 from edge_sync.rules.run import Analysis, analyse
 from edge_sync.sync import apply, gate
@@ -96,9 +97,9 @@ def analyse_for(app: App, since: str | None, engine: str) -> Analysis:
         return found
     if engine == engines.BUILTIN:
         raise EdgeError(
-            f"no WebMCP tools found in {app.root}; run this in the app's folder (or pass -C DIR),"
-            " name them with --file, or start with `edge-mcp init`. To have an agent write the"
-            f" first ones, {engines.load(engines.DEFAULT).SETUP}"
+            f"no WebMCP tools found in {app.root}. {first_steps(bool(found.index.registrars))}."
+            " If the app has tools, run this in its folder (or pass -C DIR), or name them with"
+            f" --file. To have an agent write the first ones, {engines.load(engines.DEFAULT).SETUP}"
         )
     if found.index.layout.paths:
         return found

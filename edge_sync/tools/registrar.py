@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,6 +20,7 @@ from edge_sync.tools.registrations import registers_in
 from edge_sync.workspace.file_kinds import SCRIPTS
 
 _GLOBS = (b"import.meta.glob", b"require.context")
+_FOR_COMPONENTS = re.compile(r"(?:use|provide)[A-Z]")
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,13 @@ class Registrar:
             for module, found in self.project.importers(tool.file)
         )
 
+    def cannot_call(self, tool: Tool) -> bool:
+        """Whether the tool needs a component, and this file has no such tool to call it beside."""
+        if not needs_a_component(tool, self.project):
+            return False
+        names = (name.text for found in self.imports.values() for name in found.names)
+        return not any(map(_FOR_COMPONENTS.match, names))
+
     def lists_together(self, tool: Tool) -> bool:
         """Whether the tool is in the one list or block that registers all the others."""
         found = self.imports.get(tool.file)
@@ -79,6 +88,12 @@ class Registrar:
     def _list_of(self, found: Import) -> Code | None:
         uses = [use for name in found.names for use in references(name)]
         return find_objects.list_around(entry_of(uses[0]), "unregister") if uses else None
+
+
+def needs_a_component(tool: Tool, project: Project) -> bool:
+    """Whether it registers itself in a hook or a provider, which frameworks know by the name."""
+    is_named = _FOR_COMPONENTS.match(exports.export_key(tool.site) or "")
+    return bool(is_named) and registers_in(tool.code.module, project)
 
 
 def _is_used(found: Import) -> bool:

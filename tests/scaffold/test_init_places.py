@@ -78,7 +78,7 @@ def test_the_one_front_end_in_a_subfolder_is_set_up(repo):
     assert result.install == ("npm install --prefix 'é b' @w3c/webmcp-polyfill@0.2.1",)
 
 
-@pytest.mark.parametrize("command", ["check", "list", "doctor"])
+@pytest.mark.parametrize("command", ["check", "list", "doctor", "generate --engine builtin"])
 def test_with_no_tools_a_command_names_the_next_step(repo, command):
     repo.commit({"package.json": manifest("vite")})
     before = repo.cli(*command.split())

@@ -30,7 +30,7 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
         owner = facts.index.registrar_of(tool)
         if owner is None or tool.file in known or owner.takes(tool):
             continue
-        if not was_taken_out(tool, owner, facts.history):
+        if not owner.cannot_call(tool) and not was_taken_out(tool, owner, facts.history):
             yield _unregistered(tool, owner, facts)
 
 

@@ -12,6 +12,7 @@ from edge_sync.repair.registrar import keep_in_step
 from edge_sync.report.results import Level
 from edge_sync.scaffold.adding import shared_file
 from edge_sync.scaffold.adding.inputs import inputs_of
+from edge_sync.scaffold.adding.mounted import mounted, needs_mounting
 from edge_sync.scaffold.adding.neighbours import Neighbours, neighbours_of
 from edge_sync.scaffold.adding.target import Operation, find_operation
 from edge_sync.scaffold.adding.tool_text import ToolText
@@ -73,11 +74,15 @@ def _script_tool(index: ToolIndex, operation: Operation, wish: Wish) -> Draft:
     text, notices = _text(operation, neighbours, wish.name, level)
     path = neighbours.file_for(text.definition["name"])
     source = "\n".join([*text.in_component(), text.descriptor(), ""])
-    if operation.is_reachable and not operation.call.in_component:
-        source = text.file(path)
     found = Draft(text.definition, level, source, notices=tuple(notices))
     try:
-        return replace(found, edits=_edits(text, path, source))
+        if needs_mounting(operation.call):
+            own = mounted(text, path)
+            found = replace(found, source=own.file(), steps=(own.step(),))
+            return replace(found, edits=_new_file(neighbours, path, found.source))
+        if operation.is_reachable:
+            found = replace(found, source=text.file(path))
+        return replace(found, edits=_edits(text, path, found.source))
     except NoPlace as reason:
         return replace(found, unplaced=str(reason))
 
@@ -104,23 +109,24 @@ def _text(
 
 def _edits(text: ToolText, path: str, source: str) -> Edits:
     neighbours, operation = text.neighbours, text.operation
-    index, app = neighbours.index, neighbours.index.app
     if not operation.is_reachable:
         raise NoPlace(f"no other file can call {operation.name}")
-    if operation.call.in_component:
-        raise NoPlace(f"only a component can call {operation.name}")
     if neighbours.share_files:
         return shared_file.edits_for(text)
+    return _registered(neighbours.index, path, _new_file(neighbours, path, source))
+
+
+def _new_file(neighbours: Neighbours, path: str, source: str) -> Edits:
+    index, app = neighbours.index, neighbours.index.app
     if not neighbours.tools and not index.registrars:
         raise NoPlace("the app has no registrar, which `edge-mcp init` writes")
     if path in index.project.files.paths or (app.root / path).exists():
         raise EdgeError(f"{path} exists already; choose another name with `--name`")
-    return _registered(index, path, source)
+    return {path: source.encode()}
 
 
-def _registered(index: ToolIndex, path: str, source: str) -> Edits:
+def _registered(index: ToolIndex, path: str, edits: Edits) -> Edits:
     """The new file, and the edit to a registrar that does not find it unaided."""
-    edits: Edits = {path: source.encode()}
     after = index_tools(index.app, Overlay(index.project.files, edits), index)
     listed, tools = keep_in_step(index, after), after.tools_in.get(path, ())
     if not listed and not any(after.registrar_of(t) and after.is_registered(t) for t in tools):

@@ -1,0 +1,103 @@
+"""React: a tool is a hook of its own, which calls the app's hook or a context's."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from edge_sync.infer import calls
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.plugins import mounting
+from edge_sync.plugins.calling import Call, Subject
+from edge_sync.plugins.mounting import ComponentPlugin, Mount, Versions
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
+
+_BODY = """\
+$statements
+// The tool is registered once, and acts on what the last render gave.
+const lastRender = useRef({ $held });
+useEffect(() => {
+  lastRender.current = { $held };
+});
+useEffect(() => {
+  const controller = new AbortController();
+  $register
+  return () => controller.abort();
+}, []);"""
+_HOMES = {"react": "react", "next": "react", "preact": "preact/hooks"}
+_SHARED = frozenset(
+    "use useContext useCallback useMemo useDispatch useSelector useStore useQueryClient useUtils"
+    " useNavigate useRouter useTranslation useAtom useSetAtom useAtomValue".split()
+)
+_READS_CONTEXT = re.compile(r"(?:\w+\.)?use(?:Context)?(?:<[^()]*>)?\( ?(\w+) ?\)")
+
+
+def _mount(versions: Versions) -> Mount | None:
+    home = next((_HOMES[name] for name in _HOMES if name in versions), None)
+    if home is None:
+        return None
+    kind = "client component" if "next" in versions else "component"
+    where = f"in a {kind} that is always shown, inside the app's providers"
+    imports = dict.fromkeys(("useEffect", "useRef"), home)
+    return Mount("use", imports, _BODY, where, first="const { $held } = lastRender.current;")
+
+
+def _runs(subject: Subject) -> Call | None:
+    versions = mounting.versions_at(subject.project, subject.definition.file)
+    if subject.access or not subject.function or not _mount(versions):
+        return None
+    return mounting.hook_call(subject, _is_shared) or _context_call(subject)
+
+
+def _is_shared(name: str) -> bool:
+    return name in _SHARED or not name.startswith("use")
+
+
+def _context_call(subject: Subject) -> Call | None:
+    provider = mounting.outermost(subject.definition)
+    for context, value in _provided(provider):
+        key = mounting.key_of(mounting.members_of(evaluate(value, subject.env)), subject.definition)
+        hook = next(filter(None, map(mounting.access_to, _hooks_of(subject, context))), None)
+        if key and key.isidentifier() and hook:
+            where = f"in a component that is always shown, inside <{definitions.symbol(provider)}>"
+            return replace(mounting.member_call(subject, hook, key), where=where)
+    return None
+
+
+def _provided(provider: Code) -> Iterator[tuple[str, Code]]:
+    """The name of each context that it provides, and the value."""
+    for code in provider.walk():
+        if code.kind == "jsx_attribute" and code.raw.startswith(b"value={"):
+            tag = code.parent.children[0].text.removesuffix(".Provider")
+            yield from ((tag, value) for value in code.children[-1].children[-1:])
+
+
+def _hooks_of(subject: Subject, context: str) -> Iterator[Code]:
+    """Those that give the context's value as it is."""
+    project, own = subject.project, subject.definition.module
+    homes = [project.resolve(own.path, one.specifier).path for one in own.imports]
+    near = [own.path, *(path for path in homes if path in project.files.paths)]
+    near += [module.path for path in near for module, _ in project.importers(path)]
+    spelling = project.search.files(context)
+    for module in filter(None, (project.module(path) for path in near if path in spelling)):
+        for one in filter(mounting.is_hook, definitions.top_level(module)):
+            if _gives(definitions.function_in(one), context):
+                yield one
+
+
+def _gives(hook: Code | None, context: str) -> bool:
+    if hook is None or calls.parameter_list(hook):
+        return False
+    for returned in calls.return_expressions(hook):
+        code = returned.unwrapped()
+        for held in definitions.definitions(hook.module, code.text, hook) if code.is_name else ():
+            code = held.children[-1].unwrapped()
+        read = _READS_CONTEXT.fullmatch(code.text)
+        if read and read[1] == context:
+            return True
+    return False
+
+
+PLUGIN = ComponentPlugin(mount=_mount, runs=_runs)

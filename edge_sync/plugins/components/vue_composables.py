@@ -1,0 +1,69 @@
+"""Vue: a tool is a composable of its own, which calls the app's."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from edge_sync.infer import calls
+from edge_sync.plugins import mounting
+from edge_sync.plugins.calling import Call, Subject
+from edge_sync.plugins.mounting import ComponentPlugin, Mount, PlacedCall, Versions
+from edge_sync.syntax import definitions
+
+_BODY = """\
+$statements
+const controller = new AbortController();
+onMounted(() => {
+  $register
+});
+onUnmounted(() => controller.abort());"""
+_MOUNT = Mount(
+    "use",
+    dict.fromkeys(("onMounted", "onUnmounted"), "vue"),
+    _BODY,
+    "in the `<script setup>` of a component that is always shown, such as the root",
+)
+_MAKES_STATE = ("ref", "shallowRef", "reactive", "shallowReactive", "customRef")
+_SHARED = frozenset(
+    "useRoute useRouter useStore useI18n useQueryClient useState useCookie useNuxtApp"
+    " useRuntimeConfig".split()
+)
+
+
+def _mount(versions: Versions) -> Mount | None:
+    return _MOUNT if "vue" in versions or "nuxt" in versions else None
+
+
+def _runs(subject: Subject) -> Call | None:
+    if subject.access or not _mount(mounting.versions_at(subject.project, subject.definition.file)):
+        return None
+    call = mounting.hook_call(subject, _is_shared)
+    return call and _with_its_refs(call, subject)
+
+
+def _is_shared(name: str) -> bool:
+    is_own = name in _MAKES_STATE or name.startswith(("use", "watch", "on"))
+    return name in _SHARED or not is_own
+
+
+def _with_its_refs(call: PlacedCall, subject: Subject) -> Call:
+    """A function that returns nothing leaves its result in the composable's refs."""
+    code = call.function.code
+    hook = definitions.function_in(mounting.outermost(subject.definition))
+    if not code or not hook or calls.return_expressions(code):
+        return call
+    assigned = {one.children[0].text for one in code.walk() if one.kind == "assignment_expression"}
+    members = mounting.members_of(calls.returned(calls.function(hook, subject.env), []))
+    refs = [name for name in members if f"{name}.value" in assigned]
+    if not refs:
+        return call
+    values = ", ".join(f"{name}: {name}.value" for name in refs)
+    expression = f"Promise.resolve({call.expression}).then(() => ({{ {values} }}))"
+    call = replace(call, expression=expression, gives_data=True)
+    if call.given:
+        return replace(call, given=(*call.given, *refs))
+    taken = call.in_component[0].replace(" }", f", {', '.join(refs)} }}", 1)
+    return replace(call, in_component=(taken,))
+
+
+PLUGIN = ComponentPlugin(mount=_mount, runs=_runs)

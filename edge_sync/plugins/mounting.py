@@ -1,0 +1,151 @@
+"""The `mount` hook: the file of a tool that needs a component, and calls of a hook's members."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from posixpath import dirname
+from typing import NamedTuple
+
+from edge_sync.infer import calls
+from edge_sync.infer.call_path import Access
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.values import Env, Foreign, Function, Struct, Value, options
+from edge_sync.plugins.calling import ARGUMENTS, Call, Subject
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax.project import Project
+
+Versions = Mapping[str, str]  # of the packages that the app depends on
+
+_HOOK = re.compile(r"use[A-Z\d]")
+_MAX_DEPTH = 3  # of hooks that call hooks
+
+
+class Mount(NamedTuple):
+    """Templates are indented by two spaces, and have semicolons and JSON's strings."""
+
+    prefix: str  # of the name of the function that the file exports
+    imports: Mapping[str, str]  # the package of each name that `body` uses
+    # Of that function. $statements make the names in $held; $register needs a `controller`.
+    body: str
+    where: str  # the place for `line`
+    line: str = "$name($given);"
+    first: str = ""  # a statement with which `execute` starts
+
+
+@dataclass(frozen=True, kw_only=True)
+class ComponentPlugin(Plugin):
+    mount: Callable[[Versions], Mount | None]  # None for an app of another framework
+
+
+@dataclass(frozen=True)
+class PlacedCall(Call):
+    """One that only some components can make."""
+
+    where: str = ""  # in place of the mount's
+    given: tuple[str, ...] = ()  # the names that the component hands to the tool
+    given_type: str = ""  # of an object that has them
+
+
+def versions_at(project: Project, path: str) -> Versions:
+    return {name: asked for name, (asked, _) in project.packages.ranges(dirname(path)).items()}
+
+
+def access_to(definition: Code) -> Access | None:
+    export = definitions.exported_as(definition)
+    return Access(definitions.symbol(definition), (), definition.file, export) if export else None
+
+
+def outermost(definition: Code) -> Code:
+    """The top-level definition that holds it."""
+    return next(one for one in definitions.top_level(definition.module) if one.contains(definition))
+
+
+def is_hook(definition: Code) -> bool:
+    """These frameworks' own linters know one by its name."""
+    return bool(_HOOK.match(definitions.symbol(definition)) and definitions.body_of(definition))
+
+
+def members_of(value: Value) -> dict[str, Value]:
+    structs = [one for one in options(value) if isinstance(one, Struct)]
+    return {name: member.load() for one in structs for name, member in one.members.items()}
+
+
+def key_of(members: dict[str, Value], definition: Code) -> str | None:
+    """Under which an object has the function, or has a wrapper of it by the same name."""
+    own = definitions.function_in(definition)
+    for name, value in members.items():
+        if isinstance(value, Function) and value.code is own:
+            return name
+    name = definitions.symbol(definition)
+    return name if name in members else None
+
+
+def member_call(subject: Subject, hook: Access, key: str) -> PlacedCall:
+    """The tool calls the hook itself."""
+    assert subject.function
+    return PlacedCall(
+        f"{key}({ARGUMENTS})",
+        subject.function,
+        (hook,),
+        type=hook._replace(steps=("()", key)).type,
+        in_component=(f"const {{ {key} }} = {hook.root}()",),
+    )
+
+
+def hook_call(subject: Subject, is_shared: Callable[[str], bool]) -> PlacedCall | None:
+    """For what a hook gives. `is_shared`: whether a library's function makes no state or effect."""
+    owner = outermost(subject.definition)
+    hook, code = access_to(owner), definitions.function_in(owner)
+    if owner is subject.definition or not (hook and code and subject.function and is_hook(owner)):
+        return None
+    function = calls.function(code, subject.env)
+    key = key_of(members_of(calls.returned(function, [])), subject.definition)
+    if key is None or not key.isidentifier():
+        return None
+    call = member_call(subject, hook, key)
+    needs_arguments = any(not one.optional for one in function.parameters or ())
+    if not needs_arguments and not _has_own_state(code, subject.env, is_shared, _MAX_DEPTH):
+        return call
+    # A second call of the hook would make a copy that the UI does not show.
+    return PlacedCall(
+        call.expression,
+        call.function,
+        call.imports,
+        type=call.type,
+        where=_beside_a_call(hook, calls.callers(code, subject.env)),
+        given=(key,),
+        given_type=f"ReturnType<typeof {hook.root}>",
+    )
+
+
+def _beside_a_call(hook: Access, callers: list[Code]) -> str:
+    places = sorted({f"{call.file}:{call.line}" for call in callers})
+    if len(places) == 1:
+        return f"after the call of {hook.root} at {places[0]}"
+    listed = f" ({', '.join(places[:3])})" if places else ""
+    return f"after a call of {hook.root}{listed}, in a component that is shown once at a time"
+
+
+def _has_own_state(hook: Code, env: Env, is_shared: Callable[[str], bool], depth: int) -> bool:
+    body = hook.field("body") or hook
+    if any(one.raw.startswith((b"let ", b"var ")) for one in body.children):
+        return True
+    for name, callee in _callees(body, env):
+        if isinstance(callee, Function) and callee.code and not callee.store:
+            if not depth or _has_own_state(callee.code, env, is_shared, depth - 1):
+                return True
+        elif not (isinstance(callee, Foreign | Function) and callee.store) and not is_shared(name):
+            return True
+    return False
+
+
+def _callees(body: Code, env: Env) -> Iterator[tuple[str, Value]]:
+    """Of the calls that run as the hook does."""
+    for code in body.walk(skip=FUNCTIONS):
+        if code.kind == "call_expression":
+            callee = calls.callee_of(code)
+            yield callee.text.rpartition(".")[2], evaluate(callee, env)

@@ -1,0 +1,117 @@
+import json
+
+import pytest
+
+from edge_sync import add_tool, check, list_tools
+from edge_sync.scaffold.setup.init import init
+
+CONTEXT = """
+import { createContext, useCallback, useContext, useState } from 'react';
+const Notes = createContext<{ add(text: string): number } | null>(null);
+export function NotesProvider({ children }) {
+  const [notes, setNotes] = useState<string[]>([]);
+  /** Add a note. */
+  const add = useCallback((text: string) => {
+    setNotes([...notes, text]);
+    return notes.length + 1;
+  }, [notes]);
+  return <Notes.Provider value={{ add }}>{children}</Notes.Provider>;
+}
+export function useNotes() {
+  const value = useContext(Notes);
+  if (!value) throw new Error('No provider');
+  return value;
+}
+"""
+HOOK = """
+import { useCallback, useContext, useState } from 'react';
+export function useNotes(%s) {
+  %s
+  const put = useCallback((text: string) => { localStorage.setItem('note', text); }, []);
+  return { add: put };
+}
+"""
+SERVICE = """
+import { HttpClient } from '@angular/common/http';
+import { Injectable, inject } from '@angular/core';
+@Injectable(%s)
+export class Notes {
+  private http = inject(HttpClient);
+  add(text: string) { return this.http.post('/api/notes', { text }); }
+  size(): number { return 1; }
+}
+"""
+
+
+def app(repo, packages, files):
+    manifest = json.dumps({"dependencies": {"vite": "*", **packages}})
+    init(repo.write({"package.json": manifest, "tsconfig.json": "{}", **files}).root)
+    return repo.commit()
+
+
+def added(repo, target):
+    result = add_tool(target, repo.root, level="reversible")
+    assert (result.unplaced, result.refusals) == (None, ())
+    (file,), (step,) = result.files, result.steps
+    assert [tool.name for tool in list_tools(repo.root).tools] == [result.tool["name"]]
+    assert [one.message for one in check(repo.root).findings] == []
+    return repo.read(file.file), step
+
+
+def test_a_providers_function_is_reached_through_the_contexts_hook(repo):
+    app(repo, {"react": "19"}, {"src/notes.tsx": CONTEXT})
+    source, step = added(repo, "src/notes.tsx:NotesProvider.add")
+    assert "const { add } = useNotes();" in source
+    assert "AddTool();` in a component that is always shown, inside <NotesProvider>" in step
+
+
+def test_a_hook_with_no_state_of_its_own_is_called_by_the_tool(repo):
+    app(repo, {"react": "19"}, {"src/notes.ts": HOOK % ("", "useContext(Theme);")})
+    source, _ = added(repo, "src/notes.ts:useNotes.put")
+    assert "const { add } = useNotes();" in source
+    assert check(repo.root).unlinked == ()
+
+
+@pytest.mark.parametrize("parts", [("", "useState(0);"), ("id: string", ""), ("", "useForm();")])
+def test_a_hook_with_state_or_arguments_hands_its_function_to_the_tool(repo, parts):
+    page = "import { useNotes } from './notes';\nexport function Page() { useNotes(); }"
+    app(repo, {"react": "19"}, {"src/notes.ts": HOOK % parts, "src/page.ts": page})
+    source, step = added(repo, "src/notes.ts:useNotes.put")
+    assert "useNotes(" not in source
+    assert "Tool({ add });` after the call of useNotes at src/page.ts:2" in step
+
+
+def test_a_composables_function_gives_the_refs_that_it_fills(repo):
+    tags = """
+        import { ref } from 'vue'
+        const tags = ref<string[]>([])
+        export function useTags() {
+          async function load() { tags.value = await (await fetch('/tags')).json() }
+          return { load, tags }
+        }
+        """
+    app(repo, {"vue": "3"}, {"src/tags.ts": tags})
+    source, _ = added(repo, "src/tags.ts:useTags.load")
+    assert "const { load, tags } = useTags()" in source
+    assert "({ tags: tags.value })" in source
+    assert "onUnmounted(() => controller.abort())" in source
+
+
+@pytest.mark.parametrize(
+    ("version", "provider"),
+    [("^21.1.0", "provideEnvironmentInitializer(start)"), ("~17.3", "ENVIRONMENT_INITIALIZER,")],
+)
+def test_a_services_request_is_subscribed_to_by_a_provider(repo, version, provider):
+    packages = {"@angular/core": version, "@angular/common": version, "rxjs": "7"}
+    app(repo, packages, {"src/notes.ts": SERVICE % "{ providedIn: 'root' }"})
+    source, step = added(repo, "src/notes.ts:Notes.add")
+    assert provider in source and "firstValueFrom(service.add(text)" in source
+    assert "Tool(),` in the `providers` of the app's config" in step
+    assert check(repo.root).unlinked == ()
+
+
+def test_a_service_that_is_not_in_the_root_gets_its_tool_beside_it(repo):
+    app(repo, {"@angular/core": "20"}, {"src/notes.ts": SERVICE % ""})
+    source, step = added(repo, "src/notes.ts:Notes.size")
+    assert "firstValueFrom" not in source
+    assert "beside Notes in the `providers`" in step
