@@ -11,7 +11,7 @@ from edge_sync.edit.insert_beside import NoPlace
 from edge_sync.plugins.calling import Call
 from edge_sync.plugins.mounting import ComponentPlugin, Mount, PlacedCall, versions_at
 from edge_sync.scaffold.adding.tool_text import ToolText
-from edge_sync.scaffold.definitions import camel_case
+from edge_sync.scaffold.definitions import camel_case, words
 
 _REGISTER = """\
 $tool
@@ -44,7 +44,9 @@ class MountedText:
 
     @property
     def name(self) -> str:
-        return camel_case(f"{self.mount.prefix} {self.text.definition['name']} tool")
+        whole = self.text.definition["name"]
+        own = whole.rpartition(".")[2]
+        return camel_case(f"{self.mount.prefix} {own if len(words(own)) > 1 else whole} tool")
 
     def file(self) -> str:
         style = self.text.style
