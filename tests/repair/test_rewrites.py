@@ -146,3 +146,10 @@ def test_a_key_of_an_options_object_or_a_payload_follows(repo, source, call):
     repo.commit({"src/oven.ts": source, TOOLS: tool_file(head, f"return {call};")})
     generate(change(repo, "src/oven.ts", "minutes", "time").commit())
     assert call.replace("minutes", "time") in repo.read(TOOLS)
+
+
+def test_a_renamed_key_whose_test_was_later_turned_round_is_only_suggested(app):
+    change(app, ROUTE, "const shop", "if (order.loaf) bake();\nconst shop").commit()
+    change(app, ROUTE, "loaf", "bread").commit()
+    change(app, ROUTE, "(order.bread)", "(!order.bread)").commit()
+    assert offers(app) == ["suggested"]

@@ -9,8 +9,14 @@ from edge_sync.contract.model import Contract, Fields, Path
 from edge_sync.history.contracts.steps import Step
 from edge_sync.history.same_behaviour import does_the_same
 from edge_sync.history.successors.moved_files import CHANGED_TOO
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.tokens import tokens
+from edge_sync.tools.contracts.exchange import Exchange
 
 _ONLY_DECLARED = "no code shows that the new key means the same"
+_USED_OTHERWISE = "the app has since turned its test of that key round"
+_TESTS = ("member_expression", "unary_expression", "binary_expression")
+_NEGATES = (b"!", b"!=", b"!==", b"false")
 
 
 class NewName(NamedTuple):
@@ -18,19 +24,30 @@ class NewName(NamedTuple):
     doubt: str = ""
 
 
-def new_name(part: str, path: Path, today: Contract, steps: Iterable[Step]) -> NewName | None:
+def new_name(part: str, path: Path, today: Exchange, steps: Iterable[Step]) -> NewName | None:
     """`part` is `input` or `result`."""
     guess = None
     for step in steps:
         name = _renames(_side(step.before.app, part), _side(step.after.app, part)).get(path)
-        if name is None or (*path[:-1], name) not in _side(today, part).known:
+        if name is None or (*path[:-1], name) not in _side(today.app, part).known:
             continue
         doubt = _doubt(step)
         if not doubt:
-            return NewName(name)
+            is_kept = _negations(name, step.after.code) == _negations(name, today.code)
+            return NewName(name, "" if is_kept else _USED_OTHERWISE)
         if _stands_out(path, name, _side(step.before.app, part), _side(step.after.app, part)):
             guess = guess or NewName(name, doubt)
     return guess
+
+
+def _negations(name: str, code: Code | None) -> list[bytes]:
+    """In the expressions that spell a key. A flag that was turned round asks for the opposite."""
+    found = []
+    for one in code.module.names(name, code) if code else ():
+        while one.parent.kind in _TESTS:
+            one = one.parent
+        found += [word for word in tokens(one) if word in _NEGATES]
+    return found
 
 
 def _side(contract: Contract, part: str) -> Fields:

@@ -48,7 +48,7 @@ def _new_names(fault: Fault, facts: Facts) -> dict[Difference, NewName]:
     for one in fault.differences:
         if one.keyword == "field" and one.new is None:
             history = _steps(fault, one.path[-1], facts)
-            if name := new_name(one.part, one.path, fault.exchange.app, history):
+            if name := new_name(one.part, one.path, fault.exchange, history):
                 found[one] = name
     explained = {
         path for one, new in found.items() for path in (one.path, (*one.path[:-1], new.name))
