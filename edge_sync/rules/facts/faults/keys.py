@@ -78,7 +78,7 @@ def _was_renamed(path: Path, tool: Tool, exchange: Exchange, facts: Facts) -> bo
     if not any(one.path[:-1] == path[:-1] for one in unsent):
         return False
     history = steps(tool, exchange, path[-1], facts.history)
-    new = new_name("input", path, exchange.app, history)
+    new = new_name("input", path, exchange, history)
     return new is not None and not new.doubt
 
 
