@@ -112,15 +112,24 @@ def _unary(code: Code, env: Env) -> Value:
     return Primitive("boolean" if code.has("!") else "any", code)
 
 
+def _string(text: str, code: Code) -> Const:
+    string = Const(code.module.filled(text, HOLE), code)
+    if string.value != text:
+        string.holes = [UNKNOWN] * str(string.value).count(HOLE)
+    return string
+
+
 def _template(code: Code, env: Env) -> Value:
     parts: list[Value] = []
     data, position = code.module.data, code.start + 1
     for child in code.children:
         if child.kind == "template_substitution" and child.children:
-            parts.append(Const(unescape(data[position : child.start].decode(errors="replace"))))
+            parts.append(
+                _string(unescape(data[position : child.start].decode(errors="replace")), code)
+            )
             parts.append(evaluate(child.children[0], env))
             position = child.end
-    parts.append(Const(unescape(data[position : code.end - 1].decode(errors="replace"))))
+    parts.append(_string(unescape(data[position : code.end - 1].decode(errors="replace")), code))
     return concatenate(parts, code)
 
 
@@ -216,7 +225,7 @@ _READERS: dict[str, Callable[[Code, Env], Value]] = {
     **dict.fromkeys(("parenthesized_expression", "satisfies_expression"), _inner),
     **dict.fromkeys(("jsx_expression", "computed_property_name"), _inner),
     **dict.fromkeys(("call_expression", "new_expression"), lambda c, env: calls.result(c, env)),
-    "string": lambda code, env: Const(code.string, code),
+    "string": lambda code, env: _string(code.string or "", code),
     "template_string": _template,
     "number": _number,
     "true": lambda code, env: Const(True, code),

@@ -13,7 +13,7 @@ from edge_sync.syntax import parsing
 from edge_sync.syntax.code import STRINGS, Code, unescape
 from edge_sync.syntax.scopes import Scope, declared_names
 from edge_sync.syntax.tokens import fingerprint
-from edge_sync.workspace.file_kinds import COMPONENTS, SCRIPTS
+from edge_sync.workspace.file_kinds import COMPONENTS, PAGES, SCRIPTS, TEMPLATES
 
 T = TypeVar("T")
 
@@ -160,6 +160,12 @@ class Module:
     @property
     def is_all_script(self) -> bool:
         return self.path.endswith(SCRIPTS)
+
+    def filled(self, text: str, filler: str) -> str:
+        """A text of this file, with `filler` for each part that a server would write."""
+        if not self.path.endswith(PAGES + TEMPLATES):
+            return text
+        return parsing.SERVER_TAG.sub(filler.encode(), text.encode(errors="replace")).decode()
 
     def is_script(self, offset: int) -> bool:
         return any(start <= offset < end for start, end in self.spans)

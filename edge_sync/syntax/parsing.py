@@ -9,7 +9,7 @@ from itertools import pairwise
 import tree_sitter_typescript
 from tree_sitter import Language, Node, Parser
 
-from edge_sync.workspace.file_kinds import COMPONENTS, PAGES
+from edge_sync.workspace.file_kinds import COMPONENTS, PAGES, TEMPLATES
 from edge_sync.workspace.files import MAX_FILE_BYTES
 
 MAX_NESTING = 200
@@ -32,6 +32,13 @@ _DATA_SCRIPT = re.compile(
 )
 _IMPORT_MAP = re.compile(rb"""(?<![\w-])type\s*=\s*+["']?importmap\b""", re.I)
 _JSX_LANG = re.compile(rb"""\slang\s*=\s*["']?[jt]sx\b""")
+# What a server fills in within a script. The group is set where that gives a value.
+SERVER_TAG = re.compile(
+    rb"(\{\{(?![#/]|-? ?(?:if|else|end|range)\b)[^\n]{1,300}?\}\}\}?|\{!![^\n]{1,300}?!!\}"
+    rb"|<%[=-][^\n]{1,300}?%>|<\?(?:=|php echo)[^\n]{1,300}?\?>|@js(?:on)?\([^\n;]{1,300}\))"
+    rb"|\{\{[^\n]{1,300}?\}\}|\{%[^\n]{1,300}?%\}|<%[^\n]{1,300}?%>|<\?[^\n]{1,300}?\?>"
+    rb"|@(?:if|elseif|unless|foreach) ?\([^\n]{1,300}\)|@(?:else|end\w{1,12}|auth|guest)\b"
+)
 _FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?\s*---(.*?)\n---", re.S)
 _BLANK = bytes(byte if byte == 10 else 32 for byte in range(256))
 _BRACKETS = bytes.maketrans(b"[{]}", b"(())")
@@ -96,7 +103,7 @@ def is_too_deep(root: Node) -> bool:
 
 
 def script_spans(path: str, data: bytes) -> list[tuple[int, int]]:
-    if not path.endswith(COMPONENTS + PAGES):
+    if not path.endswith(COMPONENTS + PAGES + TEMPLATES):
         return [(0, len(data))]
     front = _FRONT_MATTER.match(data) if path.endswith(".astro") else None
     tags = _SCRIPT.finditer(data, front.end() if front else 0)
@@ -121,7 +128,17 @@ def parse(path: str, data: bytes, spans: list[tuple[int, int]]) -> Node:
                 scripts[end : end + 2] = b"\r;"
         data = bytes(scripts)
     root = _parser(jsx).parse(data).root_node
+    if root.has_error and path.endswith(PAGES + TEMPLATES):
+        filled = SERVER_TAG.sub(_in_place_of, data)
+        attempt = _parser(jsx).parse(filled).root_node
+        if _unparsed(error_nodes(attempt)) < _unparsed(error_nodes(root)):
+            data, root = filled, attempt
     return _mend(_parser(jsx), data, root) if root.has_error else root
+
+
+def _in_place_of(tag: re.Match[bytes]) -> bytes:
+    """An expression of which nothing is known, or blanks."""
+    return (b"(0,0)" if tag[1] else b"").ljust(len(tag[0]))
 
 
 def parse_html(data: bytes) -> Node:

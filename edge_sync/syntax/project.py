@@ -53,7 +53,7 @@ class Project:
         return self._modules[path]
 
     def _load(self, path: str) -> Module | None:
-        if not path.endswith(SOURCES):
+        if not path.endswith(SOURCES) and not self._is_a_template_with_tools(path):
             return None
         data = self.files.read(path)
         if data is None:
@@ -73,6 +73,9 @@ class Project:
         if (path, data) not in self._versions:
             self._versions[path, data] = Module(path, data)
         return self._versions[path, data]
+
+    def _is_a_template_with_tools(self, path: str) -> bool:
+        return path.endswith(TEMPLATES) and b"modelContext" in (self.files.read(path) or b"")
 
     def resolve(self, importer: str, specifier: str) -> Target:
         return self.resolver.resolve(importer, specifier)

@@ -96,17 +96,22 @@ def is_not_reached(one: FoundObject) -> bool:
 
 
 def _fails(term: Term, env: Env) -> bool:
-    root = term.code
-    while root.kind == "member_expression":
-        root = root.children[0]
-    name = binding(root) if root.kind == "identifier" else None
-    if name is None or is_top_level(name) or assignments(name):  # it may have changed since
+    name = _unchanged_local(term.code)
+    if name is None:
         return False
     value = evaluate(term.code, env)
     is_undefined = isinstance(value, Primitive) and value.name == "undefined"
     if is_undefined or is_left_out(value) or _is_not_given(term.code, name, env):
         return term.truth
     return isinstance(value, Const) and is_spelled_out(value) and bool(value.value) != term.truth
+
+
+def _unchanged_local(code: Code) -> Code | None:
+    """The variable that `a.b.c` starts from, unless it may have changed since it was given."""
+    while code.kind == "member_expression":
+        code = code.children[0]
+    name = binding(code) if code.kind == "identifier" else None
+    return name if name and not is_top_level(name) and not assignments(name) else None
 
 
 def _is_not_given(code: Code, name: Code, env: Env) -> bool:
@@ -177,6 +182,8 @@ def receiver(code: Code) -> Code | None:
 def list_around(code: Code, undo: str) -> Code | None:
     """The array or block whose entries all take effect with `code`, unless it calls `undo`."""
     holder = code.parent
+    if code.module.filled(holder.text, "") != holder.text:  # a server may leave some of it out
+        return None
     is_call = code.kind == "expression_statement" and holder.kind in ("statement_block", "program")
     return holder if holder.kind == "array" or (is_call and undo not in holder.text) else None
 

@@ -77,17 +77,20 @@ class ToolIndex:
         return tuple(found)
 
     def _find_in_tables(self, only: Collection[str] | None) -> tuple[Tool, ...]:
-        """In the files that are named, or else in a `webmcp` folder beside the registration."""
-        if self._like:
-            paths = {tool.file for tool in self._like._in_tables}.intersection(only or ())
-        elif self.app.settings.files:
-            paths = set(self._stated.files if self.unread_calls else ())
-        else:
-            folders = {dirname(one.file) for one in self.unread_calls if _PLUMBING.search(one.file)}
-            paths = {p for p in self.project.sources if dirname(p) in folders} if folders else set()
         names = {tool.name for tool in self.script_tools}
-        found = find_in_tables(self.project, paths, lambda: self.linker)
+        found = find_in_tables(self.project, self._may_hold_tables(only), lambda: self.linker)
         return tuple(tool for tool in found if tool.name not in names)
+
+    def _may_hold_tables(self, only: Collection[str] | None) -> Collection[str]:
+        """The files that are named, or else those in a `webmcp` folder with the registration."""
+        if self._like:
+            return {tool.file for tool in self._like._in_tables}.intersection(only or ())
+        if not self.unread_calls:
+            return ()
+        if self.app.settings.files:
+            return self._stated.files
+        folders = {dirname(one.file) for one in self.unread_calls if _PLUMBING.search(one.file)}
+        return [path for path in self.project.sources if dirname(path) in folders]
 
     @cached_property
     def unread_calls(self) -> list[Code]:
@@ -154,7 +157,7 @@ class ToolIndex:
         if self._in_tables:
             return f"{place}: its handlers are checked, but not its descriptions or schemas"
         return (
-            f"{place}: its tools are not checked, as their descriptors are not in the source;"
+            f"{place}: its tools are not checked, as their descriptors cannot be read;"
             " name a table of their handlers under `files`, or run `edge-mcp verify`"
         )
 

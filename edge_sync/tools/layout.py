@@ -12,7 +12,7 @@ from posixpath import dirname
 from edge_sync.errors import EdgeError
 from edge_sync.syntax.project import Project
 from edge_sync.workspace.app import App
-from edge_sync.workspace.file_kinds import SCRIPTS, SOURCES, is_app_file
+from edge_sync.workspace.file_kinds import SCRIPTS, SOURCES, TEMPLATES, is_app_file
 
 _FOLDER = re.compile(r"(?:.*?/)?(?:edge-mcp|webmcp)/tools(?=/)")
 _NEVER = re.compile(r"(?:^|/)(?:resources|handles)\.[^/]*$")
@@ -86,7 +86,8 @@ def _tools_folders(paths: list[str]) -> list[str]:
 
 
 def editable(paths: Collection[str]) -> frozenset[str]:
-    return frozenset(p for p in paths if not _NEVER.search(p) and not p.startswith("../"))
+    own = (path for path in paths if not path.startswith("../") and not path.endswith(TEMPLATES))
+    return frozenset(path for path in own if not _NEVER.search(path))
 
 
 def _relative(app: App, path: str) -> str:

@@ -8,7 +8,7 @@ SCRIPTS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs")
 COMPONENTS = (".vue", ".svelte", ".astro")
 PAGES = (".html", ".htm")
 SOURCES = SCRIPTS + COMPONENTS + PAGES
-# Markup that a server renders. It is searched for selectors and events, and never parsed.
+# Markup that a server renders. Its scripts are parsed only where they register tools.
 TEMPLATES = (".erb", ".ejs", ".hbs", ".njk", ".liquid", ".twig", ".php", ".jinja", ".j2", ".pug")
 # Code for a server, and schemas, which we do not parse.
 OTHER_CODE = tuple(".rb .py .go .rs .java .kt .cs .ex .graphql .gql .prisma".split())

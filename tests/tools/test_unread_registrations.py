@@ -17,6 +17,7 @@ const LABELS = { a: () => 'A' };
 const HANDLERS = {
   'cart:add': (user, input) => addLine(input.id, 1),
   'cart:label': (user, input) => LABELS[input.id](),
+  'cart:drop': (user, input) => fetch(`/api/lines/${input.id}`, { method: 'DELETE' }),
   'totals:count': () => countLines(),
 };
 function run(name, input) {
@@ -34,6 +35,7 @@ function run(name, input) {
         f"(window as any).TOOLS.forEach((tool) => {REGISTER}(tool));",
         f"import {{ search }} from 'some-widget'; {REGISTER}(search);",
         f"function offer(tool) {{ {REGISTER}(tool); }} offer(JSON.parse(text));",
+        "import { withWebMcpTools as offer } from 'webmcp-nexus-sdk'; class Page {} offer(Page);",
         "import { useWebMCP } from 'usewebmcp'; import { t } from 'widget'; useWebMCP(t);",
     ],
 )

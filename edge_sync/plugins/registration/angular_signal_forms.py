@@ -29,10 +29,12 @@ def _find(module: Module, env: Env) -> Iterator[Declared]:
         if tool is None or tool.code is None:
             continue
         submission = members_of(options["submission"].load()) if "submission" in options else {}
+        action = submission.get("action", tool)  # it is given the form's fields, not the input
         yield Declared(
-            given[-1],
+            tool.code,
             members_of(tool.load()),
-            submission.get("action", tool),  # it is given the form's fields, and not the input
+            action,
+            action.code,
             schema=partial(_schema, given, env),
             hints={"readOnlyHint": False},
         )

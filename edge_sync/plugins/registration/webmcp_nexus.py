@@ -9,7 +9,7 @@ from typing import Any
 from edge_sync.infer import bindings, calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.schema import outline
-from edge_sync.infer.values import Const, Env, Function, Member, Value, as_function, ready
+from edge_sync.infer.values import Const, Env, Function, Member, Value, as_function, ready, unknown
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.registering import Declared, Registration, Shape, calls_to, members_of
 from edge_sync.syntax.code import Code
@@ -43,6 +43,7 @@ def _entries(value: Value, env: Env) -> dict[str, Member]:
 def _tool(name: str, entry: Member, site: Code, function: Function | None) -> Declared:
     doc = doc_of(named(function.code) if function and function.code else site)
     members = {"name": Member("name", site, ready(Const(name, site))), "execute": entry}
+    members["annotations"] = Member("annotations", site, unknown)  # the app cannot write any
     if doc.text:
         members["description"] = Member("description", site, ready(Const(doc.text, site)))
     hints = {"readOnlyHint": True} if doc.has("readonly") else {}

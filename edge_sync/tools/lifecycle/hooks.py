@@ -67,8 +67,7 @@ class Hooks:
         """Where the state that `name` declares is changed. Nowhere, unless it is state."""
         role = self.made_by(name)
         if role == "pair" and _is_first(name):
-            setters = name.parent.children[1:2]
-            return [use for one in setters for use in references(one) if not is_dependency(use)]
+            return _uses_of_setter(name)
         if role not in ("box", "variable"):
             return []
         targets = references(name)
@@ -107,6 +106,11 @@ def is_written(code: Code) -> bool:
 def _is_first(name: Code) -> bool:
     pattern = name.parent
     return pattern.kind == "array_pattern" and b"," not in pattern.raw[: name.start - pattern.start]
+
+
+def _uses_of_setter(state: Code) -> list[Code]:
+    setters = state.parent.children[1:2]
+    return [use for one in setters for use in references(one) if not is_dependency(use)]
 
 
 def _is_set_in_markup(name: Code) -> bool:

@@ -116,11 +116,13 @@ class _Climb:
             return [one for one in read if not is_written(one) and not is_written(one.parent)]
         if role == "watch":
             return list(hooks.states_read(given[0])) if _starts_and_goes_on(call) else []
-        if role == "effect" and len(given) == 1:
-            state = self._renders_with(call.enclosing(FUNCTIONS))
-            return [state] if state else []
-        listed = [one for one in dependencies(call) or () if one.kind == "identifier"]
-        return [state for one in listed for state in hooks.states_read(one)]
+        return self._listed(call) if role == "effect" else []
+
+    def _listed(self, effect: Code) -> list[Code]:
+        if len(calls.arguments_of(effect)) == 1:  # with no list, it runs after each render
+            return list(filter(None, [self._renders_with(effect.enclosing(FUNCTIONS))]))
+        listed = [one for one in dependencies(effect) or () if one.kind == "identifier"]
+        return [state for one in listed for state in self._hooks.states_read(one)]
 
     def _renders_with(self, function: Code | None) -> Code | None:
         """State whose change runs all of `function` again."""

@@ -35,7 +35,7 @@ class StaleRead(NamedTuple):
 
 def stale_reads(tool: Tool, hooks: Hooks) -> Iterator[StaleRead]:
     pending = [(code, _frozen_by(code, hooks)) for code in _handlers(tool)]
-    seen = {code for code, _ in pending}
+    seen = set(tool.handlers)
     for piece, frozen in pending:
         for read, name in _reads(piece):
             if frozen and _is_of_one_render(read, name, frozen, hooks):
@@ -83,13 +83,21 @@ def _behind(name: Code, frozen: Code | None, hooks: Hooks) -> Code | None:
     if value is None or value.kind in FUNCTIONS:
         return value
     if hooks.role(value) == "memo":
-        is_a_callback = calls.callee_of(value).text.endswith("Callback")
-        wanted = is_a_callback or (frozen and not hooks.runs_once(value))
-        return next(iter(calls.arguments_of(value)), None) if wanted else None
-    # What a function makes of state may be kept up to date in ways that we do not see.
-    if not frozen or frozen.contains(name) or any(map(_is_a_functions_result, value.walk())):
-        return None
-    return value
+        return _memoised(value, frozen, hooks)
+    return value if frozen and _is_plainly_derived(name, value, frozen) else None
+
+
+def _memoised(call: Code, frozen: Code | None, hooks: Hooks) -> Code | None:
+    """Not a value that is made once, which may be a store that only starts from the state."""
+    is_a_callback = calls.callee_of(call).text.endswith("Callback")
+    if is_a_callback or (frozen and not hooks.runs_once(call)):
+        return next(iter(calls.arguments_of(call)), None)
+    return None
+
+
+def _is_plainly_derived(name: Code, value: Code, frozen: Code) -> bool:
+    """What a function makes of state may be kept up to date in ways that we do not see."""
+    return not frozen.contains(name) and not any(map(_is_a_functions_result, value.walk()))
 
 
 def _is_a_functions_result(code: Code) -> bool:
@@ -136,14 +144,17 @@ def _copied(name: Code, tool: Tool, hooks: Hooks) -> Code | None:
     value = first_value(name)
     if value is None or name.parent.kind != "variable_declarator":
         return None
+    state = _state_in(value, hooks)
+    if state is None or _may_be_meant(name, state, tool):
+        return None
+    return state if _is_taken_once(name, state, hooks) and hooks.changes(state) else None
+
+
+def _state_in(value: Code, hooks: Hooks) -> Code | None:
     is_boxed = value.kind == "member_expression" and value.children[-1].text == "value"
     source = value.children[0] if is_boxed else value
     state = binding(source) if source.kind == "identifier" else None
-    if state is None or hooks.made_by(state) != ("box" if is_boxed else "variable"):
-        return None
-    if _may_be_meant(name, state, tool) or not _is_taken_once(name, state, hooks):
-        return None
-    return state if hooks.changes(state) else None
+    return state if state and hooks.made_by(state) == ("box" if is_boxed else "variable") else None
 
 
 def _may_be_meant(name: Code, state: Code, tool: Tool) -> bool:

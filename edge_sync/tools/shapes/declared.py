@@ -65,8 +65,11 @@ def _marked(shape: Shape, project: Project, paths: Collection[str] | None) -> li
     if paths is None:
         found = {path for mark in shape.marks for path in project.search.files(mark)}
         return sorted(path for path in found if not path.startswith("../"))
-    wanted = [mark.encode() for mark in shape.marks]
-    return [p for p in paths if any(mark in (project.files.read(p) or b"") for mark in wanted)]
+    return [path for path in paths if _is_marked(shape, project.files.read(path) or b"")]
+
+
+def _is_marked(shape: Shape, data: bytes) -> bool:
+    return any(mark.encode() in data for mark in shape.marks)
 
 
 def _copies(one: Declared, shape: Shape, project: Project) -> list[tuple[Declared, Env]]:
@@ -75,14 +78,16 @@ def _copies(one: Declared, shape: Shape, project: Project) -> list[tuple[Declare
     if _is_named(one):
         return [(one, root)]
     for contexts in find_objects.widening_contexts(one.site, root):
-        found = []
-        for env, _ in contexts:
-            again = (copy for copy in shape.find(one.site.module, env) if copy.site is one.site)
-            found += [(copy._replace(stands_alone=False), env) for copy in again if _is_named(copy)]
-        if found:
+        if found := [copy for env, _ in contexts for copy in _read_again(one, shape, env)]:
             return found
     description = one.members.get("description")
     return [(one, root)] if description and isinstance(description.load(), Const) else []
+
+
+def _read_again(one: Declared, shape: Shape, env: Env) -> Iterator[tuple[Declared, Env]]:
+    for copy in shape.find(one.site.module, env):
+        if copy.site is one.site and _is_named(copy):
+            yield copy._replace(stands_alone=False), env
 
 
 def _is_named(one: Declared) -> bool:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from edge_sync.infer import calls
+from edge_sync.infer import calls, objects
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import (
     HOLE,
@@ -20,6 +21,7 @@ from edge_sync.infer.values import (
     as_function,
     ready,
     root_env,
+    unknown,
 )
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import top_level
@@ -53,7 +55,11 @@ class TableTool(Tool):
         self, name: str, entries: list[Member], table: Table, env: Env, linker: Callable[[], Linker]
     ) -> None:
         site = entries[0].code or table.code
-        struct = Struct({"name": Member("name", site, ready(Const(name, site)))}, False, site)
+        members = (
+            Member("name", site, ready(Const(name, site))),
+            Member("annotations", site, unknown),
+        )
+        struct = Struct({one.name: one for one in members}, False, site)
         super().__init__(FoundObject(struct, table.code, site, env), entries[0], linker)
         self.handlers = [one.code for one in entries if one.code]
         self._entries, self._call = entries, table.call
@@ -109,15 +115,16 @@ def _tables(project: Project, path: str) -> Iterator[Table]:
     module, env = project.module(path), root_env(project)
     for definition in top_level(module) if module else ():
         value = definition.field("value") if definition.kind == "variable_declarator" else None
-        code = value.unwrapped() if value else None
-        struct = calls.as_struct(evaluate(code, env)) if code and code.kind == "object" else None
-        if code is None or struct is None or not _holds_functions(struct):
-            continue
-        for use in calls.mentions(code, env):
-            access = use.wrapped().parent
-            if access.kind == "subscript_expression" and (call := _call_of(access)):
-                yield Table(code, struct.members, access.children[-1], call)
-                break
+        if value and value.unwrapped().kind == "object":
+            yield from islice(_lookups(value.unwrapped(), env), 1)
+
+
+def _lookups(code: Code, env: Env) -> Iterator[Table]:
+    struct = objects.literal(code, env)
+    for use in calls.mentions(code, env) if _holds_functions(struct) else ():
+        access = use.wrapped().parent
+        if access.kind == "subscript_expression" and (call := _call_of(access)):
+            yield Table(code, struct.members, access.children[-1], call)
 
 
 def _holds_functions(table: Struct) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate, resolve
-from edge_sync.infer.values import Foreign, as_function, root_env
+from edge_sync.infer.values import Class, Foreign, as_function, root_env
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.definitions import name_of, symbol
 from edge_sync.syntax.globals import HARMLESS
@@ -25,13 +25,11 @@ _ADDS = ("push", "add", "set")
 def unread_calls(project: Project, tools: Collection[Tool]) -> Iterator[Code]:
     """Where we lose track of an argument, it is taken to be among `tools`, if there are any."""
     known = {code for tool in tools for code in (tool.code, tool.site)}
-    holding = {outer for code in known for outer in code.ancestors() if outer.kind in CALLS}
+    holding = known.union(*(code.ancestors() for code in known))
     for call in project.once(registrations.calls_in_app):
-        given = calls.arguments_of(call)
-        if not given or call in known or call in holding:
-            continue
         search = _Search(project, known)
-        search.follow(given[0])
+        for argument in calls.arguments_of(call)[:1] if call not in holding else ():
+            search.follow(argument)
         if search.is_unread or (search.is_lost and not tools):
             yield call
 
@@ -44,6 +42,8 @@ class _Search:
         self.is_unread = False  # a descriptor that is none of the known ones comes this way
 
     def follow(self, start: Code) -> None:
+        value = evaluate(start, self._env)
+        self.is_unread |= isinstance(value, Class) and value.declaration not in self._known
         pending = [start]
         while pending and len(self._seen) < _MAX_STEPS:
             code = pending.pop(0).unwrapped()
@@ -60,9 +60,7 @@ class _Search:
         if code.kind in CALLS:
             return self._of_call(code)
         if code.kind in ACCESSES:
-            found = resolve(code, self._env).code
-            value = found.field("value") if found else None
-            return [value] if value else code.children[:1]
+            return self._of_access(code)
         if code.kind == "object":
             parts = _naming_parts(code)
             self.is_unread |= any(part.string for part in parts) and _is_described(code)
@@ -71,6 +69,11 @@ class _Search:
             is_tested = code.kind == "ternary_expression" or code.has("&&")
             return code.children[is_tested:]
         return []
+
+    def _of_access(self, access: Code) -> list[Code]:
+        found = resolve(access, self._env).code
+        value = found.field("value") if found else None
+        return [value] if value else access.children[:1]
 
     def _of_name(self, name: Code) -> list[Code]:
         declaration = resolve(name, self._env).code
@@ -94,9 +97,12 @@ class _Search:
         if holder.kind in ("variable_declarator", "for_in_statement"):
             return list(filter(None, [holder.field("value") or holder.field("right")]))
         function = holder if holder.kind in FUNCTIONS else holder.enclosing(FUNCTIONS)
-        slots = calls.parameter_list(function) if function else []
+        return self._arguments_for(name, function) if function else []
+
+    def _arguments_for(self, name: Code, function: Code) -> list[Code]:
+        slots = calls.parameter_list(function)
         index = next((n for n, slot in enumerate(slots) if slot.contains(name)), None)
-        if function is None or index is None:
+        if index is None:
             return []
         if function.parent.kind == "arguments":  # a callback of `forEach` or `then`
             callee = calls.callee_of(function.parent.parent)
