@@ -1,9 +1,11 @@
 import sys
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from edge_sync.commands.options import HERE, Folder, Format, print_json, print_notices
+from edge_sync.commands.progress import Progress
 
 if TYPE_CHECKING:
     from edge_sync.report.accepted import OpenReviews
@@ -28,8 +30,10 @@ def run(
     from edge_sync.report.accepted import accept_text
 
     is_walk = not (tools or everything or judged) and form == "text"
-    ask = _ask if is_walk and sys.stdin.isatty() and sys.stdout.isatty() else None
-    result = api.accept(folder, tools or (), all=everything, judged=judged, ask=ask)
+    can_ask = is_walk and sys.stdin.isatty() and sys.stdout.isatty()
+    with Progress("Finding the open reviews") as progress:
+        ask = partial(_ask, progress) if can_ask else None
+        result = api.accept(folder, tools or (), all=everything, judged=judged, ask=ask)
     print_notices(result.notices)
     if form == "json":
         print_json(result.to_json())
@@ -37,10 +41,11 @@ def run(
         print(accept_text(result))
 
 
-def _ask(reviews: "OpenReviews") -> bool:
+def _ask(progress: Progress, reviews: "OpenReviews") -> bool:
     from edge_sync.report.accepted import question_text
     from edge_sync.report.text import one_line
 
+    progress.stop()
     print(question_text(reviews))
     is_proposal = reviews.findings[0].rule == "new-operation"
     question = "Decline a tool for" if is_proposal else "Accept the reviews of"

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from edge_sync.commands.options import HERE, Folder, Format, print_json, print_notices
+from edge_sync.commands.progress import Progress
 
 
 def run(
@@ -32,7 +33,8 @@ def run(
         targets = _pick(folder)
         if not targets:
             return
-    results = add_tools(targets or [], folder, name=name, level=level)
+    with Progress("Writing and checking the tools"):
+        results = add_tools(targets or [], folder, name=name, level=level)
     print_notices(list(dict.fromkeys(notice for one in results for notice in one.notices)))
     print_notices([f"nothing was written: {one.unplaced}" for one in results if one.unplaced])
     is_one = len(targets or ()) == 1
@@ -49,7 +51,8 @@ def _pick(folder: Path) -> list[str]:
     from edge_sync.report.operations import suggest_text
     from edge_sync.report.text import one_line
 
-    result = api.suggest(folder)
+    with Progress("Reading what the app can do"):
+        result = api.suggest(folder)
     if not result.operations:
         print(suggest_text(result))
         return []

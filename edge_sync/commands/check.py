@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 import typer
 
 from edge_sync.commands.options import HERE, Folder, Since, print_notices
+from edge_sync.commands.progress import Progress
 from edge_sync.report import formats
 
 
@@ -22,7 +23,8 @@ def run(
     gc.disable()  # a check frees next to nothing before its process ends
     from edge_sync import api
 
-    result = api.check(folder, since=since)
+    with Progress("Checking the tools"):
+        result = api.check(folder, since=since)
     print_notices(result.notices)
     if strict and result.unread:
         print_notices([f"--strict fails, as these could not be read: {', '.join(result.unread)}"])

@@ -1,17 +1,12 @@
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from edge_sync.commands.options import HERE, Folder, Format, Since, print_json, print_notices
+from edge_sync.commands.progress import Progress
 from edge_sync.errors import EdgeError
 
 if TYPE_CHECKING:
-    from rich.status import Status
-
     from edge_sync.report.generated import GenerateResult
 
 
@@ -59,7 +54,7 @@ def run(
     from edge_sync.sync.signals import interruptible
 
     try:
-        with interruptible(), _progress() as progress:
+        with interruptible(), Progress("Looking for drift") as progress:
             result = generate(
                 folder,
                 engine=engine,
@@ -71,7 +66,7 @@ def run(
                 only=tuple(only or ()),
                 dry_run=dry_run,
                 show_prompt=show_prompt,
-                progress=progress,
+                progress=progress.show,
             )
     except KeyboardInterrupt as interrupt:  # its text says where an agent's work was saved
         raise EdgeError(f"interrupted; nothing was changed{interrupt}") from None
@@ -91,22 +86,3 @@ def _print(result: "GenerateResult", form: str) -> None:
         print_json(result.to_json())
     else:
         print(generate_text(result))
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[str], None] | None]:
-    """A live line in a terminal. Rich is loaded at the first step, so only when an agent runs."""
-    with ExitStack() as stack:
-
-        @cache
-        def status() -> "Status":
-            from rich.console import Console
-
-            return stack.enter_context(Console(stderr=True).status(""))
-
-        def show(step: str) -> None:
-            from rich.text import Text
-
-            status().update(Text(step))
-
-        yield show if sys.stderr.isatty() else None
