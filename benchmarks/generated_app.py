@@ -108,6 +108,12 @@ class History:
         self.stream.append(f"\nreset refs/heads/{branch}\nfrom refs/heads/{self.branch}\n".encode())
         self.branch = branch
 
+    def write(self, top: Path) -> None:
+        top.mkdir(parents=True)
+        git.run(top, "init", "-b", "main")
+        git.run(top, "fast-import", "--quiet", stdin=b"".join(self.stream))
+        git.run(top, "reset", "--hard")
+
     def editable(self, paths: dict[str, str]) -> list[str]:
         return [path for path in paths if "REV" in self.files.get(path, "")]
 
@@ -203,7 +209,4 @@ def build(top: Path, files: int) -> None:
     for number, feature in enumerate(rng.sample(with_tools, len(features) // 25)):
         _drift(history, feature, number % 4)
         _everyday(history, rng.choice(features), rng, tools=False)
-    top.mkdir(parents=True)
-    git.run(top, "init", "-b", "main")
-    git.run(top, "fast-import", "--quiet", stdin=b"".join(history.stream))
-    git.run(top, "reset", "--hard")
+    history.write(top)

@@ -1,10 +1,11 @@
 """What `speed.py` runs in a process of its own. Each prints its timings last, as a line of JSON.
 
-    python probes.py command PROGRAM ARGS...   a program's time, peak memory and exit code
+    python probes.py command PROGRAM ARGS...   a program's times, peak memory and exit code
     python probes.py api NAME                  a first and a second call, the first with its imports
     python probes.py mcp TOOL ARGUMENTS        the same for an MCP tool, the first with the start-up
     python probes.py engine                    `generate`, and how much of it the engine took
 
+One source file is edited between the two calls.
 Imports wait until they are needed, since a child's peak memory is at least its parent's size.
 """
 
@@ -28,9 +29,16 @@ def command(*words: str) -> dict:
     if sys.platform != "win32":
         import resource
 
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-        measured["megabytes"] = peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+        used = resource.getrusage(resource.RUSAGE_CHILDREN)
+        measured["cpu"] = used.ru_utime + used.ru_stime
+        measured["megabytes"] = used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
     return measured
+
+
+def edit_a_file() -> None:
+    listed = subprocess.check_output(["git", "ls-files", "-z", "*.ts", "*.js"]).split(b"\0")
+    with open(listed[len(listed) // 2 - 1], "ab") as file:  # noqa: PTH123
+        file.write(b"\nconsole.log('edited');\n")
 
 
 def api(name: str) -> dict:
@@ -40,7 +48,9 @@ def api(name: str) -> dict:
         options = {"engine": "builtin", "dry_run": True} if name == "generate" else {}
         getattr(edge_sync, name)(**options)
 
-    return {"cold": seconds(call), "warm": seconds(call)}
+    cold = seconds(call)
+    edit_a_file()
+    return {"cold": cold, "warm": seconds(call)}
 
 
 def mcp(tool: str, arguments: str) -> dict:
@@ -55,7 +65,9 @@ def mcp(tool: str, arguments: str) -> dict:
         async with Client(server) as client:
             for state in ("cold", "warm"):
                 result = await client.call_tool(tool, json.loads(arguments))
-                times[state], started = time.perf_counter() - started, time.perf_counter()
+                times[state] = time.perf_counter() - started
+                edit_a_file()
+                started = time.perf_counter()
                 if result.is_error:
                     sys.exit(result.content[0].text)
         return times

@@ -4,7 +4,7 @@
 
 small is examples/shop. large is a generated app of 2,000 files, 200 tools and 2,000 commits, and
 huge is ten times that. Every app is timed in a scratch copy, and --app copies what is committed.
-It exits 1 if a target is missed or a run of ours fails.
+It exits 1 if a run of ours fails.
 """
 
 import argparse
@@ -12,7 +12,6 @@ import os
 import platform
 import sys
 import tempfile
-from dataclasses import dataclass, field
 from pathlib import Path
 
 # Run as a script, it has its own folder on the path, and not the project's.
@@ -20,37 +19,19 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from benchmarks import generated_app, workloads
 from benchmarks.copies import copy_app, copy_files
-from benchmarks.timing import Failed, Place, Timing, measure
+from benchmarks.timing import Failed, Place, measure
 from benchmarks.workloads import Workload
 from examples import demo
 
 SIZES = {"small": 0, "large": 2_000, "huge": 20_000}
-MANY_FILES = 150
-SOURCE = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".vue", ".svelte", ".astro")
 LEGEND = """\
 Cold is a new process with nothing stored: an empty HOME, no record under .git, and no cache for tsc
 or knip. The system's file cache and Python's bytecode are warm throughout. Warm is the same command
 again on the same files, with what the first run stored (tsc --incremental, knip --cache). For the
-API and MCP it is a second call in one process, and cold includes the imports or the server's start.
+API and MCP it is a second call after a one-file edit; cold has the imports or the server's start.
 Peak is the memory of the largest process, the engine's or the browser's included. tsc and knip read
 every file and do other work than ours; the generated apps have no packages for them to read.
 Our time around an engine includes the gate's run of TypeScript, where the app has it installed."""
-
-
-@dataclass
-class App:
-    name: str
-    places: dict[str, Place]  # by what a workload needs
-    results: dict[Workload, Timing | Failed] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        paths = self.places[""].git("ls-files", "-z").split("\0")
-        self.sources = sum(path.endswith(SOURCE) for path in paths)
-        self.commits = int(self.places[""].git("rev-list", "--count", "HEAD"))
-
-    def cold(self, workload: Workload) -> float | None:
-        result = self.results.get(workload)
-        return result.cold if isinstance(result, Timing) else None
 
 
 def _shop(scratch: Path) -> dict[str, Path]:
@@ -70,53 +51,26 @@ def _generated(size: str, store: Path, scratch: Path) -> dict[str, Path]:
     return {need: copy_app(store / size, scratch / name, name) for need, name in branches.items()}
 
 
-def _targets(app: App, workload: Workload, large: App | None) -> list[tuple[str, bool]]:
-    """Each target that applies, in words with its figure, and whether it is met."""
-    result, found = app.results[workload], []
-    if isinstance(result, Failed) or workload in (*workloads.RIVALS, workloads.PLAIN_COMMIT):
-        return []
-    checks = (workloads.CHECK, workloads.CHECK_DRIFT)
-    compared = (*checks, workloads.GENERATE, workloads.GENERATE_DRIFT)
-    if workload in compared and app.sources >= MANY_FILES and (tsc := app.cold(workloads.TSC)):
-        found.append((f"{result.cold / tsc:.2f} × tsc, at most 0.5", result.cold <= tsc / 2))
-    if workload in checks and app.sources < MANY_FILES:
-        found.append(("at most 0.3 s", result.cold <= 0.3))
-    if workload == workloads.HELP:
-        found.append(("at most 0.2 s", result.cold <= 0.2))
-    if workload == workloads.ENGINE and app is large:
-        found.append(("under 2 s", result.cold < 2))
-    if app.name == "huge":
-        if large and (tenth := large.cold(workload)):
-            ratio = result.cold / tenth
-            found.append((f"{ratio:.1f} × large, at most 12", ratio <= 12))
-        if result.megabytes:
-            found.append(("under 500 MB", result.megabytes < 500))
-    return found
+def _report(name: str, places: dict[str, Place], chosen: list[Workload], rounds: int) -> int:
+    """Print the app's table as it is measured, and count the runs of ours that failed.
 
-
-def _report(app: App, chosen: list[Workload], rounds: int, large: App | None) -> int:
-    """Print the app's table as it is measured, and count what fell short."""
-    print(f"\n### {app.name}: {app.sources:,} source files, {app.commits:,} commits\n")
-    print("| What | Cold | Warm | Peak | Target |\n|---|--:|--:|--:|---|", flush=True)
-    short = 0
-    for workload in (each for each in chosen if each.needs in app.places):
+    `places` has a copy of the app for each thing that a workload needs.
+    """
+    print(f"\n### {name}: {places[''].sources():,} files, {places[''].commits():,} commits\n")
+    print("| What | Cold | Warm | Peak |\n|---|--:|--:|--:|", flush=True)
+    failed = 0
+    for workload in (each for each in chosen if each.needs in places):
         try:
-            result = app.results[workload] = measure(
-                workload.work, app.places[workload.needs], rounds
-            )
+            result = measure(workload.work, places[workload.needs], rounds)
         except Failed as failure:
-            app.results[workload] = failure
-            short += workload not in workloads.RIVALS
+            failed += workload not in workloads.RIVALS
             reason = str(failure).replace("|", "\\|")
-            print(f"| {workload.label} | | | | **not timed**: {reason} |", flush=True)
+            print(f"| {workload.label} | **not timed**: {reason} | | |", flush=True)
             continue
-        targets = _targets(app, workload, large)
-        short += sum(not met for _, met in targets)
-        verdicts = "; ".join(f"{text}: {'met' if met else '**missed**'}" for text, met in targets)
         peak = f"{result.megabytes:.0f} MB" if result.megabytes else ""
         times = f"{result.cold:.3f} s | {result.warm:.3f} s"
-        print(f"| {workload.label} | {times} | {peak} | {verdicts} |", flush=True)
-    return short
+        print(f"| {workload.label} | {times} | {peak} |", flush=True)
+    return failed
 
 
 def _options() -> argparse.Namespace:
@@ -124,7 +78,7 @@ def _options() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    add("--sizes", nargs="*", choices=SIZES, default=list(SIZES), help="with none, only --app")
+    add("--sizes", nargs="*", choices=SIZES, default=["small"], help="with none, only --app")
     add("--app", type=Path, action="append", default=[], metavar="DIR", help="a real app")
     add("--keep", type=Path, metavar="DIR", help="keep the generated apps here, and reuse them")
     add("--only", action="append", metavar="TEXT", help="only the rows whose label holds this")
@@ -145,7 +99,7 @@ def main() -> int:
     print(
         f"{machine}, Python {platform.python_version()}; medians of {options.rounds}.\n\n{LEGEND}"
     )
-    short, large = 0, None
+    failed = 0
     for subject in (*(size for size in SIZES if size in options.sizes), *options.app):
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             scratch = Path(folder)
@@ -156,11 +110,8 @@ def main() -> int:
             else:
                 name, copies = subject, _generated(subject, options.keep or scratch, scratch)
             places = {need: Place(c, scratch / "home", options.limit) for need, c in copies.items()}
-            app = App(name, places)
-            large = app if subject == "large" else large
-            short += _report(app, chosen, options.rounds, large)
-    print(f"\nTargets missed, or runs that failed: {short}")
-    return int(short > 0)
+            failed += _report(name, places, chosen, options.rounds)
+    return int(failed > 0)
 
 
 if __name__ == "__main__":

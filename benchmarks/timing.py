@@ -16,6 +16,7 @@ from edge_sync import git
 from examples.demo import GIT_ENV
 
 PROBE = (sys.executable, str(Path(__file__).with_name("probes.py")))
+_SOURCES = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".vue", ".svelte", ".astro")
 ENOUGH_SECONDS = 10  # work that took this long is not repeated
 
 
@@ -28,6 +29,7 @@ class Run:
     seconds: float
     megabytes: float
     output: str
+    cpu: float  # seconds, its children's included; 0 on Windows
 
     @property
     def probed(self) -> dict[str, float]:
@@ -55,6 +57,12 @@ class Place:
 
     def git(self, *args: str) -> str:
         return os.fsdecode(git.run(self.app, *args, env=GIT_ENV)).strip()
+
+    def sources(self) -> int:
+        return sum(path.endswith(_SOURCES) for path in self.git("ls-files", "-z").split("\0"))
+
+    def commits(self) -> int:
+        return int(self.git("rev-list", "--count", "HEAD"))
 
     def restore(self) -> None:
         self.git("reset", "--hard", self.head)
@@ -92,7 +100,8 @@ class Place:
         if measured["code"] not in ok or "Traceback (most recent" in err:
             said = (err.strip() or output.strip()).rpartition("\n")[2]
             raise Failed(f"exit {measured['code']}: {said[:160]}")
-        return Run(measured["seconds"], measured.get("megabytes", 0), output.strip())
+        megabytes, cpu = measured.get("megabytes", 0), measured.get("cpu", 0)
+        return Run(measured["seconds"], megabytes, output.strip(), cpu)
 
 
 def _end(process: subprocess.Popen[str]) -> None:

@@ -1,6 +1,7 @@
 """What `speed.py` times: one line of WORKLOADS for each row of its table."""
 
 import json
+import re
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -18,6 +19,9 @@ TYPES = PROJECT / "edge_sync/scaffold/templates/crud-api.ts"
 OPERATION = (
     "export function countVisits(page: string, days = 7) {\n  return page.length * days;\n}\n"
 )
+_PLAIN_OPTIONS = {"jsx": "preserve", "module": "preserve", "skipLibCheck": True, "types": []}
+# After an error in its settings, or with no type definitions that they name, it checks no file.
+_STOPS_TSC = re.compile(r"error TS(?:5\d{3}|6\d{3}|2688|1800\d):")
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ def _undo(place: Place) -> Run:
     return place.run("edge-mcp", "undo")
 
 
-def _add(place: Place) -> Run:
+def add_operation(place: Place) -> Run:
     (place.app / "visits.ts").write_text(OPERATION)
     return place.run("edge-mcp", "add", "visits.ts:countVisits")
 
@@ -110,7 +114,7 @@ def _rival(cold: tuple[str, ...], cached: tuple[str, ...], ok: tuple[int, ...]) 
 
     def work(place: Place) -> Timing:
         first = place.run(*cold, ok=ok)
-        if "error TS5" in first.output or not (place.app / "package.json").exists():
+        if not (place.app / "package.json").exists():
             raise Failed("it cannot read this app's configuration")
         *_, warm = (place.run(*cached, str(place.home / "cache.json"), ok=ok) for _ in range(2))
         return Timing(first.seconds, warm.seconds, first.megabytes)
@@ -118,47 +122,55 @@ def _rival(cold: tuple[str, ...], cached: tuple[str, ...], ok: tuple[int, ...]) 
     return work
 
 
-def _tsc(place: Place) -> Timing:
+def tsc_command(place: Place) -> tuple[str, ...] | None:
+    """With the app's settings, or with plain ones where `tsc` would stop at those."""
     # A config that only refers to others would have `tsc --noEmit` check nothing.
     names = ("tsconfig.app.json", "tsconfig.json")
-    if not (config := next((name for name in names if (place.app / name).exists()), None)):
-        raise Failed("no tsconfig.json")
-    tsc = ("tsc", "--noEmit", "-p", config, "--incremental")
-    return _rival((*tsc, "false"), (*tsc, "--tsBuildInfoFile"), (0, 1, 2))(place)
+    own = [name for name in names if (place.app / name).exists()][:1]
+    plain = place.app.parent / "plain.tsconfig.json"
+    settings = {"compilerOptions": _PLAIN_OPTIONS, "include": [place.app.name]}
+    plain.write_text(json.dumps(settings))
+    for config in (*own, str(plain)):
+        command = "tsc", "--noEmit", "--composite", "false", "--incremental", "false", "-p", config
+        listed = place.run(*command, "--noCheck", ok=(0, 1, 2))
+        if not _STOPS_TSC.search(listed.output):
+            return command
+    return None
+
+
+def _tsc(place: Place) -> Timing:
+    if not (tsc := tsc_command(place)):
+        raise Failed("it cannot read this app")
+    return _rival(tsc, (*tsc, "--incremental", "--tsBuildInfoFile"), (0, 1, 2))(place)
 
 
 def _mcp(tool: str, **arguments: str) -> Workload:
     return Workload(f"MCP `{tool}`", in_one_process("mcp", tool, json.dumps(arguments)))
 
 
-TSC = Workload("`tsc --noEmit`", _tsc)
-HELP = Workload("`--help`", _command("--help"))
-CHECK = Workload("`check`", _command("check", ok=FINDINGS))
-GENERATE = Workload("`generate`, no model", _command(*REPAIR, ok=FINDINGS))
-CHECK_DRIFT = Workload("`check`, with drift", CHECK.work, "drift")
-GENERATE_DRIFT = Workload("`generate`, no model, with drift", twice(_repair), "drift")
-ENGINE = Workload("`generate --full`, less the engine's time", twice(_around_an_engine))
-RIVALS = (TSC, Workload("knip", _rival(("knip",), ("knip", "--cache", "--cache-location"), (0, 1))))
-PLAIN_COMMIT = Workload("`git commit`, no hook", twice(_commit))
+RIVALS = (
+    Workload("`tsc --noEmit`", _tsc),
+    Workload("knip", _rival(("knip",), ("knip", "--cache", "--cache-location"), (0, 1))),
+)
 WORKLOADS = (
     *RIVALS,
-    HELP,
+    Workload("`--help`", _command("--help")),
     Workload("`list`", _command("list")),
-    CHECK,
-    CHECK_DRIFT,
-    GENERATE,
-    GENERATE_DRIFT,
+    Workload("`check`", _command("check", ok=FINDINGS)),
+    Workload("`check`, with drift", _command("check", ok=FINDINGS), "drift"),
+    Workload("`generate`, no model", _command(*REPAIR, ok=FINDINGS)),
+    Workload("`generate`, no model, with drift", twice(_repair), "drift"),
     Workload("`generate --show-prompt`", _command("generate", "--show-prompt", ok=FINDINGS)),
-    ENGINE,
+    Workload("`generate --full`, less the engine's time", twice(_around_an_engine)),
     Workload("`undo`", twice(_undo), "drift"),
     Workload("`init`", _command("init")),
-    Workload("`add`", twice(_add)),
+    Workload("`add`", twice(add_operation)),
     Workload("`scaffold`", _command("scaffold", "--api", str(TYPES))),
     Workload("`verify`", _verify, "shop"),
     Workload("`doctor`", _command("doctor", ok=FINDINGS)),
     Workload("`install-hook`", _hooked(None)),
     Workload("`uninstall-hook`", _hooked(None, 1)),
-    PLAIN_COMMIT,
+    Workload("`git commit`, no hook", twice(_commit)),
     Workload("`git commit`, hook, no marker", _hooked(_commit, 1)),
     Workload("`git commit`, hook, marker, with drift", _hooked(_marked_commit, 1), "drift"),
     Workload("API `list_tools`", in_one_process("api", "list_tools")),
