@@ -86,6 +86,7 @@ def test_state_of_the_first_render_is_an_error(repo, body):
     [
         effect(listed="count"),
         effect(listed="step"),
+        effect("{ console.log(count); }"),
         effect("setCount((before) => before + 1)"),
         "const now = useRef(count); now.current = count;" + effect("now.current"),
         "const now = useRef(count); now.current = count;" + effect("now.current ?? count"),
@@ -114,6 +115,7 @@ def test_preact_is_read_as_react_is(repo):
         f"useEffect(() => {{ {register()} }}, [count]);",
         f"useEffect(() => {{ if (!('modelContext' in document)) return; {register()} }});",
         register(),
+        f"useEffect(() => {{ try {{ {register('count')} }} catch {{}} }}, [count]);",
         f"function offer() {{ {register()} }} useEffect(() => {{ offer(); }}, [count]);",
         effect("1", "count").replace("return () => stop.abort();", ""),
         f"""useEffect(() => {{
@@ -131,6 +133,12 @@ def test_a_registration_that_runs_again_is_an_error(repo, body):
     [
         f"useEffect(() => {{ {register()} }}, []);",
         f"useEffect(() => {{ {register()} }}, [step]);",
+        f"useEffect(() => {{ try {{ {register()} }} catch {{}} }}, [count]);",
+        f"function offer() {{ {register()} }} useEffect(() => {{ window.done ??= offer(); }});",
+        f"""useEffect(() => {{
+          const fresh = [{tool("1")}].filter((one) => !seen.has(one.name));
+          fresh.forEach((one) => document.modelContext.registerTool(one));
+        }}, [count]);""",
         f"useEffect(() => {{ if (count === 1) {register()} }}, [count]);",
         f"const done = useRef(); useEffect(() => {{ if (done.current) return; {register()} }});",
         f"useEffect(() => {{ const off = {register()} return off; }}, [count]);",
@@ -169,6 +177,7 @@ def test_a_registration_on_mounting_is_an_error_where_that_happens_again(repo, s
     [
         (f"onMounted(() => {{ {register('count.value')} }});", []),
         (f"const now = count.value; {register('now')}", ["stale-state"]),
+        (f"await load(); const now = count.value; {register('now')}", []),
         (f"const was = count.value; {register('(count.value = was)')}", []),
         (
             f"watchEffect(() => {{ const now = count.value; {register('now')} }});",

@@ -18,6 +18,7 @@ from edge_sync.tools.lifecycle.mounts import remounted_at
 _MAX_DEPTH = 4
 _TAKERS = ("unregisterTool", "clearContext", "provideContext")
 _LOOPS = ("forEach", "map")
+_PICKS = (b".filter(", b".splice(")
 _KEEPS = ("variable_declarator", "assignment_expression", "arguments")
 _ASKS_FOR_SUPPORT = re.compile(
     r"(?:modelContext|registerTool|typeof (?:window|document|navigator))\W{0,3}"
@@ -36,7 +37,17 @@ def repeat_of(tool: Tool, call: Code, hooks: Hooks) -> Repeat | None:
     if _may_be_aborted(call) or call.wrapped().parent.kind in _KEEPS:
         return None
     found = _Climb(tool, hooks).repeat(call, 0)
-    return found if found and not _may_be_unregistered(tool, hooks) else None
+    if found is None or _may_be_unregistered(tool, hooks):
+        return None
+    # An app may expect the rejection. The first handler then stays, which only state can spoil.
+    reads_state = any(next(hooks.states_read(code), None) for code in tool.handlers)
+    return found if reads_state or not _is_caught(call) else None
+
+
+def _is_caught(call: Code) -> bool:
+    statement = call.enclosing(("expression_statement",)) or call
+    after = statement.raw[call.end - statement.start :]
+    return b".catch(" in after or call.enclosing(("try_statement",)) is not None
 
 
 def _may_be_aborted(call: Code) -> bool:
@@ -75,9 +86,8 @@ class _Climb:
         self._tool, self._hooks = tool, hooks
 
     def repeat(self, code: Code, depth: int) -> Repeat | None:
-        terms = [term for condition in conditions_on(code) for term in condition]
-        if depth > _MAX_DEPTH or not all(_asks_for_support(term.code) for term in terms):
-            return None  # the condition may be there to make it run once
+        if depth > _MAX_DEPTH or _may_be_skipped(code):
+            return None
         function = code.enclosing(FUNCTIONS)
         if function is None:
             return self._on_mounting(code)
@@ -143,6 +153,23 @@ def _starts_and_goes_on(watch: Code) -> bool:
     options = "".join(one.text for one in calls.arguments_of(watch)[2:])
     is_never_stopped = watch.parent.kind == "expression_statement" and "once" not in options
     return is_never_stopped and "immediate: true" in options
+
+
+def _may_be_skipped(code: Code) -> bool:
+    """A condition, a filter or a `??=` may be there to make it run once."""
+    loop = code.enclosing(("for_in_statement",))
+    listed = (loop.field("right") if loop else None) or calls.callee_of(code)
+    if code.enclosing(("augmented_assignment_expression",)) or _is_picked(listed):
+        return True
+    terms = (term for condition in conditions_on(code) for term in condition)
+    return not all(_asks_for_support(term.code) for term in terms)
+
+
+def _is_picked(listed: Code) -> bool:
+    start = listed.children[0] if listed.kind == "member_expression" else listed
+    name = binding(start) if start.kind == "identifier" else None
+    value = (first_value(name) if name else None) or listed
+    return value.kind != "array" and any(way in value.raw for way in _PICKS)
 
 
 def _asks_for_support(code: Code) -> bool:

@@ -70,7 +70,9 @@ def _is_of_one_render(read: Code, name: Code, frozen: Code, hooks: Hooks) -> boo
     is_a_fallback = (around.has("??") or around.has("||")) and around.children[-1].contains(read)
     if is_a_fallback or frozen.contains(name) or hooks.made_by(name) != "pair":
         return False
-    return bool(hooks.changes(name))
+    statement = read.enclosing(("expression_statement",))
+    is_logged = statement is not None and statement.raw.startswith(b"console.")
+    return not is_logged and bool(hooks.changes(name))
 
 
 def _behind(name: Code, frozen: Code | None, hooks: Hooks) -> Code | None:
@@ -147,7 +149,21 @@ def _copied(name: Code, tool: Tool, hooks: Hooks) -> Code | None:
     state = _state_in(value, hooks)
     if state is None or _may_be_meant(name, state, tool):
         return None
-    return state if _is_taken_once(name, state, hooks) and hooks.changes(state) else None
+    return (
+        state if _is_taken_once(name, state, hooks) and _changes_later(name, state, hooks) else None
+    )
+
+
+def _changes_later(copy: Code, state: Code, hooks: Hooks) -> bool:
+    """Not where the copy may be taken after the only change, as when something was loaded."""
+    scope = copy.enclosing(FUNCTIONS) or copy.module.root
+    if b"await " in copy.module.data[scope.start : copy.start]:
+        return False
+    for change in hooks.changes(state):
+        function = change.enclosing(FUNCTIONS)
+        if change is state or change.start > copy.start or function not in (None, scope):
+            return True
+    return False
 
 
 def _state_in(value: Code, hooks: Hooks) -> Code | None:

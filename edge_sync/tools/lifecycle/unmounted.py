@@ -90,9 +90,14 @@ def _is_idle_in(path: str, holder: Code, project: Project, depth: int) -> bool:
         return is_itself or (
             path.endswith(COMPONENTS) and _is_unused(module.root, project, depth + 1)
         )
-    if f'"{name}"'.encode() in module.data or f"'{name}'".encode() in module.data:
-        return False
-    return all(_is_idle(use, holder, project, depth) for use in module.names(name))
+    uses = module.names(name)
+    return not _is_quoted(name, module.data) and all(
+        _is_idle(u, holder, project, depth) for u in uses
+    )
+
+
+def _is_quoted(name: str, data: bytes) -> bool:
+    return f'"{name}"'.encode() in data or f"'{name}'".encode() in data
 
 
 def _is_idle(use: Code, holder: Code, project: Project, depth: int) -> bool:
