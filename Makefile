@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench pins
+.PHONY: demo test lint bench pins platforms
 
 demo: .venv/.product
 	@ENGINE='$(ENGINE)' $(BIN)/python examples/demo.py
@@ -22,6 +22,10 @@ bench: .venv/.dev node_modules/.installed
 pins: .venv/.uv
 	echo hatchling | $(BIN)/uv pip compile pyproject.toml - --quiet --universal \
 		--python-version 3.11 --no-header --no-annotate -o action-requirements.txt
+
+# Whether the package and the pins install with no compiler on each platform and Python.
+platforms: .venv/.uv
+	$(BIN)/python benchmarks/platforms.py
 
 .venv/.uv:
 	$(PYTHON) -m venv .venv

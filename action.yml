@@ -71,8 +71,9 @@ runs:
       env:
         VENV: ${{ runner.temp }}/edge-mcp-venv
         UV_NO_CONFIG: "1"
+        PYTHON_VERSION: "3.13"
       run: |
-        uv venv --quiet --no-project --allow-existing --python ">=3.11" "$VENV"
+        uv venv --quiet --no-project --allow-existing --python "$PYTHON_VERSION" "$VENV"
         uv pip install --quiet --python "$VENV" --no-deps --requirements action-requirements.txt
         uv pip install --quiet --python "$VENV" --no-deps --no-build-isolation .
         echo "python=$(uv python find "$VENV")" >> "$GITHUB_OUTPUT"

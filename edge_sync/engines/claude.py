@@ -29,6 +29,10 @@ _VARIABLES = (
     "ANTHROPIC_*", "CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CODE_SKIP_*_AUTH", "CLAUDE_CODE_CLIENT_*",
     "CLAUDE_CODE_MAX_OUTPUT_TOKENS", "CLAUDE_CODE_GIT_BASH_PATH",
 )  # fmt: skip
+_NO_PROGRAM = (
+    "the anthropic engine needs Claude Code, which the Claude Agent SDK does not bring on this"
+    " platform; install it so that `claude` is on PATH, or pass `--engine copilot` or `builtin`"
+)
 _LIMITS = {"error_max_turns": "max_turns", "error_max_budget_usd": "max_cost_usd"}
 _STOPS = {"refusal": REFUSED, "max_tokens": CUT_OFF, "model_context_window_exceeded": CUT_OFF}
 _VERBS = {"Grep": "search", "Glob": "find"}
@@ -157,6 +161,8 @@ def _follow(session: Session, event: dict[str, Any]) -> None:
         session.denied(*_action(event["tool"], event["arguments"]))
     elif event["type"] == "result":
         _require_finished(session, event)
+    elif event["type"] == "no-program":
+        raise EngineError(_NO_PROGRAM)
     elif event["type"] == "retry":
         status = event.get("error_status")
         error = session.error(_refusal(status, event.get("error", ""), session.task.env))

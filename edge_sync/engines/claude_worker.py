@@ -17,6 +17,7 @@ from claude_agent_sdk import (
     AssistantMessage,
     ClaudeAgentOptions,
     ClaudeSDKClient,
+    CLINotFoundError,
     ResultMessage,
     SdkMcpTool,
     SystemMessage,
@@ -113,4 +114,7 @@ def _tell(kind: str, facts: dict[str, Any]) -> None:
 
 if __name__ == "__main__":
     sys.tracebacklimit = 0  # the last lines become the user's message
-    asyncio.run(_work(json.load(sys.stdin.buffer)))
+    try:
+        asyncio.run(_work(json.load(sys.stdin.buffer)))
+    except CLINotFoundError:
+        _tell("no-program", {})

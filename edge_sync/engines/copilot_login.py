@@ -69,11 +69,11 @@ def _stored_login(env: Mapping[str, str]) -> dict[str, Any]:
     path = Path(env.get("COPILOT_HOME") or Path.home() / ".copilot", "config.json")
     if not path.is_file():
         return {}
-    import pyjson5  # the CLI starts the file with a comment
+    import json5  # the CLI starts the file with a comment
 
     try:
-        config = dict(pyjson5.decode(path.read_text("utf-8-sig", "replace").strip() or "{}"))
-    except (pyjson5.Json5Exception, TypeError, ValueError):
+        config = dict(json5.loads(path.read_text("utf-8-sig", "replace").strip() or "{}"))
+    except (RecursionError, TypeError, ValueError):
         raise EngineError(f"{path} is not a JSON object; delete it and {SETUP}") from None
     # Older versions spell the keys in snake case.
     return {k: v for k, v in config.items() if k.replace("_", "").lower() in _LOGIN_KEYS}

@@ -6,22 +6,23 @@ linear in any text, and a rule whose keyword is absent is never compiled or impo
 
 from __future__ import annotations
 
-from ahocorasick_rs import BytesAhoCorasick, MatchKind
+import re
 
 from edge_sync.secrets import named, shapes
 from edge_sync.secrets.mask import Span
 
 _RULES = {**dict.fromkeys(named.KEYWORDS, named.value_after), **shapes.RULES}
-_KEYWORDS = list(_RULES)
-_SEARCH = BytesAhoCorasick([word.lower() for word in _KEYWORDS], MatchKind.LeftmostLongest)
+_KEYWORDS = {word.lower(): word for word in _RULES}
+_SEARCH = re.compile(b"|".join(map(re.escape, sorted(_KEYWORDS, key=len, reverse=True))))
 
 
 def find_secrets(content: bytes, path: str) -> list[Span]:
     spans, done = [], 0
-    for index, start, end in _SEARCH.find_matches_as_indexes(content.lower()):
+    for match in _SEARCH.finditer(content.lower()):
+        start, end = match.span()
         if start < done:
             continue
-        keyword = _KEYWORDS[index]
+        keyword = _KEYWORDS[match[0]]
         span = _RULES[keyword](shapes.Hit(content, start, end, keyword, path))
         if span:
             spans.append(span)

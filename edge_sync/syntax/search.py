@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
 
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import definitions
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 # Below this many texts, a scan for each beats one automaton for all.
 _FEW = 4
+_SMALL = 5_000_000  # and below this many bytes to scan in all
+_LONGEST = 1000  # the automaton refuses a long text, and ends one at a NUL
 _MANY = 12
 
 _ASSIGNS = re.compile(rb"\s*=[^=>]")
@@ -38,6 +41,7 @@ class Search:
         self._base = base
         shared = base.content if base else {}
         self._own = {p: data for p, data in self.content.items() if shared.get(p) is not data}
+        self._size = sum(map(len, self._own.values()))
         # What is likely to be asked for. Once many texts have been, it is all found in one pass.
         self.expected: Callable[[], Iterable[str]] = tuple
         self._scans = 0
@@ -67,20 +71,30 @@ class Search:
     def _scan(self, texts: list[str]) -> list[list[str]]:
         # An empty text is nowhere.
         needles = [text.encode(errors="replace") or b"\xff\0" for text in texts]
-        if len(needles) < _FEW:
-            return [[p for p, data in self._own.items() if needle in data] for needle in needles]
-        return self._scan_at_once(needles)
+        short = [needle for needle in needles if len(needle) <= _LONGEST and b"\0" not in needle]
+        found = {}
+        # Hyperscan is not built for Windows on arm64.
+        if len(short) >= _FEW and len(short) * self._size > _SMALL and find_spec("hyperscan"):
+            found = self._scan_at_once(short)
+        return [found[one] if one in found else self._scan_for(one) for one in needles]
 
-    def _scan_at_once(self, needles: list[bytes]) -> list[list[str]]:
-        from ahocorasick_rs import BytesAhoCorasick, Implementation
+    def _scan_for(self, needle: bytes) -> list[str]:
+        return [path for path, data in self._own.items() if needle in data]
 
-        automaton = BytesAhoCorasick(needles, implementation=Implementation.DFA)
+    def _scan_at_once(self, needles: list[bytes]) -> dict[bytes, list[str]]:
+        import hyperscan
+
         found: list[list[str]] = [[] for _ in needles]
+
+        def note(index: int, start: int, end: int, flags: int, path: Any) -> None:
+            found[index].append(path)
+
+        automaton = hyperscan.Database()
+        ids = list(range(len(needles)))
+        automaton.compile(needles, ids, flags=hyperscan.HS_FLAG_SINGLEMATCH, literal=True)
         for path, data in self._own.items():
-            matches = automaton.find_matches_as_indexes(data, overlapping=True)
-            for index in {match[0] for match in matches}:
-                found[index].append(path)
-        return found
+            automaton.scan(data, note, context=path)
+        return dict(zip(needles, found, strict=True))
 
 
 def defined_anywhere(project: Project, name: str) -> list[Code] | None:

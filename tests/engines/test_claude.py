@@ -1,3 +1,7 @@
+import shutil
+from importlib.util import find_spec
+from pathlib import Path
+
 import pytest
 
 from edge_sync.engines import EngineError
@@ -67,3 +71,17 @@ def test_foundry_gets_the_code_and_only_its_own_key(claude):
     sent = "".join(map(str, claude.model.headers))
     assert "a-dummy-key-for-foundry" in sent
     assert KEY not in sent
+
+
+def test_an_sdk_without_claude_code_names_the_fix(claude, tmp_path, monkeypatch):
+    # As pip builds it where there is no wheel.
+    installed = Path(find_spec("claude_agent_sdk").origin).parent
+    copy = tmp_path / "site" / installed.name
+    shutil.copytree(installed, copy, ignore=shutil.ignore_patterns("_bundled"))
+    monkeypatch.syspath_prepend(copy.parent)
+    if Path("/usr/local/bin/claude").exists():
+        pytest.skip("the SDK would find this machine's Claude Code")
+
+    message = claude.failure(finish(), env={"PATH": str(tmp_path)})
+
+    assert "install it so that `claude` is on PATH" in message

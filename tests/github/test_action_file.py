@@ -69,7 +69,8 @@ def test_the_pins_meet_pyproject_and_lack_no_package():
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text())
     pins = [pin for pin in map(Requirement, PINS) if not pin.marker or pin.marker.evaluate()]
     versions = {canonicalize_name(pin.name): next(iter(pin.specifier)).version for pin in pins}
-    direct = [*map(Requirement, project["project"]["dependencies"])]
+    needs = map(Requirement, project["project"]["dependencies"])
+    direct = [need for need in needs if not need.marker or need.marker.evaluate()]
     for need in [*direct, *map(Requirement, project["build-system"]["requires"])]:
         pinned = versions.get(canonicalize_name(need.name))
         assert pinned and pinned in need.specifier, f"{need}: regenerate action-requirements.txt"

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sys
 
 import pytest
 
@@ -88,6 +89,7 @@ def test_first_run_rerun_new_push_and_drift_fixed(drifted):
 def test_it_installs_itself_and_checks_a_fork_with_no_secret(pull, outer_env):
     registry = ("UV_", "SSL_", "XDG_", "HOME", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
     install_env = {k: v for k, v in outer_env.items() if k.upper().startswith(registry)}
+    install_env["PYTHON_VERSION"] = sys.executable  # or uv would download the Action's
     pull.fork, pull.github.may_push = True, False
     rename(pull.author)
     pull.push({"json.py": "raise SystemExit('a tracked file ran')"})

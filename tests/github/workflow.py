@@ -107,8 +107,8 @@ class PullRequest:
             if code or "uses" in step or (is_install and install_env is None):
                 continue
             (temp / "output").write_text("")
-            step_env = job_env | (install_env if is_install else {})
-            step_env |= {name: _expand(value, context) for name, value in step["env"].items()}
+            step_env = job_env | {name: _expand(v, context) for name, v in step["env"].items()}
+            step_env |= install_env if is_install else {}
             folder = _expand(step.get("working-directory", ""), context) or workspace.root
             code, printed = (_in_bash if shell else _in_process)(step["run"], folder, step_env)
             log += printed

@@ -114,12 +114,12 @@ def _data(text: str) -> list[Any]:
     """The value that `text` spells in JSON or as a JavaScript literal, if it does."""
     if fenced := _FENCE.fullmatch(text):
         text = (fenced[1] or "").strip() or fenced[2] or ""
-    import pyjson5  # slow to import, and few comments need it
+    import json5  # slow to import, and few comments need it
 
     try:
-        written = json.dumps(pyjson5.decode(text), allow_nan=False, ensure_ascii=False)
+        written = json.dumps(json5.loads(text), allow_nan=False, ensure_ascii=False)
         return [json.loads(written.encode())]
-    except (ValueError, pyjson5.Json5Exception):
+    except (ValueError, RecursionError):
         return []
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
 from posixpath import dirname
 from typing import Any
@@ -10,6 +11,9 @@ from typing import Any
 from edge_sync.workspace.files import Files
 
 _DEPENDENCIES = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
+_STRING = r'("(?:[^"\\]|\\.)*+"?)'
+_COMMENT = re.compile(_STRING + r"|//[^\r\n]*|/\*.*?(?:\*/|\Z)|[^\S \t\r\n]", re.S)
+_LAST_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])", re.S)
 
 
 class Packages:
@@ -75,13 +79,10 @@ def _load_jsonc(text: str) -> object:
     try:
         return json.loads(text)
     except ValueError:
-        import pyjson5  # slow to import, and most of these files are plain JSON
-
-        try:
-            # In a list, so that a file of comments alone is as valid as the compiler finds it.
-            return next(iter(pyjson5.decode(f"[{text}\n]")), {})
-        except pyjson5.Json5Exception as error:
-            raise ValueError from error
+        # Not a JSON5 library: those with a wheel everywhere take 30 ms on `tsc --init`'s file.
+        bare = _COMMENT.sub(lambda found: found[1] or " ", text)
+        # A file of comments alone is valid to the compiler.
+        return json.loads(_LAST_COMMA.sub(r"\1", bare).strip() or "{}", strict=False)
 
 
 def table(value: object) -> dict[str, Any]:
