@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from edge_sync.errors import EdgeError
+from edge_sync.infer import bindings, calls
 from edge_sync.infer.call_path import Access
-from edge_sync.infer.values import Env, Function, root_env
+from edge_sync.infer.evaluate import resolve
+from edge_sync.infer.foreign import export_of
+from edge_sync.infer.hooks import Export
+from edge_sync.infer.values import Env, Foreign, Function, Member, as_function, root_env
 from edge_sync.plugins.declaring import Declared
+from edge_sync.routing.route import Route
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import declarations
 
 ARGUMENTS = "\1"  # in an expression, where the arguments go
 
@@ -22,6 +29,7 @@ class Subject(NamedTuple):
     definition: Code
     function: Function | None  # None if it is no function, or only a library can make one of it
     access: Access | None  # None where no other file can import it
+    label: str = ""  # where the definition's name is not the operation's
 
     @property
     def env(self) -> Env:
@@ -30,7 +38,13 @@ class Subject(NamedTuple):
     def declined(self, reason: str) -> EdgeError:
         """`reason` follows the name, and ends with what to do."""
         code = self.definition
-        return EdgeError(f"{code.file}:{code.line}: {definitions.addressed(code)} {reason}")
+        name = self.label or definitions.addressed(code)
+        return EdgeError(f"{code.file}:{code.line}: {name} {reason}")
+
+
+class Posting(NamedTuple):
+    route: Route  # with only the handler that is meant
+    query: str  # what picks that handler
 
 
 @dataclass(frozen=True)
@@ -48,11 +62,83 @@ class Call:
     gives_data: bool = False  # the expression is to be awaited, and gives plain data
     declared: Declared | None = None
     is_dispatched: bool = False
+    before: tuple[str, ...] = ()  # statements that precede the call
+    result_of: Function | None = None  # the expression gives what this does, and not `function`
+    gives_nothing: bool = False
+    by_name: bool = False  # the arguments are the entries of an object
+    inside: tuple[str, ...] = ()  # where in its parameter `function` finds the argument
+    callers: tuple[Code, ...] = ()  # the app's calls with such arguments, under another name
+    posts_to: Posting | None = None  # the argument is its address, and `form` holds its fields
 
 
 def plain_call(access: Access, function: Function) -> Call:
     return Call(f"{access.callee}({ARGUMENTS})", function, (access,), type=access.type)
 
 
+def holds_server_actions(module: Module) -> bool:
+    """The page gets only stubs of such a file's functions, which call the server."""
+    first = module.root.children[:1]
+    return any(one.children[0].string == "use server" for one in first if one.children)
+
+
+def exported(name: Code | None, *steps: str) -> Access | None:
+    """The way from another file to what `name` declares."""
+    for public, export in name.module.exports.items() if name else ():
+        if (
+            name
+            and not export.source
+            and (export.code is name or name in declarations(export.code))
+        ):
+            return Access(name.text if public == "default" else public, steps, name.file, public)
+    return None
+
+
+def exports_made_by(project: Project, *makers: Export) -> Iterator[tuple[Access, Foreign]]:
+    """What the app exports that is the result of one of a library's functions."""
+    env, seen = root_env(project), set()
+    for module in dict.fromkeys(one for _, name in makers for one in project.modules_with(name)):
+        for access, value in _exports(module, env):
+            if export_of(value, env) in makers and value.code not in seen:
+                seen.add(value.code)
+                yield access, value
+
+
+def _exports(module: Module, env: Env) -> Iterator[tuple[Access, Foreign]]:
+    """Its own that come from a library, with the default last."""
+    for public, export in sorted(module.exports.items(), key=lambda one: one[0] == "default"):
+        found = None if export.source else bindings.exported(module, public, env)
+        value = found.load() if isinstance(found, Member) else None
+        if isinstance(value, Foreign):
+            own = export.code.text if export.code.is_name else "store"
+            yield Access(own if public == "default" else public, (), module.path, public), value
+
+
+def mentions_of(project: Project, name: str) -> Iterator[Code]:
+    """Each expression in the app that is `name`, or a member called so."""
+    for module in project.modules_with(name):
+        for code in module.names(name):
+            is_member = code.kind == "property_identifier"
+            if not is_member or code.parent.kind == "member_expression":
+                yield code.parent if is_member else code
+
+
+def callers_of(subject: Subject) -> list[Code]:
+    found = []
+    for code in mentions_of(subject.project, definitions.symbol(subject.definition)):
+        call = calls.call_of(code)
+        if call and _is_subject(resolve(code, subject.env), subject.definition):
+            found.append(call)
+    return found
+
+
+def _is_subject(member: Member, definition: Code) -> bool:
+    function = as_function(member.load())
+    code = function.code if function else None
+    return member.code is definition or (code is not None and definitions.named(code) is definition)
+
+
+# Given a call that changes what a server holds, and the files that make such calls: the call with
+# what makes the page fetch that data again.
+Refresher = Callable[[Project, Call, set[str]], Call]
 # None for what is not the library's. It raises `subject.declined(...)` where no tool would work.
 Runner = Callable[[Subject], Call | None]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from edge_sync.infer.hooks import Export, InferPlugin
-from edge_sync.plugins.calling import Runner
+from edge_sync.plugins.calling import Refresher, Runner
 from edge_sync.plugins.declaring import Declarer
 from edge_sync.plugins.lifecycle import Role
 from edge_sync.plugins.registering import Registration, Shape
@@ -42,6 +42,9 @@ class Plugin(InferPlugin):
     form_action: Callable[[Code, str], Code | None] | None = None
     # For `add`: how a tool runs an operation that it cannot simply call.
     runs: Runner | None = None
+    refreshes: Refresher | None = None
+    # Globs of the imports, and of the paths with a `/` in front, that the page cannot load.
+    server_only: tuple[str, ...] = ()
     # For `init`: how to set an app up, or only the packages which show that it has a bundler.
     setup: Setup | None = None
     bundled_with: tuple[str, ...] = ()

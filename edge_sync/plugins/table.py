@@ -91,10 +91,13 @@ TABLE: tuple[Entry, ...] = (
     # Requests
     Entry("http.angular_http", packages=("@angular/common",)),
     Entry("http.axios", packages=("axios",)),
+    Entry("http.hey_api", packages=("@hey-api/openapi-ts",), files=("sdk.gen.ts",)),
     Entry("http.ky", packages=("ky",)),
     Entry("http.ofetch", packages=("ofetch", "nuxt"), files=("nuxt.config.*",), assumed=True),
     Entry("http.openapi_fetch", packages=("openapi-fetch",)),
+    Entry("http.react_actions", packages=("react", "next")),
     Entry("http.rtk_query", packages=("@reduxjs/toolkit",)),
+    Entry("http.tanstack_query", packages=("@tanstack/react-query", "@tanstack/vue-query")),
     Entry("http.trpc", packages=("@trpc/server",)),
     Entry("http.wretch", packages=("wretch",)),
     # Registration

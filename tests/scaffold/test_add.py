@@ -224,7 +224,7 @@ def test_javascript_takes_its_types_from_jsdoc(repo):
          * @param {?number} options.at The place.
          */
         export function save(note, options, quiet = false) {}
-        export function untyped(thing) {}
+        export function untyped(thing) { elsewhere(thing) }
     """
     repo.write({"index.html": '<script type="module" src="notes.js"></script>', "notes.js": store})
     init(repo.root)

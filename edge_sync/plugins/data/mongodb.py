@@ -13,4 +13,7 @@ _COLLECTION = Verbs(
     harmless="connect db collection",
 )
 
-PLUGIN = Plugin(verbs={(name, ANY): _COLLECTION for name in ("mongodb", "mongoose")})
+PLUGIN = Plugin(
+    server_only=("mongodb", "mongoose"),
+    verbs={(name, ANY): _COLLECTION for name in ("mongodb", "mongoose")},
+)

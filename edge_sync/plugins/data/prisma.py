@@ -14,4 +14,6 @@ _CLIENT = Verbs(
     harmless="$transaction $connect $disconnect",
 )
 
-PLUGIN = Plugin(verbs={("@prisma/client", ANY): _CLIENT})
+PLUGIN = Plugin(
+    server_only=("@prisma/client", "@prisma/adapter-*"), verbs={("@prisma/client", ANY): _CLIENT}
+)

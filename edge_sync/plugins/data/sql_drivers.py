@@ -15,4 +15,4 @@ _CLIENT = Verbs(
     harmless="connect release end close transaction begin",
 )
 
-PLUGIN = Plugin(verbs={(package, ANY): _CLIENT for package in _PACKAGES})
+PLUGIN = Plugin(server_only=_PACKAGES, verbs={(package, ANY): _CLIENT for package in _PACKAGES})

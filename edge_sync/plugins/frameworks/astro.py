@@ -99,6 +99,7 @@ _SERVING = Serving(
 )
 
 PLUGIN = Plugin(
+    server_only=("astro:content", "astro:db", "astro:env/server"),
     serving=_SERVING,
     imports=_IMPORTS,
     routes=routes,

@@ -151,6 +151,7 @@ _SERVING = Serving(
 )
 
 PLUGIN = Plugin(
+    server_only=("next/headers", "next/server", "next/og"),
     serving=_SERVING,
     setup=Setup("next", "Next.js", "next", _places),
     imports=_IMPORTS,

@@ -183,6 +183,7 @@ _SERVING = replace(
 )
 
 PLUGIN = Plugin(
+    server_only=("/server/*", "h3"),
     serving=_SERVING,
     setup=Setup("nuxt", "Nuxt", "nuxt", _places, "export default defineNuxtPlugin(() => {});"),
     imports=_IMPORTS,

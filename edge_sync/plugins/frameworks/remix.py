@@ -188,6 +188,7 @@ _SERVING = Serving(
 )
 
 PLUGIN = Plugin(
+    server_only=("*.server.[jt]s*", "*/.server/*"),
     serving=_SERVING,
     routes=routes,
     sends={

@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
+from urllib.parse import quote
 
+from edge_sync.infer.values import Function
+from edge_sync.plugins.calling import ARGUMENTS, Call, Posting, Subject
+from edge_sync.plugins.declaring import Declared
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
 from edge_sync.plugins.setup import Places, Setup
@@ -16,7 +22,7 @@ from edge_sync.routing.reading import (
     export,
     exported_handlers,
 )
-from edge_sync.routing.route import ANY_METHOD, Handlers, Route, only_get, unread
+from edge_sync.routing.route import ANY_METHOD, Handler, Handlers, Route, only_get, unread
 from edge_sync.routing.serving import OTHER, PATH, REST, Answer, Serving, sequence
 from edge_sync.routing.sites import (
     Site,
@@ -33,6 +39,16 @@ from edge_sync.workspace.file_kinds import SCRIPTS
 _PAGE = re.compile(r"\+page(?:@[^/]*)?\.\w+|\+page\.server\.[jt]s")
 _ESCAPE = re.compile(r"\[[xu]\+([0-9a-fA-F]{2,5})\]")
 _SERVER = {**NAMED_METHODS, "fallback": (ANY_METHOD,)}
+_POST = (
+    f'fetch({ARGUMENTS}, {{ method: "POST", body: form,'
+    ' headers: { accept: "application/json" } })'
+    ".then(async (reply) => deserialize(await reply.text()))"
+)
+_APPLY = (
+    'if (result.type !== "success" && result.type !== "redirect") throw result',
+    'if (result.type === "redirect") await goto(result.location, { invalidateAll: true })',
+    "else await invalidateAll()",
+)
 
 
 def routes(project: Project) -> Iterator[Route]:
@@ -89,6 +105,29 @@ def _form_action(actions: Code, query: str) -> Code | None:
     return next((one for one in actions.children if definitions.symbol(one) == name), None)
 
 
+def _runs(subject: Subject) -> Call | None:
+    """A form action is posted to, and its result applied, as `use:enhance` does."""
+    action, folder = subject.definition, posixpath.dirname(subject.definition.file)
+    name = definitions.symbol(action)
+    if definitions.qualified(action) != f"actions.{name}" or "+page.server." not in action.file:
+        return None
+    for page in routes(subject.project):
+        if page.kind == "page" and posixpath.dirname(page.file) == folder:
+            only = Handler(action.field("value") or action)
+            route = replace(page, read_handlers=partial(dict, post=only))
+            return Call(
+                _POST,
+                Function(None, subject.env, [], True),
+                packages={"deserialize": "$app/forms"}
+                | dict.fromkeys(("goto", "invalidateAll"), "$app/navigation"),
+                after=_APPLY,
+                gives_data=True,
+                declared=Declared(action, is_query=False),
+                posts_to=Posting(route, "" if name == "default" else f"/{quote(name)}"),
+            )
+    return None
+
+
 _IMPORTS = ImportRules(
     aliases={"$lib": ("src/lib",)},
     config="svelte.config",
@@ -122,6 +161,14 @@ _SERVING = Serving(
 )
 
 PLUGIN = Plugin(
+    runs=_runs,
+    server_only=(
+        "*/lib/server/*",
+        "*.server.[jt]s",
+        "*/+server.*",
+        "$env/*/private",
+        "$app/server",
+    ),
     serving=_SERVING,
     setup=Setup(
         "sveltekit", "SvelteKit", "@sveltejs/kit", lambda _: Places("src/lib", "src/hooks.client")

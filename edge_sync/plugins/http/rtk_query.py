@@ -4,15 +4,31 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
-from edge_sync.infer import calls
-from edge_sync.infer.values import Env, Foreign, Struct, Value, text_of
+from edge_sync.infer import calls, types
+from edge_sync.infer.values import (
+    Env,
+    Foreign,
+    Function,
+    Parameter,
+    Struct,
+    Value,
+    as_function,
+    text_of,
+)
+from edge_sync.plugins.callees import written_names
+from edge_sync.plugins.calling import ARGUMENTS, Call, Subject, exported, mentions_of, plain_call
 from edge_sync.plugins.declaring import Declared
+from edge_sync.plugins.dispatching import dispatched
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import option
 from edge_sync.routing import reading
+from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import references
 
 _HOOK = re.compile(r"use(?:Lazy)?([A-Z]\w*?)(?:(?:Infinite)?Query|Mutation)")
 
@@ -53,4 +69,54 @@ def _request(request: Value | None) -> tuple[str, str]:
     return method.lower(), next(iter(reading.texts(request)), "")
 
 
-PLUGIN = Plugin(declares=_endpoint)
+def _runs(subject: Subject) -> Call | None:
+    definition, env = subject.definition, subject.env
+    group = definition.enclosing(("pair", "method_definition"))
+    built = definition.children[-1].unwrapped() if definition.kind == "pair" else definition
+    if not group or definitions.symbol(group) != "endpoints" or built.kind != "call_expression":
+        return None
+    kind, key = written_names(calls.callee_of(built))[-1], definitions.symbol(definition)
+    if kind not in ("query", "mutation"):
+        return None
+    api = exported(
+        definitions.name_of(definitions.named(group.parent)), "endpoints", key, "initiate"
+    )
+    if api is None:
+        raise subject.declined("is in an API that is not exported; export that")
+    function = _takes(built, env)
+    given = ARGUMENTS if function.parameters else "undefined"
+    # The agent gets fresh data, and the cache may drop it when no component shows it.
+    given += ", { subscribe: false, forceRefetch: true }" if kind == "query" else ""
+    call = replace(
+        plain_call(api, function),
+        expression=f"{api.callee}({given})",
+        gives_data=True,
+        declared=_declared(definition, env),
+        callers=tuple(_callers(subject.project, key, kind)),
+    )
+    return dispatched(subject, call, ".unwrap()")
+
+
+def _takes(built: Code, env: Env) -> Function:
+    """The second type argument is that of the one parameter."""
+    options = reading.argument(built, env)
+    function = as_function(option(options, "query")) or as_function(option(options, "queryFn"))
+    taken = (function.parameters or [])[:1] if function else []
+    for load in types.type_arguments(built, env)[1:2]:
+        taken = [(taken[0] if taken else Parameter("", None, load))._replace(type=load)]
+    return Function(function.code if function else None, env, taken, True)
+
+
+def _callers(project: Project, key: str, kind: str) -> Iterator[Code]:
+    """The calls of a query's hook, and of the function that the other hooks give first."""
+    title = key[0].upper() + key[1:] + kind.title()
+    for hook in (f"use{title}", f"useLazy{title}"):
+        for call in filter(None, map(calls.call_of, mentions_of(project, hook))):
+            taken = call.parent.field("name")
+            if kind == "query" and hook == f"use{title}":
+                yield call
+            elif taken and taken.kind == "array_pattern" and taken.children:
+                yield from filter(None, map(calls.call_of, references(taken.children[0])))
+
+
+PLUGIN = Plugin(declares=_endpoint, runs=_runs)

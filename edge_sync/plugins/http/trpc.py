@@ -2,16 +2,40 @@
 
 from __future__ import annotations
 
-from edge_sync.infer.values import Env, Foreign, as_function
+import re
+from dataclasses import replace
+from functools import partial
+
+from edge_sync.infer.call_path import Access
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.foreign import export_of
+from edge_sync.infer.validators.as_type import as_type
+from edge_sync.infer.validators.rules import Validator
+from edge_sync.infer.values import (
+    Env,
+    Foreign,
+    Function,
+    Parameter,
+    Struct,
+    Value,
+    as_function,
+    ready,
+)
+from edge_sync.plugins.calling import ARGUMENTS, Call, Subject, exports_made_by
 from edge_sync.plugins.declaring import Declared, Procedure
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
 
 # The ways from a procedure to a call that takes its input, with whether that gives its result.
 _CALLS = {
     **dict.fromkeys(("query", "mutate", "fetch", "ensureData", "useMutation.mutateAsync"), True),
     **dict.fromkeys(("useQuery", "queryOptions", "useMutation.mutate"), False),
 }
+# A client with hooks comes first, as its cache is what the page shows.
+_WITH_HOOKS = (("@trpc/react-query", "createTRPCReact"), ("@trpc/next", "createTRPCNext"))
+_PLAIN = (("@trpc/client", "createTRPCClient"), ("@trpc/client", "createTRPCProxyClient"))
+_MAX_DEPTH = 12
 
 
 def _declared(value: Foreign, env: Env) -> Declared | None:
@@ -33,4 +57,67 @@ def _procedure(builder: list[Foreign], way: str) -> Procedure | None:
     return Procedure(validators, resolver, _CALLS[way] and "output" not in names)
 
 
-PLUGIN = Plugin(declares=_declared)
+def _runs(subject: Subject) -> Call | None:
+    value = evaluate(subject.definition.field("value"), subject.env)
+    if not isinstance(value, Foreign) or not value.package.startswith("@trpc/server"):
+        return None
+    declared = _declared(value, subject.env)
+    if declared is None:
+        return None
+    verb = "query" if declared.is_query else "mutate"
+    function = _takes(subject, _procedure(value.chain[::-1], verb))
+    call = Call("", function, gives_data=True, declared=declared)
+    for client, made in exports_made_by(subject.project, *_WITH_HOOKS, *_PLAIN):
+        if way := made.types and _way(made.types[0](), subject.definition):
+            return _through(client._replace(steps=(*way, verb)), made, call, subject.env)
+    raise subject.declined(
+        "is in no client that the app exports; export one from createTRPCClient or createTRPCReact"
+    )
+
+
+def _takes(subject: Subject, procedure: Procedure | None) -> Function:
+    given = procedure.validators if procedure else ()
+    if procedure is None or len(given) > 1 or not all(isinstance(one, Validator) for one in given):
+        raise subject.declined("has an input that cannot be read; give it one validator, in place")
+    name = _input_name(procedure.resolver)
+    taken = [Parameter(name, None, partial(as_type, ready(one), True)) for one in given]
+    return Function(None, subject.env, taken, True)
+
+
+def _through(client: Access, made: Foreign, call: Call, env: Env) -> Call:
+    if export_of(made, env) in _PLAIN:
+        return replace(call, expression=f"{client.callee}({ARGUMENTS})", imports=(client,))
+    inner = client._replace(root="utils.client")
+    return replace(
+        call,
+        expression=f"{inner.callee}({ARGUMENTS})",
+        imports=(client,),
+        in_component=(f"const utils = {client.root}.useUtils()",),
+        after=("await utils.invalidate()",) if client.steps[-1] == "mutate" else (),
+    )
+
+
+def _input_name(resolver: Function) -> str:
+    """The `id` of `({ input: id })`."""
+    first = resolver.parameters[0].code if resolver.parameters else None
+    renamed = re.search(r"\binput: ?(\w++)", first.text) if first else None
+    return renamed[1] if renamed else "value"
+
+
+def _way(router: Value, definition: Code, depth: int = _MAX_DEPTH) -> tuple[str, ...]:
+    """The keys from a router to a procedure; none if it is not in there."""
+    if not depth:
+        return ()
+    if isinstance(router, Foreign):  # `router({…})`, or routers that are merged
+        ways = (_way(load(), definition, depth - 1) for load in router.arguments or ())
+        return next(filter(None, ways), ())
+    for key, member in router.members.items() if isinstance(router, Struct) else ():
+        value = member.load()
+        if value.code is definition.children[-1].unwrapped():
+            return (key,)
+        if way := _way(value, definition, depth - 1):
+            return (key, *way)
+    return ()
+
+
+PLUGIN = Plugin(declares=_declared, runs=_runs)

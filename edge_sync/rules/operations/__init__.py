@@ -42,6 +42,12 @@ def find_operations(
     return sorted(scores, key=lambda one: (-scores[one], one.place.file, one.place.line))
 
 
+def reached_operations(project: Project) -> list[Operation]:
+    """All that the UI reaches, neither judged nor ranked."""
+    followers = follow(project, _triggers(project, list(project.sources), with_showings=True))
+    return list(dict.fromkeys(chain(*_by_action(project, followers).values())))
+
+
 def _triggers(project: Project, files: list[str], with_showings: bool) -> list[Trigger]:
     found = [one for path in files for one in triggers_in(project, path)]
     if with_showings:

@@ -11,6 +11,7 @@ from edge_sync.history.withheld import Withheld
 from edge_sync.repair.registrar import keep_in_step
 from edge_sync.report.results import Level
 from edge_sync.scaffold.adding import shared_file
+from edge_sync.scaffold.adding.bounds import untyped_inputs, with_bounds
 from edge_sync.scaffold.adding.inputs import inputs_of
 from edge_sync.scaffold.adding.mounted import mounted, needs_mounting
 from edge_sync.scaffold.adding.neighbours import Neighbours, neighbours_of
@@ -18,7 +19,6 @@ from edge_sync.scaffold.adding.target import Operation, find_operation
 from edge_sync.scaffold.adding.tool_text import ToolText
 from edge_sync.scaffold.definitions import Definition, define, level_of, sentence
 from edge_sync.scaffold.validation import validate_tool
-from edge_sync.syntax import definitions
 from edge_sync.tools.index import ToolIndex, index_tools
 from edge_sync.workspace.files import Overlay
 
@@ -73,6 +73,9 @@ def _script_tool(index: ToolIndex, operation: Operation, wish: Wish) -> Draft:
     level = wish.level or level_of(operation.doc, operation.level)
     text, notices = _text(operation, neighbours, wish.name, level)
     path = neighbours.file_for(text.definition["name"])
+    text = with_bounds(text, path)
+    if unknown := untyped_inputs(text):
+        notices.append(f"no type is known for {', '.join(unknown)}; state it in {path}")
     source = "\n".join([*text.in_component(), text.descriptor(), ""])
     found = Draft(text.definition, level, source, notices=tuple(notices))
     try:
@@ -92,12 +95,12 @@ def _text(
 ) -> tuple[ToolText, list[str]]:
     name, style = name if name is not None else neighbours.tool_name(operation), neighbours.style
     inputs = inputs_of(operation, style)
-    description = operation.doc.text or sentence(definitions.symbol(operation.definition))
+    description = operation.description or sentence(operation.title.words)
     definition = define(name, description, inputs.schema, operation.doc, level)
     if problems := validate_tool(definition):
         raise EdgeError(f"{problems[0]}; see `--name` and the JSDoc of {operation.name}")
-    notices = list(inputs.notices)
-    if not operation.doc.text:
+    notices = [*inputs.notices, *operation.notices]
+    if not operation.description:
         notices.append(f"{operation.name} has no JSDoc text, so write a description for the tool")
     for tool in neighbours.index.tools:
         if tool.name == name:

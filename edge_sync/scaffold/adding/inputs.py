@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import re
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
 from edge_sync.infer.json_value import COMPUTED, as_json
-from edge_sync.infer.schema import Schema
+from edge_sync.infer.schema import Schema, is_absent
 from edge_sync.infer.schema.exact import REVIVER, convert
 from edge_sync.infer.schema.refusals import Inexpressible
 from edge_sync.infer.types.values import Shape
-from edge_sync.infer.values import Const
-from edge_sync.scaffold.adding import results
-from edge_sync.scaffold.adding.target import Argument, Operation
+from edge_sync.infer.values import Const, Primitive, options, ready
+from edge_sync.plugins.calling import ARGUMENTS
+from edge_sync.scaffold.adding.arguments import Argument
+from edge_sync.scaffold.adding.limits import credentials_in
+from edge_sync.scaffold.adding.names import Names
+from edge_sync.scaffold.adding.target import Operation
 from edge_sync.scaffold.spelling import Style
-
-_WORD = re.compile(r"[\w$]+")
 
 
 class _Unrevivable(Exception):
@@ -36,30 +37,52 @@ def inputs_of(operation: Operation, style: Style) -> Inputs:
     offered, notices = _offered(operation, style)
     schema = _schema(offered, operation)
     _describe(schema, offered, operation)
-    whole, arguments = _whole(schema, offered, operation), []
-    for index, one in enumerate(operation.arguments):
-        if one not in offered:
-            arguments.append(operation.call.fixed.get(index, "undefined"))
-        elif whole:
-            arguments.append(_revived("input", whole, style))
-        else:
-            arguments.append(_argument(one, schema, operation, style))
+    whole = _whole(schema, offered, operation)
+    arguments = _arguments(operation, offered, schema, whole, style)
+    return Inputs(_plain(whole or schema), bool(whole), offered, arguments, notices)
+
+
+def _arguments(
+    operation: Operation,
+    offered: list[Argument],
+    schema: Schema,
+    whole: Schema | None,
+    style: Style,
+) -> list[str]:
+    call, found = operation.call, []
+    for index, one in enumerate(one for one in operation.arguments if one.is_passed):
+        text = call.fixed.get(index, "undefined")
+        if one in offered:
+            text = (
+                _revived("input", whole, style)
+                if whole
+                else _argument(one, schema, operation, style)
+            )
+        is_entry = call.by_name and text != one.input.name
+        found.append(f"{one.input.name}: {text}" if is_entry else text)
+    return _trimmed(found) if f"{ARGUMENTS})" in call.expression else found
+
+
+def _trimmed(arguments: list[str]) -> list[str]:
     while arguments and arguments[-1] == "undefined":
         arguments.pop()
-    return Inputs(_plain(whole or schema), bool(whole), offered, arguments, notices)
+    return arguments
 
 
 def may_destructure(operation: Operation) -> bool:
     """Not if a parameter's name would hide one that `execute` uses."""
-    used = {"input", "Date", "URL", *results.NAMES, *operation.call.packages}
-    used.update(one.root for one in operation.call.imports)
-    used.update(_WORD.findall(" ".join(operation.call.in_component)))
-    return used.isdisjoint(one.input.name for one in operation.arguments)
+    passed = (one.input.name for one in _free(operation) if one.is_passed)
+    return Names(operation.call).taken.isdisjoint(passed)
 
 
 def _free(operation: Operation) -> list[Argument]:
-    fixed = operation.call.fixed
-    return [one for index, one in enumerate(operation.arguments) if index not in fixed]
+    """Less those that the call fixes, and those that take nothing, such as a `void`."""
+    found = []
+    for index, one in enumerate(operation.arguments):
+        is_void = one.schema is None and all(map(is_absent, options(one.input.load())))
+        if index not in operation.call.fixed and not is_void:
+            found.append(one)
+    return found
 
 
 def _offered(operation: Operation, style: Style) -> tuple[list[Argument], list[str]]:
@@ -67,7 +90,9 @@ def _offered(operation: Operation, style: Style) -> tuple[list[Argument], list[s
     offered, notices = [], []
     for one in _free(operation):
         try:
-            for part in _schema([one], operation)["properties"].values():
+            schema = _schema([one], operation)
+            _refuse_credentials(schema, operation)
+            for part in schema["properties"].values():
                 _revived("", part, style)
                 offered.append(one)
         except Inexpressible as error:
@@ -84,9 +109,21 @@ def _offered(operation: Operation, style: Style) -> tuple[list[Argument], list[s
     return offered, notices
 
 
+def _refuse_credentials(schema: Schema, operation: Operation) -> None:
+    for name in credentials_in(schema):
+        reason = f"takes `{name}`, which is not for an agent to give; wrap it in a function that"
+        raise Inexpressible(str(operation.subject.declined(f"{reason} supplies that")))
+
+
+def _is_lone(offered: list[Argument], operation: Operation) -> bool:
+    if len(offered) != 1 or operation.call.by_name:
+        return False
+    return offered[0] is _free(operation)[0] and offered[0].is_passed
+
+
 def _whole(schema: Schema, offered: list[Argument], operation: Operation) -> Schema | None:
     """The schema of a lone parameter that is an object, unless leaving that out means something."""
-    if len(offered) != 1 or offered[0] is not _free(operation)[0]:
+    if not _is_lone(offered, operation):
         return None
     name, default = offered[0].input.name, offered[0].default
     own: Schema = schema["properties"][name]
@@ -109,8 +146,14 @@ def _argument(one: Argument, schema: Schema, operation: Operation, style: Style)
 
 
 def _schema(arguments: list[Argument], operation: Operation) -> Schema:
-    shape = Shape({one.input.name: one.input for one in arguments})
-    schema = convert(shape, operation.name, for_call=True)
+    members, stated = {}, {}
+    for one in arguments:
+        members[one.input.name] = one.input
+        if one.schema is not None:
+            members[one.input.name] = one.input._replace(load=ready(Primitive("unknown")))
+            stated[one.input.name] = deepcopy(one.schema)
+    schema = convert(Shape(members), operation.name, for_call=True)
+    schema["properties"] |= stated
     if _has_reviver(schema.get("$defs")):
         raise _Unrevivable
     return schema
@@ -132,21 +175,21 @@ def _revived(value: str, schema: Schema, style: Style, may_be_absent: bool = Fal
     """The expression that makes the app's value, such as a Date, from the JSON in `value`."""
     if not _has_reviver(schema):
         return value
-    options = schema.get("anyOf", [schema])
-    real = [one for one in options if one != {"type": "null"}]
+    each = schema.get("anyOf", [schema])
+    real = [one for one in each if one != {"type": "null"}]
     if len(real) > 1:
         if _takes_the_text(real):
             return value
         raise _Unrevivable
     made = _made(value, real[0], style)
-    is_nullable = len(options) > 1 or "null" in real[0].get("type", "")
+    is_nullable = len(each) > 1 or "null" in real[0].get("type", "")
     return f"{value} == null ? {value} : {made}" if may_be_absent or is_nullable else made
 
 
-def _takes_the_text(options: list[Schema]) -> bool:
+def _takes_the_text(each: list[Schema]) -> bool:
     """Whether a union such as `Date | string` accepts the JSON as it is."""
-    marked = [one for one in options if _has_reviver(one)]
-    takes_text = any("string" in one["type"] for one in options if one.keys() == {"type"})
+    marked = [one for one in each if _has_reviver(one)]
+    takes_text = any("string" in one["type"] for one in each if one.keys() == {"type"})
     return takes_text and all(one.get("type") == "string" for one in marked)
 
 

@@ -15,7 +15,7 @@ from edge_sync.scaffold.definitions import camel_case, words
 from edge_sync.scaffold.spelling import Style
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex
-from edge_sync.workspace.file_kinds import SCRIPTS, is_typescript, stem
+from edge_sync.workspace.file_kinds import SCRIPTS, is_typescript
 
 _CASES: dict[str, Callable[[str], str]] = {
     "-": lambda name: "-".join(words(name)),
@@ -60,10 +60,10 @@ class Neighbours:
 
     def tool_name(self, operation: Operation) -> str:
         names = [tool.name for tool in self.tools if tool.name]
-        own, subject = operation.name.rpartition(".")[2], _subject(operation)
+        subject, own, file_subject = operation.title
         if sum("." in name for name in names) * 2 >= len(names):
             case = _case_of([name.rpartition(".")[2] for name in names], "")
-            return f"{case(subject or _file_subject(operation.definition.file))}.{case(own)}"
+            return f"{case(subject or file_subject)}.{case(own)}"
         return _case_of(names, "")(f"{own} {subject}" if len(words(own)) == 1 else own)
 
     def file_for(self, name: str) -> str:
@@ -128,20 +128,6 @@ def _homes(tools: list[Tool], file: str) -> list[str]:
 
 def _registrars(index: ToolIndex, folder: str | None) -> list[str]:
     return [one.path for one in index.registrars if one.folder == folder]
-
-
-def _subject(operation: Operation) -> str:
-    """`cart`, for `useCartStore.add`; empty for a plain function."""
-    holder = operation.name.rpartition(".")[0]
-    if operation.is_reachable and operation.access.steps:
-        holder = operation.access.root
-    found = words(holder.partition(".")[0])
-    return " ".join(word for word in found if word not in ("use", "store", "create"))
-
-
-def _file_subject(file: str) -> str:
-    name = posixpath.basename(posixpath.dirname(file)) if stem(file) == "index" else stem(file)
-    return name.partition(".")[0] or "app"
 
 
 def is_plain(tool: Tool) -> bool:

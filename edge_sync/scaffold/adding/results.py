@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from edge_sync.scaffold.adding.returned import Returned
 from edge_sync.scaffold.spelling import Style
 
-# A parameter of the app's function must not hide these.
-NAMES = frozenset("result response toJson JSON Response Error Object Array String Map Set".split())
 # Clients keep the server's reason in one of three places, and beside it the request's headers.
 _REQUEST_FAILURE = (
     "const { message, status, response, data, error: body } = Object(error)",
@@ -27,12 +25,11 @@ class ResultText:
     is_typed: bool
     wraps: bool  # whether results go back as `{ content: […] }`
 
-    def lines(self, call: str, after: list[str]) -> list[str]:
-        """`after` are statements that follow the call."""
+    def lines(self, call: str, before: list[str], after: list[str]) -> list[str]:
         lines = self._answer(f"await {call}" if self.returned.may_be_async else call, after)
         return [
             "try {",
-            *self._inside(lines),
+            *self._inside([*map(self._ended, before), *lines]),
             "} catch (error) {",
             *self._inside(self._failure()),
             "}",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from edge_sync.infer import calls, types
@@ -18,6 +18,7 @@ from edge_sync.infer.values import (
     Value,
     options,
 )
+from edge_sync.plugins.calling import Call
 from edge_sync.syntax.code import CALLS, Code
 
 _BEYOND_JSON = ("Map", "ReadonlyMap", "Set", "ReadonlySet", "bigint")
@@ -35,12 +36,20 @@ class Returned:
     may_hold_response: bool  # whether a response of any library, or headers, may be in it
 
 
-# What a library brings back from a server or a store.
-DATA = Returned(True, True, True, False, False, False)
+_DATA = Returned(True, True, True, False, False, False)
+_NOTHING = Returned(False, False, False, False, False, False)
 
 
-def returned_by(function: Function, code: Code | None) -> Returned:
-    """`code` is where the function is written, if that is known."""
+def returned_by_call(call: Call, own: Function | None) -> Returned:
+    """`own` is the operation's function as it is written, which a type may hide from the call."""
+    if call.gives_data or call.gives_nothing:
+        return _DATA if call.gives_data else _NOTHING
+    function = call.result_of or own or call.function
+    found = _returned_by(function, function.code)
+    return replace(found, may_be_async=True, may_send=True) if call.is_dispatched else found
+
+
+def _returned_by(function: Function, code: Code | None) -> Returned:
     written = function.code.field("return_type") if function.code else None
     value = types.read_type(written, function.env) if written else calls.returned(function, [])
     parts = list(islice(_parts(value, _DEPTH), _MAX_PARTS))

@@ -32,6 +32,7 @@ class ToolText:
         annotation = f": {frame.annotation}" if frame.annotation else ""
         start = f"export const {name}{annotation} =" if name else "export default"
         imports = "".join(f"{line}\n" for line in self._imports(path) if line)
+        imports += "".join(f"{line}\n" for line in self.in_component())  # only to read it
         text = f"{imports}\n{start} {value}{end}\n".lstrip()
         return text.replace("\n", self.style.newline)
 
@@ -47,7 +48,10 @@ class ToolText:
 
     def operation_imports(self, path: str) -> list[str]:
         call = self.operation.call
-        lines = [self._import(f"{{ {name} }}", home) for name, home in call.packages.items()]
+        homes: dict[str, list[str]] = {}
+        for name, home in call.packages.items():
+            homes.setdefault(home, []).append(name)
+        lines = [self._import(f"{{ {', '.join(names)} }}", home) for home, names in homes.items()]
         return lines + [self.import_of(one, path) for one in call.imports]
 
     def import_of(self, access: Access, path: str) -> str:
@@ -103,6 +107,10 @@ class ToolText:
             if self.inputs.is_whole:
                 return f"NonNullable<{text}>" if one.input.optional else text
             text = one.plain_type or text + "[]" * one.is_rest
+            if not one.is_passed:
+                text = type_text(
+                    self.inputs.schema["properties"][one.input.name], self.style, depth + 1
+                )
             entries.append(f"{one.input.name}{'?' * one.input.optional}: {text}")
         line = f"{{ {'; '.join(entries)} }}"
         if self.style.fits(line, depth, taken):
@@ -116,7 +124,9 @@ class ToolText:
         )
         expression = self.style.restyled(operation.call.expression)
         after = [self.style.restyled(line) for line in operation.call.after]
-        return text.lines(expression.replace(ARGUMENTS, ", ".join(self.inputs.arguments)), after)
+        before = [self.style.restyled(line) for line in operation.call.before]
+        expression = expression.replace(ARGUMENTS, ", ".join(self.inputs.arguments))
+        return text.lines(expression, before, after)
 
     def in_component(self) -> list[str]:
         """The statements that must stand before the tool, in a component."""

@@ -52,6 +52,10 @@ def broken_imports(proposal: Proposal) -> Iterator[Refusal]:
 
 
 def _is_imported(project: Project, specifier: str, target: Target) -> bool:
+    if target.kind == "package":
+        name = package_name(specifier)
+        imports = (each for module in project.modules_with(name) for each in module.imports)
+        return any(package_name(each.specifier) == name for each in imports)
     return any(
         project.resolve(module.path, each.specifier) == target
         if target.path

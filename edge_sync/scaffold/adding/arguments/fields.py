@@ -1,0 +1,139 @@
+"""Inputs that travel as text: in a `FormData`, a path or a query."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import replace
+from typing import NamedTuple
+from urllib.parse import quote
+
+from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.infer.schema import Schema
+from edge_sync.infer.values import HOLE, UNKNOWN, Foreign, Merged, Value, present
+from edge_sync.plugins.calling import ARGUMENTS, Call, Posting, Subject
+from edge_sync.scaffold.adding.arguments import Argument, named_input
+from edge_sync.scaffold.adding.names import Names
+from edge_sync.syntax.code import Code
+from edge_sync.tools.contracts.functions.bodies import body_of
+from edge_sync.tools.contracts.routes import contract_of
+
+_NUMERIC = {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
+_UNLISTED = (
+    "hands its form's data on, so the fields are not known; read each with `get`, or validate them"
+)
+
+
+class _Entry(NamedTuple):
+    key: str
+    name: str  # of the input
+    schema: Schema
+    is_required: bool
+
+    @property
+    def argument(self) -> Argument:
+        return named_input(self.name, self.schema, self.is_required)
+
+    def added_to(self, holder: str) -> str:
+        start, kind = f"{holder}.append({json.dumps(self.key)}, ", self.schema.get("type")
+        if kind == "array":
+            return f"for (const item of {self.name} ?? []) {start}String(item))"
+        if kind == "boolean":
+            return f'if ({self.name}) {start}"on")'
+        statement = f"{start}{self.name if kind == 'string' else f'String({self.name})'})"
+        return statement if self.is_required else f"if ({self.name} != null) {statement}"
+
+
+def is_form_data(argument: Argument) -> bool:
+    value = present(argument.input.load())
+    if isinstance(value, Foreign):
+        return (value.package, value.name) == ("", "FormData")
+    code = argument.input.code
+    return code is not None and code.text == "formData"  # with no type, by the usual name
+
+
+def with_form_data(
+    subject: Subject, call: Call, arguments: list[Argument], index: int
+) -> tuple[Call, list[Argument]]:
+    """The fields that the function reads become inputs, and the tool fills a `FormData`."""
+    given: list[Value] = [UNKNOWN] * index + [Merged([UNKNOWN], None)]
+    fields, root = body_of(call.function, given).fields, ("argument", str(index + 1))
+    names = Names(call, [one.input.name for one in arguments])
+    entries = _entries(fields, root, names, subject.definition)
+    if not entries and root not in fields.complete and _is_used(arguments[index]):
+        raise subject.declined(_UNLISTED)
+    call = replace(
+        call, before=_filling("form", "FormData", entries), fixed={**call.fixed, index: "form"}
+    )
+    return call, arguments + [one.argument for one in entries]
+
+
+def _is_used(argument: Argument) -> bool:
+    code = argument.input.code
+    return code is not None and len(code.module.names(argument.input.name, code.parent.parent)) > 1
+
+
+def posted(subject: Subject, call: Call, to: Posting) -> tuple[Call, list[Argument]]:
+    """The parts of the address and the fields of the form become inputs."""
+    fields, names = contract_of(subject.project, to.route, "post").inputs, Names(call, ["query"])
+    address, arguments = _path(subject, to, names)
+    query = _entries(fields, ("query",), names, subject.definition)
+    form = _entries(fields, ("body",), names, subject.definition)
+    if not form and ("body",) in fields.known and ("body",) not in fields.complete:
+        raise subject.declined(_UNLISTED)
+    before, parts = _filling("form", "FormData", form), [to.query] if to.query else []
+    if query:
+        before += _filling("query", "URLSearchParams", query)
+        parts.append("${query}")
+    address += "?" + "&".join(parts) if parts else ""
+    call = replace(
+        call, before=before, expression=call.expression.replace(ARGUMENTS, f"`{address}`")
+    )
+    return call, arguments + [one.argument for one in query + form]
+
+
+def _path(subject: Subject, to: Posting, names: Names) -> tuple[str, list[Argument]]:
+    parts, arguments = [], []
+    for segment in (*to.route.base, *to.route.pattern):
+        if segment.optional and not segment.repeats:
+            continue
+        if segment.repeats or segment.text.count(HOLE) > 1:
+            raise subject.declined(
+                f"is at {to.route.path}, which has no one spelling; write its tool by hand"
+            )
+        text = quote(segment.text, safe="@%" + HOLE)
+        if not segment.is_fixed:
+            name = names.take(segment.name)
+            arguments.append(named_input(name, {"type": "string"}, True))
+            text = text.replace(HOLE, f"${{encodeURIComponent({name})}}")
+        parts.append(text)
+    return "/" + "/".join(parts), arguments
+
+
+def _filling(holder: str, kind: str, entries: list[_Entry]) -> tuple[str, ...]:
+    return (f"const {holder} = new {kind}()", *(one.added_to(holder) for one in entries))
+
+
+def _entries(fields: Fields, root: Path, names: Names, handler: Code) -> list[_Entry]:
+    found = []
+    for path, field in fields.known.items():
+        if path[:-1] == root:
+            schema = _schema(path[-1], field, handler)
+            # A form in the page sends each of its text fields, so the code may count on them.
+            is_required = field.required is not False and schema["type"] not in ("array", "boolean")
+            found.append(
+                _Entry(path[-1], names.take(path[-1]), schema, field.required or is_required)
+            )
+    return found
+
+
+def _schema(key: str, field: Field, handler: Code) -> Schema:
+    spelled = rf"""\(["']{re.escape(key)}["']\)"""
+    if re.search(f"getAll{spelled}", handler.text):
+        return {"type": "array", "items": {"type": "string"}}
+    if re.search(rf"""has{spelled}|get{spelled} ?[!=]==? ?["']on["']""", handler.text):
+        return {"type": "boolean"}  # a checkbox
+    schema = {name: value for name, value in field.schema.items() if name != "type"}
+    if "enum" in schema:
+        return {"type": "string", "enum": [one for one in schema["enum"] if isinstance(one, str)]}
+    return {"type": "string" if _NUMERIC.isdisjoint(schema) else "number"} | schema

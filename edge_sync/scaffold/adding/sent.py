@@ -1,0 +1,274 @@
+"""An endpoint or a reducer's case. The tool repeats the call that a component makes, with inputs in
+the place of the component's own values, so it uses the app's client, base address and headers."""
+
+from __future__ import annotations
+
+import re
+
+from edge_sync.errors import EdgeError
+from edge_sync.infer import bindings, calls
+from edge_sync.infer.call_path import Access
+from edge_sync.infer.evaluate import NAMES, evaluate
+from edge_sync.infer.values import Function
+from edge_sync.plugins.calling import Call, Subject, exported
+from edge_sync.rules.operations import model, reached_operations
+from edge_sync.scaffold.adding import limits, lookup
+from edge_sync.scaffold.adding.arguments import Argument, named_input, untyped
+from edge_sync.scaffold.adding.names import Names
+from edge_sync.scaffold.definitions import camel_case
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax.globals import BUILT_IN_METHODS
+from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import assignments, binding, declaration_of, is_top_level
+from edge_sync.tools.contracts.openapi.documents import documents
+from edge_sync.tools.contracts.openapi.operations import operations_of
+from edge_sync.workspace.file_kinds import SCRIPTS
+
+_REQUEST = re.compile(r"[A-Z]++ /")
+_ENCODERS = ("JSON.stringify(", "encodeURIComponent(", "String(", "Number(")
+_WRAP = "move that call into an exported function, and name that"
+
+
+def is_request(symbol: str) -> bool:
+    return bool(_REQUEST.match(symbol))
+
+
+def request_named(project: Project, path: str, symbol: str) -> model.Operation | Subject:
+    """As a component sends it; or else the method of a client that was generated for it."""
+    if found := _reached(project, path, symbol) or _generated(project, path, symbol):
+        return found
+    raise EdgeError(
+        f"no component sends {symbol} of {path}, so it is not known how the app would; name the"
+        " function that requests it, or an operation from `edge-mcp suggest --all`"
+    )
+
+
+def action_named(project: Project, path: str, symbol: str) -> model.Operation | None:
+    module = project.module(path)
+    own = definitions.definitions(module, symbol.rpartition(".")[2]) if module else []
+    if module is None or b"case" not in module.data or any(map(definitions.function_in, own)):
+        return None
+    found = _reached(project, path, symbol)
+    return found if found and found.target.message else None
+
+
+def _reached(project: Project, path: str, symbol: str) -> model.Operation | None:
+    for one in reached_operations(project):
+        if one.target.message and (one.place.file, one.place.symbol) == (path, symbol):
+            return one
+    return None
+
+
+def _generated(project: Project, path: str, symbol: str) -> Subject | None:
+    """Generators name a method after the `operationId`."""
+    for document in project.once(documents):
+        for one in operations_of(document) if document.path == path else ():
+            if f"{one.method.upper()} {one.path}" == symbol and one.id:
+                return _only_method(project, camel_case(one.id), one.path.partition("{")[0])
+    return None
+
+
+def _only_method(project: Project, name: str, spelled: str) -> Subject | None:
+    found = []
+    for module in project.modules_with(name):
+        found += [code for code in definitions.definitions(module, name) if spelled in code.text]
+    if len(found) != 1:
+        return None
+    return lookup.subject_named(project, found[0].file, definitions.qualified(found[0]))
+
+
+def site_of(found: model.Operation) -> Code:
+    assert found.target.message
+    return found.target.code if found.request else found.target.message.calls[0]
+
+
+def copied(subject: Subject, site: Code, found: model.Operation) -> tuple[Call, list[Argument]]:
+    copy = _Copy(subject, site)
+    expression = copy.text_of(site)
+    call = Call(
+        expression,
+        Function(None, subject.env, [], True),
+        tuple(copy.imports),
+        copy.packages,
+        in_component=tuple(copy.in_component),
+        gives_nothing=not found.request,
+    )
+    return call, list(copy.inputs.values())
+
+
+class _Copy:
+    def __init__(self, subject: Subject, site: Code) -> None:
+        self.subject, self.site, self.env = subject, site, subject.env
+        self.imports: dict[Access, None] = {}
+        self.packages: dict[str, str] = {}
+        self.in_component: list[str] = []
+        self.inputs: dict[str, Argument] = {}  # by what the component wrote
+        callee = calls.callee_of(site).text.partition(".")[0]
+        self.names = Names(Call("", Function(None, self.env, [], True)), [callee])
+
+    def text_of(self, code: Code) -> str:
+        if code.kind == "shorthand_property_identifier":
+            value = self._replacement(code) or code.text
+            return value if value == code.text else f"{code.text}: {value}"
+        if (replacement := self._replacement(code)) is not None:
+            return replacement
+        parts, start, data = [], code.start, code.module.data
+        for child in code.children:
+            parts += [self._between(data[start : child.start], code), self.text_of(child)]
+            start = child.end
+        return "".join([*parts, self._between(data[start : code.end], code)])
+
+    def _between(self, data: bytes, around: Code) -> str:
+        """Marks and keywords, on one line."""
+        text = data.decode(errors="replace")
+        if not around.children or "string" in around.kind:
+            return text
+        text = re.sub(r"\s+", " ", re.sub(r"//[^\n]*+", "", text))
+        return text.replace(", }", " }").replace(", )", ")").replace("( ", "(").replace(" )", ")")
+
+    def _replacement(self, code: Code) -> str | None:
+        """None for what stays as it is."""
+        if code.kind in ("type_arguments", "type_annotation"):
+            return ""
+        if code.kind in ("as_expression", "satisfies_expression", "non_null_expression"):
+            return self.text_of(code.children[0])
+        root = _root_of(code)
+        if root is None or not self._is_the_components(root):
+            if code.kind in NAMES and root:
+                return self._bring_in(root)
+            return None
+        if code.parent.kind == "call_expression" and code.parent.children[0] is code:
+            return self._from_a_hook(code, root) if code.parent is self.site else self._called(code)
+        return self._input(code)
+
+    def _is_the_components(self, root: Code) -> bool:
+        name = binding(root) if root.kind != "this" else root
+        if name is None or (name is not root and self.site.contains(name)):
+            return False
+        if name.enclosing(("import_statement",)) or self._constant(name):
+            return False
+        return not (name.file.endswith(SCRIPTS) and name is not root and is_top_level(name))
+
+    def _constant(self, name: Code) -> str | None:
+        value = declaration_of(name).field("value") if name.kind == "identifier" else None
+        if value is None or name.parent.kind != "variable_declarator" or assignments(name):
+            return None
+        is_fixed = name.parent.parent.has("const") and (value.string or value.kind == "number")
+        return value.text if is_fixed else None
+
+    def _bring_in(self, use: Code) -> str | None:
+        name = binding(use)
+        if name is None or self.site.contains(name):
+            return None
+        statement = name.enclosing(("import_statement",))
+        source = statement.field("source") if statement else None
+        if source is None:
+            return self._from_its_file(name)
+        export = (
+            "default" if name.parent.kind == "import_clause" else bindings.imported_name(name).text
+        )
+        target = self.subject.project.resolve(name.file, source.key)
+        if name.parent.kind == "namespace_import":
+            raise self._declined(f"uses {name.text}, a whole module")
+        local = name.text if export == "default" else export
+        if target.kind == "file":
+            self.imports[Access(local, (), target.path, export)] = None
+        else:
+            self.packages[f"default as {local}" if export == "default" else local] = source.key
+        return local
+
+    def _from_its_file(self, name: Code) -> str:
+        if constant := self._constant(name):
+            return constant
+        if (access := exported(name)) and name.file.endswith(SCRIPTS):
+            self.imports[access] = None
+            return access.root
+        value = name.parent.field("value") if name.parent.kind == "variable_declarator" else None
+        if (
+            value is None
+            or assignments(name)
+            or any(one.kind in FUNCTIONS or one.kind == "call_expression" for one in value.walk())
+        ):
+            raise self._declined(f"uses {name.text}, which {name.file} does not export")
+        return f"({self.text_of(value)})"  # a setting, such as a base address
+
+    def _from_a_hook(self, callee: Code, root: Code) -> str:
+        """A client or a `dispatch` that any component gets from a hook."""
+        name = binding(root) if root.kind != "this" else None
+        made = declaration_of(name).field("value") if name else None
+        if name is None or made is None or not self._is_shared(made):
+            raise self._declined(f"goes through {callee.text}, which only its component has")
+        pattern = name.text if name.parent.kind == "variable_declarator" else _only(name)
+        self.in_component.append(f"const {pattern} = {self.text_of(made)}")
+        return callee.text
+
+    def _is_shared(self, made: Code) -> bool:
+        """It comes from a hook, and not from one that keeps a reducer for each of its callers."""
+        if not limits.HOOK.match(made.text) or made.kind != "call_expression":
+            return False
+        hook = evaluate(calls.callee_of(made), self.env)
+        return (
+            b"useReducer"
+            not in (hook.code if isinstance(hook, Function) and hook.code else made).raw
+        )
+
+    def _called(self, callee: Code) -> str:
+        """`text.trim()` is a method of an input; a function of the component's is out of reach."""
+        if callee.kind != "member_expression" or callee.children[-1].text not in BUILT_IN_METHODS:
+            raise self._declined(f"uses {callee.text}(), which only its component has")
+        return f"{self._input(callee.children[0])}.{callee.children[-1].text}"
+
+    def _input(self, code: Code) -> str:
+        keys = [
+            one.children[0].key
+            for one in code.ancestors()
+            if one.kind == "pair" and self.site.contains(one)
+        ]
+        is_given = code.parent.kind in (
+            "pair",
+            "object",
+            "template_substitution",
+            "binary_expression",
+        )
+        if "headers" in keys or limits.is_credential(code.text.rpartition(".")[2]):
+            raise self._declined(f"needs {code.text}, which is not for an agent to give")
+        if code.text not in self.inputs:
+            schema = untyped.passed_schema(code, self.env)
+            if not is_given and not schema and not code.parent.parent.text.startswith(_ENCODERS):
+                raise self._declined(f"is given {code.text}, of which nothing is known")
+            name = self.names.take(_wanted_name(code))
+            self.inputs[code.text] = named_input(name, schema, True)
+        return self.inputs[code.text].input.name
+
+    def _declined(self, reason: str) -> EdgeError:
+        place = f"{self.site.file}:{self.site.line}"
+        return self.subject.declined(f"is sent at {place} by a call that {reason}; {_WRAP}")
+
+
+def _root_of(code: Code) -> Code | None:
+    """The `a` of `a` or `a.b.c`."""
+    while code.kind == "member_expression":
+        code = code.children[0].unwrapped()
+    return code if code.kind in NAMES or code.kind == "this" else None
+
+
+def _only(name: Code) -> str:
+    """The pattern that takes just this name."""
+    if name.parent.kind == "array_pattern":
+        before = name.module.data[name.parent.start : name.start].count(b",")
+        return f"[{', ' * before}{name.text}]"
+    return f"{{ {name.parent.text if name.parent.kind == 'pair_pattern' else name.text} }}"
+
+
+def _wanted_name(code: Code) -> str:
+    """Its key; or `productId`, for `product.id`."""
+    key = code.parent.children[0].key if code.parent.kind == "pair" else "payload"
+    if key not in ("payload", "body", "data", "json", "params", "query"):
+        return key
+    parts = [
+        one
+        for one in re.split(r"[?!]?\.", code.text)
+        if one not in ("this", "props", "value", "current")
+    ]
+    return parts[0] if len(parts) == 1 else camel_case(" ".join(parts[-2:]))
