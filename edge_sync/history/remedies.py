@@ -53,6 +53,15 @@ class Unlisted(NamedTuple):
     statement: Code  # the registrar's import of a file that is gone
 
 
+class Hinted(NamedTuple):
+    place: Code  # the object of a tool's hints, or the handler that they are to go before
+
+
+class Migrated(NamedTuple):
+    file: str  # one of those that use a dropped part of the browser's API
+
+
 Remedy = (
     Renamed | Respelled | Rearranged | Relisted | Rewritten | Obsolete | Unregistered | Unlisted
-)
+    | Hinted | Migrated
+)  # fmt: skip

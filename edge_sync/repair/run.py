@@ -7,7 +7,17 @@ from dataclasses import dataclass, replace
 
 from edge_sync.edit.editor import Editor
 from edge_sync.history import remedies
-from edge_sync.repair import arguments, enums, names, registrar, removal, rewrites, strings
+from edge_sync.repair import (
+    arguments,
+    enums,
+    hints,
+    migration,
+    names,
+    registrar,
+    removal,
+    rewrites,
+    strings,
+)
 from edge_sync.repair.leftovers import without_leftovers
 from edge_sync.report.results import Place
 from edge_sync.rules.rule import Diagnosis
@@ -21,6 +31,7 @@ Edits = dict[str, bytes | None]
 
 # Each makes its edits and returns the findings that it has settled.
 REPAIRS: dict[type, Callable[[list[Diagnosis], Editor, ToolIndex], list[Diagnosis]]] = {
+    remedies.Migrated: migration.migrate,  # first, as the gate works it out on the same files
     remedies.Obsolete: removal.remove_tools,
     remedies.Unlisted: registrar.mend_registrars,
     remedies.Respelled: strings.follow_strings,
@@ -29,6 +40,7 @@ REPAIRS: dict[type, Callable[[list[Diagnosis], Editor, ToolIndex], list[Diagnosi
     remedies.Rewritten: rewrites.rewrite,
     remedies.Relisted: enums.follow_enums,
     remedies.Unregistered: registrar.mend_registrars,
+    remedies.Hinted: hints.add_hints,
 }
 _MAX_ROUNDS = 12
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from edge_sync.config import CONFIG_FILE, nearest
 from edge_sync.errors import EdgeError
 from edge_sync.history.baseline import find_baseline, is_cut_short
+from edge_sync.history.remedies import Migrated
 from edge_sync.history.reviews.answers import Answers, with_answer
 from edge_sync.history.timeline import History
 from edge_sync.report.results import SEVERITIES, Finding
@@ -73,7 +74,8 @@ class Analysis:
 
     def _may_edit(self, one: Diagnosis) -> bool:
         path = one.finding.file
-        module = self.index.project.module(path) if path in self.index.layout.files else None
+        is_open = path in self.index.layout.files or isinstance(one.remedy, Migrated)
+        module = self.index.project.module(path) if is_open else None
         return module is not None and not module.syntax_errors
 
     @cached_property

@@ -4,63 +4,51 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from edge_sync.infer import calls
+from edge_sync.history.remedies import Migrated
 from edge_sync.report.text import some
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis, Rule
-from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
-from edge_sync.syntax.module import Module
-from edge_sync.tools.linking import usage
+from edge_sync.tools.browser_api.obstacles import obstacles, tools_that_run
+from edge_sync.tools.browser_api.uses import INTERACTION, ON_NAVIGATOR, REPLACED, Uses, uses_in
 
 _ADVICE = {
     "provideContext": "call registerTool for each tool",
     "clearContext": "abort the signal given to registerTool",
     "unregisterTool": "abort the signal given to registerTool",
-    "requestUserInteraction": "set consequentialHint, and the agent asks the user",
-    "navigator.modelContext": "use document.modelContext",
+    INTERACTION: "set consequentialHint, and the agent asks the user",
+    ON_NAVIGATOR: "use document.modelContext",
 }
+_DOUBT = "it changes how the app registers its tools"
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
-    modules = {*facts.own_modules(), *facts.project.modules_with("modelContext")}
-    for module in sorted(modules, key=lambda module: module.path):
-        used = {}
-        for name in _ADVICE:
-            site = _on_navigator(module) if "." in name else _dropped_call(module, name)
-            if site:
-                used[name] = site
-        if used:
-            message = f"{module.path} uses {some(list(used))}, which browsers have dropped"
-            hint = "; ".join(dict.fromkeys(map(_ADVICE.__getitem__, used)))
-            yield RULE.diagnose(None, min(used.values(), key=lambda c: c.start), message, (), hint)
+    files = uses_in(facts.index)
+    found = {uses.module.path: used for uses in files if (used := _dropped(uses, facts))}
+    obstacle = next(obstacles(files, facts.index), None) if found else None
+    for path, used in found.items():
+        message = f"{path} uses {some(list(used))}, which browsers have dropped"
+        hint = "; ".join(dict.fromkeys(_ADVICE[name] for name in used))
+        at = min(used.values(), key=lambda code: code.start)
+        if obstacle:
+            place, reason = obstacle
+            hint += f"; this takes a person, as {place.file}:{place.line} {reason}"
+        remedy = None if obstacle else Migrated(path)
+        yield RULE.diagnose(None, at, message, (), hint, remedy, _DOUBT)
 
 
-def _accesses(module: Module, name: str) -> list[tuple[Code, str]]:
-    """Each place that takes the member `name`, with the text of what it is taken from."""
-    if name.encode() not in module.data:
-        return []
-    return [(site, owner) for site in module.names(name) if (owner := usage.owner_text(site))]
+def _dropped(uses: Uses, facts: Facts) -> dict[str, Code]:
+    """The first use of each dropped name."""
+    found = {method: uses.dropped_calls(method) for method in REPLACED}
+    found[INTERACTION] = [c for c in uses.calls(INTERACTION) if not _is_fallback(c, uses, facts)]
+    found[ON_NAVIGATOR] = uses.on_navigator
+    return {name: sites[0] for name, sites in found.items() if sites}
 
 
-def _on_navigator(module: Module) -> Code | None:
-    """Unless it is a fallback beside today's API."""
-    accesses = _accesses(module, "modelContext")
-    if accesses and all("nav" in owner.lower() for _, owner in accesses):
-        return accesses[0][0]
-    return None
-
-
-def _dropped_call(module: Module, name: str) -> Code | None:
-    """Unless it is a fallback beside today's API, or the file's own function."""
-    uses_signals = b"signal" in module.data and b"registerTool" in module.data
-    if uses_signals and name != "requestUserInteraction":
-        return None
-    for site, owner in _accesses(module, name):
-        if calls.call_of(site) and owner != "this":
-            is_own = any(map(definitions.body_of, definitions.definitions(module, name)))
-            return None if is_own else site
-    return None
+def _is_fallback(call: Code, uses: Uses, facts: Facts) -> bool:
+    """Whether it asks only where the browser can, in tools that have the hint for the rest."""
+    tools = tools_that_run(call, facts.index) if uses.is_optional(call, INTERACTION) else []
+    return bool(tools) and all(tool.annotations.get("consequentialHint") for tool in tools)
 
 
 RULE = Rule("dropped-api", "warning", __doc__, check)

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from edge_sync.history.remedies import Hinted
 from edge_sync.infer.values import Struct
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.tools.descriptor import Tool, first_of
 from edge_sync.tools.effects import doings_of_tool
 from edge_sync.tools.effects.acts import Act
+from edge_sync.tools.hints import place_for_hint
 
 _HINTS = {"consequentialHint", "destructiveHint"}
 _ASKS_THE_USER = ("confirm", "requestUserInteraction")
+_DOUBT = "agents will then ask the user before each call"
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
@@ -20,11 +23,17 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
         hints, at = tool.annotations, tool.member("annotations", "name")
         if hints.get("destructiveHint") and not hints.get("consequentialHint"):
             message = f"{tool.label} has destructiveHint alone, which browsers drop"
-            yield RULE.diagnose(tool, at, message, (), "add `consequentialHint: true`")
+            hint = "add `consequentialHint: true`"
+            yield RULE.diagnose(tool, at, message, (), hint, _remedy(tool, facts), _DOUBT)
         elif _is_unjudged(tool) and (act := _deletion(tool)):
             message = f"{tool.label} {act.words}, and has no consequentialHint"
             hint = "add `consequentialHint: true`, or `false` if the user can easily undo it"
-            yield RULE.diagnose(tool, at, message, act.places, hint)
+            yield RULE.diagnose(tool, at, message, act.places, hint, _remedy(tool, facts), _DOUBT)
+
+
+def _remedy(tool: Tool, facts: Facts) -> Hinted | None:
+    place = place_for_hint(tool, facts.index)
+    return Hinted(place) if place else None
 
 
 def _is_unjudged(tool: Tool) -> bool:

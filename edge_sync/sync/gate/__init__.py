@@ -12,11 +12,11 @@ from edge_sync.rules.run import Analysis
 from edge_sync.sync.gate import (
     forms,
     handler_guards,
+    migration,
     names,
     registrations,
     removals,
     safety,
-    scope,
     soundness,
 )
 from edge_sync.sync.gate.proposal import Proposal
@@ -26,7 +26,7 @@ from edge_sync.workspace.files import Overlay
 Check = Callable[[Proposal], Iterator[Refusal]]
 
 CHECKS: tuple[Check, ...] = (
-    scope.out_of_scope,
+    migration.out_of_scope,
     soundness.broken_syntax,
     soundness.broken_imports,
     soundness.orphaned_imports,
