@@ -16,6 +16,7 @@ _TYPED_SCRIPT = re.compile(rb"""lang=["']tsx?["']""")
 _ABOUT_THE_FILE = re.compile(
     rb"///|.*(?:@ts-(?:no)?check|eslint-disable |@license|Copyright)", re.S
 )
+_END = re.compile(r";(?=$| //)", re.M)
 _STEP = re.compile(r"^(?:  )+", re.M)
 
 
@@ -36,9 +37,8 @@ def restyled(text: str, like: Module, margin: str = "") -> str:
     style = habits(like)
     step = style.indent if like.is_all_script else style.indent.removeprefix(margin) or "  "
     text = _STEP.sub(lambda match: step * (len(match[0]) // 2), text)
-    lines = (line.replace("'", style.quote) for line in text.split("\n"))
-    ended = (line[:-1] + style.end if line.endswith(";") else line for line in lines)
-    return "\n".join(line and margin + line for line in ended).lstrip()
+    text = _END.sub(style.end, text.replace("'", style.quote))
+    return "\n".join(line and margin + line for line in text.split("\n")).lstrip()
 
 
 def declare(editor: Editor, block: Code, user: Code, text: str) -> None:

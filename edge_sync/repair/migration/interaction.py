@@ -19,7 +19,7 @@ def rewrite(chosen: list[Uses], files: list[Uses], editor: Editor, index: ToolIn
         found = uses.calls(INTERACTION)
         for call in found:
             places.update(place_for_hint(tool, index) for tool in tools_that_run(call, index))
-        certain = [call for call in found if not uses.is_optional(call, INTERACTION)]
+        certain = [call for call in found if not uses.is_guarded(call, INTERACTION)]
         for call in certain:
             _run_callback(call, editor)
             _drop_client(call, certain, editor, index)

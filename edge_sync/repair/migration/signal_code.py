@@ -14,14 +14,16 @@ _FUNCTIONS = {
     "withSignal": """\
 /** Gives each tool a signal. Aborting it takes the tool away. */
 function withSignal«<T>»(context«: T»)«: T» {
-  const registerTool = (tool«: { name: string }», options«?: { signal?: AbortSignal }») => {
-    const known = toolControllers.get(tool.name);
-    const controller = known && !known.signal.aborted ? known : new AbortController();
-    toolControllers.set(tool.name, controller);
-    options?.signal?.addEventListener('abort', () => controller.abort());
-    return «(»context« as any)».registerTool(tool, { ...options, signal: controller.signal });
+  const signalling = {
+    registerTool(tool«: { name: string }», options«?: { signal?: AbortSignal }») {
+      const known = toolControllers.get(tool.name);
+      const controller = known && !known.signal.aborted ? known : new AbortController();
+      toolControllers.set(tool.name, controller);
+      options?.signal?.addEventListener('abort', () => controller.abort());
+      return «(»context« as any)».registerTool(tool, { ...options, signal: controller.signal });
+    },
   };
-  return context && «(»{ registerTool }« as T)»;
+  return context && «(»signalling« as T)»;
 }""",
     "abortTool": """\
 function abortTool(context«: any», name«: string») {
@@ -35,17 +37,30 @@ function abortAllTools(context«: unknown») {
   toolControllers.forEach((_, name) => abortTool(context, name));
 }""",
     "reregisterTools": """\
-function reregisterTools(
-  context«: any»,
-  given«?: { tools?: Record<string, { execute(...args: any[]): unknown }> | object }»,
-  options«?: object»,
-) {
+function reregisterTools(context«: any», given«?: ProvidedTools», options«?: object») {
   abortAllTools(context);
   for (const tool of Object.values(given?.tools ?? [])) {
     withSignal(context)?.registerTool(tool, options);
   }
 }""",
 }
+# For a file that only ever replaces all of its tools.
+_AS_ONE_SET = """\
+let toolController«: AbortController | undefined»;
+
+/** Replaces all tools. Aborting their signal takes the old ones away. */
+function reregisterTools(context«: any», given«?: ProvidedTools») {
+  context?.clearContext?.(); // for older browsers
+  toolController?.abort();
+  toolController = new AbortController();
+  for (const tool of Object.values(given?.tools ?? [])) {
+    context?.registerTool(tool, { signal: toolController.signal });
+  }
+}"""
+_PROVIDED = """\
+«type ProvidedTools = { tools?: Record<string, { execute(...args: any[]): unknown }> | object };
+
+»"""
 _TYPES = re.compile("«([^«»]*)»")
 
 
@@ -60,4 +75,14 @@ def functions(
         elif name in names or any(f"{name}(" in one for one in texts):
             texts.append(text)
     texts.append(_SHARED_CONTROLLERS if is_global else _CONTROLLERS)
-    return _TYPES.sub(r"\1" if is_typed else "", "\n\n".join(reversed(texts)))
+    return _written("\n\n".join(reversed(texts)), is_typed)
+
+
+def one_set(is_typed: bool) -> str:
+    return _written(_AS_ONE_SET, is_typed)
+
+
+def _written(text: str, is_typed: bool) -> str:
+    if "ProvidedTools" in text:
+        text = _PROVIDED + text
+    return _TYPES.sub(r"\1" if is_typed else "", text)

@@ -7,10 +7,10 @@ import posixpath
 from edge_sync.edit.editor import Editor, newline, source_text
 from edge_sync.infer.calls import arguments_of, callee_of
 from edge_sync.repair.migration.declaring import declare, is_typed, restyled, shares_globals
-from edge_sync.repair.migration.signal_code import functions
+from edge_sync.repair.migration.signal_code import functions, one_set
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.scopes import binding
-from edge_sync.tools.browser_api.uses import REPLACED, Uses
+from edge_sync.tools.browser_api.uses import REPLACED, Uses, is_optional
 from edge_sync.tools.index import ToolIndex
 
 _SUCCESSORS = {
@@ -18,6 +18,7 @@ _SUCCESSORS = {
     "unregisterTool": "abortTool",
     "clearContext": "abortAllTools",
 }
+_OF_ONE_SET = {"provideContext": "reregisterTools", "clearContext": "reregisterTools"}
 _SHARED_FILE = "toolSignals"
 
 Needs = dict[str, Code]  # the functions that a file now calls, each with a place that does
@@ -33,15 +34,27 @@ def rewrite(chosen: list[Uses], files: list[Uses], editor: Editor, index: ToolIn
         return
     if any(map(_removes_tools_of_others, moving)):
         moving += [uses for uses in files if uses not in moving and uses.calls("registerTool")]
-    needs = [_rewrite_calls(uses, editor) for uses in moving]
+    if len(moving) == 1 and _has_one_set(moving[0]):
+        user = _user(_rewrite_calls(moving[0], editor, _OF_ONE_SET))
+        declare(editor, user.module.root, user, one_set(is_typed(user)))
+    else:
+        _provide([_rewrite_calls(uses, editor, _SUCCESSORS) for uses in moving], editor, index)
+
+
+def _provide(needs: list[Needs], editor: Editor, index: ToolIndex) -> None:
     if len(needs) > 1 and (path := _shared_path(needs, index)):
         _import_functions(needs, path, editor)
         return
     for one in needs:
         user = _user(one)
-        is_global = len(needs) > 1 or shares_globals(user.module)
-        text = functions(one, is_typed=is_typed(user), is_global=is_global)
+        text = functions(one, is_typed=is_typed(user), is_global=len(needs) > 1)
         declare(editor, user.module.root, user, text)
+
+
+def _has_one_set(uses: Uses) -> bool:
+    if uses.calls("registerTool") or uses.calls("unregisterTool"):
+        return False
+    return all(len(arguments_of(call)) < 2 for call in uses.calls("provideContext"))
 
 
 def _removes_tools_of_others(uses: Uses) -> bool:
@@ -78,7 +91,7 @@ def _provided_once(call: Code) -> Code | None:
     """The array that a script provides as it loads. No tool is then ever taken away."""
     arguments = arguments_of(call)
     is_statement = call.parent.kind == "expression_statement"
-    if not is_statement or call.enclosing(FUNCTIONS) or is_typed(call) or _is_optional(call):
+    if not is_statement or call.enclosing(FUNCTIONS) or is_typed(call) or is_optional(call):
         return None
     if len(arguments) != 1 or arguments[0].kind != "object" or len(arguments[0].children) != 1:
         return None
@@ -89,24 +102,20 @@ def _provided_once(call: Code) -> Code | None:
     return tools if value and value.kind == "array" and tools.text != "tool" else None
 
 
-def _is_optional(call: Code) -> bool:
-    return call.has("?.") or call.child("optional_chain") is not None
-
-
 def _as_a_loop(call: Code, tools: Code, editor: Editor) -> None:
     callee = source_text(callee_of(call)).removesuffix("provideContext")
     editor.splice(call.module, call.start, tools.start, "for (const tool of ")
     editor.splice(call.module, tools.end, call.end, f") {callee}registerTool(tool)")
 
 
-def _rewrite_calls(uses: Uses, editor: Editor) -> Needs:
+def _rewrite_calls(uses: Uses, editor: Editor, successors: dict[str, str]) -> Needs:
     needs: Needs = {}
     for call in uses.calls("registerTool"):
         owner = callee_of(call).unwrapped().children[0]
-        _wrap(owner, "withSignal", editor)
+        editor.splice(call.module, owner.start, _inner(owner).start, "withSignal(")
         editor.splice(call.module, _inner(owner).end, owner.end, ")")
         needs["withSignal"] = call
-    for method, successor in _SUCCESSORS.items():
+    for method, successor in successors.items():
         for call in uses.dropped_calls(method):
             owner, listed = callee_of(call).unwrapped().children[0], call.children[-1]
             editor.splice(call.module, call.start, _inner(owner).start, f"{successor}(")
@@ -117,10 +126,6 @@ def _rewrite_calls(uses: Uses, editor: Editor) -> Needs:
             _relax_expected_error(call, editor)
             needs[successor] = call
     return needs
-
-
-def _wrap(owner: Code, function: str, editor: Editor) -> None:
-    editor.splice(owner.module, owner.start, _inner(owner).start, f"{function}(")
 
 
 def _inner(owner: Code) -> Code:

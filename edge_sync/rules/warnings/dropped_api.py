@@ -47,7 +47,7 @@ def _dropped(uses: Uses, facts: Facts) -> dict[str, Code]:
 
 def _is_fallback(call: Code, uses: Uses, facts: Facts) -> bool:
     """Whether it asks only where the browser can, in tools that have the hint for the rest."""
-    tools = tools_that_run(call, facts.index) if uses.is_optional(call, INTERACTION) else []
+    tools = tools_that_run(call, facts.index) if uses.is_guarded(call, INTERACTION) else []
     return bool(tools) and all(tool.annotations.get("consequentialHint") for tool in tools)
 
 

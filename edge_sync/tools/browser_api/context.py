@@ -43,10 +43,10 @@ def _values(code: Code, project: Project) -> Iterator[Code]:
         function = definitions.function_in(holder)
         if function and (is_call or function.has("get")):
             yield from calls.return_expressions(function)
-        elif value := holder.field("value") or holder.field("right"):
-            yield value
         elif holder.kind == "pair_pattern":
             yield holder.children[0]
+        elif value := holder.field("value") or holder.field("right"):
+            yield value
 
 
 def _holders(code: Code, project: Project) -> list[Code]:

@@ -16,7 +16,7 @@ from edge_sync.tools.index import ToolIndex
 # What the migration declares.
 NAMES = (
     "mcpHost", "isOnDocument", "toolControllers", "withSignal", "abortTool", "abortAllTools",
-    "reregisterTools",
+    "reregisterTools", "toolController", "ProvidedTools",
 )  # fmt: skip
 # A polyfill that is loaded only where WebMCP is missing would no longer supply these.
 _OF_POLYFILLS = ("listTools", "callTool", "registerResource", "registerPrompt")

@@ -64,8 +64,8 @@ class Uses:
     def _names_the_api(self) -> bool:
         return b"odelContext" in self.module.data or INTERACTION.encode() in self.module.data
 
-    def is_optional(self, call: Code, method: str) -> bool:
-        return call.has("?.") or bool(call.child("optional_chain") or self.tests(method))
+    def is_guarded(self, call: Code, method: str) -> bool:
+        return is_optional(call) or bool(self.tests(method))
 
     def dropped_calls(self, method: str) -> list[Code]:
         """Unless they are a fallback beside today's call."""
@@ -83,11 +83,18 @@ class Uses:
     def _passes_a_signal(self) -> bool:
         found = filter(None, map(call_of, self.module.names("registerTool")))
         has_options = any(len(arguments_of(call)) > 1 for call in found)
-        return has_options and bool(self.module.names("signal"))
+        if has_options and self.module.names("signal"):
+            return True
+        # A migrated file may abort the signals that another one gives.
+        return bool(self.module.names("toolControllers"))
 
     def _may_be_absent(self, call: Code, method: str) -> bool:
         is_tried = method != "provideContext" and call.enclosing(("try_statement",))
-        return bool(is_tried) or self.is_optional(call, method)
+        return bool(is_tried) or self.is_guarded(call, method)
+
+
+def is_optional(call: Code) -> bool:
+    return call.has("?.")
 
 
 def uses_in(index: ToolIndex) -> list[Uses]:
