@@ -31,17 +31,31 @@ def parse(text: str) -> Request:
 
 def require_valid(requests: Sequence[Request], visit: Visit, in_source: Set[str]) -> None:
     """Before any call, so that a slip in the last one does not leave the others half done."""
-    known = sorted(visit.tools.keys() | in_source | {name for name, _ in visit.rejected})
+    known = sorted(visit.tools.keys() | in_source | {name for name, _ in visit.refusals})
     for position, (name, arguments) in enumerate(requests):
         may_appear = position > 0 and not in_source  # an earlier call may register it
         if visit.tools and name not in known and not may_appear:
             raise EdgeError(f"--call {name}: there is no such tool; {nearest(name, known)}")
         if name in visit.tools and (problem := _problem(visit.tools[name], arguments)):
             raise EdgeError(f"--call {name}: the input does not fit the tool's schema: {problem}")
+        if name in visit.tools and visit.tools[name].needs_a_person:
+            raise EdgeError(
+                f"--call {name}: its form has no toolautosubmit, so it would wait for a person"
+            )
+
+
+def share(requests: Sequence[Request], visits: Sequence[Visit]) -> dict[Visit, list[Request]]:
+    """Each call is made once: on the page of the one before if it can be, else on the first."""
+    shares: dict[Visit, list[Request]] = {visit: [] for visit in visits}
+    current = visits[0]
+    for request in requests:
+        current = next((one for one in (current, *visits) if request[0] in one.tools), current)
+        shares[current].append(request)
+    return shares
 
 
 async def run(
-    visit: Visit, requests: Sequence[Request], patience: float
+    visit: Visit, requests: Sequence[Request], patience: float, asked: Set[str]
 ) -> list[tuple[str, Outcome]]:
     """The user's calls come first, as they may set the page up, or add tools to it."""
     done: list[tuple[str, Outcome]] = []
@@ -62,22 +76,20 @@ async def run(
             return done
     if requests:
         await visit.settle(set(), patience)
-    for name in _free_to_call(visit, requests):
+    for name in _free_to_call(visit, asked):
         if not await call(name, {}):
             break
     return done
 
 
-def _free_to_call(visit: Visit, requests: Sequence[Request]) -> Iterator[str]:
+def _free_to_call(visit: Visit, asked: Set[str]) -> Iterator[str]:
     """Each is looked at in its turn, since a call may change the page's tools."""
-    asked = {name for name, _ in requests}
     for name in sorted(visit.tools.keys() - asked):
         if name in visit.tools and not _why_not(visit.tools[name]):
             yield name
 
 
-def skipped(visit: Visit, done: Sequence[tuple[str, Outcome]]) -> Iterator[Skip]:
-    called = {name for name, _ in done}
+def skipped(visit: Visit, called: Set[str]) -> Iterator[Skip]:
     for name, tool in sorted(visit.seen.items()):
         if name not in called:
             cut_short = "another tool hung" if name in visit.tools else "it left the page"

@@ -3,6 +3,7 @@
 (() => {
   const registrations = [];
   const watched = new WeakSet();
+  const waits = { pending: 0, isOurs: false };
   const current = () => document.modelContext ?? navigator.modelContext;
   const clone = (value) => JSON.parse(JSON.stringify(value ?? {}));
   const live = (name) => registrations.find((r) => r.name === name && !r.error && !r.signal?.aborted);
@@ -35,12 +36,26 @@
     return copy;
   }
 
+  // Supplied where it is missing, since that is how a page says that more tools are coming.
+  function watchWaits(context) {
+    const original = context.waitForToolsUntil;
+    context.waitForToolsUntil = function (promise) {
+      const done = () => waits.pending--;
+      waits.pending++;
+      waits.isOurs = !original;
+      Promise.resolve(promise).then(done, done);
+      return original?.call(this, promise);
+    };
+  }
+
   function watch(context) {
     if (typeof context?.registerTool !== 'function' || watched.has(context)) return;
     watched.add(context);
+    watchWaits(context);
     const register = context.registerTool;
     context.registerTool = function (tool, options) {
       const registration = { name: String(tool?.name), hints: tool?.annotations, signal: options?.signal };
+      registration.outputSchema = tool?.outputSchema;
       const reject = (error) => {
         registration.error = describe(error);
         // Aborting is how a component unregisters, also before the browser has answered.
@@ -73,6 +88,22 @@
     return [...new Map([...all, ...own].map((tool) => [tool.name, tool])).values()];
   }
 
+  const forms = () => [...document.querySelectorAll('form[toolname]')];
+  const nameOf = (form) => form.getAttribute('toolname');
+  const isDescribed = (form) => form.hasAttribute('tooldescription');
+  const formOf = (name) => (live(name) ? undefined : forms().filter(isDescribed).find((form) => nameOf(form) === name));
+
+  // The browser says nothing of these.
+  function refusedForms(tools) {
+    const isTaken = (form) => tools.some((tool) => tool.name === nameOf(form));
+    const reason = (form) => {
+      if (!isDescribed(form)) return 'its form has no tooldescription';
+      return isTaken(form) ? 'another tool has the name of its form' : 'its toolname is not a valid name';
+    };
+    const refused = forms().filter((form) => !isTaken(form) || formOf(nameOf(form)) !== form);
+    return refused.map((form) => [nameOf(form), reason(form)]);
+  }
+
   async function look() {
     const tools = (await listed()).map(({ name, description, inputSchema, annotations }) => ({
       name,
@@ -81,9 +112,20 @@
       schema: clone(typeof inputSchema === 'string' ? JSON.parse(inputSchema || '{}') : inputSchema),
       annotations: clone(annotations),
       hints: clone(live(name)?.hints),
+      output_schema: clone(live(name)?.outputSchema),
+      needs_a_person: formOf(name)?.hasAttribute('toolautosubmit') === false,
     }));
     const rejected = registrations.filter((r) => r.rejected).map((r) => [r.name, r.error.text]);
-    return { tools, rejected, native, secure: isSecureContext, api: Boolean(current()?.getTools) };
+    return {
+      tools,
+      rejected,
+      native,
+      waits,
+      refusedForms: native ? refusedForms(tools) : [],
+      tokens: [...document.querySelectorAll('meta[http-equiv="origin-trial" i]')].map((meta) => meta.content),
+      secure: isSecureContext,
+      api: Boolean(current()?.getTools),
+    };
   }
 
   async function call(name, input) {

@@ -24,13 +24,20 @@ class Skip:
 
 
 @dataclass(frozen=True)
+class PageTools:
+    url: str
+    tools: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class VerifyResult:
     findings: tuple[Finding, ...]  # errors first
-    tools: tuple[str, ...]  # on the page
+    tools: tuple[str, ...]  # on any of the pages
     called: tuple[Call, ...]
     not_called: tuple[Skip, ...]
     native: bool
     notices: tuple[str, ...] = ()
+    pages: tuple[PageTools, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -40,6 +47,7 @@ class VerifyResult:
             "notCalled": [vars(skip) for skip in self.not_called],
             "native": self.native,
             "notices": list(self.notices),
+            "pages": [{"url": page.url, "tools": list(page.tools)} for page in self.pages],
         }
 
 
@@ -47,6 +55,7 @@ def verify_text(result: VerifyResult) -> str:
     rows = [("called", c.tool, f"{c.status} {c.output or ''}") for c in result.called]
     rows += [("not called", skip.tool, skip.reason) for skip in result.not_called]
     api = "native WebMCP" if result.native else "no native WebMCP"
-    summary = f"{count(len(result.tools), 'tool')} on the page ({api}): {tally(result.findings)}"
+    where = f"{len(result.pages)} pages" if len(result.pages) > 1 else "the page"
+    summary = f"{count(len(result.tools), 'tool')} on {where} ({api}): {tally(result.findings)}"
     calls = f"{table(rows)}\n\n" if rows else ""
     return findings_text(result.findings) + calls + one_line(summary)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
+from edge_sync.browser import outputs
 from edge_sync.browser.differences import differences
 from edge_sync.browser.visit import Outcome, PageTool, Visit
 from edge_sync.report.results import Finding, RuleInfo, safety_level
@@ -13,6 +14,7 @@ from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex
 from edge_sync.tools.registrations import registers_in
 
+_MOST_TOOLS = 40  # where Lighthouse starts to warn
 _REBUILD = "the page may come from another build; build it again, or restart its server"
 
 
@@ -40,6 +42,8 @@ class Judge:
     url: str
     source: Source
     visit: Visit
+    elsewhere: Set[str]  # the tools that the run's other pages have
+    credentials: Set[str]  # of the session
 
     def findings(self, calls: list[tuple[str, Outcome]], asked: Set[str]) -> Iterator[Finding]:
         yield from self._rejections()
@@ -50,6 +54,9 @@ class Judge:
             yield from self._lost_confirmation(tool)
         for name, outcome in calls:
             yield from self._failed_call(name, outcome, name in asked)
+            if outcome.status == "returned":
+                yield from self._bad_result(name, outcome.text, name in asked)
+        yield from self._crowding()
         for failure in self.visit.failures:
             rule = rules.PAGE_ERROR
             yield Finding(rule.id, rule.severity, None, self.url, 0, failure)
@@ -63,14 +70,17 @@ class Judge:
         return Finding(rule.id, severity, name, file, line, f"{name} {says}", hint=hint)
 
     def _rejections(self) -> Iterator[Finding]:
-        for name, error in self.visit.rejected:
+        for name, error in self.visit.refusals:
             yield self._at(name, rules.REJECTED, f"was rejected: {error}")
 
     def _missing(self, asked: Set[str]) -> Iterator[Finding]:
         visit = self.visit
-        rejected = {name for name, _ in visit.rejected}
+        rejected = {name for name, _ in visit.refusals}
         for name in sorted((self.source.names | asked) - visit.seen.keys() - rejected):
-            is_due = name in self.source.everywhere or name in asked or not visit.seen
+            is_everywhere = name in self.source.everywhere
+            if name in self.elsewhere and not is_everywhere:
+                continue
+            is_due = is_everywhere or name in asked or not (visit.seen or self.elsewhere)
             says = "is not registered on this page"
             yield self._at(
                 name, rules.NOT_IN_PAGE, says, self._why_missing(is_due), is_mild=not is_due
@@ -117,3 +127,21 @@ class Judge:
             # Unasked, "sign in first" is a fair answer to a browser with an empty profile.
             says = f"returned {outcome.text}"
             yield self._at(name, rules.RETURNS_ERROR, says, is_mild=not was_asked)
+
+    def _bad_result(self, name: str, text: str, was_asked: bool) -> Iterator[Finding]:
+        if fault := outputs.misfit(text, self.visit.seen[name].output_schema):
+            is_mild = not was_asked and outputs.tells_of_an_error(text)
+            says = f"returned a result that does not fit its outputSchema: {fault}"
+            yield self._at(name, rules.BREAKS_SCHEMA, says, is_mild=is_mild)
+        if outputs.holds_a_secret(text, self.credentials):
+            hint = "return only the fields that the agent needs"
+            yield self._at(name, rules.LEAKS_SECRET, "returned a credential to the agent", hint)
+        if (size := len(text.encode())) > outputs.MOST_BYTES:
+            says = f"returned {size / 1024:.0f} KB, which crowds an agent's context"
+            yield self._at(name, rules.TOO_LARGE, says, "return fewer fields, or a page at a time")
+
+    def _crowding(self) -> Iterator[Finding]:
+        if self.visit.most_tools > _MOST_TOOLS:
+            rule, says = rules.TOO_MANY, f"the page offers {self.visit.most_tools} tools at once"
+            hint = "register a tool only while it is of use; some hosts drop a long list whole"
+            yield Finding(rule.id, rule.severity, None, self.url, 0, says, hint=hint)

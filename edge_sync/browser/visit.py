@@ -7,7 +7,7 @@ import json
 import re
 import time
 from collections.abc import Mapping, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import urlsplit
@@ -17,7 +17,7 @@ from edge_sync.errors import EdgeError
 from edge_sync.report.results import Level, safety_level
 
 if TYPE_CHECKING:
-    from playwright.async_api import Browser, Error, Frame, Page, Request, Response
+    from playwright.async_api import BrowserContext, Error, Frame, Page, Request, Response
 
 QUIET_SECONDS = 0.4
 LOAD_SECONDS = 30  # at least: a short limit on calls must not cut a development build short
@@ -32,6 +32,8 @@ class PageTool:
     schema: dict[str, Any]
     annotations: dict[str, Any]  # as an agent reads them
     hints: dict[str, Any]  # as the page gave them
+    output_schema: dict[str, Any] = field(default_factory=dict)
+    needs_a_person: bool = False  # a form that does not submit itself
 
     @property
     def level(self) -> Level:
@@ -46,14 +48,18 @@ class Outcome:
 
 
 class Visit:
-    def __init__(self, page: Page, timeout: float) -> None:
-        self.page, self.timeout = page, timeout
+    def __init__(self, page: Page, url: str, timeout: float) -> None:
+        self.page, self.url, self.timeout = page, url, timeout
         self.load_timeout = max(timeout, LOAD_SECONDS)
         self.tools: dict[str, PageTool] = {}  # right now
         self.seen: dict[str, PageTool] = {}  # at any time
         self.rejected: dict[tuple[str, str], None] = {}
         self.failures: dict[str, None] = {}  # uncaught exceptions, and scripts that did not load
+        self.refused_forms: list[tuple[str, str]] = []  # right now; one may be mended in a moment
+        self.tokens: set[str] = set()  # of origin trials
+        self.most_tools = 0  # at one time
         self.native = self.secure = self.has_api = False
+        self.is_waiting = self.lacks_waiting = False  # of `waitForToolsUntil`
         self._loading: set[Request] = set()
         self._active_at = time.monotonic()
         page.on("pageerror", self._on_exception)
@@ -64,14 +70,12 @@ class Visit:
         page.on("framenavigated", self._on_navigation)
 
     @classmethod
-    async def open(cls, browser: Browser, url: str, timeout: float) -> Visit:
+    async def open(cls, context: BrowserContext, url: str, timeout: float) -> Visit:
         from playwright.async_api import Error
 
-        # A development server signs its own certificate.
-        is_local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
-        page = await browser.new_page(ignore_https_errors=is_local)
+        page = await context.new_page()
         await page.add_init_script(path=Path(__file__).with_name("probe.js"))
-        visit = cls(page, timeout)
+        visit = cls(page, url, timeout)
         page.set_default_timeout(visit.load_timeout * 1000)
         try:
             response = await page.goto(url, wait_until="domcontentloaded")
@@ -83,7 +87,13 @@ class Visit:
             raise EdgeError(
                 f"{shown(url)} answered {response.status}; give the address of a page of the app"
             )
+        visit.tokens.update(response.headers.get("origin-trial", "").split(",") if response else ())
         return visit
+
+    @property
+    def refusals(self) -> list[tuple[str, str]]:
+        """The name of each tool or form that the browser did not take, with the reason."""
+        return [*self.rejected, *self.refused_forms]
 
     async def settle(self, expected: Set[str], patience: float) -> None:
         """Wait until the page is quiet: briefly once it has `expected`, else for `patience`."""
@@ -91,9 +101,10 @@ class Visit:
         while True:
             await self._look()
             now = time.monotonic()
-            answered = self.tools.keys() | {name for name, _ in self.rejected}
+            answered = self.tools.keys() | {name for name, _ in self.refusals}
             needed = min(QUIET_SECONDS, patience) if answered and expected <= answered else patience
-            is_quiet = not self._loading and now - self._active_at >= needed
+            is_busy = self._loading or self.is_waiting
+            is_quiet = not is_busy and now - self._active_at >= needed
             if is_quiet or now - started > self.load_timeout + patience:
                 return
             await asyncio.sleep(_POLL_SECONDS)
@@ -125,6 +136,11 @@ class Visit:
         if state:
             self.rejected |= dict.fromkeys(map(tuple, state["rejected"]))
             self.native, self.secure, self.has_api = state["native"], state["secure"], state["api"]
+            self.refused_forms = list(map(tuple, state["refusedForms"]))
+            self.tokens.update(state["tokens"])
+            self.most_tools = max(self.most_tools, len(tools))
+            self.is_waiting = state["waits"]["pending"] > 0
+            self.lacks_waiting |= state["waits"]["isOurs"]
 
     async def _ask(self, limit: float, method: str, *arguments: object) -> Any:
         """The probe's answer; None where the page went to another address meanwhile."""
@@ -163,6 +179,10 @@ class Visit:
             self._active_at = time.monotonic()
         if request.resource_type == "script" and request.failure not in (None, "net::ERR_ABORTED"):
             self.failures[f"{shown(request.url)} did not load ({request.failure})"] = None
+
+
+def is_local(url: str) -> bool:
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 def shown(url: str) -> str:

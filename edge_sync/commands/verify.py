@@ -6,10 +6,13 @@ from edge_sync.commands.options import HERE, Folder, Format, print_json, print_n
 
 
 def run(
-    url: Annotated[str, typer.Argument(metavar="URL", help="A page of the running app.")],
+    urls: Annotated[list[str], typer.Argument(metavar="URL...", help="Pages of the running app.")],
     call: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=JSON", help="Also call this tool. May be repeated."),
+    ] = None,
+    storage_state: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Sign in with a Playwright storage state.")
     ] = None,
     polyfill: Annotated[
         bool, typer.Option("--polyfill", help="Turn the browser's own WebMCP off.")
@@ -34,9 +37,10 @@ def run(
     from edge_sync.report.results import exit_code
 
     result = verify(
-        url,
+        urls,
         folder,
         calls=[parse(text) for text in call or ()],
+        storage_state=storage_state,
         browser=browser,
         native=not polyfill,
         wait=wait,

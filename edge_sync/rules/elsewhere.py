@@ -12,6 +12,10 @@ LOST_CONFIRMATION = RuleInfo("lost-confirmation", "warning", "The page drops a t
 THROWS = RuleInfo("tool-throws", "error", "A call threw.")
 RETURNS_ERROR = RuleInfo("tool-returns-error", "error", "A call returned `isError: true`.")
 HANGS = RuleInfo("tool-hangs", "error", "A call did not answer in time.")
+BREAKS_SCHEMA = RuleInfo("breaks-output-schema", "error", "A result does not fit `outputSchema`.")
+LEAKS_SECRET = RuleInfo("secret-in-result", "warning", "A result holds a credential.")
+TOO_LARGE = RuleInfo("large-result", "warning", "A result is over 16 KB.")
+TOO_MANY = RuleInfo("too-many-tools", "warning", "A page offers over 40 tools at once.")
 PAGE_ERROR = RuleInfo("page-error", "warning", "The page threw, or a script did not load.")
 OF_VERIFY = (
     REJECTED,
@@ -22,6 +26,10 @@ OF_VERIFY = (
     THROWS,
     RETURNS_ERROR,
     HANGS,
+    BREAKS_SCHEMA,
+    LEAKS_SECRET,
+    TOO_LARGE,
+    TOO_MANY,
     PAGE_ERROR,
 )
 

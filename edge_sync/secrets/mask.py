@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar, cast
 
@@ -32,8 +32,9 @@ class Secrets:
     """Masks the credentials in `env`, and text that reads as one. Mask first and cut after:
     half of a secret is not recognised."""
 
-    def __init__(self, env: Mapping[str, str]) -> None:
+    def __init__(self, env: Mapping[str, str], more: Iterable[str] = ()) -> None:
         self._held = [os.fsencode(value) for value in held_secrets(env)]
+        self._held += (v.encode(errors="replace") for v in more if len(v) >= _SHORTEST_SECRET)
 
     def mask(self, value: _T) -> _T:
         """Text, or a result with the text at any depth in it masked. Bytes stay as they are."""
