@@ -42,6 +42,12 @@ _MODULES = (
     "warnings.unclear_control",
     "warnings.stale_description",
     "warnings.stale_withhold",
+    "exposure.invalid_origin",
+    "exposure.ignored_by_browser",
+    "exposure.unattended_form",
+    "exposure.hidden_text",
+    "exposure.same_description",
+    "exposure.stale_tool_list",
 )
 
 RULES: dict[str, Rule] = {

@@ -24,6 +24,13 @@ class Uses:
     module: Module
     project: Project
 
+    @property
+    def is_the_apps(self) -> bool:
+        """Not a test, a polyfill or a file of another package."""
+        path = self.module.path
+        is_own = is_app_file(path) and not path.startswith("../")
+        return is_own and not context.installs_context(self.module)
+
     @cached_property
     def on_navigator(self) -> list[Code]:
         """Unless it is a fallback beside today's name."""
@@ -55,6 +62,8 @@ class Uses:
             return True
         is_of_tools = self.module.path in self.project.tool_files
         if not context.is_a_parameter(owner) or not (is_of_tools or self._names_the_api):
+            return False
+        if method not in ("registerTool", *REPLACED, INTERACTION):
             return False
         modules = [self.module] if method == INTERACTION else self.project.modules_with(method)
         found = (one for module in modules for one in definitions.definitions(module, method))
@@ -98,10 +107,10 @@ def is_optional(call: Code) -> bool:
 
 
 def uses_in(index: ToolIndex) -> list[Uses]:
-    """Of the app's own files, less its tests and polyfills."""
     project = index.project
-    texts = context.NAME, *REPLACED, INTERACTION
+    texts = context.NAME, "registerTool", *REPLACED, INTERACTION
+    project.search.prepare(texts)
     found = {path for text in texts for path in project.search.files(text)}
-    paths = sorted(found | index.tools_in.keys())
-    own = (project.module(p) for p in paths if is_app_file(p) and not p.startswith("../"))
-    return [Uses(one, project) for one in own if one and not context.installs_context(one)]
+    paths = sorted(found)
+    files = (Uses(module, project) for module in filter(None, map(project.module, paths)))
+    return [uses for uses in files if uses.is_the_apps]

@@ -1,0 +1,1 @@
+"""Rules about what the app publishes to agents, and to whom."""
