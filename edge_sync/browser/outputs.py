@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator, Set
 from itertools import pairwise
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from edge_sync.secrets.mask import Secrets
 
 MOST_BYTES = 16 * 1024
+_FOR_PAGING = re.compile(r"(?:page|paging|next|prev|continuation|cursor|sync)[_-]?token", re.I)
 
 
 def misfit(text: str, schema: dict[str, Any]) -> str | None:
@@ -58,4 +60,5 @@ def tells_of_an_error(text: str) -> bool:
 
 def holds_a_secret(text: str, credentials: Set[str]) -> bool:
     secrets = Secrets({}, credentials)
-    return any(secrets.mask(one) != one for one in _readings(text) if isinstance(one, str))
+    texts = (_FOR_PAGING.sub("page", one) for one in _readings(text) if isinstance(one, str))
+    return any(secrets.mask(one) != one for one in texts)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import asyncio
 import base64
 import json
+import time
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -68,12 +71,11 @@ async def _has_polyfill(visit: Visit, patience: float) -> bool:
 
     page = await visit.page.context.new_page()
     await page.add_init_script(_WITHOUT_WEBMCP)
-    try:
+    with suppress(Error, TimeoutError):
         await page.goto(visit.url, timeout=visit.load_timeout * 1000)
-    except Error:
-        return True
-    try:
-        await page.wait_for_function(_HAS_WEBMCP, timeout=max(patience, QUIET_SECONDS) * 1000)
-    except Error:
-        return False
+        deadline = time.monotonic() + patience
+        while not await asyncio.wait_for(page.evaluate(_HAS_WEBMCP), visit.load_timeout):
+            if time.monotonic() > deadline:
+                return False
+            await asyncio.sleep(QUIET_SECONDS)
     return True
