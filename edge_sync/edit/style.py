@@ -17,7 +17,7 @@ _TERMINATED = (
     "expression_statement",
     "return_statement",
 )
-_INDENT = re.compile(rb"[{(\[]\r?\n([ \t]+)\S")
+_INDENT = re.compile(rb"[{(\[]\r?\n([ \t]++)[^\s*]")
 _HOLDERS = ("variable_declarator", "export_statement")
 
 

@@ -12,6 +12,7 @@ _MODULES = (
     "errors.invalid_descriptor",
     "errors.invalid_schema",
     "errors.invalid_form",
+    "errors.invalid_origin",
     "errors.registered_again",
     "errors.stale_state",
     "errors.registrar_mismatch",
@@ -42,12 +43,11 @@ _MODULES = (
     "warnings.unclear_control",
     "warnings.stale_description",
     "warnings.stale_withhold",
-    "exposure.invalid_origin",
-    "exposure.ignored_by_browser",
-    "exposure.unattended_form",
-    "exposure.hidden_text",
-    "exposure.same_description",
-    "exposure.stale_tool_list",
+    "warnings.exposure.ignored_by_browser",
+    "warnings.exposure.unattended_form",
+    "warnings.exposure.hidden_text",
+    "warnings.exposure.same_description",
+    "warnings.exposure.stale_tool_list",
 )
 
 RULES: dict[str, Rule] = {

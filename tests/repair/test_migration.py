@@ -65,6 +65,18 @@ def test_new_lines_are_written_as_the_file_is(repo):
     assert "\n" not in new.replace("\r\n", "") and ";" not in new and "\n " not in new
 
 
+def test_a_script_that_keeps_its_names_to_itself_still_does(repo):
+    script = f"""
+        (function () {{
+          'use strict';
+          navigator.modelContext.registerTool({RING});
+          onoffline = () => navigator.modelContext.unregisterTool('ring');
+        }})();
+    """
+    migrate(repo, {"mcp.js": script})
+    assert repo.read("mcp.js").startswith("(function () {\n  'use strict';\n  const ")
+
+
 def test_typescript_still_compiles_against_the_old_declarations(repo):
     files = {
         "tsconfig.json": json.dumps({"compilerOptions": OPTIONS}),
@@ -93,6 +105,36 @@ def test_typescript_still_compiles_against_the_old_declarations(repo):
     assert type_errors(repo.write(files).root) == ""
     assert type_errors(migrate(repo, {}).root) == ""
     assert "from '../toolSignals';" in repo.read("sub/all.ts")
+
+
+@pytest.mark.parametrize(
+    ("start", "stop"),
+    [
+        ("registerTool(TOOL)", "unregisterTool('show')"),
+        ("provideContext({ tools: [TOOL] })", "clearContext()"),
+    ],
+)
+def test_a_migrated_effect_gets_no_finding_and_no_notice(repo, start, stop):
+    tool = "{ name: 'show', description: 'Show.', execute: () => label(n) }"
+    files = {
+        "package.json": '{"dependencies": {"react": "*"}}',
+        "label.js": "export const label = (n) => `${n} items`;",
+        "Counter.jsx": f"""
+            import {{ useEffect, useState }} from 'react';
+            import {{ label }} from './label';
+            export function Counter() {{
+              const [n, setN] = useState(0);
+              useEffect(() => {{
+                if (!navigator.modelContext) return;
+                navigator.modelContext.{start.replace("TOOL", tool)};
+                return () => navigator.modelContext.{stop};
+              }}, [n]);
+              return <button onClick={{() => setN(n + 1)}} />;
+            }}
+        """,
+    }
+    result = check(migrate(repo, files).root)
+    assert (result.tools, result.findings, result.notices) == (1, (), ())
 
 
 @pytest.mark.parametrize(

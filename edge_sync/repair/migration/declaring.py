@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from edge_sync.edit.editor import Editor, indent, starts_line
 from edge_sync.edit.style import habits
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.module import Module
 from edge_sync.tools.browser_api.obstacles import script_of
 from edge_sync.workspace.file_kinds import PAGES, is_typescript
@@ -16,6 +16,7 @@ _TYPED_SCRIPT = re.compile(rb"""lang=["']tsx?["']""")
 _ABOUT_THE_FILE = re.compile(
     rb"///|.*(?:@ts-(?:no)?check|eslint-disable |@license|Copyright)", re.S
 )
+_BINDING = re.compile(r"^(?:const|let)\b", re.M)
 _END = re.compile(r";(?=$| //)", re.M)
 _STEP = re.compile(r"^(?:  )+", re.M)
 
@@ -47,14 +48,29 @@ def declare(editor: Editor, block: Code, user: Code, text: str) -> None:
     statements = [one for one in block.children if start <= one.start < end]
     opening = list(takewhile(_must_stay_first, statements))
     first = statements[len(opening)]
+    if block is block.module.root and shares_globals(block.module):
+        text = _BINDING.sub("var", text)
     text = restyled(text, block.module, indent(first))
     if opening and text.startswith("import "):
         editor.insert_after(opening[-1], text)
         return
-    gap = "\n" if block.kind == "statement_block" else "\n\n"
+    gap = "\n\n" if block.kind == "program" or text.endswith("}") else "\n"
     before = "" if starts_line(first) else "\n" + indent(first)
     at = _above_comments(first)
     editor.splice(block.module, at, at, before + text + gap + indent(first))
+
+
+def declare_once(editor: Editor, user: Code, text: str) -> None:
+    """For the whole script: inside the function that is all of it, if there is one."""
+    start, end = script_of(user)
+    block = user.module.root
+    statements = [one for one in block.children if start <= one.start < end]
+    function = [None, *(code for code in user.ancestors() if code.kind in FUNCTIONS)][-1]
+    body = function.field("body") if function else None
+    is_run = function and function.wrapped().parent.field("function") is function.wrapped()
+    if len(statements) == 1 and is_run and body and body.kind == "statement_block":
+        block = body
+    declare(editor, block, user, text)
 
 
 def _must_stay_first(statement: Code) -> bool:

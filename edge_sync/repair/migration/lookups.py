@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from edge_sync.edit.editor import Editor, source_text
-from edge_sync.repair.migration.declaring import declare, is_typed, shares_globals
+from edge_sync.repair.migration.declaring import declare, is_typed
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.tools.browser_api import context
 from edge_sync.tools.browser_api.obstacles import script_of
@@ -12,7 +12,7 @@ from edge_sync.tools.index import ToolIndex
 
 # A variable of navigator's own type keeps each declaration, cast and narrowing valid.
 _COMMENT = "// Browsers have moved navigator.modelContext to document.modelContext.\n"
-_HOST = "{keyword} mcpHost = globalThis.document?.modelContext ? document : globalThis.navigator;"
+_HOST = "const mcpHost = globalThis.document?.modelContext ? document : globalThis.navigator;"
 _TYPED_HOST = """\
 const isOnDocument = typeof document !== 'undefined' && 'modelContext' in document;
 const mcpHost = (isOnDocument ? document : globalThis.navigator) as Navigator;"""
@@ -51,9 +51,7 @@ def _in_place(site: Code, editor: Editor) -> None:
 
 def _through_a_variable(sites: list[Code], editor: Editor) -> None:
     block = _block_around(sites)
-    is_global = block is block.module.root and shares_globals(block.module)
-    text = _HOST.format(keyword="var" if is_global else "const")
-    declare(editor, block, sites[0], _COMMENT + (_TYPED_HOST if is_typed(sites[0]) else text))
+    declare(editor, block, sites[0], _COMMENT + (_TYPED_HOST if is_typed(sites[0]) else _HOST))
     for site in sites:
         editor.replace(site, "mcpHost")
 

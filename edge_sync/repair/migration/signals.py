@@ -6,7 +6,13 @@ import posixpath
 
 from edge_sync.edit.editor import Editor, newline, source_text
 from edge_sync.infer.calls import arguments_of, callee_of
-from edge_sync.repair.migration.declaring import declare, is_typed, restyled, shares_globals
+from edge_sync.repair.migration.declaring import (
+    declare,
+    declare_once,
+    is_typed,
+    restyled,
+    shares_globals,
+)
 from edge_sync.repair.migration.signal_code import functions, one_set
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.scopes import binding
@@ -36,7 +42,7 @@ def rewrite(chosen: list[Uses], files: list[Uses], editor: Editor, index: ToolIn
         moving += [uses for uses in files if uses not in moving and uses.calls("registerTool")]
     if len(moving) == 1 and _has_one_set(moving[0]):
         user = _user(_rewrite_calls(moving[0], editor, _OF_ONE_SET))
-        declare(editor, user.module.root, user, one_set(is_typed(user)))
+        declare_once(editor, user, one_set(is_typed(user)))
     else:
         _provide([_rewrite_calls(uses, editor, _SUCCESSORS) for uses in moving], editor, index)
 
@@ -48,7 +54,7 @@ def _provide(needs: list[Needs], editor: Editor, index: ToolIndex) -> None:
     for one in needs:
         user = _user(one)
         text = functions(one, is_typed=is_typed(user), is_global=len(needs) > 1)
-        declare(editor, user.module.root, user, text)
+        declare_once(editor, user, text)
 
 
 def _has_one_set(uses: Uses) -> bool:

@@ -64,6 +64,8 @@ def _in_lookups(uses: Uses) -> Iterator[tuple[Code, str]]:
             if is_shared or not (context.asks_for_context(use) or _is_tested(use)):
                 yield use, "takes more than modelContext from one variable"
     if uses.on_navigator or any(map(uses.dropped_calls, REPLACED)):
+        if uses.module.syntax_errors:
+            yield uses.module.root, "does not parse"
         for name in (one for text in NAMES for one in uses.module.names(text)):
             yield name, f"already has the name {name.text}"
 

@@ -1,1 +1,0 @@
-"""Rules about what the app publishes to agents, and to whom."""

@@ -1,0 +1,1 @@
+"""Warnings about what the app publishes to agents, and to whom."""
