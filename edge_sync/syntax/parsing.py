@@ -33,11 +33,15 @@ _DATA_SCRIPT = re.compile(
 _IMPORT_MAP = re.compile(rb"""(?<![\w-])type\s*=\s*+["']?importmap\b""", re.I)
 _JSX_LANG = re.compile(rb"""\slang\s*=\s*["']?[jt]sx\b""")
 # What a server fills in within a script. The group is set where that gives a value.
+_IN_TAG = rb"(?:(?!\{[{%!]|<[%?]|@(?:js|if|else|unless|for))[^\n]){1,300}"  # ends at the next one
 SERVER_TAG = re.compile(
-    rb"(\{\{(?![#/]|-? ?(?:if|else|end|range)\b)[^\n]{1,300}?\}\}\}?|\{!![^\n]{1,300}?!!\}"
-    rb"|<%[=-][^\n]{1,300}?%>|<\?(?:=|php echo)[^\n]{1,300}?\?>|@js(?:on)?\([^\n;]{1,300}\))"
-    rb"|\{\{[^\n]{1,300}?\}\}|\{%[^\n]{1,300}?%\}|<%[^\n]{1,300}?%>|<\?[^\n]{1,300}?\?>"
-    rb"|@(?:if|elseif|unless|foreach) ?\([^\n]{1,300}\)|@(?:else|end\w{1,12}|auth|guest)\b"
+    (
+        rb"(\{\{(?![#/]|-? ?(?:if|else|end|range)\b)~?\}\}\}?|\{!!~?!!\}"
+        rb"|<%[=-]~?%>|<\?(?:=|php echo)~?\?>"
+        rb"|@js(?:on)?\((?:[^\n()@]|\([^\n()@]{0,100}+\)){1,300}+\))"
+        rb"|\{\{~?\}\}|\{%~?%\}|<%~?%>|<\?~?\?>"
+        rb"|@(?:if|elseif|unless|foreach) ?\(~\)|@(?:else|end\w{1,12}|auth|guest)\b"
+    ).replace(b"~", _IN_TAG)
 )
 _FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?\s*---(.*?)\n---", re.S)
 _BLANK = bytes(byte if byte == 10 else 32 for byte in range(256))
