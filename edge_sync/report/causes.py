@@ -79,8 +79,8 @@ class Entry:
 
     @property
     def lines(self) -> tuple[str, ...]:
-        """The changed lines, unless differences say it in words."""
-        is_told = self.is_repeat or bool(self.lead.differences)
+        """The changed lines, unless differences or a safe repair's hint say it in words."""
+        is_told = self.is_repeat or bool(self.lead.differences) or self.lead.repair == "safe"
         return self.lead.change.lines if self.lead.change and not is_told else ()
 
 

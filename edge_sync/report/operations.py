@@ -16,7 +16,7 @@ _LEFT_OUT = {
     "admin": "for admins",
     "withheld": "withheld",
     "declined": "declined",
-    "helper": "that only compute, draw or help another",
+    "helper": "as helper code",
 }
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from edge_sync.report.difference import Difference
@@ -37,7 +37,7 @@ def dotted(path: Sequence[str]) -> str:
     return ".".join(path).replace(".*", "[]").replace("*", "[]")
 
 
-def as_change(one: Difference) -> str:
+def as_change(one: Difference, name: str = "") -> str:
     """Such as "stars was at most 10, and is now at most 5"."""
     if one.part == "effect":
         return " ".join(("it", "now" if one.new else "no longer", one.keyword, *one.path))
@@ -45,7 +45,7 @@ def as_change(one: Difference) -> str:
         return f"it is {'now' if one.new else 'no longer'} async"
     if one.part == "address" and one.keyword == "text":
         return f"{_shown(one.old)} is {f'now {_shown(one.new)}' if one.new else 'gone'}"
-    name = f"the {one.keyword}" if one.part == "address" else field_name(one)
+    name = name or (f"the {one.keyword}" if one.part == "address" else field_name(one))
     if one.keyword == "field":
         return _new_or_gone(one, name)
     if one.keyword == "enum" and isinstance(one.old, list) and isinstance(one.new, list):
@@ -79,6 +79,15 @@ def as_mismatch(one: Difference, tool: str, app: str, name: str = "") -> str:
     if one.keyword == "required":
         return f"{app} requires {name}, and the schema of {tool} leaves it optional"
     return _of_value(one, tool, app, name)
+
+
+def joined_limits(mismatches: Iterable[str]) -> list[str]:
+    """Those that differ only in the app's limit become one, as in "at least 1 and at most 5"."""
+    by_start: dict[str, list[str]] = {}
+    for words in dict.fromkeys(mismatches):
+        start, accepts, limit = words.partition(" accepts ")
+        by_start.setdefault(start + accepts, []).append(limit)
+    return [start + " and ".join(ends) for start, ends in by_start.items()]
 
 
 def _of_result(one: Difference, tool: str, app: str, name: str) -> str:
@@ -124,7 +133,8 @@ def stated(keyword: str, value: Any) -> str:
     if isinstance(value, list) and keyword in (*_LIMITS, "enum"):
         return f"one of {_listed(value)}"
     if keyword in _LIMITS:
-        return _LIMITS[keyword].format(value)
+        words = _LIMITS[keyword].format(value)
+        return words.removesuffix("s") if value == 1 else words
     return f"with the {keyword} {_shown(value)}"
 
 

@@ -165,11 +165,7 @@ def _notices(run: Run) -> Iterator[str]:
 
 def _without_an_agent(run: Run) -> Iterator[str]:
     if not run.found.app.settings.engine:
-        left = sum(finding.severity != "warning" for finding in run.analysis.findings)
-        yield (
-            "there are no credentials, so no agent ran, only the repairs that need no model"
-            f" ({count(left, 'finding')} left); to turn an agent on,"
-            f" {engines.load(engines.DEFAULT).SETUP}"
-        )
+        setup = engines.load(engines.DEFAULT).SETUP
+        yield f"only the repairs that need no model ran; to turn an agent on, {setup}"
     elif run.errand == "full":
         yield "--full asks for an agent's audit, and the builtin engine has no agent"

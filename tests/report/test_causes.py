@@ -69,6 +69,12 @@ def test_differences_take_the_place_of_lines_and_are_told_once():
         assert (shown.count(words), shown.count("add(n)")) == (1, 0)
 
 
+def test_a_safe_repair_needs_no_changed_lines():
+    for repair, shown in (("safe", 0), ("suggested", 1)):
+        found = [review("add", severity="error", change=CHANGE, repair=repair)]
+        assert findings_text(found).count("+ add(min") == shown
+
+
 def test_annotations_and_the_comment_show_a_cause_once_and_json_every_finding(tmp_path):
     result = CheckResult(tuple(review(name, change=CHANGE) for name in ("add", "buy")), 2, (), None)
     annotation, _ = formats.render("github", result, tmp_path).splitlines()

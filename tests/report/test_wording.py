@@ -17,4 +17,7 @@ CHANGES = [
 
 @pytest.mark.parametrize(("part", "path", "keyword", "old", "new", "words"), CHANGES)
 def test_a_change_says_what_was_and_what_is(part, path, keyword, old, new, words):
-    assert as_change(Difference(part, tuple(path.split(".")), keyword, old, new, None)) == words
+    assert (
+        as_change(Difference(part, tuple(filter(None, path.split("."))), keyword, old, new, None))
+        == words
+    )

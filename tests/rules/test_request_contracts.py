@@ -56,6 +56,7 @@ FAULTS = [
     (ROUTE, "saved:", "stored:", "result-mismatch", "post_review reads saved, which the result of POST /api/reviews lacks"),
     (ROUTE, "['new']", "{ first: 'new' }", "result-mismatch", "post_review reads tags as array, and POST /api/reviews gives object"),
     (ROUTE, "z.string().opt", "z.string().min(1).max(80).opt", "unstated-bound", "post_review does not limit note, and POST /api/reviews accepts at most 80 characters"),
+    (ROUTE, "z.string().opt", "z.string().min(2).max(80).opt", "unstated-bound", "post_review does not limit note, and POST /api/reviews accepts at most 80 characters and at least 2 characters"),
     (TOOLS, "'integer'", "'number'", "unstated-bound", "post_review offers stars as number, and POST /api/reviews takes integer"),
     (ROUTE, "'sad'", "'sad', 'calm'", "narrow-enum", "post_review does not offer calm for mood, which POST /api/reviews takes"),
 ]  # fmt: skip

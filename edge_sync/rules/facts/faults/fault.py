@@ -8,7 +8,7 @@ from edge_sync.contract.model import Path
 from edge_sync.history.remedies import Remedy
 from edge_sync.report.difference import Difference
 from edge_sync.report.results import Place
-from edge_sync.report.wording import as_mismatch, dotted
+from edge_sync.report.wording import as_mismatch, dotted, joined_limits
 from edge_sync.syntax.code import Code
 from edge_sync.tools.contracts.exchange import Exchange, Origin
 from edge_sync.tools.descriptor import Tool
@@ -40,7 +40,7 @@ class Fault(NamedTuple):
     def message(self) -> str:
         if self.said:
             return self.said
-        said = list(dict.fromkeys(map(self._worded, self.differences)))
+        said = joined_limits(map(self._worded, self.differences))
         rest = len(said) - _MOST_WORDED
         return "; ".join(said[:_MOST_WORDED]) + (f"; and {rest} more" if rest > 0 else "")
 

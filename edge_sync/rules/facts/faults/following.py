@@ -15,7 +15,7 @@ from edge_sync.history.remedies import Renamed, Rewritten
 from edge_sync.infer.calls import callee_of
 from edge_sync.infer.values import is_nothing
 from edge_sync.report.difference import Difference
-from edge_sync.report.wording import as_change
+from edge_sync.report.wording import as_change, dotted
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.faults.fault import Fault, input_at
 from edge_sync.syntax import definitions
@@ -175,7 +175,8 @@ def _method_as(message: Message, method: str) -> tuple[Code, str] | None:
 
 def _follow_bounds(fault: Fault, facts: Facts) -> Fault | None:
     exchange, path = fault.exchange, fault.differences[0].path
-    spelled = fault.tool.schema.fields.get(input_at(exchange, path) or ())
+    given = input_at(exchange, path) or ()
+    spelled = fault.tool.schema.fields.get(given)
     if spelled is None:
         return None
     texts = []
@@ -185,7 +186,7 @@ def _follow_bounds(fault: Fault, facts: Facts) -> Fault | None:
         if not number or not _was_copy(one, fault, facts) or not _binds_only(number, fault, facts):
             return None
         texts.append((number, json.dumps(one.new)))
-    hint = "; ".join(map(as_change, fault.differences))
+    hint = "; ".join(as_change(one, dotted(given)) for one in fault.differences)
     doubt = _other_mention(fault, spelled.schema)
     return fault._replace(hint=hint, remedy=Rewritten(tuple(texts)), doubt=doubt)
 
