@@ -9,7 +9,7 @@ from edge_sync.rules.elsewhere import OF_VERIFY, UNLINKED
 from edge_sync.rules.table import RULES
 from tests.scratch import PROJECT
 
-PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PAGES = [PROJECT / "README.md", PROJECT / "CHANGELOG.md", *sorted((PROJECT / "docs").glob("*.md"))]
 GROUPS = {"error": "Errors", "review": "Reviews", "warning": "Warnings"}
 
 
@@ -53,9 +53,14 @@ def test_each_rule_has_a_section_under_its_severity():
 
 
 def test_each_rule_of_verify_has_a_row_with_its_severity():
-    runtime = (PROJECT / "docs/runtime.md").read_text()
-    rows = re.findall(r"(?m)^\| `([\w-]+)` \| (error|warning)", runtime)
+    page = (PROJECT / "docs/verify.md").read_text()
+    rows = re.findall(r"(?m)^\| `([\w-]+)` \| (error|warning)", page)
     assert rows == [(rule.id, rule.severity) for rule in OF_VERIFY]
+
+
+def test_the_readme_leads_to_every_page():
+    linked = set(re.findall(r"\]\(docs/([\w-]+\.md)\)", PAGES[0].read_text()))
+    assert linked == {page.name for page in (PROJECT / "docs").glob("*.md")}
 
 
 def anchors(page):

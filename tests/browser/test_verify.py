@@ -252,9 +252,9 @@ def test_only_web_addresses_are_opened(repo, url):
 
 
 def test_check_accepts_verifys_rules_in_the_ignore_list(shop):
-    manual = (PROJECT / "docs/runtime.md").read_text("utf-8")
+    manual = (PROJECT / "docs/verify.md").read_text("utf-8")
     rules = re.findall(r"(?m)^\| `([a-z-]+)` \| (?:error|warning)", manual)
-    assert len(rules) == 9
+    assert "tool-throws" in rules
     shop.write({"edge-mcp.toml": f"ignore = {json.dumps(rules)}"})
     assert check(shop.root).findings == ()
 

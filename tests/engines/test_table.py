@@ -68,7 +68,7 @@ def test_cloud_keys_are_passed_on_only_with_their_switch(claude, monkeypatch):
 
 
 def test_the_manuals_engine_takes_one_file_and_one_line(claude, tmp_path, monkeypatch):
-    manual = (PROJECT / "docs" / "engines.md").read_text()
+    manual = (PROJECT / "docs" / "extending.md").read_text().partition("## Adding an engine")[2]
     (tmp_path / "acme_engine.py").write_text(re.search(r"```python\n(.+?)```", manual, re.S)[1])
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setitem(engines.ENGINES, "acme", "acme_engine")

@@ -79,7 +79,9 @@ def test_the_pins_meet_pyproject_and_lack_no_package():
 
 
 def test_documented_workflows_use_inputs_that_exist(tmp_path):
-    pages = "".join((PROJECT / name).read_text() for name in ("docs/action.md", "README.md"))
+    pages = "".join(
+        (PROJECT / name).read_text() for name in ("docs/action.md", "docs/walkthrough.md")
+    )
     blocks = re.findall(r"(?ms)^```yaml\n(.*?)^```", pages)
     workflows = [block for block in blocks if "OWNER/edge-mcp" in block and "jobs:" in block]
     assert workflows
