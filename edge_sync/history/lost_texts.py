@@ -69,8 +69,8 @@ def _options(data: bytes) -> dict[str, int]:
 def _mentions_today(text: str, snapshot: Snapshot) -> Iterator[Mention]:
     """Most words are still where they were, which spares a search of the whole app."""
     now = snapshot.now.project
-    yield from _mentions(text, snapshot.spelling(text), now)
     if snapshot.spelling_less(text):
+        yield from _mentions(text, snapshot.spelling(text), now)
         yield from _mentions(text, now.search.files(text), now)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 
 from edge_sync.git import Repo
+from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module, whole_offsets
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.resolution.import_distance import Nearness
@@ -34,6 +35,12 @@ class Snapshot:
         """The app's source files that may differ from today's."""
         sources = (path for path in self.files.changed if _is_source(path))
         return sorted(filter(self.now.project.covers, sources))
+
+    def may_differ(self, code: Code) -> bool:
+        """By the bytes alone: whether a piece of today's code may have read differently."""
+        if code.file not in self.files.changed:
+            return False
+        return code.surroundings not in (self.files.read(code.file) or b"")
 
     def spelling(self, text: str) -> list[str]:
         """The app's files that held `text`, of those that have changed since."""

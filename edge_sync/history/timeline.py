@@ -80,7 +80,7 @@ class History:
 
     def has_changed(self, code: Code, snapshot: Snapshot) -> bool:
         """Whether app code reads differently than in `snapshot`, other than by having moved."""
-        if code.surroundings in (snapshot.files.read(code.file) or b""):
+        if not snapshot.may_differ(code):
             return False
         if (code, snapshot) not in self._changed:
             self._changed[code, snapshot] = not self._stood_in(code, snapshot)

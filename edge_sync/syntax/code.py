@@ -74,7 +74,7 @@ class Code:
 
     @property
     def text(self) -> str:
-        return self.module.data[self.start : self.end].decode(errors="replace")
+        return self.module.data[self.start : self.end].decode("utf-8", "replace")
 
     @property
     def children(self) -> list[Code]:
@@ -165,7 +165,7 @@ class Code:
     @property
     def key(self) -> str:
         """A name, whether or not it is written in quotes."""
-        return self.string or self.text
+        return (self.kind in STRINGS and self.string) or self.text
 
     @property
     def comment(self) -> str:

@@ -29,7 +29,9 @@ OUTSIDE = b"\2"  # starts the token for a name that is declared elsewhere
 _TYPES = frozenset(
     ("type_annotation", "type_arguments", "type_parameters", "accessibility_modifier")
 )
+_CALLABLE = FUNCTIONS | SIGNATURES
 _SHORTHANDS = ("shorthand_property_identifier", "shorthand_property_identifier_pattern")
+_TOP = ("program", "export_statement", "lexical_declaration", "variable_declaration")
 _BEGINS_BODY = re.compile(rb"=>|\)\s*[{:]")
 
 
@@ -82,14 +84,17 @@ def all_definitions(module: Module) -> list[Code]:
     found = list(filter(name_of, top_level(module)))
     for match in _BEGINS_BODY.finditer(module.data):
         inner = module.at(match.start())
-        function = (
-            inner
-            if inner.kind in FUNCTIONS | SIGNATURES
-            else inner.enclosing(FUNCTIONS | SIGNATURES)
-        )
+        function = inner if inner.kind in _CALLABLE else inner.enclosing(_CALLABLE)
         if function and function_in(definition := named(function)) is function:
             found.append(definition)
     return list(dict.fromkeys(found))
+
+
+def is_listed(code: Code) -> bool:
+    """Whether it is a definition of the kind that `all_definitions` gives."""
+    if name_of(code) is None:
+        return False
+    return bool(function_in(code)) or all(one.kind in _TOP for one in code.ancestors())
 
 
 def definitions_around(code: Code) -> list[Code]:

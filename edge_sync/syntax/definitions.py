@@ -21,6 +21,9 @@ _NAMED = (
     | {"variable_declarator", "enum_declaration"}
 )
 _MEMBER_LISTS = frozenset(("object", "class_body", "interface_body", "object_type"))
+_CALLABLE = FUNCTIONS | SIGNATURES
+_IN_TYPES = _TYPES | {"type_annotation", "abstract_method_signature"}
+_WRAPS = re.compile(rb"(\w+\.)?(use\w*(Callback|Event)|debounce|throttle|action)\b")
 _CLOSES_TAG = re.compile(rb"</|/>")
 
 
@@ -40,9 +43,8 @@ def name_of(code: Code) -> Code | None:
 
 def named(code: Code) -> Code:
     """The nearest definition at or around `code`, or else its top-level statement."""
-    for piece in (code, *code.ancestors()):
-        if name_of(piece) or piece.parent is piece.module.root:
-            return piece
+    while code.parent.kind != "program" and not name_of(code):
+        code = code.parent
     return code
 
 
@@ -69,11 +71,11 @@ def definitions(module: Module, name: str, within: Code | None = None) -> list[C
 
 def function_in(definition: Code) -> Code | None:
     """The function or signature that a definition holds, also inside `useCallback` and the like."""
-    code = definition if definition.kind in FUNCTIONS | SIGNATURES else _held_by(definition)
+    code = definition if definition.kind in _CALLABLE else _held_by(definition)
     if code and code.kind in CALLS and (arguments := code.field("arguments")):
-        wraps = re.match(r"(\w+\.)?(use\w*(Callback|Event)|debounce|throttle|action)\b", code.text)
+        wraps = _WRAPS.match(code.module.data, code.start, code.end)
         code = arguments.child(*FUNCTIONS) if wraps else None
-    return code if code and code.kind in FUNCTIONS | SIGNATURES else None
+    return code if code and code.kind in _CALLABLE else None
 
 
 def _held_by(definition: Code) -> Code | None:
@@ -93,8 +95,7 @@ def body_of(definition: Code) -> Code | None:
 
 def is_type(code: Code) -> bool:
     """Whether `code` is or lies in a type, and so does nothing at run time."""
-    kinds = _TYPES | {"type_annotation", "abstract_method_signature"}
-    return code.kind in kinds or code.enclosing(kinds) is not None
+    return code.kind in _IN_TYPES or code.enclosing(_IN_TYPES) is not None
 
 
 def is_member(definition: Code) -> bool:

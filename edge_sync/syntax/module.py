@@ -50,6 +50,7 @@ class Module:
         self._names: dict[tuple[str, Code | None], list[Code]] = {}
         self.essences: dict[Code, tuple[bytes, ...]] = {}  # of definitions that were compared
         self.scopes: dict[Code, Scope] = {}
+        self.declarations: dict[Code, list[Code]] = {}
         self.assignments: dict[Code, list[Code]] = {}
 
     def once(self, compute: Callable[[Module], T]) -> T:

@@ -47,7 +47,7 @@ class Ownership:
     def owns(self, code: Code) -> bool:
         """Whether `code` is in a root, or in a declaration that only such code refers to."""
         around = (code, *code.ancestors())
-        if any(piece in self.roots for piece in around):
+        if not self.roots.isdisjoint(around):
             return True
         return any(piece.kind in _DECLARATIONS and self._only_feeds(piece) for piece in around)
 

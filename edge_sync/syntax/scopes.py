@@ -93,10 +93,18 @@ def _declaring_parts(scope: Code) -> list[Code | None]:
 
 def declarations(reference: Code, as_type: bool | None = None, name: str = "") -> list[Code]:
     """The names that declare `reference`, or would declare `name` there; none for a global."""
-    name = name or reference.text
     if as_type is None:
         as_type = reference.kind == "type_identifier"
-    scope = _scope_around(reference)
+    if as_type or name:
+        return _look_up(name or reference.text, reference, as_type)
+    known = reference.module.declarations
+    if reference not in known:
+        known[reference] = _look_up(reference.text, reference, as_type)
+    return known[reference]
+
+
+def _look_up(name: str, site: Code, as_type: bool) -> list[Code]:
+    scope = _scope_around(site)
     while scope:
         if found := names_in(scope).get(name):
             found = [

@@ -55,23 +55,27 @@ class Changes:
         self._view_at = cache(self._find_view_at)
 
     def behind(
-        self, links: list[ToolLink], reached: list[Code], edited: set[Code]
+        self, links: list[ToolLink], reached: list[Code], suspects: set[Code]
     ) -> list[Changed]:
-        """`edited` is the part of `reached` that reads differently."""
+        """`suspects` is the part of `reached` that may read differently."""
         found: dict[Code, Changed] = {}
-        for code, view, _, user in self._visits(links, self._ways_to(edited, reached)):
-            if code not in edited or code in found:
+        for code, view, _, user in self._visits(links, self._ways_to(suspects, reached)):
+            if code not in suspects or code in found or not self._is_edited(code):
                 continue
-            if user in edited and self._former(code) is None:  # it was read as a part of its user
+            if user in suspects and self._former(code) is None and self._is_edited(user):
+                # It was read as a part of its user.
                 if user in found:
                     found[user] = found[user]._replace(helpers=(*found[user].helpers, code))
             elif revision := self._revision(code, view):
                 found[code] = Changed(code, revision)
         return list(found.values())
 
-    def _ways_to(self, edited: set[Code], reached: list[Code]) -> set[Code]:
+    def _is_edited(self, code: Code) -> bool:
+        return self._history.has_changed(code, self._snapshot)
+
+    def _ways_to(self, suspects: set[Code], reached: list[Code]) -> set[Code]:
         """The rest of what a tool reaches need not be read."""
-        ways, size = set(edited), 0
+        ways, size = set(suspects), 0
         while size < len(ways):
             size = len(ways)
             ways.update([c for c in reached if not ways.isdisjoint(self._uses(c))])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from functools import partial
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from edge_sync.history.diff import ALIKE, AppDiff, filled, likeness
 from edge_sync.history.same_behaviour import does_the_same
 from edge_sync.syntax import compare, definitions, signatures
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.module import Module
 from edge_sync.syntax.tokens import tokens
 from edge_sync.tools.linking import usage
 
@@ -125,27 +126,27 @@ def is_known(code: Code, diff: AppDiff) -> bool:
     """Whether a new definition is only an old one under another name or in another file."""
     if not definitions.name_of(code):
         return False
-    paths = diff.holding(_names_in(code), diff.before)
-    return any(_has_lost_a_copy(path, code, diff) for path in paths)
+    words = _names_in(code)
+    modules = filter(None, map(diff.before.module, diff.holding(words, diff.before)))
+    rivals = (old for module in modules for old in _definitions_with(words, module))
+    return any(_is_copy(old, code, diff) and not _is_kept(old, diff) for old in rivals)
 
 
-def _has_lost_a_copy(path: str, code: Code, diff: AppDiff) -> bool:
-    module, words = diff.before.module(path), _names_in(code)
-    if module and words:  # this spares listing all the definitions of both versions
-        spots = map(module.at, module.offsets(min(words, key=module.data.count).decode()))
-        around = {outer for spot in spots for outer in (spot, *spot.ancestors())}
-        copies = (old for old in around if definitions.name_of(old) and _is_copy(old, code, diff))
-        if all(_is_kept(old, diff) for old in copies):
-            return False
-    return any(_is_copy(old, code, diff) for old in diff.turnover(path)[0])
+def _definitions_with(words: list[bytes], module: Module) -> Iterable[Code]:
+    """Those around the rarest of the words, which spares listing all of a file's."""
+    if not words:
+        return compare.all_definitions(module)
+    spots = map(module.at, module.offsets(min(words, key=module.data.count).decode()))
+    around = {outer for spot in spots for outer in (spot, *spot.ancestors())}
+    return filter(compare.is_listed, around)
 
 
 def _is_kept(old: Code, diff: AppDiff) -> bool:
-    """Whether its file plainly still defines it."""
-    if old.file not in diff.after.files.paths or (module := diff.after.module(old.file)) is None:
-        return False
-    namesakes = definitions.definitions(module, definitions.symbol(old))
-    return any(one.raw == old.raw and compare.same_place(one, old) for one in namesakes)
+    """Whether its file still defines it."""
+    module = diff.after.module(old.file)
+    namesakes = compare.counterparts(old, module) if module else []
+    namesakes += definitions.definitions(module, definitions.symbol(old)) if module else []
+    return any(compare.is_listed(one) and compare.same_place(one, old) for one in namesakes)
 
 
 def _names_in(code: Code) -> list[bytes]:

@@ -58,11 +58,10 @@ def changes_behind(subject: Subject, snapshot: Snapshot, facts: Facts) -> Iterat
 
 def _changed_behind(subject: Subject, snapshot: Snapshot, facts: Facts) -> list[Changed]:
     reached = facts.index.linker.reach(subject.links, snapshot.may_lie_behind)
-    touched = [code for code in reached if code.file in snapshot.files.changed]
-    edited = {code for code in touched if facts.history.has_changed(code, snapshot)}
-    if not edited:
+    suspects = set(filter(snapshot.may_differ, reached))
+    if not suspects:
         return []
-    changed = facts.changes_since(snapshot).behind(subject.links, reached, edited)
+    changed = facts.changes_since(snapshot).behind(subject.links, reached, suspects)
     return [one for one in changed if not _is_followed(one, subject, facts)]
 
 

@@ -161,8 +161,9 @@ class _Reader:
 
     def _source_in(self, places: list[Code], depth: int) -> Path | None:
         variables = []
-        for use in self.tool.trace.uses if places and depth else ():
-            if use.call or not any(place.contains(use.site) for place in places):
+        inside = {code for place in places for code in place.walk()} if depth else set()
+        for use in self.tool.trace.uses if inside else ():
+            if use.site not in inside or use.call:
                 continue
             if isinstance(use.value, Input) and use.value.path:
                 return use.value.path

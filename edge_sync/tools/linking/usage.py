@@ -143,13 +143,13 @@ def calls_sending(module: Module, message: Message) -> list[Code]:
     for word in patterns.words(message.text)[-1:] if is_path else [message.text]:
         for offset in filter(module.is_script, module.offsets(word)):
             code = module.at(offset)
-            text = re.sub(r"\$\{[^}]*\}?", HOLE, code.parent.text[1:-1])
-            if code.kind == "string_fragment" and _spells(text, message):
+            if code.kind == "string_fragment" and _spells(code.parent, message):
                 found += filter(None, [sending_call(code)])
     return found
 
 
-def _spells(text: str, message: Message) -> bool:
+def _spells(string: Code, message: Message) -> bool:
+    text = re.sub(r"\$\{[^}]*\}?", HOLE, string.text[1:-1])
     if message.kind != "request":
         return text == message.text
     path = as_path(text)

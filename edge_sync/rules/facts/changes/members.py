@@ -48,11 +48,10 @@ def _members(holder: Code) -> dict[str, Code]:
 
 def _former_members(holder: Code, snapshot: Snapshot) -> set[str]:
     module, definition = snapshot.project.module(holder.file), definitions.named(holder)
+    today = set(_members(holder))
     for old in compare.counterparts(definition, module) if module else ():
         holders = (code for code in old.walk() if code.kind == holder.kind)
-        alike = [
-            names for code in holders if (names := set(_members(code))) & set(_members(holder))
-        ]
+        alike = [names for code in holders if (names := set(_members(code))) & today]
         if alike and compare.same_place(old, definition):
             return set().union(*alike)
     return set()
