@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from edge_sync.report.accepted import AcceptResult, OpenReviews
     from edge_sync.report.generated import GenerateResult, UndoResult
     from edge_sync.report.operations import SuggestResult
+    from edge_sync.rules.run import Analysis
     from edge_sync.sync.agent.own import JudgedEdits
 
 
@@ -45,10 +46,17 @@ def check(
 ) -> CheckResult:
     """Find drift. It writes nothing. With `config_ref`, that commit's `edge-mcp.toml` applies."""
     from edge_sync.rules.run import analyse
-    from edge_sync.rules.table import RULES
+    from edge_sync.syntax.versions import kept_versions
 
     app = open_app(folder, config_ref, files=tuple(files))
-    analysis = analyse(app, app.tree, since)
+    with kept_versions() as versions:
+        return _checked(analyse(app, app.tree, since, versions))
+
+
+def _checked(analysis: Analysis) -> CheckResult:
+    from edge_sync.rules.table import RULES
+
+    app = analysis.app
     tools = analysis.index.tools
     if not tools and not analysis.findings and not analysis.index.unread_calls:
         raise EdgeError(

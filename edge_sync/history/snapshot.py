@@ -63,7 +63,7 @@ class Snapshot:
         """A file then and now, not yet parsed. Where there is none, it is empty."""
         now = self.now.project
         old, new = self.files.read(path) or b"", now.files.read(path) or b""
-        return now.version(path, old), now.version(path, new)
+        return now.versions.of(path, old), now.versions.of(path, new)
 
     def _find_differing_lines(self, path: str) -> tuple[bytes, bytes]:
         old, new = (Counter(module.data.split(b"\n")) for module in self.versions(path))

@@ -118,7 +118,7 @@ class History:
         assert self.repo
         if (commit, path) not in self._modules:
             data = self.repo.blob(f"{commit}:{self.now.project.files.to_top(path)}")
-            module = None if data is None else self.now.project.version(path, data)
+            module = None if data is None else self.now.project.versions.of(path, data)
             self._modules[commit, path] = module if module and not module.reason_to_skip else None
         return self._modules[commit, path]
 

@@ -24,6 +24,7 @@ from edge_sync.rules.rule import Diagnosis
 from edge_sync.rules.safe_remedies import held_back, left_broken, without_partial_renames
 from edge_sync.rules.superseded import without_superseded
 from edge_sync.rules.table import RULE_IDS, RULES
+from edge_sync.syntax.versions import Versions
 from edge_sync.tools.index import index_tools
 from edge_sync.workspace.app import App
 from edge_sync.workspace.files import Files
@@ -132,13 +133,15 @@ def _with_offer(one: Diagnosis) -> Finding:
     return replace(one.finding, hint=f"{lead}`edge-mcp generate` repairs this", repair="safe")
 
 
-def analyse(app: App, files: Files, since: str | None = None) -> Analysis:
+def analyse(
+    app: App, files: Files, since: str | None = None, versions: Versions | None = None
+) -> Analysis:
     for rule in app.settings.ignore:
         if rule not in RULE_IDS:
             raise EdgeError(
                 f"{CONFIG_FILE}: `ignore` names no rule `{rule}`; {nearest(rule, list(RULE_IDS))}"
             )
-    index = index_tools(app, files)
+    index = index_tools(app, files, versions=versions)
     baseline = find_baseline(app, since, index.layout.paths)
     answers = Answers(app, baseline if since else None)
     return Analysis(Facts(index, History(index, baseline), answers), since)

@@ -13,6 +13,7 @@ from edge_sync.syntax.resolution.importers import Importers
 from edge_sync.syntax.resolution.packages import Packages
 from edge_sync.syntax.resolution.resolver import Resolver, Target
 from edge_sync.syntax.search import Search
+from edge_sync.syntax.versions import Versions
 from edge_sync.workspace.file_kinds import SOURCES, TEMPLATES, is_app_file
 from edge_sync.workspace.files import Files
 
@@ -21,7 +22,11 @@ T = TypeVar("T")
 
 class Project:
     def __init__(
-        self, files: Files, base: Project | None = None, table: Sequence[Entry] = ()
+        self,
+        files: Files,
+        base: Project | None = None,
+        table: Sequence[Entry] = (),
+        versions: Versions | None = None,
     ) -> None:
         """`base` is another state of the same app. What the two share is parsed once.
 
@@ -38,7 +43,7 @@ class Project:
         self.tool_files: set[str] = set(base.tool_files) if base else set()
         self._modules: dict[str, Module | None] = {}
         self._covered: dict[str, bool] = {}
-        self._versions: dict[tuple[str, bytes], Module] = base._versions if base else {}
+        self.versions: Versions = base.versions if base else versions or Versions()
 
     def once(self, compute: Callable[[Project], T]) -> T:
         """`compute(self)`, kept for as long as the project is."""
@@ -62,17 +67,11 @@ class Project:
             return None
         if self.base and self.base.files.read(path) == data and (same := self.base.module(path)):
             return same
-        module = self.version(path, data)
+        module = self.versions.of(path, data)
         if module.reason_to_skip or is_too_deep(module.root.node):
             self.skipped[path] = module.reason_to_skip or TOO_DEEP
             return None
         return module
-
-    def version(self, path: str, data: bytes) -> Module:
-        """A file with this content. All states of the app share it, so it is parsed once."""
-        if (path, data) not in self._versions:
-            self._versions[path, data] = Module(path, data)
-        return self._versions[path, data]
 
     def _is_a_template_with_tools(self, path: str) -> bool:
         return path.endswith(TEMPLATES) and b"modelContext" in (self.files.read(path) or b"")

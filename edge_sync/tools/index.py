@@ -17,6 +17,7 @@ from edge_sync.syntax.ownership import Ownership
 from edge_sync.syntax.parsing import TOO_LARGE
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import references
+from edge_sync.syntax.versions import Versions
 from edge_sync.tools import discovery, registrations
 from edge_sync.tools.descriptor import Resource, Tool
 from edge_sync.tools.layout import Layout, editable, stated_layout
@@ -252,9 +253,11 @@ def _in_function(code: Code) -> bool:
     )
 
 
-def index_tools(app: App, files: Files, base: ToolIndex | None = None) -> ToolIndex:
+def index_tools(
+    app: App, files: Files, base: ToolIndex | None = None, versions: Versions | None = None
+) -> ToolIndex:
     """`base`, a survey of other files of the same app, saves parsing what they share."""
-    return ToolIndex(app, Project(files, base.project if base else None, TABLE))
+    return ToolIndex(app, Project(files, base.project if base else None, TABLE, versions))
 
 
 def unparsed(module: Module) -> str:

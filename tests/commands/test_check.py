@@ -4,6 +4,7 @@ import json
 import pytest
 
 import edge_sync
+from edge_sync.syntax import parsing
 from tests.apps import cart_app, rename, tool_file
 
 
@@ -125,6 +126,17 @@ def test_list_gives_json_of_the_contracts_shape(repo):
     assert tool["inputSchema"]["required"] == ["id", "n"]
     link = {"kind": "resolved", "file": "src/cart.ts", "line": 3, "symbol": "addLine"}
     assert tool["links"][0].items() >= link.items()
+
+
+def test_a_second_check_in_one_process_parses_only_what_is_new_and_sees_it(repo, monkeypatch):
+    assert edge_sync.check(cart_app(repo).root).findings == ()
+    parsed, parse = [], parsing.parse
+    monkeypatch.setattr(parsing, "parse", lambda *given: parsed.append(given[0]) or parse(*given))
+    repo.replace("src/cart.ts", "addLine", "addItem")
+    assert [one.rule for one in edge_sync.check(repo.root).findings] == ["missing-symbol"]
+    assert parsed.count("src/cart.ts") == 1 and "src/tools.ts" not in parsed
+    repo.replace("src/cart.ts", "addItem", "addLine")
+    assert edge_sync.check(repo.root).findings == ()
 
 
 def test_the_api_leaves_the_callers_garbage_collector_as_it_was(repo):
