@@ -114,7 +114,7 @@ def _runs(subject: Subject) -> Call | None:
     for page in routes(subject.project):
         if page.kind == "page" and posixpath.dirname(page.file) == folder:
             only = Handler(action.field("value") or action)
-            route = replace(page, read_handlers=partial(dict, post=only))
+            route = replace(page, read_handlers=partial(dict, post=only), serving=_SERVING)
             return Call(
                 _POST,
                 Function(None, subject.env, [], True),

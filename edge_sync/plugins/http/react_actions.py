@@ -50,9 +50,16 @@ def _state(subject: Subject, function: Function) -> Iterator[tuple[int, str]]:
         for index, hook in _hooks_given(mention, 0):
             first = as_json(evaluate(next(iter(calls.arguments_of(hook)[1:]), None), subject.env))
             try:
-                yield index, nothing if first is COMPUTED else json.dumps(first)
+                yield index, nothing if first is COMPUTED else _literal(first)
             except TypeError:  # a part of it is computed
                 yield index, nothing
+
+
+def _literal(value: object) -> str:
+    if not isinstance(value, dict) or not value:
+        return json.dumps(value)
+    keys = (key if key.isidentifier() else json.dumps(key) for key in value)
+    return f"{{ {', '.join(map('{}: {}'.format, keys, map(_literal, value.values())))} }}"
 
 
 def _hooks_given(action: Code, bound: int) -> Iterator[tuple[int, Code]]:

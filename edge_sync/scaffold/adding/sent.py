@@ -23,10 +23,11 @@ from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import assignments, binding, declaration_of, is_top_level
 from edge_sync.tools.contracts.openapi.documents import documents
 from edge_sync.tools.contracts.openapi.operations import operations_of
+from edge_sync.tools.linking.messages import Message
 from edge_sync.workspace.file_kinds import SCRIPTS
 
 _REQUEST = re.compile(r"[A-Z]++ /")
-_ENCODERS = ("JSON.stringify(", "encodeURIComponent(", "String(", "Number(")
+_DATA = ("body", "data", "json", "params", "query", "searchParams")  # among a client's options
 _WRAP = "move that call into an exported function, and name that"
 
 
@@ -84,7 +85,8 @@ def site_of(found: model.Operation) -> Code:
 
 
 def copied(subject: Subject, site: Code, found: model.Operation) -> tuple[Call, list[Argument]]:
-    copy = _Copy(subject, site)
+    assert found.target.message
+    copy = _Copy(subject, site, found.target.message)
     expression = copy.text_of(site)
     call = Call(
         expression,
@@ -98,7 +100,8 @@ def copied(subject: Subject, site: Code, found: model.Operation) -> tuple[Call, 
 
 
 class _Copy:
-    def __init__(self, subject: Subject, site: Code) -> None:
+    def __init__(self, subject: Subject, site: Code, message: Message) -> None:
+        self.message = message
         self.subject, self.site, self.env = subject, site, subject.env
         self.imports: dict[Access, None] = {}
         self.packages: dict[str, str] = {}
@@ -131,16 +134,42 @@ class _Copy:
         """None for what stays as it is."""
         if code.kind in ("type_arguments", "type_annotation"):
             return ""
+        if code.kind == "template_substitution":
+            return self._substituted(code.children[0])
+        if code.kind == "pair":
+            key, value = (self.text_of(one) for one in (code.children[0], code.children[-1]))
+            return key if key == value and code.children[0].is_name else f"{key}: {value}"
         if code.kind in ("as_expression", "satisfies_expression", "non_null_expression"):
             return self.text_of(code.children[0])
         root = _root_of(code)
-        if root is None or not self._is_the_components(root):
-            if code.kind in NAMES and root:
-                return self._bring_in(root)
-            return None
+        return self._reference(code, root) if root else None
+
+    def _reference(self, code: Code, root: Code) -> str | None:
+        if not self._is_the_components(root):
+            return self._bring_in(root) if code is root else None
         if code.parent.kind == "call_expression" and code.parent.children[0] is code:
             return self._from_a_hook(code, root) if code.parent is self.site else self._called(code)
-        return self._input(code)
+        name = self._input(code)
+        return self._encoded(code, name) if code.parent.kind == "binary_expression" else name
+
+    def _substituted(self, code: Code) -> str:
+        """An input must not lead an address elsewhere, as `../admin` would."""
+        text = self.text_of(code)
+        if re.fullmatch(r"""["'][\w/:.-]*+["']""", text):
+            return text[1:-1]
+        return f"${{{self._encoded(code, text)}}}"
+
+    def _encoded(self, code: Code, text: str) -> str:
+        is_input = code.text in self.inputs and self._is_in_address(code)
+        return f"encodeURIComponent({text})" if is_input else text
+
+    def _is_in_address(self, code: Code) -> bool:
+        first = calls.arguments_of(self.site)[0]
+        return first.contains(code) and (first.kind != "object" or "url" in self._keys_around(code))
+
+    def _keys_around(self, code: Code) -> list[str]:
+        pairs = (one for one in code.ancestors() if one.kind == "pair" and self.site.contains(one))
+        return [one.children[0].key for one in pairs]
 
     def _is_the_components(self, root: Code) -> bool:
         name = binding(root) if root.kind != "this" else root
@@ -200,7 +229,7 @@ class _Copy:
         if name is None or made is None or not self._is_shared(made):
             raise self._declined(f"goes through {callee.text}, which only its component has")
         pattern = name.text if name.parent.kind == "variable_declarator" else _only(name)
-        self.in_component.append(f"const {pattern} = {self.text_of(made)}")
+        self.in_component = [f"const {pattern} = {self.text_of(made)}"]
         return callee.text
 
     def _is_shared(self, made: Code) -> bool:
@@ -208,10 +237,8 @@ class _Copy:
         if not limits.HOOK.match(made.text) or made.kind != "call_expression":
             return False
         hook = evaluate(calls.callee_of(made), self.env)
-        return (
-            b"useReducer"
-            not in (hook.code if isinstance(hook, Function) and hook.code else made).raw
-        )
+        code = hook.code if isinstance(hook, Function) else None
+        return b"useReducer" not in (code or made).raw
 
     def _called(self, callee: Code) -> str:
         """`text.trim()` is a method of an input; a function of the component's is out of reach."""
@@ -220,26 +247,24 @@ class _Copy:
         return f"{self._input(callee.children[0])}.{callee.children[-1].text}"
 
     def _input(self, code: Code) -> str:
-        keys = [
-            one.children[0].key
-            for one in code.ancestors()
-            if one.kind == "pair" and self.site.contains(one)
-        ]
-        is_given = code.parent.kind in (
-            "pair",
-            "object",
-            "template_substitution",
-            "binary_expression",
-        )
-        if "headers" in keys or limits.is_credential(code.text.rpartition(".")[2]):
+        if limits.is_credential(code.text.rpartition(".")[2]) or not self._is_data(code):
             raise self._declined(f"needs {code.text}, which is not for an agent to give")
         if code.text not in self.inputs:
             schema = untyped.passed_schema(code, self.env)
-            if not is_given and not schema and not code.parent.parent.text.startswith(_ENCODERS):
-                raise self._declined(f"is given {code.text}, of which nothing is known")
             name = self.names.take(_wanted_name(code))
             self.inputs[code.text] = named_input(name, schema, True)
         return self.inputs[code.text].input.name
+
+    def _is_data(self, code: Code) -> bool:
+        """It is no header, no option of the client's, and not the start of the address."""
+        first, keys = calls.arguments_of(self.site)[0], self._keys_around(code)
+        if self.message.kind == "action":
+            return code is not first and keys != ["type"]
+        if self._is_in_address(code):
+            return b"/" in code.module.data[first.start : code.start]
+        body = self.message.body()
+        is_body = body.code and (body.code.contains(code) or body is evaluate(code, self.env))
+        return bool(is_body) or any(key in _DATA for key in keys[-1:])
 
     def _declined(self, reason: str) -> EdgeError:
         place = f"{self.site.file}:{self.site.line}"
@@ -263,8 +288,9 @@ def _only(name: Code) -> str:
 
 def _wanted_name(code: Code) -> str:
     """Its key; or `productId`, for `product.id`."""
-    key = code.parent.children[0].key if code.parent.kind == "pair" else "payload"
-    if key not in ("payload", "body", "data", "json", "params", "query"):
+    holder = code.wrapped().parent
+    key = holder.children[0].key if holder.kind == "pair" else "payload"
+    if key not in ("payload", *_DATA):
         return key
     parts = [
         one

@@ -45,17 +45,15 @@ def broken_imports(proposal: Proposal) -> Iterator[Refusal]:
             target.kind == "package" and package_name(specifier) in declared
         ):
             continue
-        # What we cannot follow, such as a generated module, is good if the app imports it too.
+        if project.resolver.bundler(dirname(path)).is_generated(specifier):
+            continue
+        # What we cannot follow, such as a virtual module, is good if the app imports it too.
         if target.kind == "absent" or not _is_imported(project, specifier, target):
             problem = "is a new dependency" if target.kind == "package" else "does not resolve"
             yield Refusal.at(found.source, f"imports {specifier}, which {problem}")
 
 
 def _is_imported(project: Project, specifier: str, target: Target) -> bool:
-    if target.kind == "package":
-        name = package_name(specifier)
-        imports = (each for module in project.modules_with(name) for each in module.imports)
-        return any(package_name(each.specifier) == name for each in imports)
     return any(
         project.resolve(module.path, each.specifier) == target
         if target.path

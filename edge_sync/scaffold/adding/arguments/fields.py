@@ -79,7 +79,7 @@ def posted(subject: Subject, call: Call, to: Posting) -> tuple[Call, list[Argume
     address, arguments = _path(subject, to, names)
     query = _entries(fields, ("query",), names, subject.definition)
     form = _entries(fields, ("body",), names, subject.definition)
-    if not form and ("body",) in fields.known and ("body",) not in fields.complete:
+    if not form and b"formData" in subject.definition.raw:
         raise subject.declined(_UNLISTED)
     before, parts = _filling("form", "FormData", form), [to.query] if to.query else []
     if query:
