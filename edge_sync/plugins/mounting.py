@@ -39,6 +39,8 @@ class Mount(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class ComponentPlugin(Plugin):
     mount: Callable[[Versions], Mount | None]  # None for an app of another framework
+    # The declarations that let a form in this file have the `tool*` attributes, if it needs any.
+    attribute_types: Callable[[Project, str], str | None] = lambda project, path: None
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,21 @@ def hook_call(subject: Subject, is_shared: Callable[[str], bool]) -> PlacedCall 
         given=(key,),
         given_type=f"ReturnType<typeof {hook.root}>",
     )
+
+
+def refuse_a_hook(subject: Subject, is_shared: Callable[[str], bool]) -> None:
+    """One that calls no other hook and makes no state is a plain function."""
+    code = definitions.function_in(subject.definition)
+    if not code or not is_hook(subject.definition):
+        return
+    names = [name for name, _ in _callees(code.field("body") or code, subject.env)]
+    if any(name == "use" or _HOOK.match(name) or not is_shared(name) for name in names):
+        members = members_of(calls.returned(calls.function(code, subject.env), []))
+        key = next((name for name in members if isinstance(members[name], Function)), "NAME")
+        raise subject.declined(
+            "works only in a component; name a function that it gives, as in"
+            f" {definitions.symbol(subject.definition)}.{key}"
+        )
 
 
 def _beside_a_call(hook: Access, callers: list[Code]) -> str:

@@ -13,6 +13,7 @@ from edge_sync.plugins.calling import Call, Subject
 from edge_sync.plugins.mounting import ComponentPlugin, Mount, Versions
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.project import Project
 
 _BODY = """\
 $statements
@@ -26,6 +27,20 @@ useEffect(() => {
   $register
   return () => controller.abort();
 }, []);"""
+_ATTRIBUTES = """\
+// The attributes that make a form a WebMCP tool. Written by `edge-mcp add`.
+import 'react';
+
+declare module 'react' {
+  interface Attributes {
+    toolname?: string;
+    tooltitle?: string;
+    tooldescription?: string;
+    toolautosubmit?: string;
+    toolparamdescription?: string;
+  }
+}
+"""
 _HOMES = {"react": "react", "next": "react", "preact": "preact/hooks"}
 _SHARED = frozenset(
     "use useContext useCallback useMemo useDispatch useSelector useStore useQueryClient useUtils"
@@ -46,7 +61,10 @@ def _mount(versions: Versions) -> Mount | None:
 
 def _runs(subject: Subject) -> Call | None:
     versions = mounting.versions_at(subject.project, subject.definition.file)
-    if subject.access or not subject.function or not _mount(versions):
+    if not subject.function or not _mount(versions):
+        return None
+    mounting.refuse_a_hook(subject, _is_shared)
+    if subject.access:
         return None
     return mounting.hook_call(subject, _is_shared) or _context_call(subject)
 
@@ -100,4 +118,9 @@ def _gives(hook: Code | None, context: str) -> bool:
     return False
 
 
-PLUGIN = ComponentPlugin(mount=_mount, runs=_runs)
+def _attribute_types(project: Project, path: str) -> str | None:
+    is_ours = path.endswith(".tsx") and "react" in mounting.versions_at(project, path)
+    return _ATTRIBUTES if is_ours else None
+
+
+PLUGIN = ComponentPlugin(mount=_mount, runs=_runs, attribute_types=_attribute_types)

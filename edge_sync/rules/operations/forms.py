@@ -63,7 +63,7 @@ def forms_in(project: Project, path: str) -> Iterator[Form]:
     """Less those that a script handles, those with nothing to send, and a macro's."""
     for number, element in enumerate(markup.forms_in(project, path), 1):
         code, method = element.code, element.get("method", "get").lower()
-        if _is_scripted(element) or _is_in_macro(code.module.data, code.start):
+        if _is_scripted(element) or is_in_macro(element):
             continue
         if method == "post" or (method == "get" and _is_search(element)):
             place = Place(path, code.line, markup.symbol_of(element, number))
@@ -82,7 +82,8 @@ def _is_search(form: Element) -> bool:
     return may_send and "action" in form.attributes
 
 
-def _is_in_macro(data: bytes, offset: int) -> bool:
+def is_in_macro(form: Element) -> bool:
+    data, offset = form.code.module.data, form.code.start
     start = data.rfind(b" macro ", 0, offset)
     return start >= 0 and data.find(b"endmacro", start) > offset
 

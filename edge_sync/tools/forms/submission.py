@@ -56,14 +56,17 @@ class Submission:
     @cached_property
     def is_plain(self) -> bool:
         """Whether the browser itself sends it, by the form's own method and to its own address."""
+        return self.is_written_plainly and not listeners.scripts_near(self.form, self.project)
+
+    @property
+    def is_written_plainly(self) -> bool:
+        """Whether the markup says so. A script elsewhere may still take it over."""
         if self.method not in ("get", "post") or self.form.has_unknown_attributes:
             return False
         is_addressed = "action" in self.form.attributes or "method" in self.form.attributes
         if not is_addressed or any(map(_may_divert, self.form.walk())):
             return False
-        if any(name.startswith(_TAKEN_OVER) for name in self.form.attributes):
-            return False
-        return not listeners.scripts_near(self.form, self.project)
+        return not any(name.startswith(_TAKEN_OVER) for name in self.form.attributes)
 
     @cached_property
     def request(self) -> Message | None:

@@ -1,0 +1,1 @@
+"""`add` for a form: the attributes that make it a tool."""
