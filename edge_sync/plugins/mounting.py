@@ -124,21 +124,6 @@ def hook_call(subject: Subject, is_shared: Callable[[str], bool]) -> PlacedCall 
     )
 
 
-def refuse_a_hook(subject: Subject, is_shared: Callable[[str], bool]) -> None:
-    """One that calls no other hook and makes no state is a plain function."""
-    code = definitions.function_in(subject.definition)
-    if not code or not is_hook(subject.definition):
-        return
-    names = [name for name, _ in _callees(code.field("body") or code, subject.env)]
-    if any(name == "use" or _HOOK.match(name) or not is_shared(name) for name in names):
-        members = members_of(calls.returned(calls.function(code, subject.env), []))
-        key = next((name for name in members if isinstance(members[name], Function)), "NAME")
-        raise subject.declined(
-            "works only in a component; name a function that it gives, as in"
-            f" {definitions.symbol(subject.definition)}.{key}"
-        )
-
-
 def _beside_a_call(hook: Access, callers: list[Code]) -> str:
     places = sorted({f"{call.file}:{call.line}" for call in callers})
     if len(places) == 1:

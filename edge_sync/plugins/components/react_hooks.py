@@ -61,10 +61,7 @@ def _mount(versions: Versions) -> Mount | None:
 
 def _runs(subject: Subject) -> Call | None:
     versions = mounting.versions_at(subject.project, subject.definition.file)
-    if not subject.function or not _mount(versions):
-        return None
-    mounting.refuse_a_hook(subject, _is_shared)
-    if subject.access:
+    if subject.access or not subject.function or not _mount(versions):
         return None
     return mounting.hook_call(subject, _is_shared) or _context_call(subject)
 

@@ -35,10 +35,7 @@ def _mount(versions: Versions) -> Mount | None:
 
 
 def _runs(subject: Subject) -> Call | None:
-    if not _mount(mounting.versions_at(subject.project, subject.definition.file)):
-        return None
-    mounting.refuse_a_hook(subject, _is_shared)
-    if subject.access:
+    if subject.access or not _mount(mounting.versions_at(subject.project, subject.definition.file)):
         return None
     call = mounting.hook_call(subject, _is_shared)
     return call and _with_its_refs(call, subject)
