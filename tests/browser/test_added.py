@@ -93,12 +93,12 @@ def test_a_search_form_submits_itself_and_another_waits_for_the_user(repo, tab, 
     if not native:
         pytest.skip("the polyfill reads no forms")
     page = """
-        <form action="/found.html"><input name="q" placeholder="Words">
+        <form action="/search.html"><input name="q" placeholder="Words">
         <button>Search</button></form>
         <form id="note" method="post"><label>Text <input name="text"></label>
         <button>Save</button></form>
         """
-    repo.commit({"index.html": page, "found.html": "<p>Found"})
+    repo.commit({"index.html": page, "search.html": "<p>Found"})
     added = repo.cli("add", "index.html:form@1", "index.html:form#note")
     assert added.returncode == 0, added.stderr
 
@@ -109,5 +109,7 @@ def test_a_search_form_submits_itself_and_another_waits_for_the_user(repo, tab, 
         tab.evaluate(start, ["save_note", {"text": "milk"}])
         tab.wait_for_function("document.forms.note.text.value === 'milk'")
         assert tab.url == url
+        tab.reload()  # which ends the call that waits
+        assert tab.evaluate(UNTIL_TOOLS, 2)
         tab.evaluate(start, ["search", {"q": "tea"}])
-        tab.wait_for_url(f"{url}found.html?q=tea")
+        tab.wait_for_url(f"{url}search.html?q=tea")

@@ -25,7 +25,7 @@ def test_a_form_gets_a_name_and_descriptions_from_its_labels(repo, line_end):
     repo.commit({"contact.html": page})
     result = add_tool("contact.html:form#contact", repo.root)
     (tool,) = list_tools(repo.root).tools
-    inputs = tool.to_json()["input_schema"]["properties"]
+    inputs = tool.input_schema["properties"]
     assert (tool.name, result.level) == ("send_contact", "reversible")
     assert tool.description.startswith("Contact us: Send. Prepares the form (Your name, ")
     assert {name: inputs[name]["description"] for name in inputs} == {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,9 +16,15 @@ from edge_sync.scaffold.adding.draft import Draft, Edits, Wish, draft
 from edge_sync.scaffold.definitions import Definition
 from edge_sync.secrets.mask import Secrets
 from edge_sync.sync import apply, gate
+from edge_sync.sync.gate.forms import widened_forms
+from edge_sync.sync.gate.migration import out_of_scope
+from edge_sync.sync.gate.proposal import Proposal
+from edge_sync.sync.gate.refusal import Refusal
 from edge_sync.tools.index import index_tools
 from edge_sync.workspace.app import App, open_app
 from edge_sync.workspace.files import Overlay
+
+_ON_FORMS = (out_of_scope, widened_forms)
 
 
 @dataclass(frozen=True)
@@ -99,7 +105,7 @@ def _result(one: Draft, unplaced: str | None = None) -> AddResult:
 
 def _place(before: Analysis, drafts: list[Draft]) -> list[AddResult]:
     edits = _all_edits(drafts)
-    ruling = gate.judge(before, edits, types=True)
+    ruling = gate.judge(before, edits, types=True, checks=_checks(drafts))
     results = [_result(one, _misplacement(before, ruling, one, drafts)) for one in drafts]
     if any(one.unplaced for one in results):
         return results
@@ -112,12 +118,27 @@ def _place(before: Analysis, drafts: list[Draft]) -> list[AddResult]:
     return results
 
 
+def _checks(drafts: list[Draft]) -> list[gate.Check]:
+    """Two keep a run from making a form a tool, or submitting it. Here the user asks for that."""
+    asked = {path for one in drafts if one.is_form for path in one.edits}
+
+    def elsewhere(proposal: Proposal) -> Iterator[Refusal]:
+        for check in _ON_FORMS:
+            yield from (one for one in check(proposal) if one.file not in asked)
+
+    return [elsewhere, *(check for check in gate.CHECKS if check not in _ON_FORMS)]
+
+
 def _misplacement(
     before: Analysis, ruling: gate.Ruling, one: Draft, drafts: list[Draft]
 ) -> str | None:
     after, path = ruling.analysis.index, next(iter(one.edits))
     for file in one.edits.keys() & before.app.tree.paths:
-        if ruling.refusals and before.index.app_code(file) != after.app_code(file):
+        if (
+            ruling.refusals
+            and not one.is_form
+            and before.index.app_code(file) != after.app_code(file)
+        ):
             return f"listing it would change app code in {file}"
     name, hints = one.tool["name"], one.tool.get("annotations", {})
     given = next((tool.annotations for tool in after.tools if tool.name == name), hints)
@@ -133,7 +154,9 @@ def _misplacement(
 def _changes(app: App, one: Draft) -> tuple[FileChange, ...]:
     own = next(iter(one.edits))
     return tuple(
-        FileChange(action_between(app.tree.read(path), content), path, path != own)
+        FileChange(
+            action_between(app.tree.read(path), content), path, path != own and not one.is_form
+        )
         for path, content in one.edits.items()
     )
 
@@ -149,7 +172,8 @@ def add_text(results: Sequence[AddResult]) -> str:
         tool, *rest = result.files
         lines.append(f"{MARKS[tool.action]} {tool.file} → {result.tool['name']} ({result.level})")
         others |= {one.file: one for one in rest}
-    lines += [f"{MARKS[one.action]} {one.file} (registrar)" for one in others.values()]
+    for other in others.values():
+        lines.append(f"{MARKS[other.action]} {other.file}{' (registrar)' * other.is_registrar}")
     lines += dict.fromkeys(step for result in results for step in result.steps)
     lines.append("Review and commit when ready; `edge-mcp undo` takes it back.")
     return "\n".join(map(one_line, lines))

@@ -18,6 +18,7 @@ from edge_sync.scaffold.adding.neighbours import Neighbours, neighbours_of
 from edge_sync.scaffold.adding.target import Operation, find_operation
 from edge_sync.scaffold.adding.tool_text import ToolText
 from edge_sync.scaffold.definitions import Definition, define, level_of, sentence
+from edge_sync.scaffold.forms import marking
 from edge_sync.scaffold.validation import validate_tool
 from edge_sync.tools.index import ToolIndex, index_tools
 from edge_sync.workspace.files import Overlay
@@ -41,19 +42,35 @@ class Draft:
     unplaced: str | None = None  # why there is no safe place for it
     notices: tuple[str, ...] = ()
     steps: tuple[str, ...] = ()  # what the user has to do before it works
+    is_form: bool = False
 
 
 def draft(index: ToolIndex, withheld: Withheld, wish: Wish) -> Draft:
     """`index` holds the tools that the same run has drafted before this one."""
     file, symbol = _split(index, wish.target)
+    if marking.is_form_symbol(symbol):
+        return _form_tool(index, withheld, wish, file, symbol)
     operation = find_operation(index.project, file, symbol)
     code = operation.definition
     if withheld.holds_code(code) or withheld.holds(code.file, symbol):
-        why = " (`edge-mcp check` tells by which entry)" if withheld.stale else ""
-        raise EdgeError(
-            f"{wish.target} is withheld; take it off `withhold` in edge-mcp.toml first{why}"
-        )
+        raise _is_withheld(wish, withheld)
     return _script_tool(index, operation, wish)
+
+
+def _form_tool(index: ToolIndex, withheld: Withheld, wish: Wish, file: str, symbol: str) -> Draft:
+    form, symbols = marking.find_form(index, file, symbol)
+    if any(withheld.holds(file, one) for one in symbols):
+        raise _is_withheld(wish, withheld)
+    made = marking.mark(index, form, wish.name, wish.level)
+    source = f'toolname="{made.tool["name"]}"\n'
+    return Draft(made.tool, made.level, source, made.edits, notices=made.notices, is_form=True)
+
+
+def _is_withheld(wish: Wish, withheld: Withheld) -> EdgeError:
+    why = " (`edge-mcp check` tells by which entry)" if withheld.stale else ""
+    return EdgeError(
+        f"{wish.target} is withheld; take it off `withhold` in edge-mcp.toml first{why}"
+    )
 
 
 def _split(index: ToolIndex, target: str) -> tuple[str, str]:

@@ -80,7 +80,9 @@ def _problem(form: Element) -> str | None:
     if "toolname" in form.attributes:
         return "is a tool already"
     if is_in_macro(form):
-        return "is in a macro, so each of its uses would be the same tool; write one out in its page"
+        return (
+            "is in a macro, so each of its uses would be the same tool; write one out in its page"
+        )
     if asks_for_password(form.code.raw):
         return "asks for a password, which is not for an agent to give"
     return None

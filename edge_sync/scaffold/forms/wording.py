@@ -33,7 +33,9 @@ def name_words(controls: Controls) -> list[str]:
 def description(controls: Controls, inputs: list[str], submits_itself: bool) -> str:
     form, button = controls.form, _button_text(controls)
     titles = [_known(form.get("aria-label")) or _heading(form), button]
-    title = ": ".join(dict.fromkeys(one for one in titles if _plain_words(one) or not one.isascii()))
+    title = ": ".join(
+        dict.fromkeys(one for one in titles if _plain_words(one) or not one.isascii())
+    )
     title = title.rstrip(".:!") or " ".join(name_words(controls)).capitalize()
     fields = f" ({', '.join(inputs)})" if inputs else ""
     if submits_itself:
