@@ -11,6 +11,7 @@ from pathlib import Path
 
 from edge_sync.errors import EdgeError
 from edge_sync.hook import script
+from edge_sync.hook.later import moving_script
 from edge_sync.hook.site import COPY, Site
 
 # Harmless where the hook is not installed.
@@ -38,7 +39,7 @@ class Route:
 
 
 def find_route(site: Site) -> Route:
-    managers = (_shared_folder, _husky, _lefthook, _simple_git_hooks)
+    managers = (_shared_folder, _husky, _lefthook, _simple_git_hooks, _not_set_up)
     return next(filter(None, (manager(site) for manager in managers)), None) or _direct(site)
 
 
@@ -96,6 +97,20 @@ def _husky(site: Site) -> Route | None:
     if route.step or (site.hooks_path and site.slot.exists()):
         return route
     return replace(route, step="husky is not set up in this checkout. Run:\n\nnpx husky")
+
+
+def _not_set_up(site: Site) -> Route | None:
+    if site.hooks_path:
+        return None
+    for folder in (site.repo.folder, site.repo.top):
+        if name := moving_script(folder):
+            step = (
+                f"The `{name}` script in {site.show(folder / 'package.json')} moves git's hooks to"
+                " another folder, which would switch this one off. Run it, then install again:"
+                f"\n\nnpm run {name}"
+            )
+            return replace(_direct(site), step=step)
+    return None
 
 
 def _manifest_text(site: Site) -> str:
