@@ -92,7 +92,11 @@ def _fetch_pull(
 ) -> str | None:
     """Check the head commit out. Returns the commit that holds an earlier review, if any."""
     refs = [_branch_ref(checkout, side) for side in (head, base)]
-    tips = checkout.remote_tips(*refs, plan.record_ref)
+    # Git allows no `edge-mcp/…` beside a branch `edge-mcp`. A proposal keeps the name that it got.
+    flat = f"edge-mcp-{plan.name}"
+    signs = ("refs/heads/edge-mcp", f"refs/heads/{flat}")
+    tips = checkout.remote_tips(*refs, *signs, plan.record_ref)
+    plan.branch = flat if tips.keys() & signs else f"edge-mcp/{plan.name}"
     if not plan.read_only and tips.get(refs[0]) != plan.head and plan.mode == "pr":
         plan.no_model = True
         _only_report(plan, SUPERSEDED)

@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
 
-OUR_BRANCH = re.compile(r"edge-mcp/pr-\d+(-.*)?")
+OUR_BRANCH = re.compile(r"edge-mcp[/-]pr-\d+(-.*)?")
 
 
 @dataclass
@@ -37,6 +37,7 @@ class Plan(_Saved):
     head: str = ""
     base: str = ""
     merge_base: str = ""
+    branch: str = ""  # of our proposal
     return_to: str = ""  # what was checked out before
 
     @property
@@ -46,10 +47,6 @@ class Plan(_Saved):
             return f"pr-{self.number}"
         words = "-".join(re.findall(r"[A-Za-z0-9]+", self.app))[-40:].strip("-")
         return f"pr-{self.number}-{words}-{sha256(ascii(self.app).encode()).hexdigest()[:6]}"
-
-    @property
-    def branch(self) -> str:
-        return f"edge-mcp/{self.name}"
 
     @property
     def record_ref(self) -> str:
