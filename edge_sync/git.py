@@ -36,6 +36,9 @@ _PLAIN = (
 _QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"} | {
     f"GIT_{way}_PATHSPECS": "0" for way in ("LITERAL", "GLOB", "NOGLOB", "ICASE")
 }
+# The Action needs its GIT_CONFIG_COUNT, and an older one misreads `rev-parse --end-of-options`.
+OLDEST = "2.31"
+_NEWEST_OPTION = "--path-format=relative"  # of that release; an older `rev-parse` prints it back
 # Keeps a partial clone from going to the network for what it lacks.
 OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
 
@@ -144,12 +147,16 @@ class Repo:
     def around(cls, folder: Path) -> Repo | None:
         """None where `folder` is in no work tree or is ignored, or git is not installed."""
         asked = "--show-toplevel --absolute-git-dir --show-prefix --is-shallow-repository"
+        asked += f" {_NEWEST_OPTION}"
         try:
             answer = os.fsdecode(run(folder, "rev-parse", *asked.split()))
         except GitError as error:
             if "safe.directory" in error.stderr:
                 raise
             return None
+        if _NEWEST_OPTION in answer.split("\n")[4:]:
+            found = os.fsdecode(run(folder, "--version")).strip()
+            raise EdgeError(f"git {OLDEST} or later is needed, and PATH has {found}; upgrade it")
         top, git_dir, prefix, shallow = answer.split("\n")[:4]
         repo = cls(folder, Path(top), Path(git_dir), prefix, shallow == "true")
         return None if prefix and repo.ignored(["."]) else repo

@@ -84,7 +84,8 @@ def main() -> None:
     gc.set_threshold(garbage.THRESHOLD)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+        # A diff must keep its file's bytes, whatever Windows would make of a pipe.
+        stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")  # type: ignore[union-attr]
     try:
         app(prog_name="edge-mcp")
     except (EdgeError, OSError) as error:
@@ -104,6 +105,6 @@ def _log_bug(error: Exception) -> str:
 
     from edge_sync.secrets.mask import masked
 
-    with tempfile.NamedTemporaryFile("w", prefix="edge-mcp-", suffix=".log", delete=False) as log:
-        log.write(masked("".join(traceback.format_exception(error))))
+    with tempfile.NamedTemporaryFile(prefix="edge-mcp-", suffix=".log", delete=False) as log:
+        log.write(masked("".join(traceback.format_exception(error))).encode(errors="replace"))
     return f"internal error ({type(error).__name__}); please report it with {log.name}"
