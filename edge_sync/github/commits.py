@@ -13,6 +13,7 @@ from edge_sync.git import GitError, literal
 from edge_sync.github.checkout import Checkout
 from edge_sync.github.state import Work
 from edge_sync.report.generated import Edits
+from edge_sync.workspace.typed import typed
 
 _NAME = "github-actions[bot]"
 _EMAIL = "41898282+github-actions[bot]@users.noreply.github.com"
@@ -66,7 +67,7 @@ def record_of(checkout: Checkout, work: Work) -> str:
 def work_in(checkout: Checkout, record: str) -> Work | None:
     """None for a format that this release does not know, which costs one more review."""
     try:
-        work = Work(**json.loads(checkout.run("log", "-1", "--format=%B", record, "--")))
+        work = typed(Work(**json.loads(checkout.run("log", "-1", "--format=%B", record, "--"))))
     except (ValueError, TypeError):
         return None
     return work if work.format == Work.format else None

@@ -10,6 +10,7 @@ from edge_sync.skills import cache
 from edge_sync.skills.fetch import fetch
 from edge_sync.skills.skill import Skill, Snapshot, read_folder
 from edge_sync.skills.sources import Folder, Remote, Source
+from edge_sync.workspace.typed import typed
 
 FETCH_SECONDS = 15.0
 
@@ -38,7 +39,7 @@ def at_hand(source: Source, max_age: float = math.inf) -> Snapshot | None:
     entry = cache.recall("sources", _key(source), max_age)
     try:
         skills = tuple(Skill(**fields) for fields in entry["skills"])
-        return _within(Snapshot(skills, entry["commit"], tuple(entry["notices"])), source)
+        return _within(typed(Snapshot(skills, entry["commit"], tuple(entry["notices"]))), source)
     except (TypeError, KeyError):
         return None
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from edge_sync.errors import EdgeError
 from edge_sync.git import Repo
 from edge_sync.workspace.state import read_state, write_state
+from edge_sync.workspace.typed import typed
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def load(path: Path) -> Journal | None:
             for each in state["files"]
         ]
         origin = Origin(**state["origin"]) if state.get("origin") else None
-        return Journal(swaps, state["folders"], state["undo"], origin)
+        return typed(Journal(swaps, state["folders"], state["undo"], origin))
     except (KeyError, TypeError, ValueError):
         raise EdgeError(f"{path} is damaged; delete it") from None
 

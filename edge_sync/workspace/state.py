@@ -38,7 +38,7 @@ def read_state(path: Path) -> dict[str, Any] | None:
         is_newer = state["version"] > VERSION
     except FileNotFoundError:
         return None
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         raise EdgeError(f"{path} is damaged; delete it") from None
     if is_newer:
         raise EdgeError(f"{path} was written by a newer edge-mcp; upgrade, or delete it")

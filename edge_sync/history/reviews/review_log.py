@@ -10,6 +10,7 @@ from edge_sync.errors import EdgeError
 from edge_sync.report.generated import Edits, Judgement
 from edge_sync.workspace.app import App
 from edge_sync.workspace.state import content_digest, read_state, state_folder, write_state
+from edge_sync.workspace.typed import typed
 
 _FILE = "reviews.json"
 _RUNS_KEPT = 10  # an older run counts again when a newer one is void
@@ -74,15 +75,21 @@ class ReviewLog:
 
     @classmethod
     def from_json(cls, state: Mapping[str, Any]) -> ReviewLog:
-        try:
-            return cls(
-                [_run(each) for each in state.get("reviews", [])],
-                [Answer(**each) for each in state.get("answers", [])],
-                [Look(**each) for each in state.get("waiting", [])],
-                [Look(**each) for each in state.get("judged", [])],
-            )
-        except (KeyError, TypeError, ValueError):
-            return cls()  # the worst that follows is that code is reviewed again
+        # The worst that follows from an empty log is that code is reviewed again.
+        return _parsed(state) or cls()
+
+
+def _parsed(state: Mapping[str, Any]) -> ReviewLog | None:
+    try:
+        log = ReviewLog(
+            [_run(each) for each in state.get("reviews", [])],
+            [Answer(**each) for each in state.get("answers", [])],
+            [Look(**each) for each in state.get("waiting", [])],
+            [Look(**each) for each in state.get("judged", [])],
+        )
+        return typed(log)
+    except (KeyError, TypeError, ValueError):
+        return None
 
 
 def _run(stored: dict[str, Any]) -> AgentRun:
@@ -92,9 +99,24 @@ def _run(stored: dict[str, Any]) -> AgentRun:
 
 def read_log(app: App) -> ReviewLog:
     try:
-        return ReviewLog.from_json(read_state(state_folder(app) / _FILE) or {})
+        return _stored(app)
     except EdgeError:
         return ReviewLog()
+
+
+def log_notices(app: App) -> Iterator[str]:
+    try:
+        _stored(app)
+    except EdgeError as error:
+        yield f"an agent's earlier answers were passed over: {error}"
+
+
+def _stored(app: App) -> ReviewLog:
+    path = state_folder(app) / _FILE
+    log = _parsed(read_state(path) or {})
+    if not log:
+        raise EdgeError(f"{path} is damaged; delete it")
+    return log
 
 
 def write_log(app: App, log: ReviewLog) -> None:

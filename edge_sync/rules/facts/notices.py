@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from edge_sync.history.reviews.review_log import log_notices
 from edge_sync.report.text import some
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.missing_files import missing_files, unchecked_import
@@ -14,6 +15,7 @@ from edge_sync.tools.lifecycle.unmounted import unmounted
 
 
 def unchecked(facts: Facts) -> Iterator[str]:
+    yield from log_notices(facts.index.app)
     for lost in lost_names(facts):
         if lost.state == "generated" and lost.missing:
             yield from unchecked_import(lost.missing.site)
