@@ -14,6 +14,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 UV = Path(sys.executable).with_name("uv")
+PINS = "action-requirements.txt"
 PYTHONS = ("3.11", "3.12", "3.13", "3.14", "3.15")
 SDK = "claude-agent-sdk"  # pure Python; its wheels only add Claude Code
 YAML = "pyyaml"  # its C part is optional
@@ -48,6 +49,9 @@ def problem(requirements: str, platform: str, python: str) -> str:
     asked = ("compile", requirements, "--no-header", "--no-annotate")
     asked += ("--python-platform", platform, "--python-version", python)
     sources = as_source(PLATFORMS[platform] + COMPILED.get(platform, []))
+    if requirements == PINS:  # exact versions, which the Action installs as they are
+        done = uv(*asked, "--no-deps", "--only-binary=:all:", *sources)
+        return done.stderr if done.returncode else ""
     plain, wheels = uv(*asked), uv(*asked, "--only-binary=:all:", *sources)
     if plain.returncode or wheels.returncode:
         return plain.stderr + wheels.stderr
@@ -58,7 +62,7 @@ def problem(requirements: str, platform: str, python: str) -> str:
 def builds(package: str) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         asked = ("install", package, "--no-deps", "--no-cache", "--constraints")
-        asked += ("action-requirements.txt", "--python", sys.executable, "--target", folder)
+        asked += (PINS, "--python", sys.executable, "--target", folder)
         done = uv(*asked, *as_source([package]), CC="false")
     print(f"{package} from source, with no compiler: {done.stderr if done.returncode else 'ok'}")
     return not done.returncode
@@ -76,7 +80,7 @@ def resolves(requirements: str, platform: str) -> bool:
 
 def main() -> int:
     results = [builds(SDK), builds(YAML)]
-    for requirements in ("pyproject.toml", "action-requirements.txt"):
+    for requirements in ("pyproject.toml", PINS):
         results += [resolves(requirements, platform) for platform in PLATFORMS]
     return 0 if all(results) else 1
 

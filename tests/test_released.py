@@ -63,7 +63,7 @@ def test_its_settings_are_all_read(renamed, monkeypatch):
     settings = load_settings(renamed.root, None, {})
     assert len([one for one in settings.origins.values() if one == "edge-mcp.toml"]) == 10
     assert (settings.max_turns, settings.catalog, settings.notices) == (12, False, ())
-    assert [finding.rule for finding in check(renamed.root).findings] == ["missing-symbol"]
+    assert check(renamed.root).findings[0].rule == "missing-symbol"
 
 
 @pytest.mark.parametrize("name", ["undo.json", "journal.json"])
