@@ -142,7 +142,8 @@ class ToolIndex:
         paths = sorted({*self.tools_in, *self._stated.files, *own})
         modules = [module for path in paths if (module := project.module(path))]
         unread = project.skipped | dict.fromkeys(project.search.too_large, TOO_LARGE)
-        unread |= dict.fromkeys(project.packages.unreadable, "is not valid JSON")
+        for path in project.packages.unreadable:
+            unread[path] = f"is not valid {'YAML' if path.endswith(('.yaml', '.yml')) else 'JSON'}"
         return (
             *(unparsed(module) for module in modules if module.syntax_errors),
             *(f"{path} {reason}, so it was not read" for path, reason in sorted(unread.items())),

@@ -116,6 +116,8 @@ class Resolver:
             misses += [target] if target else []
         if self._is_provided(site, specifier):
             return Target("package", specifier)
+        if self.packages.nearest(site.folder, "package.json") in self.packages.unreadable:
+            misses = []  # what it says of the name is not known
         return self._by_import_map(site, specifier) or self._not_found(specifier, misses)
 
     def _not_found(self, specifier: str, misses: list[Target]) -> Target:

@@ -69,8 +69,9 @@ class Node(NamedTuple):
 
 
 class Document:
-    def __init__(self, files: Files, path: str, data: bytes) -> None:
+    def __init__(self, files: Files, path: str, data: bytes, unreadable: set[str]) -> None:
         self.files, self.path, self.data = files, path, data
+        self._unreadable = unreadable  # gains each file that does not parse
         self._resources: dict[str, Resource[Any]] = {}
 
     @cached_property
@@ -90,7 +91,11 @@ class Document:
             data = self.files.read(path) if uri.startswith(_TOP) else None
             if data is None or len(data) > MAX_FILE_BYTES:
                 raise LookupError(uri)
-            self._resources[uri] = Resource.opaque(_parsed(path, data.decode("utf-8-sig")))
+            try:
+                self._resources[uri] = Resource.opaque(_parsed(path, data.decode("utf-8-sig")))
+            except Exception:  # YAML fails in many ways
+                self._unreadable.add(path)
+                raise
         return self._resources[uri]
 
 
@@ -103,7 +108,9 @@ def documents(project: Project) -> list[Document]:
             continue
         data = files.read(path) if is_app_file(path) else None
         if data and _VERSION.search(data):
-            found[path.rpartition(".")[0]] = Document(files, path, data)
+            found[path.rpartition(".")[0]] = Document(
+                files, path, data, project.packages.unreadable
+            )
     return list(found.values())[::-1]
 
 
