@@ -37,11 +37,7 @@ def require_valid(requests: Sequence[Request], visit: Visit, in_source: Set[str]
         if visit.tools and name not in known and not may_appear:
             raise EdgeError(f"--call {name}: there is no such tool; {nearest(name, known)}")
         if name in visit.tools and (problem := _problem(visit.tools[name], arguments)):
-            raise EdgeError(f"--call {name}: the input does not fit the tool's schema: {problem}")
-        if name in visit.tools and visit.tools[name].needs_a_person:
-            raise EdgeError(
-                f"--call {name}: its form has no toolautosubmit, so it would wait for a person"
-            )
+            raise EdgeError(f"--call {name}: {problem}")
 
 
 def share(requests: Sequence[Request], visits: Sequence[Visit]) -> dict[Visit, list[Request]]:
@@ -106,10 +102,13 @@ def _why_not(tool: PageTool) -> str | None:
 
 
 def _problem(tool: PageTool, arguments: Mapping[str, Any]) -> str | None:
+    if tool.needs_a_person:
+        return "its form has no toolautosubmit, so it would wait for a person"
     try:
-        return _first_error(tool.schema, arguments)
+        error = _first_error(tool.schema, arguments)
     except ValueError:
         return None  # the user knows what the tool takes
+    return error and f"the input does not fit the tool's schema: {error}"
 
 
 def _first_error(schema: dict[str, Any], arguments: Mapping[str, Any]) -> str | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Collection, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from edge_sync.browser import calls as calling
 from edge_sync.browser import chromium, stock
-from edge_sync.browser.result import Call, PageTools, VerifyResult
+from edge_sync.browser.result import Call, PageTools, Skip, VerifyResult
 from edge_sync.browser.rules import Judge, Source
 from edge_sync.browser.session import Session
 from edge_sync.browser.visit import Outcome, Visit, is_local, shown
@@ -62,20 +62,27 @@ def verify(
         done, notes = asyncio.run(drive())
     except EdgeError as error:
         raise EdgeError(run.tidy(str(error))) from None
-    findings = [one for one in run.findings(done) if one.rule not in app.settings.ignore]
-    called = tuple(run.called(done))
-    names = {call.tool for call in called}
     notices = [*app.settings.notices, *index.notices, *_notices(source, done), *filter(None, notes)]
-    result = VerifyResult(
+    return run.secrets.mask(_result(run, done, notices, app.settings.ignore))
+
+
+def _result(run: _Run, done: Done, notices: list[str], ignore: Collection[str]) -> VerifyResult:
+    findings = [one for one in run.findings(done) if one.rule not in ignore]
+    called = tuple(run.called(done))
+    tools: set[str] = set()
+    skipped: list[Skip] = []
+    for visit in done:
+        tools.update(visit.seen)
+        skipped += calling.skipped(visit, {call.tool for call in called})
+    return VerifyResult(
         findings=tuple(sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))),
-        tools=tuple(sorted({name for visit in done for name in visit.seen})),
+        tools=tuple(sorted(tools)),
         called=called,
-        not_called=tuple(dict.fromkeys(s for visit in done for s in calling.skipped(visit, names))),
+        not_called=tuple(dict.fromkeys(skipped)),
         native=all(visit.native for visit in done),
         notices=tuple(dict.fromkeys(notices)),
         pages=tuple(PageTools(shown(visit.url), tuple(sorted(visit.seen))) for visit in done),
     )
-    return run.secrets.mask(result)
 
 
 @dataclass(frozen=True)
@@ -159,12 +166,15 @@ def _notices(source: Source, done: Done) -> Iterator[str]:
     if any(tool.name is None for tool in source.tools):
         yield "tools whose names are computed were not compared with the page"
     for visit in done:
-        page = shown(visit.url) if len(done) > 1 else "the page"
-        if shown(visit.page.url).rstrip("/") != shown(visit.url).rstrip("/"):
-            yield f"{page} went on to {shown(visit.page.url)}"
+        yield from _of_a_page(visit, shown(visit.url) if len(done) > 1 else "the page")
         if len(done) > 1 and not visit.seen:
-            yield f"{page} registers no tools"
-        if visit.is_waiting:
-            yield f"{page} gave waitForToolsUntil a promise that did not settle in time"
-        if visit.lacks_waiting:
-            yield f"{page} calls waitForToolsUntil, which this browser lacks; call it with `?.()`"
+            yield f"{shown(visit.url)} registers no tools"
+
+
+def _of_a_page(visit: Visit, page: str) -> Iterator[str]:
+    if shown(visit.page.url).rstrip("/") != shown(visit.url).rstrip("/"):
+        yield f"{page} went on to {shown(visit.page.url)}"
+    if visit.is_waiting:
+        yield f"{page} gave waitForToolsUntil a promise that did not settle in time"
+    if visit.lacks_waiting:
+        yield f"{page} calls waitForToolsUntil, which this browser lacks; be sure to use `?.()`"

@@ -201,6 +201,9 @@ def test_the_gate_lets_only_the_migration_into_a_file_of_the_app(repo):
     assert judge(analyse(app, app.tree), {"app.js": moved}).reasons == ()
     assert judge(analyse(app, app.tree), {"app.js": moved.replace(b"5", b"0")}).reasons
     assert judge(analyse(app, app.tree), {"app.js": None}).reasons
+    repo.commit({"other.js": "export const tax = 1;"})
+    app = open_app(repo.root)
+    assert judge(analyse(app, app.tree), {"app.js": moved, "other.js": b""}).reasons
 
 
 @pytest.mark.parametrize(
@@ -219,3 +222,10 @@ def test_a_missing_hint_is_added(repo, members, expected):
     repo.commit({"mcp.js": f"document.modelContext.registerTool({tool});"})
     repo.cli("generate", "--unsafe", "--engine", "builtin")
     assert expected in repo.read("mcp.js")
+
+
+def test_no_hint_is_suggested_that_the_apps_own_type_would_refuse(repo):
+    tool = RING.replace("execute", "annotations: { destructiveHint: true }, execute")
+    types = "interface Hints { readOnlyHint?: boolean; destructiveHint?: boolean }"
+    repo.commit({"mcp.ts": f"document.modelContext.registerTool({tool});", "webmcp.d.ts": types})
+    assert [one.repair for one in check(repo.root).findings] == [None]

@@ -63,14 +63,21 @@ def declare(editor: Editor, block: Code, user: Code, text: str) -> None:
 def declare_once(editor: Editor, user: Code, text: str) -> None:
     """For the whole script: inside the function that is all of it, if there is one."""
     start, end = script_of(user)
-    block = user.module.root
-    statements = [one for one in block.children if start <= one.start < end]
-    function = [None, *(code for code in user.ancestors() if code.kind in FUNCTIONS)][-1]
-    body = function.field("body") if function else None
-    is_run = function and function.wrapped().parent.field("function") is function.wrapped()
-    if len(statements) == 1 and is_run and body and body.kind == "statement_block":
-        block = body
-    declare(editor, block, user, text)
+    root = user.module.root
+    statements = [one for one in root.children if start <= one.start < end]
+    body = _body_run_at_once(user) if len(statements) == 1 else None
+    declare(editor, body or root, user, text)
+
+
+def _body_run_at_once(code: Code) -> Code | None:
+    """Of the outermost function around `code`, if that is called where it stands."""
+    functions = [one for one in code.ancestors() if one.kind in FUNCTIONS]
+    if not functions:
+        return None
+    callee = functions[-1].wrapped()
+    if callee.parent.field("function") is not callee:
+        return None
+    return functions[-1].child("statement_block")
 
 
 def _must_stay_first(statement: Code) -> bool:

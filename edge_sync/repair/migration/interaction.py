@@ -41,12 +41,15 @@ def _drop_client(call: Code, going: list[Code], editor: Editor, index: ToolIndex
     """The last parameter of a tool's handler, once nothing reads it."""
     owner = callee_of(call).unwrapped().children[0].unwrapped()
     name = binding(owner) if owner.is_name else None
-    if name is None:
+    if name is None or not _is_last_of_a_handler(declaration_of(name), index):
         return
-    parameter = declaration_of(name)
+    callees = list(map(callee_of, going))
+    if all(any(callee.contains(use) for callee in callees) for use in references(name)):
+        editor.remove(declaration_of(name))
+
+
+def _is_last_of_a_handler(parameter: Code, index: ToolIndex) -> bool:
     function = parameter.enclosing(FUNCTIONS)
-    handlers = [code for tool in index.script_tools for code in tool.handlers]
-    is_handler = function and (function in handlers or function.parent in handlers)
-    is_unread = all(any(callee_of(one).contains(use) for one in going) for use in references(name))
-    if function and is_handler and is_unread and parameter_list(function)[-1:] == [parameter]:
-        editor.remove(parameter)
+    if function is None or parameter_list(function)[-1:] != [parameter]:
+        return False
+    return any({function, function.parent} & {*tool.handlers} for tool in index.script_tools)

@@ -31,20 +31,29 @@ Needs = dict[str, Code]  # the functions that a file now calls, each with a plac
 
 
 def rewrite(chosen: list[Uses], files: list[Uses], editor: Editor, index: ToolIndex) -> None:
-    moving = [uses for uses in chosen if any(map(uses.dropped_calls, REPLACED))]
+    moving = list(filter(_dropped, chosen))
+    found: list[Code] = []
     for uses in moving:
         _follow_tests(uses, editor)
-    found = [call for uses in moving for method in REPLACED for call in uses.dropped_calls(method)]
+        found += _dropped(uses)
     if len(found) == 1 and (tools := _provided_once(found[0])):
         _as_a_loop(found[0], tools, editor)
         return
     if any(map(_removes_tools_of_others, moving)):
-        moving += [uses for uses in files if uses not in moving and uses.calls("registerTool")]
+        moving += _registering(files, moving)
     if len(moving) == 1 and _has_one_set(moving[0]):
         user = _user(_rewrite_calls(moving[0], editor, _OF_ONE_SET))
         declare_once(editor, user, one_set(is_typed(user)))
     else:
         _provide([_rewrite_calls(uses, editor, _SUCCESSORS) for uses in moving], editor, index)
+
+
+def _dropped(uses: Uses) -> list[Code]:
+    return [call for method in REPLACED for call in uses.dropped_calls(method)]
+
+
+def _registering(files: list[Uses], known: list[Uses]) -> list[Uses]:
+    return [uses for uses in files if uses not in known and uses.calls("registerTool")]
 
 
 def _provide(needs: list[Needs], editor: Editor, index: ToolIndex) -> None:
@@ -95,13 +104,16 @@ def _test_for_owner(test: Code, editor: Editor) -> None:
 
 def _provided_once(call: Code) -> Code | None:
     """The array that a script provides as it loads. No tool is then ever taken away."""
-    arguments = arguments_of(call)
     is_statement = call.parent.kind == "expression_statement"
     if not is_statement or call.enclosing(FUNCTIONS) or is_typed(call) or is_optional(call):
         return None
-    if len(arguments) != 1 or arguments[0].kind != "object" or len(arguments[0].children) != 1:
-        return None
-    entry = arguments[0].children[0]
+    match arguments_of(call):
+        case [given] if given.kind == "object" and len(given.children) == 1:
+            return _array_in(given.children[0])
+    return None
+
+
+def _array_in(entry: Code) -> Code | None:
     tools = entry.children[-1] if entry.kind == "pair" else entry
     name = binding(tools) if tools.is_name else None
     value = name.parent.field("value") if name else tools
@@ -153,17 +165,18 @@ def _user(needs: Needs) -> Code:
 
 def _shared_path(needs: list[Needs], index: ToolIndex) -> str | None:
     """A file that all of them can import, if they are modules in one language."""
-    users = [_user(one) for one in needs]
-    if any(user.module.is_classic or shares_globals(user.module) for user in users):
-        return None
-    languages = {is_typed(user) for user in users}
+    users = list(map(_user, needs))
     scripts = [user.file for user in users if user.module.is_all_script]
-    if len(languages) > 1 or not scripts:
+    if not scripts or len(set(map(is_typed, users))) > 1 or any(map(_cannot_import, users)):
         return None
-    folder = posixpath.dirname(scripts[0])
-    folder = posixpath.dirname(index.layout.folder_of(scripts[0]) or "") or folder
-    path = posixpath.join(folder, _SHARED_FILE + (".ts" if languages.pop() else ".js"))
+    # In a tools folder it would be taken for a tool's file.
+    folder = posixpath.dirname(index.layout.folder_of(scripts[0]) or scripts[0])
+    path = posixpath.join(folder, _SHARED_FILE + (".ts" if is_typed(users[0]) else ".js"))
     return None if path in index.project.files.paths else path
+
+
+def _cannot_import(user: Code) -> bool:
+    return user.module.is_classic or shares_globals(user.module)
 
 
 def _import_functions(needs: list[Needs], path: str, editor: Editor) -> None:

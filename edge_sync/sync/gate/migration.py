@@ -14,16 +14,21 @@ from edge_sync.workspace.files import Overlay
 def out_of_scope(proposal: Proposal) -> Iterator[Refusal]:
     """What is out of scope for the app as it is, and also for the app once it is migrated."""
     refusals = list(scope.out_of_scope(proposal))
-    before = proposal.before
-    paths = {one.finding.file for one in before.diagnoses if isinstance(one.remedy, Migrated)}
-    if not refusals or not paths or not paths <= proposal.edits.keys():
-        yield from refusals
-        return
+    diagnoses = proposal.before.diagnoses if refusals else []
+    paths = {one.finding.file for one in diagnoses if isinstance(one.remedy, Migrated)}
+    if paths and paths <= proposal.edits.keys():
+        beyond = _refused_after_migrating(proposal, paths)
+        refusals = [one for one in refusals if one.file in beyond]
+    yield from refusals
+
+
+def _refused_after_migrating(proposal: Proposal, paths: set[str]) -> set[str]:
     from edge_sync.repair.migration.steps import migrated
 
+    before = proposal.before
     moved = migrated(before.index, paths)
-    rest = {path: new for path, new in proposal.edits.items() if new != moved.get(path, b"")}
-    if rest:
-        start = before.on(Overlay(before.index.project.files, dict(moved)))
-        beyond = {one.file for one in scope.out_of_scope(Proposal(start, proposal.after, rest))}
-        yield from (one for one in refusals if one.file in beyond)
+    rest = dict(proposal.edits.items() - moved.items())
+    if not rest:
+        return set()
+    start = before.on(Overlay(before.index.project.files, dict(moved)))
+    return {one.file for one in scope.out_of_scope(Proposal(start, proposal.after, rest))}

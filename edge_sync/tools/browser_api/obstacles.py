@@ -30,6 +30,7 @@ def obstacles(files: list[Uses], index: ToolIndex) -> Iterator[tuple[Code, str]]
     for uses in files:
         if changes_host:
             yield from _of_polyfills(uses)
+        yield from _in_the_file(uses)
         yield from _in_lookups(uses)
         yield from _in_calls(uses)
         for call in uses.calls(INTERACTION):
@@ -63,11 +64,15 @@ def _in_lookups(uses: Uses) -> Iterator[tuple[Code, str]]:
             is_shared = use.parent.kind == "variable_declarator" and _takes_more(use.parent)
             if is_shared or not (context.asks_for_context(use) or _is_tested(use)):
                 yield use, "takes more than modelContext from one variable"
+
+
+def _in_the_file(uses: Uses) -> Iterator[tuple[Code, str]]:
     if uses.on_navigator or any(map(uses.dropped_calls, REPLACED)):
         if uses.module.syntax_errors:
             yield uses.module.root, "does not parse"
-        for name in (one for text in NAMES for one in uses.module.names(text)):
-            yield name, f"already has the name {name.text}"
+        for text in NAMES:
+            for name in uses.module.names(text):
+                yield name, f"already has the name {text}"
 
 
 def _takes_more(declarator: Code) -> bool:
@@ -75,13 +80,15 @@ def _takes_more(declarator: Code) -> bool:
 
 
 def _in_calls(uses: Uses) -> Iterator[tuple[Code, str]]:
-    moved = [method for method in REPLACED if uses.dropped_calls(method)]
-    for method in moved:
+    found: list[Code] = []
+    for method in filter(uses.dropped_calls, REPLACED):
+        found += uses.calls(method)
         for test in uses.tests(method):
             if not _is_tested(test) and not test.has("in"):
                 yield test, f"hands {method} on"
-    found = [call for method in (*moved, "registerTool") for call in uses.calls(method)]
-    for call in found if moved else ():
+    if not found:
+        return
+    for call in (*found, *uses.calls("registerTool")):
         if has_spread(call):
             yield call, "spreads its arguments"
         if script_of(call) != script_of(found[0]):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from edge_sync.report.results import Place
 from edge_sync.report.text import some
@@ -38,11 +38,10 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
 
 def _in_lists(facts: Facts) -> dict[str, Named]:
     files = facts.project.files
-    paths = (
-        p for p in files.paths if "well-known" in p or "llms" in p or p.endswith(("md", "txt"))
-    )
-    texts = {path: files.read(path) or b"" for path in sorted(filter(_is_a_list, paths))}
-    gone = _gone(texts, facts) if texts else set()
+    texts = {path: files.read(path) or b"" for path in sorted(filter(_is_a_list, files.paths))}
+    if not texts:
+        return {}
+    gone = {*_lately_gone(facts), *_long_gone(texts.values(), facts)}
     found: dict[str, Named] = {}
     for path, data in texts.items():
         unknown = _unknown_entries(data, facts) if _MANIFEST.search(path) else []
@@ -53,23 +52,32 @@ def _in_lists(facts: Facts) -> dict[str, Named]:
 
 
 def _is_a_list(path: str) -> bool:
+    if "well-known" not in path and "llms" not in path and not path.endswith((".md", ".txt")):
+        return False  # as most are, and quicker than the patterns
     is_own = is_app_file(path) and not path.startswith("../")
     return is_own and bool(_LIST.search(path) or _PROMPT.search(path))
 
 
-def _gone(texts: dict[str, bytes], facts: Facts) -> set[str]:
-    """Former tools. Before the baseline, only names like today's are looked for."""
+def _lately_gone(facts: Facts) -> list[str]:
+    words = filter(_is_distinctive, former.gone_since_baseline(facts))
+    return [word for word in words if not _is_in_use(word, facts)]
+
+
+def _long_gone(texts: Iterable[bytes], facts: Facts) -> list[str]:
+    """The log is asked only about names like today's, in files that list today's tools."""
     names = {tool.name for tool in facts.index.tools if tool.name}
-    recent = {word for word in former.gone_since_baseline(facts) if _is_distinctive(word)}
     words: set[str] = set()
-    for data in texts.values():
+    for data in texts:
         if any(name.encode() in data for name in names):
             words.update(former.LIKE_A_NAME.findall(data.decode(errors="replace")))
-    older = sorted(word for word in words - names - recent if former.has_kin(word, names))
-    facts.project.search.prepare([*older, *recent])
-    unused = [word for word in older if not facts.project.search.files(word)][:_MOST_LOOKUPS]
-    proved = {word for word in unused if former.was_a_tool(word, facts)}
-    return proved | {word for word in recent if not _is_in_use(word, facts)}
+    unused = _unspelled(words - names, names, facts)
+    return [word for word in unused[:_MOST_LOOKUPS] if former.was_a_tool(word, facts)]
+
+
+def _unspelled(words: set[str], names: set[str], facts: Facts) -> list[str]:
+    alike = sorted(word for word in words if former.has_kin(word, names))
+    facts.project.search.prepare(alike)
+    return [word for word in alike if all(map(_LIST.search, facts.project.search.files(word)))]
 
 
 def _is_distinctive(word: str) -> bool:
@@ -79,17 +87,19 @@ def _is_distinctive(word: str) -> bool:
 
 def _unknown_entries(data: bytes, facts: Facts) -> list[str]:
     """A manifest lists tools alone, so needs no history if every tool's name is known."""
-    names = {tool.name for tool in facts.index.tools}
+    names, listed = {tool.name for tool in facts.index.tools}, _entries(data)
+    if listed <= names or None in names or facts.index.unread_calls:
+        return []
+    if listed.isdisjoint(names):  # it may be of other pages than this app's
+        return list(listed.intersection(former.gone_since_baseline(facts)))
+    return [name for name in listed if name not in names and not _is_in_use(name, facts)]
+
+
+def _entries(data: bytes) -> set[str]:
     try:
-        listed = [str(entry["name"]) for entry in json.loads(data)["tools"]]
+        return {str(entry["name"]) for entry in json.loads(data)["tools"]}
     except (ValueError, LookupError, TypeError, RecursionError):
-        return []
-    absent = [name for name in listed if name not in names]
-    if not absent or None in names or facts.index.unread_calls:
-        return []
-    if len(absent) == len(listed):  # it may be of other pages than this app's
-        return [name for name in absent if name in former.gone_since_baseline(facts)]
-    return [name for name in absent if not _is_in_use(name, facts)]
+        return set()
 
 
 def _is_in_use(word: str, facts: Facts) -> bool:
