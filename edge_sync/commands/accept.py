@@ -25,7 +25,7 @@ def run(
     ] = False,
     form: Format = "text",
 ) -> None:
-    """Answer reviews with "I looked, it is fine", in files to commit."""
+    """Say that a tool under review is fine as it is."""
     from edge_sync import api
     from edge_sync.report.accepted import accept_text
 
