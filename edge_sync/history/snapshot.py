@@ -66,8 +66,8 @@ class Snapshot:
         return now.versions.of(path, old), now.versions.of(path, new)
 
     def _find_differing_lines(self, path: str) -> tuple[bytes, bytes]:
-        old, new = (Counter(module.data.split(b"\n")) for module in self.versions(path))
-        return b"\n".join((old - new).elements()), b"\n".join((new - old).elements())
+        old, new = (Counter(module.data.split(b"\n")).items() for module in self.versions(path))
+        return _joined(old - new), _joined(new - old)
 
     def expect(self, texts: Iterable[str]) -> None:
         """Look in one pass for many texts that `spelling` will be asked about."""
@@ -110,6 +110,10 @@ class Snapshot:
         tools = self.index(tool.file, tool.code.file).tools
         named = (old for old in tools if old.name == tool.name)
         return min(named, key=lambda old: abs(old.line - tool.line), default=None)
+
+
+def _joined(counted: set[tuple[bytes, int]]) -> bytes:
+    return b"".join((line + b"\n") * count for line, count in counted)
 
 
 def _is_source(path: str) -> bool:

@@ -21,6 +21,7 @@ TOO_DEEP = f"nests more than {MAX_NESTING} levels deep"
 _MAX_TREE_DEPTH = 2 * MAX_NESTING  # a level of brackets is about two of the tree
 _MAX_MEAN_MARKS = 20  # on a line. Long lines with fewer are data, such as an image.
 _MAX_MENDED_ERRORS = 200
+_LONGEST_STUMBLE = 2100  # bytes
 
 _SCRIPT = re.compile(
     rb"""<!--.*?(?:-->|\Z)"""
@@ -195,7 +196,11 @@ def _mend(parser: Parser, data: bytes, root: Node) -> Node:
             break
         mended = bytearray(data)
         near = {_lines_of(error, data) for error in errors}
-        for match in re.finditer(pattern, data):
+        first, last = (
+            min(near)[0] - _LONGEST_STUMBLE,
+            max(end for _, end in near) + _LONGEST_STUMBLE,
+        )
+        for match in re.compile(pattern).finditer(data, first, last):
             if any(start < match.end() and match.start() <= end for start, end in near):
                 mended[match.start(1) : match.end(1)] = _filled(match[1], filler)
         if mended != data:
