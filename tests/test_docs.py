@@ -58,6 +58,23 @@ def test_each_rule_of_verify_has_a_row_with_its_severity():
     assert rows == [(rule.id, rule.severity) for rule in OF_VERIFY]
 
 
+def test_the_architecture_page_has_every_package():
+    listed = re.findall(r"`(\w+)(?:/|\.py)`", sections("architecture.md")["Layers"])
+    parts = {path.stem for path in (PROJECT / "edge_sync").glob("[a-z]*") if path.stem != "py"}
+    assert set(listed) - {"edge_sync"} == parts
+
+
+def test_each_core_type_is_where_the_architecture_page_says():
+    rows = re.findall(r"(?m)^\| (`.*?) \| (.*?) \|", sections("architecture.md")["Core types"])
+    assert rows
+    for names, places in rows:
+        patterns = [re.sub("/$", "/**/*.py", one) for one in re.findall("`(.*?)`", places)]
+        files = [path for one in patterns for path in (PROJECT / "edge_sync").glob(one)]
+        source = "".join(path.read_text("utf-8") for path in files)
+        for name in re.findall("`(.*?)`", names):
+            assert re.search(rf"(?m)^(class {name}\b|{name} =)", source), name
+
+
 def test_the_readme_leads_to_every_page():
     linked = set(re.findall(r"\]\(docs/([\w-]+\.md)\)", PAGES[0].read_text()))
     assert linked == {page.name for page in (PROJECT / "docs").glob("*.md")}
