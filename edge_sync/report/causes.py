@@ -61,9 +61,12 @@ class Entry:
 
     @property
     def evidence(self) -> list[Place]:
-        """Less the finding's own place."""
-        own = self.lead.file, self.lead.line
-        return [place for place in self.lead.evidence if (place.file, place.line) != own]
+        """Each line once, less the finding's own."""
+        by_line: dict[tuple[str, int], Place] = {}
+        for place in self.lead.evidence:
+            by_line.setdefault((place.file, place.line), place)
+        by_line.pop((self.lead.file, self.lead.line), None)
+        return list(by_line.values())
 
     @property
     def commit(self) -> str:

@@ -69,6 +69,11 @@ def test_differences_take_the_place_of_lines_and_are_told_once():
         assert (shown.count(words), shown.count("add(n)")) == (1, 0)
 
 
+def test_a_line_is_cited_once():
+    places = (Place("cart.ts", 3, "addItem"), Place("cart.ts", 3, "addLine"))
+    assert "= see cart.ts:3 addItem\n" in findings_text([replace(review("add"), evidence=places)])
+
+
 def test_a_safe_repair_needs_no_changed_lines():
     for repair, shown in (("safe", 0), ("suggested", 1)):
         found = [review("add", severity="error", change=CHANGE, repair=repair)]
@@ -96,5 +101,5 @@ def test_generate_counts_the_warnings_that_it_did_not_bring_about(repo):
     repo.replace("src/cart.ts", "addLine", "addItem")
     result = edge_sync.generate(repo.root, engine="builtin")
     assert [one["rule"] for one in result.to_json()["findings"]] == ["missing-consequential-hint"]
-    assert "destructiveHint" not in generate_text(result)
+    assert "warning[" not in generate_text(result)
     assert "shows the 1 warning that" in generate_text(result)
