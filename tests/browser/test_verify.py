@@ -219,7 +219,7 @@ def test_a_wrong_call_is_a_usage_error(serve, repo):
     with pytest.raises(EdgeError, match="did you mean `lookup`"):
         verify(serve("add('lookup', READ);"), repo.root, calls=[("lokup", {})])
     page = SimpleNamespace(
-        tools={"a": PageTool("a", "A.", {"required": ["id"]}, {}, {})}, rejected={}
+        tools={"a": PageTool("a", "A.", {"required": ["id"]}, {}, {})}, refusals=[]
     )
     with pytest.raises(EdgeError, match=r'does not fit.*"id" is a required'):
         require_valid([("a", {"id": 1}), ("a", {})], page, set())
