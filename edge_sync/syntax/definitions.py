@@ -43,7 +43,7 @@ def name_of(code: Code) -> Code | None:
 
 def named(code: Code) -> Code:
     """The nearest definition at or around `code`, or else its top-level statement."""
-    while code.parent.kind != "program" and not name_of(code):
+    while code.parent.parent is not code.parent and not name_of(code):  # a root is its own parent
         code = code.parent
     return code
 
