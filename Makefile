@@ -17,6 +17,7 @@ lint: .venv/.dev
 
 bench: .venv/.dev node_modules/.installed
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python -m benchmarks.targets
 
 # The versions that the Action, the demo and the tests install. Run it after changing a dependency.
 pins: .venv/.uv

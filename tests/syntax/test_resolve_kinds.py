@@ -160,6 +160,11 @@ def test_an_import_leads_to_its_file_and_back(specifier, path, files):
     assert project.resolver.specifier(TOOL, path, specifier) == specifier
 
 
+def test_an_importer_is_found_through_a_folder_with_an_apostrophe():
+    project = project_of({"l'app/n.ts": "", "main.ts": 'import "./l\'app/n"; log("/n");'}, "x")
+    assert [module.path for module, _ in project.importers("l'app/n.ts")] == ["main.ts"]
+
+
 AMBIENT = {"tsconfig.json": at("src"), "env.d.ts": "declare module 'x/made' { const a: 1 }"}
 
 

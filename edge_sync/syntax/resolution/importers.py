@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 # An import of `.`, `../..` or `./index` spells no name of the file that it means.
 _NAMELESS = re.compile(rb"""(?:from|import|require)[\s(]*["'][./]+(?:index[\w.]*)?["']""")
-_QUOTE = re.compile(rb"""["'`]""")
 _LONGEST = 300  # of a specifier
 _NAMELESS_NEEDLES = ("'.'", '"."', "..'", '.."', "./'", './"', "./index")
 
@@ -28,10 +27,11 @@ def _strings_with(needle: str, data: bytes) -> set[str]:
     offset = data.find(wanted)
     while offset >= 0:
         inside = offset + 1  # the needle may begin with a quote
-        before = _QUOTE.split(data[max(inside - _LONGEST, 0) : inside])
-        after = _QUOTE.split(data[inside : inside + _LONGEST], 1)
-        if len(before) > 1 and len(after) > 1 and b"\n" not in (text := before[-1] + after[0]):
-            found.add(text.decode(errors="replace"))
+        for quote in b"'\"`":
+            start = data.rfind(quote, max(inside - _LONGEST, 0), inside)
+            end = data.find(quote, inside, inside + _LONGEST)
+            if start >= 0 and end >= 0 and b"\n" not in data[start:end]:
+                found.add(data[start + 1 : end].decode(errors="replace"))
         offset = data.find(wanted, inside)
     return found
 
