@@ -145,7 +145,7 @@ def registrar_for(tool: Tool, before: ToolIndex, after: ToolIndex) -> Registrar 
         return None if registrar.takes_all or registrar.cannot_call(tool) else registrar
     folder = tool.file.rpartition("/")[0]
     near = [r for r in after.registrars if any(p.rpartition("/")[0] == folder for p in r.imports)]
-    return near[0] if len(near) == 1 else None
+    return near[0] if len(near) == 1 and not near[0].cannot_call(tool) else None
 
 
 def _missing_indexes(before: ToolIndex, after: ToolIndex) -> dict[str, bytes | None]:

@@ -115,3 +115,15 @@ def test_a_service_that_is_not_in_the_root_gets_its_tool_beside_it(repo):
     source, step = added(repo, "src/notes.ts:Notes.size")
     assert "firstValueFrom" not in source
     assert "beside Notes in the `providers`" in step
+
+
+def test_a_hook_goes_beside_tools_that_another_file_registers(repo):
+    files = {
+        "package.json": '{"dependencies": {"react": "19"}}',
+        "src/notes.tsx": CONTEXT,
+        "src/agent/tools.ts": "export const all = [{name: 'a', description: 'A.', execute() {}}]",
+        "src/agent/start.ts": "import { all } from './tools';\n"
+        "for (const one of all) document.modelContext.registerTool(one);",
+    }
+    result = add_tool("src/notes.tsx:NotesProvider.add", repo.commit(files).root, name="note")
+    assert [one.file for one in result.files] == ["src/agent/note.ts"]

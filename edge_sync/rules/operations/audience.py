@@ -17,6 +17,8 @@ from edge_sync.tools.linking import paths
 from edge_sync.workspace.file_kinds import stem
 
 _MAX_PARENTS = 5  # from a component up to the pages that show it
+_FEWEST_FOR_A_PREFIX = 20
+_PATH_START = re.compile(rb"""["'`]/(?:api/(?=admin/))?([a-z][\w-]{0,40}+)/""")
 _ROLE = rb"(?:(?:super_?)?admin|staff|super_?user|moderator)"
 # It counts only where it decides whether code runs or is shown.
 _ROLE_CHECK = re.compile(
@@ -99,18 +101,27 @@ def _is_role(code: Code) -> bool:
     return bool(_ROLE_CHECK.search(code.raw))
 
 
-def is_admin_route(route: Route, method: str = "get") -> bool:
+def is_admin_route(project: Project, route: Route, method: str = "get") -> bool:
     handler = route.handler(method)
     if handler and any(map(_is_role, handler.middleware)):
         return True
     if handler and handler.code and route.kind == "endpoint" and checks_role(handler.code):
         return True
-    return is_admin_address(route.path)
+    if route.kind == "endpoint":
+        return is_admin_request(project, route.path)
+    return "admin" in route.path.split("/")
 
 
-def is_admin_address(path: str) -> bool:
+def is_admin_request(project: Project, path: str) -> bool:
     """The check itself is often out of sight, in a proxy or in a server in another language."""
-    return "admin" in path.split("/")
+    return "admin" in path.split("/") and not project.once(_is_the_usual_prefix)
+
+
+def _is_the_usual_prefix(project: Project) -> bool:
+    """What most of the app's addresses start with sets none of them apart."""
+    starts = [one for data in project.search.content.values() for one in _PATH_START.findall(data)]
+    count = starts.count(b"admin")
+    return count >= _FEWEST_FOR_A_PREFIX and count * 2 > len(starts)
 
 
 def is_admin_template(path: str) -> bool:
@@ -146,7 +157,9 @@ def _uses_in_its_file(project: Project, path: str, offset: int) -> list[Code]:
 def _is_shown_only_to_admins(project: Project, path: str, parents: int) -> bool:
     routes = paths.route_table(project).in_file(path)
     if pages := [one for one in routes if not one.code or len(routes) == 1]:
-        return all(map(is_admin_route, pages)) or _has_guarded_layout(project, path)
+        return all(is_admin_route(project, one) for one in pages) or _has_guarded_layout(
+            project, path
+        )
     uses = list(_uses(project, path)) if parents else []
     return bool(uses) and all(_is_guarded(project, *use, parents - 1) for use in uses)
 

@@ -65,10 +65,11 @@ def _is_a_step_of_signing_in(operation: Operation, way: Follower) -> bool:
 
 
 def _is_admin(operation: Operation) -> bool:
-    if any(audience.is_admin_address(request.text) for request in operation.requests):
+    project = operation.project
+    if any(audience.is_admin_request(project, one.text) for one in operation.requests):
         return True
-    if any(audience.is_admin_route(*endpoint) for endpoint in operation.endpoints()):
+    if any(audience.is_admin_route(project, *endpoint) for endpoint in operation.endpoints()):
         return True
     if not operation.request and audience.checks_role(operation.code):
         return True
-    return all(audience.is_for_admins(operation.project, one) for one in operation.triggers)
+    return all(audience.is_for_admins(project, one) for one in operation.triggers)
