@@ -18,7 +18,7 @@ Definition = dict[str, Any]
 
 _HINTS: dict[Level, dict[str, bool]] = {
     "read": {"readOnlyHint": True},
-    "reversible": {"readOnlyHint": False},
+    "reversible": {"readOnlyHint": False, "consequentialHint": False},
     # Browsers know the first of these, and older agents the second.
     "confirm": {"consequentialHint": True, "destructiveHint": True},
 }

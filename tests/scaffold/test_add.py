@@ -119,7 +119,7 @@ def test_the_schema_and_the_level_come_from_the_signature_and_its_jsdoc(shop):
     assert find["inputSchema"]["properties"]["limit"] == limit
     assert find["inputSchema"]["required"] == ["find"]
     book = add_tool("src/store/trips.ts:book", shop.root, level="reversible")
-    assert book.tool["annotations"] == {"readOnlyHint": False}
+    assert book.tool["annotations"] == {"readOnlyHint": False, "consequentialHint": False}
     assert book.tool["inputSchema"]["properties"]["at"]["description"] == "When it's due."
     assert "signal is left out" in book.notices[0]
 

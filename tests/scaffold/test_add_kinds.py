@@ -253,6 +253,18 @@ def test_the_bounds_that_a_function_checks_are_in_the_schema(repo):
     assert found["note"]["properties"]["text"] == {"type": "string", "maxLength": 80}
 
 
+def test_a_generated_method_gives_its_description_and_bounds_in_tags(repo):
+    code = """
+        /** @description List the pets. */
+        export const pets = (query: {
+          /** @min 1 @max as you like */
+          limit?: number }) => fetch(`/pets?limit=${query.limit}`);
+    """
+    result = added(app_with(repo, "", {"src/a.ts": code}), "src/a.ts:pets")
+    assert (result.tool["description"], result.level) == ("List the pets.", "read")
+    assert inputs(result) == {"limit": {"type": "number", "minimum": 1}}
+
+
 def test_a_read_that_also_runs_unknown_code_needs_a_yes(repo):
     code = """
         import { charge } from 'till';

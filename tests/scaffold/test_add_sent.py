@@ -36,7 +36,7 @@ def test_a_request_is_repeated_with_inputs_and_the_endpoints_bounds(repo):
     call = """fetch(`${BASE}/${product.id}`, {
             method: 'PUT', // all of it
             headers: { 'x-shop': 'a b' },
-            body: JSON.stringify({ qty: count as number }),
+            body: JSON.stringify({ qty: (count as number) + 1 }),
           })"""
     app = shop_that_sends(repo, call)
     (offered,) = edge_sync.suggest(app.root).operations

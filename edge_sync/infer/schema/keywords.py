@@ -21,6 +21,9 @@ _FLAGS = ("uniqueItems", "readOnly", "writeOnly", "deprecated")
 # On an array these can only be meant for its items.
 _OF_ITEMS = frozenset((*_NUMBERS, *_WORDS, "minLength", "maxLength", "pattern", "integer"))
 _SYNONYMS = {"defaultValue": "default", "comment": "$comment", "int": "integer"}
+# As generated clients write them. With anything but a number, they are prose.
+_SHORT_BOUNDS = {"min": "minimum", "max": "maximum"}
+_NUMERAL = re.compile(r"-?\d++(?:\.\d++)?")
 _KINDS: dict[type, tuple[str, ...]] = {
     str: ("string",), bool: ("boolean",), int: ("integer", "number"), float: ("number",),
     list: ("array",), dict: ("object",), type(None): ("null",),
@@ -52,6 +55,8 @@ def _with_tag(schema: Schema, tag: Tag, doc: Doc) -> Schema:
     name = _SYNONYMS.get(tag.name, tag.name)
     if name in ("asType", "TJS-type") and tag.text == "integer":
         name = "integer"
+    if name in _SHORT_BOUNDS and _NUMERAL.fullmatch(tag.text):
+        name = _SHORT_BOUNDS[name]
     if name == "default":
         return _with_default(schema, tag.text)
     if name not in _READERS:

@@ -142,12 +142,18 @@ class Operation:
     def level(self) -> Level:
         """Deleting what was stored cannot be taken back, so it needs a yes."""
         if self.act is None:
-            return "read" if self.weight == weights.READS_STATE else "confirm"
+            return self._level_of_a_read() if self.weight == weights.READS_STATE else "confirm"
         if self.act.effect == "reads":
-            return "read"
+            return self._level_of_a_read()
         is_lasting = self.act.medium != "state" and self.weight > weights.SETS_A_VIEW
         is_loss = is_lasting and self.act.effect == "deletes" and not self._toggles()
         return "confirm" if is_loss else "reversible"
+
+    def _level_of_a_read(self) -> Level:
+        """An agent may run a read without asking, so code that we cannot see is none."""
+        if self.target.declared or self.request or (self.act and self.act.medium == "request"):
+            return "read"
+        return "read" if doings_of(self.project, self.code).is_complete else "confirm"
 
     def _toggles(self) -> bool:
         deleted = {one.text for one in self._sent if one.method == "delete"}

@@ -144,11 +144,13 @@ def _misplacement(
     given = next((tool.annotations for tool in after.tools if tool.name == name), hints)
     if given.get("readOnlyHint") and not hints.get("readOnlyHint"):
         return f"the function around the tools in {path} would mark it read-only"
+    return _type_error(ruling, path, drafts) if ruling.fails_to_compile else None
+
+
+def _type_error(ruling: gate.Ruling, path: str, drafts: list[Draft]) -> str | None:
     others = {next(iter(other.edits)) for other in drafts} - {path}
     errors = [error for error in ruling.refusals if error.file not in others]
-    if ruling.fails_to_compile and errors:
-        return f"it would not compile in {path}: {errors[0]}"
-    return None
+    return f"it would not compile in {path}: {errors[0]}" if errors else None
 
 
 def _changes(app: App, one: Draft) -> tuple[FileChange, ...]:

@@ -14,7 +14,7 @@ from edge_sync.report.results import Level
 from edge_sync.rules.operations import model
 from edge_sync.rules.operations.sent import Target
 from edge_sync.scaffold.adding import limits, lookup, names, sent
-from edge_sync.scaffold.adding.arguments import Argument, arguments_of, fields, untyped
+from edge_sync.scaffold.adding.arguments import Argument, arguments_of, copied, fields, untyped
 from edge_sync.scaffold.adding.returned import Returned, returned_by_call
 from edge_sync.syntax import definitions, jsdoc
 from edge_sync.syntax.code import Code
@@ -63,8 +63,8 @@ def find_operation(project: Project, path: str, symbol: str) -> Operation:
 
 def _sent(found: model.Operation, symbol: str) -> Operation:
     """An endpoint or a reducer's case, which the tool reaches as a component does."""
-    subject, site = Subject(found.project, found.code, None, None, symbol), sent.site_of(found)
-    call, arguments = sent.copied(subject, site, found)
+    subject, site = Subject(found.project, found.code, None, None, symbol), copied.site_of(found)
+    call, arguments = copied.call_like(subject, site, found)
     title, returned = names.title_of_message(symbol, found.code), returned_by_call(call, None)
     doc = jsdoc.doc_of(definitions.named(found.code)) if found.route else jsdoc.Doc()
     operation = Operation(subject, symbol, title, call, True, doc, arguments, returned, found.level)
@@ -86,7 +86,7 @@ def _defined(subject: Subject, symbol: str) -> Operation:
     target = Target(definition, is_dispatched=call.is_dispatched, declared=call.declared)
     found = model.Operation(project, target)
     operation = Operation(
-        subject, symbol, title, call, is_reachable, doc, arguments, returned, _level(found)
+        subject, symbol, title, call, is_reachable, doc, arguments, returned, found.level
     )
     return _finished(operation, found, callers)
 
@@ -124,17 +124,6 @@ def _taken(
     if form is not None:
         return fields.with_form_data(subject, call, arguments, form)
     return call, arguments
-
-
-def _level(found: model.Operation) -> Level:
-    """An agent may run a read without asking, so code that we cannot see is none."""
-    if (
-        found.level != "read"
-        or found.target.declared
-        or (found.act and found.act.medium == "request")
-    ):
-        return found.level
-    return "read" if doings_of(found.project, found.code).is_complete else "confirm"
 
 
 def _finished(operation: Operation, found: model.Operation, callers: Sequence[Code]) -> Operation:
