@@ -35,6 +35,7 @@ def shop_that_sends(repo, call):
 def test_a_request_is_repeated_with_inputs_and_the_endpoints_bounds(repo):
     call = """fetch(`${BASE}/${product.id}`, {
             method: 'PUT', // all of it
+            signal: line.signal,
             headers: { 'x-shop': 'a b' },
             body: JSON.stringify({ qty: (count as number) + 1 }),
           })"""

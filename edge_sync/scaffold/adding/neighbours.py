@@ -13,6 +13,7 @@ from edge_sync.infer.values import Foreign
 from edge_sync.scaffold.adding.target import Operation
 from edge_sync.scaffold.definitions import camel_case, words
 from edge_sync.scaffold.spelling import Style
+from edge_sync.syntax.code import FUNCTIONS
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex
 from edge_sync.workspace.file_kinds import SCRIPTS, is_typescript
@@ -109,15 +110,26 @@ def neighbours_of(index: ToolIndex, operation: Operation) -> Neighbours:
     file = operation.definition.file
     nearest = lambda path: len(posixpath.commonprefix([path, file]))  # noqa: E731
     folder = max(index.layout.folders, key=nearest, default=None)
-    tools = [
-        t for t in index.script_tools if folder is None or index.layout.folder_of(t.file) == folder
-    ]
+    tools = _tools_in(index, folder)
     model = next((tool for tool in tools if _is_model(tool, index)), None)
     homes = _homes(tools, file)
     example = file
     if operation.is_reachable:
         example = model.file if model else next(iter(homes + _registrars(index, folder)), file)
     return Neighbours(index, folder, tools, model, example, len(homes) == 1)
+
+
+def _tools_in(index: ToolIndex, folder: str | None) -> list[Tool]:
+    if folder is None:
+        return list(index.script_tools)
+    inside = (tool for tool in index.script_tools if index.layout.folder_of(tool.file) == folder)
+    return [tool for tool in inside if not _mounts_itself(tool, index)]
+
+
+def _mounts_itself(tool: Tool, index: ToolIndex) -> bool:
+    """One with a hook of its own is no pattern for a tool that the registrar is to list."""
+    hook = tool.code.enclosing(FUNCTIONS)
+    return hook is not None and len(index.tools_in[tool.file]) == 1 and b"registerTool" in hook.raw
 
 
 def _homes(tools: list[Tool], file: str) -> list[str]:

@@ -13,7 +13,7 @@ from edge_sync.plugins.plugin import Plugin
 from edge_sync.report.results import Level
 from edge_sync.rules.operations import model
 from edge_sync.rules.operations.sent import Target
-from edge_sync.scaffold.adding import limits, lookup, names, sent
+from edge_sync.scaffold.adding import limits, lookup, names
 from edge_sync.scaffold.adding.arguments import Argument, arguments_of, copied, fields, untyped
 from edge_sync.scaffold.adding.returned import Returned, returned_by_call
 from edge_sync.syntax import definitions, jsdoc
@@ -51,12 +51,12 @@ class Operation:
 
 
 def find_operation(project: Project, path: str, symbol: str) -> Operation:
-    if sent.is_request(symbol):
-        found = sent.request_named(project, path, symbol)
+    if lookup.is_request(symbol):
+        found = lookup.request_named(project, path, symbol)
         if isinstance(found, Subject):
             return _defined(found, definitions.addressed(found.definition))
         return _sent(found, symbol)
-    if action := sent.action_named(project, path, symbol):
+    if action := lookup.action_named(project, path, symbol):
         return _sent(action, symbol)
     return _defined(lookup.subject_named(project, path, symbol), symbol)
 

@@ -87,15 +87,25 @@ class _Copy:
             return ""
         if code.kind == "template_substitution":
             return self._substituted(code.children[0])
+        if code.kind == "object" and code.parent.parent is self.site:
+            return self._options(code)
         if code.kind == "pair":
-            key, value = (self.text_of(one) for one in (code.children[0], code.children[-1]))
-            return key if key == value and code.children[0].is_name else f"{key}: {value}"
+            return self._entry(code)
         if code.kind in ("as_expression", "satisfies_expression", "non_null_expression"):
             return self.text_of(code.children[0])
         if self._is_worked_out(code):
             return self._input(code)
         root = _root_of(code)
         return self._reference(code, root) if root else None
+
+    def _entry(self, pair: Code) -> str:
+        key, value = self.text_of(pair.children[0]), self.text_of(pair.children[-1])
+        return key if key == value and pair.children[0].is_name else f"{key}: {value}"
+
+    def _options(self, code: Code) -> str:
+        """Less the signal with which the component gives its request up."""
+        kept = [one for one in code.children if (one.field("key") or one).text != "signal"]
+        return f"{{ {', '.join(map(self.text_of, kept))} }}" if kept else "{}"
 
     def _is_worked_out(self, code: Code) -> bool:
         """In `quantity: item.quantity - 1`, the agent gives the quantity."""
