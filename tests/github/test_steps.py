@@ -274,7 +274,8 @@ def test_the_baseline_is_the_merge_base_however_far_back(pull, options):
     workspace = pull.push().check_out(*options)
     job = pull.run({"mode": "check"}, workspace=workspace)
     assert (job.code, job.report["baseline"]) == (0, fork_point)
-    assert [(f["severity"], f["tool"]) for f in job.report["findings"]] == [("review", "cart.add")]
+    found = [(f["severity"], f["tool"]) for f in job.report["findings"]]
+    assert found == [("review", "cart.add"), ("warning", "cart.add")]
     assert options == ["--depth=1"] or not (workspace.root / ".git/shallow").exists()
 
 

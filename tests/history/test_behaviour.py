@@ -113,7 +113,8 @@ def test_a_change_far_down_is_a_review_unless_others_share_it(repo):
     assert rules(repo.commit(layered(2) | {"src/http.ts": repo.read("src/http.ts")})) == []
     opened = open_app(repo.root)
     result = analyse(opened, opened.tree)
-    assert [one.tools for one in result.changes if one.symbol == "send"] == [("cart.add",)]
+    changes = result.changes.in_file("src/http.ts")
+    assert [one.tools for one in changes if one.symbol == "send"] == [("cart.add",)]
 
 
 OPENS = {

@@ -57,7 +57,7 @@ def app_with(bodies, function="addLine"):
             f"own{n}/tools.tsx": tool_file(HEAD, f"addLine(id, n);\n{body}", name=f"own{n}"),
             f"far{n}/cart.tsx": (code % body).encode(),
             f"far{n}/tools.tsx": tool_file(
-                HEAD, "return addLine(id, n).toString();", name=f"far{n}"
+                HEAD, "return (await addLine(id, n)).toString();", name=f"far{n}"
             ),
         }
     return files

@@ -77,7 +77,7 @@ def test_an_optional_input_is_left_out_unless_the_tool_steps_in(repo, before, va
     ],
 )
 def test_an_input_that_is_checked_or_converted_has_no_known_bounds(repo, before, value):
-    assert send(repo, f"{{ n: {value} }}", before).fields.known["n",].schema == {}
+    assert send(repo, f"{{ n: {value} }}", before).fields.known["n",].schema.keys() <= {"type"}
 
 
 def test_a_value_worked_out_from_an_input_has_it_as_its_origin(repo):

@@ -13,6 +13,7 @@ from edge_sync.history.timeline import History
 from edge_sync.report.operations import add_command
 from edge_sync.routing import patterns
 from edge_sync.rules.facts import Facts
+from edge_sync.rules.facts.missing_names import gone_names
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
@@ -61,7 +62,9 @@ def _worth_asking(found: list[Found], facts: Facts, then: Snapshot) -> Iterator[
 
     links = chain.from_iterable(tool.links for tool in facts.index.tools)
     exposed = {link.place.file for link in links if link.is_operation}
-    for one in found:
+    # A broken tool's operation has a tool, under its old name.
+    followed = {place for gone in gone_names(facts) for place in gone.destination.places}
+    for one in (one for one in found if one.place not in followed):
         file = one.place.file
         is_feature = file not in then.files.paths and len(one.triggers) > _FEW_CONTROLS
         if not one.left_out and (one.weight > SETS_A_VIEW or file in exposed or is_feature):

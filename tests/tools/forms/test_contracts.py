@@ -221,3 +221,10 @@ def test_a_form_is_held_to_its_submit_handler(repo, files):
 )
 def test_what_browsers_report_of_a_form_is_found_in_its_source(repo, markup, rules):
     assert [rule for rule, _ in found(repo.commit({"index.html": markup}))] == rules
+
+
+def test_a_form_in_a_page_with_a_history_is_checked(repo):
+    server_app(repo, path="index.html")
+    repo.replace("index.html", "<label>Tag", "<label>Label").commit()
+    repo.replace("server.js", "title + tag", "tag + title").commit()
+    assert found(repo) == []
