@@ -147,3 +147,10 @@ def test_a_review_shows_in_a_checkout_with_other_line_ends(repo):
     repo.write({TOOL: None, CART: None}).git("checkout", "-q", ".")
     assert "\r\n" in repo.read(TOOL)
     assert reviewed(repo) == ["cart.add"]
+
+
+def test_a_repaired_name_does_not_answer_for_positions_that_swapped_their_meaning(repo):
+    start = app(cart="export function addLine(a, b) { lines.push({ id: a, qty: b }); }\n")
+    play(repo, start, {CART: ("id: a, qty: b", "id: b, qty: a")}, {CART: RENAME})
+    generate(repo.root, engine="builtin")
+    assert [one.tool for one in findings(repo)] == ["cart.add"]

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from edge_sync.history.diff import AppDiff
-from edge_sync.history.same_behaviour import moves_between
+from edge_sync.history.same_behaviour import Moves, moves_between
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.tokens import fingerprint
@@ -23,6 +23,7 @@ class Repairs:
         now = Counter(word for _, new in pairs for word in _words_and_keys(new))
         self._lost, self._gained = set(before - now), set(now - before)
         self._diff = diff
+        self._is_reordered = any(self._rest(old) != self._rest(new) for old, new in pairs)
 
     def follow(self, code: Code) -> bool:
         """Whether `code` only swapped the words that the tool did, or rearranged its parameters."""
@@ -40,12 +41,17 @@ class Repairs:
         if self._rest(old) == rest:
             return True
         is_function = definitions.function_in(old) and definitions.function_in(new)
-        return bool(is_function and was) and moves_between(old, new, self._diff) is not None
+        moves = moves_between(old, new, self._diff) if is_function and was else None
+        return moves is not None and (self._is_reordered or not _swaps_positions(moves))
 
     def _rest(self, code: Code) -> list[bytes]:
         return [
             word for word in _words(code) if word not in self._lost and word not in self._gained
         ]
+
+
+def _swaps_positions(moves: Moves) -> bool:
+    return any(old != new and not old[1] and not new[1] for old, new in moves.items())
 
 
 def _words(code: Code) -> list[bytes]:
