@@ -50,6 +50,8 @@ class Plugin(InferPlugin):
     bundled_with: tuple[str, ...] = ()
     # The starts of the names that its compiler provides in a component.
     compiled_names: tuple[str, ...] = ()
+    # By package, the names of the calls and components with which money moves.
+    payments: Mapping[str, str] = field(default_factory=dict)
     # Packages that only write a log.
     loggers: tuple[str, ...] = ()
     # The files in which a host is told what to serve.

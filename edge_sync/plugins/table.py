@@ -7,6 +7,10 @@ _VUE = ("vue", "vuex", "nuxt", "vue-demi", "@vue/reactivity", "@vue/runtime-core
 _ZOD = (
     "zod", "zod-to-json-schema", "@hono/zod-openapi", "ai", "astro", "astro:schema", "astro:content"
 )  # fmt: skip
+_PAYMENTS = (
+    "stripe", "@stripe/stripe-js", "@stripe/react-stripe-js", "@paypal/react-paypal-js",
+    "razorpay", "braintree",
+)  # fmt: skip
 _SQL_DRIVERS = (
     "pg", "postgres", "mysql2", "better-sqlite3", "node:sqlite", "bun:sqlite", "@libsql/client",
     "@vercel/postgres", "@neondatabase/serverless",
@@ -82,6 +86,7 @@ TABLE: tuple[Entry, ...] = (
     Entry("data.drizzle", ("drizzle-orm",)),
     Entry("data.firebase", ("firebase", "firebase-admin")),
     Entry("data.mongodb", ("mongodb", "mongoose")),
+    Entry("data.stripe_and_others", _PAYMENTS),
     Entry("data.prisma", ("@prisma/client",)),
     Entry("data.sql_drivers", _SQL_DRIVERS),
     Entry("data.supabase", ("@supabase/supabase-js", "@supabase/ssr")),

@@ -10,6 +10,7 @@ from edge_sync.infer.values import HOLE
 from edge_sync.report.results import Level, Place
 from edge_sync.routing.route import Route
 from edge_sync.rules.operations import weights
+from edge_sync.rules.operations.payments import is_payment
 from edge_sync.rules.operations.sent import Target, requests_in
 from edge_sync.rules.operations.triggers import Trigger
 from edge_sync.syntax import definitions
@@ -147,7 +148,12 @@ class Operation:
             return self._level_of_a_read()
         is_lasting = self.act.medium != "state" and self.weight > weights.SETS_A_VIEW
         is_loss = is_lasting and self.act.effect == "deletes" and not self._toggles()
-        return "confirm" if is_loss else "reversible"
+        return "confirm" if is_loss or self._pays() else "reversible"
+
+    def _pays(self) -> bool:
+        if self.weight != weights.CHANGES_THE_SERVER:
+            return False
+        return is_payment(self.project, self.target.code, [self.code, *self.handlers()])
 
     def _level_of_a_read(self) -> Level:
         """An agent may run a read without asking, so code that we cannot see is none."""
