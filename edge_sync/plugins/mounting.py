@@ -109,8 +109,9 @@ def hook_call(subject: Subject, is_shared: Callable[[str], bool]) -> PlacedCall 
     if key is None or not key.isidentifier():
         return None
     call = member_call(subject, hook, key)
-    needs_arguments = any(not one.optional for one in function.parameters or ())
-    if not needs_arguments and not _has_own_state(code, subject.env, is_shared, _MAX_DEPTH):
+    if not _needs_arguments(function) and not _has_own_state(
+        code, subject.env, is_shared, _MAX_DEPTH
+    ):
         return call
     # A second call of the hook would make a copy that the UI does not show.
     return PlacedCall(
@@ -124,6 +125,10 @@ def hook_call(subject: Subject, is_shared: Callable[[str], bool]) -> PlacedCall 
     )
 
 
+def _needs_arguments(function: Function) -> bool:
+    return any(not one.optional for one in function.parameters or ())
+
+
 def _beside_a_call(hook: Access, callers: list[Code]) -> str:
     places = sorted({f"{call.file}:{call.line}" for call in callers})
     if len(places) == 1:
@@ -134,20 +139,26 @@ def _beside_a_call(hook: Access, callers: list[Code]) -> str:
 
 def _has_own_state(hook: Code, env: Env, is_shared: Callable[[str], bool], depth: int) -> bool:
     body = hook.field("body") or hook
-    if any(one.raw.startswith((b"let ", b"var ")) for one in body.children):
+    if _has_variables(body):
         return True
     for name, callee in _callees(body, env):
-        if isinstance(callee, Function) and callee.code and not callee.store:
+        if isinstance(callee, Function) and callee.code:
             if not depth or _has_own_state(callee.code, env, is_shared, depth - 1):
                 return True
-        elif not (isinstance(callee, Foreign | Function) and callee.store) and not is_shared(name):
+        elif not is_shared(name):
             return True
     return False
 
 
+def _has_variables(body: Code) -> bool:
+    return any(one.raw.startswith((b"let ", b"var ")) for one in body.children)
+
+
 def _callees(body: Code, env: Env) -> Iterator[tuple[str, Value]]:
-    """Of the calls that run as the hook does."""
+    """Of the calls that run as the hook does, less those of a store, which is shared."""
     for code in body.walk(skip=FUNCTIONS):
         if code.kind == "call_expression":
             callee = calls.callee_of(code)
-            yield callee.text.rpartition(".")[2], evaluate(callee, env)
+            value = evaluate(callee, env)
+            if not (isinstance(value, Foreign | Function) and value.store):
+                yield callee.text.rpartition(".")[2], value

@@ -48,10 +48,7 @@ def _runs(subject: Subject) -> Call | None:
         return None
     owner = definition.parent.parent
     service, decorators = mounting.access_to(owner), _decorators(owner)
-    is_method = not (definition.has("get") or definition.has("set") or definition.has("static"))
-    if not (service and is_method and _SERVICE.search(decorators)):
-        return None
-    if definitions.is_private(definition):
+    if not (service and _is_public_method(definition) and _SERVICE.search(decorators)):
         return None
     name = definitions.symbol(definition)
     call = PlacedCall(
@@ -67,6 +64,10 @@ def _runs(subject: Subject) -> Call | None:
         where = f"beside {service.root} in the `providers` of the app's config, a route or a module"
         call = replace(call, where=where)
     return _subscribed(call, name) if _gives_a_stream(function) else call
+
+
+def _is_public_method(member: Code) -> bool:
+    return not (any(map(member.has, ("get", "set", "static"))) or definitions.is_private(member))
 
 
 def _decorators(owner: Code) -> str:

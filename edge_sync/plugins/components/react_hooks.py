@@ -91,15 +91,20 @@ def _provided(provider: Code) -> Iterator[tuple[str, Code]]:
 
 def _hooks_of(subject: Subject, context: str) -> Iterator[Code]:
     """Those that give the context's value as it is."""
-    project, own = subject.project, subject.definition.module
-    homes = [project.resolve(own.path, one.specifier).path for one in own.imports]
-    near = [own.path, *(path for path in homes if path in project.files.paths)]
-    near += [module.path for path in near for module, _ in project.importers(path)]
+    project, near = subject.project, _files_near(subject)
     spelling = project.search.files(context)
     for module in filter(None, (project.module(path) for path in near if path in spelling)):
         for one in filter(mounting.is_hook, definitions.top_level(module)):
             if _gives(definitions.function_in(one), context):
                 yield one
+
+
+def _files_near(subject: Subject) -> list[str]:
+    """The provider's, those that it imports, and the importers of all these."""
+    project, own = subject.project, subject.definition.module
+    homes = [project.resolve(own.path, one.specifier).path for one in own.imports]
+    near = [own.path, *(path for path in homes if path in project.files.paths)]
+    return near + [module.path for path in near for module, _ in project.importers(path)]
 
 
 def _gives(hook: Code | None, context: str) -> bool:

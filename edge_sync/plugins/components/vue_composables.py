@@ -9,6 +9,7 @@ from edge_sync.plugins import mounting
 from edge_sync.plugins.calling import Call, Subject
 from edge_sync.plugins.mounting import ComponentPlugin, Mount, PlacedCall, Versions
 from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
 
 _BODY = """\
 $statements
@@ -52,7 +53,7 @@ def _with_its_refs(call: PlacedCall, subject: Subject) -> Call:
     hook = definitions.function_in(mounting.outermost(subject.definition))
     if not code or not hook or calls.return_expressions(code):
         return call
-    assigned = {one.children[0].text for one in code.walk() if one.kind == "assignment_expression"}
+    assigned = _assigned_in(code)
     members = mounting.members_of(calls.returned(calls.function(hook, subject.env), []))
     refs = [name for name in members if f"{name}.value" in assigned]
     if not refs:
@@ -64,6 +65,10 @@ def _with_its_refs(call: PlacedCall, subject: Subject) -> Call:
         return replace(call, given=(*call.given, *refs))
     taken = call.in_component[0].replace(" }", f", {', '.join(refs)} }}", 1)
     return replace(call, in_component=(taken,))
+
+
+def _assigned_in(code: Code) -> set[str]:
+    return {one.children[0].text for one in code.walk() if one.kind == "assignment_expression"}
 
 
 PLUGIN = ComponentPlugin(mount=_mount, runs=_runs)

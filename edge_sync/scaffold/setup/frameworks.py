@@ -51,20 +51,27 @@ def setups() -> dict[str, Setup]:
 def stack_of(files: Files, chosen: str | None = None) -> Stack:
     """That of the app's folder, or of the one front end in a folder below it."""
     top = Stack(files, chosen)
-    if top.is_front_end or top.has_bundler or top.page:
+    if any((top.is_front_end, top.has_bundler, top.page)):
         return top
-    homes = filter(None, map(posixpath.dirname, own_files(files, "/package.json")))
-    inner = [Stack(files, chosen, home) for home in homes]
+    inner = _packages_below(top)
     fronts = [one for one in inner if one.is_front_end]
     if len(fronts) == 1:
         return fronts[0]
     if fronts or (inner and not top.has_views and not chosen):
-        homes_named = [one.base for one in fronts or inner]
-        raise EdgeError(
-            f"this folder holds packages ({some(homes_named)}), not one app;"
-            f" pick one, as in -C {homes_named[0]}"
-        )
+        raise _several(fronts or inner)
     return top
+
+
+def _packages_below(top: Stack) -> list[Stack]:
+    homes = map(posixpath.dirname, own_files(top.files, "/package.json"))
+    return [Stack(top.files, top.chosen, home) for home in homes if home]
+
+
+def _several(packages: list[Stack]) -> EdgeError:
+    homes = [one.base for one in packages]
+    return EdgeError(
+        f"this folder holds packages ({some(homes)}), not one app; pick one, as in -C {homes[0]}"
+    )
 
 
 class _Below(Files):
@@ -124,10 +131,11 @@ class Stack:
         for setup in known.values():
             if self._depends_on(setup) or self._renders_with(setup):
                 return setup
-        if self.has_bundler:
-            return _BUNDLED
+        return _BUNDLED if self._is_bundled() else _PLAIN
+
+    def _is_bundled(self) -> bool:
         is_site = self.page or (self.has_views and self._static_folder)
-        return _BUNDLED if self._manifest and not is_site else _PLAIN
+        return self.has_bundler or bool(self._manifest and not is_site)
 
     def _depends_on(self, setup: Setup) -> bool:
         # A monorepo may keep the dependency at its top, but not the config.

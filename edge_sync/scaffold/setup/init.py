@@ -66,8 +66,7 @@ def init(folder: str | Path = ".", *, framework: str | None = None) -> InitResul
         early = bool(index.script_tools and wanted) and not _keeps_registrar(stack, home)
         if early:
             notices.append("the tools stay where they are; put the import before them")
-        if stack.is_guessed:
-            notices.append(f"check that the server gives {home}/ at the script tag's address")
+        notices += _about_the_address(stack, home)
         swaps, kept = _new_files(app, stack, wanted)
         swaps += _renewals(app, notices)
         notices += _about_kept(stack, home, wanted)
@@ -198,6 +197,11 @@ def _renewals(app: App, notices: list[str]) -> Iterator[Swap]:
                 f"{copy.path} is an edited copy of an old runtime, which throws on a frozen"
                 " modelContext; delete it and run again to renew it"
             )
+
+
+def _about_the_address(stack: Stack, home: str) -> Iterator[str]:
+    if stack.is_guessed:
+        yield f"check that the server gives {home}/ at the script tag's address"
 
 
 def _about_kept(stack: Stack, home: str, wanted: dict[str, str]) -> Iterator[str]:
