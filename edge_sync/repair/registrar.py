@@ -31,8 +31,9 @@ _EMPTY = """\
 %sconst tools%s = [];
 
 for (const tool of tools) {
-  // There is no document on a server, and a host that throws must not stop the page.
-  const register = async () => globalThis.document?.modelContext?.registerTool(tool);
+  if (typeof document === 'undefined') break; // on a server
+  // A host that throws must not stop the page.
+  const register = async () => document.modelContext?.registerTool(tool);
   register().catch((error) => console.error('Cannot register', tool.name, error));
 }
 """

@@ -16,7 +16,7 @@ from edge_sync.scaffold.definitions import camel_case, words
 _REGISTER = """\
 $tool
 // There is no document on a server, and a host that throws must not stop the page.
-const { modelContext } = Object(globalThis.document);
+const { modelContext } = Object(typeof document === "undefined" ? null : document);
 const registerOnce = async () => modelContext?.registerTool(tool, { signal: controller.signal });
 registerOnce().catch((error) => {
   if (!controller.signal.aborted) console.error("Cannot register", tool.name, error);

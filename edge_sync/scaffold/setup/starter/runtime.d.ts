@@ -1,5 +1,5 @@
 // Types for runtime.js. Written by `edge-mcp init`.
-import '@w3c/webmcp-polyfill/auto';
+import '@w3c/webmcp-polyfill';
 
 export interface ToolDescriptor<Input extends object = Record<string, unknown>>
   extends Omit<WebMCP.ModelContextTool, 'execute'> {

@@ -14,7 +14,7 @@ export function isBrowserEnvironment() {
 
 export function getModelContext() {
   if (!isBrowserEnvironment()) return undefined;
-  const context = attempt(() => document.modelContext ?? globalThis.navigator?.modelContext);
+  const context = attempt(() => document.modelContext ?? window.navigator?.modelContext);
   if (context) attempt(() => extended(context));
   return context;
 }
