@@ -81,7 +81,7 @@ def _root(
 
 def main() -> None:
     # For good, and at exit too: the process is ours.
-    gc.set_threshold(garbage.THRESHOLD)
+    gc.set_threshold(*garbage.THRESHOLDS)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # A diff must keep its file's bytes, whatever Windows would make of a pipe.

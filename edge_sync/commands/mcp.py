@@ -9,5 +9,6 @@ def run(folder: Folder = HERE) -> None:
     from edge_sync.commands.mcp_server import build_server
 
     server = build_server(folder.resolve())
-    gc.set_threshold(garbage.USUAL_THRESHOLD)  # it lives long, so must free what each call leaves
+    # It lives long, so must free what each call leaves.
+    gc.set_threshold(*garbage.USUAL_THRESHOLDS)
     server.run("stdio")

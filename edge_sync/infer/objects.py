@@ -33,6 +33,7 @@ from edge_sync.infer.values import (
 )
 from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS
+from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import PARAMETERS, names_in
 
 _MAX_OPTIONS = 48
@@ -256,7 +257,12 @@ def _class_members(code: Code, env: Env, static: bool) -> Struct:
 
 def _grows(code: Code) -> bool:
     """As by `Object.assign(this, …)`."""
-    return code.node.has_error or bool(_GROWS.search(code.module.data, code.start, code.end))
+    signs = code.module.once(_signs_of_growth)
+    return code.node.has_error or any(code.start <= offset < code.end for offset in signs)
+
+
+def _signs_of_growth(module: Module) -> list[int]:
+    return [match.start() for match in _GROWS.finditer(module.data)]
 
 
 def _add_member(members: dict[str, Member], name: str, entry: Code, env: Env) -> None:

@@ -1,5 +1,7 @@
 import pytest
 
+from edge_sync.syntax.definitions import named
+from edge_sync.syntax.markup.html import Template
 from edge_sync.syntax.module import Module
 
 VALID = [
@@ -130,3 +132,8 @@ def test_the_scripts_of_a_page_are_read_at_their_own_offsets(path, text):
     module = Module(path, data)
     assert module.syntax_errors == 0
     assert [one.source.start for one in module.imports] == [data.index(b"'./b'")]
+
+
+def test_markup_with_no_definition_around_it_belongs_to_its_top_element():
+    page = Template("a.html", b"<main><form></form></main>", None)
+    assert named(page.at(7)) is page.root.children[0]

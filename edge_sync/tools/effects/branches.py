@@ -22,6 +22,7 @@ from edge_sync.syntax.scopes import WRITES, binding, declaration_of
 _NOT_RUN = FUNCTIONS | CLASSES | {"type_annotation", "type_arguments", "jsx_element"}
 _FORKS = ("if_statement", "ternary_expression")
 _EXITS = ("return_statement", "throw_statement", "break_statement")
+_SIGN_OF_AN_ACT = re.compile(rb"[(=`]|\+\+|--|new|delete")
 # A request has failed, or something has expired.
 _UNUSUAL = re.compile(rb"status\w{0,8} ?(?:===?|>=) ?[45]\d\d|![\w.]{1,40}\.ok\b|Date\.now\(")
 
@@ -34,7 +35,7 @@ def steps(code: Code, env: Env) -> Iterator[Step]:
     pending: list[Step] = [(body, True)] if body else []
     while pending:
         one, is_sure = pending.pop()
-        if one.kind in _NOT_RUN:
+        if one.kind in _NOT_RUN or not _SIGN_OF_AN_ACT.search(one.module.data, one.start, one.end):
             continue
         if _may_act(one):
             yield one, is_sure
