@@ -99,7 +99,8 @@ def test_an_untyped_endpoint_takes_what_the_components_pass(repo):
     assert inputs(rate) == {"id": {"type": "string"}, "stars": {"type": "number"}}
     assert "store.dispatch(api.endpoints.rate.initiate(input)).unwrap()" in rate.source
     assert (rate.level, top.level) == ("reversible", "read")
-    assert "initiate(undefined, { subscribe: false" in top.source
+    assert "initiate(undefined, { forceRefetch: true })" in top.source
+    assert "await request.unwrap().finally(request.unsubscribe)" in top.source
 
 
 ROUTER = """

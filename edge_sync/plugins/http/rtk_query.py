@@ -85,8 +85,7 @@ def _runs(subject: Subject) -> Call | None:
         raise subject.declined("is in an API that is not exported; export that")
     function = _takes(built, env)
     given = ARGUMENTS if function.parameters else "undefined"
-    # The agent gets fresh data, and the cache may drop it when no component shows it.
-    given += ", { subscribe: false, forceRefetch: true }" if kind == "query" else ""
+    given += ", { forceRefetch: true }" if kind == "query" else ""
     call = replace(
         plain_call(api, function),
         expression=f"{api.callee}({given})",
@@ -94,7 +93,12 @@ def _runs(subject: Subject) -> Call | None:
         declared=_declared(definition, env),
         callers=tuple(_callers(subject.project, key, kind)),
     )
-    return dispatched(subject, call, ".unwrap()")
+    if kind == "mutation":
+        return dispatched(subject, call, ".unwrap()")
+    # With `subscribe: false`, version 1 stores no result, and `unwrap` gives nothing.
+    call = dispatched(subject, call)
+    before = (f"const request = {call.expression}",)
+    return replace(call, before=before, expression="request.unwrap().finally(request.unsubscribe)")
 
 
 def _takes(built: Code, env: Env) -> Function:

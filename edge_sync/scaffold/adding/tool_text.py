@@ -122,11 +122,12 @@ class ToolText:
         text = ResultText(
             operation.returned, self.style, neighbours.is_typed, neighbours.wraps_results
         )
-        expression = self.style.restyled(operation.call.expression)
-        after = [self.style.restyled(line) for line in operation.call.after]
-        before = [self.style.restyled(line) for line in operation.call.before]
-        expression = expression.replace(ARGUMENTS, ", ".join(self.inputs.arguments))
-        return text.lines(expression, before, after)
+        call = operation.call
+        before, after = list(map(self._filled, call.before)), list(map(self._filled, call.after))
+        return text.lines(self._filled(call.expression), before, after)
+
+    def _filled(self, code: str) -> str:
+        return self.style.restyled(code).replace(ARGUMENTS, ", ".join(self.inputs.arguments))
 
     def in_component(self) -> list[str]:
         """The statements that must stand before the tool, in a component."""
