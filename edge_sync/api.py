@@ -46,7 +46,7 @@ def check(
 ) -> CheckResult:
     """Find drift. It writes nothing. With `config_ref`, that commit's `edge-mcp.toml` applies."""
     from edge_sync.rules.run import analyse
-    from edge_sync.syntax.versions import kept_versions
+    from edge_sync.syntax.parsing.versions import kept_versions
 
     app = open_app(folder, config_ref, files=tuple(files))
     with kept_versions() as versions:

@@ -24,7 +24,7 @@ from edge_sync.rules.rule import Diagnosis
 from edge_sync.rules.safe_remedies import held_back, left_broken, without_partial_renames
 from edge_sync.rules.superseded import without_superseded
 from edge_sync.rules.table import RULE_IDS, RULES
-from edge_sync.syntax.versions import Versions
+from edge_sync.syntax.parsing.versions import Versions
 from edge_sync.tools.index import index_tools
 from edge_sync.workspace.app import App
 from edge_sync.workspace.files import Files

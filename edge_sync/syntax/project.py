@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 
 from edge_sync.syntax.module import Import, Module
 from edge_sync.syntax.parsing import TOO_DEEP, is_too_deep
+from edge_sync.syntax.parsing.versions import Versions
 from edge_sync.syntax.plugins import Entry, Plugins
 from edge_sync.syntax.resolution.importers import Importers
 from edge_sync.syntax.resolution.packages import Packages
 from edge_sync.syntax.resolution.resolver import Resolver, Target
 from edge_sync.syntax.search import Search
-from edge_sync.syntax.versions import Versions
 from edge_sync.workspace.file_kinds import SOURCES, TEMPLATES, is_app_file
 from edge_sync.workspace.files import Files
 

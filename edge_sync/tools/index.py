@@ -15,9 +15,9 @@ from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Import, Module
 from edge_sync.syntax.ownership import Ownership
 from edge_sync.syntax.parsing import TOO_LARGE
+from edge_sync.syntax.parsing.versions import Versions
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import references
-from edge_sync.syntax.versions import Versions
 from edge_sync.tools import discovery, registrations
 from edge_sync.tools.descriptor import Resource, Tool
 from edge_sync.tools.layout import Layout, editable, stated_layout

@@ -1,6 +1,6 @@
 import json
 
-from edge_sync.commands.diagnosis import diagnose
+from edge_sync.commands.doctor.diagnosis import diagnose
 from edge_sync.hook.install import install
 from tests.model_server import KEY, model  # noqa: F401
 

@@ -11,7 +11,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
 from edge_sync import api
-from edge_sync.commands.mcp_server import build_server
+from edge_sync.commands.mcp.server import build_server
 from tests.skills.stand_ins import on_github, serving, skill_files
 
 

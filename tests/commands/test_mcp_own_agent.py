@@ -3,7 +3,7 @@
 import pytest
 
 from edge_sync import init
-from edge_sync.commands.mcp_server import build_server
+from edge_sync.commands.mcp.server import build_server
 from edge_sync.scaffold.setup.note import END, START
 from tests.commands.test_mcp import answer, connected
 from tests.sync import notes_app

@@ -12,7 +12,7 @@ from edge_sync.infer.values import (
     Struct,
     root_env,
 )
-from edge_sync.plugins import nitro_routes, nitro_serving, vue_route
+from edge_sync.plugins import nitro_server, vue_route
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
 from edge_sync.plugins.setup import Places, Setup, has_any
@@ -75,11 +75,11 @@ def _routes(layers: list[Site]) -> Iterator[Route]:
         source = _source_folder(site)
         yield from _pages(site, source, locale)
         server = site.text("serverDir") or site.folder("server", f"{source}/server")
-        yield from nitro_routes.server_files(site, server)
-        yield from nitro_routes.route_rules(site)
-        yield from nitro_routes.route_rules(site, "nitro")
-        yield from nitro_routes.listed_handlers(site, "serverHandlers")
-        yield from nitro_routes.listed_handlers(site, "nitro", "handlers")
+        yield from nitro_server.server_files(site, server)
+        yield from nitro_server.route_rules(site)
+        yield from nitro_server.route_rules(site, "nitro")
+        yield from nitro_server.listed_handlers(site, "serverHandlers")
+        yield from nitro_server.listed_handlers(site, "nitro", "handlers")
         yield from _unread_settings(site)
         yield from _unread_code(site, source)
 
@@ -103,7 +103,7 @@ def _locale(site: Site) -> Pattern:
 def _pages(site: Site, source: str, locale: Pattern) -> Iterator[Route]:
     for path, relative in site.files(source, site.text("dir", "pages", default="pages")):
         names = route_names(_MODE.sub("", relative), _PAGES)
-        if names is None or nitro_routes.is_ignored(relative):
+        if names is None or nitro_server.is_ignored(relative):
             continue
         names = [name for name in ungrouped(names) if name != "index"]
         own = patterns.from_brackets(names, rest_may_be_empty=True)
@@ -176,9 +176,9 @@ def _places(files: Files) -> Places:
 
 
 _SERVING = replace(
-    nitro_serving.SERVING,
+    nitro_server.SERVING,
     sources=vue_route.SOURCES,
-    parts={**nitro_serving.SERVING.parts, **vue_route.PARTS},
+    parts={**nitro_server.SERVING.parts, **vue_route.PARTS},
     imports_by_itself=True,
 )
 
@@ -188,7 +188,7 @@ PLUGIN = Plugin(
     setup=Setup("nuxt", "Nuxt", "nuxt", _places, "export default defineNuxtPlugin(() => {});"),
     imports=_IMPORTS,
     routes=routes,
-    auto_imports={**nitro_serving.AUTO_IMPORTS, "useState": ("nuxt", "useState")},
+    auto_imports={**nitro_server.AUTO_IMPORTS, "useState": ("nuxt", "useState")},
     sends={
         ("nuxt", "navigateTo"): navigation,
     },

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from edge_sync.plugins import nitro_routes, nitro_serving
+from edge_sync.plugins import nitro_server
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.routing.route import Route
 from edge_sync.routing.sites import (
@@ -24,11 +24,9 @@ def _routes(site: Site) -> Iterator[Route]:
         return
     yield from site.doubts(("srcDir",), ("serverDir",), ("scanDirs",))
     folder = site.text("serverDir") or site.text("srcDir", default=".")
-    yield from nitro_routes.server_files(site, folder)
-    yield from nitro_routes.route_rules(site)
-    yield from nitro_routes.listed_handlers(site, "handlers")
+    yield from nitro_server.server_files(site, folder)
+    yield from nitro_server.route_rules(site)
+    yield from nitro_server.listed_handlers(site, "handlers")
 
 
-PLUGIN = Plugin(
-    serving=nitro_serving.SERVING, auto_imports=nitro_serving.AUTO_IMPORTS, routes=routes
-)
+PLUGIN = Plugin(serving=nitro_server.SERVING, auto_imports=nitro_server.AUTO_IMPORTS, routes=routes)

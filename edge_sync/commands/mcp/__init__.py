@@ -6,7 +6,7 @@ from edge_sync.commands.options import HERE, Folder
 
 def run(folder: Folder = HERE) -> None:
     """Serve skills and drift checks over MCP, on stdio."""
-    from edge_sync.commands.mcp_server import build_server
+    from edge_sync.commands.mcp.server import build_server
 
     server = build_server(folder.resolve())
     # It lives long, so must free what each call leaves.

@@ -21,7 +21,7 @@ def run(
 
     It spends no tokens and prints no secret. Exits 1 if it finds a problem.
     """
-    from edge_sync.commands.diagnosis import diagnose
+    from edge_sync.commands.doctor.diagnosis import diagnose
 
     diagnosis = diagnose(folder, engine=engine, model=model)
     if form == "json":
