@@ -46,7 +46,6 @@ _MODULES = (
     "warnings.exposure.ignored_by_browser",
     "warnings.exposure.unattended_form",
     "warnings.exposure.hidden_text",
-    "warnings.exposure.same_description",
     "warnings.exposure.stale_tool_list",
 )
 

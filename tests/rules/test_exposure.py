@@ -99,8 +99,6 @@ FORM = '<form toolname="go" tooldescription="Go." {}><label>A <input name="a" {}
         ("a.html", FORM.format("toolautosubmit", ""), []),
         ("app.js", tool("a", "Ring.\U000e0068\U000e0069"), ["hidden-text"]),
         ("app.js", tool("a", "Ring \U0001f3f4\U000e0067\U000e0062\U000e007f \u200d."), []),
-        ("app.js", tool("a", "One.") + tool("b", "One.", result="2"), ["same-description"]),
-        ("app.js", tool("a", "One.") + tool("b", "One."), []),
     ],
 )
 def test_faults_that_other_linters_find_are_found(repo, path, text, rules):
