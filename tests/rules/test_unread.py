@@ -121,9 +121,8 @@ def test_a_linked_file_that_is_not_checked_out_is_unread(app):
         {"src/pins.ts": PIN + BROKEN},
         {"src/count.ts": OTHER + HUGE},
         {TOOL: tool("", "id.length")},
-        {"src/pins.ts": "export * from 'a-package';"},
     ],
-    ids=range(4),
+    ids=range(3),
 )
 def test_an_unlinked_tool_or_damage_elsewhere_passes_a_strict_check(app, files):
     app.commit(files)
@@ -152,3 +151,8 @@ def test_a_name_from_the_module_of_auto_imports_is_followed(app):
     assert errors(app) == []
     app.commit({"app/utils/pins.ts": PIN.replace("pinNote", "stickNote")})
     assert errors(app) == [("missing-symbol", "pin")]
+
+
+def test_a_name_lost_behind_a_barrel_that_passes_on_a_package_is_a_review(app):
+    app.commit({"src/pins.ts": "export * from 'a-package';"})
+    assert [one.rule for one in api.check(app.root).findings] == ["code-changed"]

@@ -92,3 +92,11 @@ def test_a_form_that_is_not_to_be_a_tool_is_declined(repo, files, says):
     with pytest.raises(EdgeError, match=says):
         add_tool("a.html:form#f", repo.root)
     assert repo.status() == []
+
+
+def test_a_form_component_is_declined(repo):
+    repo.commit(
+        {"a.jsx": 'export default () => <Form id="f" action="/s"><input name="q" /></Form>;'}
+    )
+    with pytest.raises(EdgeError, match="is a component"):
+        add_tool("a.jsx:form#f", repo.root)

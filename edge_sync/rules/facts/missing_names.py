@@ -13,6 +13,7 @@ from edge_sync.rules.facts import Facts, fact
 from edge_sync.rules.facts.missing_files import is_absent, is_registrar_entry
 from edge_sync.syntax import definitions
 from edge_sync.syntax.definitions import place_of
+from edge_sync.syntax.exports import unread_file
 from edge_sync.syntax.globals import BUILT_IN_METHODS, INHERITED
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import declarations, references
@@ -177,11 +178,22 @@ def _as_imported(use: Use) -> Use:
 def _judge(tool: Tool | None, use: Use, facts: Facts) -> Iterator[LostName]:
     value = use.value
     if isinstance(value, bindings.Unreadable):
-        yield LostName(tool, use, "unparsed", unparsed=(value.path,))
+        yield _of_unreadable(tool, use, value.path, facts)
     elif isinstance(value, Missing) and value.kind != "member":
         yield from _of_import(tool, use, value, facts)
     else:
         yield from _of_member(tool, use, isinstance(value, Missing) and value.certain, facts)
+
+
+def _of_unreadable(tool: Tool | None, use: Use, path: str, facts: Facts) -> LostName:
+    """A barrel that passes on all of a package may have any name, or may have lost this one."""
+    module = facts.project.module(path)
+    is_export = isinstance(use.receiver, bindings.Namespace) or bindings.import_source(use.origin)
+    if is_export and module and module.star_exports and not module.syntax_errors:
+        held = last_held(tool, use, facts.history, is_proved=False)
+        if held and unread_file(facts.project, path, use.member.name) is None:
+            return LostName(tool, use, "doubtful", held)
+    return LostName(tool, use, "unparsed", unparsed=(path,))
 
 
 def _of_import(tool: Tool | None, use: Use, missing: Missing, facts: Facts) -> Iterator[LostName]:

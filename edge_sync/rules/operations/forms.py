@@ -74,7 +74,8 @@ def forms_in(project: Project, path: str) -> Iterator[Form]:
 def _is_scripted(form: Element) -> bool:
     action = form.attributes.get("action")
     is_function = action is not None and action.script is not None and not action.is_literal
-    return is_function or "onsubmit" in form.attributes or b"{..." in form.opening.raw
+    has_listener = "onsubmit" in form.attributes or b"{..." in form.opening.raw
+    return is_function or has_listener or form.tag == "Form"
 
 
 def _is_search(form: Element) -> bool:

@@ -83,6 +83,11 @@ def _problem(form: Element) -> str | None:
         return (
             "is in a macro, so each of its uses would be the same tool; write one out in its page"
         )
+    if form.tag == "Form":
+        return (
+            "is a component, which may take over the submission and leave the agent with no"
+            " answer; add a tool for the function or the endpoint behind it"
+        )
     if asks_for_password(form.code.raw):
         return "asks for a password, which is not for an agent to give"
     return None
