@@ -2,7 +2,7 @@
 
 import edge_sync
 from tests.apps import findings, rules
-from tests.rules.histories import ADD, CART, TOOL, app, each, play, register
+from tests.rules.histories import ADD, CART, CLEAR, TOOL, app, each, play, register
 
 FUNCTIONS = "const put = (id, n) => lines.push({ id, n });\nconst wipe = () => lines.splice(0);\n"
 MEMBERS = "{ addLine: put, clear: wipe }"
@@ -33,3 +33,12 @@ def test_a_renamed_field_of_a_result_is_one_finding(repo):
     cart = ADD.replace("return line;", "return { count: lines.length };")
     play(repo, app("return addLine(id, n).count;", cart=cart), {CART: ("count:", "size:")})
     assert [(one.severity, one.repair) for one in findings(repo)] == [("error", "safe")]
+
+
+def test_a_rename_is_repaired_where_two_checks_ask_about_one_result(repo):
+    body = """const reply = await fetch('/stock'); if (!reply.ok) return 'closed';
+      const line = addLine(await reply.text(), n); if (!line.ok) return 'full'; clearCart();"""
+    cart = ADD.replace("return line;", "return { ok: lines.length < 9 };") + CLEAR
+    play(repo, app(body, "addLine, clearCart", cart), {CART: ("addLine", "addItem")})
+    edge_sync.generate(repo.root, engine="builtin")
+    assert "addLine" not in repo.read(TOOL)

@@ -29,7 +29,10 @@ def _lost(proposal: Proposal, old: list[Check], new: list[Check], keeps: Keeps) 
     def implies(now: Check, was: Check) -> bool:
         return all(any(keeps(question, answer) for question in was) for answer in now)
 
-    fresh = [now for now in new if not any(implies(now, was) for was in old)]
+    def was_there(now: Check) -> bool:
+        return any(implies(now, was) and implies(was, now) for was in old)
+
+    fresh = [now for now in new if not was_there(now)]
     lost = []
     for was in old:
         if any(implies(now, was) for now in new):
