@@ -42,7 +42,7 @@ class Project:
         # Callers are looked for only for these, which keeps the search to a few files.
         self.tool_files: set[str] = set(base.tool_files) if base else set()
         self._modules: dict[str, Module | None] = {}
-        self._covered: dict[str, bool] = {}
+        self._is_code: dict[str, bool] = base._is_code if base else {}  # by the path alone
         self.versions: Versions = base.versions if base else versions or Versions()
 
     def once(self, compute: Callable[[Project], T]) -> T:
@@ -88,10 +88,11 @@ class Project:
 
     def covers(self, path: str) -> bool:
         """Whether `path` is the app's own or a workspace package's that it uses."""
-        if path not in self._covered:
-            is_used = not path.startswith("../") or path.startswith(self._folders)
-            self._covered[path] = is_used and is_app_file(path) and not self.plugins.is_output(path)
-        return self._covered[path]
+        if path.startswith("../") and not path.startswith(self._folders):
+            return False
+        if path not in self._is_code:
+            self._is_code[path] = is_app_file(path) and not self.plugins.is_output(path)
+        return self._is_code[path]
 
     @cached_property
     def sources(self) -> list[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
@@ -75,13 +76,13 @@ class Search:
         found = {}
         # Hyperscan is not built for Windows on arm64.
         if len(short) >= _FEW and len(short) * self._size > _SMALL and find_spec("hyperscan"):
-            found = self._scan_at_once(short)
+            found = self._scan_at_once(tuple(sorted(short)))
         return [found[one] if one in found else self._scan_for(one) for one in needles]
 
     def _scan_for(self, needle: bytes) -> list[str]:
         return [path for path, data in self._own.items() if needle in data]
 
-    def _scan_at_once(self, needles: list[bytes]) -> dict[bytes, list[str]]:
+    def _scan_at_once(self, needles: tuple[bytes, ...]) -> dict[bytes, list[str]]:
         import hyperscan
 
         found: list[list[str]] = [[] for _ in needles]
@@ -89,12 +90,22 @@ class Search:
         def note(index: int, start: int, end: int, flags: int, path: Any) -> None:
             found[index].append(path)
 
-        automaton = hyperscan.Database()
-        ids = list(range(len(needles)))
-        automaton.compile(needles, ids, flags=hyperscan.HS_FLAG_SINGLEMATCH, literal=True)
+        automaton = _automaton(needles)
+        scratch = hyperscan.Scratch(automaton)  # another thread may be using the automaton's own
         for path, data in self._own.items():
-            automaton.scan(data, note, context=path)
+            automaton.scan(data, note, context=path, scratch=scratch)
         return dict(zip(needles, found, strict=True))
+
+
+@lru_cache(maxsize=16)
+def _automaton(needles: tuple[bytes, ...]) -> Any:
+    """Each earlier state of the app is asked for the same texts, and compiling them is slow."""
+    import hyperscan
+
+    automaton = hyperscan.Database()
+    ids = list(range(len(needles)))
+    automaton.compile(list(needles), ids, flags=hyperscan.HS_FLAG_SINGLEMATCH, literal=True)
+    return automaton
 
 
 def defined_anywhere(project: Project, name: str) -> list[Code] | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from edge_sync.history.behaviour.arguments import Constants, Record, request_with
@@ -51,8 +51,8 @@ class Changes:
         self._uses = history.now.linker.uses
         self._revision = cache(self._find_revision)
         self._former = cache(self._find_former)
-        self._callers = cache(self._count_callers)
-        self._view_at = cache(self._find_view_at)
+        self._callers = self._project.once(_caller_counts)
+        self._view_at = self._project.once(_views)
 
     def behind(
         self, links: list[ToolLink], reached: list[Code], suspects: set[Code]
@@ -137,10 +137,6 @@ class Changes:
         site = use.site.parent if use.receiver else use.site
         return self._view_at(site, _passed(call_of(site), Constants()))
 
-    def _find_view_at(self, site: Code, arguments: Record) -> View:
-        result = follow_expression(call_of(site) or site, root_env(self._project))
-        return View.of(arguments, result)
-
     def _is_plumbing(self, visit: _Visit) -> bool:
         """A function that others share, far from the tool. Nearer, it must do more than compute."""
         body = definitions.body_of(visit.code)
@@ -150,13 +146,6 @@ class Changes:
             return self._callers(visit.code) > 1
         is_pure = self._project.once(Harmless).is_harmless(body)
         return not is_pure and self._callers(visit.code) >= _MANY_CALLERS
-
-    def _count_callers(self, function: Code) -> int:
-        name = definitions.symbol(function)
-        importers = self._project.importers(function.file, name)
-        modules = {function.module, *(one for one, _ in importers)}
-        calls = (call for module in modules for call in usage.calls_named(module, name))
-        return len({definitions.enclosing_function(call) for call in calls} - {function})
 
     def _find_revision(self, code: Code, view: View) -> Revision | None:
         """None if it does for such a use what it did."""
@@ -197,6 +186,28 @@ class Changes:
             return False
         path = self._history.diff(self._snapshot).moved(helper.file) or helper.file
         return compare.counterpart(helper, self._project.module(path)) is None
+
+
+def _views(project: Project) -> Callable[[Code, Record], View]:
+    """These and the counts are of today's code alone, so they serve for every snapshot."""
+    return cache(partial(_find_view_at, project))
+
+
+def _caller_counts(project: Project) -> Callable[[Code], int]:
+    return cache(partial(_count_callers, project))
+
+
+def _find_view_at(project: Project, site: Code, arguments: Record) -> View:
+    result = follow_expression(call_of(site) or site, root_env(project))
+    return View.of(arguments, result)
+
+
+def _count_callers(project: Project, function: Code) -> int:
+    name = definitions.symbol(function)
+    importers = project.importers(function.file, name)
+    modules = {function.module, *(one for one, _ in importers)}
+    calls = (call for module in modules for call in usage.calls_named(module, name))
+    return len({definitions.enclosing_function(call) for call in calls} - {function})
 
 
 def _member_taken(owner: Code, env: Env) -> Code | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from edge_sync.syntax.project import Project
 from edge_sync.tools.contracts.exchange import Exchange
@@ -12,21 +12,29 @@ from edge_sync.tools.contracts.functions.procedures import procedure_exchanges
 from edge_sync.tools.contracts.requests import request_exchanges
 from edge_sync.tools.descriptor import Tool
 
-_READERS: tuple[Callable[[Tool], Iterator[Exchange]], ...] = (
-    request_exchanges,
-    function_exchanges,
-    action_exchanges,
-    procedure_exchanges,
-)
+_Reader = Callable[[Tool], Iterator[Exchange]]
+
+# Each with the kinds of exchange that it gives.
+_READERS: dict[_Reader, tuple[str, ...]] = {
+    request_exchanges: ("endpoint", "page"),
+    function_exchanges: ("function",),
+    action_exchanges: ("action",),
+    procedure_exchanges: ("endpoint",),
+}
 
 
 def exchanges_of(tool: Tool) -> list[Exchange]:
     """With the app as it was when the tool was read, so a tool of a snapshot gives the past."""
-    known = tool.made.env.project.once(_exchanges)
-    if tool not in known:
-        readers = (_form_exchanges,) if tool.is_form else _READERS
-        known[tool] = [exchange for read in readers for exchange in read(tool)]
-    return known[tool]
+    return _read_by(_READERS, tool)
+
+
+def _read_by(readers: Iterable[_Reader], tool: Tool) -> list[Exchange]:
+    known, found = tool.made.env.project.once(_exchanges), []
+    for read in (_form_exchanges,) if tool.is_form else readers:
+        if (tool, read) not in known:
+            known[tool, read] = list(read(tool))
+        found += known[tool, read]
+    return found
 
 
 def _form_exchanges(tool: Tool) -> Iterator[Exchange]:
@@ -40,8 +48,9 @@ def _form_exchanges(tool: Tool) -> Iterator[Exchange]:
 def exchanges_like(exchange: Exchange, tool: Tool) -> list[Exchange]:
     """Those of another version of its tool, with the same operation."""
     wanted = exchange.kind, str(exchange.tool.address)
-    return [one for one in exchanges_of(tool) if (one.kind, str(one.tool.address)) == wanted]
+    readers = [read for read, kinds in _READERS.items() if exchange.kind in kinds]
+    return [one for one in _read_by(readers, tool) if (one.kind, str(one.tool.address)) == wanted]
 
 
-def _exchanges(project: Project) -> dict[Tool, list[Exchange]]:
+def _exchanges(project: Project) -> dict[tuple[Tool, _Reader], list[Exchange]]:
     return {}

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -207,16 +208,21 @@ def _only_call(body: Code) -> Code | None:
 
 def may_call_differently(word: str, is_callee: bool, old: Module, new: Module) -> bool:
     """By the bytes alone: a call of `word`, or one given it, changed, or what may go with it."""
-    after = _call_texts(new.data, word, is_callee)
+    after = new.once(_call_texts)(word, is_callee)
     if not any(after):
         return False
-    if _call_texts(old.data, word, is_callee) != after:
+    if old.once(_call_texts)(word, is_callee) != after:
         return True
     (tests_before, callees_before), (tests, callees) = old.once(_steps_in), new.once(_steps_in)
     return tests > tests_before or not callees <= callees_before
 
 
-def _call_texts(data: bytes, word: str, is_callee: bool) -> list[bytes]:
+def _call_texts(module: Module) -> Callable[[str, bool], list[bytes]]:
+    """Many snapshots share a version of a file, and ask for the same word."""
+    return cache(partial(_find_call_texts, module.data))
+
+
+def _find_call_texts(data: bytes, word: str, is_callee: bool) -> list[bytes]:
     depth = 0 if is_callee else 1
     return [_rest_of_call(data, at + len(word), depth) for at in whole_offsets(data, word)]
 
