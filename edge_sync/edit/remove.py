@@ -159,7 +159,7 @@ def _is_needed_unseen(name: Code) -> bool:
     if name.parent.kind != "import_specifier" and list_entry(name).parent.child("rest_pattern"):
         return True
     is_store = f"${name.text}".encode() in module.data  # how a `.svelte` file reads one
-    return is_store or not all(map(module.is_script, module.offsets(name.text)))
+    return is_store or module.has_in_markup(name.text)
 
 
 def is_inert(name: Code) -> bool:

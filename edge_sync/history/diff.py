@@ -71,7 +71,7 @@ class AppDiff:
         """What the functions and templates that used `text` now call, and did not."""
         found: set[str] = set()
         for old, new in self.users(text):
-            if not all(map(old.is_script, old.offsets(text))):
+            if old.has_in_markup(text):
                 gained = usage.markup_calls(new) - usage.markup_calls(old)
                 found |= {name.decode(errors="replace") for name in gained}
             for caller in _callers(old, text):
@@ -129,7 +129,10 @@ def _gained_calls(caller: Code, new: Module) -> set[str]:
 def _nearest(data: bytes, files: dict[str, set[bytes]]) -> list[str]:
     """The few files whose words are most like those of `data`, which spares parsing the rest."""
     words = set(_WORDS.findall(data))
-    shares = {path: len(words & other) / (len(words | other) or 1) for path, other in files.items()}
+    shares = {}
+    for path, other in files.items():
+        shared = len(words & other)
+        shares[path] = shared / (len(words) + len(other) - shared or 1)
     best = sorted(shares, key=lambda path: -shares[path])[:_MOST_RIVALS]
     return [path for path in best if shares[path] >= ALIKE / 2]
 

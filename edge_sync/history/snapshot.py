@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 
 from edge_sync.git import Repo
@@ -24,7 +24,6 @@ class Snapshot:
         self.files = Commit(repo, commit, now.project.files)
         self._indexes: dict[frozenset[str], ToolIndex] = {}
         self._fewer: dict[str, list[str]] = {}
-        self._differing_lines = cache(self._find_differing_lines)
 
     @cached_property
     def project(self) -> Project:
@@ -53,10 +52,11 @@ class Snapshot:
         return self._fewer[text]
 
     def _has_lost(self, path: str, text: str) -> bool:
+        versions = self.versions(path)
         if "\n" in text:
-            old, new = (module.data for module in self.versions(path))
+            old, new = (module.data for module in versions)
         else:
-            old, new = self._differing_lines(path)
+            old, new = self.now.project.once(_differing_lines)(*versions)
         return len(list(whole_offsets(new, text))) < len(list(whole_offsets(old, text)))
 
     def versions(self, path: str) -> tuple[Module, Module]:
@@ -64,10 +64,6 @@ class Snapshot:
         now = self.now.project
         old, new = self.files.read(path) or b"", now.files.read(path) or b""
         return now.versions.of(path, old), now.versions.of(path, new)
-
-    def _find_differing_lines(self, path: str) -> tuple[bytes, bytes]:
-        old, new = (Counter(module.data.split(b"\n")).items() for module in self.versions(path))
-        return _joined(old - new), _joined(new - old)
 
     def expect(self, texts: Iterable[str]) -> None:
         """Look in one pass for many texts that `spelling` will be asked about."""
@@ -110,6 +106,16 @@ class Snapshot:
         tools = self.index(tool.file, tool.code.file).tools
         named = (old for old in tools if old.name == tool.name)
         return min(named, key=lambda old: abs(old.line - tool.line), default=None)
+
+
+def _differing_lines(project: Project) -> Callable[[Module, Module], tuple[bytes, bytes]]:
+    """Many snapshots share a version of a file."""
+    return cache(_find_differing_lines)
+
+
+def _find_differing_lines(then: Module, now: Module) -> tuple[bytes, bytes]:
+    old, new = (Counter(module.data.split(b"\n")).items() for module in (then, now))
+    return _joined(old - new), _joined(new - old)
 
 
 def _joined(counted: set[tuple[bytes, int]]) -> bytes:

@@ -48,6 +48,7 @@ class Module:
         self.path, self.data = path, data
         self._results: dict[object, Any] = {}
         self._names: dict[tuple[str, Code | None], list[Code]] = {}
+        self._in_markup: dict[str, bool] = {}
         self.essences: dict[Code, tuple[bytes, ...]] = {}  # of definitions that were compared
         self.scopes: dict[Code, Scope] = {}
         self.declarations: dict[Code, list[Code]] = {}
@@ -170,6 +171,14 @@ class Module:
 
     def is_script(self, offset: int) -> bool:
         return any(start <= offset < end for start, end in self.spans)
+
+    def has_in_markup(self, text: str) -> bool:
+        """Whether `text` stands outside of the file's scripts."""
+        if self.is_all_script:
+            return False
+        if text not in self._in_markup:
+            self._in_markup[text] = not all(map(self.is_script, self.offsets(text)))
+        return self._in_markup[text]
 
     def line_at(self, offset: int) -> int:
         return self.data.count(b"\n", 0, offset) + 1

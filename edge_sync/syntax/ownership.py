@@ -67,7 +67,7 @@ class Ownership:
     def _in_markup(self, name: Code) -> bool:
         if self.module.is_all_script:
             return False
-        return not all(map(self.module.is_script, self.module.offsets(name.text)))
+        return self.module.has_in_markup(name.text)
 
     def serves_others(self, name: Code) -> bool:
         return self._in_markup(name) or not all(map(self.owns, references(name)))

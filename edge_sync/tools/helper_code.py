@@ -91,7 +91,7 @@ def _is_for_tools_only(index: ToolIndex, definition: Code) -> bool:
 
 def _app_needs(index: ToolIndex, module: Module, name: str) -> bool:
     """Whether app code in a file takes `name` from elsewhere, with an import or without."""
-    if not all(map(module.is_script, module.offsets(name))):
+    if module.has_in_markup(name):
         return True
     for code in module.names(name):
         uses = [code]

@@ -115,7 +115,6 @@ class Walk:
 
 def _is_seen_from_outside(name: Code) -> bool:
     """By another file, or by the markup of its own."""
-    module = name.module
-    if not module.is_all_script and not all(map(module.is_script, module.offsets(name.text))):
+    if name.module.has_in_markup(name.text):
         return True
     return not name.enclosing(FUNCTIONS) and bool(name.enclosing(("export_statement",)))

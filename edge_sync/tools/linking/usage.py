@@ -161,7 +161,7 @@ def takes_name(module: Module, name: str) -> bool:
     """Whether `module` could be using another file's `name`, and not one of its own."""
     if any(map(_comes_from_elsewhere, module.names(name))):
         return True
-    return not module.is_all_script and not all(map(module.is_script, module.offsets(name)))
+    return module.has_in_markup(name)
 
 
 def _comes_from_elsewhere(name: Code) -> bool:
