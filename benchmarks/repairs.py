@@ -48,6 +48,9 @@ KINDS = {
 PASSED_OVER = "passed over"
 TARGET = 0.9
 
+# Narrowed, since --unsafe alone would also move an app off a dropped API.
+_UNSAFE_REMOVAL = ("--unsafe", "--only", "missing-symbol", "--only", "missing-module")
+
 
 def _new_name(old: str, rng: random.Random) -> str:
     """Another first word, one more word, or nothing in common."""
@@ -108,7 +111,7 @@ class Trials:
         corpus.write(bench.app, edits)
         commit(bench.app, "Refactor the app")
         try:
-            left = bench.generate(*["--unsafe"] * is_removal)
+            left = bench.generate(*(_UNSAFE_REMOVAL if is_removal else ()))
             findings = [f for f in left if _key(f) not in self.known]
         except CannotRun as error:
             return WRONG, f"generate failed: {error}"

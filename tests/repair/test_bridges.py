@@ -2,7 +2,7 @@
 
 import edge_sync
 from tests.apps import findings, rules
-from tests.rules.histories import ADD, CART, CLEAR, TOOL, app, each, play, register
+from tests.rules.histories import ADD, CART, CLEAR, RENAME, SWAP, TOOL, app, each, play, register
 
 FUNCTIONS = "const put = (id, n) => lines.push({ id, n });\nconst wipe = () => lines.splice(0);\n"
 MEMBERS = "{ addLine: put, clear: wipe }"
@@ -42,3 +42,8 @@ def test_a_rename_is_repaired_where_two_checks_ask_about_one_result(repo):
     play(repo, app(body, "addLine, clearCart", cart), {CART: ("addLine", "addItem")})
     edge_sync.generate(repo.root, engine="builtin")
     assert "addLine" not in repo.read(TOOL)
+
+
+def test_parameters_reordered_between_two_renames_are_not_followed_by_name_alone(repo):
+    play(repo, app(), {CART: RENAME}, {CART: SWAP}, {CART: ("addItem", "putItem")})
+    assert edge_sync.generate(repo.root, engine="builtin").edits == {}

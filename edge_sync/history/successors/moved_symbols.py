@@ -181,6 +181,8 @@ def _follow(held: Held, history: History) -> _Trail:
             return trail._replace(successor=_as_of_today(old, found.code, today))
         moved = state._replace(snapshot=history.snapshot(commit), targets=[found.code])
         state, commit = _before_removal(moved, history)
+        if signatures.parameters_of(state.targets[0]) != signatures.parameters_of(found.code):
+            trail = trail._replace(is_pure=False)  # the next name would hide this from the call
     return trail
 
 
