@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from edge_sync.infer.calls import call_of
-from edge_sync.infer.values import Function, Input, options
+from edge_sync.infer.values import Function, Input, Missing, options
 from edge_sync.sync.gate.comparison import first_lost
 from edge_sync.sync.gate.flow.operations import Operation, operations_of
 from edge_sync.sync.gate.proposal import Proposal
@@ -72,7 +72,8 @@ def _same_operations(was: _Handler, now: _Handler) -> Iterator[tuple[list[Code],
         if key in was.sites:
             yield was.sites[key], sites
     gone, added = _last_only_in(was, now), _last_only_in(now, was)
-    if gone and added:
+    # A mended import brings a helper's calls into sight, and they stand in for nothing.
+    if gone and added and not (was.is_dead(gone) and added.file != gone.file):
         yield [gone], [added]
 
 
@@ -103,6 +104,11 @@ class _Handler:
                     self._inputs[use.site] = value
                 elif isinstance(value, Function) and value.code and use.call:
                     self._callers.setdefault(value.code, []).append(use.call)
+
+    def is_dead(self, site: Code) -> bool:
+        """Whether it calls what an import no longer brings."""
+        uses = (use for use in self._tool.trace.uses if site in (use.site, use.call))
+        return any(isinstance(use.value, Missing) and use.value.kind == "module" for use in uses)
 
     def ways(self, site: Code) -> list[list[Check]]:
         """The checks on each way from the start of the handler to `site`."""

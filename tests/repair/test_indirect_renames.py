@@ -1,8 +1,20 @@
-"""Functions that the app hands to its tools under other names than their own."""
+"""Renames and moves whose way to the tool is not a plain import and call."""
 
 import edge_sync
 from tests.apps import findings, rules
-from tests.rules.histories import ADD, CART, CLEAR, RENAME, SWAP, TOOL, app, each, play, register
+from tests.rules.histories import (
+    ADD,
+    CART,
+    CLEAR,
+    RENAME,
+    SWAP,
+    TOOL,
+    app,
+    each,
+    importing,
+    play,
+    register,
+)
 
 FUNCTIONS = "const put = (id, n) => lines.push({ id, n });\nconst wipe = () => lines.splice(0);\n"
 MEMBERS = "{ addLine: put, clear: wipe }"
@@ -47,3 +59,18 @@ def test_a_rename_is_repaired_where_two_checks_ask_about_one_result(repo):
 def test_parameters_reordered_between_two_renames_are_not_followed_by_name_alone(repo):
     play(repo, app(), {CART: RENAME}, {CART: SWAP}, {CART: ("addItem", "putItem")})
     assert edge_sync.generate(repo.root, engine="builtin").edits == {}
+
+
+def test_a_moved_helper_of_the_tools_is_followed_past_a_check(repo):
+    helper = """export const run = (worker, id) => new Promise((done) => {
+      worker.onmessage = done; worker.postMessage(id); });
+    export const encode = (bytes) => [...bytes].join();\n"""
+    body = """const result = await run(window.worker, id);
+      if (!(result instanceof ArrayBuffer)) throw new Error('No file'); return encode(result);"""
+    files = {
+        "src/webmcp/run.ts": helper,
+        "src/webmcp/tools.ts": importing("run, encode", "./run") + register(body),
+    }
+    play(repo, files, {"src/webmcp/run.ts": None, "src/webmcp/core/run.ts": helper})
+    edge_sync.generate(repo.root, engine="builtin")
+    assert "./core/run" in repo.read("src/webmcp/tools.ts")
