@@ -65,8 +65,15 @@ class History:
 
         if (before, after) not in self._diffs:
             paths = before.differing_from(after) if after else before.files.changed
-            app = sorted(path for path in paths if not self.now.is_all_tools(path))
-            self._diffs[before, after] = AppDiff(before.project, (after or self.now).project, app)
+            then, now = before.project, (after or self.now).project
+            # A helper may move within the tools folder, so files that came or went there count.
+            app = sorted(
+                path
+                for path in paths
+                if not self.now.is_all_tools(path)
+                or (path in then.files.paths) != (path in now.files.paths)
+            )
+            self._diffs[before, after] = AppDiff(then, now, app)
         return self._diffs[before, after]
 
     def diff_of(self, commit: str) -> AppDiff:

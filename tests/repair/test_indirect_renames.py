@@ -1,7 +1,7 @@
 """Renames and moves whose way to the tool is not a plain import and call."""
 
 import edge_sync
-from tests.apps import findings, rules
+from tests.apps import TOOLS, findings, rules
 from tests.rules.histories import (
     ADD,
     CART,
@@ -62,15 +62,14 @@ def test_parameters_reordered_between_two_renames_are_not_followed_by_name_alone
 
 
 def test_a_moved_helper_of_the_tools_is_followed_past_a_check(repo):
-    helper = """export const run = (worker, id) => new Promise((done) => {
-      worker.onmessage = done; worker.postMessage(id); });
-    export const encode = (bytes) => [...bytes].join();\n"""
-    body = """const result = await run(window.worker, id);
+    helper = "export const encode = (bytes) => [...bytes].join();\n" + "// Runs a worker.\n" * 60
+    helper += "export const run = (make) => { const w = make(); w.terminate(); return w; };\n"
+    body = """const result = await run(() => new Worker(id));
       if (!(result instanceof ArrayBuffer)) throw new Error('No file'); return encode(result);"""
-    files = {
-        "src/webmcp/run.ts": helper,
-        "src/webmcp/tools.ts": importing("run, encode", "./run") + register(body),
-    }
-    play(repo, files, {"src/webmcp/run.ts": None, "src/webmcp/core/run.ts": helper})
+    tool = f"{TOOLS}/convert.ts"
+    play(
+        repo, {f"{TOOLS}/run.ts": helper, tool: importing("run, encode", "./run") + register(body)}
+    )
+    repo.commit({f"{TOOLS}/run.ts": None, f"{TOOLS}/core/run.ts": helper})
     edge_sync.generate(repo.root, engine="builtin")
-    assert "./core/run" in repo.read("src/webmcp/tools.ts")
+    assert "./core/run" in repo.read(tool)
