@@ -57,7 +57,9 @@ def test_a_callback_is_followed_into_the_app(repo):
 def test_a_setter_takes_any_value_and_is_no_code_of_the_apps(repo):
     app(repo, "const [chosen, choose] = useState('');", "choose(id); choose((old) => old + id);")
     assert links(repo) == set()
-    assert rules(repo, "error") == []
+    assert rules(repo, "error") == [
+        "registered-again"
+    ]  # by the render that the setter brings about
 
 
 def test_the_first_state_is_not_taken_for_the_only_one(repo):

@@ -23,7 +23,7 @@ from edge_sync.workspace.app import App
 from edge_sync.workspace.files import Commit, Files, Overlay
 
 # Unlike an engine, this agent is also there to change the app's own code.
-_CHECKS = tuple(check for check in gate.CHECKS if check is not gate.scope.out_of_scope)
+_CHECKS = tuple(check for check in gate.CHECKS if check is not gate.migration.out_of_scope)
 
 
 @dataclass(frozen=True)
