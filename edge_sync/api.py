@@ -80,10 +80,10 @@ def _checked(analysis: Analysis) -> CheckResult:
 @seldom_collected()
 def suggest(folder: str | Path = ".", *, all: bool = False) -> SuggestResult:
     """What the app's users can do and no tool covers: the best 20, or `all`. It writes nothing."""
-    from edge_sync.rules.operations import suggest as suggesting
+    from edge_sync.scaffold import offers
 
     app = open_app(folder)
-    return Secrets(app.settings.env).mask(suggesting.suggest(app, all))
+    return Secrets(app.settings.env).mask(offers.suggest(app, all))
 
 
 @seldom_collected()

@@ -53,11 +53,12 @@ def _pick(folder: Path) -> list[str]:
 
     with Progress("Reading what the app can do"):
         result = api.suggest(folder)
-    if not result.operations:
+    addable = [one for one in result.operations if one.command]
+    if not addable:
         print(suggest_text(result))
         return []
     offered = {}
-    for number, one in enumerate(result.operations, 1):
+    for number, one in enumerate(addable, 1):
         offered[str(number)] = f"{one.file}:{one.symbol}"
         print(one_line(f"{number:>2}  {one.symbol} ({one.level}) in {one.file}"))
     while True:

@@ -27,10 +27,11 @@ class OperationInfo:
     symbol: str  # what `add` takes after the colon
     level: Level
     reason: str
+    by_hand: str | None = None  # why `add` cannot write its tool
 
     @property
-    def command(self) -> str:
-        return add_command(self.file, self.symbol)
+    def command(self) -> str | None:
+        return None if self.by_hand else add_command(self.file, self.symbol)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"command": self.command}
@@ -66,7 +67,8 @@ def add_command(file: str, symbol: str) -> str:
 def suggest_text(result: SuggestResult) -> str:
     lines = []
     for one in result.operations:
-        lines += [f"{one.symbol} ({one.level}): {one.reason}", f"  {one.command}", ""]
+        step = one.command or f"Not for `add`: {one.by_hand}"
+        lines += [f"{one.symbol} ({one.level}): {one.reason}", f"  {step}", ""]
     total = len(result.operations) + result.more
     summary = f"{count(total, 'operation')} with no tool"
     if result.more:

@@ -6,6 +6,8 @@ import sys
 import pytest
 
 import edge_sync
+from edge_sync.report.operations import suggest_text
+from tests.scaffold.test_add_kinds import app_with
 
 NOTES = """
 const notes: string[] = [];
@@ -67,3 +69,32 @@ def test_a_terminal_offers_the_suggestions_and_asks_again_after_a_wrong_answer(a
     subprocess.run(command, cwd=app.root, stdin=theirs, stdout=theirs, check=True, timeout=120)
     assert b"Give numbers from 1" in os.read(ours, 65536)
     assert "notes.pin" in names(app)
+
+
+def test_suggest_gives_no_command_that_add_would_decline(repo):
+    api = """
+        export const upload = (file: Blob) => fetch('/files', { method: 'POST', body: file });
+        export const rename = (name: string) => fetch('/name', { method: 'PUT', body: name });
+    """
+    page = """
+        import { rename, upload } from './api';
+        export const Page = ({ file }) =>
+          <p><a onClick={() => upload(file)} /><a onClick={() => rename('a')} /></p>;
+    """
+    result = edge_sync.suggest(app_with(repo, "react", {"src/api.ts": api, "src/a.tsx": page}).root)
+    first, second = result.operations
+    assert (first.command, second.command) == ("edge-mcp add src/api.ts:rename", None)
+    assert "Not for `add`: src/api.ts:1: no schema for `Blob`" in suggest_text(result)
+
+
+def test_operations_of_one_name_get_tools_of_two(repo):
+    code = "export const save = (text: string) => localStorage.setItem('%s', text);"
+    files = {f"src/{one}/store.ts": code % one for one in ("notes", "drafts")}
+    results = edge_sync.add_tools([f"{one}:save" for one in files], app_with(repo, "", files).root)
+    assert [one.tool["name"] for one in results] == ["store.save", "store.saveDrafts"]
+
+
+def test_a_file_named_for_its_operation_goes_by_its_folder(repo):
+    files = {"src/notes/api/pin-note.ts": "export const pinNote = (id: string) => id;"}
+    result = edge_sync.add_tool("src/notes/api/pin-note.ts:pinNote", app_with(repo, "", files).root)
+    assert result.tool["name"] == "notes.pinNote"

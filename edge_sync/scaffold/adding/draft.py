@@ -13,12 +13,13 @@ from edge_sync.report.results import Level
 from edge_sync.scaffold.adding import shared_file
 from edge_sync.scaffold.adding.bounds import untyped_inputs, with_bounds
 from edge_sync.scaffold.adding.inputs import inputs_of
-from edge_sync.scaffold.adding.mounted import mounted, needs_mounting
-from edge_sync.scaffold.adding.neighbours import Neighbours, neighbours_of
+from edge_sync.scaffold.adding.mounted import mount_for, mounted, needs_mounting
+from edge_sync.scaffold.adding.neighbours import Neighbours, neighbours_of, uses
 from edge_sync.scaffold.adding.target import Operation, find_operation
 from edge_sync.scaffold.adding.tool_text import ToolText
 from edge_sync.scaffold.definitions import Definition, define, level_of, sentence
 from edge_sync.scaffold.forms import marking
+from edge_sync.scaffold.spelling import Style
 from edge_sync.scaffold.validation import validate_tool
 from edge_sync.tools.index import ToolIndex, index_tools
 from edge_sync.workspace.files import Overlay
@@ -55,6 +56,27 @@ def draft(index: ToolIndex, withheld: Withheld, wish: Wish) -> Draft:
     if withheld.holds_code(code) or withheld.holds(code.file, symbol):
         raise _is_withheld(wish, withheld)
     return _script_tool(index, operation, wish)
+
+
+def why_not(index: ToolIndex, file: str, symbol: str) -> str | None:
+    """Why no tool can be written for an operation, wherever that tool would go."""
+    try:
+        if marking.is_form_symbol(symbol):
+            marking.refuse_unfit(marking.find_form(index, file, symbol)[0])
+            return None
+        operation = find_operation(index.project, file, symbol)
+        inputs_of(operation, Style())
+        if needs_mounting(operation.call):
+            mount_for(operation, file)
+        elif not operation.is_reachable:
+            raise _out_of_reach(operation)
+    except (EdgeError, NoPlace) as reason:
+        return str(reason)
+    return None
+
+
+def _out_of_reach(operation: Operation) -> NoPlace:
+    return NoPlace(f"no other file can call {operation.name}")
 
 
 def _form_tool(index: ToolIndex, withheld: Withheld, wish: Wish, file: str, symbol: str) -> Draft:
@@ -122,7 +144,7 @@ def _text(
     for tool in neighbours.index.tools:
         if tool.name == name:
             raise EdgeError(f"{tool.file} has a tool {name} already; choose another with `--name`")
-        if any(link.code is operation.definition for link in tool.links):
+        if uses(tool, operation):
             notices.append(f"{tool.label} also uses {operation.name}")
     return ToolText(operation, inputs, definition, neighbours, style), notices
 
@@ -130,7 +152,7 @@ def _text(
 def _edits(text: ToolText, path: str, source: str) -> Edits:
     neighbours, operation = text.neighbours, text.operation
     if not operation.is_reachable:
-        raise NoPlace(f"no other file can call {operation.name}")
+        raise _out_of_reach(operation)
     if neighbours.share_files:
         return shared_file.edits_for(text)
     return _registered(neighbours.index, path, _new_file(neighbours, path, source))

@@ -122,7 +122,7 @@ def action_named(project: Project, path: str, symbol: str) -> model.Operation | 
 
 
 def _reached(project: Project, path: str, symbol: str) -> model.Operation | None:
-    for one in reached_operations(project):
+    for one in project.once(reached_operations):
         if one.target.message and (one.place.file, one.place.symbol) == (path, symbol):
             return one
     return None

@@ -10,6 +10,7 @@ from string import Template
 from edge_sync.edit.insert_beside import NoPlace
 from edge_sync.plugins.calling import Call
 from edge_sync.plugins.mounting import ComponentPlugin, Mount, PlacedCall, versions_at
+from edge_sync.scaffold.adding.target import Operation
 from edge_sync.scaffold.adding.tool_text import ToolText
 from edge_sync.scaffold.definitions import camel_case, words
 
@@ -28,12 +29,16 @@ def needs_mounting(call: Call) -> bool:
 
 
 def mounted(text: ToolText, path: str) -> MountedText:
-    project = text.neighbours.index.project
+    return MountedText(text, path, mount_for(text.operation, path))
+
+
+def mount_for(operation: Operation, path: str) -> Mount:
+    project = operation.subject.project
     versions = versions_at(project, path)
     for plugin in project.plugins.active(ComponentPlugin):
         if mount := plugin.mount(versions):
-            return MountedText(text, path, mount)
-    raise NoPlace(f"only a component can call {text.operation.name}")
+            return mount
+    raise NoPlace(f"only a component can call {operation.name}")
 
 
 @dataclass(frozen=True)

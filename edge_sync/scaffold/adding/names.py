@@ -26,6 +26,8 @@ _TAKEN = """
 
 
 _KINDS_OF_HOLDER = ("use", "store", "create", "slice", "router", "service", "api")
+_KINDS_OF_FILE = ("index", "actions")
+_KINDS_OF_FOLDER = ("src", "lib", "api", "actions", "services", "utils")
 
 
 class Title(NamedTuple):
@@ -49,7 +51,7 @@ def title_of(symbol: str, definition: Code, call: Call, is_reachable: bool) -> T
     if is_reachable and call.imports and call.imports[0].steps and not call.declared:
         holder = call.imports[0].root
     found = [word for word in words(holder.partition(".")[0]) if word not in _KINDS_OF_HOLDER]
-    return Title(" ".join(found), own, _file_subject(definition.file))
+    return Title(" ".join(found), own, _file_subject(definition.file, own))
 
 
 def title_of_message(symbol: str, code: Code) -> Title:
@@ -70,11 +72,14 @@ def _of_path(path: str) -> tuple[str, str]:
     return " ".join(fixed), f"by {' '.join(words(parts[-1])) or 'id'}" if is_of_one else ""
 
 
-def _file_subject(file: str) -> str:
-    name = stem(file)
-    if name in ("index", "actions"):
-        name = posixpath.basename(posixpath.dirname(file))
-    return name.partition(".")[0] or "app"
+def _file_subject(file: str, own: str = "") -> str:
+    """A file that is named for its one operation, or for its kind, goes by its folder."""
+    name = stem(file).partition(".")[0]
+    is_the_operations = len(words(name)) > 1 and words(name)[:1] == words(own)[:1]
+    if name not in _KINDS_OF_FILE and not is_the_operations:
+        return name or "app"
+    folders = [one for one in posixpath.dirname(file).split("/") if one not in _KINDS_OF_FOLDER]
+    return next(reversed(folders), "") or "app"
 
 
 class Names:

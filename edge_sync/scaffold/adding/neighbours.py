@@ -60,8 +60,18 @@ class Neighbours:
         return not self.tools or any("content:" in piece.text for piece in pieces)
 
     def tool_name(self, operation: Operation) -> str:
-        names = [tool.name for tool in self.tools if tool.name]
+        """A name that another operation's tool has is told apart by the file, or its folder."""
         subject, own, file_subject = operation.title
+        folder = posixpath.basename(posixpath.dirname(operation.definition.file))
+        names = [self._spelled(subject, own, file_subject)]
+        for more in (file_subject, folder):
+            if not set(words(more)) <= set(words(names[0])):
+                names.append(self._spelled(subject, f"{own} {more}", file_subject))
+        taken = {tool.name for tool in self.index.tools if not uses(tool, operation)}
+        return next((one for one in names if one not in taken), names[0])
+
+    def _spelled(self, subject: str, own: str, file_subject: str) -> str:
+        names = [tool.name for tool in self.tools if tool.name]
         if sum("." in name for name in names) * 2 >= len(names):
             case = _case_of([name.rpartition(".")[2] for name in names], "")
             return f"{case(subject or file_subject)}.{case(own)}"
@@ -104,6 +114,10 @@ class Neighbours:
         return project.resolver.specifier(
             importer, path, closest[0] if closest else "./a" if self.is_typed else "./a.js"
         )
+
+
+def uses(tool: Tool, operation: Operation) -> bool:
+    return any(link.code is operation.definition for link in tool.links)
 
 
 def neighbours_of(index: ToolIndex, operation: Operation) -> Neighbours:

@@ -15,13 +15,14 @@ from edge_sync.report.results import Level
 from edge_sync.report.text import some
 from edge_sync.rules.operations.audience import asks_for_password
 from edge_sync.rules.operations.forms import is_in_macro
-from edge_sync.scaffold.definitions import Definition, camel_case
+from edge_sync.scaffold.definitions import Definition, camel_case, words
 from edge_sync.scaffold.forms import wording
 from edge_sync.scaffold.validation import validate_tool
 from edge_sync.syntax.markup import forms_in, symbol_of
 from edge_sync.syntax.markup.element import Element
 from edge_sync.tools.forms.tool import FormTool
 from edge_sync.tools.index import ToolIndex
+from edge_sync.workspace.file_kinds import stem
 
 _SYMBOL = re.compile(r"form(?:#.+|@\d+)")
 _NOT_POLYFILLED = "a form is a tool only in a browser that has WebMCP; the polyfill reads no forms"
@@ -54,8 +55,7 @@ def find_form(index: ToolIndex, path: str, symbol: str) -> tuple[Element, set[st
 
 def mark(index: ToolIndex, element: Element, name: str | None, level: Level | None) -> Marked:
     form = FormTool(element, index.project, lambda: index.linker)
-    if problem := _problem(element):
-        raise EdgeError(f"{form.file}:{element.code.line}: the form {problem}")
+    refuse_unfit(element)
     level = level or _level(form)
     texts = _input_texts(form)
     tool: Definition = {
@@ -74,6 +74,11 @@ def mark(index: ToolIndex, element: Element, name: str | None, level: Level | No
         add_tool_attributes(editor, holder, {"toolparamdescription": texts[key]})
         tool["inputSchema"]["properties"][key]["description"] = texts[key]
     return Marked(tool, level, editor.result() | _types(index, form.file), _notices(element))
+
+
+def refuse_unfit(form: Element) -> None:
+    if problem := _problem(form):
+        raise EdgeError(f"{form.code.file}:{form.code.line}: the form {problem}")
 
 
 def _problem(form: Element) -> str | None:
@@ -123,9 +128,13 @@ def _to_describe(form: FormTool) -> Iterator[tuple[Element, str]]:
 
 
 def _name(index: ToolIndex, form: FormTool) -> str:
-    name = "_".join(wording.name_words(form.controls))
+    """Two pages' forms may have the same button, and then the file tells them apart."""
     others = [tool.name or "" for tool in index.tools]
-    return camel_case(name) if any(one != one.lower() for one in others) else name
+    spell = camel_case if any(one != one.lower() for one in others) else str
+    own = wording.name_words(form.controls)
+    longer = dict.fromkeys([*own, *words(stem(form.file))])
+    names = [spell("_".join(one)) for one in (own, longer, [*longer, str(len(others) + 1)])]
+    return next((one for one in names if one not in others), names[0])
 
 
 def _require_a_free_name(index: ToolIndex, tool: Definition) -> None:
