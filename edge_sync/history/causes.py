@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import cache, cached_property
 
+from edge_sync.history.log import Entry
 from edge_sync.history.revision import Lines, Revision
 from edge_sync.history.timeline import History
 from edge_sync.report.results import AppChange
@@ -29,8 +30,12 @@ class _Edit:
         self.revision, self._history = revision, history
 
     @cached_property
-    def commit(self) -> str | None:
+    def entry(self) -> Entry | None:
         return self.revision.commit(self._history)
+
+    @property
+    def commit(self) -> str | None:
+        return self.entry.commit if self.entry else None
 
     @cached_property
     def words(self) -> set[bytes]:
@@ -97,8 +102,7 @@ class Causes:
         self.shown = cache(self._shown)
 
     def _shown(self, revision: Revision) -> AppChange:
-        commit = self._edit(revision).commit
-        return revision.shown(commit, self._history.subjects[commit] if commit else "")
+        return revision.shown(self._edit(revision).entry)
 
     def grouped(self, revisions: Iterable[Revision]) -> list[list[Revision]]:
         groups: list[list[_Edit]] = []

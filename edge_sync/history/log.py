@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import weakref
 from collections.abc import Collection
 from functools import cached_property
@@ -13,12 +14,15 @@ from edge_sync.git import Repo
 from edge_sync.workspace.files import Files
 
 _MAX_PATHSPECS = 16
+_FORMAT = "--format=%x01%H %P%x00%s"
+_START = re.compile(r"\x01(?=[\da-f]{40,64} [\da-f ]*+\0)")
 
 
 class Entry(NamedTuple):
     position: int  # 0 for the newest
     commit: str
     parents: tuple[str, ...]
+    subject: str
 
 
 class Log:
@@ -29,7 +33,7 @@ class Log:
             paths = {path.partition("/")[0] if "/" in path else "." for path in paths}
         self._files, self._paths = files, paths
         # With `-c`, a merge counts for the files that it left unlike those of every parent.
-        options = ("--format=%x01%H %P", "--name-only", "-c", "--no-renames", "--topo-order", "-z")
+        options = (_FORMAT, "--name-only", "-c", "--no-renames", "--topo-order", "-z")
         self._git = git.start(repo.folder, "log", *options, tip, "--", *map(git.literal, paths))
         weakref.finalize(self, git.stop, self._git)
 
@@ -41,13 +45,17 @@ class Log:
         return self._by_file.get(self._files.to_top(path), [])
 
     @cached_property
+    def positions(self) -> dict[str, int]:
+        return {one.commit: one.position for found in self._by_file.values() for one in found}
+
+    @cached_property
     def _by_file(self) -> dict[str, list[Entry]]:
         found: dict[str, list[Entry]] = {}
         output = os.fsdecode(git.finish(self._git, "log"))
-        for position, text in enumerate(output.split("\x01")[1:]):
-            header, *names = text.replace("\0\n", "\0", 1).split("\0")
+        for position, text in enumerate(_START.split(output)[1:]):
+            header, subject, *names = text.replace("\0\n", "\0", 1).split("\0")
             commit, *parents = header.split()
-            entry = Entry(position, commit, tuple(parents))
+            entry = Entry(position, commit, tuple(parents), subject)
             for name in filter(None, names):
                 found.setdefault(name, []).append(entry)
         return found

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
+from edge_sync.history.log import Entry
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
 from edge_sync.report.results import AppChange
@@ -40,16 +40,18 @@ class Revision:
         lines = [*self.added.values(), *self.removed.values()]
         return [squeezed(line) for line in lines]
 
-    def commit(self, history: History) -> str | None:
+    def commit(self, history: History) -> Entry | None:
         """The last that changed one of the lines; None if that is not committed."""
         today = self._counts(history.now.project.files.read(self.file))
-        commits = history.commits_since(self.snapshot.commit, self.file)
-        if not commits or self._counts(self._at(commits[0])) != today:
+        then, committed = self.snapshot.files.read(self.file), self._at("HEAD")
+        if committed == then or self._counts(committed) != today:
             return None
-        for commit, earlier in pairwise(commits):
-            if self._counts(self._at(earlier)) != today:
-                return commit
-        return commits[-1]
+        for entry in history.changes_to(self.file, self.snapshot.commit):
+            before = map(self._at, entry.parents)
+            is_first = all(one == then or self._counts(one) != today for one in before)
+            if is_first and self._counts(self._at(entry.commit)) == today:
+                return entry
+        return None
 
     def _at(self, commit: str) -> bytes | None:
         files = self.snapshot.files
@@ -58,12 +60,12 @@ class Revision:
     def _counts(self, data: bytes | None) -> list[int]:
         return list(map(squeezed(data or b"").count, self.texts))
 
-    def shown(self, commit: str | None, subject: str) -> AppChange:
+    def shown(self, entry: Entry | None) -> AppChange:
         old = _masked(self.snapshot.files.read(self.old_file), self.old_file, self.removed)
         new = _masked(self.snapshot.now.project.files.read(self.file), self.file, self.added)
         lines = [f"- {line}" for line in old] + [f"+ {line}" for line in new]
-        subject = Secrets(os.environ).mask(subject)
-        return AppChange(commit, subject[:_WIDTH], self.file, tuple(lines))
+        subject = Secrets(os.environ).mask(entry.subject if entry else "")
+        return AppChange(entry.commit if entry else None, subject[:_WIDTH], self.file, tuple(lines))
 
 
 def squeezed(text: bytes) -> bytes:

@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from edge_sync import git
-from edge_sync.history.log import Log
+from edge_sync.history.log import Entry, Log
+from edge_sync.history.old_files import OldFiles
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.withheld import Withheld
 from edge_sync.syntax import compare, definitions
@@ -15,6 +16,7 @@ from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.tokens import fingerprint
 from edge_sync.tools.index import ToolIndex
+from edge_sync.workspace.files import Commit
 
 if TYPE_CHECKING:
     from edge_sync.history.diff import AppDiff
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 _MAX_VERSIONS = 40  # of one tool file
 _MAX_SUSPECTED = 3
 _MAX_TOUCHING = 5
+_MAX_ARGUMENTS = 400  # that fit on a command line everywhere
+_MAX_SINGLE_LOGS = 16  # after which one log of the whole app is faster than one for each file
 
 
 class History:
@@ -33,13 +37,13 @@ class History:
         self.repo = now.app.repo if now.app.repo and now.app.repo.head else None
         self.head = self.repo.head if self.repo else None
         self._snapshots: dict[str, Snapshot] = {}
+        self.old_files = OldFiles(now)
         self._modules: dict[tuple[str, str], Module | None] = {}
         # Git walks the history while we read the tools.
         self._like = like
         self.log: Log | None = like.log if like else self._start_log()
         self._suspected: list[str | None] = []
-        self._later: dict[tuple[str, str], list[str]] = {}
-        self.subjects: dict[str, str] = {}  # of the commits that `commits_since` has given
+        self._logs: dict[tuple[str, str], Log] = {}
         self._written: dict[Code, str | None] = {}
         self._diffs: dict[tuple[Snapshot, Snapshot | None], AppDiff] = {}
         self._changed: dict[tuple[Code, Snapshot], bool] = {}
@@ -52,8 +56,18 @@ class History:
     def snapshot(self, commit: str) -> Snapshot:
         assert self.repo
         if commit not in self._snapshots:
-            self._snapshots[commit] = Snapshot(self.now, self.repo, commit)
+            files = Commit(self.repo, commit, self.now.project.files, self._nearest(commit))
+            self._snapshots[commit] = Snapshot(self.now, files, self.old_files)
         return self._snapshots[commit]
+
+    def _nearest(self, commit: str) -> Commit | None:
+        """Of the snapshots so far, by the tools' log."""
+        positions = self.log.positions if self.log else {}
+        if commit not in positions:
+            return None
+        others = positions.keys() & self._snapshots.keys()
+        near = min(others, key=lambda one: abs(positions[one] - positions[commit]), default=None)
+        return self._snapshots[near].files if near else None
 
     @property
     def at_baseline(self) -> Snapshot | None:
@@ -174,7 +188,7 @@ class History:
             else:
                 commits[-1:] = self._suspected
         for commit in dict.fromkeys(filter(None, commits)):
-            if (snapshot := self.snapshot(commit)).changed:
+            if (snapshot := self.snapshot(commit)).has_changes:
                 yield snapshot
 
     def parent(self, commit: str) -> str | None:
@@ -182,15 +196,32 @@ class History:
 
     def commits_since(self, commit: str, path: str) -> list[str]:
         """The later commits that changed one of the app's files, newest first."""
+        entries = self._log(path, f"{commit}..HEAD").of(path)
+        return [entry.commit for entry in entries[:_MAX_VERSIONS]]
+
+    def changes_to(self, path: str, commit: str) -> list[Entry]:
+        """The same, but it may go on with earlier ones."""
+        if len(self._logs) >= _MAX_SINGLE_LOGS and not path.startswith("../"):
+            commits, base = self._shared_base
+            if base and commit in commits:
+                return self._log(".", f"{base}..HEAD").of(path)
+        return self._log(path, f"{commit}..HEAD").of(path)
+
+    @cached_property
+    def _shared_base(self) -> tuple[set[str], str]:
+        """The snapshots so far, and the last commit that all of them have, if there is one."""
         assert self.repo
-        if (commit, path) not in self._later:
-            options = f"-{_MAX_VERSIONS}", "--format=%H %s", "-z", "--no-renames"
-            asked = "log", *options, "--no-show-signature", f"{commit}..HEAD"
-            rows = git.records(self.repo.run(*asked, "--", git.literal(path)))
-            subjects = dict(row.partition(" ")[::2] for row in rows)
-            self._later[commit, path] = list(subjects)
-            self.subjects |= subjects
-        return self._later[commit, path]
+        commits, base = list(self._snapshots), "HEAD"
+        for start in range(0, len(commits), _MAX_ARGUMENTS):
+            some = commits[start : start + _MAX_ARGUMENTS]
+            base = base and self.repo.text("merge-base", "--octopus", base, *some, ok=(0, 1, 128))
+        return set(commits), base
+
+    def _log(self, path: str, commits: str) -> Log:
+        assert self.repo
+        if (path, commits) not in self._logs:
+            self._logs[path, commits] = Log(self.repo, self.now.project.files, [path], commits)
+        return self._logs[path, commits]
 
     def commits_touching(self, text: str, paths: list[str]) -> list[str]:
         """The last few commits that added or removed `text` in some of the app's files."""

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from edge_sync.syntax.resolution.bundler_config import ImportRules
 from edge_sync.syntax.resolution.packages import package_name
 from edge_sync.workspace.file_kinds import SCRIPTS
+from edge_sync.workspace.files import Commit
 
 if TYPE_CHECKING:
     from edge_sync.syntax.project import Project
@@ -87,10 +88,17 @@ class Plugins:
     @cached_property
     def entries(self) -> list[Entry]:
         """The lines of the table that are on. One that names no package or file always is."""
+        if self._project.base and isinstance(self._project.files, Commit):
+            return self._entries_then(self._project.base.plugins)
         unsure = [entry for entry in self.table if not self._is_declared(entry)]
         imported = self._imported({name for entry in unsure for name in entry.packages})
         off = [entry for entry in unsure if imported.isdisjoint(entry.packages)]
         return [entry for entry in self.table if entry not in off]
+
+    def _entries_then(self, now: Plugins) -> list[Entry]:
+        """Today's, and what the manifests then named. Searching each old state takes too long."""
+        named = _dependencies(self._project, now._manifests)
+        return [e for e in self.table if e in now.entries or not named.isdisjoint(e.packages)]
 
     def _is_declared(self, entry: Entry) -> bool:
         if not entry.packages and not entry.files:
@@ -114,10 +122,7 @@ class Plugins:
 
     @cached_property
     def _dependencies(self) -> set[str]:
-        found: set[str] = set()
-        for manifest in self._manifests:
-            found |= self._project.packages.dependencies(dirname(manifest))
-        return found
+        return _dependencies(self._project, self._manifests)
 
     @cached_property
     def _file_names(self) -> set[str]:
@@ -139,6 +144,10 @@ class Plugins:
             if any(_imports(search.content[path], name) for path in paths):
                 found.add(name)
         return found
+
+
+def _dependencies(project: Project, manifests: set[str]) -> set[str]:
+    return {name for path in manifests for name in project.packages.dependencies(dirname(path))}
 
 
 def _spellings(package: str) -> list[str]:

@@ -105,8 +105,9 @@ class Project:
         )
 
     @cached_property
-    def search(self) -> Search:
-        return Search(self.files, self.sources, self.base.search if self.base else None)
+    def search(self) -> Search[str]:
+        content = {path: self.files.read(path) for path in self.sources}
+        return Search(content, self.base.search if self.base else None)
 
     def modules_with(self, text: str) -> list[Module]:
         return [module for path in self.search.files(text) if (module := self.module(path))]

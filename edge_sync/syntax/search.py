@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import definitions
 from edge_sync.syntax.module import whole_offsets
-from edge_sync.workspace.files import MAX_FILE_BYTES, Files
+from edge_sync.workspace.files import MAX_FILE_BYTES
 
 if TYPE_CHECKING:
     from edge_sync.syntax.project import Project
@@ -32,31 +32,48 @@ _IS_LISTED = re.compile(rb"\s*[,}\]](?![\w\s,$]*(?:\}\s*)?from\b)")
 _MAX_DEFINING_FILES = 12
 
 
-class Search:
-    def __init__(self, files: Files, paths: Iterable[str], base: Search | None = None) -> None:
-        """`base` has the answers for every file whose content it shares with `files`."""
-        self.content = {path: data for path in paths if (data := files.read(path))}
-        self.too_large = [path for path, data in self.content.items() if len(data) > MAX_FILE_BYTES]
+Key = TypeVar("Key", str, tuple[str, str | None])
+
+
+class Search(Generic[Key]):
+    def __init__(
+        self,
+        content: Mapping[Key, bytes | None],
+        base: Search[Key] | None = None,
+        expected: Callable[[], Iterable[str]] = tuple,
+    ) -> None:
+        """`base` has the answers for every file whose content it shares.
+
+        `expected` is what is likely to be asked for. Once many texts have been, it is all found
+        in one pass.
+        """
+        self.content: dict[Key, bytes] = {path: data for path, data in content.items() if data}
+        self.too_large: list[Key] = [p for p, d in self.content.items() if len(d) > MAX_FILE_BYTES]
         for path in self.too_large:
             del self.content[path]
-        self._base = base
+        self._base: Search[Key] | None = base
         shared = base.content if base else {}
-        self._own = {p: data for p, data in self.content.items() if shared.get(p) is not data}
+        self._own: dict[Key, bytes] = {
+            path: data for path, data in self.content.items() if shared.get(path) is not data
+        }
         self._size = sum(map(len, self._own.values()))
-        # What is likely to be asked for. Once many texts have been, it is all found in one pass.
-        self.expected: Callable[[], Iterable[str]] = tuple
+        self._expected = expected
         self._scans = 0
-        self._found: dict[str, list[str]] = {}
+        self._found: dict[str, list[Key]] = {}
 
-    def files(self, text: str) -> list[str]:
+    def files(self, text: str) -> list[Key]:
         if text not in self._found:
             self._scans += 1
-            self.prepare([text, *(self.expected() if self._scans == _MANY else ())])
+            if self._scans == _MANY:
+                self._find(sorted(self._expected()))  # all of it, so that one automaton serves
+            self.prepare([text])
         return self._found[text]
 
     def prepare(self, texts: Iterable[str]) -> None:
         """Look for many texts in one pass."""
-        wanted = [text for text in set(texts) if text not in self._found]
+        self._find([text for text in set(texts) if text not in self._found])
+
+    def _find(self, wanted: list[str]) -> None:
         if not wanted:
             return
         found = self._scan(wanted)
@@ -65,11 +82,11 @@ class Search:
         for text, paths in zip(wanted, found, strict=True):
             self._found[text] = sorted(paths + self._inherited(text))
 
-    def _inherited(self, text: str) -> list[str]:
+    def _inherited(self, text: str) -> list[Key]:
         paths = self._base.files(text) if self._base else ()
         return [path for path in paths if path in self.content and path not in self._own]
 
-    def _scan(self, texts: list[str]) -> list[list[str]]:
+    def _scan(self, texts: list[str]) -> list[list[Key]]:
         # An empty text is nowhere.
         needles = [text.encode(errors="replace") or b"\xff\0" for text in texts]
         short = [needle for needle in needles if len(needle) <= _LONGEST and b"\0" not in needle]
@@ -79,13 +96,13 @@ class Search:
             found = self._scan_at_once(tuple(sorted(short)))
         return [found[one] if one in found else self._scan_for(one) for one in needles]
 
-    def _scan_for(self, needle: bytes) -> list[str]:
+    def _scan_for(self, needle: bytes) -> list[Key]:
         return [path for path, data in self._own.items() if needle in data]
 
-    def _scan_at_once(self, needles: tuple[bytes, ...]) -> dict[bytes, list[str]]:
+    def _scan_at_once(self, needles: tuple[bytes, ...]) -> dict[bytes, list[Key]]:
         import hyperscan
 
-        found: list[list[str]] = [[] for _ in needles]
+        found: list[list[Key]] = [[] for _ in needles]
 
         def note(index: int, start: int, end: int, flags: int, path: Any) -> None:
             found[index].append(path)

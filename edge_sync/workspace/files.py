@@ -16,6 +16,7 @@ from edge_sync import git
 from edge_sync.git import Repo
 
 MAX_FILE_BYTES = 1_500_000
+_AT_HEAD = "HEAD"
 
 
 class Files:
@@ -153,33 +154,48 @@ class WorkingTree(Files):
 class Commit(Files):
     """A commit, as a difference from `now`, so that the files which they share are read once."""
 
-    def __init__(self, repo: Repo, commit: str, now: Files) -> None:
+    def __init__(self, repo: Repo, commit: str, now: Files, near: Commit | None = None) -> None:
+        """`near` is another one of the same `now`. The nearer, the less git has to list."""
         self.repo, self.commit, self.now, self.prefix = repo, commit, now, repo.prefix
+        # For each path that may differ, its blob; None where it was not a regular file.
+        self.versions: dict[str, str | None] = dict.fromkeys(now.uncommitted, _AT_HEAD)
+        self.versions |= near.versions if near else {}
+        self.changed = self.versions.keys()
+        self._at_head: dict[str, str | None] = near._at_head if near else {}
         self._content: dict[str, bytes | None] = {}
-        asked = ("diff-tree", "-r", "-z", "--no-renames", commit, "HEAD")
-        rows = git.records(git.run(repo.top, *asked)) if commit != repo.head else []
-        # For each path that differs from HEAD's, its blob; None where it was not a regular file.
-        blobs = (row.split()[2] if row.startswith(":100") else None for row in rows[::2])
-        self._blobs = dict(zip(map(self.from_top, rows[1::2]), blobs, strict=True))
-        self.changed = now.uncommitted.union(self._blobs)  # every path that may differ
+        self._move_from(near.commit if near else repo.head or "HEAD")
+
+    def _move_from(self, other: str) -> None:
+        asked = ("diff-tree", "-r", "-z", "--no-renames", other, self.commit)
+        rows = git.records(git.run(self.repo.top, *asked)) if self.commit != other else []
+        for row, name in zip(rows[::2], rows[1::2], strict=True):
+            path, (old_mode, mode, old_blob, blob, _) = self.from_top(name), row[1:].split()
+            version = blob if mode.startswith("100") else None
+            if self.version(path) == _AT_HEAD:
+                self._at_head[path] = old_blob if old_mode.startswith("100") else None
+            if version != self._at_head[path]:
+                self.versions[path] = version
+            elif path in self.now.uncommitted:
+                self.versions[path] = _AT_HEAD
+            else:
+                self.versions.pop(path, None)
 
     @cached_property
     def paths(self) -> frozenset[str]:
-        blobs = self._blobs
-        existed = (
-            p for p in self.changed if (blobs[p] if p in blobs else self.read(p) is not None)
-        )
-        return (self.now.paths - self.changed).union(existed)
+        absent = {path for path, blob in self.versions.items() if blob is None}
+        absent.update(path for path in self.now.uncommitted if self.read(path) is None)
+        return self.now.paths.union(self.changed) - absent
 
     def version(self, path: str) -> str | None:
         """Equal for two commits just where they have the same file."""
-        return self._blobs.get(path, "HEAD")
+        return self.versions.get(path, _AT_HEAD)
 
     def read(self, path: str) -> bytes | None:
-        if path not in self.changed:
+        if path not in self.versions:
             return self.now.read(path)
         if path not in self._content:
-            name = self._blobs.get(path, f"{self.commit}:{self.to_top(path)}")
+            blob = self.versions[path]
+            name = f"{self.commit}:{self.to_top(path)}" if blob == _AT_HEAD else blob
             content = self.repo.blob(name) if name else None
             self._content[path] = content and content[: MAX_FILE_BYTES + 1]
         return self._content[path]

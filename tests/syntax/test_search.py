@@ -7,15 +7,11 @@ from edge_sync.syntax.search import Search
 LONG = "x" * 70_000
 
 
-class Texts(dict):
-    read = dict.get
-
-
 @pytest.mark.parametrize("has_hyperscan", [True, False])
 def test_many_texts_are_found_in_a_large_app(has_hyperscan, monkeypatch):
     if not has_hyperscan:
         monkeypatch.setitem(sys.modules, "hyperscan", None)
-    files = Texts({f"filler{n}.ts": b"const filler = 1;\n" * 10_000 for n in range(10)})
+    files = {f"filler{n}.ts": b"const filler = 1;\n" * 10_000 for n in range(10)}
     files |= {"a.ts": "addLine(größe) a\0b".encode(), "b.ts": f"add(a.*) {LONG}".encode()}
     expected = {
         "add": ["a.ts", "b.ts"],
@@ -29,7 +25,7 @@ def test_many_texts_are_found_in_a_large_app(has_hyperscan, monkeypatch):
         "ADD": [],
         "": [],
     }
-    search = Search(files, files)
+    search = Search(files)
 
     search.prepare(expected)
 

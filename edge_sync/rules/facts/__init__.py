@@ -68,8 +68,9 @@ class Facts:
         found = []
         for tool in self.index.tools:
             snapshot = self.compared_with(tool)
-            if snapshot and snapshot.changed:
+            if snapshot and snapshot.has_changes:
                 found.append((tool, snapshot))
+        self.history.old_files.add(snapshot.files for _, snapshot in found)
         return found
 
     def own_modules(self) -> Iterator[Module]:

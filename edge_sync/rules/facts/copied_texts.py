@@ -35,11 +35,8 @@ class LostValues(NamedTuple):
 
 def lost_copies(facts: Facts) -> Iterator[LostCopy]:
     spelled = {tool: list(spelled_by(tool)) for tool, _ in facts.tools_with_news}
-    texts: dict[Snapshot, set[str]] = {}
+    facts.history.old_files.expect({one.text for texts in spelled.values() for one in texts})
     for tool, snapshot in facts.tools_with_news:
-        texts.setdefault(snapshot, set()).update(one.text for one in spelled[tool])
-    for tool, snapshot in facts.tools_with_news:
-        snapshot.expect(texts[snapshot])
         yield from _lost_among(spelled[tool], tool, snapshot, facts)
 
 

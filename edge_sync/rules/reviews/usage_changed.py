@@ -107,12 +107,14 @@ def _changed_callers(cause: Use | Message, snapshot: Snapshot, facts: Facts) -> 
     word = _key(cause)
     if isinstance(cause, Message):
         word = (patterns.words(cause.text) or [word])[-1]
-    for path in snapshot.spelling(word):
-        if usage.may_call_differently(word, isinstance(cause, Use), *snapshot.versions(path)):
-            old = _calls(cause, path, snapshot.project)
-            new = [c for c in _calls(cause, path, facts.project) if not facts.index.is_own(c)]
-            if old and new:
-                yield _Calls(old, new, snapshot)
+    may_differ = (
+        usage.may_call_differently if isinstance(cause, Use) else usage.may_send_differently
+    )
+    for path in snapshot.spelling(word, may_differ):
+        old = _calls(cause, path, snapshot.project)
+        new = [c for c in _calls(cause, path, facts.project) if not facts.index.is_own(c)]
+        if old and new:
+            yield _Calls(old, new, snapshot)
 
 
 def _calls(cause: Use | Message, path: str, project: Project) -> list[Code]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterator
 
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.exports import imported_as
@@ -23,13 +23,13 @@ _EXPORTED_CALL = re.compile(rb"export (?:const \w+ ?=|default) ?define[A-Z]")
 
 
 class Nearness:
-    def __init__(self, project: Project, goals: Collection[str]) -> None:
-        self._project, self._goals = project, goals
+    def __init__(self, project: Project, is_goal: Callable[[str], bool]) -> None:
+        self._project, self._is_goal = project, is_goal
         self._near: dict[tuple[str, int], bool] = {}
 
     def is_near(self, path: str, steps: int) -> bool:
         """Whether `path` is a goal, or `steps` imports lead to one. A barrel is not a step."""
-        if path in self._goals:
+        if self._is_goal(path):
             return True
         if (path, steps) not in self._near:
             self._near[path, steps] = False  # for files that import each other

@@ -68,12 +68,11 @@ class Linker:
         """The names and strings of the app's that the tools use, to be searched for in one pass."""
         found = set()
         for tool in self._subjects:
-            found |= {
-                link.place.symbol
-                for link in tool.links
-                if isinstance(link.cause, Use) and not link.is_incidental
-            }
-            for message in messages_of(tool):
+            for link in tool.links:
+                is_exported = link.code and definitions.is_exported(link.code)
+                if isinstance(link.cause, Use) and (is_exported or not link.is_incidental):
+                    found.add(link.place.symbol)
+            for message in (*messages_of(tool), *tool.trace.requests_behind):
                 found.update(patterns.words(message.text) or [handlers.needle(message)])
         return found
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -206,24 +205,27 @@ def _only_call(body: Code) -> Code | None:
     return inner[0] if len(inner) == 1 else None
 
 
-def may_call_differently(word: str, is_callee: bool, old: Module, new: Module) -> bool:
-    """By the bytes alone: a call of `word`, or one given it, changed, or what may go with it."""
-    after = new.once(_call_texts)(word, is_callee)
+def may_call_differently(name: str, old: Module, new: Module) -> bool:
+    """By the bytes alone: a call of `name` changed, or what may go with it."""
+    return _may_differ(name, 0, old, new)
+
+
+def may_send_differently(word: str, old: Module, new: Module) -> bool:
+    """The same for a call that is given `word`."""
+    return _may_differ(word, 1, old, new)
+
+
+def _may_differ(word: str, depth: int, old: Module, new: Module) -> bool:
+    after = _call_texts(new.data, word, depth)
     if not any(after):
         return False
-    if old.once(_call_texts)(word, is_callee) != after:
+    if _call_texts(old.data, word, depth) != after:
         return True
     (tests_before, callees_before), (tests, callees) = old.once(_steps_in), new.once(_steps_in)
     return tests > tests_before or not callees <= callees_before
 
 
-def _call_texts(module: Module) -> Callable[[str, bool], list[bytes]]:
-    """Many snapshots share a version of a file, and ask for the same word."""
-    return cache(partial(_find_call_texts, module.data))
-
-
-def _find_call_texts(data: bytes, word: str, is_callee: bool) -> list[bytes]:
-    depth = 0 if is_callee else 1
+def _call_texts(data: bytes, word: str, depth: int) -> list[bytes]:
     return [_rest_of_call(data, at + len(word), depth) for at in whole_offsets(data, word)]
 
 
