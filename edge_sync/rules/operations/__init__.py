@@ -60,6 +60,7 @@ def _judged(
 ) -> Iterator[tuple[Found, float]]:
     """Each with its score, less a component's own functions that only call others."""
     coverage = Coverage(index)
+    index.project.prepare_importers({way.trigger.file for own in ways.values() for way in own})
     for one in found:
         if isinstance(one, Form):
             one.left_out = left_out.of_form(index.project, one, coverage, withheld)

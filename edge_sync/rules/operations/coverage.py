@@ -22,6 +22,8 @@ class Coverage:
         self._index = index
 
     def covers(self, operation: Operation) -> bool:
+        if not self._index.tools:
+            return False
         code, message = operation.code, operation.target.message
         if self._index.is_own(operation.target.code) or code in self._behind:
             return True
@@ -41,6 +43,8 @@ class Coverage:
         used = declarations_used(code, root_env(project), lambda _: True)
         inner = [one for one in used if one in self._called]
         theirs = {act.code for one in inner for act in doings_of(project, one).acts}
+        if not theirs:
+            return False
         own = {act.code for act in doings_of(project, code).acts if act.is_telling}
         return bool(own) and own <= theirs
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,6 +10,7 @@ from edge_sync.infer.values import HOLE
 from edge_sync.report.results import Level, Place
 from edge_sync.routing.route import Route
 from edge_sync.rules.operations import weights
+from edge_sync.rules.operations.glance import glance_at
 from edge_sync.rules.operations.payments import is_payment
 from edge_sync.rules.operations.sent import Target, requests_in
 from edge_sync.rules.operations.triggers import Trigger
@@ -17,7 +18,7 @@ from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
 from edge_sync.tools.contracts.openapi.matching import described
-from edge_sync.tools.effects.acts import Act
+from edge_sync.tools.effects.acts import Act, Doings
 from edge_sync.tools.effects.requests import BY_METHOD
 from edge_sync.tools.effects.walk import doings_of
 from edge_sync.tools.linking import paths
@@ -114,10 +115,18 @@ class Operation:
     @cached_property
     def act(self) -> Act | None:
         """The most that it does."""
+        return self._gravest(doings_of)
+
+    @cached_property
+    def point(self) -> Act | None:
+        """The most that it does by itself or waits for."""
+        return self._gravest(glance_at)
+
+    def _gravest(self, read: Callable[[Project, Code], Doings]) -> Act | None:
         declared = self.target.declared
         if declared and declared.is_query:
             return Act("reads", "database", self.code)
-        acts = [] if self.request else list(doings_of(self.project, self.code).acts)
+        acts = [] if self.request else list(read(self.project, self.code).acts)
         acts += self._acts_of_requests(known={act.target for act in acts})
         if self.target.is_dispatched and not acts:
             acts += weights.acts_of_reducer(self.code)
@@ -137,7 +146,7 @@ class Operation:
     def weight(self) -> int:
         if not self.request and weights.needs_a_callback(self.project, self.code):
             return weights.NOTHING
-        return weights.of_act(self.act) if self.act else weights.without_acts(self.code)
+        return weights.of_act(self.point) if self.point else weights.without_acts(self.code)
 
     @property
     def level(self) -> Level:
@@ -146,12 +155,12 @@ class Operation:
             return self._level_of_a_read() if self.weight == weights.READS_STATE else "confirm"
         if self.act.effect == "reads":
             return self._level_of_a_read()
-        is_lasting = self.act.medium != "state" and self.weight > weights.SETS_A_VIEW
+        is_lasting = self.act.medium != "state" and weights.of_act(self.act) > weights.SETS_A_VIEW
         is_loss = is_lasting and self.act.effect == "deletes" and not self._toggles()
         return "confirm" if is_loss or self._pays() else "reversible"
 
     def _pays(self) -> bool:
-        if self.weight != weights.CHANGES_THE_SERVER:
+        if not self.act or weights.of_act(self.act) != weights.CHANGES_THE_SERVER:
             return False
         return is_payment(self.project, self.target.code, [self.code, *self.handlers()])
 

@@ -48,7 +48,7 @@ def _stores_by_itself(handler: Operation, others: int) -> bool:
     least = weights.CHANGES_THE_SERVER if is_local else weights.CHANGES_THE_BROWSER
     if others >= least or not _MAY_STORE.search(handler.code.raw) or handler.weight < least:
         return False
-    return handler.act is not None and handler.act.medium != "state"
+    return handler.point is not None and handler.point.medium != "state"
 
 
 def score(weight: int, shares: dict[str, float]) -> float:

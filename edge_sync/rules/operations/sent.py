@@ -11,15 +11,20 @@ from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import Const, Env, Foreign, Struct, Unknown, Value, options, root_env
 from edge_sync.plugins.declaring import Declared
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import CallSite
+from edge_sync.rules.operations.glance import glance_at
+from edge_sync.rules.operations.sites import is_plain
 from edge_sync.syntax import definitions
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import STRINGS, Code
 from edge_sync.syntax.project import Project
 from edge_sync.tools.effects.acts import Act
-from edge_sync.tools.effects.walk import doings_of
 from edge_sync.tools.linking import handlers
 from edge_sync.tools.linking.clients import is_awaited
 from edge_sync.tools.linking.messages import Message, messages
+from edge_sync.tools.linking.senders import guessed_sends, known_sends
 
+_PROSE = re.compile(rb"[^\s<$?]*+[\s<]")  # or markup
+_SPELLED = STRINGS | {"object", "binary_expression"}
 _METHOD = re.compile(r"""\bmethod: ?["'](\w++)""")
 
 
@@ -47,7 +52,15 @@ def _by_call(project: Project) -> dict[Code, list[Target]]:
 
 def _may_send(call: Code, env: Env) -> bool:
     given = calls.arguments_of(call)
-    return bool(given) and any(map(_may_be_address, options(evaluate(given[0], env))))
+    if not given or (given[0].kind in STRINGS and _PROSE.match(given[0].raw)):
+        return False
+    if given[0].kind not in _SPELLED and not is_awaited(call) and not _is_a_sender(call, env):
+        return False
+    return any(map(_may_be_address, options(evaluate(given[0], env))))
+
+
+def _is_a_sender(call: Code, env: Env) -> bool:
+    return known_sends(call, env) is not None or any(guessed_sends(CallSite(call, env)))
 
 
 def _with_method(request: Message) -> Message:
@@ -96,11 +109,13 @@ def _cases(project: Project, action: Message) -> Iterator[Target]:
 
 def requests_in(project: Project, code: Code) -> Iterator[Message]:
     """Those that it sends, or waits for the app's functions to send."""
-    env, doings = root_env(project), doings_of(project, code)
+    env, doings = root_env(project), glance_at(project, code)
     if doings.is_complete and not any(map(_is_a_request, doings.acts)):
         return
     for call in code.walk():
-        if call.kind == "call_expression" and (is_awaited(call) or _may_send(call, env)):
+        if call.kind != "call_expression" or is_plain(call):
+            continue
+        if is_awaited(call) or _may_send(call, env):
             sent = messages(call, env)
             yield from (
                 _with_method(one) for one in (*sent.spelled, *sent.behind) if one.kind == "request"

@@ -10,10 +10,11 @@ from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate, resolve
 from edge_sync.infer.values import Foreign, Function, Member, Value, options, root_env
 from edge_sync.plugins.callees import written_names
 from edge_sync.rules.operations.sent import Target, declared_behind, sent_by
-from edge_sync.rules.operations.triggers import Trigger
+from edge_sync.rules.operations.sites import is_from_elsewhere, sites_in
+from edge_sync.rules.operations.triggers import WAITS, Trigger
 from edge_sync.rules.operations.weights import gives_a_result
 from edge_sync.syntax import definitions
-from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
+from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS, GLOBALS
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import binding, declaration_of
@@ -22,11 +23,10 @@ from edge_sync.tools.linking import templates
 from edge_sync.workspace.file_kinds import COMPONENTS
 
 _MAX_PIECES = 40  # of the code that one handler runs inside its component
+_MAX_DEPTH = 3  # of its functions. Further on, it is drawing itself again.
 _MAX_FILES_WITH_NAME = 30
 _EVENT_PROP = re.compile(r"on[A-Z]")
 _HOOK = re.compile(r"use[A-Z]")  # frameworks allow such a function to be called only while showing
-_WAITS = re.compile(rb"await |\.(?:then|subscribe)\(")
-_MARKUP = ("jsx_element", "jsx_self_closing_element")
 
 
 class Follower:
@@ -35,6 +35,7 @@ class Follower:
         self.targets: list[Target] = []
         self.pieces: list[Code] = []  # the component's code that the action runs
         self.lost: set[str] = set()  # what is called and could not be followed
+        self._depth = 0
 
     def start(self) -> None:
         for code in self.trigger.code:
@@ -68,12 +69,15 @@ class Follower:
             return
         self.pieces.append(piece)
         sent: set[Code] = set()
-        for code in piece.walk(skip=_MARKUP):
-            if code.kind == "call_expression" and (targets := sent_by(code, self.env)):
+        # All of a file that is shown is gone through, so its own functions need no following.
+        is_whole = self.trigger.is_showing and piece.file == self.trigger.file
+        for code in sites_in(piece):
+            if code.kind != "call_expression":
+                if calls.call_of(code) not in sent and (not is_whole or is_from_elsewhere(code)):
+                    self._use(code)
+            elif targets := sent_by(code, self.env):
                 self.targets += targets
                 sent.add(code)
-            elif _may_run(code, piece) and calls.call_of(code) not in sent:
-                self._use(code)
 
     def _use(self, code: Code) -> None:
         if self._follow(resolve(code, self.env), code):
@@ -136,12 +140,18 @@ class Follower:
             self._enter(definition)
         elif self._is_only_a_way(definition):
             if self.trigger.is_showing and _may_load(definition):
-                self._enter(definition)
+                self._descend(definition)
         elif self._is_components(definition, site) or _belongs_to_its_caller(definition):
             self.targets.append(Target(definition, is_handler=True))
-            self._enter(definition)
+            self._descend(definition)
         else:
             self.targets.append(Target(definition, is_dispatched=_is_dispatched(site)))
+
+    def _descend(self, function: Code) -> None:
+        if self._depth < _MAX_DEPTH:
+            self._depth += 1
+            self._enter(function)
+            self._depth -= 1
 
     def _is_only_a_way(self, definition: Code) -> bool:
         """A hook is no operation, and what gives nothing is no look-up."""
@@ -176,24 +186,12 @@ def _only_function(found: list[Code], name: str) -> Code | None:
     return None
 
 
-def _may_run(code: Code, piece: Code) -> bool:
-    """A name that is called, is the handler itself, or is handed to something that may call it."""
-    if code.kind not in NAMES and code.kind != "member_expression":
-        return False
-    holder = code.parent
-    if holder.kind == "member_expression":
-        return holder.children[-1].text in ("bind", "call", "apply")
-    if code is piece or holder.kind in CALLS:
-        return holder.kind != "new_expression"
-    return holder.kind in ("arguments", "jsx_expression", "pair", "object", "ternary_expression")
-
-
 def _is_hook(definition: Code) -> bool:
     return bool(_HOOK.match(definitions.symbol(definition)))
 
 
 def _may_load(definition: Code) -> bool:
-    return _is_hook(definition) or bool(_WAITS.search(definition.raw))
+    return _is_hook(definition) or bool(WAITS.search(definition.raw))
 
 
 def _is_dispatched(site: Code | None) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
+from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.project import Project
 
 # The browser's events that a person causes on purpose.
@@ -32,6 +32,12 @@ _IN_MARKUP = re.compile(
     rb"""|\s\{on(?P<short>[a-z]++)\}|\shref="javascript:(?P<link>[\w$.]++)"""
 )
 _SHOWS = re.compile(rb"</[A-Za-z>]|/>|\btemplate(?:Url)?:")
+_DRAWS = re.compile(rb"""innerHTML|insertAdjacentHTML|html`|template(?:Url)?:\s{0,9}["'`]""")
+_LOADS_NODE = re.compile(rb"""\A#!|(?:from |require\()["'](?:node:|fs["'/])""")
+WAITS = re.compile(rb"await |\.(?:then|subscribe)\(")
+_LARGE_CLASS = 15_000  # bytes
+_HEAD = 8000  # bytes, which hold a file's imports
+_WITHOUT_JSX = (".ts", ".mts", ".cts", ".mjs", ".cjs")
 _CALLED_MEMBER = re.compile(r"(?<![\w$.])[\w$]++(?:\.[\w$]++)++(?=\()")
 _CHAIN = re.compile(r"""'[^']*+'|"[^"]*+"|([A-Za-z_$][\w$]*+(?:[?!]?\.[\w$]++)*+)""")
 
@@ -53,13 +59,32 @@ def showings(project: Project, paths: Iterable[str], with_controls: set[str]) ->
     """One for each file of the UI, which is known by its markup or its controls."""
     for path in paths:
         data = project.search.content.get(path, b"")
-        is_ui = path in with_controls or _SHOWS.search(data)
+        is_ui = path in with_controls or _shows_markup(path, data)
         module = project.module(path) if is_ui else None
         if module:
-            shown = tuple(one for one in module.root.children if not _runs_on_the_server(one))
+            shown = tuple(part for one in module.root.children for part in _shown(one))
             is_template = not module.is_all_script or b"template:" in data
             names = _CALLED_MEMBER.findall(data.decode(errors="replace")) if is_template else []
             yield Trigger(path, 0, "", shown, tuple(dict.fromkeys(names)))
+
+
+def _shown(statement: Code) -> list[Code]:
+    """Of a large class, only what waits for something. The rest is mostly drawing."""
+    declared = statement.field("declaration") or statement
+    if declared.kind in CLASSES and len(declared.raw) > _LARGE_CLASS:
+        return [one for one in declared.children[-1].children if WAITS.search(one.raw)]
+    return [] if _runs_on_the_server(statement) else [statement]
+
+
+def _shows_markup(path: str, data: bytes) -> bool:
+    """Markup in a string counts where the file puts it on the page. Else it may be a mail's."""
+    sign = _DRAWS if path.endswith(_WITHOUT_JSX) else _SHOWS
+    return bool(sign.search(data)) and not _is_for_node(path, data)
+
+
+def _is_for_node(path: str, data: bytes) -> bool:
+    """A build script or a server. A component that a server renders may load such modules too."""
+    return path.endswith((".js", *_WITHOUT_JSX)) and bool(_LOADS_NODE.search(data, 0, _HEAD))
 
 
 def _runs_on_the_server(statement: Code) -> bool:
@@ -73,6 +98,8 @@ def _runs_on_the_server(statement: Code) -> bool:
 def triggers_in(project: Project, path: str) -> Iterator[Trigger]:
     """Found in the bytes, so that a file with none is not parsed."""
     data = project.search.content.get(path, b"")
+    if _is_for_node(path, data):
+        return
     yield from _in_script(project, path, data)
     for match in _IN_MARKUP.finditer(data):
         event = (match["event"] or match["short"] or b"click").decode()

@@ -1,0 +1,55 @@
+"""What a function is there to do: all that it waits for, and the little that it calls besides.
+
+That is enough to rank it, and costs a fraction of all its effects, which decide its safety level.
+"""
+
+from __future__ import annotations
+
+from edge_sync.infer.values import Function, root_env
+from edge_sync.rules.operations.sites import is_plain
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.project import Project
+from edge_sync.tools.effects.acts import Doings, Frame
+from edge_sync.tools.effects.walk import Walk
+from edge_sync.tools.linking.clients import is_awaited
+
+_MAX_ASIDE = 10  # functions that are entered though nothing waits for them
+_MAX_DEPTH_ASIDE = 3
+_MAX_WAITED_FOR = 24
+
+
+def glance_at(project: Project, code: Code) -> Doings:
+    known = project.once(_by_code)
+    if code not in known:
+        walk = _Glance()
+        walk.start(code, root_env(project))
+        known[code] = walk.finish()
+    return known[code]
+
+
+def _by_code(project: Project) -> dict[Code, Doings]:
+    return {}
+
+
+class _Glance(Walk):
+    def __init__(self) -> None:
+        super().__init__()
+        self._left = {True: _MAX_WAITED_FOR, False: _MAX_ASIDE}
+
+    def _call(self, call: Code, frame: Frame) -> None:
+        if is_plain(call):
+            self._callbacks(call, frame)
+        else:
+            super()._call(call, frame)
+
+    def _enter(
+        self, function: Function, call: Code, frame: Frame, is_callback: bool = False
+    ) -> None:
+        if not is_callback:
+            way = [call, *(one.call for one in frame.stack() if one.call and not one.is_callback)]
+            is_waited_for = all(map(is_awaited, way))
+            is_too_far = not is_waited_for and len(way) > _MAX_DEPTH_ASIDE
+            if is_too_far or not self._left[is_waited_for]:
+                return
+            self._left[is_waited_for] -= 1
+        super()._enter(function, call, frame, is_callback)
