@@ -8,14 +8,9 @@ from edge_sync.history.reviews.answers import Answers, Topic
 from edge_sync.history.timeline import History
 from edge_sync.report.operations import OperationInfo, SuggestResult
 from edge_sync.rules.operations import Found, find_operations
-from edge_sync.tools.index import ToolIndex, index_tools
-from edge_sync.workspace.app import App
+from edge_sync.tools.index import ToolIndex
 
 BEST = 20
-
-
-def suggest(app: App, everything: bool = False) -> SuggestResult:
-    return suggest_for(index_tools(app, app.tree), everything)
 
 
 def suggest_for(index: ToolIndex, everything: bool = False) -> SuggestResult:
