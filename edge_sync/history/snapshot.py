@@ -80,4 +80,5 @@ class Snapshot:
 
 
 def _has_lost(text: str, old: Module, new: Module) -> bool:
-    return len(list(whole_offsets(new.data, text))) < len(list(whole_offsets(old.data, text)))
+    before, after = (old.data, new.data) if "\n" in text else old.lines_unlike(new)
+    return len(list(whole_offsets(after, text))) < len(list(whole_offsets(before, text)))

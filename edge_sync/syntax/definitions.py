@@ -229,7 +229,10 @@ def title(code: Code) -> str:
 
 
 def place_of(code: Code) -> Place:
-    return Place(code.file, code.line, title(code))
+    known = code.module.places
+    if code not in known:
+        known[code] = Place(code.file, code.line, title(code))
+    return known[code]
 
 
 def addressed(definition: Code) -> str:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
+from edge_sync.report.results import Place
 from edge_sync.syntax import parsing
 from edge_sync.syntax.code import STRINGS, Code, unescape
 from edge_sync.syntax.scopes import Scope, declared_names
@@ -49,7 +51,9 @@ class Module:
         self._results: dict[object, Any] = {}
         self._names: dict[tuple[str, Code | None], list[Code]] = {}
         self._in_markup: dict[str, bool] = {}
+        self._unlike: dict[bytes, tuple[bytes, bytes]] = {}
         self.essences: dict[Code, tuple[bytes, ...]] = {}  # of definitions that were compared
+        self.places: dict[Code, Place] = {}
         self.scopes: dict[Code, Scope] = {}
         self.declarations: dict[Code, list[Code]] = {}
         self.assignments: dict[Code, list[Code]] = {}
@@ -179,6 +183,17 @@ class Module:
         if text not in self._in_markup:
             self._in_markup[text] = not all(map(self.is_script, self.offsets(text)))
         return self._in_markup[text]
+
+    def lines_unlike(self, other: Module) -> tuple[bytes, bytes]:
+        """The lines that it has more often than another version, and those that the other has."""
+        if other.data not in self._unlike:
+            own, others = (Counter(one.data.split(b"\n")) for one in (self, other))
+            lines = dict(own.items() ^ others.items())
+            self._unlike[other.data] = (
+                b"".join((line + b"\n") * (own[line] - others[line]) for line in lines),
+                b"".join((line + b"\n") * (others[line] - own[line]) for line in lines),
+            )
+        return self._unlike[other.data]
 
     def line_at(self, offset: int) -> int:
         return self.data.count(b"\n", 0, offset) + 1

@@ -141,7 +141,7 @@ def _moves_in_one_commit(versions: _Versions, history: History) -> Moves | None:
     from edge_sync.history.same_behaviour import moves_between
 
     commits = [versions.commit, *history.commits_since(versions.commit, versions.new.file)[::-1]]
-    states = [*((c, _function_at(c, versions.new, history)) for c in commits), (None, versions.new)]
+    states = [*_at_each_header(commits, versions.new, history), (None, versions.new)]
     changes = []
     for (start, old), (end, new) in pairwise(states):
         if old is None or new is None or start is None:
@@ -152,6 +152,30 @@ def _moves_in_one_commit(versions: _Versions, history: History) -> Moves | None:
         return None
     old, new, before, after = changes[0]
     return moves_between(old, new, history.diff(before, after or None))
+
+
+def _at_each_header(
+    commits: list[str], function: Code, history: History
+) -> Iterator[tuple[str, Code | None]]:
+    """The function at the first and the last of each run of commits that keep its header."""
+    last: Code | None = None
+    kept: list[str] = []
+    for commit in commits:
+        module = history.module(commit, function.file)
+        if last and module and module.data.count(_opening(last)) == 1:
+            kept.append(commit)
+            continue
+        yield from ((one, _function_at(one, function, history)) for one in kept[-1:])
+        last, kept = _function_at(commit, function, history), []
+        yield commit, last
+    yield from ((one, _function_at(one, function, history)) for one in kept[-1:])
+
+
+def _opening(function: Code) -> bytes:
+    """From its name to its body."""
+    body = function.field("body")
+    start = definitions.named(function).start
+    return function.module.data[start : body.start if body else function.end]
 
 
 def _function_at(commit: str, function: Code, history: History) -> Code | None:

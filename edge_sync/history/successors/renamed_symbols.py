@@ -127,7 +127,12 @@ def is_known(code: Code, diff: AppDiff) -> bool:
     if not definitions.name_of(code):
         return False
     words = _names_in(code)
-    modules = filter(None, map(diff.before.module, diff.holding(words, diff.before)))
+    paths = diff.holding(words, diff.before)
+    if len(_essence(code)) < _TELLING_SIZE:  # then it has kept its name or its file
+        home = diff.before.module(code.file) or diff.origin(code.file)
+        named = set(diff.holding([definitions.symbol(code).encode()], diff.before))
+        paths = [path for path in paths if path in named or (home and path == home.path)]
+    modules = filter(None, map(diff.before.module, paths))
     rivals = (old for module in modules for old in _definitions_with(words, module))
     return any(_is_copy(old, code, diff) and not _is_kept(old, diff) for old in rivals)
 

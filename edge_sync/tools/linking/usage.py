@@ -221,17 +221,19 @@ def _may_differ(word: str, depth: int, old: Module, new: Module) -> bool:
         return False
     if _call_texts(old.data, word, depth) != after:
         return True
-    (tests_before, callees_before), (tests, callees) = old.once(_steps_in), new.once(_steps_in)
-    return tests > tests_before or not callees <= callees_before
+    lost, gained = old.lines_unlike(new)
+    if len(_TESTS.findall(gained)) > len(_TESTS.findall(lost)):
+        return True
+    callees = set(_CALLEE.findall(b"\n" + gained)).difference(_CALLEE.findall(b"\n" + lost))
+    return bool(callees) and not callees <= old.once(_callees)
 
 
 def _call_texts(data: bytes, word: str, depth: int) -> list[bytes]:
     return [_rest_of_call(data, at + len(word), depth) for at in whole_offsets(data, word)]
 
 
-def _steps_in(module: Module) -> tuple[int, frozenset[bytes]]:
-    """How many conditions a file has, and what it calls."""
-    return len(_TESTS.findall(module.data)), frozenset(_CALLEE.findall(module.data))
+def _callees(module: Module) -> frozenset[bytes]:
+    return frozenset(_CALLEE.findall(module.data))
 
 
 def _rest_of_call(data: bytes, start: int, depth: int) -> bytes:
