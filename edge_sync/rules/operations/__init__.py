@@ -6,13 +6,15 @@ component that is shown, through the component's own code, to a function, an act
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
+from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.withheld import Withheld
 from edge_sync.rules.operations import left_out, ranking
-from edge_sync.rules.operations.coverage import Coverage
+from edge_sync.rules.operations.changed import Changed
 from edge_sync.rules.operations.forms import Form, actions_of, forms_in
+from edge_sync.rules.operations.left_out.coverage import Coverage
 from edge_sync.rules.operations.model import Operation
 from edge_sync.rules.operations.targets import Follower, follow
 from edge_sync.rules.operations.triggers import Trigger, showings, triggers_in
@@ -25,17 +27,18 @@ Wanted = Callable[[list[Found]], list[Found]]
 
 
 def find_operations(
-    index: ToolIndex, withheld: Withheld, paths: Sequence[str] | None = None, wanted: Wanted = list
+    index: ToolIndex, withheld: Withheld, since: Snapshot | None = None, wanted: Wanted = list
 ) -> list[Found]:
     """To propose are those not `left_out`.
 
-    With `paths`, only what a user's action in those files reaches, and not what they only show.
+    With `since`, only what the controls that have changed since then reach.
     `wanted` picks among them before their effects are read, which is the costly part.
     """
     project = index.project
-    files = [one for one in paths or project.sources if not index.is_all_tools(one)]
+    paths = since.changed if since else project.sources
+    files = [one for one in paths if not index.is_all_tools(one)]
     followers, plain = _forms(project, files)
-    followers += follow(project, _triggers(project, files, with_showings=paths is None))
+    followers += follow(project, _triggers(project, files, since))
     reached = _by_action(project, followers)
     found = wanted([*dict.fromkeys(chain(*reached.values())), *plain])
     scores = dict(_judged(index, withheld, found, _ways_to(reached, set(found))))
@@ -44,15 +47,15 @@ def find_operations(
 
 def reached_operations(project: Project) -> list[Operation]:
     """All that the UI reaches, neither judged nor ranked."""
-    followers = follow(project, _triggers(project, list(project.sources), with_showings=True))
+    followers = follow(project, _triggers(project, list(project.sources)))
     return list(dict.fromkeys(chain(*_by_action(project, followers).values())))
 
 
-def _triggers(project: Project, files: list[str], with_showings: bool) -> list[Trigger]:
+def _triggers(project: Project, files: list[str], since: Snapshot | None = None) -> list[Trigger]:
     found = [one for path in files for one in triggers_in(project, path)]
-    if with_showings:
-        found += showings(project, files, {one.file for one in found})
-    return found
+    if since:
+        return list(filter(Changed(since).touches, found))
+    return [*found, *showings(project, files, {one.file for one in found})]
 
 
 def _judged(

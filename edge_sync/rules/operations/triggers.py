@@ -48,6 +48,7 @@ class Trigger(NamedTuple):
     event: str  # such as `click`
     code: tuple[Code, ...] = ()  # the handler, where it is script
     names: tuple[str, ...] = ()  # what a template spells, such as `cart.add`
+    length: int = 0  # of that attribute
 
     @property
     def is_showing(self) -> bool:
@@ -108,7 +109,8 @@ def triggers_in(project: Project, path: str) -> Iterator[Trigger]:
         written = match["code"][1:-1] if match["code"] else match["link"] or b"on" + match["short"]
         text = written.decode(errors="replace")
         chains = (re.sub("[?!]", "", chain) for chain in _CHAIN.findall(text) if chain)
-        yield Trigger(path, match.start() + 1, event.lower(), names=tuple(dict.fromkeys(chains)))
+        names = tuple(dict.fromkeys(chains))
+        yield Trigger(path, match.start() + 1, event.lower(), (), names, len(match[0]))
 
 
 def _in_script(project: Project, path: str, data: bytes) -> Iterator[Trigger]:

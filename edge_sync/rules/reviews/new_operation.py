@@ -38,7 +38,7 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
     from edge_sync.rules.operations import find_operations  # only a change needs it
 
     new = partial(_new_among, facts.history, snapshot)
-    found = find_operations(facts.index, facts.history.withheld, snapshot.changed, new)
+    found = find_operations(facts.index, facts.history.withheld, snapshot, new)
     for feature in _features(_worth_asking(found, facts, snapshot), snapshot):
         cause = digest(RULE.id, min(one.triggers[0].file for one in feature))[:8]
         for operation in feature:

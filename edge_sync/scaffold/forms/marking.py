@@ -13,8 +13,8 @@ from edge_sync.errors import EdgeError
 from edge_sync.plugins.mounting import ComponentPlugin
 from edge_sync.report.results import Level
 from edge_sync.report.text import some
-from edge_sync.rules.operations.audience import asks_for_password
 from edge_sync.rules.operations.forms import is_in_macro
+from edge_sync.rules.operations.left_out.credentials import asks_for_password
 from edge_sync.scaffold.definitions import Definition, camel_case, words
 from edge_sync.scaffold.forms import wording
 from edge_sync.scaffold.validation import validate_tool

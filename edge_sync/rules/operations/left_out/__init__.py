@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from edge_sync.history.withheld import Withheld
-from edge_sync.rules.operations import audience
-from edge_sync.rules.operations.coverage import Coverage
 from edge_sync.rules.operations.forms import Form
+from edge_sync.rules.operations.left_out import credentials, roles
+from edge_sync.rules.operations.left_out.coverage import Coverage
 from edge_sync.rules.operations.model import Operation
 from edge_sync.rules.operations.targets import Follower
 from edge_sync.rules.operations.weights import CHANGES_THE_SERVER, LOOKS_UP, READS_STATE
@@ -33,10 +33,10 @@ def of_form(project: Project, form: Form, coverage: Coverage, withheld: Withheld
         return "withheld"
     if form.is_tool or (form.path and coverage.covers_request(form.path, form.method)):
         return "covered"
-    if audience.asks_for_password(form.markup) or audience.is_sign_in_address(form.action):
+    if credentials.asks_for_password(form.markup) or credentials.is_sign_in_address(form.action):
         return "auth"
-    is_admin = any(map(audience.is_admin_template, (form.action, form.place.file)))
-    return "admin" if is_admin or audience.is_for_admins(project, form.trigger) else ""
+    is_admin = any(map(roles.is_admin_template, (form.action, form.place.file)))
+    return "admin" if is_admin or roles.is_for_admins(project, form.trigger) else ""
 
 
 def _is_withheld(operation: Operation, withheld: Withheld) -> bool:
@@ -48,28 +48,28 @@ def _is_withheld(operation: Operation, withheld: Withheld) -> bool:
 
 
 def _is_auth(operation: Operation, ways: Collection[Follower]) -> bool:
-    if any(audience.is_sign_in_address(request.text) for request in operation.requests):
+    if any(credentials.is_sign_in_address(request.text) for request in operation.requests):
         return True
     if operation.weight in (LOOKS_UP, READS_STATE):
         return False
     if all(_is_a_step_of_signing_in(operation, way) for way in ways):
         return True
     pieces = [operation.code, operation.target.code, *operation.handlers()]
-    return audience.handles_credentials(code for code in pieces if code is not code.module.root)
+    return credentials.handles_credentials(code for code in pieces if code is not code.module.root)
 
 
 def _is_a_step_of_signing_in(operation: Operation, way: Follower) -> bool:
-    if audience.submits_password(way.project, way.trigger):
+    if credentials.submits_password(way.project, way.trigger):
         return True
-    return operation.weight < CHANGES_THE_SERVER and audience.handles_credentials(way.pieces)
+    return operation.weight < CHANGES_THE_SERVER and credentials.handles_credentials(way.pieces)
 
 
 def _is_admin(operation: Operation) -> bool:
     project = operation.project
-    if any(audience.is_admin_request(project, one.text) for one in operation.requests):
+    if any(roles.is_admin_request(project, one.text) for one in operation.requests):
         return True
-    if any(audience.is_admin_route(project, *endpoint) for endpoint in operation.endpoints()):
+    if any(roles.is_admin_route(project, *endpoint) for endpoint in operation.endpoints()):
         return True
-    if not operation.request and audience.checks_role(operation.code):
+    if not operation.request and roles.checks_role(operation.code):
         return True
-    return all(audience.is_for_admins(project, one) for one in operation.triggers)
+    return all(roles.is_for_admins(project, one) for one in operation.triggers)

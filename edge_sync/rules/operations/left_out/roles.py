@@ -1,9 +1,9 @@
-"""Operations that are not for an in-page agent: an administrator's, and signing in and out."""
+"""Operations that are an administrator's."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from posixpath import dirname
 
 from edge_sync.routing.route import Route
@@ -29,44 +29,6 @@ _ROLE_CHECK = re.compile(
 )
 _CONDITION = re.compile(rb"""(?:v-(?:else-)?if|v-show|\*ngIf)="[^"]*+"|(?:[#@:]|\b)if\b[^\n]*+""")
 _LEAVES = re.compile(rb"\b(?:return|throw|redirect|navigate\w*|goto|notFound|error)\b")
-_CREDENTIALS = re.compile(
-    rb"(?i)pass(?:word|phrase|key)|\bt?otp\b|\b(?:sign|log)_?(?:in|out|up)\w*\s*\(|\.auth\.(?!get|user)"
-    rb"|\.credentials\.(?:get|create)|session\.(?:destroy|regenerate)|(?:clear|set)UserSession"
-    rb"|(?:(?:set|remove)Item|cookies?(?:\(\))?\.(?:set|delete)|(?:set|clear|delete)Cookie|\.cookie)"
-    rb"\([^)\n]{0,40}?(?:token|jwt|auth|session|api_?key)"
-)
-_PASSWORD_FIELD = re.compile(rb"""(?:type|name|autocomplete)=["'](?:\w{1,9}-)?password""")
-_SIGN_IN_PATH = re.compile(
-    r"(?i)[/'\"-](?:o?auth|(?:sign|log)[-_]?(?:in|out|up)|tokens?|api-?keys?|password)\b"
-)
-
-
-def handles_credentials(pieces: Iterable[Code]) -> bool:
-    """It takes a password, or starts or ends a session. Sending a token along does not count."""
-    return any(_spells(piece, _CREDENTIALS) for piece in pieces)
-
-
-def is_sign_in_address(address: str) -> bool:
-    return bool(_SIGN_IN_PATH.search(address))
-
-
-def asks_for_password(markup: bytes) -> bool:
-    return bool(_PASSWORD_FIELD.search(markup))
-
-
-def submits_password(project: Project, trigger: Trigger) -> bool:
-    data = project.search.content[trigger.file]
-    end = data.lower().find(b"</form>", trigger.offset) if trigger.event == "submit" else -1
-    return asks_for_password(data[trigger.offset : max(end, 0)])
-
-
-def _spells(piece: Code, pattern: re.Pattern[bytes]) -> bool:
-    """In code: not in a comment, and not in a sentence."""
-    for match in pattern.finditer(piece.module.data, piece.start, piece.end):
-        code = piece.module.at(match.end() - 1)
-        if code.kind == "arguments" or not (code.children or b" " in code.raw):
-            return True
-    return False
 
 
 def checks_role(code: Code) -> bool:
