@@ -13,6 +13,7 @@ from edge_sync.report.wording import as_change
 
 _MOST_TOOLS = 12
 _MOST_NOTES = 6
+_MOST_PLACES = 4
 _LONGEST_SUBJECT = 72
 
 
@@ -30,13 +31,16 @@ class Entry:
     @property
     def other_places(self) -> list[Finding]:
         """Each of these needs an edit. A review is about a whole tool, so its name is enough."""
-        return [] if self.lead.severity == "review" else list(self.findings[1:])
+        others = [] if self.lead.severity == "review" else list(self.findings[1:])
+        return others if len(others) <= _MOST_PLACES + 1 else others[:_MOST_PLACES]
 
     @property
     def notes(self) -> list[str]:
         """The other tools and reviews, then the differences that no message has told."""
         if self.lead.severity != "review":
-            return []
+            left = list(self.findings[1 + len(self.other_places) :])
+            more = f"and {len(left)} more, which `--format json` lists: {_tools(left, but=None)}"
+            return [more] if left else []
         first, *rest = _by_wording(self.findings)
         names = _tools(first[1:], but=self.lead.tool)
         notes = [f"the same goes for {names}"] if names else []

@@ -61,6 +61,13 @@ def test_an_error_names_every_place_and_its_lines_are_shown_once():
     assert [shown.count(words) for words in ("error[", "review[", "+ add(min")] == [2, 1, 1]
 
 
+def test_an_error_of_many_tools_points_at_the_first_few():
+    found = [review(f"t{number}", severity="error") for number in range(9)]
+    lines = findings_text(found).splitlines()
+    assert sum("-->" in line for line in lines) == 5
+    assert "   = and 4 more, which `--format json` lists: t5, t6, t7, t8" in lines
+
+
 def test_differences_take_the_place_of_lines_and_are_told_once():
     lower = (Difference("input", ("body", "n"), "maximum", 10, 5, None),)
     words = "n was at most 10, and is now at most 5"
