@@ -130,6 +130,7 @@ class Subject:
 
 class Tool(Subject):
     can_be_removed = True  # a run may take its code out, and the app loses nothing else
+    called_at: tuple[Code, ...] = ()  # where the app's own code, and not the browser, runs it
 
     def __init__(self, made: FoundObject, handler: Member, linker: Callable[[], Linker]) -> None:
         super().__init__(made, [handler], linker)

@@ -198,7 +198,8 @@ class ToolIndex:
         pieces = []
         for tool in self.tools_in.get(path, []):
             seat = insert_beside.seat_of(tool.site, self.project)
-            pieces += [tool.code, tool.site, *(seat.mentions if seat.can_be_repeated else ())]
+            pieces += [tool.code, tool.site, *tool.called_at]
+            pieces += seat.mentions if seat.can_be_repeated else ()
         for found in self._tool_imports(path):
             for name in found.names:
                 pieces += references(name)

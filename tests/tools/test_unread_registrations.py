@@ -54,6 +54,15 @@ def test_an_app_with_only_such_tools_is_not_said_to_have_none(repo):
     assert not generate(repo).edits
 
 
+def test_a_new_action_is_an_edit_to_its_tool(repo):
+    cart_app(repo).commit({"src/webmcp/start.ts": FETCHED + TABLE})
+    wipe = "import { wipe } from '../wipe';\nconst LABELS"
+    repo.replace("src/webmcp/start.ts", "const LABELS", wipe)
+    repo.replace("src/webmcp/start.ts", "  'totals", "  'totals:wipe': () => wipe(),\n  'totals")
+    repo.commit({"src/wipe.ts": "export function wipe() { localStorage.clear(); }"})
+    assert rules(repo, "review") == []
+
+
 def test_it_can_be_ignored(repo):
     repo.commit({"src/start.ts": FETCHED, "edge-mcp.toml": 'ignore = ["unread-registration"]'})
     assert edge_sync.check(repo.root).exit_code(strict=True) == 0

@@ -148,7 +148,7 @@ class Edits:
 
 def own_pieces(tool: Subject) -> list[Code]:
     """All the code in tool files that makes up a tool, less imports and types."""
-    pieces = dict.fromkeys([tool.site, *tool.trace.pieces, *tool.described.pieces])
+    pieces = dict.fromkeys([tool.site, *tool.handlers, *tool.trace.pieces, *tool.described.pieces])
     return [piece for piece in pieces if piece is tool.site or _is_code(piece, tool.site)]
 
 

@@ -62,11 +62,11 @@ class TableTool(Tool):
         struct = Struct({one.name: one for one in members}, False, site)
         super().__init__(FoundObject(struct, table.code, site, env), entries[0], linker)
         self.handlers = [one.code for one in entries if one.code]
-        self._entries, self._call = entries, table.call
+        self._entries, self.called_at = entries, (table.call,)
 
     @property
     def arguments(self) -> list[Lazy]:
-        given = calls.given(self._call, self.made.env)
+        given = calls.given(self.called_at[0], self.made.env)
         return given if len(given) > 1 else [ready(Input())]
 
     @cached_property
