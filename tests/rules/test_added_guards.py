@@ -87,6 +87,43 @@ def test_a_guard_around_the_operation_is_a_review(repo, case):
     assert "now checks" in finding.message
 
 
+SCRIPT = f"{HEAD}const auth = useAuth();\nlet busy = false;\nfunction buy() {{ {BUY} }}\n"
+VUE = f'<script setup>{SCRIPT}</script>\n<template><p><button @click="buy">Buy</button></p></template>'
+SVELTE = f"<script>{SCRIPT}</script>\n<p><button onclick={{() => addLine('a', 1)}}>Buy</button></p>"
+
+
+def templated(repo, page, *edit):
+    path = "src/Buy.vue" if page is VUE else "src/Buy.svelte"
+    return play(repo, app() | {path: page, "src/session.ts": SESSION}, {path: edit})
+
+
+@each(
+    {
+        "v-if": (VUE, "<button", '<button v-if="session.owner"'),
+        "v-if around it": (VUE, "<p>", '<p v-if="auth.owner">'),
+        "a disabled control": (VUE, "<button", '<button :disabled="!auth?.owner"'),
+        "a block": (SVELTE, "<p>", "{#if session.owner}<p>", "</p>", "</p>{/if}"),
+        "a store": (SVELTE, "<button", "<button disabled={!$session.owner}"),
+    }
+)
+def test_a_guard_that_a_template_gains_is_a_review(repo, case):
+    (finding,) = findings(templated(repo, *case), "review")
+    assert finding.message == "the app now checks owner before addLine; cart.add does not"
+    assert "owner" in finding.change.lines[0]
+
+
+@each(
+    {
+        "the component's own state": (VUE, "<button", '<button :disabled="busy"'),
+        "another element": (VUE, "<p>", '<p><b v-if="session.owner">Owner</b>'),
+        "a block that has ended": (SVELTE, "<p>", "{#if session.owner}<b>Owner</b>{/if}<p>"),
+        "a second control": (VUE, "<p>", '<p><a v-if="session.owner" @click="buy">Buy</a>'),
+    }
+)
+def test_a_test_in_a_template_that_guards_nothing_is_no_review(repo, case):
+    assert rules(templated(repo, *case), "review") == []
+
+
 def test_a_method_with_a_common_name_is_told_by_its_owner(repo):
     files = app("cart.add(id, n);", "cart", "export const cart = { add(id, n) { keep(id, n); } };")
     files[UI] = importing("cart") + "export function a() { cart.add(1, 2); }"

@@ -12,16 +12,18 @@ from edge_sync.infer.calls import arguments_of, callee_of
 from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.values import root_env
 from edge_sync.report.difference import Difference
+from edge_sync.report.results import Place
 from edge_sync.report.text import some
 from edge_sync.routing import patterns
 from edge_sync.rules.facts import Facts
-from edge_sync.rules.facts.added_guards import skipped_guards
+from edge_sync.rules.facts.added_guards import skipped_guards, skipped_tests
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax import compare, definitions
 from edge_sync.syntax.code import FUNCTIONS, STRINGS, Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.guards.in_templates import has_more_tests
 from edge_sync.tools.linking import handlers, usage
 from edge_sync.tools.linking.linker import ToolLink, messages_of
 from edge_sync.tools.linking.messages import Message
@@ -42,6 +44,8 @@ def _used_differently(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[
             yield from _other_guards(tool, cause, calls)
             yield from _other_arguments(tool, cause, calls)
             yield from _other_steps(tool, cause, calls, facts)
+        if isinstance(cause, Use):
+            yield from _guards_in_templates(tool, cause, snapshot)
 
 
 class _Calls(NamedTuple):
@@ -131,15 +135,34 @@ def _calls(cause: Use | Message, path: str, project: Project) -> list[Code]:
 def _other_guards(tool: Tool, cause: Use | Message, calls: _Calls) -> Iterator[Diagnosis]:
     if guards := skipped_guards(tool, *calls):
         names = [" and ".join(sorted(guard.words)) for guard in guards]
-        yield RULE.diagnose(
-            tool,
-            _site(cause),
-            f"the app now checks {some(names)} before {_key(cause)}; {tool.label} does not",
-            [place_of(guard.code) for guard in guards],
-            "an agent can do what the page would refuse",
-            differences=[_new_step("checks", name) for name in names],
-            revisions=calls.revisions(guards[0].code),
-        )
+        places = [place_of(guard.code) for guard in guards]
+        yield _skipped(tool, cause, names, places, calls.revisions(guards[0].code))
+
+
+def _guards_in_templates(tool: Tool, use: Use, snapshot: Snapshot) -> Iterator[Diagnosis]:
+    operation = target_of(use)
+    for path in snapshot.spelling(_key(use), has_more_tests) if operation else ():
+        assert operation
+        if tests := skipped_tests(tool, operation, path, snapshot):
+            lines = (snapshot.now.project.files.read(path) or b"").split(b"\n")
+            added = {test.line: lines[test.line - 1] for test in tests}
+            places = [Place(path, test.line, test.word) for test in tests]
+            revision = Revision(snapshot, path, "", {}, added, path)
+            yield _skipped(tool, use, [test.word for test in tests], places, [revision])
+
+
+def _skipped(
+    tool: Tool, cause: Use | Message, names: list[str], at: list[Place], revisions: list[Revision]
+) -> Diagnosis:
+    return RULE.diagnose(
+        tool,
+        _site(cause),
+        f"the app now checks {some(names)} before {_key(cause)}; {tool.label} does not",
+        at,
+        "an agent can do what the page would refuse",
+        differences=[_new_step("checks", name) for name in names],
+        revisions=revisions,
+    )
 
 
 def _other_arguments(tool: Tool, cause: Use | Message, calls: _Calls) -> Iterator[Diagnosis]:

@@ -1,0 +1,105 @@
+"""What a component's template asks before it offers the control for an operation."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from edge_sync.infer.evaluate import resolve
+from edge_sync.infer.values import root_env
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
+from edge_sync.syntax.markup.element import Element
+from edge_sync.syntax.markup.html import Template
+from edge_sync.syntax.module import Module
+from edge_sync.syntax.ownership import is_imported
+from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import binding, names_in
+from edge_sync.tools.linking.usage import calls_named
+
+_ATTRIBUTES = ("v-if", "v-else-if", "v-show", "disabled")
+_BLOCK_EDGE = re.compile(rb"\{(?:#if\s([^{}]*+)|/if)\}")
+_ANY_TEST = re.compile(rb"v-if=|v-else-if=|v-show=|disabled=|\{#if\s")
+_CHAIN = re.compile(r"""'[^']*+'|"[^"]*+"|([A-Za-z_$][\w$]*+(?:[?!]?\.[\w$]++)*+)""")
+
+
+class Asked(NamedTuple):
+    """One chain of names in a condition, such as `session.owner`."""
+
+    root: str
+    word: str
+    line: int
+
+
+def has_more_tests(operation: str, old: Module, new: Module) -> bool:
+    """By the bytes alone."""
+    return not new.is_all_script and old.once(_count_tests) < new.once(_count_tests)
+
+
+def _count_tests(module: Module) -> int:
+    return len(_ANY_TEST.findall(module.data))
+
+
+def tests_before(operation: str, module: Module) -> list[list[Asked]]:
+    """For each control that runs it, at once or through a function of the script."""
+    handlers = (definitions.enclosing_function(call) for call in calls_named(module, operation))
+    names = {operation, *map(definitions.symbol, handlers)}
+    found = []
+    for element in Template(module.path, module.data, None).elements().walk():
+        listeners = (one for name, one in element.attributes.items() if name.startswith("on"))
+        if any(chain[-1] in names for one in listeners for chain in _chains(one.source)):
+            found.append([*_in_attributes(element), *_in_blocks(element, module)])
+    return found
+
+
+def _chains(source: str) -> list[list[str]]:
+    return [re.sub("[?!]", "", chain).split(".") for chain in _CHAIN.findall(source) if chain]
+
+
+def _tests(source: str, line: int) -> list[Asked]:
+    return [Asked(chain[0], chain[-1], line) for chain in _chains(source)]
+
+
+def _in_attributes(control: Element) -> Iterator[Asked]:
+    for element in (control, *control.ancestors()):
+        for attribute in filter(None, map(element.attributes.get, _ATTRIBUTES)):
+            yield from _tests(attribute.source, attribute.code.line)
+
+
+def _in_blocks(control: Element, module: Module) -> list[Asked]:
+    blocks: list[list[Asked]] = []
+    for edge in _BLOCK_EDGE.finditer(module.data, 0, control.code.start):
+        if edge[1] is None:
+            del blocks[-1:]
+        else:
+            blocks.append(_tests(edge[1].decode(errors="replace"), module.line_at(edge.start())))
+    return [test for block in blocks for test in block]
+
+
+def source_file(name: str, module: Module, project: Project) -> str:
+    """The app's other file from which a name of the script has its value, if one is known."""
+    declared = names_in(module.root).get(name) or names_in(module.root).get(name.lstrip("$"), [])
+    for one in declared:
+        for source in _imports_behind(one):
+            target = resolve(source, root_env(project)).code
+            if target and target.file != module.path and not definitions.is_type(target):
+                return target.file
+    return ""
+
+
+def _imports_behind(declared: Code) -> Iterator[Code]:
+    if is_imported(declared):
+        yield declared
+    declarator = declared.enclosing(("variable_declarator",))
+    value = declarator.field("value") if declarator else None
+    if value and value.kind not in FUNCTIONS:
+        yield from filter(_comes_from_outside, value.walk())
+
+
+def _comes_from_outside(code: Code) -> bool:
+    """A framework may import a function for the script."""
+    if code.kind != "identifier":
+        return False
+    name = binding(code)
+    return is_imported(name) if name else code.parent.kind in CALLS
