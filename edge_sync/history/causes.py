@@ -10,6 +10,7 @@ from edge_sync.history.log import Entry
 from edge_sync.history.revision import Lines, Revision
 from edge_sync.history.timeline import History
 from edge_sync.report.results import AppChange
+from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import is_distinctive
 from edge_sync.syntax.globals import BUILT_IN_METHODS, GLOBALS
 from edge_sync.workspace.state import digest
@@ -28,6 +29,7 @@ class _Edit:
 
     def __init__(self, revision: Revision, history: History) -> None:
         self.revision, self._history = revision, history
+        self.operations: set[Code] = set()  # those that it lies behind
 
     @cached_property
     def entry(self) -> Entry | None:
@@ -56,10 +58,13 @@ class _Edit:
         lost, gained = self.swap
         if lost or gained:
             marks.add(self.swap)
-        for word in filter(self._came_or_went, lost | gained):
-            # A plain word may turn up in two files by chance.
-            marks.add(word if b"_" in word or is_distinctive(word.decode()) else (one.file, word))
-        return marks
+        # A plain word may turn up in two files by chance.
+        return marks | {word if _is_telling(word) else (one.file, word) for word in self.names}
+
+    @cached_property
+    def names(self) -> set[bytes]:
+        """Those that its file gained or lost."""
+        return set(filter(self._came_or_went, self.swap[0] | self.swap[1]))
 
     def _came_or_went(self, word: bytes) -> bool:
         one = self.revision
@@ -69,10 +74,13 @@ class _Edit:
         )
         return (word in (old or b"")) != (word in (new or b""))
 
-    def belongs_with(self, other: _Edit) -> bool:
+    def belongs_with(self, other: _Edit, is_one_tool: bool) -> bool:
         if all(self.swap) and self.swap == other.swap:  # one replacement, made over several commits
             return True
+        if is_one_tool and any(map(_is_telling, self.names & other.names)):
+            return True
         is_tied = self._uses(other) or other._uses(self) or not self.marks.isdisjoint(other.marks)
+        is_tied = is_tied or not self.operations.isdisjoint(other.operations)
         return is_tied and self.commit == other.commit
 
     def _uses(self, other: _Edit) -> bool:
@@ -80,7 +88,13 @@ class _Edit:
         name = other.revision.name
         if user and used and used in self._history.now.linker.uses(user):
             return True
-        return name != self.revision.name and name.encode(errors="replace") in self.words
+        word = name.encode(errors="replace")
+        is_meant = _is_telling(word) or self.revision.file == other.revision.file
+        return is_meant and name != self.revision.name and word in self.words
+
+
+def _is_telling(word: bytes) -> bool:
+    return b"_" in word or is_distinctive(word.decode())
 
 
 def _words(lines: Lines) -> set[bytes]:
@@ -101,13 +115,25 @@ class Causes:
         self._edit = cache(lambda revision: _Edit(revision, history))
         self.shown = cache(self._shown)
 
+    def commit(self, revision: Revision) -> str | None:
+        return self._edit(revision).commit
+
+    def note(self, revision: Revision, operation: Code) -> None:
+        """What one commit does to one operation is one change."""
+        self._edit(revision).operations.add(operation)
+
     def _shown(self, revision: Revision) -> AppChange:
         return revision.shown(self._edit(revision).entry)
 
-    def grouped(self, revisions: Iterable[Revision]) -> list[list[Revision]]:
+    def grouped(
+        self, revisions: Iterable[Revision], is_one_tool: bool = False
+    ) -> list[list[Revision]]:
+        """Behind one tool, a name that came or went ties edits of different commits too."""
         groups: list[list[_Edit]] = []
         for edit in map(self._edit, dict.fromkeys(revisions)):
-            akin = [group for group in groups if any(map(edit.belongs_with, group))]
+            akin = [
+                group for group in groups if any(edit.belongs_with(e, is_one_tool) for e in group)
+            ]
             groups = [group for group in groups if group not in akin]
             groups.append([one for group in akin for one in group] + [edit])
         return [[edit.revision for edit in group] for group in groups]

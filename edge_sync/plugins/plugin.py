@@ -54,6 +54,8 @@ class Plugin(InferPlugin):
     payments: Mapping[str, str] = field(default_factory=dict)
     # Packages that only write a log.
     loggers: tuple[str, ...] = ()
+    # Packages that only make random ids.
+    id_makers: tuple[str, ...] = ()
     # The files in which a host is told what to serve.
     host_files: tuple[str, ...] = ()
     # Globs of the imports which show that a file's tools are not the page's.

@@ -50,6 +50,12 @@ def everywhere(repo):
     return [reviewed(one) for one in (repo, clone(repo))] + [reviewed(clone(repo, "--depth=1"))]
 
 
+def test_a_new_log_line_opens_nothing_again(repo):
+    accept(play(repo, pair(), CHANGE).root, all=True)
+    repo.commit().replace(CART, "return line;", "console.log(id); return line;")
+    assert everywhere(repo.commit()) == [[]] * 3
+
+
 def test_it_ends_the_reviews_of_one_tool_until_the_next_change(repo):
     play(repo, pair(), BOTH)
     result = accept(repo.root, ["cart.add"])

@@ -7,10 +7,14 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
+from edge_sync.history.behaviour import shared
 from edge_sync.history.behaviour.arguments import Constants, Record, request_with
 from edge_sync.history.behaviour.form import behaviour_of
 from edge_sync.history.behaviour.harmless import Harmless
 from edge_sync.history.behaviour.relevance import Relevance, View, runs_in_the_call
+from edge_sync.history.behaviour.shared import Outline, outline_of
+from edge_sync.history.behaviour.variables import Words
+from edge_sync.history.reviews.edits import own_pieces
 from edge_sync.history.revision import Revision, lines_of, revision_of
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
@@ -21,8 +25,10 @@ from edge_sync.infer.values import Env, root_env
 from edge_sync.syntax import compare, definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
+from edge_sync.tools.descriptor import Subject
 from edge_sync.tools.linking import usage
 from edge_sync.tools.linking.linker import ToolLink
+from edge_sync.tools.linking.reach import does_the_work
 from edge_sync.tools.linking.trace import Use
 
 _MOST_VIEWS = 4  # of one definition, after which all of it counts
@@ -31,15 +37,23 @@ _MANY_CALLERS = 8  # from which on a function serves the whole app, and no one f
 
 class Changed(NamedTuple):
     code: Code
+    old: Code | None
     revision: Revision
+    operation: Code  # the linked code that it is, or lies behind
     helpers: tuple[Code, ...] = ()  # new code that it uses
 
 
 class _Visit(NamedTuple):
     code: Code
     view: View
-    depth: int = 0
-    user: Code | None = None
+    way: tuple[Code, ...] = ()  # from the linked code to its user
+    is_read: bool = True  # False where a call on the way drops its result
+
+
+class _Edit(NamedTuple):
+    old: Code | None
+    revision: Revision
+    words: tuple[Words, Words]  # then and now
 
 
 class Changes:
@@ -49,26 +63,48 @@ class Changes:
         self._history, self._snapshot = history, snapshot
         self._project = history.now.project
         self._uses = history.now.linker.uses
-        self._revision = cache(self._find_revision)
+        self._edit = cache(self._find_edit)
+        self._outlines = cache(self._find_outlines)
         self._former = cache(self._find_former)
         self._callers = self._project.once(_caller_counts)
         self._view_at = self._project.once(_views)
 
-    def behind(
-        self, links: list[ToolLink], reached: list[Code], suspects: set[Code]
-    ) -> list[Changed]:
+    def behind(self, subject: Subject, reached: list[Code], suspects: set[Code]) -> list[Changed]:
         """`suspects` is the part of `reached` that may read differently."""
         found: dict[Code, Changed] = {}
-        for code, view, _, user in self._visits(links, self._ways_to(suspects, reached)):
+        for visit in self._visits(subject.links, self._ways_to(suspects, reached)):
+            code, user = visit.code, visit.way[-1] if visit.way else None
             if code not in suspects or code in found or not self._is_edited(code):
                 continue
             if user in suspects and self._former(code) is None and self._is_edited(user):
                 # It was read as a part of its user.
                 if user in found:
                     found[user] = found[user]._replace(helpers=(*found[user].helpers, code))
-            elif revision := self._revision(code, view):
-                found[code] = Changed(code, revision)
+            elif (edit := self._edit(code, visit.view)) and self._concerns(subject, visit, reached):
+                found[code] = Changed(code, edit.old, edit.revision, (*visit.way, code)[0])
         return list(found.values())
+
+    def _concerns(self, subject: Subject, visit: _Visit, reached: list[Code]) -> bool:
+        outlines = (
+            self._outlines(visit.code, visit.view) if visit.way and not visit.is_read else None
+        )
+        if outlines is None:
+            return True
+        text = b" ".join(piece.raw for piece in own_pieces(subject)).lower()
+        if shared.may_concern(*outlines, text):
+            return True
+        functions = filter(definitions.name_of, (*visit.way, visit.code))
+        return not any(shared.has_other_users(f, set(reached), self._project) for f in functions)
+
+    def _find_outlines(self, code: Code, view: View) -> tuple[Outline, Outline] | None:
+        edit = self._edit(code, view)
+        if edit is None or edit.old is None:
+            return None
+        then, now = (
+            Relevance(edit.old, view, self._snapshot.project),
+            Relevance(code, view, self._project),
+        )
+        return outline_of(edit.old, edit.words[0], then), outline_of(code, edit.words[1], now)
 
     def _is_edited(self, code: Code) -> bool:
         return self._history.has_changed(code, self._snapshot)
@@ -86,11 +122,12 @@ class Changes:
         pending: deque[_Visit] = deque()
         for link in links:
             if link.code and link.code in ways and self._leads_to_behaviour(link):
-                pending.append(_Visit(link.code, self._view_of(link)))
-        seen: dict[Code, set[View]] = {}
+                is_dropped = isinstance(link.cause, Use) and shared.drops_result(link.cause.site)
+                pending.append(_Visit(link.code, self._view_of(link), (), not is_dropped))
+        seen: dict[tuple[Code, bool], set[View]] = {}
         while pending:
             visit = pending.popleft()
-            views = seen.setdefault(visit.code, set())
+            views = seen.setdefault((visit.code, visit.is_read), set())
             if View() in views or visit.view in views or self._is_plumbing(visit):
                 continue
             if len(views) == _MOST_VIEWS:
@@ -103,15 +140,16 @@ class Changes:
         relevance = Relevance(visit.code, visit.view, self._project)
         for target, sites in self._uses(visit.code).items():
             for site in sites if target in ways else ():
-                if not relevance.matters(site) or not self._is_followed(site, visit.code):
+                if not relevance.matters(site) or not self._is_followed(site, visit.code, target):
                     continue
                 view = self._view_at(site, _passed(call_of(site), relevance.constants))
-                yield _Visit(target, view, visit.depth + 1, visit.code)
+                is_read = visit.is_read and not shared.drops_result(site)
+                yield _Visit(target, view, (*visit.way, visit.code), is_read)
 
-    def _is_followed(self, site: Code, user: Code) -> bool:
+    def _is_followed(self, site: Code, user: Code, target: Code) -> bool:
         call = call_of(site)
-        if call and call.kind == "new_expression" and not definitions.function_in(user):
-            return False  # an instance that was made before the tool was called
+        if call and not definitions.function_in(user) and _makes_an_instance(call, target):
+            return False  # it was made before the tool was called
         if site.kind != "member_expression" and call_of(site.wrapped().parent):
             method = _member_taken(site, root_env(self._project))
             if method and definitions.body_of(method):
@@ -119,14 +157,19 @@ class Changes:
         return runs_in_the_call(site, user)
 
     def _leads_to_behaviour(self, link: ToolLink) -> bool:
-        """Not a namesake of a field that is read, nor a store on the way to its member."""
+        """Not a namesake that is new or is only read, nor a store on the way to its member."""
         use = link.cause
+        if link.place.kind == "named" and link.code and self._came_since(link.code):
+            return False
         if not isinstance(use, Use) or use.arguments is not None:
             return True
         if link.place.kind == "named":
             return use.is_written
         member = _member_taken(use.site.parent if use.receiver else use.site, use.env)
         return member is None or definitions.is_type(member)
+
+    def _came_since(self, code: Code) -> bool:
+        return self._is_edited(code) and not self._former(code) and not self._before_its_move(code)
 
     def _view_of(self, link: ToolLink) -> View:
         use = link.cause
@@ -140,27 +183,27 @@ class Changes:
     def _is_plumbing(self, visit: _Visit) -> bool:
         """A function that others share, far from the tool. Nearer, it must do more than compute."""
         body = definitions.body_of(visit.code)
-        if visit.depth == 0 or body is None:
+        if not visit.way or body is None:
             return False
-        if visit.depth > 1:
+        if len(visit.way) > 1:
             return self._callers(visit.code) > 1
         is_pure = self._project.once(Harmless).is_harmless(body)
         return not is_pure and self._callers(visit.code) >= _MANY_CALLERS
 
-    def _find_revision(self, code: Code, view: View) -> Revision | None:
+    def _find_edit(self, code: Code, view: View) -> _Edit | None:
         """None if it does for such a use what it did."""
         then, now = self._snapshot.project, self._project
         old = self._former(code) or self._before_its_move(code)
         after = behaviour_of(code, now, view, self._is_new)
-        if old and behaviour_of(old, then, view, self._is_gone) == after:
+        before = behaviour_of(old, then, view, self._is_gone) if old else []
+        if old and before == after:
             return None
         if old is None and code.file in now.tool_files:  # it came with a look at some tool
             return None
         new_lines = lines_of(code, _matters(code, view, now))
-        if old is None:
-            return revision_of(self._snapshot, {}, new_lines, code)
-        old_lines = lines_of(old, _matters(old, view, then))
-        return revision_of(self._snapshot, old_lines, new_lines, code, old.file)
+        old_lines = lines_of(old, _matters(old, view, then)) if old else {}
+        revision = revision_of(self._snapshot, old_lines, new_lines, code, (old or code).file)
+        return _Edit(old, revision, (before, after))
 
     def _find_former(self, code: Code) -> Code | None:
         then = self._snapshot.project
@@ -208,6 +251,12 @@ def _count_callers(project: Project, function: Code) -> int:
     modules = {function.module, *(one for one, _ in importers)}
     calls = (call for module in modules for call in usage.calls_named(module, name))
     return len({definitions.enclosing_function(call) for call in calls} - {function})
+
+
+def _makes_an_instance(call: Code, target: Code) -> bool:
+    """Of a class, or of a hook or a factory that gives back methods."""
+    is_factory = definitions.body_of(target) is not None and not does_the_work(target)
+    return is_factory or call.kind == "new_expression"
 
 
 def _member_taken(owner: Code, env: Env) -> Code | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
 
+from edge_sync.history.behaviour import spellings
 from edge_sync.history.behaviour.relevance import CASES, Relevance, View
 from edge_sync.history.behaviour.variables import CLOSE, LOCAL, OPEN, Words, joined, numbered
 from edge_sync.infer.calls import arguments_of, callee_of, has_spread, parameter_list
@@ -35,6 +36,7 @@ def behaviour_of(
     code: Code, project: Project, view: View | None = None, inlines: Inlines | None = None
 ) -> Words:
     reading = _Reading(project, inlines, count(), [])
+    code = spellings.without_memo(code, project)
     return numbered(_Behaviour(code, view or View(), reading).tokens)
 
 
@@ -131,6 +133,10 @@ class _Behaviour(NormalForm):
 
     def _call(self, call: Code) -> Words | None:
         """What a helper returns. Its other statements go before the one that calls it."""
+        if spellings.makes_an_id(call, self._reading.project):
+            return [b"<id>"]
+        if remembered := spellings.memoised(call, self._reading.project):
+            return self._read(remembered)
         body = self._inlined(call, lambda body: _returns(body[:-1]) == 0)
         if body is None:
             return None
@@ -209,18 +215,35 @@ class _Behaviour(NormalForm):
 
     def _statements(self, codes: list[Code]) -> list[Words]:
         outer, found = self._first, []
-        for code in codes:
+        codes = [code for code in codes if not self._relevance.is_left_out(code)]
+        for number, code in enumerate(codes):
             self._first = []
-            own = [] if self._relevance.is_left_out(code) else self._statement(code)
+            chosen = self._chosen(codes[number:])
+            own = [[b"return", *chosen]] if chosen else self._statement(code)
             found += [*self._first, *own]
+            if chosen:
+                break
         self._first = outer
         return found
+
+    def _chosen(self, codes: list[Code]) -> Words:
+        """An `if` between two `return`s reads as `? :` does."""
+        choice = spellings.returned_choice(codes)
+        if choice is None or self._relevance.decided(codes[0]) is not None:
+            return []
+        test, then, others = choice
+        words = [b"(", *self._read(test), b"?", *self._read(then), b":"]
+        last = spellings.returned_value(others)
+        otherwise = self._read(last) if last else joined(self._statements(others))[1:]
+        return words + otherwise
 
     def _statement(self, code: Code) -> list[Words]:
         if (taken := self._relevance.decided(code)) is not None:
             return self._statements(taken)
         if code.kind in _GROUPS or code.kind in _DECLARATIONS:
             return self._statements(code.children)
+        if spellings.guards_a_missing_value(code):
+            return self._statements(code.children[1:])
         if code.kind == "try_statement" and self._only_rethrows(code):
             return self._statements(code.children[:1])
         if code.kind == "variable_declarator":
@@ -259,6 +282,10 @@ class _Behaviour(NormalForm):
         "catch_clause": _catch,
         "if_statement": _if,
         "template_string": _template,
+        **dict.fromkeys(
+            ("string_fragment", "regex_pattern"),
+            lambda _, text: [b'"' + text.raw.replace(b"\r", b"")],
+        ),
     }
 
 

@@ -6,11 +6,13 @@ import re
 from typing import NamedTuple
 
 from edge_sync.history.behaviour.arguments import Constants, Record
+from edge_sync.history.behaviour.flags import sets_a_passing_flag
 from edge_sync.history.behaviour.harmless import Harmless
 from edge_sync.history.behaviour.migrations import is_migration
 from edge_sync.infer.flow.events import Flow, Path
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax.globals import INHERITED
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import references
 
@@ -112,7 +114,7 @@ class Relevance:
         return statement.kind in EXITS or any(map(self._always_leaves, taken or ()))
 
     def _is_in_vain(self, code: Code) -> bool:
-        if is_migration(code):
+        if is_migration(code) or self._runs_later(code):
             return True
         if code.kind in _MAY_BE_IDLE:
             return self._does_nothing(code)
@@ -122,10 +124,16 @@ class Relevance:
             return self._is_unread(code) and self.harmless.is_harmless(code)
         return code.kind in _COMPILED_AWAY
 
+    def _runs_later(self, code: Code) -> bool:
+        is_body = code.parent.kind in FUNCTIONS and code is code.parent.children[-1]
+        return (
+            is_body and _is_listener(code.parent) and not runs_in_the_call(code, self._definition)
+        )
+
     def _does_nothing(self, statement: Code) -> bool:
         if statement.kind == "expression_statement":
             value = statement.children[0]
-            if self.harmless.is_log(value):
+            if self.harmless.is_log(value) or sets_a_passing_flag(statement, self._definition):
                 return True
             # A directive does something. So does a call whose result is dropped, whatever its name.
             if not any(code.kind in FUNCTIONS for code in value.walk()):
@@ -152,7 +160,7 @@ class Relevance:
         # What it lacks may be inherited, and then reads all of it. So may one of its own methods.
         keys = {definitions.symbol(one) for one in entry.parent.children}
         asked = {one[-1] for one in self._view.read if one[:-1] == path[:-1]}
-        return asked <= keys and not self._looks_at_itself(entry.parent)
+        return INHERITED.isdisjoint(asked - keys) and not self._looks_at_itself(entry.parent)
 
     def _looks_at_itself(self, table: Code) -> bool:
         return b"this" in table.raw and any(code.kind == "this" for code in table.walk())
@@ -202,4 +210,4 @@ def _is_listener(function: Code) -> bool:
     if around.kind == "assignment_expression":
         return bool(_HANDLER.fullmatch(definitions.symbol(around)))
     callee = around.parent.children[0]
-    return around.kind == "arguments" and callee.raw.endswith(b"addEventListener")
+    return around.kind == "arguments" and callee.raw.endswith((b"addEventListener", b"addListener"))

@@ -12,7 +12,14 @@ from functools import cached_property
 
 from edge_sync.errors import EdgeError
 from edge_sync.history.log import Log
-from edge_sync.history.reviews.records import FOLDER, Record, address_of, code_digest, parse
+from edge_sync.history.reviews.records import (
+    FOLDER,
+    Record,
+    address_of,
+    behaviour_digest,
+    code_digest,
+    parse,
+)
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
 from edge_sync.syntax import compare
@@ -50,7 +57,8 @@ def code_behind(tools: list[Tool]) -> dict[str, str]:
     found: dict[str, set[str]] = {}
     for tool in tools:
         for code in tool.reached:
-            found.setdefault(address_of(code), set()).add(code_digest(code))
+            digests = code_digest(code), behaviour_digest(code, tool.made.env.project)
+            found.setdefault(address_of(code), set()).add("/".join(digests))
     return {address: " ".join(sorted(found[address])) for address in sorted(found)}
 
 
@@ -60,7 +68,7 @@ def unseen_changes(tool: Tool, record: Record, snapshot: Snapshot) -> Iterator[C
     for code, digest in today.items():
         accepted = record.digests_for(code)
         gone = set(accepted).difference(today.values())
-        if digest in accepted or not gone:
+        if digest in accepted or not gone or record.holds(code, snapshot.now.project):
             continue
         old = snapshot.project.module(code.file)
         if gone.isdisjoint(map(code_digest, compare.counterparts(code, old) if old else ())):

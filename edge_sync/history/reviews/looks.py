@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from edge_sync.history.reviews.accepted import RecordHistory, unseen_changes
 from edge_sync.history.reviews.answers import Answers, Topic, key_of
 from edge_sync.history.reviews.edits import Edits, own_pieces
-from edge_sync.history.reviews.records import code_digest
 from edge_sync.history.reviews.review_log import Look
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
@@ -40,7 +39,7 @@ class Looks:
     def has_followed(self, tool: Subject, code: Code) -> bool:
         """Whether `code` was accepted as it is, or repairs have followed all that changed in it."""
         path = self._record_path(tool)
-        if path and code_digest(code) in self._answers.records[path].digests_for(code):
+        if path and self._answers.records[path].holds(code, self._history.now.project):
             return True
         repairs = self._repairs(tool)
         return repairs is not None and repairs.follow(code)

@@ -10,6 +10,7 @@ from typing import Any
 from edge_sync.errors import EdgeError
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import title
+from edge_sync.syntax.project import Project
 from edge_sync.syntax.tokens import fingerprint
 from edge_sync.workspace.files import Files
 from edge_sync.workspace.state import digest
@@ -46,7 +47,15 @@ class Record:
         return digests <= {one for review in self.reviews for one in review.digests.split()}
 
     def digests_for(self, code: Code) -> list[str]:
-        return self.code.get(address_of(code), "").split()
+        """Of each version that was accepted, as it was written."""
+        return [one.partition("/")[0] for one in self.code.get(address_of(code), "").split()]
+
+    def holds(self, code: Code, project: Project) -> bool:
+        """Whether it reads, or else does, what was accepted. The first is quicker to tell."""
+        accepted = self.code.get(address_of(code), "")
+        if not accepted or code_digest(code) in accepted:
+            return bool(accepted)
+        return behaviour_digest(code, project) in accepted
 
     def to_bytes(self) -> bytes:
         text = json.dumps({"version": VERSION, **asdict(self)}, indent=2, ensure_ascii=False)
@@ -59,6 +68,12 @@ def address_of(code: Code) -> str:
 
 def code_digest(code: Code) -> str:
     return digest(fingerprint(code))[:DIGEST_LENGTH]
+
+
+def behaviour_digest(code: Code, project: Project) -> str:
+    from edge_sync.history.behaviour.form import behaviour_of  # only drift needs it
+
+    return digest(*behaviour_of(code, project))[:DIGEST_LENGTH]
 
 
 def read_records(files: Files) -> dict[str, Record]:

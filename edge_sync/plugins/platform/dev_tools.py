@@ -4,4 +4,5 @@ from edge_sync.plugins.plugin import Plugin
 
 PLUGIN = Plugin(
     loggers=("bunyan", "consola", "debug", "loglevel", "pino", "tslog", "winston"),
+    id_makers=("@paralleldrive/cuid2", "cuid", "nanoid", "ulid", "uuid"),
 )

@@ -52,7 +52,9 @@ class ChangeBehind(NamedTuple):
 @fact
 def changes_behind(subject: Subject, snapshot: Snapshot, facts: Facts) -> Iterator[ChangeBehind]:
     changed = _changed_behind(subject, snapshot, facts)
-    for group in facts.causes.grouped(one.revision for one in changed):
+    for one in changed:
+        facts.causes.note(one.revision, one.operation)
+    for group in facts.causes.grouped((one.revision for one in changed), is_one_tool=True):
         yield ChangeBehind(subject, [one for one in changed if one.revision in group])
 
 
@@ -61,7 +63,7 @@ def _changed_behind(subject: Subject, snapshot: Snapshot, facts: Facts) -> list[
     suspects = set(filter(snapshot.may_differ, reached))
     if not suspects:
         return []
-    changed = facts.changes_since(snapshot).behind(subject.links, reached, suspects)
+    changed = facts.changes_since(snapshot).behind(subject, reached, suspects)
     return [one for one in changed if not _is_followed(one, subject, facts)]
 
 

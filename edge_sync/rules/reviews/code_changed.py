@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.results import Place
 from edge_sync.report.text import some
 from edge_sync.rules.facts import Facts
-from edge_sync.rules.facts.changed_code import changes_behind
+from edge_sync.rules.facts.changed_code import ChangeBehind, changes_behind
 from edge_sync.rules.facts.missing_names import lost_names
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax.definitions import place_of
@@ -29,7 +30,7 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
 def _changed(facts: Facts) -> Iterator[Diagnosis]:
     told: set[tuple[Tool, Place]] = set()
     for tool, snapshot in facts.tools_with_news:
-        for change in changes_behind(tool, snapshot, facts):
+        for change in _open_changes(tool, snapshot, facts):
             message = f"{tool.label} relies on {change.names}, which changed"
             said = message, change.evidence, _HINT
             yield RULE.diagnose(tool, change.site, *said, revisions=change.revisions)
@@ -40,6 +41,15 @@ def _changed(facts: Facts) -> Iterator[Diagnosis]:
             names = some(list(dict.fromkeys(one.symbol or one.file for one in places)), 3)
             message = f"{tool.label} relies on {names}, which changed since it was accepted"
             yield RULE.diagnose(tool, tool.member("name"), message, places, _HINT)
+
+
+def _open_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> list[ChangeBehind]:
+    changes = changes_behind(tool, snapshot, facts)
+    if not changes:
+        return []
+    from edge_sync.rules.facts.adapters import unanswered  # only drift needs it
+
+    return unanswered(tool, changes, facts)
 
 
 RULE = Rule("code-changed", "review", __doc__, check)

@@ -65,10 +65,10 @@ def innermost(pieces: list[Code]) -> list[Code]:
     """Less each store or class that is only the way to a member which is listed too."""
     unique = list(dict.fromkeys(pieces))
     around = {outer for code in unique for outer in code.ancestors()}
-    return [code for code in unique if code not in around or _does_the_work(code)]
+    return [code for code in unique if code not in around or does_the_work(code)]
 
 
-def _does_the_work(code: Code) -> bool:
+def does_the_work(code: Code) -> bool:
     """Whether it is a case, or a function that gives back data and not, like a store, methods."""
     if code.kind == "switch_case":
         return True

@@ -45,7 +45,9 @@ def _of_kinds(then: tuple[Project, Code], now: tuple[Project, Code]) -> list[Dif
 def _of_steps(then: tuple[Project, Code], now: tuple[Project, Code]) -> list[Difference]:
     """Where some came and others went, they may be the same under other names."""
     gained, lost = _only_in(now, then[1]), _only_in(then, now[1])
-    if gained and lost:
+    if (gained and step_names(then[1]) - step_names(now[1])) or (
+        lost and step_names(now[1]) - step_names(then[1])
+    ):
         return []
     found = []
     for (verb, name), code in (gained or lost).items():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -23,7 +24,7 @@ from edge_sync.rules.facts.faults.fault import input_at
 from edge_sync.rules.facts.lost_strings import lost_strings
 from edge_sync.rules.facts.missing_names import lost_names
 from edge_sync.syntax.code import Code
-from edge_sync.syntax.definitions import place_of
+from edge_sync.syntax.definitions import place_of, qualified
 from edge_sync.syntax.scopes import declared_names
 from edge_sync.tools.contracts.exchange import Exchange, Origin
 from edge_sync.tools.contracts.readers import exchanges_like, exchanges_of
@@ -31,12 +32,14 @@ from edge_sync.tools.descriptor import Tool
 
 _ADVICE = ("narrow-enum", "unstated-bound")
 _LIMITS = ("min", "max", "exclusive", "pattern", "format", "multipleOf")
+_WORDS = re.compile(r"\w+")
 
 
 def exchange_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Change]:
     for exchange in exchanges_of(tool):
         for then, now in retyped_replies(tool, exchange, snapshot, facts):
             found = _that_matter(then, replace(exchange, app=now), facts)
+            found = _worth_a_review(found, tool, exchange, snapshot, facts)
             places = [now.address.place] if now.address.place else []
             yield Change(str(now.address), exchange.site, found, places)
         if app_files(exchange).isdisjoint(snapshot.files.changed):
@@ -51,12 +54,40 @@ def exchange_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[C
 def _news(tool: Tool, exchange: Exchange, snapshot: Snapshot, facts: Facts) -> list[Difference]:
     old = snapshot.tool(tool)
     before = exchanges_like(exchange, old) if old else []
+    before = [one for one in before if _owner(one) == _owner(exchange)] or before
     # What a generic function takes and gives differs from call to call.
     each = [_that_matter(one.app, exchange, facts) for one in before]
-    found = min(each, key=len, default=[])
-    if found and not any(changes_behind(tool, snapshot, facts)):
-        found = [one for one in found if not _was_narrowed(one, exchange)]
-    return found
+    return _worth_a_review(min(each, key=len, default=[]), tool, exchange, snapshot, facts)
+
+
+def _owner(exchange: Exchange) -> str:
+    """It tells `items.list` from `links.list`."""
+    return qualified(exchange.code) if exchange.code else ""
+
+
+def _worth_a_review(
+    found: list[Difference], tool: Tool, exchange: Exchange, snapshot: Snapshot, facts: Facts
+) -> list[Difference]:
+    """Some differences only help to explain a change in the operation's own code."""
+    changes = changes_behind(tool, snapshot, facts) if found else ()
+    if any(one.operation is exchange.code for change in changes for one in change.pieces):
+        return found
+    return [d for d in found if not _was_narrowed(d, exchange) and not _follows(d, tool, exchange)]
+
+
+def _follows(one: Difference, tool: Tool, exchange: Exchange) -> bool:
+    """A result that is passed on whole gains a field by itself, unless the tool lists them."""
+    if one.part != "result" or one.keyword != "field" or one.old is not None:
+        return False
+    if not _is_passed_on(one.path, exchange) or "outputSchema" in tool.made.struct.members:
+        return False
+    beside = {path[-1] for path in exchange.app.result.known if path[:-1] == one.path[:-1] and path}
+    named = beside.intersection(_WORDS.findall(tool.description or ""))
+    return not goes_through(len(named), len(beside))
+
+
+def _is_passed_on(path: Path, exchange: Exchange) -> bool:
+    return any(path[: len(whole)] == whole for whole in exchange.tool.result.passed_on)
 
 
 def _was_narrowed(one: Difference, exchange: Exchange) -> bool:
@@ -138,7 +169,7 @@ def _builds(holder: Path, exchange: Exchange, facts: Facts) -> bool:
 
 
 def _matters_as_result(one: Difference, before: Contract, exchange: Exchange, facts: Facts) -> bool:
-    is_passed_on = any(one.path[: len(path)] == path for path in exchange.tool.result.passed_on)
+    is_passed_on = _is_passed_on(one.path, exchange)
     if one.keyword == "type":
         is_used = is_passed_on or one.path in exchange.reads
         return is_used and _is_reshaped(one.path, before, exchange.app)

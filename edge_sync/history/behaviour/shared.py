@@ -1,0 +1,99 @@
+"""A helper that the UI runs too, and that a tool runs only for what it does.
+
+The tool then does whatever the UI does, so most edits ask nothing of it. Its description, schema or
+hints can only go wrong through a step, a condition, a number, or a word that the tool spells.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from edge_sync.history.behaviour.relevance import Relevance
+from edge_sync.history.behaviour.variables import Words
+from edge_sync.infer.calls import call_of, callee_of
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.module import whole_offsets
+from edge_sync.syntax.ownership import is_dependency
+from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import WRITES
+from edge_sync.tools.effects import state
+from edge_sync.tools.guards.before_calls import words_of
+from edge_sync.tools.guards.conditions import conditions_on
+
+_NUMBER = re.compile(rb"\.?\d")
+_MARKS = frozenset(b"+ - * / % += -= *= /= < > <= >= === !== == != true throw".split())
+
+_Conditions = frozenset[tuple[frozenset[str], bool]]
+
+
+class Outline(NamedTuple):
+    """Of one version of a definition."""
+
+    marks: set[bytes]  # numbers, operators, `true` and `throw`
+    texts: set[bytes]
+    calls: set[str]  # those that are made for what they do
+    steps: dict[str, set[_Conditions]]  # each call or assignment, with what must hold for it
+
+
+def outline_of(code: Code, words: Words, relevance: Relevance) -> Outline:
+    marks = {word for word in words if word in _MARKS or _NUMBER.match(word)}
+    texts = {word[1:] for word in words if word.startswith(b'"')}
+    outline = Outline(marks, texts, set(), {})
+    for step in filter(relevance.matters, _steps_in(code)):
+        name = state.name_of(step.children[0])
+        terms = (term for condition in conditions_on(step) for term in condition)
+        conditions = frozenset((words_of(term.code), term.truth) for term in terms)
+        outline.steps.setdefault(name, set()).add(conditions)
+        if step.kind not in WRITES and not state.only_sets(step):
+            outline.calls.add(name)
+    return outline
+
+
+def _steps_in(code: Code) -> Iterator[Code]:
+    for one in code.walk():
+        is_awaited = one.parent.kind == "await_expression"
+        is_called = one.kind == "call_expression" and (is_awaited or drops_result(callee_of(one)))
+        if is_called or one.kind in WRITES:
+            yield one
+
+
+def may_concern(old: Outline, new: Outline, tool_text: bytes) -> bool:
+    if old.marks != new.marks or old.calls != new.calls:
+        return True
+    # State that is set besides is bookkeeping, but the tool may rely on what was set before.
+    if any(not ways <= new.steps.get(name, set()) for name, ways in old.steps.items()):
+        return True
+    texts = (text.decode(errors="replace").lower() for text in old.texts ^ new.texts)
+    return any(_spells(tool_text, text) for text in texts if text.strip())
+
+
+def _spells(data: bytes, text: str) -> bool:
+    return next(whole_offsets(data, text), None) is not None
+
+
+def drops_result(site: Code) -> bool:
+    """Whether `site` is called, and nothing takes what it gives."""
+    call = call_of(site)
+    if call is None:
+        return False
+    around = call.wrapped().parent
+    return around.kind == "expression_statement" or around.has("void")
+
+
+def has_other_users(function: Code, reached: set[Code], project: Project) -> bool:
+    """Whether the app names it outside the tools and the code that one of them has `reached`."""
+    name = definitions.symbol(function)
+    importers = (module for module, _ in project.importers(function.file, name))
+    for module in {function.module, *importers}:
+        if module.path in project.tool_files:
+            continue
+        if not module.is_all_script and module.has_in_markup(name):
+            return True
+        for use in module.names(name):
+            is_used = not definitions.is_declaration(use) and not is_dependency(use)
+            if is_used and reached.isdisjoint(use.ancestors()):
+                return True
+    return False

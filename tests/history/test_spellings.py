@@ -1,0 +1,93 @@
+from tests.apps import rules
+from tests.rules.histories import CART, app, each, play
+
+HEAD = """
+import { useCallback, useMemo, useState } from 'react';
+import { v4 } from 'uuid';
+const [busy, setBusy] = useState(false);
+let isSaved = false;
+function newId() { if (crypto.randomUUID) return crypto.randomUUID(); return String(Date.now()); }
+function nextNumber() { return lines.length; }
+"""
+START = """
+export function addLine(id, qty) {
+  const stock = shelf[id];
+  const price = stock.cents * qty;
+  button.addEventListener('click', () => { show(id, 1); });
+  lines.push({ key: crypto.randomUUID(), price });
+  return qty > 9 ? 'bulk' : qty > 1 ? 'some' : 'one';
+}
+"""
+PUSH = "lines.push({ key: crypto.randomUUID(), price });"
+RETURN = "return qty > 9 ? 'bulk' : qty > 1 ? 'some' : 'one';"
+IFS = "if (qty > 9) return 'bulk'; if (qty > 1) { return 'some'; } else { return 'one'; }"
+PACKAGE = {"package.json": '{"dependencies": {"react": "19"}}'}
+
+
+def reviews(repo, edit, start=START):
+    return rules(play(repo, app(cart=HEAD + start) | PACKAGE, {CART: edit}), "review")
+
+
+@each(
+    {
+        "a package's ids": ("key: crypto.randomUUID()", "key: v4()"),
+        "the app's wrapper for ids": ("key: crypto.randomUUID()", "key: newId()"),
+        "an `if` for a `? :`": (RETURN, IFS),
+        "a remembered value": ("stock.cents * qty", "useMemo(() => stock.cents * qty, [qty])"),
+        "a spinner": (PUSH, f"setBusy(true); {PUSH} setBusy(false);"),
+        "an animation": (PUSH, f"setBusy(true); {PUSH} setTimeout(() => setBusy(false), 200);"),
+        "what a later click does": ("show(id, 1)", "show(id, 2)"),
+    }
+)
+def test_another_way_to_do_the_same_is_no_review(repo, case):
+    assert reviews(repo, case) == []
+
+
+@each(
+    {
+        "ids that are counted": ("key: crypto.randomUUID()", "key: nextNumber()"),
+        "an `if` with another bound": (RETURN, IFS.replace("> 1", "> 2")),
+        "an `if` with another order": (RETURN, IFS.replace("'some'", "'x'")),
+        "another remembered value": ("stock.cents * qty", "useMemo(() => stock.cents, [qty])"),
+        "a flag that stays up": (PUSH, f"setBusy(true); {PUSH}"),
+        "a flag that depends on the input": (
+            PUSH,
+            f"isSaved = true; if (qty > 3) isSaved = false; {PUSH}",
+        ),
+        "a timer that does more": (
+            PUSH,
+            f"setBusy(true); {PUSH} setTimeout(() => {{ setBusy(false); lines.pop(); }}, 9);",
+        ),
+    }
+)
+def test_a_look_alike_that_does_something_else_is_a_review(repo, case):
+    assert reviews(repo, case)
+
+
+TAKES = "export function addLine(id, qty) { const stock = shelf[id]; stock.left -= qty; keep(id); }"
+USE = "stock.left -= qty;"
+
+
+@each({"a test that only prevents a crash": (f"if (stock) {{ {USE} }}", False),
+       "a test of something else": (f"if (qty) {{ {USE} }}", True),
+       "a way out": (f"if (!stock) return; {USE}", True)})  # fmt: skip
+def test_a_guard_is_a_review_unless_it_is_for_a_missing_value(repo, case):
+    assert bool(reviews(repo, (USE, case[0]), TAKES)) == case[1]
+
+
+def test_a_test_around_code_that_ran_without_the_value_is_a_review(repo):
+    assert reviews(repo, ("keep(id);", "if (stock) keep(id);"), TAKES)
+
+
+def test_a_function_may_be_remembered_either_way(repo):
+    start = "export const addLine = useMemo(() => (id, n) => keep(id, n), []);"
+    assert reviews(repo, ("= useMemo(() => (", "= useCallback(("), start) == []
+    assert rules(repo.replace(CART, "keep(id, n)", "keep(id, -n)"), "review")
+
+
+def test_a_key_that_a_table_lacks_does_not_make_the_others_count(repo):
+    start = (
+        "const SAID = { full: 'Full', old: 'Old' };\nexport const addLine = (id, n) => SAID.none;"
+    )
+    assert reviews(repo, ("'Old'", "'Older'"), start) == []
+    assert rules(repo.replace(CART, "full:", "none:"), "review")
