@@ -58,6 +58,8 @@ class _Edit:
         lost, gained = self.swap
         if lost or gained:
             marks.add(self.swap)
+        if lost and not gained and one.piece and one.piece.parent.kind == "object":
+            marks.add(one.piece.parent)  # something is taken out of its members
         # A plain word may turn up in two files by chance.
         return marks | {word if _is_telling(word) else (one.file, word) for word in self.names}
 

@@ -27,7 +27,23 @@ def with_causes(diagnoses: list[Diagnosis], facts: Facts) -> list[Diagnosis]:
             change = facts.causes.shown(revisions[0])
             one = one._replace(finding=replace(one.finding, cause=ids[revisions[0]], change=change))
         found.append(one)
-    return found
+    return _joined_by_differences(found)
+
+
+def _joined_by_differences(diagnoses: list[Diagnosis]) -> list[Diagnosis]:
+    """An operation gains an input and the UI begins to pass it: that is one question to a tool."""
+    first: dict[object, str] = {}
+    same: dict[str, str] = {}
+    for one in (one.finding for one in diagnoses if one.finding.severity == "review"):
+        for field in (each.path[-1:] for each in one.differences if each.keyword == "field"):
+            cause = first.setdefault((one.file, one.line, one.tool, field), one.cause)
+            if cause != one.cause:
+                same[one.cause] = same.get(cause, cause)
+    return [_with_cause(one, same.get(one.finding.cause)) for one in diagnoses]
+
+
+def _with_cause(one: Diagnosis, cause: str | None) -> Diagnosis:
+    return one._replace(finding=replace(one.finding, cause=cause)) if cause else one
 
 
 def _revisions_of(diagnoses: list[Diagnosis], facts: Facts) -> list[tuple[Revision, ...]]:

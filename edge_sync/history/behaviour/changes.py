@@ -23,9 +23,10 @@ from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.flow import follow_expression
 from edge_sync.infer.values import Env, root_env
 from edge_sync.syntax import compare, definitions
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Subject
+from edge_sync.tools.guards.conditions import value_of
 from edge_sync.tools.linking import usage
 from edge_sync.tools.linking.linker import ToolLink
 from edge_sync.tools.linking.reach import does_the_work
@@ -164,7 +165,7 @@ class Changes:
         if not isinstance(use, Use) or use.arguments is not None:
             return True
         if link.place.kind == "named":
-            return use.is_written
+            return use.is_written and not _fills_its_own_object(use)
         member = _member_taken(use.site.parent if use.receiver else use.site, use.env)
         return member is None or definitions.is_type(member)
 
@@ -251,6 +252,13 @@ def _count_callers(project: Project, function: Code) -> int:
     modules = {function.module, *(one for one, _ in importers)}
     calls = (call for module in modules for call in usage.calls_named(module, name))
     return len({definitions.enclosing_function(call) for call in calls} - {function})
+
+
+def _fills_its_own_object(write: Use) -> bool:
+    """Such as a request's body. Other code that sets this key shares no state with it."""
+    owner = write.site.parent.children[0]
+    made = value_of(owner) if owner.kind == "identifier" else None
+    return bool(made and made.unwrapped().kind == "object" and made.enclosing(FUNCTIONS))
 
 
 def _makes_an_instance(call: Code, target: Code) -> bool:

@@ -25,13 +25,15 @@ def skipped_guards(tool: Tool, old: list[Code], new: list[Code], then: Snapshot)
     return [guard for guard in guards if not _is_asked(guard, tool)]
 
 
-def skipped_tests(tool: Tool, operation: Code, path: str, then: Snapshot) -> list[Asked]:
+def skipped_tests(
+    tool: Tool, operation: Code, path: str, calls: tuple[list[Code], list[Code]], then: Snapshot
+) -> list[Asked]:
     """The same for the template of a component. The state must be another file's."""
     old, new = then.project.module(path), then.now.project.module(path)
     if not old or not new:
         return []
-    name = definitions.symbol(operation)
-    before, now = tests_before(name, old), tests_before(name, new)
+    name = definitions.addressed(operation)
+    before, now = tests_before(name, calls[0], old), tests_before(name, calls[1], new)
     if not before or not now:
         return []
     gained = _in_all(now) - _in_all(before)

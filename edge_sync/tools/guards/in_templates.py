@@ -16,7 +16,6 @@ from edge_sync.syntax.module import Module
 from edge_sync.syntax.ownership import is_imported
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import binding, names_in
-from edge_sync.tools.linking.usage import calls_named
 
 _ATTRIBUTES = ("v-if", "v-else-if", "v-show", "disabled")
 _BLOCK_EDGE = re.compile(rb"\{(?:#if\s([^{}]*+)|/if)\}")
@@ -41,14 +40,13 @@ def _count_tests(module: Module) -> int:
     return len(_ANY_TEST.findall(module.data))
 
 
-def tests_before(operation: str, module: Module) -> list[list[Asked]]:
-    """For each control that runs it, at once or through a function of the script."""
-    handlers = (definitions.enclosing_function(call) for call in calls_named(module, operation))
-    names = {operation, *map(definitions.symbol, handlers)}
+def tests_before(spelled: str, calls: list[Code], module: Module) -> list[list[Asked]]:
+    """For each control that runs an operation as it is `spelled`, or makes one of its `calls`."""
+    names = {spelled, *(definitions.symbol(definitions.enclosing_function(c)) for c in calls)}
     found = []
     for element in Template(module.path, module.data, None).elements().walk():
         listeners = (one for name, one in element.attributes.items() if name.startswith("on"))
-        if any(chain[-1] in names for one in listeners for chain in _chains(one.source)):
+        if any(".".join(chain[-2:]) in names for one in listeners for chain in _chains(one.source)):
             found.append([*_in_attributes(element), *_in_blocks(element, module)])
     return found
 
