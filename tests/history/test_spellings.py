@@ -75,6 +75,13 @@ def test_a_guard_is_a_review_unless_it_is_for_a_missing_value(repo, case):
     assert bool(reviews(repo, (USE, case[0]), TAKES)) == case[1]
 
 
+def test_a_branch_may_become_a_helper_that_returns(repo):
+    branch = "{ keep(id); return 1; }"
+    start = f"export function addLine(id, n) {{ if (n) {branch} return 0; }}"
+    edit = (branch, "return kept(id);", "export", f"function kept(id) {branch}\nexport")
+    assert reviews(repo, edit, start) == []
+
+
 def test_a_test_around_code_that_ran_without_the_value_is_a_review(repo):
     assert reviews(repo, ("keep(id);", "if (stock) keep(id);"), TAKES)
 

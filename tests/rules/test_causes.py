@@ -42,6 +42,29 @@ def test_a_tool_has_a_review_for_each_change_behind_it(repo):
     assert own[0].cause != own[1].cause
 
 
+def test_what_one_commit_does_behind_one_operation_is_one_cause(repo):
+    cart = "const most = () => 9;\nconst fee = () => 1;\n"
+    cart += "export const addLine = (id, n) => keep(id, most(), fee());\n"
+    play(repo, pair() | {CART: cart + CLEAR}, {CART: ("9", "5", "=> 1", "=> 2")})
+    (finding,) = findings(repo, "review")
+    assert {place.symbol for place in finding.evidence} == {"most", "fee"}
+
+
+def test_a_new_input_and_the_uis_use_of_it_are_one_cause(repo):
+    cart = "export function addLine(id: string, line: { n: number }) { keep(id, line); }\n"
+    ui = importing("addLine") + "export const onBuy = (id) => addLine(id, { n: 1 });"
+    start = pair("addLine(id, { n });") | {CART: cart + CLEAR, "src/ui.ts": ui}
+    play(
+        repo,
+        start,
+        {CART: ("number }", "number; note?: string }")},
+        {"src/ui.ts": ("1 }", "1, note: id }")},
+    )
+    found = findings(repo, "review")
+    assert sorted(one.rule for one in found) == ["contract-changed", "usage-changed"]
+    assert found[0].cause == found[1].cause
+
+
 def test_a_cause_outlasts_a_commit_and_moved_lines(repo):
     first = causes(play(repo, pair()).replace(CART, *CAP))
     assert first

@@ -41,6 +41,7 @@ CHANGES = [
     (PICKS, "'brisk'", "'brisk', 'run'", "pace gained run"),
     (PICKS, "default(1)", "default(2)", "the default of dogs was 1, and is now 2"),
     (PICKS, "price: 5", "price: 5, route: 'a'", "route is a new result field"),
+    (PASSES_ON, "price: 5", "price: 5, route: 'a'", "route is a new result field"),
     (PASSES_ON, ", price: 5", "", "the result field price is gone"),
     (PASSES_ON, "legs: [1]", "legs: { first: 1 }", "legs was array, and is now object"),
     (PICKS, ", price: 5", "", "code-changed"),
@@ -128,6 +129,16 @@ def test_an_object_that_goes_from_the_app_to_the_app_may_gain_members(repo):
     library(repo, "lend(first()); return 'lent';")
     repo.replace("src/shelf.ts", "year: number", "year: number; pages?: number").commit()
     assert changes(repo) == []
+
+
+@pytest.mark.parametrize(
+    ("said", "expected"),
+    [("Does a thing.", []), ("Gives title and year.", ["pages is a new result field"])],
+)
+def test_a_result_that_is_passed_on_gains_a_field_unless_the_tool_lists_them(repo, said, expected):
+    library(repo, "return first();").replace("src/tools.ts", "Does a thing.", f"{said} ").commit()
+    repo.replace("src/shelf.ts", "year: number", "year: number; pages?: number").commit()
+    assert changes(repo) == expected
 
 
 def test_a_function_that_begins_to_write_is_a_review(repo):

@@ -64,6 +64,18 @@ def test_not_every_new_function_is_an_operation(repo, case):
     assert proposed(cart_app(repo).write({k: v for k, v in files.items() if v})) == []
 
 
+def test_a_lookup_is_proposed_for_a_new_control_and_not_for_an_old_one(repo):
+    page = "import { loadRates } from './rates';\nasync function save() { await step(); }\n"
+    page += "export const Box = () => <p>\n<button onClick={save} />\n</p>;"
+    rates = "export async function loadRates() { return (await fetch('/api/rates')).json(); }"
+    cart_app(repo.write({"src/Box.tsx": page, "src/rates.ts": ""})).write({"src/rates.ts": rates})
+    assert proposed(repo.replace("src/Box.tsx", "step()", "loadRates()")) == []
+    repo.replace("src/Box.tsx", "await loadRates()", "await step()")
+    assert proposed(repo.replace("src/Box.tsx", "</p>", "<a onClick={loadRates} /></p>")) == [
+        "loadRates"
+    ]
+
+
 def test_a_renamed_operation_is_not_new(repo):
     cart_app(repo.write({"src/coupons.ts": COUPON, "src/Box.tsx": button()}))
     repo.replace("src/coupons.ts", "applyCoupon", "redeem").write(

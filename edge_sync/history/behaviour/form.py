@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 from edge_sync.history.behaviour import spellings
 from edge_sync.history.behaviour.relevance import CASES, Relevance, View
-from edge_sync.history.behaviour.variables import CLOSE, LOCAL, OPEN, Words, joined, numbered
+from edge_sync.history.behaviour.variables import (
+    CLOSE,
+    LOCAL,
+    OPEN,
+    Words,
+    joined,
+    numbered,
+    with_choices,
+)
 from edge_sync.infer.calls import arguments_of, callee_of, has_spread, parameter_list
 from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.values import root_env
@@ -215,27 +223,12 @@ class _Behaviour(NormalForm):
 
     def _statements(self, codes: list[Code]) -> list[Words]:
         outer, found = self._first, []
-        codes = [code for code in codes if not self._relevance.is_left_out(code)]
-        for number, code in enumerate(codes):
+        for code in codes:
             self._first = []
-            chosen = self._chosen(codes[number:])
-            own = [[b"return", *chosen]] if chosen else self._statement(code)
+            own = [] if self._relevance.is_left_out(code) else self._statement(code)
             found += [*self._first, *own]
-            if chosen:
-                break
         self._first = outer
-        return found
-
-    def _chosen(self, codes: list[Code]) -> Words:
-        """An `if` between two `return`s reads as `? :` does."""
-        choice = spellings.returned_choice(codes)
-        if choice is None or self._relevance.decided(codes[0]) is not None:
-            return []
-        test, then, others = choice
-        words = [b"(", *self._read(test), b"?", *self._read(then), b":"]
-        last = spellings.returned_value(others)
-        otherwise = self._read(last) if last else joined(self._statements(others))[1:]
-        return words + otherwise
+        return with_choices(found)
 
     def _statement(self, code: Code) -> list[Words]:
         if (taken := self._relevance.decided(code)) is not None:

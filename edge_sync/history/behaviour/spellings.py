@@ -14,33 +14,6 @@ from edge_sync.tools.guards.conditions import conditions_on
 from edge_sync.tools.lifecycle.hooks import Hooks
 
 
-def statements_in(code: Code | None) -> list[Code]:
-    if code is None:
-        return []
-    if code.kind in ("statement_block", "else_clause"):
-        return [one for child in code.children for one in statements_in(child)]
-    return [code]
-
-
-def returned_choice(statements: list[Code]) -> tuple[Code, Code, list[Code]] | None:
-    """The `c` and `a` of `if (c) return a`, and what follows, if that is another such `return`."""
-    first, *rest = statements
-    if first.kind != "if_statement":
-        return None
-    then = statements_in(first.field("consequence"))
-    others = statements_in(first.field("alternative")) + rest
-    value = returned_value(then)
-    if value and others and (returned_value(others) or returned_choice(others)):
-        return first.children[0], value, others
-    return None
-
-
-def returned_value(statements: list[Code]) -> Code | None:
-    """Where they are one `return` and nothing else."""
-    is_lone = len(statements) == 1 and statements[0].kind == "return_statement"
-    return next(iter(statements[0].children), None) if is_lone else None
-
-
 def guards_a_missing_value(statement: Code) -> bool:
     """`if (x) { x.y … }`, for a variable of the function. Like `?.`, it only prevents a crash."""
     if statement.kind != "if_statement" or statement.field("alternative"):
@@ -51,7 +24,8 @@ def guards_a_missing_value(statement: Code) -> bool:
         return False
     if name.enclosing(FUNCTIONS) is not statement.enclosing(FUNCTIONS):
         return False
-    first = statements_in(statement.field("consequence"))[:1]
+    body = statement.children[-1]
+    first = body.children[:1] if body.kind == "statement_block" else [body]
     for code in first[0].walk(skip=FUNCTIONS) if first else ():
         if code.kind == "member_expression" and code.children[0].raw == tested.raw:
             return not code.child("optional_chain") and _runs_with(code, first[0])
@@ -71,7 +45,9 @@ def memoised(call: Code, project: Project) -> Code | None:
     if isinstance(value, Function) and value.code is given[0]:
         return given[0]
     body = given[0].children[-1]
-    return returned_value(body.children) if body.kind == "statement_block" else body
+    is_one_step = body.kind != "statement_block" or len(body.children) == 1
+    results = return_expressions(given[0]) if is_one_step else []
+    return results[0] if len(results) == 1 and not conditions_on(results[0]) else None
 
 
 def without_memo(definition: Code, project: Project) -> Code:

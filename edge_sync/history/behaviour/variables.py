@@ -1,4 +1,4 @@
-"""Statements as tokens, less the difference that a variable for a step makes."""
+"""Statements as tokens, less the difference that a variable for a step or an early return makes."""
 
 from __future__ import annotations
 
@@ -32,6 +32,41 @@ def _place_for(earlier: Words, words: Words, uses: Counter[bytes]) -> int | None
         return None
     at = words.index(name)
     return at if _BRANCHES.isdisjoint(words[:at]) else None
+
+
+def with_choices(statements: list[Words]) -> list[Words]:
+    """At the end, an `if` between two `return`s reads as `? :` does."""
+    kept = list(statements)
+    if kept and (choice := _choice(kept[-1], [])):
+        kept[-1] = choice
+    while len(kept) > 1 and (choice := _choice(kept[-2], kept[-1])):
+        kept[-2:] = [choice]
+    return kept
+
+
+def _choice(branching: Words, following: Words) -> Words | None:
+    if branching[0] != b"if":
+        return None
+    rest, otherwise = _last_block(branching)
+    test, then = _last_block(rest)
+    otherwise = otherwise + following
+    if all(words[:1] == [b"return"] and _is_one_value(words[1:]) for words in (then, otherwise)):
+        return [b"return", b"(", *test[1:], b"?", *then[1:], b":", *otherwise[1:]]
+    return None
+
+
+def _is_one_value(words: Words) -> bool:
+    return bool(words) and b"return" not in words and _END not in words
+
+
+def _last_block(words: Words) -> tuple[Words, Words]:
+    """What stands before the block that ends `words`, and what is in it."""
+    depth = 0
+    for at in reversed(range(len(words))):
+        depth += (words[at] == CLOSE) - (words[at] == OPEN)
+        if depth == 0:
+            return words[:at], words[at + 1 : -1]
+    return words, []
 
 
 def numbered(words: Words) -> Words:

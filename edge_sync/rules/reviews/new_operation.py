@@ -64,11 +64,25 @@ def _worth_asking(found: list[Found], facts: Facts, then: Snapshot) -> Iterator[
     exposed = {link.place.file for link in links if link.is_operation}
     # A broken tool's operation has a tool, under its old name.
     followed = {place for gone in gone_names(facts) for place in gone.destination.places}
-    for one in (one for one in found if one.place not in followed):
-        file = one.place.file
-        is_feature = file not in then.files.paths and len(one.triggers) > _FEW_CONTROLS
-        if not one.left_out and (one.weight > SETS_A_VIEW or file in exposed or is_feature):
+    for one in found:
+        if one.left_out or one.place in followed or _serves_an_old_control(one, then):
+            continue
+        if one.weight > SETS_A_VIEW or one.place.file in exposed or _is_a_feature(one, then):
             yield one
+
+
+def _is_a_feature(one: Found, then: Snapshot) -> bool:
+    return one.place.file not in then.files.paths and len(one.triggers) > _FEW_CONTROLS
+
+
+def _serves_an_old_control(one: Found, then: Snapshot) -> bool:
+    """One more lookup behind a button that was there gives the user nothing new to do."""
+    for trigger in one.triggers if one.level == "read" else ():
+        data = then.now.project.files.read(trigger.file) or b""
+        control = data[trigger.offset :].partition(b"\n")[0].strip()
+        if not trigger.is_showing and control in (then.files.read(trigger.file) or b""):
+            return True
+    return False
 
 
 def _new_among(history: History, then: Snapshot, found: list[Found]) -> list[Found]:

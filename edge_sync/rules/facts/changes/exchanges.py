@@ -69,9 +69,10 @@ def _worth_a_review(
     found: list[Difference], tool: Tool, exchange: Exchange, snapshot: Snapshot, facts: Facts
 ) -> list[Difference]:
     """Some differences only help to explain a change in the operation's own code."""
-    changes = changes_behind(tool, snapshot, facts) if found else ()
-    if any(one.operation is exchange.code for change in changes for one in change.pieces):
-        return found
+    code = exchange.code if found else None
+    for change in changes_behind(tool, snapshot, facts) if code else ():
+        if code and any(one.operation.contains(code) for one in change.pieces):
+            return found
     return [d for d in found if not _was_narrowed(d, exchange) and not _follows(d, tool, exchange)]
 
 
