@@ -105,8 +105,11 @@ _READ_NO_DATA = """
     getSession handleCacheHeaders handleCors isMethod parseCookies setCookie setHeader setHeaders
     setResponseHeader setResponseHeaders useSession
 """.split()
-# Of Nitro itself, and of nuxt-auth-utils. They take the event for its context and its cookies.
-_OF_OTHERS = "useRuntimeConfig getUserSession requireUserSession setUserSession clearUserSession"
+# Of Nitro, nuxt-auth-utils and @nuxtjs/supabase. They take the event for its context and cookies.
+_OF_OTHERS = """
+    useRuntimeConfig getUserSession requireUserSession setUserSession clearUserSession
+    serverSupabaseClient serverSupabaseUser serverSupabaseSession serverSupabaseServiceRole
+"""
 _ANSWERS = {
     "createError": Answer("refuses"),
     "sendError": Answer("refuses"),
@@ -138,5 +141,6 @@ SERVING = Serving(
     returns_data=True,
     wrappers=_WRAPPERS,
     middleware_files=r"server/middleware/[^/]+$",
-    ambient="useEvent(",
+    ambient=("useEvent(",),
+    rewrites_replies=("beforeResponse", "onBeforeResponse"),
 )

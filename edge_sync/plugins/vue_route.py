@@ -13,4 +13,12 @@ SOURCES = (
     Source("currentRoute", "vue route"),
     Source("query", PAGE_QUERY, beside=_GIVE_A_ROUTE),
 )
-PARTS = {"vue route": {"query": PAGE_QUERY, "value": "vue route", REST: OTHER}}
+PARTS = {
+    "vue route": {
+        "query": PAGE_QUERY,
+        "value": "vue route",
+        "fullPath": "url",
+        "href": "url",
+        REST: OTHER,
+    }
+}

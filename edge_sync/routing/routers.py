@@ -95,6 +95,7 @@ class Routers:
         self.project, self.server, self.env = project, server, root_env(project)
         self.steps: dict[Code, list[Step]] = {}
         self.targets: dict[Code, Code] = {}  # the router that a mounted expression is
+        self.handed_to: dict[Code, list[Code]] = {}  # the arguments that each router is
         self._named: set[Code] = set()
         self._modules: set[Module] = set()
         self._calls = re.compile(rb"(?<=\.)(?:%s)\s*[(<]" % "|".join(server.steps).encode())
@@ -214,6 +215,7 @@ class Routers:
             parameters = calls.parameter_list(function) if function.kind in FUNCTIONS else []
             for parameter in parameters[name.parent.children.index(name) :][:1]:
                 self.targets[name] = parameter
+                self.handed_to.setdefault(router, []).append(name)
                 yield Step(call, (), (name,))
 
 

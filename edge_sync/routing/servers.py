@@ -38,19 +38,32 @@ class _Walk:
         """`before` is the middleware of the routers `above`."""
         used: list[tuple[Pattern, Code]] = []
         for step in self.routers.steps.get(router, ()):
+            shared = (*before, *self._set_up(router, step))
             for path in self._paths(step):
                 pattern = prefix + (
                     patterns.below(path) if HOLE in path else patterns.from_colons(path)
                 )
-                earlier = (*before, *(code for start, code in used if _starts(pattern, start)))
+                earlier = (*shared, *(code for start, code in used if _starts(pattern, start)))
                 if step.methods:
                     yield from self._endpoint(step, pattern, HOLE in path, earlier, above)
+                    if step.methods == (ANY_METHOD,) and path.endswith("*"):
+                        used += [(pattern, code) for code in step.runs]
                     continue
                 for code in step.runs:
                     yield from self._use(step, code, pattern, earlier, above)
                     if code not in self.routers.targets:
                         used.append((pattern, code))
                         earlier = (*earlier, code)
+
+    def _set_up(self, router: Code, step: Step) -> Iterator[Code]:
+        """The middleware that a call such as `configure(app)` has added before `step`."""
+        for handed in self.routers.handed_to.get(router, ()):
+            if handed.module is step.call.module and handed.end < step.call.start:
+                inside = self.routers.steps.get(self.routers.targets[handed], [])
+                added = (
+                    code for one in inside if not (one.methods or one.path) for code in one.runs
+                )
+                yield from (code for code in added if code not in self.routers.targets)
 
     def _paths(self, step: Step) -> list[str]:
         paths = [""]

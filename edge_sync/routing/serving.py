@@ -73,7 +73,8 @@ class Serving:
     middleware: Callable[[Value], Mapping[str, Value] | None] = lambda _: None
     middleware_files: str = ""  # a regex for the files whose exports see every request
     imports_by_itself: bool = False  # a page may use a file without an import
-    ambient: str = ""  # a function that gives any code the request
+    ambient: tuple[str, ...] = ()  # words by which code that we do not follow gets the request
+    rewrites_replies: tuple[str, ...] = ()  # and by which it may change any reply
 
 
 def sequence(name: str, value: Value) -> Mapping[str, Value] | None:

@@ -50,7 +50,7 @@ def adds_members(event: Event) -> bool:
     """As an assignment, `list.push(item)` and `Object.assign(body, more)` do."""
     around = event.code.parent
     if event.kind != "escape":
-        return event.kind == "write" or event.path[-1:] in (("push",), ("unshift",))
+        return event.kind == "write" or event.path[-1:] in (("push",), ("unshift",), ("add",))
     if around.kind == "arguments":
-        return callee_of(around.parent).text == "Object.assign"
+        return callee_of(around.parent).text == "Object.assign" and around.children[0] is event.code
     return around.kind == "subscript_expression" and around.parent.kind == "assignment_expression"

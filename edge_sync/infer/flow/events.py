@@ -35,6 +35,7 @@ class Event(NamedTuple):
     is_certain: bool  # False where the value may have been replaced, or mixed with another
     is_awaited: bool = False  # it, or what it is a part of, has been waited for
     inside: Path = ()  # where it is in the object that is returned or escapes
+    callers: tuple[Caller, ...] = ()
 
 
 class Caller(NamedTuple):

@@ -29,7 +29,7 @@ class Walk:
 
     def note(self, kind: Kind, one: Carried) -> None:
         if not one.inside or kind in ("escape", "return"):
-            state = one.is_certain, one.is_awaited, one.inside
+            state = one.is_certain, one.is_awaited, one.inside, one.callers
             self._flow.events.append(Event(kind, one.path, one.code, one.env, *state))
 
     def go(self, one: Carried) -> None:

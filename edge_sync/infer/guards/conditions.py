@@ -7,12 +7,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from edge_sync.infer import calls
-from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.evaluate import ACCESSES, evaluate, resolve
+from edge_sync.infer.flow import is_changed
 from edge_sync.infer.guards import questions
 from edge_sync.infer.guards import sources as origin
 from edge_sync.infer.guards.demands import ABSENT, Demands, both, either
 from edge_sync.infer.guards.scene import UNDEFINED, Frame, Subject
-from edge_sync.infer.values import HOLE, Const, Items, Value, is_nothing
+from edge_sync.infer.values import HOLE, UNKNOWN, Const, Items, Struct, Value, is_nothing
 from edge_sync.syntax.code import Code
 
 if TYPE_CHECKING:
@@ -83,6 +84,17 @@ def _constants(values: list[Value]) -> list[object]:
     return found
 
 
+def _fixed(code: Code, frame: Frame) -> Value:
+    """Unknown for a list or a setting that the app changes as it runs."""
+    value, root = evaluate(code, frame.env), code.unwrapped()
+    while root.kind in ACCESSES:
+        root = root.children[0].unwrapped()
+    is_held = isinstance(value, Items | Struct) or (isinstance(value, Const) and root is not code)
+    holder = resolve(root, frame.env).code if is_held and root.is_name else None
+    name = holder.field("name") if holder and holder.kind == "variable_declarator" else None
+    return UNKNOWN if name and is_changed(name, frame.env) else value
+
+
 def _test_of(call: Code, frame: Frame) -> tuple[Code, _Question] | None:
     callee, given = calls.callee_of(call), calls.arguments_of(call)
     if len(given) != 1:
@@ -91,7 +103,7 @@ def _test_of(call: Code, frame: Frame) -> tuple[Code, _Question] | None:
         return given[0], partial(questions.has_type, _TYPE_TESTS[callee.text])
     if callee.kind != "member_expression" or callee.children[-1].text not in ("includes", "has"):
         return None
-    listed = evaluate(callee.children[0], frame.env)
+    listed = _fixed(callee.children[0], frame)
     is_whole = isinstance(listed, Items) and not listed.rest
     values = _constants([load() for load in listed.known]) if isinstance(listed, Items) else []
     return (given[0], partial(questions.is_among, values)) if values and is_whole else None
@@ -107,9 +119,9 @@ def _binary(paths: Paths, code: Code, truth: bool, frame: Frame) -> Demands:
         return _ask(paths, left, questions.is_answer, truth, frame)
     if operator == "in" and left.string:
         return _has_member(paths, right, left, truth, frame)
-    if values := _constants([evaluate(right, frame.env)]):
+    if values := _constants([_fixed(right, frame)]):
         return _compared(paths, left, operator, values[0], truth, frame)
-    if values := _constants([evaluate(left, frame.env)]):
+    if values := _constants([_fixed(left, frame)]):
         return _compared(paths, right, _MIRRORED.get(operator, operator), values[0], truth, frame)
     return {}
 

@@ -133,7 +133,11 @@ def _places(files: Files) -> Places:
 
 _GIVE_QUERY = ("next/router", "next/compat/router", "getServerSideProps", "getInitialProps")
 _SERVING = Serving(
-    sources=(Source("query", PAGE_QUERY, beside=_GIVE_QUERY),),
+    sources=(
+        Source("query", PAGE_QUERY, beside=_GIVE_QUERY),
+        Source("asPath", "url"),
+        Source("resolvedUrl", "url"),
+    ),
     parts={
         "request": {"nextUrl": "url", **others("getToken(_) getServerSession(_) userAgent(_)")},
         "response": others("getServerSession(,_)"),

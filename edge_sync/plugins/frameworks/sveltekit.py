@@ -157,7 +157,7 @@ _SERVING = Serving(
     parameters=("kit event",),
     middleware=partial(sequence, "sequence"),
     middleware_files=r"src/hooks\.server\.[jt]s$",
-    ambient="getRequestEvent",
+    ambient=("getRequestEvent",),
 )
 
 PLUGIN = Plugin(

@@ -1,9 +1,13 @@
 """axios, and the instances that `create` makes. The data of a reply is its `data`."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from edge_sync.infer.values import UNKNOWN, Struct, Value, is_nothing
+from edge_sync.infer.calls import call_of, callee_of
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.values import UNKNOWN, Foreign, Struct, Value, is_nothing, root_env
 from edge_sync.plugins.callees import ANY
+from edge_sync.plugins.intercepting import handed_on, may_rewrite
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import (
     METHODS,
@@ -15,7 +19,11 @@ from edge_sync.plugins.sending import (
     option,
     setting,
 )
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.project import Project
 
+# Each of these changes data in ways that we do not read.
+_TRANSFORMS = ("transformRequest", "transformResponse", "axios-case-converter")
 _WITH_BODY = ("post", "put", "patch")
 _CLIENTS = ("", "default", "create", "AxiosInstance")
 
@@ -33,30 +41,68 @@ def _request(call: CallSite) -> Iterator[Send]:
 
     def body() -> Value:
         given = call.argument(1) if verb in _WITH_BODY else setting(layers, "data")
-        return _unless_rewritten(given, b"data", call)
+        return _unless_rewritten(given, call, "data")
 
     def query() -> Value:
-        return _unless_rewritten(merged_setting(layers, "params"), b"params", call)
+        return _unless_rewritten(merged_setting(layers, "params"), call, "params", "url")
 
     methods = (verb,) if verb in METHODS else methods_of(setting(layers, "method"))
     yield Send("request", address, methods, _base(layers, call), query, body, _reply(call))
 
 
+class _Interceptor(NamedTuple):
+    side: str  # `request` or `response`
+    client: Value
+    hook: Value
+
+
+def _interceptors(project: Project) -> list[_Interceptor]:
+    found, env = [], root_env(project)
+    for module in project.modules_with("interceptors"):
+        for access in (name.parent for name in module.names("interceptors")):
+            call = call_of(access.parent.parent)
+            if call and callee_of(call).text.endswith("use"):
+                client, hook = evaluate(access.children[0], env), CallSite(call, env).argument(0)
+                found.append(_Interceptor(access.parent.children[-1].text, client, hook))
+    return found
+
+
+def _hooks(call: CallSite, side: str) -> list[Value]:
+    """Less those of what is certainly another instance."""
+    own = _made_at(call.steps[-1])
+    each = call.env.project.once(_interceptors)
+    return [
+        one.hook
+        for one in each
+        if one.side == side and (own is None or _made_at(one.client) in (None, own))
+    ]
+
+
+def _made_at(client: Value) -> Code | None:
+    steps = client.chain if isinstance(client, Foreign) else []
+    return next((one.code for one in steps[::-1] if one.name == "create"), None)
+
+
+def _is_transformed(call: CallSite) -> bool:
+    return any(map(call.env.project.search.files, _TRANSFORMS))
+
+
 def _reply(call: CallSite) -> tuple[str, ...] | None:
     """An interceptor may hand on a part of the reply in its place."""
-    return None if call.env.project.search.files("interceptors.response") else ("data",)
+    hooks = _hooks(call, "response")
+    parts = [part for part in map(handed_on, hooks) if part != ()]
+    if _is_transformed(call):
+        return None
+    if not parts:
+        return None if any(may_rewrite(hook, "data") for hook in hooks) else ("data",)
+    return () if parts == [("data",)] and len(hooks) == 1 else None
 
 
-def _unless_rewritten(value: Value, option_name: bytes, call: CallSite) -> Value:
+def _unless_rewritten(value: Value, call: CallSite, *parts: str) -> Value:
     """An interceptor or a default may add to a request, or respell its keys."""
-    project = call.env.project
-    for word in ("interceptors.request", "transformRequest", "defaults.params"):
-        for path in project.search.files(word):
-            if word == "transformRequest" or b"." + option_name in (
-                project.files.read(path) or b""
-            ):
-                return UNKNOWN
-    return value
+    has_default = call.env.project.search.files(f"defaults.{parts[0]}")
+    is_rewritten = any(may_rewrite(hook, *parts) for hook in _hooks(call, "request"))
+    return UNKNOWN if has_default or is_rewritten or _is_transformed(call) else value
 
 
 def _base(layers: list[Value], call: CallSite) -> Value:

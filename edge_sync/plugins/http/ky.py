@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from edge_sync.infer.calls import return_expressions
 from edge_sync.infer.evaluate import concatenate
-from edge_sync.infer.values import Const, Value, is_nothing, text_of
+from edge_sync.infer.objects import element
+from edge_sync.infer.values import UNKNOWN, Const, Function, Value, is_nothing, options, text_of
 from edge_sync.plugins.callees import ANY
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import (
@@ -13,6 +15,7 @@ from edge_sync.plugins.sending import (
     given_to,
     merged_setting,
     methods_of,
+    option,
     setting,
 )
 
@@ -28,15 +31,31 @@ def _request(call: CallSite) -> Iterator[Send]:
         if step.name in _MAKERS:
             layers = [*(layers if step.name == "extend" else ()), given_to(step)]
     layers.append(call.argument(1))
+    is_rewritten = _may_replace(layers, "beforeRequest") or _may_replace(layers, "init")
     yield Send(
         "request",
         call.address(0),
         (last.name,) if last.name in METHODS else methods_of(setting(layers, "method")),
         _base(layers, call),
-        lambda: merged_setting(layers, "searchParams"),
-        lambda: setting(layers, "json", "body"),
-        ("json()",),
+        lambda: UNKNOWN if is_rewritten else merged_setting(layers, "searchParams"),
+        lambda: UNKNOWN if is_rewritten else setting(layers, "json", "body"),
+        None if _may_replace(layers, "afterResponse") else ("json()",),
     )
+
+
+def _may_replace(layers: list[Value], name: str) -> bool:
+    """A hook changes a request or a reply by returning another. `init` changes the options."""
+    lists = [option(option(layer, "hooks"), name) for layer in layers]
+    hooks = [one for listed in lists if not is_nothing(listed) for one in options(element(listed))]
+    return any(name == "init" or _may_return(hook) for hook in hooks)
+
+
+def _may_return(hook: Value) -> bool:
+    if not isinstance(hook, Function) or hook.code is None:
+        return True
+    own = [one.name for one in hook.parameters or ()]
+    returned = return_expressions(hook.code)
+    return any(code.text not in own and ".headers.set(" not in code.text for code in returned)
 
 
 def _is_a_request(call: CallSite) -> bool:

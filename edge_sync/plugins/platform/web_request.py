@@ -50,7 +50,10 @@ _RESPONSE_STATUS = Answer("sets", status=0)
 
 
 def _entries(data: str) -> dict[str, str]:
-    return dict.fromkeys(("get(key)", "has(key)", "getAll(keys)", "Object.fromEntries(_)"), data)
+    steps = ("get(key)", "has(key)", "getAll(keys)", "Object.fromEntries(_)")
+    return dict.fromkeys(steps, data) | {
+        "entries()": "form entries" if data == FORM else "query entries"
+    }
 
 
 PLUGIN = Plugin(
@@ -59,6 +62,10 @@ PLUGIN = Plugin(
             Source("searchParams", PAGE_QUERY),
             Source("useSearchParams", PAGE_QUERY, "call"),  # as many routers call it
             Source("search", "query text", beside=("location", "useLocation", "URLSearchParams")),
+            Source("href", "url", beside=("location.href", "url.href", "URL.href")),
+            Source("hash", "url", beside=("location.hash",)),  # where a router may keep the query
+            Source("URL", "url", beside=("document.URL",)),
+            Source("url", "url", beside=("router.url", "request.url")),
             *unread_sources(_QUERY_HOOKS),
         ),
         parts={

@@ -42,6 +42,8 @@ _SERVING = Serving(
     parameters=("request", "response", NEXT),
     wrappers=("express-async-handler",),
     middleware=_middleware,
+    ambient=("app.param(", "router.param("),
+    rewrites_replies=("response.json =", "response.send ="),
 )
 
 PLUGIN = Plugin(serving=_SERVING, routes=partial(server_routes, server=_SERVER))

@@ -117,7 +117,10 @@ def _middleware(value: Value) -> dict[str, Value] | None:
 
 
 _SERVING = Serving(
-    parameters=("request", "response", NEXT), returns_data=True, middleware=_middleware
+    parameters=("request", "response", NEXT),
+    returns_data=True,
+    middleware=_middleware,
+    rewrites_replies=("preSerialization", "onSend"),
 )
 
 PLUGIN = Plugin(serving=_SERVING, routes=partial(server_routes, server=_SERVER))

@@ -156,7 +156,7 @@ _SERVING = Serving(
     parameters=("hono context",),
     wrappers=("createMiddleware",),
     middleware=_middleware,
-    ambient="hono/context-storage",
+    ambient=("hono/context-storage",),
 )
 
 PLUGIN = Plugin(serving=_SERVING, routes=partial(server_routes, server=_SERVER))

@@ -18,7 +18,7 @@ from edge_sync.routing.route import Route
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.project import Project
-from edge_sync.tools.contracts.exchange import Exchange
+from edge_sync.tools.contracts.exchange import Exchange, Origin
 from edge_sync.tools.contracts.openapi.matching import Described, described
 from edge_sync.tools.contracts.reachable import is_reachable
 from edge_sync.tools.contracts.result_reads import Reads, result_reads
@@ -28,6 +28,9 @@ from edge_sync.tools.contracts.sent import Sent, sent_fields
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking import paths
 from edge_sync.tools.linking.messages import Message
+
+# A framework or a proxy may answer in the handler's place, and puts its reason under such a key.
+_OF_A_FAILURE = ("error", "errors", "message", "detail", "statusMessage")
 
 
 def request_exchanges(tool: Tool) -> Iterator[Exchange]:
@@ -92,6 +95,7 @@ def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
     sent = _either([_sent(tool, one, pattern, body) for one in same])
     if route and message.kind == route.kind == "page":
         app = replace(app, inputs=app.inputs | page_query(project, route, sent.fields.known))
+    sent = _as_spelled_by(app.inputs, sent)
     reads = _reads(message, app.result)
     name = app.address.name or message.text.replace(HOLE, "*")
     address = Address(name, message.method.upper(), place_of(message.code))
@@ -105,6 +109,23 @@ def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
         reads.sites,
         ("path", "query", "body") if isinstance(body, Merged) else ("path", "query"),
     )
+
+
+def _as_spelled_by(taken: Fields, sent: Sent) -> Sent:
+    """Clients and servers turn a list `tags` into `tags[]`, an object into `a[b]`, and back."""
+    known, origins = dict(sent.fields.known), dict(sent.origins)
+    spellings = {_stem(path): path for path in taken.known}
+    for path, field in sent.fields.known.items():
+        own = spellings.get(_stem(path))
+        if own and path not in taken.known and _stem(path) in (path, own):
+            del known[path]
+            known[own] = Field(place=field.place)
+            origins[own] = origins.pop(path, Origin())._replace(is_derived=True)
+    return Sent(Fields(known, sent.fields.complete), origins)
+
+
+def _stem(path: Path) -> Path:
+    return *path[:-1], path[-1].partition("[")[0]
 
 
 def _handler(route: Route | None, method: str) -> Code | None:
@@ -205,4 +226,4 @@ def _reads(message: Message, given: Fields) -> Reads:
     for step in message.reply:
         data += [step[:-2], "()"] if step.endswith("()") else [step]
     flow = follow_expression(calls[-1], envs[-1], None, callers)
-    return result_reads(flow, tuple(data), given)
+    return result_reads(flow, tuple(data), given, _OF_A_FAILURE)

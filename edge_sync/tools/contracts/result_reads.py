@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.infer.calls import call_of, callee_of
+from edge_sync.infer.flow.changes import adds_members
 from edge_sync.infer.flow.events import ITEM, Event, Flow
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.tools.contracts.checks import condition_around
 from edge_sync.tools.contracts.offered import field_at
 from edge_sync.tools.contracts.reachable import ends_early
@@ -23,8 +24,11 @@ class Reads(NamedTuple):
     sites: dict[Path, tuple[Code, ...]]
 
 
-def result_reads(flow: Flow, data: Path, given: Fields) -> Reads:
-    """`data` leads from the followed value to the result. `given` is what a success holds."""
+def result_reads(flow: Flow, data: Path, given: Fields, spare: Path = ()) -> Reads:
+    """`data` leads from the followed value to the result. `given` is what a success holds.
+
+    No member that is named in `spare` is counted on.
+    """
     events, tests = [], []
     for event in flow.events:
         if event.path[: len(data)] == data:
@@ -32,12 +36,21 @@ def result_reads(flow: Flow, data: Path, given: Fields) -> Reads:
             events.append(event)
         if event.kind == "test":
             tests.append(event)
-    sites, failures = _sites(events), _Failures(tests, given)
-    firm = [one for one in events if _is_firm(one, events) and not failures.contain(one.code)]
+    sites, failures, unsure = _sites(events), _Failures(tests, given), _of_either_shape(events)
+    firm = [one for one in events if _is_firm(one, events) and not failures.contain(one)]
+    firm = [one for one in firm if one.code not in unsure and set(one.path[:1]).isdisjoint(spare)]
     paths = [(), *sites] if sites else []
     known = {path: _field(path, sites.get(path, ()), events, firm) for path in paths}
     passed_on = frozenset(event.path for event in events if _goes_on(event))
     return Reads(Fields(known, passed_on=passed_on), sites)
+
+
+def _of_either_shape(events: list[Event]) -> set[Code]:
+    """The code that is given a part or else what holds it, as after `reply.data ?? reply`."""
+    paths: dict[tuple[Code, str, object], set[int]] = {}
+    for event in events:
+        paths.setdefault((event.code, event.kind, event.callers), set()).add(len(event.path))
+    return {code for (code, _, _), lengths in paths.items() if len(lengths) > 1}
 
 
 def _goes_on(event: Event) -> bool:
@@ -49,14 +62,16 @@ def _goes_on(event: Event) -> bool:
 
 def _field(path: Path, sites: tuple[Code, ...], events: list[Event], firm: list[Event]) -> Field:
     site = sites[0] if sites else None
-    is_optional = any(one.path == path and _allows_for_less(one) for one in events)
+    is_optional = any(_can_do_without(path, one) for one in events)
     if is_optional or any(map(_is_spare, sites)) or not any(_needs(one, path) for one in firm):
         return field_at(site, required=False)
-    return field_at(site, _kind(path, firm))
+    return field_at(site, _kind(path, firm, events))
 
 
-def _allows_for_less(event: Event) -> bool:
-    """Also as `Array.isArray(result)` does, in a condition."""
+def _can_do_without(path: Path, event: Event) -> bool:
+    """Also as after `Array.isArray(result)` in a condition, or `Object.assign(result, more)`."""
+    if event.path != path:
+        return event.kind == "escape" and event.path == path[:-1] and adds_members(event)
     is_asked_about = event.kind == "escape" and condition_around(event.code) is not None
     return is_asked_about or event.kind in _ALLOW_FOR_NONE
 
@@ -98,14 +113,16 @@ def _is_spare(key: Code) -> bool:
     return (around.has("??") or around.has("||")) and around.children[-1] is access
 
 
-def _kind(path: Path, firm: list[Event]) -> dict[str, str]:
+def _kind(path: Path, firm: list[Event], events: list[Event]) -> dict[str, str]:
     """An array if it is gone through, and an object if data is taken from it by name."""
     reads = [event for event in firm if event.kind == "read" and event.path[:-1] == path]
     for event in reads:
         if event.path[-1:] == (ITEM,) and event.code.kind != "number":
             return {"type": "array"}
         if event.path[-1:] not in ((), (ITEM,), ("length",), ("size",)) and not _is_called(event):
-            return {"type": "object"} if not _is_spare(event.code) else {}
+            is_tried = any(one.kind == "test" and one.path == event.path for one in events)
+            if not is_tried:
+                return {"type": "object"} if not _is_spare(event.code) else {}
     return {}
 
 
@@ -118,6 +135,8 @@ class _Failures:
             branch = condition_around(test.code)
             if branch and len(test.path) == 1 and not _is_content(test.path, given):
                 self._add(branch, _means_success(test, branch, given))
+            elif not branch and test.path in (("ok",), ("status",)):  # the answer is kept for later
+                self._spans.append((test.code.enclosing(FUNCTIONS) or test.code, test.code.end))
 
     def _add(self, branch: Code, is_success: bool | None) -> None:
         condition, taken = branch.children[:2]
@@ -128,7 +147,11 @@ class _Failures:
         if ends_early(taken):
             self._spans.append((branch.parent, branch.end))
 
-    def contain(self, code: Code) -> bool:
+    def contain(self, event: Event) -> bool:
+        inner = (one.call for one in event.callers if one.function.contains(event.code))
+        return any(map(self._holds, (event.code, *inner)))
+
+    def _holds(self, code: Code) -> bool:
         if code.enclosing(("throw_statement", "catch_clause")):
             return True
         return any(piece.contains(code) and code.start >= start for piece, start in self._spans)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from edge_sync.contract.keywords import kinds_of
@@ -89,7 +90,9 @@ def _is_narrower(one: Difference, tool: Tool, exchange: Exchange) -> bool:
 
 
 def _real(values: list[Any]) -> list[Any]:
-    return [value for value in values if value is not None]
+    """Less those that a guard lets pass because it takes them for a missing value."""
+    blanks = (None, "", 0, "0", "false") if None in values and "" in values else (None,)
+    return [value for value in values if value not in blanks]
 
 
 def _input(one: Difference, tool: Tool, exchange: Exchange) -> json_value.Field | None:
@@ -106,7 +109,9 @@ def _stated_at(one: Difference, tool: Tool, exchange: Exchange, facts: Facts) ->
 
 
 def _fault(tool: Tool, exchange: Exchange, found: list[Difference], facts: Facts) -> Fault:
-    found = [one for one in found if one.breaking] or found
+    found = [one for one in found if one.breaking] or [
+        replace(one, new=_real(one.new)) for one in found
+    ]
     first = found[0]
     rule = "signature-mismatch" if input_at(exchange, first.path) is None else "schema-mismatch"
     if _is_an_actions_type(first, tool, exchange):

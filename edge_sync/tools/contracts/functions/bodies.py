@@ -110,7 +110,7 @@ def _demands(usage: Usage, frame: Frame) -> dict[Path, Field]:
     found = {}
     for path, field in (either(one.demands for one in outcomes if not _fails(one)) or {}).items():
         above = {path[:length] for length in range(len(path) + 1)}
-        if above.isdisjoint(usage.written):
+        if above.isdisjoint(usage.written | usage.filled):
             found[path] = (
                 field if above.isdisjoint(usage.defaulted) else replace(field, required=None)
             )

@@ -37,8 +37,10 @@ class Endpoint:
         self._answered: list[Demands] = []
         self._bodies: list[Fields] = []
         self._scenes: list[Handling] = []
-        if serving.ambient and project.search.files(serving.ambient):
+        if any(map(project.search.files, serving.ambient)):
             self._total.lost |= _ALL
+        if any(map(project.search.files, serving.rewrites_replies)):
+            self._bodies.append(Fields())
 
     def inputs(self) -> Fields:
         return inputs_of(self._total, either(self._answered))
@@ -101,6 +103,7 @@ class Endpoint:
         scene = Handling(usage, self._method)
         # To put what a validator gives in the place of a channel changes nothing before that.
         total.written |= {path for path in usage.written if len(path) > 1 or not usage.checks}
+        total.written |= usage.filled
         going_on = []
         for ending in endings(
             scene, Frame(function.code, function.env), self._serving.returns_data

@@ -52,7 +52,10 @@ class PageFiles:
     def _of_route(self, route: Route) -> Standing:
         if route is self._page:
             return "own"
-        is_around = route.floats or self._page.pattern[: len(route.pattern)] == route.pattern
+        # A layout's address starts the page's, and that of a slot beside it may be less exact.
+        pairs = zip(route.pattern, self._page.pattern, strict=False)
+        fits = all(one.name or one == own for one, own in pairs)
+        is_around = route.floats or (fits and len(route.pattern) <= len(self._page.pattern))
         return "shared" if route.kind == "page" and is_around else "apart"
 
     def _shown_by(self, module: Module, one: Import) -> list[Route]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
 from functools import partial
 
@@ -23,6 +24,7 @@ from edge_sync.tools.contracts.routes.usage import Usage
 from edge_sync.tools.contracts.routes.validation import checked_fields, parser_given
 
 _WHOLE: Path = (QUERY,)
+_SUBSCRIPT = re.compile(rb"""[\w).]\[["']""")
 
 
 def page_query(project: Project, page: Route, sent: Collection[Path]) -> Fields:
@@ -111,7 +113,7 @@ def _applies(source: Source, data: bytes) -> bool:
 
 
 def _read(source: Source, module: Module | None, usage: Usage, env: Env) -> None:
-    if module is None or _is_in_markup(source, module) or module.could_hide(source.word):
+    if module is None or _is_out_of_sight(source, module) or module.could_hide(source.word):
         usage.lost.add(_WHOLE)
         return
     for name in module.names(source.word):
@@ -133,10 +135,15 @@ def _is_bound(code: Code) -> bool:
     return around.field("parameter") is code or code.kind.endswith("_pattern")
 
 
-def _is_in_markup(source: Source, module: Module) -> bool:
-    """A common word counts only as a member."""
-    outside = (offset for offset in module.offsets(source.word) if not module.is_script(offset))
-    return any(not source.beside or module.data[at - 1 : at] == b"." for at in outside)
+def _is_out_of_sight(source: Source, module: Module) -> bool:
+    """In markup, where a common word counts only as a member, or as in `route["query"]`."""
+    for offset in module.offsets(source.word):
+        if _SUBSCRIPT.fullmatch(module.data[max(offset - 3, 0) : offset]):
+            return True
+        is_member = module.data.endswith(b".", 0, offset)
+        if not module.is_script(offset) and (is_member or not source.beside):
+            return True
+    return False
 
 
 def _holders(source: Source, name: Code, env: Env) -> Iterator[Code]:

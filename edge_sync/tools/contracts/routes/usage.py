@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.flow.changes import adds_members
 from edge_sync.infer.flow.events import Carried, Event, Flow, Library
 from edge_sync.infer.foreign import export_of
 from edge_sync.infer.types import read_type
@@ -44,6 +45,7 @@ class Usage:
         self.read: dict[Path, Field] = {}
         self.lost: set[Path] = set()  # anything below these may be read
         self.written: set[Path] = set()
+        self.filled: set[Path] = set()  # given members that we cannot name
         self.defaulted: set[Path] = set()
         self.parts: dict[Site, set[Part | None]] = {}  # None for what may be something else
         self.checks: dict[Site, list[Check]] = {}
@@ -80,6 +82,8 @@ class Usage:
     def _note(self, start: str, event: Event) -> None:
         part = self.spelling.part(start, event.path)
         self.is_form |= part.name == FORM
+        if event.kind == "escape" and adds_members(event):
+            self.filled |= self.spelling.held_by(part)
         if event.kind == "write":
             self._note_write(self.spelling.part(start, event.path[:-1]), part, event.path[-1])
         elif part.is_lost or event.kind in _LOSING:
