@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from edge_sync.infer import calls, evaluate, objects, types
+from edge_sync.infer import calls, evaluate, objects, passed, types
 from edge_sync.infer import globals as global_names
 from edge_sync.infer.values import (
+    LEFT_OUT,
     UNKNOWN,
     Class,
     Const,
@@ -106,6 +107,10 @@ def _reassigned(first: Value, writes: list[Code], env: Env) -> Value:
         is_plain = write.kind == "assignment_expression"
         given.append(evaluate.evaluate(write, env) if is_plain else UNKNOWN)
         under_way.remove(write)
+    added = [write.children[-1] for write in writes]
+    if all(w.has("+=") for w in writes) and all(one.raw[1:2] in (b"?", b"&") for one in added):
+        parts = [first, *(evaluate.evaluate(one, env) for one in added)]  # the keys of a query
+        given.append(evaluate.concatenate(parts, first.code or writes[0]))
     # A string that it is ever given is worth knowing, but it is not known to be the only one.
     kept = [one if isinstance(one, Const) else objects.widened(one) for one in given]
     if isinstance(first, Const) and first.value is not None:
@@ -139,23 +144,16 @@ def _part_of_pattern(pattern: Code, env: Env) -> Value:
     if owner.kind == "pair_pattern":
         return _destructured(pattern, env).load()
     if owner.kind == "rest_pattern" and owner.parent.kind == "object_pattern":
-        return _rest_of_input(owner.parent, env) or Unknown(pattern)
+        return passed.rest_of(_matched(owner.parent, env), pattern, env)
     return Unknown(pattern)
-
-
-def _rest_of_input(pattern: Code, env: Env) -> Input | None:
-    whole, taken = _matched(pattern, env), []
-    for entry in pattern.children[:-1]:
-        taken.append((entry.children[0] if entry.children else entry).key)
-    if not isinstance(whole, Input):
-        return None
-    return Input(whole.path, whole.checked, without=(*whole.without, *taken))
 
 
 def _destructured(name: Code, env: Env) -> Member:
     entry = name if name.parent.kind == "object_pattern" else name.parent
     key = entry.children[0] if entry.children else entry
     found = objects.member(_matched(entry.parent, env), key.key, key, env)
+    if entry.kind == "object_assignment_pattern" and found.load is LEFT_OUT:
+        return found._replace(load=evaluate.later(entry.field("right"), env))
     if entry.kind == "object_assignment_pattern":
         return found._replace(load=lambda: _defaulted(found.load(), entry, env, found.optional))
     if isinstance(found.load(), Input) and assignments(name):

@@ -118,7 +118,19 @@ def method_result(
         return _settled(receiver, name, arguments)
     if any(isinstance(one, Items) for one in options(receiver)):
         return _array_method(receiver, name, arguments, call)
+    if name == "map" and arguments and isinstance(receiver, Unknown | Foreign | Primitive):
+        return _of_unknown_items(arguments[0](), call)
     return _map_method(receiver, name)
+
+
+def _of_unknown_items(callback: Value, call: Code) -> Value | None:
+    """Rows that are mapped to new objects. A chain of a library's calls may be no array."""
+    is_chained = calls.callee_of(call).children[0].kind == "call_expression"
+    if not isinstance(callback, Function) or not callback.code or is_chained:
+        return None
+    made = [code.unwrapped().kind for code in calls.return_expressions(callback.code)]
+    item = cache(partial(calls.returned, callback, [unknown] * 3))
+    return Items([], item) if made == ["object"] else None
 
 
 def _text_method(receiver: Value, name: str) -> Value | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from edge_sync.infer import bindings, builtins, evaluate, foreign, objects, types
+from edge_sync.infer import bindings, builtins, evaluate, foreign, objects, passed, types
 from edge_sync.infer.values import (
     UNKNOWN,
     Class,
@@ -22,6 +22,7 @@ from edge_sync.infer.values import (
     Unknown,
     Value,
     either,
+    is_nothing,
     is_spelled_out,
     options,
     present,
@@ -103,9 +104,13 @@ def argument(parameter: Code, env: Env) -> Value:
         return declared() if declared else Unknown(parameter)
     value = load() if (load := env.lookup(parameter)) else _supplied(parameter, env, declared)
     default = parameter.field("value")
+    if load and not default and parameter.kind == "optional_parameter" and is_nothing(value):
+        return value
     if default and not (load and is_spelled_out(value)):
         fallback = evaluate.evaluate(default, env)
         value = present(either([value, objects.widened(fallback) if not load else fallback]))
+    if load:
+        return passed.as_received(value, parameter, declared, env)
     return types.annotated(value, declared)
 
 
@@ -204,7 +209,7 @@ def _own_result(callee: Value, arguments: Sequence[Lazy], call: Code, env: Env) 
     if isinstance(callee, Missing | bindings.Unreadable):
         return bindings.Unreadable(callee.home if isinstance(callee, Missing) else callee.path)
     if isinstance(callee, Class):
-        return objects.of_class(callee)
+        return objects.of_class(passed.constructed(callee, call, arguments))
     functions = [one for one in options(callee) if isinstance(one, Function)]
     if functions:
         value = returned(functions[0], arguments, types.type_arguments(call, env))

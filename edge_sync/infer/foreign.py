@@ -124,6 +124,10 @@ def is_offered_by_app(value: Value) -> bool:
 
 def _offered(found: Member, is_bound: bool, store: Store) -> Value:
     value = found.load()
+    if isinstance(value, Struct) and is_bound and store.prepared in value.members:
+        return _offered(value.members[store.prepared], False, store._replace(exact=True))
+    if isinstance(value, Struct) and not value.code and list(value.members) == [store.unboxed]:
+        return objects.widened(value.members[store.unboxed].load())
     if not isinstance(value, Function):
         return objects.widened(value)
     parameters = None if is_bound else value.parameters

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from edge_sync.infer.values import Env, Foreign, Value
+from edge_sync.infer.values import Env, Foreign, Function, Value
 from edge_sync.syntax.plugins import SyntaxPlugin
 
 if TYPE_CHECKING:
@@ -27,6 +27,8 @@ class Store(NamedTuple):
     selects: bool = False  # whether `store(select)` gives `select(state)`
     access: tuple[str, ...] = ()  # from the store to its members, anywhere; `()` is a call
     payload: tuple[str, ...] | None = None  # where a bound function's second parameter has it
+    prepared: str = ""  # the member of a bound object that stands for it, with its own parameters
+    unboxed: str = ""  # the key of the refs whose values it offers in their place
     is_unknown: bool = False  # no plug-in knows the library
 
 
@@ -37,6 +39,8 @@ class InferPlugin(SyntaxPlugin):
     calls: Mapping[Export, Reader] = field(default_factory=dict)
     types: Mapping[Export, Reader] = field(default_factory=dict)
     stores: Mapping[Export, Store] = field(default_factory=dict)
+    # The function whose parameters say what a call of something that the library made takes.
+    takes_like: Callable[[Foreign, Env], Function | None] | None = None
     validators: Mapping[str, ValidatorLibrary] = field(default_factory=dict)  # by package
     auto_imports: Mapping[str, Export] = field(default_factory=dict)  # names that need no import
     auto_import_folders: tuple[str, ...] = ()  # whose exports need none

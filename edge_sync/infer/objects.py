@@ -7,6 +7,7 @@ from functools import partial
 
 from edge_sync.infer import bindings, calls, evaluate, foreign, types
 from edge_sync.infer.values import (
+    LEFT_OUT,
     UNKNOWN,
     Choice,
     Class,
@@ -181,7 +182,8 @@ def _spread_into(members: dict[str, Member], value: Value) -> bool:
             continue
         closed &= spread.closed
         for name, one in spread.members.items():
-            members[name] = one._replace(optional=True) if len(spreads) > 1 else one
+            if one.load is not LEFT_OUT:
+                members[name] = one._replace(optional=True) if len(spreads) > 1 else one
     return closed
 
 
@@ -320,7 +322,13 @@ def _constructed(constructor: Code, env: Env) -> dict[str, Member]:
 
 
 def _assigned(code: Code, env: Env) -> Value:
-    return widened(evaluate.evaluate(code, env))
+    value = evaluate.evaluate(code, env)
+    is_given = isinstance(value, Const) and value.code and not code.contains(value.code)
+    return (
+        value
+        if is_given and code.module.data.count(code.children[0].raw + b" =") == 1
+        else widened(value)
+    )
 
 
 def enum(code: Code, env: Env) -> Struct:

@@ -240,6 +240,9 @@ def unknown() -> Value:
     return UNKNOWN
 
 
+LEFT_OUT = ready(Primitive("undefined"))  # loads a member that only the object's type has
+
+
 def options(value: Value) -> list[Value]:
     return value.options if isinstance(value, Choice) else [value]
 

@@ -12,6 +12,7 @@ from edge_sync.infer.flow import follow_expression
 from edge_sync.infer.flow.changes import assigned_members
 from edge_sync.infer.values import (
     HOLE,
+    LEFT_OUT,
     UNKNOWN,
     Const,
     Env,
@@ -116,15 +117,22 @@ def _option(settings: Value, keys: tuple[str, ...]) -> Value:
 
 def _as_made(settings: Struct, keys: tuple[str, ...]) -> Value:
     for key in keys:
-        if member := settings.members.get(key):
+        if (member := settings.members.get(key)) and member.load is not LEFT_OUT:
             is_only_declared = member.optional and member.code and is_type(member.code)
             return UNKNOWN if is_only_declared else _stated(member.load())
-    return NOTHING if settings.closed else UNKNOWN
+    literal = _in_a_variable(settings)  # whose type may allow more
+    spelled = evaluate(literal, settings.env) if literal and settings.env else settings
+    return NOTHING if isinstance(spelled, Struct) and spelled.closed else UNKNOWN
+
+
+def _in_a_variable(settings: Struct) -> Code | None:
+    code = settings.code
+    return code if code and code.wrapped().parent.kind == "variable_declarator" else None
 
 
 def _assigned_later(settings: Struct, keys: tuple[str, ...]) -> list[Value]:
-    literal = settings.code
-    if not settings.env or not literal or literal.wrapped().parent.kind != "variable_declarator":
+    literal = _in_a_variable(settings)
+    if not settings.env or not literal:
         return []
     writes = assigned_members(follow_expression(literal, settings.env))
     return [one.load() for one in writes if one.name in keys]

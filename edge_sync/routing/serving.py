@@ -64,6 +64,7 @@ class Serving:
     # By a library's export, or by a part and its method. `name=` is an assignment.
     answers: Mapping[Export, Answer] = field(default_factory=dict)
 
+    assertions: tuple[Export, ...] = ()  # functions that throw unless they are given something true
     # The rest is about the plug-in's own routes.
     parameters: tuple[str, ...] = ()  # the part that each parameter of a handler is
     returns_data: bool = False  # what a handler returns is sent as JSON

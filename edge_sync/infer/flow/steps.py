@@ -9,7 +9,7 @@ from edge_sync.infer.builtins import GIVES_ITEMS
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow.events import ITEM, Carried, Kind
 from edge_sync.infer.flow.walk import Walk
-from edge_sync.infer.values import Function, as_function, text_of
+from edge_sync.infer.values import Function, as_function, is_spelled_out, options, text_of
 from edge_sync.syntax.code import FUNCTIONS, WRAPPERS, Code
 from edge_sync.syntax.scopes import WRITES
 
@@ -49,7 +49,7 @@ def _access(walk: Walk, one: Carried) -> None:
     name = key.text if access.kind == "member_expression" else _subscript(key, one)
     call = calls.call_of(access)
     if name is None:
-        walk.note("escape", one)
+        _any_of_keys(walk, one, key)
     elif call and (name in GIVES_ITEMS or name in _KEEPS or name in _PICKS or name == "then"):
         _built_in_method(walk, one, name, call)
     elif access.parent.kind in WRITES and access.parent.children[0] is access:
@@ -62,6 +62,30 @@ def _access(walk: Walk, one: Carried) -> None:
 
 def _subscript(key: Code, one: Carried) -> str | None:
     return ITEM if key.kind == "number" else text_of(evaluate(key, one.env))
+
+
+def _any_of_keys(walk: Walk, one: Carried, key: Code) -> None:
+    """As in `for (const name of ["a", "b"]) check(body[name])`."""
+    access, each = key.parent, options(evaluate(key, one.env))
+    names = [text_of(value) for value in each if is_spelled_out(value)]
+    if len(names) < len(each) or None in names or access.parent.kind in WRITES:
+        walk.note("escape", one)
+        return
+    for name, value in zip(names, each, strict=True):
+        if part := walk.member(one._replace(is_certain=False), str(name), value.code or key):
+            walk.go(part.at(access))
+
+
+def _property(walk: Walk, one: Carried) -> None:
+    """`<Part name={value} />` gives the component an object that holds the value."""
+    attribute = one.code.parent.parent
+    tag = attribute.parent.field("name") if attribute.kind == "jsx_attribute" else None
+    component = _with_body(tag, one) if tag and tag.text[0].isupper() else None
+    if component is None:
+        walk.note("escape", one)
+    else:
+        inside = (attribute.children[0].text, *one.inside)
+        walk.enter(one._replace(inside=inside), component, 0, None)
 
 
 def _built_in_method(walk: Walk, one: Carried, name: str, call: Code) -> None:
@@ -155,9 +179,11 @@ def _ternary(walk: Walk, one: Carried) -> None:
 
 
 def _only_decodes(choice: Code) -> bool:
-    """`typeof a === "string" ? JSON.parse(a) : a` is the same data either way."""
+    """`typeof a === "string" ? JSON.parse(a) : a` is the same data either way, if there is any."""
     texts = sorted((code.unwrapped().text for code in choice.children[1:]), key=len)
     plain = texts[0].partition(" ")[0]  # less a fallback
+    if plain in ("null", "undefined", "{}"):
+        plain = choice.children[0].text
     return texts[-1].startswith((f"JSON.parse({plain})", f"JSON.parse({plain} "))
 
 
@@ -224,4 +250,5 @@ _STEPS: dict[str, Callable[[Walk, Carried], None]] = {
     "unary_expression": _unary,
     "spread_element": _spread,
     "for_in_statement": _loop,
+    "jsx_expression": _property,
 }

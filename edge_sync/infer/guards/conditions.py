@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from edge_sync.infer import calls
-from edge_sync.infer.evaluate import ACCESSES, evaluate, resolve
-from edge_sync.infer.flow import is_changed
-from edge_sync.infer.guards import questions
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.guards import membership, questions
 from edge_sync.infer.guards import sources as origin
 from edge_sync.infer.guards.demands import ABSENT, Demands, both, either
-from edge_sync.infer.guards.scene import UNDEFINED, Frame, Subject
-from edge_sync.infer.values import HOLE, UNKNOWN, Const, Items, Struct, Value, is_nothing
+from edge_sync.infer.guards.membership import Question, constants, fixed
+from edge_sync.infer.guards.scene import UNDEFINED, Frame
 from edge_sync.syntax.code import Code
 
 if TYPE_CHECKING:
     from edge_sync.infer.guards.paths import Paths
 
-_Question = Callable[[Subject, bool, Code], Demands]
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _EQUAL = {"===": True, "==": True, "!==": False, "!=": False}
 _TYPE_TESTS = {"Array.isArray": "array", "Number.isInteger": "integer",
@@ -30,9 +27,11 @@ def shown(paths: Paths, code: Code, truth: bool, frame: Frame) -> Demands:
     code = code.unwrapped()
     if code.kind == "unary_expression" and code.has("!"):
         return shown(paths, code.children[0], not truth, frame)
+    if test := membership.test_of(code, frame):
+        return _ask(paths, *test, truth, frame)
     if code.kind == "binary_expression" and not code.has("??"):
         return _binary(paths, code, truth, frame)
-    if code.kind == "call_expression" and (test := _test_of(code, frame)):
+    if code.kind == "call_expression" and (test := _type_test(code)):
         return _ask(paths, *test, truth, frame)
     found = origin.sources(paths, code, frame)
     return either(both(one.demands, _truth(paths, one, code, truth)) for one in found)
@@ -48,7 +47,7 @@ def _truth(paths: Paths, one: origin.Source, site: Code, truth: bool) -> Demands
     return {}
 
 
-def _ask(paths: Paths, code: Code, question: _Question, truth: bool, frame: Frame) -> Demands:
+def _ask(paths: Paths, code: Code, question: Question, truth: bool, frame: Frame) -> Demands:
     found = []
     for one in origin.sources(paths, code, frame):
         found.append(both(one.demands, question(one.subject, truth, code) if one.subject else {}))
@@ -60,7 +59,7 @@ def nullish(paths: Paths, code: Code, truth: bool, frame: Frame) -> Demands:
 
 
 def among(paths: Paths, code: Code, labels: list[Code], truth: bool, frame: Frame) -> Demands:
-    values = _constants([evaluate(label, frame.env) for label in labels])
+    values = constants([evaluate(label, frame.env) for label in labels])
     return _ask(paths, code, partial(questions.is_among, values), truth, frame) if values else {}
 
 
@@ -71,42 +70,9 @@ def left_out(found: list[origin.Source], steps: origin.Steps) -> Demands:
     return {subject.path: ABSENT} if subject and is_whole_field else {}
 
 
-def _constants(values: list[Value]) -> list[object]:
-    """None of them, unless all are known."""
-    found: list[object] = []
-    for one in values:
-        if isinstance(one, Const) and HOLE not in str(one.value):
-            found.append(one.value)
-        elif is_nothing(one) and one.code and one.code.kind == "undefined":
-            found.append(UNDEFINED)
-        else:
-            return []
-    return found
-
-
-def _fixed(code: Code, frame: Frame) -> Value:
-    """Unknown for a list or a setting that the app changes as it runs."""
-    value, root = evaluate(code, frame.env), code.unwrapped()
-    while root.kind in ACCESSES:
-        root = root.children[0].unwrapped()
-    is_held = isinstance(value, Items | Struct) or (isinstance(value, Const) and root is not code)
-    holder = resolve(root, frame.env).code if is_held and root.is_name else None
-    name = holder.field("name") if holder and holder.kind == "variable_declarator" else None
-    return UNKNOWN if name and is_changed(name, frame.env) else value
-
-
-def _test_of(call: Code, frame: Frame) -> tuple[Code, _Question] | None:
-    callee, given = calls.callee_of(call), calls.arguments_of(call)
-    if len(given) != 1:
-        return None
-    if callee.text in _TYPE_TESTS:
-        return given[0], partial(questions.has_type, _TYPE_TESTS[callee.text])
-    if callee.kind != "member_expression" or callee.children[-1].text not in ("includes", "has"):
-        return None
-    listed = _fixed(callee.children[0], frame)
-    is_whole = isinstance(listed, Items) and not listed.rest
-    values = _constants([load() for load in listed.known]) if isinstance(listed, Items) else []
-    return (given[0], partial(questions.is_among, values)) if values and is_whole else None
+def _type_test(call: Code) -> tuple[Code, Question] | None:
+    name, given = _TYPE_TESTS.get(calls.callee_of(call).text), calls.arguments_of(call)
+    return (given[0], partial(questions.has_type, name)) if name and len(given) == 1 else None
 
 
 def _binary(paths: Paths, code: Code, truth: bool, frame: Frame) -> Demands:
@@ -119,9 +85,9 @@ def _binary(paths: Paths, code: Code, truth: bool, frame: Frame) -> Demands:
         return _ask(paths, left, questions.is_answer, truth, frame)
     if operator == "in" and left.string:
         return _has_member(paths, right, left, truth, frame)
-    if values := _constants([_fixed(right, frame)]):
+    if values := constants([fixed(right, frame)]):
         return _compared(paths, left, operator, values[0], truth, frame)
-    if values := _constants([_fixed(left, frame)]):
+    if values := constants([fixed(left, frame)]):
         return _compared(paths, right, _MIRRORED.get(operator, operator), values[0], truth, frame)
     return {}
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from edge_sync.contract.merge import either_field
-from edge_sync.contract.model import Field, Path
+from edge_sync.contract.model import Field, Fields, Path
 
 Demands = Mapping[Path, Field] | None  # None where no data gets there
 
@@ -15,6 +15,9 @@ Demands = Mapping[Path, Field] | None  # None where no data gets there
 ABSENT = Field({"type": "null"}, False)
 FALSY = Field({"type": "null"}, False)
 
+# One that is of another type, and so breaks no bound of this one.
+NOT_A = {name: Field() for name in ("string", "number", "array")}
+_BOUNDED = {"number": "imum", "string": "Length", "array": "Items"}
 _UPPER = ("maximum", "exclusiveMaximum", "maxLength", "maxItems")
 _LOWER = ("minimum", "exclusiveMinimum", "minLength", "minItems")
 
@@ -36,11 +39,29 @@ def either(alternatives: Iterable[Demands]) -> Demands:
     return {path: _either([one[path] for one in each]) for path in shared}
 
 
+def excludes(demands: Mapping[Path, Field], sent: Fields) -> bool:
+    """Whether they are for data that lacks a text which is always sent, or has another constant."""
+    for path, field in demands.items():
+        given = sent.known.get(path, Field())
+        values, wanted = given.schema.get("enum", ()), field.schema.get("enum")
+        if given.required and _is_nothing(field) and given.schema.get("type") == "string":
+            return True
+        if given.required and len(values) == 1 and wanted and values[0] not in wanted:
+            return True
+    return False
+
+
 def _is_nothing(field: Field) -> bool:
     return field is ABSENT or field is FALSY
 
 
+def _other_type(field: Field) -> str | None:
+    return next((name for name, one in NOT_A.items() if one is field), None)
+
+
 def _both(first: Field, second: Field) -> Field:
+    if _other_type(first) or _other_type(second):
+        return second if _other_type(first) else first
     if _is_nothing(first) or _is_nothing(second):
         return second if _is_nothing(first) else first
     return _tightened(first, second)
@@ -58,7 +79,8 @@ def _tightened(first: Field, second: Field) -> Field:
     for keyword in stated:
         if place := second.place_of(keyword):
             places[keyword] = place
-    return replace(first, schema=schema, required=first.required or second.required, places=places)
+    required, place = first.required or second.required, first.place or second.place
+    return replace(first, schema=schema, required=required, place=place, places=places)
 
 
 def _is_tighter(keyword: str, value: Any, other: Any) -> bool:
@@ -74,10 +96,17 @@ def _either(fields: list[Field]) -> Field:
         return fields[0]
     if all(map(_is_nothing, fields)):
         return FALSY
+    if kind := next(filter(None, map(_other_type, fields)), None):
+        return _bounds_of(kind, _either([one for one in fields if one is not NOT_A[kind]]))
     # The place of a list of values is where it is longest.
     fields.sort(key=lambda one: -len(one.schema.get("enum", ())))
     found = either_field(fields)
     return _or_falsy(found) if any(one is FALSY for one in fields) else found
+
+
+def _bounds_of(kind: str, field: Field) -> Field:
+    schema = {k: v for k, v in field.schema.items() if k.endswith(_BOUNDED[kind])}
+    return replace(field, schema=schema, required=None)
 
 
 def _or_falsy(field: Field) -> Field:

@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterable
 
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
-from edge_sync.infer.guards import conditions
+from edge_sync.infer.guards import conditions, membership
 from edge_sync.infer.guards import sources as origin
 from edge_sync.infer.guards.demands import Demands, both, either
 from edge_sync.infer.guards.scene import Frame, Outcome, Scene
-from edge_sync.infer.values import as_function
+from edge_sync.infer.values import Items, as_function, text_of
 from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
 
 _MAX_CALLS = 5  # inside one another
+_MAX_ROUNDS = 24
 _MAX_STEPS = 20_000
 _GOES_ON = Outcome("onward", {})
 _LOOPS = "for_statement for_in_statement while_statement do_statement labeled_statement".split()
@@ -24,6 +25,7 @@ class Paths:
 
     def __init__(self, scene: Scene) -> None:
         self.scene, self._steps = scene, 0
+        self._barred: set[Code] = set()
         self._entered: dict[tuple[Code, Frame], list[Outcome] | None] = {}
 
     def has_time(self) -> bool:
@@ -47,9 +49,18 @@ class Paths:
         return self._entered[call, frame]
 
     def run(self, code: Code | None, frame: Frame) -> list[Outcome]:
+        if code in self._barred:
+            return []
         if code is None or (not code.children and code.kind not in _RUNS):
             return [_GOES_ON]
         return _RUNS.get(code.kind, _parts)(self, code, frame)
+
+    def without(self, barred: list[Code], pieces: list[Code], frame: Frame) -> list[Outcome]:
+        """The ways through `pieces` on which none of `barred` runs."""
+        before, self._barred = self._barred, {*self._barred, *barred}
+        found = self.in_turn(pieces, frame)
+        self._barred = before
+        return found
 
     def in_turn(self, pieces: Iterable[Code], frame: Frame) -> list[Outcome]:
         found = [_GOES_ON]
@@ -138,14 +149,33 @@ def _switch(paths: Paths, code: Code, frame: Frame) -> list[Outcome]:
 
 def _loop(paths: Paths, code: Code, frame: Frame) -> list[Outcome]:
     """It may run no times, so only its ways out count, and what it demands of each item."""
+    if rounds := _rounds(code, frame):
+        found = [_GOES_ON]
+        for one in rounds:
+            found = _then(found, _going_on(paths.run(code.field("body"), one), "break"))
+        return found
     inside = paths.run(code.field("body"), frame)
     ways_out = [one for one in inside if one.kind in ("return", "answer")]
     passing = either(one.demands for one in inside if one.kind in ("onward", "break"))
     return [Outcome("onward", _of_each_item(paths, code, passing, frame)), *ways_out]
 
 
+def _rounds(loop: Code, frame: Frame) -> list[Frame]:
+    """One for each name of `for (const name of ["a", "b"])`."""
+    listed = membership.fixed(loop.children[1], frame) if loop.has("of") else None
+    if not isinstance(listed, Items) or listed.rest or len(listed.known) > _MAX_ROUNDS:
+        return []
+    if _may_break(loop) or not all(text_of(load()) for load in listed.known):
+        return []
+    return [frame._replace(env=frame.env.inner({loop: load})) for load in listed.known]
+
+
+def _may_break(loop: Code) -> bool:
+    return any(code.kind == "break_statement" for code in loop.walk())
+
+
 def _of_each_item(paths: Paths, loop: Code, passing: Demands, frame: Frame) -> Demands:
-    if not passing or not loop.has("of") or any(c.kind == "break_statement" for c in loop.walk()):
+    if not passing or not loop.has("of") or _may_break(loop):
         return {}
     item = origin.item_path(paths, loop, frame)
     return {path: field for path, field in passing.items() if item and path[: len(item)] == item}
@@ -172,6 +202,8 @@ def _call(paths: Paths, code: Code, frame: Frame) -> list[Outcome]:
     before, given = _parts(paths, code, frame), calls.arguments_of(code)
     if calls.callee_of(code).text.endswith(".catch") and given:
         return before if paths.scene.passes_errors_on(given[0], frame) else [*before, _GOES_ON]
+    if given and paths.scene.asserts(code, frame):
+        return _then(before, _under(conditions.shown(paths, given[0], True, frame), [_GOES_ON]))
     own = paths.scene.outcomes(code, frame)
     if own is None and _may_refuse(paths, code, frame):
         inside = paths.into(code, frame)

@@ -6,7 +6,7 @@ import operator
 from typing import Any
 
 from edge_sync.contract.model import Field
-from edge_sync.infer.guards.demands import ABSENT, FALSY, Demands
+from edge_sync.infer.guards.demands import ABSENT, FALSY, NOT_A, Demands
 from edge_sync.infer.guards.scene import ANSWER, OBJECT, UNDEFINED, Subject
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import place_of
@@ -36,7 +36,11 @@ def is_truthy(subject: Subject, truth: bool, site: Code) -> Demands:
         return _decided(bool(subject.value) and subject.value is not UNDEFINED, truth)
     if truth:  # as text, a missing value is a word
         return {} if "String()" in subject.steps else _stating(subject, site, {}, True)
-    return {subject.path: FALSY} if subject.steps in ((), ("trim()",), ("length",)) else {}
+    return (
+        {subject.path: FALSY}
+        if subject.steps in ((), ("trim()",), ("length",), ("Number()",))
+        else {}
+    )
 
 
 def is_answer(subject: Subject, truth: bool, site: Code) -> Demands:
@@ -46,7 +50,8 @@ def is_answer(subject: Subject, truth: bool, site: Code) -> Demands:
 def is_among(values: list[object], subject: Subject, truth: bool, site: Code) -> Demands:
     if not subject.path:
         return _is_known_among(values, subject.value, truth)
-    if subject.steps not in ((), ("trim()",)):
+    is_word = all(isinstance(one, str) and _is_a_word(one) for one in values)
+    if not set(subject.steps) <= ({"trim()", "String()"} if is_word else {"trim()"}):
         return {}
     may_be_missing = subject.value in values
     if not truth:
@@ -55,6 +60,17 @@ def is_among(values: list[object], subject: Subject, truth: bool, site: Code) ->
     if listed in ([], [None]):
         return {subject.path: ABSENT}
     return _stating(subject, site, {"enum": listed}, not may_be_missing)
+
+
+def is_a_key(keys: list[object], subject: Subject, truth: bool, site: Code) -> Demands:
+    """A look-up turns what it is given into text, and may find something empty."""
+    is_plain = truth and all(_is_a_word(str(one)) for one in keys)
+    return is_among(keys, subject, truth, site) if is_plain else {}
+
+
+def _is_a_word(text: str) -> bool:
+    """No other value turns into it."""
+    return text[:1].isalpha() and text not in ("true", "false", "null", "undefined")
 
 
 def _is_known_among(values: list[object], value: object, truth: bool) -> Demands:
@@ -69,8 +85,10 @@ def has_type(name: object, subject: Subject, truth: bool, site: Code) -> Demands
     if not subject.path:
         kinds = _TYPE_OF.get(type(subject.value))
         return _decided(name in kinds, truth) if kinds else {}
-    if not truth or subject.steps or name not in _TYPES:
+    if subject.steps or name not in _TYPES:
         return {}
+    if not truth:
+        return {subject.path: NOT_A[str(name)]} if name in NOT_A else {}
     return _stating(subject, site, {"type": _TYPES[name]}, name != "object")
 
 

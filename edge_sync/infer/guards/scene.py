@@ -45,6 +45,9 @@ class Scene(Protocol):
 
     def is_given_data(self, call: Code, frame: Frame) -> bool: ...
 
+    def asserts(self, call: Code, frame: Frame) -> bool:
+        """Whether it is a library's function that throws unless its first argument is true."""
+
     def outcomes(self, call: Code, frame: Frame) -> list[Outcome] | None:
         """Of a call that validates, answers or refuses. None for any other."""
 

@@ -9,11 +9,11 @@ from edge_sync.contract.model import Path
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate
 from edge_sync.infer.guards import conditions
-from edge_sync.infer.guards.demands import Demands, both
+from edge_sync.infer.guards.demands import Demands, both, either
 from edge_sync.infer.guards.scene import OBJECT, UNDEFINED, Frame, Subject
 from edge_sync.infer.values import HOLE, Const, text_of
 from edge_sync.syntax.code import Code
-from edge_sync.syntax.scopes import PARAMETERS, assignments, binding
+from edge_sync.syntax.scopes import PARAMETERS, assignments, binding, references
 
 if TYPE_CHECKING:
     from edge_sync.infer.guards.paths import Paths
@@ -65,6 +65,10 @@ def _known(value: object, steps: Steps) -> Subject | None:
             value = {"trim()": value.strip(), "String()": value, "length": len(value)}[step]
         elif isinstance(value, str) and step in ("toLowerCase()", "toUpperCase()"):
             value = value.lower() if step == "toLowerCase()" else value.upper()
+        elif (
+            step == "Number()" and isinstance(value, str) and value.isdecimal() and len(value) < 16
+        ):
+            value = int(value)
         elif step != "Number()" or type(value) not in (int, float):
             return None
     return Subject((), value)
@@ -84,7 +88,49 @@ def _literal(code: Code, frame: Frame, steps: Steps) -> Subject | None:
 
 def _name(paths: Paths, code: Code, frame: Frame, steps: Steps) -> list[Source] | None:
     name = binding(code)
-    return _bound(paths, name, frame, steps) if name and not assignments(name) else None
+    if name is None:
+        return None
+    writes = assignments(name)
+    if not writes:
+        return _collected(paths, name, code, frame, steps) or _bound(paths, name, frame, steps)
+    # `limit = Number(limit)`, where every way through the function passes it.
+    is_plain = len(writes) == 1 and writes[0].kind == "assignment_expression"
+    if not is_plain or writes[0].parent.parent is not frame.function.field("body"):
+        return None
+    if code.start < writes[0].end:
+        return _bound(paths, name, frame, steps)
+    return sources(paths, writes[0].children[-1], frame, steps)
+
+
+def _collected(paths: Paths, name: Code, use: Code, frame: Frame, steps: Steps) -> list[Source]:
+    """The size of a list or a table of complaints, which is 0 if no way has added one."""
+    first = name.parent.field("value")
+    if steps[-1:] != ("length",) or not first or first.text not in ("[]", "{}"):
+        return []
+    block, adding = name.parent.parent.parent, list(filter(None, map(_adding, references(name))))
+    statements = [one for one in block.children if name.start < one.start and one.end <= use.start]
+    if not adding or max(one.end for one in adding) > use.start:
+        return []
+    last = max(one.start for one in adding)
+    ways = paths.without(adding, [one for one in statements if one.start <= last], frame)
+    empty = either(one.demands for one in ways if one.kind == "onward")
+    sizes = (
+        Source(empty, use, frame, (), Subject((), 0)),
+        Source({}, use, frame, (), Subject((), 1)),
+    )
+    return [one for one in sizes if one.demands is not None]
+
+
+def _adding(use: Code) -> Code | None:
+    access, around = use.parent, use.parent.parent
+    if access.kind not in ACCESSES or not around.children or around.children[0] is not access:
+        return None
+    is_push = around.kind == "call_expression" and access.children[-1].text == "push"
+    return around if is_push or around.kind == "assignment_expression" else None
+
+
+def _converted(paths: Paths, code: Code, frame: Frame, steps: Steps) -> list[Source] | None:
+    return sources(paths, code.children[0], frame, ("Number()", *steps)) if code.has("+") else None
 
 
 def _bound(paths: Paths, pattern: Code, frame: Frame, steps: Steps) -> list[Source] | None:
@@ -202,6 +248,8 @@ def _call(paths: Paths, code: Code, frame: Frame, steps: Steps) -> list[Source] 
     if callee.text in _CONVERTERS and given:
         step = "String()" if callee.text == "String" else "Number()"
         return sources(paths, given[0], frame, (step, *steps))
+    if callee.text == "Object.keys" and given:
+        return sources(paths, given[0], frame, ("keys()", *steps))
     if callee.kind == "member_expression" and callee.children[-1].text in _TEXT_METHODS:
         return sources(paths, callee.children[0], frame, (f"{callee.children[-1].text}()", *steps))
     outcomes = paths.into(code, frame)
@@ -218,6 +266,7 @@ _READERS: dict[str, Callable[[Paths, Code, Frame, Steps], list[Source] | None]] 
     **dict.fromkeys(NAMES, _name),
     **dict.fromkeys(ACCESSES, _access),
     "object": _object,
+    "unary_expression": _converted,
     "ternary_expression": _ternary,
     "binary_expression": _fallback,
     "call_expression": _call,

@@ -4,8 +4,21 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from edge_sync.infer.hooks import exports
+from edge_sync.infer.values import (
+    Env,
+    Foreign,
+    Function,
+    Member,
+    Struct,
+    Value,
+    as_function,
+    ready,
+    unknown,
+)
 from edge_sync.plugins.calling import Call, exports_made_by
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import option
 from edge_sync.syntax.project import Project
 
 _PACKAGES = ("@tanstack/react-query", "@tanstack/vue-query")
@@ -27,4 +40,17 @@ def _refreshed(project: Project, call: Call, files: set[str]) -> Call:
     )
 
 
-PLUGIN = Plugin(refreshes=_refreshed)
+def _mutation(call: Foreign, env: Env) -> Value | None:
+    """Its two functions run `mutationFn`. The options may be another library's, as tRPC's are."""
+    settings = call.argument(0)
+    if isinstance(settings, Foreign):
+        return settings if settings.name == "mutationOptions" else None
+    runs = as_function(option(settings, "mutationFn"))
+    if runs is None:
+        return None
+    loose = ready(Function(runs.code, runs.env, runs.parameters, exact=False))
+    members = {name: Member(name, runs.code, loose) for name in ("mutate", "mutateAsync")}
+    return Struct(members, False, call.code, unknown)
+
+
+PLUGIN = Plugin(refreshes=_refreshed, calls=exports(_PACKAGES, {"useMutation": _mutation}))

@@ -31,6 +31,8 @@ from edge_sync.syntax.code import Code
 _CALLS = {
     **dict.fromkeys(("query", "mutate", "fetch", "ensureData", "useMutation.mutateAsync"), True),
     **dict.fromkeys(("useQuery", "queryOptions", "useMutation.mutate"), False),
+    "mutationOptions.mutateAsync": True,
+    "mutationOptions.mutate": False,
 }
 # A client with hooks comes first, as its cache is what the page shows.
 _WITH_HOOKS = (("@trpc/react-query", "createTRPCReact"), ("@trpc/next", "createTRPCNext"))

@@ -5,7 +5,9 @@ from edge_sync.plugins.callees import ANY
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.verbs import Verbs
 
-_STORE = Store(kept=("actions", "state"), bound=("getters",), exact=True, access=("()",))
+_STORE = Store(
+    kept=("actions", "state"), bound=("getters",), exact=True, access=("()",), unboxed="value"
+)
 
 PLUGIN = Plugin(
     stores={("pinia", "defineStore"): _STORE},

@@ -10,6 +10,7 @@ from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.foreign import export_of
 from edge_sync.infer.hooks import Store
 from edge_sync.infer.values import (
+    Env,
     Foreign,
     Function,
     Parameter,
@@ -30,7 +31,7 @@ from edge_sync.syntax.code import CALLS, Code
 from edge_sync.syntax.scopes import references
 
 # An action creator takes a payload, where its reducer takes the state and the action.
-_SLICE = Store(bound=("reducers", "selectors"), payload=("payload",))
+_SLICE = Store(bound=("reducers", "selectors"), payload=("payload",), prepared="prepare")
 
 
 def _runs(subject: Subject) -> Call | None:
@@ -104,22 +105,36 @@ def _taken_as(pattern: Code, key: str) -> Access | None:
 
 
 def _of_thunk(subject: Subject, made: Foreign) -> Call:
-    creator = as_function(made.argument(1))
-    if creator is None or creator.parameters is None:
+    function = _takes_like(made, subject.env)
+    if function is None:
         raise subject.declined("has no payload creator that can be read; write that in place")
-    taken = creator.parameters[:1]
-    if taken and len(made.types) > 1:
-        taken = [taken[0]._replace(type=made.types[1])]
-    access = exported(definitions.name_of(subject.definition))
-    call = _call(subject, access, Function(creator.code, creator.env, taken, True))
-    return dispatched(subject, replace(call, result_of=creator), ".unwrap()")
+    call = _call(subject, exported(definitions.name_of(subject.definition)), function)
+    return dispatched(subject, replace(call, result_of=as_function(made.argument(1))), ".unwrap()")
 
 
 def _of_created(subject: Subject, made: Foreign) -> Call:
-    payload = [Parameter("payload", None, made.types[0] if made.types else unknown)]
-    function = as_function(made.argument(1)) or Function(None, subject.env, payload, True)
+    function = _creator(made, subject.env)
     call = _call(subject, exported(definitions.name_of(subject.definition)), function)
     return dispatched(subject, replace(call, gives_nothing=True))
+
+
+def _creator(made: Foreign, env: Env) -> Function:
+    payload = [Parameter("payload", None, made.types[0] if made.types else unknown)]
+    return as_function(made.argument(1)) or Function(None, env, payload, True)
+
+
+def _takes_like(made: Foreign, env: Env) -> Function | None:
+    """A thunk's payload creator gets its second argument from the store."""
+    name = made.name if made.arguments else ""
+    if name == "createAction":
+        return _creator(made, env)
+    creator = as_function(made.argument(1)) if name == "createAsyncThunk" else None
+    if creator is None or creator.parameters is None:
+        return None
+    taken = creator.parameters[:1]
+    if taken and len(made.types) > 1:
+        taken = [taken[0]._replace(type=made.types[1])]
+    return Function(creator.code, creator.env, taken, True)
 
 
 def _of_function(subject: Subject) -> Call | None:
@@ -165,6 +180,7 @@ def _is_dispatched(call: Code) -> bool:
 
 PLUGIN = Plugin(
     runs=_runs,
+    takes_like=_takes_like,
     stores={("@reduxjs/toolkit", "createSlice"): _SLICE},
     sends={
         ("@reduxjs/toolkit", "configureStore.dispatch"): action,

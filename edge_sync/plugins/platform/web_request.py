@@ -46,6 +46,7 @@ _QUERY_HOOKS = """
     useQueryState useQueryStates createSearchParamsCache useQueryParam useQueryParams
     useRouteQuery useUrlSearchParams queryParam queryParameters
 """
+_ASSERTING = ("assert", "node:assert", "invariant", "tiny-invariant")
 _RESPONSE_STATUS = Answer("sets", status=0)
 
 
@@ -84,6 +85,11 @@ PLUGIN = Plugin(
             "bytes": {"JSON.parse(_)": BODY},
             BODY: {"JSON.parse(_)": BODY},
         },
+        assertions=(
+            *((package, name) for package in _ASSERTING for name in ("default", "ok")),
+            ("@epic-web/invariant", "invariant"),
+            ("@epic-web/invariant", "invariantResponse"),
+        ),
         answers={
             ("", "Response"): Answer("builds", 0, 1, is_text=True),
             ("", "Response.json"): Answer("builds", 0, 1),

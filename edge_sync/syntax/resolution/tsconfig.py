@@ -28,6 +28,7 @@ class TsProject:
         self.files, self.path, self._settings, self._whole = files, path, settings, whole
         self.suffixes = strings(self._value("moduleSuffixes"))
         self.conditions = strings(self._value("customConditions"))
+        self.checks_js = self._value("checkJs") is True
         self._root_dirs = self._places("rootDirs")
         self.base_url = next(iter(self._places("baseUrl")), None)
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from edge_sync.contract.model import Address, Contract, Field, Fields, Path
+from edge_sync.infer.calls import callee_of
 from edge_sync.infer.flow import follow_expression
-from edge_sync.infer.flow.events import Caller
+from edge_sync.infer.flow.events import Caller, Carried
 from edge_sync.infer.values import HOLE, UNKNOWN, Const, Merged, Value
 from edge_sync.plugins.sending import NOTHING
 from edge_sync.report.results import Place
@@ -93,6 +94,8 @@ def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
     pattern, app = app_side(project, route, message)
     body = NOTHING if message.method in ("get", "head") else message.body()
     sent = _either([_sent(tool, one, pattern, body) for one in same])
+    if route and app.inputs.known and message.kind == "request":
+        app = contract_of(project, route, message.method, sent.fields)
     if route and message.kind == route.kind == "page":
         app = replace(app, inputs=app.inputs | page_query(project, route, sent.fields.known))
     sent = _as_spelled_by(app.inputs, sent)
@@ -225,5 +228,11 @@ def _reads(message: Message, given: Fields) -> Reads:
     data: list[str] = []
     for step in message.reply:
         data += [step[:-2], "()"] if step.endswith("()") else [step]
-    flow = follow_expression(calls[-1], envs[-1], None, callers)
+    flow = follow_expression(calls[-1], envs[-1], _parsed, callers)
     return result_reads(flow, tuple(data), given, _OF_A_FAILURE)
+
+
+def _parsed(call: Code, one: Carried) -> Path | None:
+    """`JSON.parse(await reply.text())` is `reply.json()`."""
+    is_parsed = callee_of(call).text == "JSON.parse" and one.path == ("text", "()")
+    return ("json", "()") if is_parsed else None

@@ -14,6 +14,7 @@ from edge_sync.infer.values import (
     HOLE,
     UNKNOWN,
     Const,
+    Env,
     Foreign,
     Member,
     Merged,
@@ -38,6 +39,7 @@ _PATH = re.compile(
 _PLACEHOLDER = re.compile(r"(?<=/)\{\w++\}")  # which a generated client fills in
 _COLLECTIONS = ("URLSearchParams", "FormData")
 _ENTRY_PATTERN = re.compile(r"\[\s*(\w+),\s*(\w+)\s*\]")
+_FILTERED = re.compile(r"\s*+\.filter\(\(\[[\w\s,]*+\]\)[^()]*+\)")
 _EACH_ENTRY = re.compile(r"(?:for\s*\([^()]*\bof\s+)?(Object\.entries\([^()]*\))")
 
 Way = Sequence[CallSite]  # the calls from the tool to the one that sends, outermost first
@@ -80,8 +82,28 @@ def _as_data(value: Value) -> Value:
     made = _made_by(value, *_COLLECTIONS)
     if made is None:
         return value
-    first = [] if is_nothing(given_to(made)) else [given_to(made)]
+    first = [] if is_nothing(given_to(made)) else [_first_entries(made)]
     return Merged([*first, *_added(made)], made.code)
+
+
+def _first_entries(made: Foreign) -> Value:
+    """Also the object in `Object.entries(object).filter(…)`, which keeps back blank values."""
+    written = CallSite(made.code, made.env).written[0] if made.code and made.env else None
+    match = _EACH_ENTRY.match(written.text) if written else None
+    if (
+        not written
+        or not match
+        or not made.env
+        or not _FILTERED.fullmatch(written.text, match.end())
+    ):
+        return given_to(made)
+    return either([_entries_in(written, match[1], made.env), NOTHING])
+
+
+def _entries_in(code: Code, spelled: str, env: Env) -> Value:
+    if any(one.string not in (None, "", "undefined") for one in code.walk()):
+        return UNKNOWN
+    return CallSite(next(one for one in code.walk() if one.text == spelled), env).argument(0)
 
 
 def _added(made: Foreign) -> list[Value]:
@@ -117,17 +139,17 @@ def _copied(call: CallSite) -> Value:
     match = _EACH_ENTRY.match(loop.text) if loop else None
     if not loop or not match or not _copies_each(call, loop):
         return UNKNOWN
-    source = next(code for code in loop.walk() if code.text == match[1])
-    return CallSite(source, call.env).argument(0)
+    return _entries_in(loop, match[1], call.env)
 
 
 def _copies_each(call: CallSite, loop: Code) -> bool:
     """Whether it sets each key to its value, and keeps back at most those that are blank."""
     names = _ENTRY_PATTERN.search(loop.text)
     given = [code.text for code in call.written]
-    if not names or given not in ([names[1], names[2]], [names[1], f"String({names[2]})"]):
+    if not names:
         return False
-    return all(code.string in (None, "", "undefined") for code in loop.walk())
+    key, value = names.groups()
+    return given in ([key, value], [key, f"String({value})"], [key, f"{value}.toString()"])
 
 
 def query_of(address: Const, target: Value, stated: Value) -> Value:

@@ -10,6 +10,7 @@ from edge_sync.rules.facts.faults.fault import Fault
 from edge_sync.rules.facts.faults.following import with_remedy
 from edge_sync.rules.facts.faults.keys import key_faults
 from edge_sync.rules.facts.faults.own import own_faults
+from edge_sync.rules.facts.faults.respelled import respelled_faults
 from edge_sync.rules.facts.faults.results import result_faults
 from edge_sync.rules.facts.faults.values import value_faults
 from edge_sync.tools.contracts.exchange import Exchange
@@ -27,7 +28,10 @@ def faults(facts: Facts) -> Iterator[Fault]:
     for tool in facts.index.script_tools:
         found: dict[object, Fault] = {}
         for exchange in exchanges_of(tool):
-            for fault in _judge(tool, exchange, facts):
+            judged = list(_judge(tool, exchange, facts))
+            if not any(one.differences[0].keyword == "field" for one in judged):
+                judged += respelled_faults(tool, exchange, facts)
+            for fault in judged:
                 found.setdefault(fault.subject, fault)
         for fault in (*_helper_faults(tool, facts), *own_faults(tool, facts)):
             found.setdefault(fault.subject, fault)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from edge_sync.contract.model import Address, Contract, Field, Fields
 from edge_sync.infer import calls
-from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.evaluate import ACCESSES, evaluate
 from edge_sync.infer.flow import follow_parameter
 from edge_sync.infer.flow.events import Event, Flow
 from edge_sync.infer.values import UNKNOWN, Env, as_function, is_nothing, root_env
 from edge_sync.syntax.code import FUNCTIONS, Code
-from edge_sync.syntax.definitions import place_of
+from edge_sync.syntax.definitions import place_of, symbol
+from edge_sync.syntax.project import Project
 from edge_sync.tools.contracts.exchange import Exchange
 from edge_sync.tools.contracts.functions.parameters import Taken, part_of, read_fields
 from edge_sync.tools.contracts.reachable import ends_early, is_reachable
@@ -22,6 +23,10 @@ from edge_sync.tools.linking import handlers
 from edge_sync.tools.linking.messages import Message
 
 _PAYLOAD = ("payload",)
+_HOLDERS = ("variable_declarator", "pair", "enum_assignment")
+# The options of a store whose functions are named for an action, and given its payload second.
+_TABLES = ("actions", "mutations", "reducers")
+_SENDS = "CustomEvent Event removeEventListener off emit $emit dispatch commit".split()
 _LISTENS = ("addEventListener", "on", "once", "$on", "subscribe")
 
 
@@ -67,12 +72,33 @@ def _handlers(tool: Tool, message: Message) -> tuple[list[_Handler], bool]:
     for mention in handlers.mentions(project, message):
         code = mention.code(project)
         string = code.parent if code and code.kind == "string_fragment" else code
-        handler = _handler(string, message, root_env(project)) if string else None
-        if handler:
-            found.append(handler)
-        elif string is None or not (tool.owns(string) or _is_no_handler(string)):
-            is_all = False
+        is_all &= string is not None
+        for use in _uses(string, project) if string else ():
+            if handler := _handler(use, message, root_env(project)):
+                found.append(handler)
+            elif not (tool.owns(use) or _is_no_handler(use)):
+                is_all = False
     return found, is_all
+
+
+def _uses(string: Code, project: Project) -> list[Code]:
+    """The string, or where the constant that holds it is named."""
+    holder = string.wrapped().parent
+    if holder.kind not in _HOLDERS or holder.field("value") is not string.wrapped():
+        return [string]
+    name = symbol(holder)
+    if name == "type" or not string.string:
+        return [string]
+    spelled = (code for module in project.modules_with(name) for code in module.names(name))
+    used = (
+        code
+        for code in spelled
+        if code.parent is not holder and code.parent.kind != "import_specifier"
+    )
+    return [
+        code.parent if code.kind == "property_identifier" and code.parent.kind in ACCESSES else code
+        for code in used
+    ]
 
 
 def _is_no_handler(string: Code) -> bool:
@@ -82,13 +108,14 @@ def _is_no_handler(string: Code) -> bool:
     if around.kind != "arguments":
         return around.kind == "literal_type"
     name = calls.callee_of(around.parent).text.rpartition(".")[2]
-    return name in ("CustomEvent", "Event", "removeEventListener", "off", "emit", "$emit")
+    return name in _SENDS
 
 
 def _handler(string: Code, message: Message, env: Env) -> _Handler | None:
     around = string.parent
     if message.kind == "action":
-        return _case(around, env) if around.kind == "switch_case" else None
+        is_branch = around.kind == "switch_case" or around.has("===") or around.has("==")
+        return _branch(string, env) if is_branch else _of_table(string, env)
     given = around.children if around.kind == "arguments" else []
     if len(given) < 2 or calls.callee_of(around.parent).text.rpartition(".")[2] not in _LISTENS:
         return None
@@ -105,16 +132,35 @@ def _listener(code: Code, message: Message, env: Env) -> _Handler | None:
     return _Handler(listener.code, part_of(flow, ("detail",) if is_dom else ()))
 
 
-def _case(case: Code, env: Env) -> _Handler | None:
-    """In a `switch` on the `type` of a parameter."""
-    switch = case.parent.parent
-    function = switch.enclosing(FUNCTIONS)
+def _of_table(key: Code, env: Env) -> _Handler | None:
+    entry = key.parent.parent if key.parent.kind == "computed_property_name" else key.parent
+    code = entry.field("value") or entry
+    if entry.parent.kind != "object" or code.kind not in FUNCTIONS:
+        return None
+    if symbol(entry.parent.wrapped().parent) not in _TABLES or not code.field("body"):
+        return None
+    second = calls.parameter_list(code)[1:2]
+    return _Handler(entry, follow_parameter(second[0], env) if second else Flow())
+
+
+def _branch(label: Code, env: Env) -> _Handler | None:
+    """A `case` or an `if` that is chosen by the `type` of a parameter."""
+    around, function = label.parent, label.enclosing(FUNCTIONS)
+    is_case = around.kind == "switch_case"
     for parameter in calls.parameter_list(function) if function else ():
         flow = follow_parameter(parameter, env)
-        if any(one.code.parent is switch and one.path == ("type",) for one in flow.of("test")):
-            others = _other_cases(case)
-            return _Handler(case, Flow([one for one in flow.events if _runs(one, others)]))
+        tests = [one.code.parent for one in flow.of("test") if one.path == ("type",)]
+        if (around.parent.parent if is_case else around) in tests:
+            others = _other_cases(around) if is_case else _other_branches(around, tests)
+            own = around if is_case else around.enclosing(("if_statement",)) or around
+            return _Handler(own, Flow([one for one in flow.events if _runs(one, others)]))
     return None
+
+
+def _other_branches(own: Code, tests: list[Code]) -> list[Code]:
+    """Of `if (action.type === other) …`."""
+    others = (one.wrapped().parent for one in tests if one is not own and one.has("==="))
+    return [one.children[1] for one in others if one.kind == "if_statement"]
 
 
 def _other_cases(case: Code) -> list[Code]:

@@ -118,11 +118,13 @@ def _demands(usage: Usage, frame: Frame) -> dict[Path, Field]:
 
 
 def _fails(outcome: Outcome) -> bool:
-    """It returns `{ ok: false }`, or `{ error }` alone."""
+    """It returns `{ ok: false }`, or `{ error }` with no data."""
     literal = outcome.code.unwrapped() if outcome.code else None
     if literal is None or literal.kind != "object":
         return False
     entries = {(one.field("key") or one).key: one.field("value") or one for one in literal.children}
-    if entries.keys() in ({"error"}, {"errors"}):
-        return all(value.kind not in ("null", "undefined") for value in entries.values())
+    if entries.keys() - {"message"} in ({"error"}, {"errors"}):
+        return all(
+            value.text not in ("null", "undefined", "{}", "[]") for value in entries.values()
+        )
     return any(entries.get(name, literal).text == "false" for name in ("ok", "success"))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from edge_sync.contract.model import Address, Contract, Field, Fields, Path
 from edge_sync.infer import calls
 from edge_sync.infer.values import UNKNOWN, Foreign, Function, Input, Merged, Struct, Value, options
+from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.tools.contracts.exchange import Exchange
@@ -46,8 +47,16 @@ def is_apart(use: Use, callee: Function) -> bool:
 def _calls(tool: Tool) -> Iterator[tuple[Use, Function]]:
     for use in tool.trace.uses:
         callee = use.value if use.arguments is not None else None
+        if isinstance(callee, Foreign) and callee.arguments and use.member.code:
+            callee = _stood_for(callee, use)
         if isinstance(callee, Function) and is_reachable(use.site, use.env):
             yield use, callee
+
+
+def _stood_for(made: Foreign, use: Use) -> Function | None:
+    plugins = use.env.project.plugins.of_package(made.package, Plugin)
+    found = (one.takes_like(made, use.env) for one in plugins if one.takes_like)
+    return next(filter(None, found), None)
 
 
 def _exchange(tool: Tool, use: Use, callee: Function, runs: Function) -> Exchange:

@@ -11,6 +11,7 @@ from edge_sync.infer.flow import follow_parameter
 from edge_sync.infer.flow.events import Flow
 from edge_sync.infer.guards.demands import both
 from edge_sync.infer.objects import is_untyped
+from edge_sync.infer.types import jsdoc as js_types
 from edge_sync.infer.values import (
     HOLE,
     UNKNOWN,
@@ -23,8 +24,11 @@ from edge_sync.infer.values import (
     Unknown,
     Value,
     present,
+    ready,
 )
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.definitions import named
+from edge_sync.syntax.jsdoc import doc_of
 from edge_sync.tools.contracts.declared import declared_fields
 from edge_sync.tools.contracts.exchange import Cases
 from edge_sync.tools.contracts.functions.bodies import Body, body_of
@@ -101,7 +105,7 @@ def taken_by(callee: Function, runs: Function, given: dict[Path, Value], call: C
     for index, parameter in enumerate(callee.parameters):
         if parameter.rest:
             return taken
-        _add_parameter(taken, index, parameter, inside, given)
+        _add_parameter(taken, index, _as_documented(parameter, callee), inside, given)
         _add_defaults(taken, _root(index), parameter.code, callee.env)
         if callee.exact and is_typescript(call.file):
             root = _root(index)
@@ -109,6 +113,22 @@ def taken_by(callee: Function, runs: Function, given: dict[Path, Value], call: C
     if runs is callee and _takes_no_more(callee):
         taken.fields |= Fields(complete=frozenset([("argument",)]))
     return taken
+
+
+def _as_documented(parameter: Parameter, function: Function) -> Parameter:
+    """JSDoc often falls behind its code, so it counts only where the compiler checks it."""
+    code, project = function.code, function.env.project
+    if code is None or is_typescript(code.file) or b"@param" not in code.module.data:
+        return parameter
+    is_checked = any(one.checks_js for one in project.resolver.projects.of(code.file))
+    if b"@ts-nocheck" in code.module.data or not (is_checked or b"@ts-check" in code.module.data):
+        return parameter
+    doc = doc_of(named(code))
+    told = doc.params().get(parameter.name)
+    stated = js_types.parameter_type(doc, told, function.env) if told else None
+    if not told or not stated:
+        return parameter
+    return parameter._replace(type=ready(stated), optional=parameter.optional or told.optional)
 
 
 def _takes_no_more(function: Function) -> bool:
@@ -128,7 +148,7 @@ def _add_parameter(
     known = {path: field for path, field in body.fields.known.items() if path[:2] == root}
     read = Fields(known, frozenset(path for path in body.fields.complete if path[:2] == root))
     shape = narrowed(wanted, given.get(root, UNKNOWN))
-    taken.add(root, shape, body.flows.get(root), read, parameter.code)
+    taken.add(root, shape, body.flows.get(root), read, parameter.code or wanted.code)
     required: bool | None = is_required(parameter)
     if required and accepts_nothing(wanted):
         required = None

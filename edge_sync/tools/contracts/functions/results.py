@@ -11,7 +11,16 @@ from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow import follow_expression
 from edge_sync.infer.flow.events import ITEM, Event, Flow
 from edge_sync.infer.types.values import Shape
-from edge_sync.infer.values import Env, Function, Items, Struct, Value, as_function, options
+from edge_sync.infer.values import (
+    Env,
+    Foreign,
+    Function,
+    Items,
+    Struct,
+    Value,
+    as_function,
+    options,
+)
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.definitions import named, symbol
 from edge_sync.syntax.globals import INHERITED
@@ -31,7 +40,8 @@ _PARTS_OF_A_LITERAL = ("pair", "object", "array", "ternary_expression")
 def results_of(use: Use, runs: Function) -> tuple[Reads, Fields]:
     """The tool's side, and the app's."""
     store = runs.store
-    if use.call is None or (store and (store.is_unknown or runs.parameters is None)):
+    is_wrapped = store and (store.is_unknown or store.prepared or runs.parameters is None)
+    if use.call is None or is_wrapped or isinstance(use.value, Foreign):
         return Reads(Fields(), {}), Fields()
     flow = follow_expression(use.call, use.env)
     gives = given_fields(evaluate(use.call, use.env), runs.code) if flow.events else Fields()

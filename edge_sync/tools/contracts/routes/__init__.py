@@ -14,22 +14,13 @@ from edge_sync.tools.contracts.routes.endpoints import endpoint_of
 _USUAL_METHODS = ("delete", "get", "patch", "post", "put")
 
 
-def contract_of(project: Project, route: Route, method: str = "") -> Contract:
+def contract_of(
+    project: Project, route: Route, method: str = "", sent: Fields | None = None
+) -> Contract:
     """`method` is in lower case, and empty for going to a page.
 
     Inputs start with `path`, `query` or `body`. The result is the body of a successful reply.
     """
-    known = project.once(_contracts)
-    if (route, method) not in known:
-        known[route, method] = _read(project, route, method)
-    return known[route, method]
-
-
-def _contracts(project: Project) -> dict[tuple[Route, str], Contract]:
-    return {}
-
-
-def _read(project: Project, route: Route, method: str) -> Contract:
     place, handler = Place(route.file, route.line, route.path), route.handler(method)
     address = Address(route.path, method.upper() if handler and method else "", place)
     is_page = route.kind != "endpoint" and method in ("", "get")
@@ -38,7 +29,7 @@ def _read(project: Project, route: Route, method: str) -> Contract:
         return Contract(address, _with_path(Fields(), route, place))
     if endpoint.refuses_all and (others := _answered_instead(project, route, method)):
         return Contract(replace(address, method=", ".join(others)))
-    inputs, result = endpoint.inputs(), endpoint.result()
+    inputs, result = endpoint.inputs(sent), endpoint.result
     if route.kind != "endpoint":  # a page answers with itself, and its query may choose an action
         inputs, result = Fields(inputs.known, inputs.complete - {(QUERY,)}), Fields()
     return Contract(address, _with_path(inputs, route, place), result)

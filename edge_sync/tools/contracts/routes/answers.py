@@ -45,6 +45,11 @@ class Handling:
     def is_given_data(self, call: Code, frame: Frame) -> bool:
         return (*frame.calls, call) in self._entered
 
+    def asserts(self, call: Code, frame: Frame) -> bool:
+        if call.parent.kind != "expression_statement":
+            return False
+        return bool(look_up(self.usage.spelling.assertions, calls.callee_of(call), frame.env))
+
     def outcomes(self, call: Code, frame: Frame) -> list[Outcome] | None:
         if checks := self.usage.checks.get((call, frame.calls)):
             return [Outcome("onward", self._demands([one for one in checks if one.throws]))]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from edge_sync.contract.model import Fields, Path
 from edge_sync.infer import calls, json_value
 from edge_sync.infer.flow import follow_parameter
-from edge_sync.infer.guards.demands import Demands, both, either
+from edge_sync.infer.guards.demands import Demands, both, either, excludes
 from edge_sync.infer.guards.scene import Frame
 from edge_sync.infer.validators.rules import Validator
 from edge_sync.infer.values import Function, Value
@@ -42,13 +42,18 @@ class Endpoint:
         if any(map(project.search.files, serving.rewrites_replies)):
             self._bodies.append(Fields())
 
-    def inputs(self) -> Fields:
-        return inputs_of(self._total, either(self._answered))
+    def inputs(self, sent: Fields | None = None) -> Fields:
+        """Of the ways to a good reply that a request with `sent` can take, if there are any."""
+        ways = [
+            one for one in self._answered if one is not None and sent and not excludes(one, sent)
+        ]
+        return inputs_of(self._total, either(ways or self._answered))
 
     @property
     def refuses_all(self) -> bool:
         return either(self._answered) is None
 
+    @cached_property
     def result(self) -> Fields:
         return reply(self._bodies, self._scenes)
 
@@ -130,6 +135,17 @@ class Endpoint:
 
 
 def endpoint_of(project: Project, route: Route, method: str) -> Endpoint | None:
+    known = project.once(_endpoints)
+    if (route, method) not in known:
+        known[route, method] = _read(project, route, method)
+    return known[route, method]
+
+
+def _endpoints(project: Project) -> dict[tuple[Route, str], Endpoint | None]:
+    return {}
+
+
+def _read(project: Project, route: Route, method: str) -> Endpoint | None:
     handler = route.handler(method)
     if not handler or not handler.code or not route.serving.parameters:
         return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from itertools import chain, islice
 from typing import Literal, get_args
 
@@ -29,6 +30,19 @@ class PageFiles:
 
     def is_page(self, path: str) -> bool:
         return self._page in self._by_stem.get(_stem(path), [])
+
+    def is_near(self, path: str) -> bool:
+        """Whether it is the page, or what the page's file imports."""
+        return self.is_page(path) or path in self._imported
+
+    @cached_property
+    def _imported(self) -> set[str]:
+        module, resolve = self._project.module(self._page.file), self._project.resolve
+        return (
+            {resolve(module.path, one.specifier).path for one in module.imports}
+            if module
+            else set()
+        )
 
     def standing(self, path: str) -> Standing:
         files = [path]

@@ -50,13 +50,13 @@ def _on_page(project: Project, page: Route) -> tuple[Usage, Usage]:
     files = PageFiles(project, page)
     own, around = Usage(project.once(Spelling)), Usage(project.once(Spelling))
     sources = project.once(_sources)
-    for path in sorted(sources, key=lambda path: not files.is_page(path)):
+    for path in sorted(sources, key=lambda path: not files.is_near(path)):
+        if not files.is_near(path) and not (_keeps(own) and _keeps(around)):
+            break  # no further file can make the keys complete
         usage = _usage(project, path, sources[path])
         standing = files.standing(path) if usage.read or not _keeps(usage) else "apart"
         if standing != "apart":
             (own if standing == "own" else around).absorb(usage)
-        if not files.is_page(path) and not (_keeps(own) and _keeps(around)):
-            break  # no further file can prove anything
     return own, around
 
 

@@ -27,8 +27,10 @@ class Spelling:
     def __init__(self, project: Project) -> None:
         self.steps: dict[str, dict[str, str]] = {}
         self.answers: dict[Export, Answer] = {}
+        self.assertions: dict[Export, bool] = {}
         for plugin in project.plugins.active(Plugin):
             self.answers.update(plugin.serving.answers)
+            self.assertions.update(dict.fromkeys(plugin.serving.assertions, True))
             for name, steps in plugin.serving.parts.items():
                 self.steps.setdefault(name, {}).update(steps)
 

@@ -14,6 +14,7 @@ from edge_sync.infer.guards.demands import Demands, both
 from edge_sync.infer.guards.paths import Paths
 from edge_sync.infer.guards.scene import ANSWER, Frame, Outcome
 from edge_sync.infer.guards.sources import Source, as_given, sources
+from edge_sync.infer.values import Items
 from edge_sync.routing.serving import Answer
 from edge_sync.syntax.code import CALLS, Code
 from edge_sync.tools.contracts.declared import declared_fields
@@ -80,8 +81,10 @@ def _data(code: Code, frame: Frame) -> Fields:
         return Fields()
     # A value that is written in the code is only today's, or the first of many.
     known = {path: _of_any_value(field) for path, field in fields.known.items()}
-    is_whole = not any(is_changed(name, frame.env) for name in names)
-    return Fields(known, fields.complete if is_whole else frozenset())
+    changed = [evaluate(name, frame.env) for name in names if is_changed(name, frame.env)]
+    if not all(isinstance(one, Items) for one in changed):
+        return Fields(known)
+    return Fields(known, frozenset(at for at in fields.complete if not changed or "*" not in at))
 
 
 def _of_any_value(field: Field) -> Field:

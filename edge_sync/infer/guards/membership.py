@@ -1,0 +1,110 @@
+"""The ways to ask whether a value is in a list or a table that the app spells out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from edge_sync.infer import calls
+from edge_sync.infer.evaluate import ACCESSES, evaluate, resolve
+from edge_sync.infer.flow import is_changed
+from edge_sync.infer.guards import questions
+from edge_sync.infer.guards.demands import Demands
+from edge_sync.infer.guards.scene import UNDEFINED, Frame, Subject
+from edge_sync.infer.values import (
+    HOLE,
+    UNKNOWN,
+    Const,
+    Items,
+    Struct,
+    Value,
+    is_nothing,
+    is_spelled_out,
+)
+from edge_sync.syntax.code import Code
+
+Question = Callable[[Subject, bool, Code], Demands]
+Test = tuple[Code, Question]  # what is asked about, and the question
+
+# What `indexOf` is compared with, and whether that means "found".
+_FOUND = {
+    **dict.fromkeys(("!==-1", "!=-1", ">-1", ">=0"), True),
+    **dict.fromkeys(("===-1", "==-1", "<0"), False),
+}
+
+
+def test_of(code: Code, frame: Frame) -> Test | None:
+    if code.kind == "subscript_expression":
+        return _in_table(code.children[0], code.children[-1], frame)
+    if code.kind == "binary_expression" and code.has("in"):
+        return _in_table(code.children[-1], code.children[0], frame)
+    if code.kind == "binary_expression":
+        call = code.children[0]
+        is_found = _FOUND.get(re.sub(r"\s", "", code.text[len(call.text) :]))
+        return None if is_found is None else _of_call(call, ("indexOf",), is_found, frame)
+    return _of_call(code, ("includes", "has", "some", "find"), True, frame)
+
+
+def _of_call(call: Code, methods: tuple[str, ...], is_found: bool, frame: Frame) -> Test | None:
+    callee, given = calls.callee_of(call), calls.arguments_of(call)
+    if callee.text == "Object.hasOwn" and len(given) == 2:
+        return _in_table(given[0], given[1], frame)
+    if len(given) != 1 or callee.kind != "member_expression":
+        return None
+    method = callee.children[-1].text
+    asked = _compared_in(given[0]) if method in ("some", "find") else given[0]
+    listed = fixed(callee.children[0], frame) if asked and method in methods else None
+    if not asked or not isinstance(listed, Items) or listed.rest:
+        return None
+    values = constants([load() for load in listed.known])
+    return (asked, partial(_is_listed, values, is_found)) if values else None
+
+
+def _is_listed(
+    values: list[object], is_found: bool, subject: Subject, truth: bool, site: Code
+) -> Demands:
+    return questions.is_among(values, subject, truth == is_found, site)
+
+
+def _compared_in(callback: Code) -> Code | None:
+    """The `value` of `(item) => item === value`."""
+    body, names = callback.field("body"), [one.text for one in calls.parameter_list(callback)]
+    if not body or not body.has("==="):
+        return None
+    others = [side for side in body.children if [side.text] != names]
+    return others[0] if len(others) == 1 else None
+
+
+def _in_table(table: Code, key: Code, frame: Frame) -> Test | None:
+    found = fixed(table, frame)
+    if not isinstance(found, Struct) or not is_spelled_out(found) or not found.env:
+        return None
+    literal = evaluate(found.code, found.env)  # its type may allow any key
+    if not isinstance(literal, Struct) or not literal.closed or not literal.members:
+        return None
+    return key, partial(questions.is_a_key, list(literal.members))
+
+
+def fixed(code: Code, frame: Frame) -> Value:
+    """Unknown for a list or a setting that the app changes as it runs."""
+    value, root = evaluate(code, frame.env), code.unwrapped()
+    while root.kind in ACCESSES:
+        root = root.children[0].unwrapped()
+    is_held = isinstance(value, Items | Struct) or (isinstance(value, Const) and root is not code)
+    holder = resolve(root, frame.env).code if is_held and root.is_name else None
+    name = holder.field("name") if holder and holder.kind == "variable_declarator" else None
+    return UNKNOWN if name and is_changed(name, frame.env) else value
+
+
+def constants(values: list[Value]) -> list[object]:
+    """None of them, unless all are known."""
+    found: list[object] = []
+    for one in values:
+        if isinstance(one, Const) and HOLE not in str(one.value):
+            found.append(one.value)
+        elif is_nothing(one) and one.code and one.code.kind == "undefined":
+            found.append(UNDEFINED)
+        else:
+            return []
+    return found

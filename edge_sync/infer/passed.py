@@ -1,0 +1,98 @@
+"""What a function or a class sees of the objects and the texts that a call spells out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from copy import copy
+
+from edge_sync.infer import calls, evaluate, types
+from edge_sync.infer.values import (
+    LEFT_OUT,
+    Class,
+    Const,
+    Env,
+    Input,
+    Lazy,
+    Member,
+    Struct,
+    Unknown,
+    Value,
+    either,
+    is_spelled_out,
+    options,
+    present,
+    ready,
+)
+from edge_sync.syntax.code import FUNCTIONS, STRINGS, Code
+from edge_sync.syntax.scopes import WRITES, references
+
+_MAY_BE_TEXT = STRINGS | {"identifier", "binary_expression"}
+
+
+def as_received(given: Value, parameter: Code, declared: Lazy | None, env: Env) -> Value:
+    """An object that is written in the call has no other members, whatever its type allows."""
+    value = types.annotated(given, declared)
+    if not isinstance(given, Struct) or not isinstance(value, Struct) or not is_spelled_out(given):
+        return value
+    assert given.code
+    name, value = parameter.field("pattern") or parameter, copy(value)
+    holder = given.code.wrapped().parent.kind
+    if given.closed and holder in ("arguments", "required_parameter"):
+        lacking = value.members.keys() - given.members.keys()
+        left_out = {key: value.members[key]._replace(load=LEFT_OUT) for key in lacking}
+        value.members, value.closed, value.rest = value.members | left_out, True, None
+    return _with_writes(value, name, env)
+
+
+def _with_writes(value: Struct, name: Code, env: Env) -> Struct:
+    """With what is assigned to the members of the variable `name`."""
+    for use in references(name) if name.is_name else ():
+        access, write = use.parent, use.parent.parent
+        if access.kind == "arguments" and calls.callee_of(write).text == "Object.assign":
+            value.closed &= access.children[0] is not use
+        elif write.kind in WRITES and write.children[0] is access:
+            key = access.children[-1].text
+            value.closed &= access.kind == "member_expression"
+            value.members = value.members | {key: _written(value.members.get(key), write, env)}
+    return value
+
+
+def _written(before: Member | None, write: Code, env: Env) -> Member:
+    key, load = write.children[0].children[-1].text, evaluate.later(write, env)
+    if write.kind == "assignment_expression" and write.parent.parent.parent.kind in FUNCTIONS:
+        return Member(key, write, load)
+    first = before.load if before else LEFT_OUT
+    return Member(key, write, lambda: either([first(), load()]), optional=True)
+
+
+def rest_of(whole: Value, pattern: Code, env: Env) -> Value:
+    """The `rest` of `{ a, ...rest }`, where `pattern` is that name."""
+    entries = pattern.parent.parent.children[:-1]
+    taken = [(entry.children[0] if entry.children else entry).key for entry in entries]
+    if isinstance(whole, Input):
+        return Input(whole.path, whole.checked, without=(*whole.without, *taken))
+    whole = present(whole)
+    is_computed = any(key.startswith("[") for key in taken)
+    if not isinstance(whole, Struct) or not is_spelled_out(whole) or is_computed:
+        return Unknown(pattern)
+    members = {name: one for name, one in whole.members.items() if name not in taken}
+    return _with_writes(Struct(members, whole.closed, pattern), pattern, env)
+
+
+def constructed(made: Class, call: Code, arguments: Sequence[Lazy]) -> Class:
+    """With the paths that its constructor is given, such as a client's base."""
+    body = made.declaration.field("body")
+    methods = (one for one in body.children if one.raw.startswith(b"constructor")) if body else ()
+    parameters = [one for method in methods for one in calls.parameter_list(method)]
+    written, bound = calls.arguments_of(call), {}
+    for index, parameter in enumerate(parameters):
+        code = written[index] if index < len(written) else parameter.field("value")
+        if code and code.kind in _MAY_BE_TEXT:
+            load = arguments[index] if index < len(written) else evaluate.later(code, made.env)
+            if _is_a_path(load()):
+                bound[parameter] = ready(load())
+    return Class(made.declaration, made.env.inner(bound)) if bound else made
+
+
+def _is_a_path(value: Value) -> bool:
+    return any(isinstance(one, Const) and str(one.value)[:1] == "/" for one in options(value))
