@@ -6,6 +6,7 @@ from functools import cached_property
 
 from edge_sync.history.old_files import OldFiles, Test
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.definitions import qualified
 from edge_sync.syntax.module import Module, whole_offsets
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.resolution.import_distance import Nearness
@@ -75,7 +76,9 @@ class Snapshot:
 
     def tool(self, tool: Tool) -> Tool | None:
         tools = self.index(tool.file, tool.code.file).tools
-        named = (old for old in tools if old.name == tool.name)
+        named = [old for old in tools if old.name == tool.name]
+        if len(named) > 1:  # each page or role may have its own
+            named = [old for old in named if qualified(old.site) == qualified(tool.site)] or named
         return min(named, key=lambda old: abs(old.line - tool.line), default=None)
 
 

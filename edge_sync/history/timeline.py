@@ -111,10 +111,17 @@ class History:
         old = snapshot.project.module(code.file) or self.diff(snapshot).origin(code.file)
         if old and compare.counterparts(code, old):
             return compare.is_unchanged(code, old)
-        for path in snapshot.spelling(definitions.symbol(code)):
-            if compare.is_unchanged(code, snapshot.project.module(path)):
-                return True
+        others = list(map(snapshot.project.module, snapshot.spelling(definitions.symbol(code))))
+        if any(compare.is_unchanged(code, module) for module in others):
+            return True
+        if any(self._has_given_up(code, module) for module in others):
+            return False
         return any(self.is_known(one, snapshot) for one in compare.definitions_around(code))
+
+    def _has_given_up(self, code: Code, then: Module | None) -> bool:
+        """Whether the name that `code` has now was that of another function, as after a swap."""
+        old = compare.counterpart(code, then) if definitions.is_exported(code) else None
+        return bool(old and not compare.counterpart(old, self.now.project.module(old.file)))
 
     def former_file(self, source: Code) -> tuple[Snapshot, str] | None:
         """The last state in which an import led to a file, and that file."""

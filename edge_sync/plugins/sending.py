@@ -120,9 +120,13 @@ def _as_made(settings: Struct, keys: tuple[str, ...]) -> Value:
         if (member := settings.members.get(key)) and member.load is not LEFT_OUT:
             is_only_declared = member.optional and member.code and is_type(member.code)
             return UNKNOWN if is_only_declared else _stated(member.load())
+    return NOTHING if _is_all_spelled(settings) else UNKNOWN
+
+
+def _is_all_spelled(settings: Struct) -> bool:
     literal = _in_a_variable(settings)  # whose type may allow more
     spelled = evaluate(literal, settings.env) if literal and settings.env else settings
-    return NOTHING if isinstance(spelled, Struct) and spelled.closed else UNKNOWN
+    return isinstance(spelled, Struct) and spelled.closed
 
 
 def _in_a_variable(settings: Struct) -> Code | None:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from edge_sync.history.remedies import Obsolete
 from edge_sync.infer.calls import arguments_of
 from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.flow import follow_expression
 from edge_sync.infer.foreign import is_validation
-from edge_sync.infer.values import Foreign, Function, Unknown, present
+from edge_sync.infer.values import Const, Foreign, Function, Input, Missing, Unknown, present
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.lost_strings import lost_strings, shown
 from edge_sync.rules.facts.missing_names import gone_names
@@ -60,7 +62,33 @@ def _has_nothing_left(tool: Tool, gone: list[Use | Message], facts: Facts) -> bo
     # Uncommitted work on the tool shows that someone has plans for it.
     if not facts.history.is_committed(tool.site) or not _takes_the_input(tool, lost):
         return False
+    if _reports_more(tool, lost):
+        return False
     return not any(_does_more(use, tool, facts) for use in _other_uses(tool, gone))
+
+
+def _reports_more(tool: Tool, lost: list[Use | Message]) -> bool:
+    """Whether the lost calls only work out a part of a result that has other data of the app's."""
+    calls = [cause.call for cause in lost if isinstance(cause, Use) and cause.call]
+    if len(calls) < len(lost) or any(
+        c.wrapped().parent.kind == "expression_statement" for c in calls
+    ):
+        return False
+    names = {cause.member.name for cause in lost if isinstance(cause, Use)}
+    for use in filter(partial(_is_from_outside, tool), tool.trace.uses):
+        for event in follow_expression(use.site, use.env).events:
+            is_lost = names.intersection(event.path) or any(c.contains(event.code) for c in calls)
+            if event.kind in ("return", "escape", "use") and event.path and not is_lost:
+                return True
+    return False
+
+
+def _is_from_outside(tool: Tool, use: Use) -> bool:
+    """A variable that the tool closes over or imports, and that holds data."""
+    code = use.member.code
+    if use.receiver or code is None or tool.site.contains(code) or not tool.site.contains(use.site):
+        return False
+    return not use.is_type and not isinstance(use.value, Const | Input | Missing | Function)
 
 
 def _other_uses(tool: Tool, gone: list[Use | Message]) -> Iterator[Use]:

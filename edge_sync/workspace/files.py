@@ -40,6 +40,10 @@ class Files:
         """The paths that were changed, in the working tree's history, after `path` last was."""
         return frozenset()
 
+    def read_beside(self, path: str, other: str) -> bytes | None:
+        """`other` as it was when `path` was last changed."""
+        return self.read(other)
+
     def join(self, folder: str, relative: str) -> str:
         path = posixpath.normpath(posixpath.join(folder, relative))
         return self.from_top(self.to_top(path)) if path.startswith("..") else path
@@ -87,11 +91,20 @@ class WorkingTree(Files):
         if not self.repo or not self.repo.head or path in self.uncommitted:
             return frozenset()
         if path not in self._later:
-            last = self.repo.text("rev-list", "-1", "HEAD", "--", git.literal(path)) or "HEAD"
+            last = self._last_change(self.repo, path)
             asked = ("diff-tree", "-r", "-z", "--name-only", "--no-renames", last, "HEAD")
             later = map(self.from_top, git.records(git.run(self.repo.top, *asked)))
             self._later[path] = self.uncommitted.union(later)
         return self._later[path]
+
+    def read_beside(self, path: str, other: str) -> bytes | None:
+        if not self.repo or other not in self.changed_after(path):
+            return self.read(other)
+        return self.repo.blob(f"{self._last_change(self.repo, path)}:{self.to_top(other)}")
+
+    @staticmethod
+    def _last_change(repo: Repo, path: str) -> str:
+        return repo.text("rev-list", "-1", "HEAD", "--", git.literal(path)) or "HEAD"
 
     def _load(self, path: str) -> bytes | None:
         full = f"{self.root}/{path}"
@@ -206,6 +219,9 @@ class Commit(Files):
     def changed_after(self, path: str) -> frozenset[str]:
         return self.now.changed_after(path)
 
+    def read_beside(self, path: str, other: str) -> bytes | None:
+        return self.now.read_beside(path, other)
+
 
 class Overlay(Files):
     """`base` with whole files replaced; None stands for a file that is deleted."""
@@ -227,3 +243,6 @@ class Overlay(Files):
 
     def changed_after(self, path: str) -> frozenset[str]:
         return self.base.changed_after(path)
+
+    def read_beside(self, path: str, other: str) -> bytes | None:
+        return self.base.read_beside(path, other)

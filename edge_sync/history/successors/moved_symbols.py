@@ -18,7 +18,7 @@ from edge_sync.infer.values import Missing, Struct, as_function, root_env
 from edge_sync.report.results import Place
 from edge_sync.report.text import some
 from edge_sync.syntax import compare, definitions, signatures
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.definitions import place_of, symbol
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import declarations
@@ -204,6 +204,11 @@ def _is_same(old: Code, new: Code, diff: AppDiff) -> bool:
     """A function that keeps its name may change its parameters: the rule for calls sees to that."""
     if symbol(old) == symbol(new):
         return moves_between(old, new, diff) is not None
+    if old.parent.kind == "object" and definitions.is_data_member(old):
+        makers = old.enclosing(FUNCTIONS), new.enclosing(FUNCTIONS)
+        words = {symbol(new): symbol(old)}  # a result's key is the same if all that makes it is
+        if makers[0] and makers[1] and not does_the_same(makers[0], makers[1], diff, words):
+            return False
     return does_the_same(old, new, diff)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from edge_sync.rules.facts import Facts
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import is_type
-from edge_sync.tools.contracts.functions.suppliers import supplies
+from edge_sync.tools.contracts.functions.suppliers import published_object, supplies
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking.trace import Use
 from edge_sync.workspace.file_kinds import is_typescript
@@ -33,4 +33,7 @@ def unsupplied(facts: Facts) -> Iterator[Unsupplied]:
 
 def _is_promised(use: Use) -> bool:
     declared = use.member.code
-    return bool(declared and is_type(declared) and not use.member.optional and not use.is_guarded)
+    if not declared or not is_type(declared) or use.is_guarded:
+        return False
+    # An object that is seen through a type has as optional all that only the type lists.
+    return not declared.has("?") if published_object(use) else not use.member.optional

@@ -11,6 +11,7 @@ from edge_sync.infer.flow.events import Event, Flow
 from edge_sync.infer.values import Input, as_function, ready
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import assignments, binding, references
 from edge_sync.tools.contracts.reachable import ends_early
 from edge_sync.tools.descriptor import HANDLER_KEYS, Tool, first_of
 
@@ -127,6 +128,21 @@ def _refuses_other_types(question: Code, kind: str, site: Code | None) -> bool:
     if not comparison.has("!==") or comparison.children[-1].string != wanted or branch is None:
         return False
     return ends_early(branch.children[1]) and not (site and branch.contains(site))
+
+
+def checked_type(use: Code) -> str | None:
+    """Of a variable that is given several values, and then let through only with one type."""
+    name = binding(use) if use.kind == "identifier" else None
+    writes = assignments(name) if name else []
+    for asked in references(name) if name and writes else ():
+        question = asked.parent
+        kind = question.parent.children[-1].string if question.has("typeof") else None
+        branch = condition_around(question) if kind else None
+        if kind and branch and branch.parent.contains(use) and "&&" not in branch.children[0].text:
+            is_last = writes[-1].end < branch.start and branch.end < use.start
+            if is_last and _refuses_other_types(question, kind, use):
+                return kind
+    return None
 
 
 def _sorts_values(event: Event, path: Path) -> bool:

@@ -24,9 +24,7 @@ _WORD = re.compile(rb"[\w$]++|\S")
 def respelled_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
     for is_input in (True, False):
         own, app = _side(exchange.tool, is_input), _side(exchange.app, is_input)
-        # One listener may follow a rename that another does not.
-        may_stay = is_input and exchange.kind == "action"
-        pairs = [pair for pair in _pairs(own, app) if may_stay or pair[0] not in app.known]
+        pairs = [pair for pair in _pairs(own, app) if _may_be_lost(pair[0], is_input, exchange)]
         for snapshot in facts.history.earlier(exchange.site, False) if pairs else ():
             for old, new in pairs:
                 place = app.known[new].place
@@ -37,6 +35,14 @@ def respelled_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[F
 
 def _side(contract: Contract, is_input: bool) -> Fields:
     return contract.inputs if is_input else contract.result
+
+
+def _may_be_lost(key: Path, is_input: bool, exchange: Exchange) -> bool:
+    """One listener may follow a rename that another does not, and so may one form of a result."""
+    field = _side(exchange.app, is_input).known.get(key)
+    if field is None or is_input:
+        return field is None or exchange.kind == "action"
+    return field.required is False and exchange.tool.result.known[key].required is not False
 
 
 def _pairs(own: Fields, app: Fields) -> Iterator[tuple[Path, Path]]:
@@ -51,7 +57,10 @@ def _is_respelled(old: str, new: str, place: Place, snapshot: Snapshot) -> bool:
     """Whether the line at `place` is one that the file had, but for the key."""
     if place.file not in snapshot.files.changed:
         return False
-    then, now = (module.data.splitlines() for module in snapshot.versions(place.file))
+    then, now = (
+        (files.read(place.file) or b"").splitlines()
+        for files in (snapshot.files, snapshot.now.project.files)
+    )
     wanted = [_masked(line, old, new) for line in now[place.line - 1 : place.line]]
     gone = (line for line in set(then).difference(now) if old.encode() in line)
     return any([_masked(line, old, new)] == wanted for line in gone)

@@ -7,10 +7,21 @@ from dataclasses import replace
 
 from edge_sync.contract.model import Address, Contract, Field, Fields, Path
 from edge_sync.infer import calls
-from edge_sync.infer.values import UNKNOWN, Foreign, Function, Input, Merged, Struct, Value, options
+from edge_sync.infer.values import (
+    UNKNOWN,
+    Foreign,
+    Function,
+    Input,
+    Merged,
+    Primitive,
+    Struct,
+    Value,
+    options,
+)
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import place_of
+from edge_sync.tools.contracts.checks import checked_type
 from edge_sync.tools.contracts.exchange import Exchange
 from edge_sync.tools.contracts.functions.parameters import Taken, taken_by
 from edge_sync.tools.contracts.functions.results import results_of
@@ -91,6 +102,8 @@ def _arguments(use: Use) -> dict[Path, Value]:
         value = load()
         if isinstance(value, Foreign) and value.name == "FormData":
             value = as_data(value)
+        if code and not isinstance(value, Input) and (kind := checked_type(code)):
+            value = Primitive(kind, code)
         found[*ARGUMENTS, str(index + 1)] = UNKNOWN if _overrides_type(value, code) else value
     return found
 

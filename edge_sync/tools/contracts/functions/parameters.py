@@ -29,6 +29,7 @@ from edge_sync.infer.values import (
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import named
 from edge_sync.syntax.jsdoc import doc_of
+from edge_sync.syntax.project import Project
 from edge_sync.tools.contracts.declared import declared_fields
 from edge_sync.tools.contracts.exchange import Cases
 from edge_sync.tools.contracts.functions.bodies import Body, body_of
@@ -118,10 +119,7 @@ def taken_by(callee: Function, runs: Function, given: dict[Path, Value], call: C
 def _as_documented(parameter: Parameter, function: Function) -> Parameter:
     """JSDoc often falls behind its code, so it counts only where the compiler checks it."""
     code, project = function.code, function.env.project
-    if code is None or is_typescript(code.file) or b"@param" not in code.module.data:
-        return parameter
-    is_checked = any(one.checks_js for one in project.resolver.projects.of(code.file))
-    if b"@ts-nocheck" in code.module.data or not (is_checked or b"@ts-check" in code.module.data):
+    if code is None or not _has_checked_comments(code, project):
         return parameter
     doc = doc_of(named(code))
     told = doc.params().get(parameter.name)
@@ -129,6 +127,14 @@ def _as_documented(parameter: Parameter, function: Function) -> Parameter:
     if not told or not stated:
         return parameter
     return parameter._replace(type=ready(stated), optional=parameter.optional or told.optional)
+
+
+def _has_checked_comments(code: Code, project: Project) -> bool:
+    data = code.module.data
+    if is_typescript(code.file) or b"@param" not in data or b"@ts-nocheck" in data:
+        return False
+    configs = project.resolver.projects.of(code.file)
+    return b"@ts-check" in data or any(one.checks_js for one in configs)
 
 
 def _takes_no_more(function: Function) -> bool:

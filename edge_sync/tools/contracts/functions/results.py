@@ -39,9 +39,7 @@ _PARTS_OF_A_LITERAL = ("pair", "object", "array", "ternary_expression")
 
 def results_of(use: Use, runs: Function) -> tuple[Reads, Fields]:
     """The tool's side, and the app's."""
-    store = runs.store
-    is_wrapped = store and (store.is_unknown or store.prepared or runs.parameters is None)
-    if use.call is None or is_wrapped or isinstance(use.value, Foreign):
+    if use.call is None or _gives_something_else(use, runs):
         return Reads(Fields(), {}), Fields()
     flow = follow_expression(use.call, use.env)
     gives = given_fields(evaluate(use.call, use.env), runs.code) if flow.events else Fields()
@@ -52,6 +50,13 @@ def results_of(use: Use, runs: Function) -> tuple[Reads, Fields]:
     if early := _unawaited(flow):
         reads = Reads(_stating(reads.fields, False, early.code), {**reads.sites, (): (early.code,)})
     return reads, gives
+
+
+def _gives_something_else(use: Use, runs: Function) -> bool:
+    """Whether a library puts its own result, such as an action, in the place of the function's."""
+    store = runs.store
+    is_wrapped = store and (store.is_unknown or store.prepared or runs.parameters is None)
+    return bool(is_wrapped) or isinstance(use.value, Foreign)
 
 
 def given_fields(value: Value, code: Code | None) -> Fields:

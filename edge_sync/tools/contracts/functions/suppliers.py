@@ -20,6 +20,7 @@ from edge_sync.infer.values import (
 )
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.definitions import is_type
+from edge_sync.syntax.globals import WINDOWS
 from edge_sync.syntax.scopes import PARAMETERS, assignments, binding, declaration_of
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking.trace import Use
@@ -57,6 +58,8 @@ def implementation(use: Use, callee: Function, tool: Tool) -> Function:
 
 def supplies(use: Use, tool: Tool) -> Iterator[Supply]:
     """For `actions.save`, or the `save` of `{ save }`, in a parameter of what makes the tool."""
+    if published := published_object(use):
+        yield Supply(published, use.member.name)
     parameter = _parameter_holding(use)
     function = parameter.enclosing(FUNCTIONS) if parameter else None
     if parameter is None or function is None or not function.contains(tool.code):
@@ -66,6 +69,20 @@ def supplies(use: Use, tool: Tool) -> Iterator[Supply]:
     for name in calls.mentions(function, use.env) if is_traceable else ():
         if holder := _given(name, listed.index(parameter), use.env.root):
             yield Supply(holder, use.member.name)
+
+
+def published_object(use: Use) -> Struct | None:
+    """The object of `window.bridge = { save }`, where only one place puts any member there."""
+    literal = use.receiver.code if use.receiver else None
+    write = literal.wrapped().parent if literal and literal.kind == "object" else None
+    target = write.children[0] if write and write.kind == "assignment_expression" else None
+    if not target or not target.children or target.children[0].unwrapped().text not in WINDOWS:
+        return None
+    search, name = use.env.project.search, target.children[-1].text
+    writes = sum(search.content[path].count(f"{name} = {{".encode()) for path in search.files(name))
+    holder = evaluate(literal, use.env.root)
+    is_whole = writes == 1 and not search.files(f".{use.member.name} =")
+    return holder if is_whole and isinstance(holder, Struct) else None
 
 
 def _given(name: Code, position: int, env: Env) -> Struct | None:

@@ -11,7 +11,9 @@ from edge_sync.contract.model import Address, Contract
 from edge_sync.infer.values import HOLE
 from edge_sync.routing.matching import FIXED, GUESSED, PatternTree, Rank
 from edge_sync.routing.patterns import Pattern, Segment, fixed, segments, words
+from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.tokens import fingerprint
 from edge_sync.tools.contracts.openapi.documents import documents
 from edge_sync.tools.contracts.openapi.operations import Operation, operations_of
 from edge_sync.tools.linking.messages import Message
@@ -120,5 +122,16 @@ def _may_be_stale(project: Project, operation: Operation, request: Message) -> b
 
     if any(map(serves, later)):
         return True
-    is_newer = any(call.file in later for call in request.calls)
+    sending = (call for call in request.calls if call.file in later)
+    is_newer = any(_is_newer(call, operation.document.path, project) for call in sending)
     return is_newer and not any(map(serves, files.paths))
+
+
+def _is_newer(call: Code, document: str, project: Project) -> bool:
+    """The function that sends, or the schema beside it. A description changes no request."""
+    data = project.files.read_beside(document, call.file) or b""
+    then, function = project.versions.of(call.file, data), call.enclosing(FUNCTIONS) or call
+    holder = function.parent.parent if function.parent.kind == "pair" else function.parent
+    beside = holder.children if holder.kind == "object" else []
+    schemas = [one for one in beside if one.text.startswith("inputSchema")]
+    return any(fingerprint(code) not in then.fingerprint for code in (function, *schemas))

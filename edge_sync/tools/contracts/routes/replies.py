@@ -76,15 +76,20 @@ def _body(answer: Answer, call: Code, frame: Frame) -> Fields:
 
 def _data(code: Code, frame: Frame) -> Fields:
     fields = declared_fields(evaluate(code, frame.env), code=code)
-    names = (one for one in code.walk() if one.is_name and not calls.call_of(one))
     if any(path[-1:] == ("toJSON",) for path in fields.known):
         return Fields()
     # A value that is written in the code is only today's, or the first of many.
     known = {path: _of_any_value(field) for path, field in fields.known.items()}
+    return Fields(known, _left_complete(fields.complete, code, frame))
+
+
+def _left_complete(complete: frozenset[Path], code: Code, frame: Frame) -> frozenset[Path]:
+    """A list that is added to may have other items, and an object any member."""
+    names = (one for one in code.walk() if one.is_name and not calls.call_of(one))
     changed = [evaluate(name, frame.env) for name in names if is_changed(name, frame.env)]
     if not all(isinstance(one, Items) for one in changed):
-        return Fields(known)
-    return Fields(known, frozenset(at for at in fields.complete if not changed or "*" not in at))
+        return frozenset()
+    return frozenset(path for path in complete if not changed or "*" not in path)
 
 
 def _of_any_value(field: Field) -> Field:
