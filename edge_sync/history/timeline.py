@@ -121,7 +121,8 @@ class History:
     def _has_given_up(self, code: Code, then: Module | None) -> bool:
         """Whether the name that `code` has now was that of another function, as after a swap."""
         old = compare.counterpart(code, then) if definitions.is_exported(code) else None
-        return bool(old and not compare.counterpart(old, self.now.project.module(old.file)))
+        kept = compare.counterpart(old, self.now.project.module(old.file)) if old else None
+        return old is not None and kept in (None, code)
 
     def former_file(self, source: Code) -> tuple[Snapshot, str] | None:
         """The last state in which an import led to a file, and that file."""

@@ -107,10 +107,7 @@ def _reassigned(first: Value, writes: list[Code], env: Env) -> Value:
         is_plain = write.kind == "assignment_expression"
         given.append(evaluate.evaluate(write, env) if is_plain else UNKNOWN)
         under_way.remove(write)
-    added = [write.children[-1] for write in writes]
-    if all(w.has("+=") for w in writes) and all(one.raw[1:2] in (b"?", b"&") for one in added):
-        parts = [first, *(evaluate.evaluate(one, env) for one in added)]  # the keys of a query
-        given.append(evaluate.concatenate(parts, first.code or writes[0]))
+    given += evaluate.with_query(first, writes, env)
     # A string that it is ever given is worth knowing, but it is not known to be the only one.
     kept = [one if isinstance(one, Const) else objects.widened(one) for one in given]
     if isinstance(first, Const) and first.value is not None:

@@ -118,15 +118,18 @@ def method_result(
         return _settled(receiver, name, arguments)
     if any(isinstance(one, Items) for one in options(receiver)):
         return _array_method(receiver, name, arguments, call)
-    if name == "map" and arguments and isinstance(receiver, Unknown | Foreign | Primitive):
-        return _of_unknown_items(arguments[0](), call)
-    return _map_method(receiver, name)
+    return _map_method(receiver, name) or _of_unknown_items(receiver, name, arguments, call)
 
 
-def _of_unknown_items(callback: Value, call: Code) -> Value | None:
+def _of_unknown_items(
+    receiver: Value, name: str, arguments: Sequence[Lazy], call: Code
+) -> Value | None:
     """Rows that are mapped to new objects. A chain of a library's calls may be no array."""
+    if name != "map" or not arguments or not isinstance(receiver, Unknown | Foreign | Primitive):
+        return None
+    callback = arguments[0]()
     is_chained = calls.callee_of(call).children[0].kind == "call_expression"
-    if not isinstance(callback, Function) or not callback.code or is_chained:
+    if is_chained or not isinstance(callback, Function) or not callback.code:
         return None
     made = [code.unwrapped().kind for code in calls.return_expressions(callback.code)]
     item = cache(partial(calls.returned, callback, [unknown] * 3))

@@ -22,8 +22,6 @@ from edge_sync.infer.values import (
     Unknown,
     Value,
     either,
-    is_nothing,
-    is_spelled_out,
     options,
     present,
     unknown,
@@ -102,15 +100,11 @@ def argument(parameter: Code, env: Env) -> Value:
     declared = types.annotation(parameter, env)
     if pattern and pattern.kind == "rest_pattern":
         return declared() if declared else Unknown(parameter)
-    value = load() if (load := env.lookup(parameter)) else _supplied(parameter, env, declared)
-    default = parameter.field("value")
-    if load and not default and parameter.kind == "optional_parameter" and is_nothing(value):
-        return value
-    if default and not (load and is_spelled_out(value)):
-        fallback = evaluate.evaluate(default, env)
-        value = present(either([value, objects.widened(fallback) if not load else fallback]))
-    if load:
-        return passed.as_received(value, parameter, declared, env)
+    if load := env.lookup(parameter):
+        return passed.as_received(load(), parameter, declared, env)
+    value = _supplied(parameter, env, declared)
+    if default := parameter.field("value"):
+        value = present(either([value, objects.widened(evaluate.evaluate(default, env))]))
     return types.annotated(value, declared)
 
 

@@ -145,6 +145,15 @@ def concatenate(parts: list[Value], code: Code) -> Value:
     return either(_joined(pieces, code) for pieces in product(*spellings))
 
 
+def with_query(address: Value, writes: list[Code], env: Env) -> list[Value]:
+    """The address with all that `+=` adds to it, if each of those is a key of its query."""
+    added = [write.children[-1] for write in writes if write.has("+=")]
+    if len(added) < len(writes) or any(code.raw[1:2] not in (b"?", b"&") for code in added):
+        return []
+    parts = [address, *(evaluate(code, env) for code in added)]
+    return [concatenate(parts, address.code or writes[0])]
+
+
 def _joined(pieces: Sequence[tuple[str, Sequence[Value]]], code: Code) -> Const:
     string = Const("".join(text for text, _ in pieces), code)
     string.holes = [value for _, holes in pieces for value in holes]

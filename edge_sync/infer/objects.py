@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from edge_sync.infer import bindings, calls, evaluate, foreign, types
+from edge_sync.infer import bindings, calls, evaluate, foreign, passed, types
 from edge_sync.infer.values import (
     LEFT_OUT,
     UNKNOWN,
@@ -311,7 +311,7 @@ def _constructed(constructor: Code, env: Env) -> dict[str, Member]:
             target = code.children[0]
             if target.kind == "member_expression" and target.children[0].kind == "this":
                 name = target.children[-1].text
-                found[name] = Member(name, code, partial(_assigned, code, env))
+                found[name] = Member(name, code, partial(passed.kept, code, env))
         elif code.kind in PARAMETERS and (
             code.child("accessibility_modifier") or code.has("readonly")
         ):
@@ -319,16 +319,6 @@ def _constructed(constructor: Code, env: Env) -> dict[str, Member]:
             optional = code.kind == "optional_parameter"
             found[name] = Member(name, code, partial(calls.argument, code, env), optional)
     return found
-
-
-def _assigned(code: Code, env: Env) -> Value:
-    value = evaluate.evaluate(code, env)
-    is_given = isinstance(value, Const) and value.code and not code.contains(value.code)
-    return (
-        value
-        if is_given and code.module.data.count(code.children[0].raw + b" =") == 1
-        else widened(value)
-    )
 
 
 def enum(code: Code, env: Env) -> Struct:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import copy
 
-from edge_sync.infer import calls, evaluate, types
+from edge_sync.infer import calls, evaluate, objects, types
 from edge_sync.infer.values import (
     LEFT_OUT,
     Class,
@@ -18,10 +18,10 @@ from edge_sync.infer.values import (
     Unknown,
     Value,
     either,
+    is_nothing,
     is_spelled_out,
     options,
     present,
-    ready,
 )
 from edge_sync.syntax.code import FUNCTIONS, STRINGS, Code
 from edge_sync.syntax.scopes import WRITES, references
@@ -30,10 +30,19 @@ _MAY_BE_TEXT = STRINGS | {"identifier", "binary_expression"}
 
 
 def as_received(given: Value, parameter: Code, declared: Lazy | None, env: Env) -> Value:
-    """An object that is written in the call has no other members, whatever its type allows."""
+    if parameter.kind == "optional_parameter" and is_nothing(given):
+        return given
+    default = parameter.field("value")
+    if default and not is_spelled_out(given):
+        given = present(either([given, evaluate.evaluate(default, env)]))
     value = types.annotated(given, declared)
-    if not isinstance(given, Struct) or not isinstance(value, Struct) or not is_spelled_out(given):
-        return value
+    if isinstance(given, Struct) and isinstance(value, Struct) and is_spelled_out(given):
+        return _as_written(given, value, parameter, env)
+    return value
+
+
+def _as_written(given: Struct, value: Struct, parameter: Code, env: Env) -> Struct:
+    """An object that is written in the call has no other members, whatever its type allows."""
     assert given.code
     name, value = parameter.field("pattern") or parameter, copy(value)
     holder = given.code.wrapped().parent.kind
@@ -81,17 +90,28 @@ def rest_of(whole: Value, pattern: Code, env: Env) -> Value:
 
 def constructed(made: Class, call: Code, arguments: Sequence[Lazy]) -> Class:
     """With the paths that its constructor is given, such as a client's base."""
-    body = made.declaration.field("body")
-    methods = (one for one in body.children if one.raw.startswith(b"constructor")) if body else ()
-    parameters = [one for method in methods for one in calls.parameter_list(method)]
     written, bound = calls.arguments_of(call), {}
-    for index, parameter in enumerate(parameters):
+    for index, parameter in enumerate(_constructor_parameters(made.declaration)):
         code = written[index] if index < len(written) else parameter.field("value")
         if code and code.kind in _MAY_BE_TEXT:
             load = arguments[index] if index < len(written) else evaluate.later(code, made.env)
             if _is_a_path(load()):
-                bound[parameter] = ready(load())
+                bound[parameter] = load
     return Class(made.declaration, made.env.inner(bound)) if bound else made
+
+
+def _constructor_parameters(declaration: Code) -> list[Code]:
+    for entry in declaration.children[-1].children:
+        if entry.raw.startswith(b"constructor"):
+            return calls.parameter_list(entry)
+    return []
+
+
+def kept(write: Code, env: Env) -> Value:
+    """What `this.name = …` in a constructor stands for. A path stays, unless it is set again."""
+    value = evaluate.evaluate(write, env)
+    is_once = write.module.data.count(write.children[0].raw + b" =") == 1
+    return value if is_once and _is_a_path(value) else objects.widened(value)
 
 
 def _is_a_path(value: Value) -> bool:

@@ -46,14 +46,23 @@ class _Walk:
                 earlier = (*shared, *(code for start, code in used if _starts(pattern, start)))
                 if step.methods:
                     yield from self._endpoint(step, pattern, HOLE in path, earlier, above)
-                    if step.methods == (ANY_METHOD,) and path.endswith("*"):
-                        used += [(pattern, code) for code in step.runs]
-                    continue
-                for code in step.runs:
-                    yield from self._use(step, code, pattern, earlier, above)
-                    if code not in self.routers.targets:
-                        used.append((pattern, code))
-                        earlier = (*earlier, code)
+                else:
+                    yield from self._mount(step, pattern, earlier, above)
+                used += [(pattern, code) for code in self._passed_through(step, path)]
+
+    def _mount(
+        self, step: Step, pattern: Pattern, before: tuple[Code, ...], above: tuple[Code, ...]
+    ) -> Iterator[Route]:
+        for code in step.runs:
+            yield from self._use(step, code, pattern, before, above)
+            if code not in self.routers.targets:
+                before = (*before, code)
+
+    def _passed_through(self, step: Step, path: str) -> list[Code]:
+        """By the requests for later routes: what `use` adds, or `all` for a whole prefix."""
+        if step.methods and not (step.methods == (ANY_METHOD,) and path.endswith("*")):
+            return []
+        return [code for code in step.runs if code not in self.routers.targets]
 
     def _set_up(self, router: Code, step: Step) -> Iterator[Code]:
         """The middleware that a call such as `configure(app)` has added before `step`."""

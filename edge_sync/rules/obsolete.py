@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 
 from edge_sync.history.remedies import Obsolete
 from edge_sync.infer.calls import arguments_of
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow import follow_expression
+from edge_sync.infer.flow.events import Event
 from edge_sync.infer.foreign import is_validation
 from edge_sync.infer.values import Const, Foreign, Function, Input, Missing, Unknown, present
 from edge_sync.rules.facts import Facts
@@ -69,18 +69,24 @@ def _has_nothing_left(tool: Tool, gone: list[Use | Message], facts: Facts) -> bo
 
 def _reports_more(tool: Tool, lost: list[Use | Message]) -> bool:
     """Whether the lost calls only work out a part of a result that has other data of the app's."""
-    calls = [cause.call for cause in lost if isinstance(cause, Use) and cause.call]
-    if len(calls) < len(lost) or any(
-        c.wrapped().parent.kind == "expression_statement" for c in calls
-    ):
+    calls = [cause for cause in lost if isinstance(cause, Use) and _gives_a_value(cause)]
+    if len(calls) < len(lost):
         return False
-    names = {cause.member.name for cause in lost if isinstance(cause, Use)}
-    for use in filter(partial(_is_from_outside, tool), tool.trace.uses):
-        for event in follow_expression(use.site, use.env).events:
-            is_lost = names.intersection(event.path) or any(c.contains(event.code) for c in calls)
-            if event.kind in ("return", "escape", "use") and event.path and not is_lost:
-                return True
-    return False
+    outside = (use for use in tool.trace.uses if _is_from_outside(tool, use))
+    events = (event for use in outside for event in follow_expression(use.site, use.env).events)
+    return any(_is_reported(event, calls) for event in events)
+
+
+def _gives_a_value(use: Use) -> bool:
+    return use.call is not None and use.call.wrapped().parent.kind != "expression_statement"
+
+
+def _is_reported(event: Event, lost: list[Use]) -> bool:
+    if event.kind not in ("return", "escape", "use") or not event.path:
+        return False
+    return not any(
+        one.member.name in event.path or (one.call or one.site).contains(event.code) for one in lost
+    )
 
 
 def _is_from_outside(tool: Tool, use: Use) -> bool:

@@ -22,6 +22,13 @@ def test_a_tool_behaves_as_before_or_is_untouched_and_has_a_finding(tmp_path_fac
     assert seen == {oracle.SAME, oracle.REPAIRED, oracle.REPORTED}
 
 
+@pytest.mark.parametrize("seed", [749, 908, 1267])
+def test_swapped_names_and_a_rename_beside_a_change_do_no_harm(tmp_path, seed):
+    with open_page() as page:
+        verdicts = play(Round.of(seed), tmp_path, page)
+    assert set(verdicts.values()).isdisjoint(oracle.VIOLATIONS)
+
+
 @pytest.mark.parametrize(
     ("drifted", "after", "text_changed", "has_finding", "verdict"),
     [

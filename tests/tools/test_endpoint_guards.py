@@ -3,7 +3,8 @@ import pytest
 from tests.tools.endpoints import contract, members, shown
 
 TOP = """import { z } from "zod"; import { save, guard } from "db";
-const KINDS = ["a", "b"], MOST = 5;
+import invariant from "tiny-invariant";
+const KINDS = ["a", "b"], MOST = 5, SIZES = { small: 1, large: 2 };
 const bad = (error, status = 400) => Response.json({ error }, { status });
 const Named = z.object({ a: z.string() });
 function problem(b) { if (!b.a) return "no a"; if (b.n > MOST) return "large"; return null; }
@@ -39,6 +40,16 @@ def handled(folder, code, end="return Response.json({ ok: true });"):
         ("const why = problem(b); if (why) return bad(why);", "a! n=maximum"),
         ("const v = verdict(b); if (!v.ok) return v.reply;", "a!"),
         ("need(b.a);", "a!"),
+        ("invariant(b.a && +b.n < 9);", "a! n=exclusiveMaximum"),
+        ("if (KINDS.indexOf(b.k) === -1) return bad('');", "k!=enum"),
+        ("if (!KINDS.some((one) => one === b.k)) return bad('');", "k!=enum"),
+        ("if (!(b.k in SIZES)) return bad('');", "k!=enum"),
+        ("const size = SIZES[b.k]; if (!size) return bad('');", "k!=enum"),
+        ("if (typeof b.n === 'number' && b.n > MOST) return bad('');", "n=maximum"),
+        ("let { n } = b; n = parseInt(n) || 1; if (n > MOST) return bad('');", "n=maximum"),
+        ("for (const key of KINDS) if (!b[key]) return bad('');", "a! b!"),
+        ("const e = []; if (!b.a) e.push('a'); if (e.length) return bad(e);", "a!"),
+        ("const e = {}; if (!b.a) e.a = 1; if (Object.keys(e).length > 0) return bad(e);", "a!"),
         ("if (!isText(b.a)) return bad('');", "a!=type"),
         ("const no = await denied(req); if (no) return no; if (!b.a) return bad('');", "a!"),
         ("if (b.a) { save(1); } else { return bad(''); }", "a!"),
@@ -55,6 +66,11 @@ def test_a_check_that_refuses_is_a_demand(tmp_path, code, body):
     "code",
     [
         "if (!b.a && !b.c) return bad('');",
+        "const ok = ['a']; if (guard) ok.push('b'); if (!ok.includes(b.a)) return bad('');",
+        "const most = { n: 1 }; if (guard) most.n = 9; if (b.a > most.n) return bad('');",
+        "const e = []; if (!b.a) e.push('a'); if (e.length > 1) return bad(e);",
+        "const e = []; if (!b.a) e.push('a'); if (e.length) save(e);",
+        "Object.assign(b, { a: 'x' }); if (!b.a) return bad('');",
         "if (!(b.a || b.c)) return bad('');",
         "const a = b.a ?? b.c; if (!a) return bad('');",
         "const a = b.a || 'x'; if (!a) return bad('');",

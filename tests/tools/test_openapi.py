@@ -115,7 +115,9 @@ def test_a_document_is_not_trusted_once_the_server_has_changed_after_it(repo):
 
 def test_a_copy_of_a_document_is_not_trusted_over_a_newer_request(repo):
     assert errors(repo, {"openapi.yaml": TIGHTER})
-    repo.commit({"web/tools.ts": TOOL + b"// a note\n"})
+    repo.commit({"web/tools.ts": TOOL.replace(b"Does a thing", b"Does it") + b"// a note\n"})
+    assert errors(repo)
+    repo.commit({"web/tools.ts": TOOL.replace(b"fetch(", b"window.fetch(")})
     assert not errors(repo)
 
 

@@ -65,6 +65,10 @@ SVELTE = {
     [
         ("next", next_page(READS)),
         ("next", next_page("const { q } = await searchParams;", "{ searchParams }")),
+        (
+            "next",
+            next_page("const A = ({ b }) => b.q; <A b={searchParams} />;", "{ searchParams }"),
+        ),
         ("next", next_page("show((await props.searchParams).q);", "props")),
         ("next", next_page('new URLSearchParams(window.location.search).get("q");')),
         ("next", {"pages/find.js": 'import { useRouter } from "next/router"; useRouter().query.q'}),
@@ -93,6 +97,10 @@ def test_a_page_that_reads_one_key_reads_no_other(tmp_path, packages, files):
         ("next", next_page(READS) | {"app/layout.tsx": 'import { useSearchParams as a } from "b";'}),
         ("@sveltejs/kit", SVELTE | {"src/routes/find/+page.server.ts": "export const load = ({ url }) => read(url);"}),
         ("next", next_page(READS + 'useQueryState("sort");')),
+        ("next", next_page(READS + 'location.href.split("lang=");')),
+        ("next", next_page(READS) | {"app/@side/[...all]/page.tsx": "send(useSearchParams());"}),
+        ("nuxt", vue_page('const route = useRoute(); route.query.q; route.fullPath.split("?");')),
+        ("@angular/router", angular_page('this.r.snapshot.queryParams.q; this.r.snapshot["queryParams"].a;')),
         ("next", next_page("searchParams.q; return <A b={searchParams} />;", "{ searchParams }")),
         ("next", next_page(READS) | {"app/layout.tsx": "send(location.search);"}),
         ("nuxt", vue_page("useRoute().query.q;", "{{ $route.query.sort }}")),

@@ -43,22 +43,27 @@ def test_of(code: Code, frame: Frame) -> Test | None:
         call = code.children[0]
         is_found = _FOUND.get(re.sub(r"\s", "", code.text[len(call.text) :]))
         return None if is_found is None else _of_call(call, ("indexOf",), is_found, frame)
+    if calls.callee_of(code).text == "Object.hasOwn" and len(calls.arguments_of(code)) == 2:
+        table, key = calls.arguments_of(code)
+        return _in_table(table, key, frame)
     return _of_call(code, ("includes", "has", "some", "find"), True, frame)
 
 
 def _of_call(call: Code, methods: tuple[str, ...], is_found: bool, frame: Frame) -> Test | None:
     callee, given = calls.callee_of(call), calls.arguments_of(call)
-    if callee.text == "Object.hasOwn" and len(given) == 2:
-        return _in_table(given[0], given[1], frame)
     if len(given) != 1 or callee.kind != "member_expression":
         return None
     method = callee.children[-1].text
     asked = _compared_in(given[0]) if method in ("some", "find") else given[0]
-    listed = fixed(callee.children[0], frame) if asked and method in methods else None
-    if not asked or not isinstance(listed, Items) or listed.rest:
-        return None
-    values = constants([load() for load in listed.known])
-    return (asked, partial(_is_listed, values, is_found)) if values else None
+    values = _listed(callee.children[0], frame) if asked and method in methods else []
+    return (asked, partial(_is_listed, values, is_found)) if asked and values else None
+
+
+def _listed(code: Code, frame: Frame) -> list[object]:
+    listed = fixed(code, frame)
+    if not isinstance(listed, Items) or listed.rest:
+        return []
+    return constants([load() for load in listed.known])
 
 
 def _is_listed(

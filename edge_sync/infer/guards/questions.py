@@ -50,8 +50,7 @@ def is_answer(subject: Subject, truth: bool, site: Code) -> Demands:
 def is_among(values: list[object], subject: Subject, truth: bool, site: Code) -> Demands:
     if not subject.path:
         return _is_known_among(values, subject.value, truth)
-    is_word = all(isinstance(one, str) and _is_a_word(one) for one in values)
-    if not set(subject.steps) <= ({"trim()", "String()"} if is_word else {"trim()"}):
+    if not set(subject.steps) <= _steps_that_keep(values):
         return {}
     may_be_missing = subject.value in values
     if not truth:
@@ -60,6 +59,11 @@ def is_among(values: list[object], subject: Subject, truth: bool, site: Code) ->
     if listed in ([], [None]):
         return {subject.path: ABSENT}
     return _stating(subject, site, {"enum": listed}, not may_be_missing)
+
+
+def _steps_that_keep(values: list[object]) -> set[str]:
+    are_words = all(isinstance(one, str) and _is_a_word(one) for one in values)
+    return {"trim()", "String()"} if are_words else {"trim()"}
 
 
 def is_a_key(keys: list[object], subject: Subject, truth: bool, site: Code) -> Demands:

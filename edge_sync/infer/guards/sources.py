@@ -8,20 +8,33 @@ from typing import TYPE_CHECKING, NamedTuple
 from edge_sync.contract.model import Path
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate
-from edge_sync.infer.guards import conditions
-from edge_sync.infer.guards.demands import Demands, both, either
+from edge_sync.infer.guards import complaints, conditions
+from edge_sync.infer.guards.demands import Demands, both
 from edge_sync.infer.guards.scene import OBJECT, UNDEFINED, Frame, Subject
 from edge_sync.infer.values import HOLE, Const, text_of
 from edge_sync.syntax.code import Code
-from edge_sync.syntax.scopes import PARAMETERS, assignments, binding, references
+from edge_sync.syntax.scopes import PARAMETERS, assignments, binding
 
 if TYPE_CHECKING:
     from edge_sync.infer.guards.paths import Paths
 
 Steps = tuple[str, ...]  # members, and for a conversion its name with `()`
 
-_CONVERTERS = ("Number", "parseInt", "parseFloat", "Number.parseInt", "Number.parseFloat", "String")
+_CONVERTERS = {
+    **dict.fromkeys(
+        "Number parseInt parseFloat Number.parseInt Number.parseFloat".split(), "Number()"
+    ),
+    "String": "String()",
+    "Object.keys": "keys()",
+}
 _TEXT_METHODS = ("trim", "toString", "toLowerCase", "toUpperCase")
+_OF_TEXT: dict[str, Callable[[str], object]] = {
+    "trim()": str.strip,
+    "String()": str,
+    "length": len,
+    "toLowerCase()": str.lower,
+    "toUpperCase()": str.upper,
+}
 _MAX_STEPS = 12
 
 
@@ -61,14 +74,10 @@ def _stepped(subject: Subject, steps: Steps) -> Subject | None:
 
 def _known(value: object, steps: Steps) -> Subject | None:
     for step in steps:
-        if isinstance(value, str) and step in ("trim()", "String()", "length"):
-            value = {"trim()": value.strip(), "String()": value, "length": len(value)}[step]
-        elif isinstance(value, str) and step in ("toLowerCase()", "toUpperCase()"):
-            value = value.lower() if step == "toLowerCase()" else value.upper()
-        elif (
-            step == "Number()" and isinstance(value, str) and value.isdecimal() and len(value) < 16
-        ):
-            value = int(value)
+        if isinstance(value, str) and step in _OF_TEXT:
+            value = _OF_TEXT[step](value)
+        elif step == "Number()" and isinstance(value, str) and value.isdecimal():
+            value = float(value)
         elif step != "Number()" or type(value) not in (int, float):
             return None
     return Subject((), value)
@@ -104,29 +113,11 @@ def _name(paths: Paths, code: Code, frame: Frame, steps: Steps) -> list[Source] 
 
 def _collected(paths: Paths, name: Code, use: Code, frame: Frame, steps: Steps) -> list[Source]:
     """The size of a list or a table of complaints, which is 0 if no way has added one."""
-    first = name.parent.field("value")
-    if steps[-1:] != ("length",) or not first or first.text not in ("[]", "{}"):
+    if steps[-1:] != ("length",) or not complaints.are_collected_in(name, use):
         return []
-    block, adding = name.parent.parent.parent, list(filter(None, map(_adding, references(name))))
-    statements = [one for one in block.children if name.start < one.start and one.end <= use.start]
-    if not adding or max(one.end for one in adding) > use.start:
-        return []
-    last = max(one.start for one in adding)
-    ways = paths.without(adding, [one for one in statements if one.start <= last], frame)
-    empty = either(one.demands for one in ways if one.kind == "onward")
-    sizes = (
-        Source(empty, use, frame, (), Subject((), 0)),
-        Source({}, use, frame, (), Subject((), 1)),
-    )
-    return [one for one in sizes if one.demands is not None]
-
-
-def _adding(use: Code) -> Code | None:
-    access, around = use.parent, use.parent.parent
-    if access.kind not in ACCESSES or not around.children or around.children[0] is not access:
-        return None
-    is_push = around.kind == "call_expression" and access.children[-1].text == "push"
-    return around if is_push or around.kind == "assignment_expression" else None
+    empty = Source({}, use, frame, (), Subject((), 0))
+    filled = empty._replace(subject=Subject((), 1))
+    return [*_under(complaints.none_made(paths, name, frame), [empty]), filled]
 
 
 def _converted(paths: Paths, code: Code, frame: Frame, steps: Steps) -> list[Source] | None:
@@ -246,10 +237,7 @@ def _fallback(paths: Paths, code: Code, frame: Frame, steps: Steps) -> list[Sour
 def _call(paths: Paths, code: Code, frame: Frame, steps: Steps) -> list[Source] | None:
     callee, given = calls.callee_of(code), calls.arguments_of(code)
     if callee.text in _CONVERTERS and given:
-        step = "String()" if callee.text == "String" else "Number()"
-        return sources(paths, given[0], frame, (step, *steps))
-    if callee.text == "Object.keys" and given:
-        return sources(paths, given[0], frame, ("keys()", *steps))
+        return sources(paths, given[0], frame, (_CONVERTERS[callee.text], *steps))
     if callee.kind == "member_expression" and callee.children[-1].text in _TEXT_METHODS:
         return sources(paths, callee.children[0], frame, (f"{callee.children[-1].text}()", *steps))
     outcomes = paths.into(code, frame)

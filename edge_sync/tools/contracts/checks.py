@@ -133,16 +133,24 @@ def _refuses_other_types(question: Code, kind: str, site: Code | None) -> bool:
 def checked_type(use: Code) -> str | None:
     """Of a variable that is given several values, and then let through only with one type."""
     name = binding(use) if use.kind == "identifier" else None
-    writes = assignments(name) if name else []
-    for asked in references(name) if name and writes else ():
-        question = asked.parent
-        kind = question.parent.children[-1].string if question.has("typeof") else None
-        branch = condition_around(question) if kind else None
-        if kind and branch and branch.parent.contains(use) and "&&" not in branch.children[0].text:
-            is_last = writes[-1].end < branch.start and branch.end < use.start
-            if is_last and _refuses_other_types(question, kind, use):
-                return kind
+    if name is None or not assignments(name):
+        return None
+    for question in (one.parent for one in references(name) if one.parent.has("typeof")):
+        kind = question.parent.children[-1].string
+        if (
+            kind
+            and _stands_between(question, assignments(name)[-1], use)
+            and _refuses_other_types(question, kind, use)
+        ):
+            return kind
     return None
+
+
+def _stands_between(question: Code, write: Code, use: Code) -> bool:
+    branch = condition_around(question)
+    if branch is None or not branch.parent.contains(use) or "&&" in branch.children[0].text:
+        return False
+    return write.end < branch.start and branch.end < use.start
 
 
 def _sorts_values(event: Event, path: Path) -> bool:

@@ -94,10 +94,8 @@ def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
     pattern, app = app_side(project, route, message)
     body = NOTHING if message.method in ("get", "head") else message.body()
     sent = _either([_sent(tool, one, pattern, body) for one in same])
-    if route and app.inputs.known and message.kind == "request":
-        app = contract_of(project, route, message.method, sent.fields)
-    if route and message.kind == route.kind == "page":
-        app = replace(app, inputs=app.inputs | page_query(project, route, sent.fields.known))
+    if route:
+        app = _given(sent.fields, app, route, message, project)
     sent = _as_spelled_by(app.inputs, sent)
     reads = _reads(message, app.result)
     name = app.address.name or message.text.replace(HOLE, "*")
@@ -112,6 +110,17 @@ def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
         reads.sites,
         ("path", "query", "body") if isinstance(body, Merged) else ("path", "query"),
     )
+
+
+def _given(
+    sent: Fields, app: Contract, route: Route, message: Message, project: Project
+) -> Contract:
+    """The app's side for a caller that sends these fields."""
+    if message.kind == route.kind == "page":
+        return replace(app, inputs=app.inputs | page_query(project, route, sent.known))
+    if message.kind == "request" and app.inputs.known:
+        return contract_of(project, route, message.method, sent)
+    return app
 
 
 def _as_spelled_by(taken: Fields, sent: Sent) -> Sent:

@@ -36,13 +36,17 @@ def result_reads(flow: Flow, data: Path, given: Fields, spare: Path = ()) -> Rea
             events.append(event)
         if event.kind == "test":
             tests.append(event)
-    sites, failures, unsure = _sites(events), _Failures(tests, given), _of_either_shape(events)
-    firm = [one for one in events if _is_firm(one, events) and not failures.contain(one)]
-    firm = [one for one in firm if one.code not in unsure and set(one.path[:1]).isdisjoint(spare)]
+    sites, firm = _sites(events), _firm(events, _Failures(tests, given), spare)
     paths = [(), *sites] if sites else []
     known = {path: _field(path, sites.get(path, ()), events, firm) for path in paths}
     passed_on = frozenset(event.path for event in events if _goes_on(event))
     return Reads(Fields(known, passed_on=passed_on), sites)
+
+
+def _firm(events: list[Event], failures: _Failures, spare: Path) -> list[Event]:
+    unsure = _of_either_shape(events)
+    firm = [one for one in events if _is_firm(one, events) and not failures.contain(one)]
+    return [one for one in firm if one.code not in unsure and set(one.path[:1]).isdisjoint(spare)]
 
 
 def _of_either_shape(events: list[Event]) -> set[Code]:
@@ -115,15 +119,19 @@ def _is_spare(key: Code) -> bool:
 
 def _kind(path: Path, firm: list[Event], events: list[Event]) -> dict[str, str]:
     """An array if it is gone through, and an object if data is taken from it by name."""
-    reads = [event for event in firm if event.kind == "read" and event.path[:-1] == path]
-    for event in reads:
+    for event in _members_taken(path, firm, events):
         if event.path[-1:] == (ITEM,) and event.code.kind != "number":
             return {"type": "array"}
         if event.path[-1:] not in ((), (ITEM,), ("length",), ("size",)) and not _is_called(event):
-            is_tried = any(one.kind == "test" and one.path == event.path for one in events)
-            if not is_tried:
-                return {"type": "object"} if not _is_spare(event.code) else {}
+            return {"type": "object"} if not _is_spare(event.code) else {}
     return {}
+
+
+def _members_taken(path: Path, firm: list[Event], events: list[Event]) -> list[Event]:
+    """Less those that are tested first, as `rows.error` may be of a list."""
+    tried = {one.path for one in events if one.kind == "test" and one.path[-1:] != (ITEM,)}
+    reads = (one for one in firm if one.kind == "read" and one.path[:-1] == path)
+    return [one for one in reads if one.path not in tried]
 
 
 class _Failures:

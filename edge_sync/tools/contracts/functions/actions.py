@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from edge_sync.contract.model import Address, Contract, Field, Fields
 from edge_sync.infer import calls
-from edge_sync.infer.evaluate import ACCESSES, evaluate
+from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow import follow_parameter
 from edge_sync.infer.flow.events import Event, Flow
 from edge_sync.infer.values import UNKNOWN, Env, as_function, is_nothing, root_env
@@ -83,22 +83,15 @@ def _handlers(tool: Tool, message: Message) -> tuple[list[_Handler], bool]:
 
 def _uses(string: Code, project: Project) -> list[Code]:
     """The string, or where the constant that holds it is named."""
-    holder = string.wrapped().parent
-    if holder.kind not in _HOLDERS or holder.field("value") is not string.wrapped():
+    holder, found = string.wrapped().parent, []
+    is_held = holder.kind in _HOLDERS and holder.field("value") is string.wrapped()
+    if not is_held or not string.string or symbol(holder) == "type":
         return [string]
-    name = symbol(holder)
-    if name == "type" or not string.string:
-        return [string]
-    spelled = (code for module in project.modules_with(name) for code in module.names(name))
-    used = (
-        code
-        for code in spelled
-        if code.parent is not holder and code.parent.kind != "import_specifier"
-    )
-    return [
-        code.parent if code.kind == "property_identifier" and code.parent.kind in ACCESSES else code
-        for code in used
-    ]
+    for module in project.modules_with(symbol(holder)):
+        for code in module.names(symbol(holder)):
+            if code.parent is not holder and code.parent.kind != "import_specifier":
+                found.append(code.parent if code.parent.field("property") is code else code)
+    return found
 
 
 def _is_no_handler(string: Code) -> bool:
@@ -146,15 +139,18 @@ def _of_table(key: Code, env: Env) -> _Handler | None:
 def _branch(label: Code, env: Env) -> _Handler | None:
     """A `case` or an `if` that is chosen by the `type` of a parameter."""
     around, function = label.parent, label.enclosing(FUNCTIONS)
-    is_case = around.kind == "switch_case"
     for parameter in calls.parameter_list(function) if function else ():
         flow = follow_parameter(parameter, env)
         tests = [one.code.parent for one in flow.of("test") if one.path == ("type",)]
-        if (around.parent.parent if is_case else around) in tests:
-            others = _other_cases(around) if is_case else _other_branches(around, tests)
-            own = around if is_case else around.enclosing(("if_statement",)) or around
-            return _Handler(own, Flow([one for one in flow.events if _runs(one, others)]))
+        if around.kind == "switch_case" and around.parent.parent in tests:
+            return _without(_other_cases(around), around, flow)
+        if around in tests:
+            return _without(_other_branches(around, tests), around.wrapped().parent, flow)
     return None
+
+
+def _without(others: list[Code], own: Code, flow: Flow) -> _Handler:
+    return _Handler(own, Flow([one for one in flow.events if _runs(one, others)]))
 
 
 def _other_branches(own: Code, tests: list[Code]) -> list[Code]:

@@ -99,13 +99,16 @@ def _arguments(use: Use) -> dict[Path, Value]:
         code = written[index] if index < len(written) else None
         if code and code.kind == "spread_element":
             break
-        value = load()
-        if isinstance(value, Foreign) and value.name == "FormData":
-            value = as_data(value)
-        if code and not isinstance(value, Input) and (kind := checked_type(code)):
-            value = Primitive(kind, code)
-        found[*ARGUMENTS, str(index + 1)] = UNKNOWN if _overrides_type(value, code) else value
+        found[*ARGUMENTS, str(index + 1)] = _as_given(load(), code)
     return found
+
+
+def _as_given(value: Value, written: Code | None) -> Value:
+    if isinstance(value, Foreign) and value.name == "FormData":
+        value = as_data(value)
+    if written and not isinstance(value, Input) and (kind := checked_type(written)):
+        return Primitive(kind, written)
+    return UNKNOWN if _overrides_type(value, written) else value
 
 
 def _overrides_type(value: Value, written: Code | None) -> bool:

@@ -74,15 +74,21 @@ def supplies(use: Use, tool: Tool) -> Iterator[Supply]:
 def published_object(use: Use) -> Struct | None:
     """The object of `window.bridge = { save }`, where only one place puts any member there."""
     literal = use.receiver.code if use.receiver else None
-    write = literal.wrapped().parent if literal and literal.kind == "object" else None
-    target = write.children[0] if write and write.kind == "assignment_expression" else None
-    if not target or not target.children or target.children[0].unwrapped().text not in WINDOWS:
+    name = _global_name(literal) if literal else None
+    if name is None:
         return None
-    search, name = use.env.project.search, target.children[-1].text
+    search, holder = use.env.project.search, evaluate(literal, use.env.root)
     writes = sum(search.content[path].count(f"{name} = {{".encode()) for path in search.files(name))
-    holder = evaluate(literal, use.env.root)
     is_whole = writes == 1 and not search.files(f".{use.member.name} =")
     return holder if is_whole and isinstance(holder, Struct) else None
+
+
+def _global_name(literal: Code) -> str | None:
+    write = literal.wrapped().parent
+    if literal.kind != "object" or write.kind != "assignment_expression":
+        return None
+    parts = write.children[0].children
+    return parts[-1].text if parts and parts[0].unwrapped().text in WINDOWS else None
 
 
 def _given(name: Code, position: int, env: Env) -> Struct | None:

@@ -115,8 +115,7 @@ def _applies(source: Source, data: bytes) -> bool:
 def _read(source: Source, module: Module | None, usage: Usage, env: Env) -> None:
     if module is None or _is_out_of_sight(source, module) or module.could_hide(source.word):
         usage.lost.add(_WHOLE)
-        return
-    for name in module.names(source.word):
+    for name in module.names(source.word) if module else ():
         if source.part == UNREAD or name.parent.field("alias"):  # imported under another name
             usage.lost.add(_WHOLE)
         elif source.form == "option":

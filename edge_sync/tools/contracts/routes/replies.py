@@ -85,11 +85,14 @@ def _data(code: Code, frame: Frame) -> Fields:
 
 def _left_complete(complete: frozenset[Path], code: Code, frame: Frame) -> frozenset[Path]:
     """A list that is added to may have other items, and an object any member."""
-    names = (one for one in code.walk() if one.is_name and not calls.call_of(one))
-    changed = [evaluate(name, frame.env) for name in names if is_changed(name, frame.env)]
+    changed = [evaluate(one, frame.env) for one in code.walk() if _is_added_to(one, frame)]
     if not all(isinstance(one, Items) for one in changed):
         return frozenset()
     return frozenset(path for path in complete if not changed or "*" not in path)
+
+
+def _is_added_to(code: Code, frame: Frame) -> bool:
+    return code.is_name and not calls.call_of(code) and is_changed(code, frame.env)
 
 
 def _of_any_value(field: Field) -> Field:
