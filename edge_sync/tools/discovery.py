@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from fnmatch import fnmatchcase
 
 from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.values import Const, Items, Member, Primitive, Struct, root_env, text_of
-from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
 from edge_sync.tools import find_objects
 from edge_sync.tools.descriptor import HANDLER_KEYS, SCHEMA_KEYS, first_of
 from edge_sync.tools.find_objects import FoundObject
-from edge_sync.tools.registrations import WEBMCP, is_a_librarys, may_register, words
+from edge_sync.tools.registrations import (
+    WEBMCP,
+    calls_a_model,
+    is_a_librarys,
+    is_a_servers,
+    may_register,
+    words,
+)
 from edge_sync.tools.shapes import declared
 
 _HANDLER = find_objects.key_pattern(*HANDLER_KEYS)
@@ -137,9 +142,9 @@ def _is_for_the_page(made: FoundObject, project: Project) -> bool:
     if not first_of(made.struct, ("execute", *SCHEMA_KEYS)):  # many options have a `handler`
         return is_registered and _speaks_webmcp(module)
     uses_the_api = b".modelContext" in module.data
-    if _is_a_servers(module, project) and not uses_the_api:
+    if is_a_servers(module, project) and not uses_the_api:
         return False
-    for_a_model = _calls_a_model(module, project) and not is_registered
+    for_a_model = calls_a_model(module, project) and not is_registered
     if _speaks_webmcp(module) or _speaks_webmcp(made.site.module):
         return uses_the_api or not for_a_model
     return _is_registered_elsewhere(made, project, for_a_model)
@@ -154,7 +159,7 @@ def _is_registered_elsewhere(made: FoundObject, project: Project, for_a_model: b
     if _has_registrar(module, project, _MAX_IMPORT_HOPS if is_standard else 1):
         return True
     for importer, _ in project.importers(module.path):
-        if _is_a_servers(importer, project) or _calls_a_model(importer, project):
+        if is_a_servers(importer, project) or calls_a_model(importer, project):
             return False
     return is_standard and "execute" in made.struct.members
 
@@ -168,18 +173,6 @@ def _goes_to_webmcp(made: FoundObject, project: Project) -> bool:
     if WEBMCP.search(callee.raw) or (function and b".modelContext" in function.raw):
         return True
     return is_a_librarys(callee, project)
-
-
-def _is_a_servers(module: Module, project: Project) -> bool:
-    return any(_imports(module, one.server_imports) for one in project.plugins.active(Plugin))
-
-
-def _calls_a_model(module: Module, project: Project) -> bool:
-    return any(_imports(module, one.model_imports) for one in project.plugins.active(Plugin))
-
-
-def _imports(module: Module, globs: tuple[str, ...]) -> bool:
-    return any(fnmatchcase(one.specifier, glob) for glob in globs for one in module.imports)
 
 
 def _speaks_webmcp(module: Module) -> bool:

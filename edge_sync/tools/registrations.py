@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from fnmatch import fnmatchcase
 
 from edge_sync.infer.calls import call_of, callee_of
 from edge_sync.infer.evaluate import evaluate
@@ -89,10 +90,24 @@ def _is_the_api(callee: Code, project: Project) -> bool:
     """Also on an object that we cannot tell, unless the method is the app's own."""
     if not callees.look_up(project.once(_table), callee, root_env(project)):
         return False
+    if is_a_servers(callee.module, project) and not callee.module.names("modelContext"):
+        return False
     for value in options(evaluate(callee, root_env(project))):
         if isinstance(value, Function) and value.code and value.code.field("body"):
             return False
     return callee.unwrapped().kind == "member_expression"
+
+
+def is_a_servers(module: Module, project: Project) -> bool:
+    return any(_imports(module, one.server_imports) for one in project.plugins.active(Plugin))
+
+
+def calls_a_model(module: Module, project: Project) -> bool:
+    return any(_imports(module, one.model_imports) for one in project.plugins.active(Plugin))
+
+
+def _imports(module: Module, globs: tuple[str, ...]) -> bool:
+    return any(fnmatchcase(one.specifier, glob) for glob in globs for one in module.imports)
 
 
 def registers_in(module: Module, project: Project) -> bool:

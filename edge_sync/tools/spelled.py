@@ -7,9 +7,13 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from edge_sync.infer.calls import callee_of
+from edge_sync.infer.flow import follow_expression
+from edge_sync.infer.flow.events import Event
+from edge_sync.infer.values import root_env
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.globals import GLOBALS
+from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.guards.conditions import is_equality
 from edge_sync.tools.linking.handlers import sending_call
@@ -67,6 +71,21 @@ def _names(prose: str) -> Iterator[str]:
             yield match[0]
         if rest:
             yield from (rest, *rest.split()) if opens else match[0].split()
+
+
+def is_only_for_the_agent(one: Spelled, project: Project) -> bool:
+    """Whether the functions that are handed a text do no more than put it in the result."""
+    if one.kind != "text" or not sending_call(one.code):
+        return False
+    events = follow_expression(one.code.parent, root_env(project)).events
+    return bool(events) and all(map(_gives_back, events))
+
+
+def _gives_back(event: Event) -> bool:
+    call = event.code.parent.parent
+    if event.kind == "escape":
+        return call.kind == "call_expression" and callee_of(call).text == "JSON.stringify"
+    return event.kind in ("return", "type", "await", "spread")
 
 
 def _must_match(string: Code) -> bool:

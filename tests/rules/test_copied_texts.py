@@ -46,6 +46,11 @@ def test_a_text_that_the_app_changed_is_a_review_with_both_spellings(repo, case)
     {
         "a sentence's first word": (("<h1>Add</h1>", ""), "", "Add a line."),
         "words for the agent": (("Cart is empty", "Nothing here"), "return 'Cart is empty';"),
+        "words that a helper wraps": (
+            ("Cart is empty", "Nothing here"),
+            "const wrap = (value) => ({ text: JSON.stringify(value) });"
+            " return wrap({ error: 'Cart is empty' });",
+        ),
         "a name that is still there": (
             ("'Corner Shop'", "`Corner Shop ${city}`"), "", "Buy from Corner Shop.",
         ),
@@ -54,6 +59,17 @@ def test_a_text_that_the_app_changed_is_a_review_with_both_spellings(repo, case)
 )  # fmt: skip
 def test_a_text_that_is_no_copy_or_not_gone_is_no_review(repo, case):
     assert rules(shop(repo, *case), "review") == []
+
+
+def test_a_url_is_not_lost_while_the_app_has_a_page_there(repo):
+    page, link = "app/orders/[id]/page.tsx", "`https://corner.example/orders/${id}`"
+    files = app(f"{CALL} return {link};") | {
+        "package.json": '{"dependencies": {"next": "15"}}',
+        page: "export default function Order() { return <p>Order</p>; }",
+        SITE: f"{PAGE}export const mail = (id) => send({link});",
+    }
+    assert rules(play(repo, files, {SITE: PAGE}), "review") == []
+    assert rules(repo.commit({page: None}), "review") == ["lost-string"]
 
 
 def test_a_value_that_left_a_list_is_a_review_though_the_tools_constant_keeps_it(repo):

@@ -47,6 +47,28 @@ def test_descriptors_from_outside_the_source_are_named_beside_the_other_tools(re
     assert (result.exit_code(), result.exit_code(strict=True)) == (0, 1)
 
 
+SCRIPT = f"`{REGISTER}({{ name: 'a', description: 'A.', execute: () => 1 }})`"
+SERVER = """
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+const server = new McpServer({ name: 'webmcp-directory' });
+server.registerTool('find', { description: 'Finds.' }, async () => ({ content: [] }));
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "is_unread"),
+    [
+        (f"const A = () => <script dangerouslySetInnerHTML={{{{ __html: {SCRIPT} }}}} />;", True),
+        (f"const code = {SCRIPT}; const A = () => <Script id='a'>{{code}}</Script>;", True),
+        (f"const A = () => <p><script src='a.js' /><pre>{{{SCRIPT}}}</pre></p>;", False),
+        (SERVER, False),
+    ],
+)
+def test_a_text_that_the_page_runs_is_unread_but_not_a_sample_or_a_server(repo, source, is_unread):
+    cart_app(repo).write({"src/more.tsx": source})
+    assert edge_sync.check(repo.root).unread == (("src/more.tsx",) if is_unread else ())
+
+
 def test_an_app_with_only_such_tools_is_not_said_to_have_none(repo):
     repo.commit({"src/start.ts": f"export function offer(tool) {{ {REGISTER}(tool); }}"})
     assert listing_text(edge_sync.list_tools(repo.root)).startswith("Unread")

@@ -5,16 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from edge_sync.history.lost_texts import LostText, lost_option, lost_text, lost_value
 from edge_sync.history.snapshot import Snapshot
+from edge_sync.infer.values import HOLE
+from edge_sync.routing.table import Address
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.copied_lists import untyped_enums
 from edge_sync.syntax.code import Code
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking import usage
 from edge_sync.tools.linking.linker import messages_of
-from edge_sync.tools.spelled import Spelled, spelled_by
+from edge_sync.tools.spelled import Spelled, is_only_for_the_agent, spelled_by
 
 _NAME = re.compile(r"[A-Z][\w.&-]*+(?: [\w.&-]++){0,3}+")
 _FEWEST_SHARED = 3  # values, from which on two lists are about one thing
@@ -70,13 +73,24 @@ def _loss(one: Spelled, tool: Tool, snapshot: Snapshot, facts: Facts) -> LostTex
         new = lost.successor if lost else ""
         return lost if _NAME.fullmatch(new) and new.lower() != one.text.lower() else None
     if one.kind not in ("origin", "URL"):
-        return lost_text(one.text, True, snapshot, facts.index.is_own)
+        lost = lost_text(one.text, True, snapshot, facts.index.is_own)
+        return None if lost and is_only_for_the_agent(one, facts.project) else lost
 
     def is_copy(code: Code) -> bool:
         """The code that builds the tool's result may have been left behind with it."""
         return facts.index.is_own(code) or any(k.code and k.code.contains(code) for k in tool.links)
 
-    return lost_text(one.text, False, snapshot, is_copy)
+    lost = lost_text(one.text, False, snapshot, is_copy)
+    return None if lost and not lost.successor and _is_served(one.text, facts) else lost
+
+
+def _is_served(url: str, facts: Facts) -> bool:
+    """Whether the app has a page at its path, or just below. A computed end is no part of `url`."""
+    path = urlsplit(url).path
+    found = (
+        facts.index.linker.routes.find(Address("page", path + end)) for end in ("", f"/{HOLE}")
+    )
+    return bool(path) and any(match.shares_word for matches in found for match in matches)
 
 
 def lost_values(facts: Facts) -> Iterator[LostValues]:

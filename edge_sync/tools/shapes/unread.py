@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
 
 from edge_sync.infer import calls
@@ -19,6 +20,8 @@ UNREAD = "unread-registration"  # under `ignore`
 
 _MAX_STEPS = 120
 _LISTS = ("array", "spread_element", "binary_expression", "ternary_expression")
+_TAGS = ("jsx_element", "jsx_self_closing_element")
+_SCRIPT = re.compile(rb"<[sS]cript\b")
 _ADDS = ("push", "add", "set")
 
 
@@ -32,6 +35,25 @@ def unread_calls(project: Project, tools: Collection[Tool]) -> Iterator[Code]:
             search.follow(argument)
         if search.is_unread or (search.is_lost and not tools):
             yield call
+    yield from _in_script_texts(project)
+
+
+def _in_script_texts(project: Project) -> Iterator[Code]:
+    """The templates that register tools, and that JSX puts in a `<script>`."""
+    words = [word.encode() for word in registrations.words(project)]
+    for path in project.search.files("modelContext"):
+        data = project.search.content[path]
+        is_about = _SCRIPT.search(data) and not path.startswith("../")
+        module = project.module(path) if is_about else None
+        spots = map(module.at, module.offsets("modelContext")) if module else ()
+        texts = dict.fromkeys(one.parent for one in spots if one.parent.kind == "template_string")
+        yield from (t for t in texts if any(word in t.raw for word in words) and _is_run(t))
+
+
+def _is_run(text: Code) -> bool:
+    name = text.parent.field("name") if text.parent.kind == "variable_declarator" else None
+    tags = (use.enclosing(_TAGS) for use in (references(name) if name else [text]))
+    return any(tag and _SCRIPT.match(tag.raw) for tag in tags)
 
 
 class _Search:
