@@ -10,6 +10,7 @@ from edge_sync.infer.values import (
     HOLE,
     UNKNOWN,
     Const,
+    Env,
     Foreign,
     Function,
     Input,
@@ -112,7 +113,7 @@ def method_result(
     """What a method of an array, a string or a function gives, where we can tell."""
     if isinstance(receiver, Function) and name == "bind":
         return receiver if len(arguments) == 1 else UNKNOWN
-    if name in ("trim", "toString") and not arguments:
+    if (name, len(arguments)) in (("trim", 0), ("toString", 0)):
         return _text_method(receiver, name)
     if name in ("then", "catch", "finally") and arguments:
         return _settled(receiver, name, arguments)
@@ -124,16 +125,27 @@ def method_result(
 def _of_unknown_items(
     receiver: Value, name: str, arguments: Sequence[Lazy], call: Code
 ) -> Value | None:
-    """Rows that are mapped to new objects. A chain of a library's calls may be no array."""
-    if name != "map" or not arguments or not isinstance(receiver, Unknown | Foreign | Primitive):
-        return None
-    callback = arguments[0]()
-    is_chained = calls.callee_of(call).children[0].kind == "call_expression"
-    if is_chained or not isinstance(callback, Function) or not callback.code:
+    """Rows that are mapped to new objects."""
+    callback = arguments[0]() if name == "map" and arguments and _may_be_rows(receiver) else None
+    if not isinstance(callback, Function) or not callback.code:
         return None
     made = [code.unwrapped().kind for code in calls.return_expressions(callback.code)]
-    item = cache(partial(calls.returned, callback, [unknown] * 3))
-    return Items([], item) if made == ["object"] else None
+    if made != ["object"] or _is_added_to(call, callback.env):
+        return None
+    return Items([], cache(partial(calls.returned, callback, [unknown] * 3)))
+
+
+def _is_added_to(call: Code, env: Env) -> bool:
+    from edge_sync.infer.flow import is_changed  # which is built on this module
+
+    return call.parent.kind == "variable_declarator" and is_changed(call.parent.children[0], env)
+
+
+def _may_be_rows(value: Value) -> bool:
+    """A library's own objects may have a `map` too, but what it fetches is data."""
+    if isinstance(value, Foreign):
+        return any(one.code and one.code.enclosing(("await_expression",)) for one in value.chain)
+    return isinstance(value, Unknown | Primitive)
 
 
 def _text_method(receiver: Value, name: str) -> Value | None:

@@ -29,6 +29,7 @@ class Store(NamedTuple):
     payload: tuple[str, ...] | None = None  # where a bound function's second parameter has it
     prepared: str = ""  # the member of a bound object that stands for it, with its own parameters
     unboxed: str = ""  # the key of the refs whose values it offers in their place
+    hides_results: bool = False  # callers get something else than its functions return
     is_unknown: bool = False  # no plug-in knows the library
 
 

@@ -57,8 +57,8 @@ def _with_writes(value: Struct, name: Code, env: Env) -> Struct:
     """With what is assigned to the members of the variable `name`."""
     for use in references(name) if name.is_name else ():
         access, write = use.parent, use.parent.parent
-        if access.kind == "arguments" and calls.callee_of(write).text == "Object.assign":
-            value.closed &= access.children[0] is not use
+        if access.kind == "arguments":  # of a call that is made for what it does, as to add one
+            value.closed &= write.parent.kind != "expression_statement"
         elif write.kind in WRITES and write.children[0] is access:
             key = access.children[-1].text
             value.closed &= access.kind == "member_expression"

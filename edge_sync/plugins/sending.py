@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from edge_sync.infer.calls import arguments_of
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow import follow_expression
-from edge_sync.infer.flow.changes import assigned_members
+from edge_sync.infer.flow.changes import assigned_members, may_change
 from edge_sync.infer.values import (
     HOLE,
     LEFT_OUT,
@@ -126,7 +126,9 @@ def _as_made(settings: Struct, keys: tuple[str, ...]) -> Value:
 def _is_all_spelled(settings: Struct) -> bool:
     literal = _in_a_variable(settings)  # whose type may allow more
     spelled = evaluate(literal, settings.env) if literal and settings.env else settings
-    return isinstance(spelled, Struct) and spelled.closed
+    events = follow_expression(literal, settings.env).events if literal and settings.env else []
+    is_changed = any(not event.path and may_change(event) for event in events)
+    return isinstance(spelled, Struct) and spelled.closed and not is_changed
 
 
 def _in_a_variable(settings: Struct) -> Code | None:

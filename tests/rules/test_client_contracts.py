@@ -77,6 +77,17 @@ def test_a_hook_that_rewrites_makes_both_sides_unknown(repo, client):
     assert errors(notes_app(repo, client, route=RENAMED)) == []
 
 
+@pytest.mark.parametrize(
+    "client",
+    [
+        "function get(url, o: RequestInit = {}) { prepare(o); return fetch(url, o); }",
+        "function get(url) { const o = {}; Object.assign(o, extra); return fetch(url, o); }",
+    ],
+)
+def test_options_that_other_code_may_fill_have_no_known_method(repo, client):
+    assert errors(notes_app(repo, GET + client, route=HANDLER.replace("GET", "POST"))) == []
+
+
 def test_a_method_that_the_client_assigns_is_the_one_sent(repo):
     client = GET + "function get(url, o = {}) { o.method = 'POST'; return fetch(url, o); }"
     assert errors(notes_app(repo, client, "await notes({ tag });")) == ["missing-route"]

@@ -62,6 +62,12 @@ def test_jsdoc_counts_where_the_compiler_checks_it(repo, head, found):
     assert errors(app_with(repo, app, "app.add(id, n);", "js")) == found
 
 
+def test_a_mutation_gives_no_promise_and_its_callbacks_may_read_any_key(repo):
+    options = "{ mutationFn: async (p) => save(p.id), onSuccess: (_, p) => show(p.count) }"
+    app = QUERY + f"export const add = useMutation({options});"
+    assert errors(app_with(repo, app, "return { sent: app.add.mutate(DATA) };")) == []
+
+
 def test_a_key_that_one_of_two_listeners_renamed_is_an_error(repo):
     body = "window.dispatchEvent(new CustomEvent('added', { detail: DATA }));"
     app_with(repo, LISTENER % "count" + LISTENER.replace("show", "save") % "count", body)

@@ -13,6 +13,8 @@ from edge_sync.syntax.scopes import references
 if TYPE_CHECKING:
     from edge_sync.infer.guards.paths import Paths
 
+_TAKE_OUT = ("pop", "shift", "splice")
+
 
 def are_collected_in(name: Code, use: Code) -> bool:
     """Whether the variable starts empty, and has been given all that it gets by `use`."""
@@ -30,11 +32,15 @@ def none_made(paths: Paths, name: Code, frame: Frame) -> Demands:
 
 
 def _additions(name: Code) -> list[Code]:
+    """None if anything may be taken out again."""
     found = []
     for use in references(name):
         access, around = use.parent, use.parent.parent
-        if access.kind in ACCESSES and around.children[0] is access:
-            is_push = around.kind == "call_expression" and access.children[-1].text == "push"
-            if is_push or around.kind == "assignment_expression":
-                found.append(around)
+        if access.kind not in ACCESSES or around.children[0] is not access:
+            continue
+        key, is_write = access.children[-1].text, around.kind == "assignment_expression"
+        if key in _TAKE_OUT or around.has("delete") or (is_write and key == "length"):
+            return []
+        if is_write or key == "push":
+            found.append(around)
     return found

@@ -50,6 +50,8 @@ def is_answer(subject: Subject, truth: bool, site: Code) -> Demands:
 def is_among(values: list[object], subject: Subject, truth: bool, site: Code) -> Demands:
     if not subject.path:
         return _is_known_among(values, subject.value, truth)
+    if (truth, subject.steps, values) == (True, ("length",), [None, UNDEFINED]):
+        return {subject.path: ABSENT}  # as in `text?.length ?? 0`
     if not set(subject.steps) <= _steps_that_keep(values):
         return {}
     may_be_missing = subject.value in values

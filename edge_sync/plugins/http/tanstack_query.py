@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from edge_sync.infer.hooks import exports
+from edge_sync.infer.hooks import Store, exports
 from edge_sync.infer.values import (
     Env,
     Foreign,
@@ -22,6 +22,8 @@ from edge_sync.plugins.sending import option
 from edge_sync.syntax.project import Project
 
 _PACKAGES = ("@tanstack/react-query", "@tanstack/vue-query")
+# The position, from 1, at which each callback of a mutation is given its variables too.
+_CALLBACKS = {"onMutate": 1, "onSuccess": 2, "onError": 2, "onSettled": 3}
 
 
 def _refreshed(project: Project, call: Call, files: set[str]) -> Call:
@@ -48,9 +50,17 @@ def _mutation(call: Foreign, env: Env) -> Value | None:
     runs = as_function(option(settings, "mutationFn"))
     if runs is None:
         return None
-    loose = ready(Function(runs.code, runs.env, runs.parameters, exact=False))
-    members = {name: Member(name, runs.code, loose) for name in ("mutate", "mutateAsync")}
+    is_shared = any(_takes(option(settings, name), count) for name, count in _CALLBACKS.items())
+    members = {}
+    for name in ("mutate", "mutateAsync"):
+        function = Function(runs.code, runs.env, runs.parameters, exact=False)
+        function.store = Store(hides_results=name == "mutate", is_unknown=is_shared)
+        members[name] = Member(name, runs.code, ready(function))
     return Struct(members, False, call.code, unknown)
+
+
+def _takes(callback: Value, count: int) -> bool:
+    return isinstance(callback, Function) and len(callback.parameters or ()) >= count
 
 
 PLUGIN = Plugin(refreshes=_refreshed, calls=exports(_PACKAGES, {"useMutation": _mutation}))

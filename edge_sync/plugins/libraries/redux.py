@@ -31,7 +31,9 @@ from edge_sync.syntax.code import CALLS, Code
 from edge_sync.syntax.scopes import references
 
 # An action creator takes a payload, where its reducer takes the state and the action.
-_SLICE = Store(bound=("reducers", "selectors"), payload=("payload",), prepared="prepare")
+_SLICE = Store(
+    bound=("reducers", "selectors"), payload=("payload",), prepared="prepare", hides_results=True
+)
 
 
 def _runs(subject: Subject) -> Call | None:

@@ -55,7 +55,7 @@ def results_of(use: Use, runs: Function) -> tuple[Reads, Fields]:
 def _gives_something_else(use: Use, runs: Function) -> bool:
     """Whether a library puts its own result, such as an action, in the place of the function's."""
     store = runs.store
-    is_wrapped = store and (store.is_unknown or store.prepared or runs.parameters is None)
+    is_wrapped = store and (store.is_unknown or store.hides_results or runs.parameters is None)
     return bool(is_wrapped) or isinstance(use.value, Foreign)
 
 

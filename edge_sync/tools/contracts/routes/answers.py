@@ -16,7 +16,7 @@ from edge_sync.tools.contracts.routes.parts import Part
 from edge_sync.tools.contracts.routes.usage import Check, Usage
 from edge_sync.tools.contracts.routes.validation import PASSED
 
-_FIRST_REFUSAL = 400
+FIRST_REFUSAL = 400
 
 
 class Handling:
@@ -129,7 +129,7 @@ def refuses(answer: Answer, call: Code, frame: Frame) -> bool:
     each = _statuses(evaluate(given[answer.status], frame.env))
     known = [one.value for one in each if isinstance(one, Const) and isinstance(one.value, int)]
     if known:  # as in `error.status ?? 500`
-        return min(known) >= _FIRST_REFUSAL
+        return min(known) >= FIRST_REFUSAL
     is_caught = any(code.enclosing(("catch_clause",)) for code in (call, *frame.calls))
     return is_caught and not all(map(is_nothing, each))
 

@@ -113,7 +113,7 @@ def _applies(source: Source, data: bytes) -> bool:
 
 
 def _read(source: Source, module: Module | None, usage: Usage, env: Env) -> None:
-    if module is None or _is_out_of_sight(source, module) or module.could_hide(source.word):
+    if module is None or _is_out_of_sight(source, module):
         usage.lost.add(_WHOLE)
     for name in module.names(source.word) if module else ():
         if source.part == UNREAD or name.parent.field("alias"):  # imported under another name
@@ -142,7 +142,7 @@ def _is_out_of_sight(source: Source, module: Module) -> bool:
         is_member = module.data.endswith(b".", 0, offset)
         if not module.is_script(offset) and (is_member or not source.beside):
             return True
-    return False
+    return module.could_hide(source.word)
 
 
 def _holders(source: Source, name: Code, env: Env) -> Iterator[Code]:

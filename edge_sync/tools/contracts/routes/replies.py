@@ -14,11 +14,11 @@ from edge_sync.infer.guards.demands import Demands, both
 from edge_sync.infer.guards.paths import Paths
 from edge_sync.infer.guards.scene import ANSWER, Frame, Outcome
 from edge_sync.infer.guards.sources import Source, as_given, sources
-from edge_sync.infer.values import Items
+from edge_sync.infer.values import Const, Items
 from edge_sync.routing.serving import Answer
 from edge_sync.syntax.code import CALLS, Code
 from edge_sync.tools.contracts.declared import declared_fields
-from edge_sync.tools.contracts.routes.answers import Handling, refuses
+from edge_sync.tools.contracts.routes.answers import FIRST_REFUSAL, Handling, refuses
 
 
 class Ending(NamedTuple):
@@ -43,7 +43,7 @@ def endings(scene: Handling, frame: Frame, returns_data: bool) -> list[Ending]:
 def _returned(paths: Paths, scene: Handling, outcome: Outcome, is_data: bool) -> list[Ending]:
     assert outcome.code and outcome.frame
     each = sources(paths, outcome.code, outcome.frame)
-    if each and not any(one.subject and one.subject.value is ANSWER for one in each):
+    if each and not any(_is_a_reply(one, is_data) for one in each):
         body = _data(outcome.code, outcome.frame) if is_data else Fields()
         return [Ending(outcome.demands, False, body)]
     found = []
@@ -52,7 +52,32 @@ def _returned(paths: Paths, scene: Handling, outcome: Outcome, is_data: bool) ->
     return found
 
 
+def _is_a_reply(one: Source, is_data: bool) -> bool:
+    return bool(one.subject and one.subject.value is ANSWER) or _is_spelled(one, is_data)
+
+
+def _is_spelled(one: Source, is_data: bool) -> bool:
+    is_object = not is_data and one.code is not None and one.code.kind == "object"
+    return is_object and bool(one.code and b"statusCode" in one.code.raw)
+
+
+def _spelled(one: Source, demands: Demands) -> list[Ending]:
+    """A serverless function may return `{ statusCode, body }`."""
+    assert one.code
+    entries = {(c.field("key") or c).key: c.field("value") or c for c in one.code.children}
+    status = evaluate(entries.get("statusCode"), one.frame.env)
+    if (
+        isinstance(status, Const)
+        and isinstance(status.value, int)
+        and status.value >= FIRST_REFUSAL
+    ):
+        return []
+    return [Ending(demands, True, _as_sent(entries.get("body"), True, one.frame))]
+
+
 def _ending(scene: Handling, one: Source, demands: Demands, is_data: bool) -> list[Ending]:
+    if _is_spelled(one, is_data):
+        return _spelled(one, demands)
     answer = scene.seen.get((one.code, one.frame)) if one.code else None
     if not one.code or not answer:
         # A helper gives a reply or else a plain value, which is then not what is returned here.
@@ -66,12 +91,18 @@ def _body(answer: Answer, call: Code, frame: Frame) -> Fields:
     given = calls.arguments_of(call)
     if answer.body is None or answer.body >= len(given):
         return Fields()
-    code, frame = as_given(given[answer.body], frame)
+    return _as_sent(given[answer.body], answer.is_text, frame)
+
+
+def _as_sent(written: Code | None, is_text: bool, frame: Frame) -> Fields:
+    if written is None:
+        return Fields()
+    code, frame = as_given(written, frame)
     if code.kind in CALLS and calls.callee_of(code).text == "JSON.stringify":
         data, *rest = calls.arguments_of(code) or [code]
-        is_plain = answer.is_text and all(one.kind == "null" for one in rest[:1])
+        is_plain = is_text and all(one.kind == "null" for one in rest[:1])
         return _data(*as_given(data, frame)) if is_plain else Fields()
-    return Fields() if answer.is_text else _data(code, frame)
+    return Fields() if is_text else _data(code, frame)
 
 
 def _data(code: Code, frame: Frame) -> Fields:
