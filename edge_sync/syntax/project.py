@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -118,3 +118,8 @@ class Project:
     def importers(self, path: str, spelling: str = "") -> list[tuple[Module, Import]]:
         """With `spelling`, only those whose file has that text, which spares parsing the rest."""
         return self._importers.of(path, spelling)
+
+    def users_of(self, module: Module, name: str) -> Iterator[Module]:
+        """The file itself, then those that may take `name` from it, each parsed when it is due."""
+        yield module
+        yield from (one for one, _ in self._importers.each(module.path, name))

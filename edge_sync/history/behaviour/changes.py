@@ -67,7 +67,7 @@ class Changes:
         self._edit = cache(self._find_edit)
         self._outlines = cache(self._find_outlines)
         self._former = cache(self._find_former)
-        self._callers = self._project.once(_caller_counts)
+        self._has_callers = self._project.once(_caller_counts)
         self._view_at = self._project.once(_views)
 
     def behind(self, subject: Subject, reached: list[Code], suspects: set[Code]) -> list[Changed]:
@@ -187,9 +187,9 @@ class Changes:
         if not visit.way or body is None:
             return False
         if len(visit.way) > 1:
-            return self._callers(visit.code) > 1
+            return self._has_callers(visit.code, 2)
         is_pure = self._project.once(Harmless).is_harmless(body)
-        return not is_pure and self._callers(visit.code) >= _MANY_CALLERS
+        return not is_pure and self._has_callers(visit.code, _MANY_CALLERS)
 
     def _find_edit(self, code: Code, view: View) -> _Edit | None:
         """None if it does for such a use what it did."""
@@ -237,7 +237,7 @@ def _views(project: Project) -> Callable[[Code, Record], View]:
     return cache(partial(_find_view_at, project))
 
 
-def _caller_counts(project: Project) -> Callable[[Code], int]:
+def _caller_counts(project: Project) -> Callable[[Code, int], bool]:
     return cache(partial(_count_callers, project))
 
 
@@ -246,12 +246,13 @@ def _find_view_at(project: Project, site: Code, arguments: Record) -> View:
     return View.of(arguments, result)
 
 
-def _count_callers(project: Project, function: Code) -> int:
-    name = definitions.symbol(function)
-    importers = project.importers(function.file, name)
-    modules = {function.module, *(one for one, _ in importers)}
-    calls = (call for module in modules for call in usage.calls_named(module, name))
-    return len({definitions.enclosing_function(call) for call in calls} - {function})
+def _count_callers(project: Project, function: Code, enough: int) -> bool:
+    name, callers = definitions.symbol(function), set[Code]()
+    for module in project.users_of(function.module, name):
+        callers.update(map(definitions.enclosing_function, usage.calls_named(module, name)))
+        if len(callers - {function}) >= enough:
+            return True
+    return False
 
 
 def _fills_its_own_object(write: Use) -> bool:

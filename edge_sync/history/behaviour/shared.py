@@ -86,8 +86,7 @@ def drops_result(site: Code) -> bool:
 def has_other_users(function: Code, reached: set[Code], project: Project) -> bool:
     """Whether the app names it outside the tools and the code that one of them has `reached`."""
     name = definitions.symbol(function)
-    importers = (module for module, _ in project.importers(function.file, name))
-    for module in {function.module, *importers}:
+    for module in project.users_of(function.module, name):
         if module.path in project.tool_files:
             continue
         if not module.is_all_script and module.has_in_markup(name):

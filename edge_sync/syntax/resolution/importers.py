@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from posixpath import basename, dirname
 from typing import TYPE_CHECKING
@@ -48,8 +48,12 @@ class Importers:
         self._project.search.prepare(needle for needles in groups for needle in needles)
 
     def of(self, path: str, spelling: str) -> list[tuple[Module, Import]]:
+        found = self.each(path, spelling)
+        return sorted(found, key=lambda pair: (pair[0].path, pair[1].source.start))
+
+    def each(self, path: str, spelling: str) -> Iterator[tuple[Module, Import]]:
         self.prepare([path])
-        found, project, word = [], self._project, spelling.encode(errors="replace")
+        project, word = self._project, spelling.encode(errors="replace")
         for name, needles in self._names(path).items():
             files = (
                 f for f in self._files(path, name, needles) if word in project.search.content[f]
@@ -57,8 +61,7 @@ class Importers:
             for module in filter(None, map(project.module, files)):
                 for one in module.imports_named(name):
                     if self._resolver.resolve(module.path, one.specifier) == ("file", path):
-                        found.append((module, one))
-        return sorted(found, key=lambda pair: (pair[0].path, pair[1].source.start))
+                        yield module, one
 
     def _files(self, path: str, name: str, needles: list[str]) -> set[str]:
         search = self._project.search
