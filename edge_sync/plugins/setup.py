@@ -19,15 +19,21 @@ class Served(NamedTuple):
 
 class Places(NamedTuple):
     parent: str = "src"  # of the edge-mcp folder
-    # A file, less its ending, that runs once, in the browser only, before the app starts.
+    # The file that runs as the app starts; a script goes without its ending.
     entry: str | None = None  # None: the app's own main script
     served: Served | None = None
+    text: str = "import '$folder';"  # what loads the folder there
+    step: str = ""  # what else the user has to do
+
+
+# For a file that the server runs too.
+IN_BROWSER = "if (typeof document !== 'undefined') void import('$folder');"
 
 
 class Setup(NamedTuple):
     name: str  # for `--framework`
     title: str
-    package: str  # a dependency on it, or a `PACKAGE.config` script, shows that the app is one
+    packages: str  # a dependency on one, or a `PACKAGE.config` script, shows that the app is one
     places: Callable[[Files], Places] | None = None  # None for a bundler, which frameworks build on
     new_entry: str = ""  # what the entry file needs besides the import, if it is new
     is_used: Callable[[Files], bool] | None = None  # for a framework that is no npm package

@@ -113,3 +113,20 @@ def test_a_search_form_submits_itself_and_another_waits_for_the_user(repo, tab, 
         assert tab.evaluate(UNTIL_TOOLS, 2)
         tab.evaluate(start, ["search", {"q": "tea"}])
         tab.wait_for_url(f"{url}search.html?q=tea")
+
+
+def test_a_form_that_a_script_takes_over_answers_through_the_runtime(repo, tab, native):
+    if not native:
+        pytest.skip("the polyfill reads no forms")
+    page = """
+        <form toolname="quiet" tooldescription="A." toolautosubmit onsubmit="event.preventDefault()">
+        </form><form toolname="own" tooldescription="B." toolautosubmit
+        onsubmit="event.preventDefault(); event.respondWith(Promise.resolve('Mine'))"></form>
+        <script src="edge-mcp/runtime.js"></script>
+        """
+    repo.commit({"index.html": page}).cli("init")
+    with web.static_server(repo.root) as url:
+        tab.goto(url)
+        assert tab.evaluate(UNTIL_TOOLS, 2)
+        assert "The page took the form" in tab.evaluate(CALL, ["quiet", {}])
+        assert "Mine" in tab.evaluate(CALL, ["own", {}])

@@ -80,7 +80,7 @@ def test_each_framework_gets_its_own_import(repo, packages, files, entry, where,
 
 def test_a_framework_may_be_named_and_a_wrong_name_gets_the_list(repo):
     repo.write({"package.json": manifest("vite")})
-    with pytest.raises(EdgeError, match="no framework 'nxt'; use next, nuxt, sveltekit, django"):
+    with pytest.raises(EdgeError, match="no framework 'nxt'; use astro, next, nuxt, remix"):
         init(repo.root, framework="nxt")
     assert not (repo.root / "src").exists()
     assert init(repo.root, framework="nuxt").import_in == "plugins/edge-mcp.client.js"

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from edge_sync.errors import EdgeError
@@ -87,3 +89,36 @@ def test_with_no_tools_a_command_names_the_next_step(repo, command):
     assert "edge-mcp init" in before.stdout + before.stderr
     assert "edge-mcp suggest" in after.stdout + after.stderr
     assert "edge-mcp init" not in after.stdout + after.stderr
+
+
+def next_at(version):
+    return {"package.json": json.dumps({"dependencies": {"next": version}})}
+
+
+ANGULAR_MAIN = "import { bootstrapApplication } from '@angular/platform-browser';"
+
+
+@pytest.mark.parametrize(
+    ("files", "where", "text"),
+    [
+        (next_at("^15.3.1") | {"app/page.js": ""}, "instrumentation-client.js", "import './lib/"),
+        (next_at("14.2.3") | {"pages/_app.jsx": ""}, "pages/_app.jsx", "void import('../lib/"),
+        (next_at("^15") | {"src/app/page.js": ""}, "src/load-edge-mcp.js", "'use client';"),
+        ({"package.json": manifest("@remix-run/react", "vite"), "app/entry.client.jsx": ""},
+         "app/entry.client.jsx", "import './edge-mcp/index.js';"),
+        ({"package.json": manifest("@react-router/dev", "vite"), "app/root.jsx": ""},
+         "app/root.jsx", "if (typeof document"),
+        ({"package.json": manifest("@angular/core", "vite"), "apps/a/src/main.ts": ANGULAR_MAIN},
+         "apps/a/src/main.ts", "import './edge-mcp"),
+        ({"package.json": manifest("astro"), "src/layouts/Base.astro": LAYOUT},
+         "src/layouts/Base.astro", "<script>import '../edge-mcp/index.js';</script>"),
+    ],
+)  # fmt: skip
+def test_the_import_goes_in_a_file_that_the_framework_runs(repo, files, where, text):
+    result = init(repo.write(files).root)
+    assert result.import_in == where and text in result.import_text
+
+
+def test_an_app_that_declares_no_side_effects_is_told_to_exempt_the_folder(repo):
+    files = {"package.json": '{"sideEffects": false, "dependencies": {"vite": "*"}}'}
+    assert '["**/edge-mcp/**"]' in init(repo.write(files).root).steps[0]

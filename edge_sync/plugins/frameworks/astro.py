@@ -12,6 +12,7 @@ from edge_sync.infer.values import (
 )
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
+from edge_sync.plugins.setup import Places, Setup, own_files
 from edge_sync.routing import patterns
 from edge_sync.routing.reading import (
     NAMED_METHODS,
@@ -29,6 +30,7 @@ from edge_sync.routing.sites import (
 )
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.resolution.bundler_config import ImportRules
+from edge_sync.workspace.files import Files
 
 _PAGES = tuple(".astro .html .md .markdown .mdown .mkdn .mkd .mdwn .mdx .mdoc".split())
 _ENDPOINTS = (".js", ".ts")
@@ -98,7 +100,17 @@ _SERVING = Serving(
     middleware_files=r"src/middleware(/index)?\.[jt]s$",
 )
 
+
+def _places(files: Files) -> Places:
+    layouts = [one for one in own_files(files, ".astro") if b"</body>" in (files.read(one) or b"")]
+    layouts.sort(key=lambda path: "layout" not in path.lower())
+    step = "Do the same in each other file that has a <body>." if len(layouts) > 1 else ""
+    text = "<script>import '$folder';</script>"
+    return Places(entry=layouts[0], text=text, step=step) if layouts else Places()
+
+
 PLUGIN = Plugin(
+    setup=Setup("astro", "Astro", "astro", _places),
     server_only=("astro:content", "astro:db", "astro:env/server"),
     serving=_SERVING,
     imports=_IMPORTS,

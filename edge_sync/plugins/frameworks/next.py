@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -12,7 +13,7 @@ from edge_sync.infer.values import (
 )
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
-from edge_sync.plugins.setup import Places, Setup, has_any
+from edge_sync.plugins.setup import IN_BROWSER, Places, Setup, has_any
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import Pattern, Segment
 from edge_sync.routing.reading import (
@@ -35,6 +36,7 @@ from edge_sync.routing.sites import (
 )
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.resolution.bundler_config import ImportRules
+from edge_sync.syntax.resolution.packages import Packages
 from edge_sync.workspace.files import Files
 
 _INTERCEPTS = ("(.)", "(..)", "(...)")
@@ -125,10 +127,21 @@ def _rules(site: Site) -> Iterator[Route]:
 _IMPORTS = ImportRules(config="next.config", alias_keys=("alias", "resolveAlias"))
 
 
+_LOADER = f"'use client';\n{IN_BROWSER}\nexport default function EdgeMcp() {{ return null; }}"
+
+
 def _places(files: Files) -> Places:
-    if has_any(files, "src/app/", "src/pages/"):
-        return Places("src", "src/instrumentation-client")
-    return Places("lib", "instrumentation-client")
+    """Before version 15.3, Next.js ignores `instrumentation-client`."""
+    top = "src/" if has_any(files, "src/app/", "src/pages/") else ""
+    parent = top.rstrip("/") or "lib"
+    asked, _ = Packages(files).ranges("").get("next", ("", ""))
+    stated = re.match(r"[~^]?(\d++)(?:\.(\d++))?", asked)
+    if not stated or (int(stated[1]), int(stated[2] or 0)) >= (15, 3):
+        return Places(parent, f"{top}instrumentation-client")
+    if has_any(files, f"{top}pages/_app.") and not has_any(files, f"{top}app/"):
+        return Places(parent, f"{top}pages/_app", text=IN_BROWSER)
+    step = "Import EdgeMcp from that file, and put <EdgeMcp /> in the root layout."
+    return Places(parent, f"{parent}/load-edge-mcp", text=_LOADER, step=step)
 
 
 _GIVE_QUERY = ("next/router", "next/compat/router", "getServerSideProps", "getInitialProps")

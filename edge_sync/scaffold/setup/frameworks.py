@@ -139,8 +139,8 @@ class Stack:
 
     def _depends_on(self, setup: Setup) -> bool:
         # A monorepo may keep the dependency at its top, but not the config.
-        package = setup.package
-        return bool(package and (package in self.packages or self._script(f"{package}.config")))
+        names = setup.packages.split()
+        return any(one in self.packages or self._script(f"{one}.config") for one in names)
 
     def _renders_with(self, setup: Setup) -> bool:
         """Beside a bundled script, the server may only answer its requests."""
@@ -222,8 +222,8 @@ class Stack:
         option = f" {elsewhere} {shlex.quote(self.base)}" if self.base else ""
         return f"{installer}{option} {POLYFILL}@{POLYFILL_VERSION}"
 
-    def loader(self, folder: str, *, early: bool) -> tuple[str, str]:
-        """Where the one import goes, and its text. `early`: other scripts register tools."""
+    def loader(self, folder: str, *, early: bool) -> tuple[str, ...]:
+        """Where the import goes, its text, and any steps. `early`: other scripts register tools."""
         if served := self._places.served:
             page = self._in_app(served.page) if served.page else "each page"
             return page, self._script_tags(served, folder, early)
@@ -231,10 +231,21 @@ class Stack:
         start = posixpath.dirname(entry) if entry else self._in_app("src")
         specifier = posixpath.relpath(f"/{folder}", f"/{start}")
         specifier = specifier if specifier.startswith("../") else f"./{specifier}"
-        line = f"import '{specifier}{'' if self.is_typescript else '/index.js'}';"
+        specifier += "" if self.is_typescript else "/index.js"
+        line = self._places.text.replace("$folder", specifier)
         if self._setup.new_entry and entry not in self.files.paths:
             line += f"\n{self._setup.new_entry}"
-        return entry or f"the file in {start}/ that starts the app in the browser", line
+        where = entry or f"the file in {start}/ that starts the app in the browser"
+        return where, line, *self._steps()
+
+    def _steps(self) -> list[str]:
+        found = [self._places.step] if self._places.step else []
+        if self._manifest.get("sideEffects") is False:
+            found.append(
+                f'In {self._in_app("package.json")}, change `"sideEffects": false` to'
+                ' `"sideEffects": ["**/edge-mcp/**"]`, or the build drops the import.'
+            )
+        return found
 
     def _script_tags(self, served: Served, folder: str, early: bool) -> str:
         below = posixpath.relpath(f"/{folder}", f"/{self._in_app(self._places.parent)}")
@@ -247,6 +258,8 @@ class Stack:
         return "\n".join([*tags, f'<script type="module" src="{entry}"></script>'])
 
     def _entry(self) -> str | None:
+        if self._places.entry in self._own.paths:
+            return self._in_app(self._places.entry)
         if stem := self._places.entry:
             return self._script(stem) or self._in_app(f"{stem}.{self.extension}")
         return self._main_script

@@ -47,6 +47,7 @@ class InitResult:
     import_in: str | None  # None where there is nothing to import
     import_text: str | None
     notices: tuple[str, ...] = ()
+    steps: tuple[str, ...] = ()  # what else the user has to do
 
     def to_json(self) -> dict[str, Any]:
         return vars(self).copy()
@@ -72,7 +73,7 @@ def init(folder: str | Path = ".", *, framework: str | None = None) -> InitResul
         notices += _about_kept(stack, home, wanted)
         swaps += note_swaps(app.root, starter.note(_places(index, home, wanted)), notices)
         apply.write(app, swaps)
-    import_in, import_text = stack.loader(home, early=early) if wanted else (None, None)
+    import_in, import_text, *steps = stack.loader(home, early=early) if wanted else (None, None)
     created, updated, same = _by_outcome(swaps)
     return InitResult(
         framework=stack.framework,
@@ -84,6 +85,7 @@ def init(folder: str | Path = ".", *, framework: str | None = None) -> InitResul
         import_in=import_in,
         import_text=import_text,
         notices=tuple(notices),
+        steps=tuple(filter(None, steps)),
     )
 
 
@@ -109,6 +111,8 @@ def init_text(result: InitResult) -> str:
     if result.import_text:
         lines += ["", f"Put this in {result.import_in}:"]
         lines += (f"  {line}" for line in result.import_text.split("\n"))
+    for step in result.steps:
+        lines += ["", step]
     lines += ["", "Then:", *_NEXT_STEPS]
     return "\n".join(map(one_line, lines))
 

@@ -6,6 +6,7 @@ import '@w3c/webmcp-polyfill/auto';
 const INSTALLED = Symbol.for('edge-mcp.runtime');
 const TOOL_MEMBERS = ['name', 'title', 'description', 'inputSchema', 'outputSchema', 'annotations'];
 const EVENT_METHODS = ['addEventListener', 'removeEventListener', 'dispatchEvent'];
+const SUBMIT = 'submit'; // spelled in place, it would make this file one of the app's controls
 const nothing = () => {};
 
 export function isBrowserEnvironment() {
@@ -248,12 +249,32 @@ function snapshot(value) {
   }
 }
 
+/** A browser fails the agent's call if a script takes the form's submission and gives no answer. */
+function answerForms() {
+  const answered = new WeakSet();
+  const watch = (event) => {
+    const respond = event.agentInvoked && event.respondWith?.bind(event);
+    if (!respond) return;
+    event.respondWith = (answer) => {
+      answered.add(event);
+      return respond(answer);
+    };
+  };
+  const answer = (event) => {
+    if (!event.agentInvoked || !event.defaultPrevented || answered.has(event)) return;
+    event.respondWith?.(Promise.resolve('The page took the form, and shows the outcome.'));
+  };
+  window.addEventListener?.(SUBMIT, watch, true);
+  window.addEventListener?.(SUBMIT, answer);
+}
+
 function unknownResource(uri) {
   return new DOMException(`No resource is registered as ${uri}`, 'NotFoundError');
 }
 
 if (isBrowserEnvironment()) {
   getModelContext();
+  attempt(answerForms);
   const helpers = {
     getModelContext,
     getModelContextWithResources,
