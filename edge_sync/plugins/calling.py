@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeVar
 
 from edge_sync.errors import EdgeError
-from edge_sync.infer import bindings, calls
-from edge_sync.infer.call_path import Access
+from edge_sync.infer import bindings, calls, objects
+from edge_sync.infer.call_path import Access, top_level_value
 from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.foreign import export_of
 from edge_sync.infer.hooks import Export
-from edge_sync.infer.values import Env, Foreign, Function, Member, as_function, root_env
+from edge_sync.infer.values import (
+    Env,
+    Foreign,
+    Function,
+    Member,
+    Missing,
+    Value,
+    as_function,
+    root_env,
+)
 from edge_sync.plugins.declaring import Declared
 from edge_sync.routing.route import Route
 from edge_sync.syntax import definitions
@@ -21,7 +31,12 @@ from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import declarations
 
+_EVENT = re.compile(r"on[A-Z][a-z]*+")  # `onSave` is the name of many things
+_SESSION = re.compile(r"(?i)token|auth|session|password|user$")
 ARGUMENTS = "\1"  # in an expression, where the arguments go
+
+# The keys of the state that a function sets, each with its value.
+Keys = Callable[[Code], Iterator[tuple[str, Code]]]
 
 
 class Subject(NamedTuple):
@@ -45,6 +60,7 @@ class Subject(NamedTuple):
 class Posting(NamedTuple):
     route: Route  # with only the handler that is meant
     query: str  # what picks that handler
+    method: str = "post"
 
 
 @dataclass(frozen=True)
@@ -65,14 +81,78 @@ class Call:
     before: tuple[str, ...] = ()  # statements that precede the call
     result_of: Function | None = None  # the expression gives what this does, and not `function`
     gives_nothing: bool = False
+    reads: Value | None = None  # the expression is no call, and gives this
     by_name: bool = False  # the arguments are the entries of an object
     inside: tuple[str, ...] = ()  # where in its parameter `function` finds the argument
     callers: tuple[Code, ...] = ()  # the app's calls with such arguments, under another name
     posts_to: Posting | None = None  # the argument is its address, and `form` holds its fields
 
 
+AnyCall = TypeVar("AnyCall", bound=Call)
+
+
 def plain_call(access: Access, function: Function) -> Call:
     return Call(f"{access.callee}({ARGUMENTS})", function, (access,), type=access.type)
+
+
+def with_state(call: AnyCall, values: Mapping[str, str]) -> AnyCall:
+    """For a function that gives nothing, and leaves its result in these expressions."""
+    entries = ", ".join(f"{name}: {value}" for name, value in values.items())
+    expression = f"Promise.resolve({call.expression}).then(() => ({{ {entries} }}))"
+    return replace(call, expression=expression, gives_data=True)
+
+
+def reading_call(subject: Subject, expression: str, value: Value, *imports: Access) -> Call:
+    return Call(expression, Function(None, subject.env, [], True), imports, reads=value)
+
+
+def is_state(subject: Subject, value: Value) -> bool:
+    """Of a member of a store or a hook. What the app calls is none, whatever it is made of."""
+    uses = mentions_of(subject.project, definitions.symbol(subject.definition))
+    return not isinstance(value, Function | Missing) and not any(map(calls.call_of, uses))
+
+
+def store_call(subject: Subject, opening: tuple[str, ...], written: Keys) -> Call | None:
+    """For state, or an action that loads it, in a store that `opening` leads into."""
+    if subject.access:
+        return _loading(subject, opening, written)
+    code, key = subject.definition, definitions.symbol(subject.definition)
+    name = definitions.name_of(outermost(code))
+    access = exported(name, *opening, key)
+    store = name and top_level_value(code.module, name.text, subject.project)
+    if not (
+        access and isinstance(store, Foreign) and store.store and store.store.access == opening
+    ):
+        return None
+    value = objects.member(store, key, code, subject.env).load()
+    return reading_call(subject, access.callee, value, access) if is_state(subject, value) else None
+
+
+def outermost(definition: Code) -> Code:
+    """The top-level definition that holds it."""
+    return next(one for one in definitions.top_level(definition.module) if one.contains(definition))
+
+
+def _loading(subject: Subject, opening: tuple[str, ...], written: Keys) -> Call | None:
+    """An action that waits for data, and keeps it in the store."""
+    access, function = subject.access, subject.function
+    code = definitions.function_in(subject.definition)
+    assert access
+    if not function or not code or access.steps[:-1] != opening or not _only_waits(code):
+        return None
+    state = access._replace(steps=opening).callee
+    keys = [key for key, value in written(code) if _is_worth_giving(key, value)]
+    values = {key: f"{state}.{key}" for key in keys}
+    return with_state(plain_call(access, function), values) if values else None
+
+
+def _only_waits(function: Code) -> bool:
+    return function.has("async") and not calls.return_expressions(function)
+
+
+def _is_worth_giving(key: str, value: Code) -> bool:
+    """Not a flag such as `isLoading`, nor what may hold the user's token."""
+    return value.kind not in ("true", "false") and key.isidentifier() and not _SESSION.search(key)
 
 
 def holds_server_actions(module: Module) -> bool:
@@ -123,11 +203,27 @@ def mentions_of(project: Project, name: str) -> Iterator[Code]:
 
 
 def callers_of(subject: Subject) -> list[Code]:
-    found = []
-    for code in mentions_of(subject.project, definitions.symbol(subject.definition)):
+    """Where no call is known to be its own, those that go by a name under which it is handed on."""
+    found, name = [], definitions.symbol(subject.definition)
+    aliases = {name}
+    for code in mentions_of(subject.project, name):
         call = calls.call_of(code)
         if call and _is_subject(resolve(code, subject.env), subject.definition):
             found.append(call)
+        elif code.parent.parent.kind == "jsx_attribute":
+            aliases.add(code.parent.parent.children[0].text)
+    return found or _unfollowed_calls(subject, sorted(aliases))
+
+
+def _unfollowed_calls(subject: Subject, names: list[str]) -> list[Code]:
+    found = []
+    for name in names:
+        if not definitions.is_distinctive(name) or _EVENT.fullmatch(name):
+            continue
+        for code in mentions_of(subject.project, name):
+            call = calls.call_of(code)
+            if call and not isinstance(resolve(code, subject.env).load(), Function):
+                found.append(call)
     return found
 
 

@@ -1,4 +1,4 @@
-"""How a tool gets at the `dispatch` of the app's Redux store. Slices and RTK Query share it."""
+"""How a tool gets at the app's Redux store. Slices and RTK Query share it."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from edge_sync.plugins.calling import Call, Subject, exported, exports_made_by
 from edge_sync.syntax import definitions
+from edge_sync.workspace.file_kinds import is_typescript
 
 _STORES = (
     ("@reduxjs/toolkit", "configureStore"),
@@ -27,6 +28,21 @@ def dispatched(subject: Subject, call: Call, ending: str = "") -> Call:
         raise subject.declined("is for one store to dispatch; export the app's store, and no other")
     return _through_the_hook(
         subject, replace(call, expression=f"dispatch({call.expression}){ending}")
+    )
+
+
+def selected(subject: Subject, call: Call) -> Call:
+    """`call` gives a selector, which is to be given the state."""
+    stores = [access for access, _ in exports_made_by(subject.project, *_STORES)]
+    if len(stores) == 1:
+        expression = f"{call.expression}({stores[0].root}.getState())"
+        return replace(call, expression=expression, imports=(*call.imports, stores[0]))
+    cast = " as never" if is_typescript(subject.definition.file) else ""
+    return replace(
+        call,
+        expression=f"{call.expression}(store.getState(){cast})",
+        packages={"useStore": "react-redux"},
+        in_component=("const store = useStore()",),
     )
 
 

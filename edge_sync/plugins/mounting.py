@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from posixpath import dirname
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from edge_sync.infer import calls
 from edge_sync.infer.call_path import Access
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import Env, Foreign, Function, Struct, Value, options
-from edge_sync.plugins.calling import ARGUMENTS, Call, Subject
+from edge_sync.plugins.calling import ARGUMENTS, Call, Subject, is_state, outermost, reading_call
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
@@ -21,6 +21,7 @@ from edge_sync.syntax.project import Project
 Versions = Mapping[str, str]  # of the packages that the app depends on
 
 _HOOK = re.compile(r"use[A-Z\d]")
+_EVENTS = ("e", "ev", "evt", "event")
 _MAX_DEPTH = 3  # of hooks that call hooks
 
 
@@ -39,6 +40,9 @@ class Mount(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class ComponentPlugin(Plugin):
     mount: Callable[[Versions], Mount | None]  # None for an app of another framework
+    # For a name in a component that is shown once at a time: where a hook may be called beside it.
+    place_beside: Callable[[Code], str | None] = lambda name: None
+    form_packages: tuple[str, ...] = ()  # whose `Form` gives its attributes to a `<form>`
     # The declarations that let a form in this file have the `tool*` attributes, if it needs any.
     attribute_types: Callable[[Project, str], str | None] = lambda project, path: None
 
@@ -49,7 +53,8 @@ class PlacedCall(Call):
 
     where: str = ""  # in place of the mount's
     given: tuple[str, ...] = ()  # the names that the component hands to the tool
-    given_type: str = ""  # of an object that has them
+    given_type: str = ""  # of an object that has them; $keys stands for their names
+    type_import: Access | None = None  # what the types name
 
 
 def versions_at(project: Project, path: str) -> Versions:
@@ -59,11 +64,6 @@ def versions_at(project: Project, path: str) -> Versions:
 def access_to(definition: Code) -> Access | None:
     export = definitions.exported_as(definition)
     return Access(definitions.symbol(definition), (), definition.file, export) if export else None
-
-
-def outermost(definition: Code) -> Code:
-    """The top-level definition that holds it."""
-    return next(one for one in definitions.top_level(definition.module) if one.contains(definition))
 
 
 def is_hook(definition: Code) -> bool:
@@ -76,53 +76,79 @@ def members_of(value: Value) -> dict[str, Value]:
     return {name: member.load() for one in structs for name, member in one.members.items()}
 
 
-def key_of(members: dict[str, Value], definition: Code) -> str | None:
+def _key_of(members: dict[str, Value], definition: Code) -> str | None:
     """Under which an object has the function, or has a wrapper of it by the same name."""
     own = definitions.function_in(definition)
     for name, value in members.items():
-        if isinstance(value, Function) and value.code is own:
+        if own and isinstance(value, Function) and value.code is own:
             return name
     name = definitions.symbol(definition)
     return name if name in members else None
 
 
-def member_call(subject: Subject, hook: Access, key: str) -> PlacedCall:
-    """The tool calls the hook itself."""
-    assert subject.function
-    return PlacedCall(
-        f"{key}({ARGUMENTS})",
-        subject.function,
-        (hook,),
-        type=hook._replace(steps=("()", key)).type,
-        in_component=(f"const {{ {key} }} = {hook.root}()",),
-    )
+def member_call(subject: Subject, hook: Access, members: dict[str, Value]) -> PlacedCall | None:
+    """For one of the `members` that a hook gives. The tool calls the hook itself."""
+    key = _key_of(members, subject.definition)
+    if key is None or not key.isidentifier():
+        return None
+    if subject.function:
+        kind = hook._replace(steps=("()", key)).type
+        call = Call(f"{key}({ARGUMENTS})", subject.function, (hook,), type=kind)
+    elif is_state(subject, members[key]):
+        call = reading_call(subject, key, members[key], hook)
+    else:
+        return None
+    return PlacedCall(**vars(replace(call, in_component=(f"const {{ {key} }} = {hook.root}()",))))
 
 
 def hook_call(subject: Subject, is_shared: Callable[[str], bool]) -> PlacedCall | None:
     """For what a hook gives. `is_shared`: whether a library's function makes no state or effect."""
     owner = outermost(subject.definition)
     hook, code = access_to(owner), definitions.function_in(owner)
-    if owner is subject.definition or not (hook and code and subject.function and is_hook(owner)):
+    if owner is subject.definition or not (hook and code and is_hook(owner)):
         return None
     function = calls.function(code, subject.env)
-    key = key_of(members_of(calls.returned(function, [])), subject.definition)
-    if key is None or not key.isidentifier():
+    call = member_call(subject, hook, members_of(calls.returned(function, [])))
+    if call is None:
         return None
-    call = member_call(subject, hook, key)
-    if not _needs_arguments(function) and not _has_own_state(
-        code, subject.env, is_shared, _MAX_DEPTH
-    ):
+    if not (_needs_arguments(function) or _has_own_state(code, subject.env, is_shared, _MAX_DEPTH)):
         return call
     # A second call of the hook would make a copy that the UI does not show.
-    return PlacedCall(
-        call.expression,
-        call.function,
-        call.imports,
-        type=call.type,
+    return replace(
+        call,
+        imports=(),
+        in_component=(),
         where=_beside_a_call(hook, calls.callers(code, subject.env)),
-        given=(key,),
-        given_type=f"ReturnType<typeof {hook.root}>",
+        given=(call.expression.partition("(")[0],),
+        given_type=f"Pick<ReturnType<typeof {hook.root}>, $keys>",
+        type_import=hook,
     )
+
+
+def place_beside(project: Project, name: Code) -> str | None:
+    places = (plugin.place_beside(name) for plugin in project.plugins.active(ComponentPlugin))
+    return next(filter(None, places), None)
+
+
+def handed(call: Call, name: Code, project: Project) -> PlacedCall:
+    """The component hands its function `name` to the tool."""
+    return PlacedCall(
+        **vars(call),
+        where=place_beside(project, name) or "",
+        given=(name.text,),
+        # As a method, this type takes a function with any parameters.
+        given_type=f"{{ {name.text}(...given: unknown[]): unknown }}",
+    )
+
+
+def own_call(subject: Subject) -> PlacedCall | None:
+    """For a function of a component's own. One that takes an event is the markup's to call."""
+    function, name = subject.function, definitions.name_of(subject.definition)
+    if not function or not name or not place_beside(subject.project, name):
+        return None
+    if any(one.name in _EVENTS for one in function.parameters or ()):
+        raise subject.declined("takes an event; name the function or the endpoint that it calls")
+    return handed(Call(f"{name.text}({ARGUMENTS})", function), name, subject.project)
 
 
 def _needs_arguments(function: Function) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
+from edge_sync.infer.call_path import Access
 from edge_sync.infer.hooks import Export, InferPlugin
 from edge_sync.plugins.calling import Refresher, Runner
 from edge_sync.plugins.declaring import Declarer
@@ -43,6 +44,8 @@ class Plugin(InferPlugin):
     # For `add`: how a tool runs an operation that it cannot simply call.
     runs: Runner | None = None
     refreshes: Refresher | None = None
+    # What a tool calls in place of a callee that works only in a component, given as it is spelled.
+    stand_in: Callable[[Project, str], Access | None] | None = None
     # Globs of the imports, and of the paths with a `/` in front, that the page cannot load.
     server_only: tuple[str, ...] = ()
     # For `init`: how to set an app up, or only the packages which show that it has a bundler.

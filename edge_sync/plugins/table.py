@@ -100,6 +100,7 @@ TABLE: tuple[Entry, ...] = (
     Entry("http.ky", packages=("ky",)),
     Entry("http.ofetch", packages=("ofetch", "nuxt"), files=("nuxt.config.*",), assumed=True),
     Entry("http.openapi_fetch", packages=("openapi-fetch",)),
+    Entry("http.query_caches", packages=("swr", "@pinia/colada")),
     Entry("http.react_actions", packages=("react", "next")),
     Entry("http.rtk_query", packages=("@reduxjs/toolkit",)),
     Entry("http.tanstack_query", packages=("@tanstack/react-query", "@tanstack/vue-query")),

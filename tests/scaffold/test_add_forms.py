@@ -94,6 +94,33 @@ def test_a_form_that_is_not_to_be_a_tool_is_declined(repo, files, says):
     assert repo.status() == []
 
 
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("a.html", '{% for row in rows %}<form id="f" method="post"></form>{% endfor %}'),
+        ("a.vue", '<template><p v-for="row in rows"><form id="f" method="post" /></p></template>'),
+        ("a.jsx", 'export default () => rows.map(() => <form id="f" method="post" />);'),
+        (
+            "a.jsx",
+            'export default ({ id }) => <form id="f"><input type="hidden" name="a" /></form>',
+        ),
+    ],
+)
+def test_a_form_for_each_row_of_a_list_is_declined(repo, file, text):
+    with pytest.raises(EdgeError, match="for each item of a list"):
+        add_tool(f"{file}:form#f", repo.commit({file: text}).root)
+
+
+def test_a_routers_form_component_takes_the_attributes(repo):
+    page = """
+        import Form from 'next/form';
+        export default () => <Form id="f" action="/s"><input name="q" /></Form>;
+    """
+    repo.commit({"package.json": '{"dependencies": {"next": "*"}}', "a.jsx": page})
+    result = add_tool("a.jsx:form#f", repo.root)
+    assert "toolautosubmit" in repo.read("a.jsx") and "`respondWith`" in result.notices[2]
+
+
 def test_a_form_component_is_declined(repo):
     repo.commit(
         {"a.jsx": 'export default () => <Form id="f" action="/s"><input name="q" /></Form>;'}

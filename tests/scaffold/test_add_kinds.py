@@ -199,7 +199,7 @@ def test_a_form_action_is_posted_to_with_its_path_query_and_fields(repo):
         "people.rename",
         ["id", "at", "firstName"],
     )
-    assert "`/people/${encodeURIComponent(id)}?/rename&${query}`" in result.source
+    assert "`/people/${encodeURIComponent(id)}?/rename&${searchParams}`" in result.source
     assert "form.append('first-name', firstName)" in result.source
 
 

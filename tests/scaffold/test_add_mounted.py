@@ -3,6 +3,7 @@ import json
 import pytest
 
 from edge_sync import add_tool, check, list_tools
+from edge_sync.errors import EdgeError
 from edge_sync.scaffold.setup.init import init
 
 CONTEXT = """
@@ -127,3 +128,53 @@ def test_a_hook_goes_beside_tools_that_another_file_registers(repo):
     }
     result = add_tool("src/notes.tsx:NotesProvider.add", repo.commit(files).root, name="note")
     assert [one.file for one in result.files] == ["src/agent/note.ts"]
+
+
+BOARD = """
+import { useReducer, useState } from 'react';
+import { reduce } from './reduce';
+export function Board(%s) {
+  const [notes, dispatch] = useReducer(reduce, []);
+  const [, setTitle] = useState('');
+  %s
+  const rename = (title: string) => setTitle(title);
+  const submit = (event) => setTitle(event.target.value);
+  return <button onClick={() => dispatch({ type: 'WIPE' })} />;
+}
+"""
+REDUCE = "export function reduce(all, action) { switch (action.type) { case 'WIPE': return []; } }"
+
+
+@pytest.mark.parametrize(
+    ("target", "name"), [("Board.tsx:Board.rename", "rename"), ("reduce.ts:WIPE", "dispatch")]
+)
+def test_a_component_hands_its_own_function_to_the_tool(repo, target, name):
+    app(repo, {"react": "19"}, {"src/Board.tsx": BOARD % ("", ""), "src/reduce.ts": REDUCE})
+    source, step = added(repo, f"src/{target}")
+    assert f"({{ {name} }}: {{ {name}(...given: unknown[]): unknown }})" in source
+    assert f"Tool({{ {name} }});` in Board, right after {name} (src/Board.tsx:" in step
+
+
+@pytest.mark.parametrize("parts", [("{ id }", ""), ("", "if (!notes) return null;")])
+def test_a_component_with_props_or_an_early_return_cannot_hand_one_over(repo, parts):
+    app(repo, {"react": "19"}, {"src/Board.tsx": BOARD % parts, "src/reduce.ts": REDUCE})
+    assert "no other file can call" in add_tool("src/Board.tsx:rename", repo.root).unplaced
+
+
+def test_a_handler_of_an_event_is_declined(repo):
+    app(repo, {"react": "19"}, {"src/Board.tsx": BOARD % ("", ""), "src/reduce.ts": REDUCE})
+    with pytest.raises(EdgeError, match="takes an event"):
+        add_tool("src/Board.tsx:submit", repo.root)
+
+
+def test_a_vue_page_hands_its_own_function_to_the_tool(repo):
+    page = """
+        <script setup>
+        import { ref } from 'vue'
+        const notes = ref([])
+        function pin(text = '') { notes.value.push(text) }
+        </script>
+    """
+    app(repo, {"vue": "3"}, {"src/Notes.vue": page})
+    _, step = added(repo, "src/Notes.vue:pin")
+    assert "Tool({ pin });` at the end of the `<script setup>` of src/Notes.vue" in step

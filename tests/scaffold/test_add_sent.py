@@ -75,6 +75,78 @@ def test_a_request_that_needs_what_only_the_component_has_is_declined(repo, opti
         edge_sync.add_tool(TARGET, app.root)
 
 
+def page_that_runs(repo, code, props=""):
+    page = f"""
+        import {{ useReducer, useState }} from 'react';
+        import {{ useSession }} from './session';
+        const API = '/api/notes/';
+        export function Page({props}) {{
+          const [id] = useState(''), [secret] = useState('');
+          const {{ user }} = useSession();
+          async function act() {{ {code} }}
+          return <button onClick={{act}} />;
+        }}
+    """
+    session = "import { useContext } from 'react';\nexport const useSession = () => useContext(S);"
+    app = app_with(repo, "react", {"src/Page.jsx": page, "src/session.js": session})
+    (offered,) = (one for one in edge_sync.suggest(app.root).operations if " /" in one.symbol)
+    return app, offered
+
+
+@pytest.mark.parametrize(
+    ("code", "written", "names"),
+    [
+        (
+            "await fetch(API + id, { headers: { Authorization: `Bearer ${user.token}` } })",
+            "+ encodeURIComponent(id), { headers: { Authorization: `Bearer ${user?.token}` } })",
+            ["id"],
+        ),
+        (
+            "const token = localStorage.getItem('t'), headers = { Authorization: token };"
+            " const url = `/api/notes/${id}`; await fetch(url, { method: 'DELETE', headers })",
+            "(id)}`, { method: 'DELETE', headers: { Authorization: localStorage.getItem('t') } })",
+            ["id"],
+        ),
+        (
+            "const body = JSON.stringify({ id }); await fetch('/api/notes', { method: 'POST', body })",
+            "body: JSON.stringify({ id }) }",
+            ["id"],
+        ),
+        (
+            "const query = new URLSearchParams(); if (id) query.set('tag', id);"
+            " await fetch(`/api/notes?${query}`)",
+            "if (tag != null) searchParams.append('tag', tag)",
+            ["tag"],
+        ),
+        (
+            "const url = id ? '/api/notes?few=1' : '/api/notes'; await fetch(url)",
+            "fetch('/api/notes')",
+            [],
+        ),
+    ],
+)
+def test_what_the_component_works_out_for_a_request_the_tool_does_too(repo, code, written, names):
+    app, offered = page_that_runs(repo, code)
+    result = added(app, f"{offered.file}:{offered.symbol}")
+    assert written in result.source and list(inputs(result)) == names
+    assert ("const { user } = useSession()" in result.source) == ("user" in code)
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        ("await fetch('/api/notes', { headers: { 'x-key': secret } })", "not for an agent"),
+        (
+            "const body = new FormData(); body.append('file', id);"
+            " await fetch('/api/notes', { method: 'POST', body })",
+            "builds in steps",
+        ),
+    ],
+)
+def test_what_lives_in_the_components_own_state_is_not_copied(repo, code, reason):
+    assert reason in page_that_runs(repo, code)[1].by_hand
+
+
 def test_a_withheld_endpoint_gets_no_tool(repo):
     app = shop_that_sends(repo, "http.put(`/cart/${product.id}`, line)")
     app.commit({"edge-mcp.toml": 'withhold = ["app/api/cart/**"]'})

@@ -9,11 +9,12 @@ from dataclasses import replace
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.plugins import mounting
-from edge_sync.plugins.calling import Call, Subject
+from edge_sync.plugins.calling import Call, Subject, outermost
 from edge_sync.plugins.mounting import ComponentPlugin, Mount, Versions
 from edge_sync.syntax import definitions
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import declaration_of
 
 _BODY = """\
 $statements
@@ -42,10 +43,12 @@ declare module 'react' {
 }
 """
 _HOMES = {"react": "react", "next": "react", "preact": "preact/hooks"}
+_FORMS = ("next/form", "react-router", "react-router-dom", "@remix-run/react", "react-bootstrap")
 _SHARED = frozenset(
     "use useContext useCallback useMemo useDispatch useSelector useStore useQueryClient useUtils"
     " useNavigate useRouter useTranslation useAtom useSetAtom useAtomValue".split()
 )
+_ONLY_CHILDREN = re.compile(r"\{\s*+children,?\s*+\}")
 _READS_CONTEXT = re.compile(r"(?:\w+\.)?use(?:Context)?(?:<[^()]*>)?\( ?(\w+) ?\)")
 
 
@@ -61,9 +64,34 @@ def _mount(versions: Versions) -> Mount | None:
 
 def _runs(subject: Subject) -> Call | None:
     versions = mounting.versions_at(subject.project, subject.definition.file)
-    if subject.access or not subject.function or not _mount(versions):
+    if subject.access or not _mount(versions):
         return None
-    return mounting.hook_call(subject, _is_shared) or _context_call(subject)
+    call = mounting.hook_call(subject, _is_shared) or _context_call(subject)
+    return call or mounting.own_call(subject)
+
+
+def _place_beside(name: Code) -> str | None:
+    """No hook may follow a `return`."""
+    owner, statement = outermost(name), definitions.statement_of(declaration_of(name))
+    if statement.parent is not definitions.body_of(owner) or not _is_shown_once(owner):
+        return None
+    if any(_returns_before(one, statement) for one in statement.parent.walk(skip=FUNCTIONS)):
+        return None
+    return f"in {definitions.symbol(owner)}, right after {name.text} ({name.file}:{name.line})"
+
+
+def _is_shown_once(definition: Code) -> bool:
+    """A component with props may be one of many, and one of the server's can call no hook."""
+    function = definitions.function_in(definition)
+    if not function or function.has("async") or b"use server" in function.raw:
+        return False
+    is_component = definitions.symbol(definition)[:1].isupper() and definitions.has_markup(function)
+    parameters = calls.parameter_list(function)
+    return is_component and all(_ONLY_CHILDREN.match(one.text) for one in parameters)
+
+
+def _returns_before(code: Code, statement: Code) -> bool:
+    return code.kind == "return_statement" and code.start < statement.start
 
 
 def _is_shared(name: str) -> bool:
@@ -71,13 +99,13 @@ def _is_shared(name: str) -> bool:
 
 
 def _context_call(subject: Subject) -> Call | None:
-    provider = mounting.outermost(subject.definition)
+    provider = outermost(subject.definition)
     for context, value in _provided(provider):
-        key = mounting.key_of(mounting.members_of(evaluate(value, subject.env)), subject.definition)
+        members = mounting.members_of(evaluate(value, subject.env))
         hook = next(filter(None, map(mounting.access_to, _hooks_of(subject, context))), None)
-        if key and key.isidentifier() and hook:
+        if hook and (call := mounting.member_call(subject, hook, members)):
             where = f"in a component that is always shown, inside <{definitions.symbol(provider)}>"
-            return replace(mounting.member_call(subject, hook, key), where=where)
+            return replace(call, where=where)
     return None
 
 
@@ -125,4 +153,10 @@ def _attribute_types(project: Project, path: str) -> str | None:
     return _ATTRIBUTES if is_ours else None
 
 
-PLUGIN = ComponentPlugin(mount=_mount, runs=_runs, attribute_types=_attribute_types)
+PLUGIN = ComponentPlugin(
+    mount=_mount,
+    runs=_runs,
+    place_beside=_place_beside,
+    form_packages=_FORMS,
+    attribute_types=_attribute_types,
+)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from edge_sync.infer import calls
 from edge_sync.plugins import mounting
-from edge_sync.plugins.calling import Call, Subject
+from edge_sync.plugins.calling import Call, Subject, outermost, with_state
 from edge_sync.plugins.mounting import ComponentPlugin, Mount, PlacedCall, Versions
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.scopes import is_top_level
 
 _BODY = """\
 $statements
@@ -24,6 +26,7 @@ _MOUNT = Mount(
     _BODY,
     "in the `<script setup>` of a component that is always shown, such as the root",
 )
+_SETUP = re.compile(rb"<script\b[^<>]*?\bsetup\b")
 _MAKES_STATE = ("ref", "shallowRef", "reactive", "shallowReactive", "customRef")
 _SHARED = frozenset(
     "useRoute useRouter useStore useI18n useQueryClient useState useCookie useNuxtApp"
@@ -39,7 +42,18 @@ def _runs(subject: Subject) -> Call | None:
     if subject.access or not _mount(mounting.versions_at(subject.project, subject.definition.file)):
         return None
     call = mounting.hook_call(subject, _is_shared)
-    return call and _with_its_refs(call, subject)
+    if call and call.reads:
+        packages = {"unref": "vue"}
+        return replace(call, expression=f"unref({call.expression})", packages=packages)
+    return _with_its_refs(call, subject) if call else mounting.own_call(subject)
+
+
+def _place_beside(name: Code) -> str | None:
+    """A component with props may be one of many."""
+    data = name.module.data
+    if not _SETUP.search(data) or b"defineProps" in data or not is_top_level(name):
+        return None
+    return f"at the end of the `<script setup>` of {name.file}"
 
 
 def _is_shared(name: str) -> bool:
@@ -50,7 +64,7 @@ def _is_shared(name: str) -> bool:
 def _with_its_refs(call: PlacedCall, subject: Subject) -> Call:
     """A function that returns nothing leaves its result in the composable's refs."""
     code = call.function.code
-    hook = definitions.function_in(mounting.outermost(subject.definition))
+    hook = definitions.function_in(outermost(subject.definition))
     if not code or not hook or calls.return_expressions(code):
         return call
     assigned = _assigned_in(code)
@@ -58,9 +72,7 @@ def _with_its_refs(call: PlacedCall, subject: Subject) -> Call:
     refs = [name for name in members if f"{name}.value" in assigned]
     if not refs:
         return call
-    values = ", ".join(f"{name}: {name}.value" for name in refs)
-    expression = f"Promise.resolve({call.expression}).then(() => ({{ {values} }}))"
-    call = replace(call, expression=expression, gives_data=True)
+    call = with_state(call, {name: f"{name}.value" for name in refs})
     if call.given:
         return replace(call, given=(*call.given, *refs))
     taken = call.in_component[0].replace(" }", f", {', '.join(refs)} }}", 1)
@@ -71,4 +83,4 @@ def _assigned_in(code: Code) -> set[str]:
     return {one.children[0].text for one in code.walk() if one.kind == "assignment_expression"}
 
 
-PLUGIN = ComponentPlugin(mount=_mount, runs=_runs)
+PLUGIN = ComponentPlugin(mount=_mount, runs=_runs, place_beside=_place_beside)

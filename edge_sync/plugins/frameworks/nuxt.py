@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from edge_sync.infer import calls
+from edge_sync.infer.call_path import Access
 from edge_sync.infer.values import (
     HOLE,
     Struct,
     root_env,
 )
 from edge_sync.plugins import nitro_server, vue_route
+from edge_sync.plugins.calling import Call
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
 from edge_sync.plugins.setup import Places, Setup, has_any
@@ -182,7 +184,19 @@ _SERVING = replace(
     imports_by_itself=True,
 )
 
+
+def _stand_in(project: Project, callee: str) -> Access | None:
+    return Access("$fetch") if callee in ("useFetch", "useLazyFetch") else None
+
+
+def _refreshed(project: Project, call: Call, files: set[str]) -> Call:
+    is_cached = any(map(project.search.files, ("useFetch", "useAsyncData", "useLazyFetch")))
+    return replace(call, after=(*call.after, "await refreshNuxtData()")) if is_cached else call
+
+
 PLUGIN = Plugin(
+    refreshes=_refreshed,
+    stand_in=_stand_in,
     server_only=("/server/*", "h3"),
     serving=_SERVING,
     setup=Setup("nuxt", "Nuxt", "nuxt", _places, "export default defineNuxtPlugin(() => {});"),

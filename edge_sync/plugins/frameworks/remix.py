@@ -4,18 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from edge_sync.infer.values import (
     HOLE,
     UNKNOWN,
     Foreign,
+    Function,
     Struct,
     Value,
     root_env,
 )
+from edge_sync.plugins.calling import ARGUMENTS, Call, Posting, Subject
+from edge_sync.plugins.declaring import Declared
+from edge_sync.plugins.mounting import versions_at
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
+from edge_sync.plugins.setup import IN_BROWSER, Places, Setup, has_any
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import ANYTHING, Pattern, Segment
 from edge_sync.routing.reading import (
@@ -31,8 +37,10 @@ from edge_sync.routing.sites import (
     Site,
     sites,
 )
+from edge_sync.syntax import definitions
 from edge_sync.syntax.project import Project
 from edge_sync.workspace.file_kinds import SCRIPTS
+from edge_sync.workspace.files import Files
 
 _MODULES = (".js", ".jsx", ".ts", ".tsx", ".md", ".mdx")
 _EXPORTS = {"loader": ("get",), "action": ("post", "put", "patch", "delete")}
@@ -46,6 +54,18 @@ _HELPERS = {
     "layout": ("file", "children", "children"),
     "prefix": ("path", "children"),
 }
+
+_ASKS = {
+    "get": f"await fetcher.load({ARGUMENTS})",
+    "post": f'await fetcher.submit(form, {{ method: "post", action: {ARGUMENTS} }})',
+}
+# A fetcher's data comes with a later render. What the route throws takes the tool off the page.
+_NOW = "lastRender.current.fetcher"
+_WAITS = (
+    "do await new Promise((resolve) => setTimeout(resolve, 50));"
+    f' while ({_NOW}.state !== "idle" && !controller.signal.aborted)',
+    'if (controller.signal.aborted) throw new Error("The request failed; the page shows why.")',
+)
 
 Fields = dict[str, Value | None]
 
@@ -175,6 +195,42 @@ def _page_handlers(project: Project, path: str) -> Handlers:
     return {**only_get(), **own}
 
 
+def _runs(subject: Subject) -> Call | None:
+    """A fetcher asks the server to run an action or a loader, and refreshes the page."""
+    code, project = subject.definition, subject.project
+    name = definitions.exported_as(code)
+    found = list(routes(project)) if name in _EXPORTS else []
+    route = next((one for one in found if one.file == code.file), None)
+    if route is None or name is None:
+        return None
+    method = _EXPORTS[name][0]
+    is_remix = "@remix-run/react" in versions_at(project, code.file)
+    return Call(
+        f"{_NOW}.data === fetcher.data ? undefined : {_NOW}.data",
+        Function(None, subject.env, [], True),
+        packages={"useFetcher": "@remix-run/react" if is_remix else "react-router"},
+        in_component=("const fetcher = useFetcher()",),
+        before=(_ASKS[method], *_WAITS),
+        gives_data=True,
+        declared=Declared(code, is_query=method == "get"),
+        posts_to=Posting(
+            replace(route, serving=_SERVING), "index" * _is_index(route, found), method
+        ),
+    )
+
+
+def _is_index(route: Route, found: list[Route]) -> bool:
+    """It has its parent's path, so a request has to say which of the two it means."""
+    first = next(one for one in found if one.pattern == route.pattern)
+    return "_index" in route.file or not route.pattern or first is not route
+
+
+def _places(files: Files) -> Places:
+    if has_any(files, "app/entry.client."):
+        return Places("app", "app/entry.client")
+    return Places("app", "app/root", text=IN_BROWSER)
+
+
 _RUNTIMES = ("react-router", *(f"@remix-run/{name}" for name in ("node", "cloudflare", "react")))
 _ANSWERS = {
     **dict.fromkeys(("json", "data"), Answer("builds", 0, 1)),
@@ -188,6 +244,8 @@ _SERVING = Serving(
 )
 
 PLUGIN = Plugin(
+    runs=_runs,
+    setup=Setup("remix", "Remix or React Router", "@remix-run/react @react-router/dev", _places),
     server_only=("*.server.[jt]s*", "*/.server/*"),
     serving=_SERVING,
     routes=routes,

@@ -62,7 +62,7 @@ def why_not(index: ToolIndex, file: str, symbol: str) -> str | None:
     """Why no tool can be written for an operation, wherever that tool would go."""
     try:
         if marking.is_form_symbol(symbol):
-            marking.refuse_unfit(marking.find_form(index, file, symbol)[0])
+            marking.refuse_unfit(marking.find_form(index, file, symbol)[0], index.project)
             return None
         operation = find_operation(index.project, file, symbol)
         inputs_of(operation, Style())

@@ -14,7 +14,7 @@ from edge_sync.infer.types.values import Shape
 from edge_sync.infer.values import Const, Primitive, options, ready
 from edge_sync.plugins.calling import ARGUMENTS
 from edge_sync.scaffold.adding.arguments import Argument
-from edge_sync.scaffold.adding.limits import credentials_in
+from edge_sync.scaffold.adding.limits import credentials_in, drop_optional_credentials
 from edge_sync.scaffold.adding.names import Names
 from edge_sync.scaffold.adding.target import Operation
 from edge_sync.scaffold.spelling import Style
@@ -154,6 +154,8 @@ def _schema(arguments: list[Argument], operation: Operation) -> Schema:
             stated[one.input.name] = deepcopy(one.schema)
     schema = convert(Shape(members), operation.name, for_call=True)
     schema["properties"] |= stated
+    for part in schema["properties"].values():
+        drop_optional_credentials(part)
     if _has_reviver(schema.get("$defs")):
         raise _Unrevivable
     return schema

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.schema import Schema
-from edge_sync.infer.values import Env, Foreign, Function, Value, as_function
+from edge_sync.infer.values import Env, Foreign, Function, Value, as_function, options
 from edge_sync.plugins.callees import written_names
 from edge_sync.plugins.calling import Call, Subject, holds_server_actions
 from edge_sync.plugins.plugin import Plugin
@@ -39,11 +39,24 @@ def credentials_in(schema: Schema) -> Iterator[str]:
         yield from [name] if is_credential(name) else credentials_in(part)
 
 
+def drop_optional_credentials(schema: Schema) -> None:
+    """As the `token` of a `Partial<User>`."""
+    properties = schema.get("properties", {})
+    for name in list(properties):
+        if is_credential(name) and name not in schema.get("required", ()):
+            del properties[name]
+        else:
+            drop_optional_credentials(properties[name])
+
+
 def refuse_uncallable(subject: Subject) -> None:
     definition, function = subject.definition, subject.function
     if problem := _problem(definition, function, subject.access is not None):
         raise subject.declined(problem)
     assert function
+    given = options(calls.returned(function, []))
+    if given and all(isinstance(one, Function) for one in given):
+        raise subject.declined("only makes a function; name that one, or a function that calls it")
     if subject.access and (hook := _hook_in(function, subject.env, _MAX_HOOK_DEPTH)):
         raise subject.declined(
             f"calls {hook}, which works only in a component; name a function that it returns"

@@ -68,9 +68,10 @@ def _definitions_named(module: Module, symbol: str) -> list[Code]:
 
 
 def _callable(found: list[Code], symbol: str) -> list[Code]:
-    """A library makes a function of a member such as `add: procedure.mutation(…)`."""
+    """Or else a member that a library makes one of, as `add: procedure.mutation(…)`, or state."""
     functions = list(filter(definitions.function_in, found))
-    return functions or list(filter(_is_built, found if "." in symbol else []))
+    members = found if "." in symbol else []
+    return functions or list(filter(_is_built, members)) or members[:1]
 
 
 def _is_built(member: Code) -> bool:

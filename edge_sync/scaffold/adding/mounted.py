@@ -79,7 +79,7 @@ class MountedText:
         pattern = f"{{ {', '.join(given)} }}"
         keys = " | ".join(map(self.text.style.string, given))
         is_typed = self.text.neighbours.is_typed
-        return f"{pattern}: Pick<{call.given_type}, {keys}>" if is_typed else pattern
+        return f"{pattern}: {call.given_type.replace('$keys', keys)}" if is_typed else pattern
 
     def _imports(self) -> list[str]:
         text, call = self.text, self.text.operation.call
@@ -91,9 +91,8 @@ class MountedText:
             for package, listed in names.items()
         ]
         own = [text.import_of(one, self.path) for one in call.imports]
-        if self._given():  # the hook is named for its type alone
-            typed = own[0].replace("import", "import type", 1)
-            own[0] = typed if text.neighbours.is_typed else ""
+        if isinstance(call, PlacedCall) and call.type_import and text.neighbours.is_typed:
+            own.append(text.import_of(call.type_import, self.path).replace(" ", " type ", 1))
         return lines + list(filter(None, own))
 
     def _filled(self, template: str) -> list[str]:
@@ -127,5 +126,7 @@ class MountedText:
     def _held(self) -> list[str]:
         """The names that the component gives, and that the statements declare."""
         patterns = (one.partition("=")[0] for one in self.text.operation.call.in_component)
-        declared = re.findall(r"[\w$]+", " ".join(one.removeprefix("const") for one in patterns))
+        declared = re.findall(
+            r"[\w$]++(?!:)", " ".join(one.removeprefix("const") for one in patterns)
+        )
         return [*self._given(), *declared]

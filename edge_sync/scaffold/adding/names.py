@@ -17,15 +17,16 @@ _WORD = re.compile(r"[A-Za-z_$][\w$]*+", re.A)
 _DECLARED = re.compile(r"const ([^=]*+)")
 # Those that `execute` uses itself, and the language's own.
 _TAKEN = """
-    input given result response toJson form item fetch JSON Response Error Object Array String Map
-    Set Date URL arguments await break case catch class const continue debugger default delete do
-    else enum eval export extends false finally for function if implements import in instanceof
-    interface let new null package private protected public return static super switch this throw
-    true try typeof var void while with yield
+    input given result response toJson form searchParams item fetch JSON Response Error Object Array
+    String Map Set Date URL arguments await break case catch class const continue debugger default
+    delete do else enum eval export extends false finally for function if implements import in
+    instanceof interface let new null package private protected public return static super switch
+    this throw true try typeof var void while with yield
 """.split()
 
 
 _KINDS_OF_HOLDER = ("use", "store", "create", "slice", "router", "service", "api")
+_UNNAMED = {"default": "submit", "action": "submit", "loader": "get"}  # a page's handlers
 _KINDS_OF_FILE = ("index", "actions")
 _KINDS_OF_FOLDER = ("src", "lib", "api", "actions", "services", "utils")
 
@@ -44,14 +45,21 @@ class Title(NamedTuple):
 
 
 def title_of(symbol: str, definition: Code, call: Call, is_reachable: bool) -> Title:
-    holder, own = symbol.rpartition(".")[0], definitions.symbol(definition)
+    holder, own = symbol.rpartition(".")[0], _own_name(definition, call)
     if call.posts_to:
         subject, parameter = _of_path(call.posts_to.route.path)
-        return Title(subject, f"submit {parameter}" if own == "default" else own, "page")
+        own = f"{_UNNAMED[own]} {parameter}" if own in _UNNAMED else own
+        return Title(subject, own, "page")
     if is_reachable and call.imports and call.imports[0].steps and not call.declared:
         holder = call.imports[0].root
     found = [word for word in words(holder.partition(".")[0]) if word not in _KINDS_OF_HOLDER]
     return Title(" ".join(found), own, _file_subject(definition.file, own))
+
+
+def _own_name(definition: Code, call: Call) -> str:
+    own = definitions.symbol(definition)
+    needs_a_verb = call.reads is not None and words(own)[:1] not in (["get"], ["select"])
+    return f"get {own}" if needs_a_verb else own
 
 
 def title_of_message(symbol: str, code: Code) -> Title:

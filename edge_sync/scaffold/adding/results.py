@@ -106,11 +106,12 @@ class ResultText:
             "if (raw instanceof Error) return raw.message",
             f"if (raw.headers && typeof raw.status === {number}) return raw.data ?? raw.body",
             "if (/headers$/i.test(key) && raw === this[key] && !Array.isArray(raw)) return",
+            "if (/^((access|auth|id|refresh)_?)?token$|^(jwt|password)$/i.test(key)) return",
         ]
         typed = "this: Record<string, unknown>, key: string, value: unknown"
         parameters = typed if self.is_typed else "key, value"
         return [
-            "// The agent gets the data of a response, and never the headers of its request.",
+            "// The agent gets the data of a response, and never its headers or a token.",
             *self._function(f"function ({parameters})", body + others),
         ]
 

@@ -19,6 +19,7 @@ from edge_sync.infer.values import (
     options,
 )
 from edge_sync.plugins.calling import Call
+from edge_sync.scaffold.adding.limits import is_credential
 from edge_sync.syntax.code import CALLS, Code
 
 _BEYOND_JSON = ("Map", "ReadonlyMap", "Set", "ReadonlySet", "bigint")
@@ -33,7 +34,7 @@ class Returned:
     may_send: bool  # whether it may make a request, and so fail with that request's error
     outgrows_json: bool  # whether it holds a Map, a Set or a bigint
     may_be_response: bool  # whether it may be the platform's Response, whose body has to be read
-    may_hold_response: bool  # whether a response of any library, or headers, may be in it
+    may_hold_response: bool  # whether a response of any library, headers or a token may be in it
 
 
 _DATA = Returned(True, True, True, False, False, False)
@@ -42,16 +43,32 @@ _NOTHING = Returned(False, False, False, False, False, False)
 
 def returned_by_call(call: Call, own: Function | None) -> Returned:
     """`own` is the operation's function as it is written, which a type may hide from the call."""
-    if call.gives_data or call.gives_nothing:
-        return _DATA if call.gives_data else _NOTHING
+    if call.gives_nothing:
+        return _NOTHING
+    if call.reads is not None:
+        parts = list(islice(_parts(call.reads, _DEPTH), _MAX_PARTS))
+        may_hide = not all(map(_is_data, parts)) or any(map(_has_a_credential, parts))
+        return Returned(True, False, False, any(map(_outgrows_json, parts)), False, may_hide)
     function = call.result_of or own or call.function
+    if call.gives_data:
+        given = islice(_parts(_result_of(function), _DEPTH), _MAX_PARTS)
+        return replace(_DATA, may_hold_response=any(map(_has_a_credential, given)))
     found = _returned_by(function, function.code)
     return replace(found, may_be_async=True, may_send=True) if call.is_dispatched else found
 
 
+def _result_of(function: Function) -> Value:
+    written = function.code.field("return_type") if function.code else None
+    return types.read_type(written, function.env) if written else calls.returned(function, [])
+
+
+def _has_a_credential(value: Value | None) -> bool:
+    return isinstance(value, Struct) and any(map(is_credential, value.members))
+
+
 def _returned_by(function: Function, code: Code | None) -> Returned:
     written = function.code.field("return_type") if function.code else None
-    value = types.read_type(written, function.env) if written else calls.returned(function, [])
+    value = _result_of(function)
     parts = list(islice(_parts(value, _DEPTH), _MAX_PARTS))
     is_data = all(map(_is_data, options(types.awaited(value))))
     exists, may_be_async = _promises(code)
@@ -59,13 +76,14 @@ def _returned_by(function: Function, code: Code | None) -> Returned:
     may_send = may_be_async and _makes_calls(code)
     # A declared type does not clear a request: a response fits `{ data: T }`, and `any` fits all.
     is_read = len(parts) < _MAX_PARTS and all(map(_is_data, parts))
+    may_hide = may_send and written is not None
     return Returned(
         exists,
         may_be_async,
         may_send,
         outgrows_json=any(map(_outgrows_json, parts)),
         may_be_response=may_send and not is_data,
-        may_hold_response=not is_read or (may_send and written is not None),
+        may_hold_response=not is_read or may_hide or any(map(_has_a_credential, parts)),
     )
 
 
@@ -101,7 +119,7 @@ def _inside(value: Value) -> list[Lazy | None]:
         return [*value.known, value.rest]
     if isinstance(value, Struct):
         return [*(member.load for member in value.members.values()), value.rest]
-    return list(value.types) if isinstance(value, Foreign) and _outgrows_json(value) else []
+    return list(value.types) if isinstance(value, Foreign) else []
 
 
 def _outgrows_json(value: Value | None) -> bool:

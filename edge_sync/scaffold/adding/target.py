@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from edge_sync.infer import call_path
+from edge_sync.infer import call_path, calls
 from edge_sync.infer.call_path import Access
 from edge_sync.infer.values import Function
 from edge_sync.plugins.calling import Call, Subject, callers_of, holds_server_actions, plain_call
@@ -20,6 +20,8 @@ from edge_sync.syntax import definitions, jsdoc
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
 from edge_sync.tools.effects.walk import doings_of
+
+_REMOTE = ("request", "database")
 
 
 @dataclass(frozen=True)
@@ -85,10 +87,12 @@ def _defined(subject: Subject, symbol: str) -> Operation:
     returned = returned_by_call(call, lookup.own_function(project, definition))
     target = Target(definition, is_dispatched=call.is_dispatched, declared=call.declared)
     found = model.Operation(project, target)
+    level = "read" if call.reads else found.level
     operation = Operation(
-        subject, symbol, title, call, is_reachable, doc, arguments, returned, found.level
+        subject, symbol, title, call, is_reachable, doc, arguments, returned, level
     )
-    return _finished(operation, found, callers)
+    mentions = calls.mentions(call.function.code, subject.env) if call.function.code else []
+    return _finished(operation, found, [*callers, *mentions])
 
 
 def _library_call(subject: Subject) -> Call | None:
@@ -120,13 +124,22 @@ def _taken(
         if form is None and fields.is_form_data(one):
             form = index
         elif untyped.is_untyped(one):
-            arguments[index] = untyped.inferred(one, index, call, callers)
+            arguments[index] = untyped.inferred(one, index, call, callers) or _left(subject, one)
     if form is not None:
         return fields.with_form_data(subject, call, arguments, form)
     return call, arguments
 
 
-def _finished(operation: Operation, found: model.Operation, callers: Sequence[Code]) -> Operation:
+def _left(subject: Subject, no_data: Argument) -> Argument:
+    if no_data.input.optional:
+        return no_data
+    raise subject.declined(
+        f"takes `{no_data.input.name}`, which is a function or has methods; wrap it in a function"
+        " that takes plain data"
+    )
+
+
+def _finished(operation: Operation, found: model.Operation, users: Sequence[Code]) -> Operation:
     """With what makes the page show a change that the server has made."""
     call, project = operation.call, found.project
     limits.refuse_server_code(operation.subject, call)
@@ -134,7 +147,7 @@ def _finished(operation: Operation, found: model.Operation, callers: Sequence[Co
         return operation
     for plugin in project.plugins.active(Plugin):
         if plugin.refreshes:
-            call = plugin.refreshes(project, call, {one.file for one in callers})
+            call = plugin.refreshes(project, call, {one.file for one in users})
     if call.after or any(act.medium == "state" for act in doings_of(project, found.code).acts):
         return replace(operation, call=call)
     notice = f"the page shows what {operation.name} changes only when it next loads that data"
@@ -142,7 +155,7 @@ def _finished(operation: Operation, found: model.Operation, callers: Sequence[Co
 
 
 def _leaves_the_page_behind(found: model.Operation, call: Call) -> bool:
-    """It writes by a request, and no library that runs it also updates the page."""
-    if call.declared or call.is_dispatched or holds_server_actions(found.code.module):
+    """It writes to a server, and no library that runs it also updates the page."""
+    if call.reads or call.declared or call.is_dispatched or holds_server_actions(found.code.module):
         return False
-    return found.level != "read" and found.act is not None and found.act.medium == "request"
+    return found.level != "read" and found.act is not None and found.act.medium in _REMOTE

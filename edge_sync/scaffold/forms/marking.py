@@ -17,15 +17,21 @@ from edge_sync.rules.operations.forms import is_in_macro
 from edge_sync.rules.operations.left_out.credentials import asks_for_password
 from edge_sync.scaffold.definitions import Definition, camel_case, words
 from edge_sync.scaffold.forms import wording
+from edge_sync.scaffold.forms.repeated import is_one_of_many
 from edge_sync.scaffold.validation import validate_tool
 from edge_sync.syntax.markup import forms_in, symbol_of
 from edge_sync.syntax.markup.element import Element
+from edge_sync.syntax.project import Project
 from edge_sync.tools.forms.tool import FormTool
 from edge_sync.tools.index import ToolIndex
 from edge_sync.workspace.file_kinds import stem
 
 _SYMBOL = re.compile(r"form(?:#.+|@\d+)")
 _NOT_POLYFILLED = "a form is a tool only in a browser that has WebMCP; the polyfill reads no forms"
+_NEEDS_THE_RUNTIME = (
+    "a script takes this form over, so the agent gets an answer only if that calls `respondWith`,"
+    " or the page loads the runtime that `edge-mcp init` writes"
+)
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,7 @@ def find_form(index: ToolIndex, path: str, symbol: str) -> tuple[Element, set[st
 
 def mark(index: ToolIndex, element: Element, name: str | None, level: Level | None) -> Marked:
     form = FormTool(element, index.project, lambda: index.linker)
-    refuse_unfit(element)
+    refuse_unfit(element, index.project)
     level = level or _level(form)
     texts = _input_texts(form)
     tool: Definition = {
@@ -73,29 +79,44 @@ def mark(index: ToolIndex, element: Element, name: str | None, level: Level | No
     for holder, key in _to_describe(form):
         add_tool_attributes(editor, holder, {"toolparamdescription": texts[key]})
         tool["inputSchema"]["properties"][key]["description"] = texts[key]
-    return Marked(tool, level, editor.result() | _types(index, form.file), _notices(element))
+    return Marked(tool, level, editor.result() | _types(index, form.file), _notices(form))
 
 
-def refuse_unfit(form: Element) -> None:
-    if problem := _problem(form):
+def refuse_unfit(form: Element, project: Project) -> None:
+    if problem := _problem(form, project):
         raise EdgeError(f"{form.code.file}:{form.code.line}: the form {problem}")
 
 
-def _problem(form: Element) -> str | None:
+def _problem(form: Element, project: Project) -> str | None:
     if "toolname" in form.attributes:
         return "is a tool already"
     if is_in_macro(form):
         return (
             "is in a macro, so each of its uses would be the same tool; write one out in its page"
         )
-    if form.tag == "Form":
+    if form.is_component and not _is_passed_on(form, project):
         return (
-            "is a component, which may take over the submission and leave the agent with no"
-            " answer; add a tool for the function or the endpoint behind it"
+            "is a component, which may drop the attributes; add a tool for the function or the"
+            " endpoint behind it"
+        )
+    if is_one_of_many(form):
+        return (
+            "is shown for each item of a list, and only the first would be a tool; add a tool for"
+            " the function or the endpoint behind it"
         )
     if asks_for_password(form.code.raw):
         return "asks for a password, which is not for an agent to give"
     return None
+
+
+def _is_passed_on(form: Element, project: Project) -> bool:
+    """Whether a library's component gives its attributes to a `<form>`."""
+    homes = {home for one in project.plugins.active(ComponentPlugin) for home in one.form_packages}
+    name = form.tag.partition(".")[0]
+    for one in form.code.module.imports:
+        if one.specifier in homes and (name != "Form" or name in [n.text for n in one.names]):
+            return True
+    return False
 
 
 def _level(form: FormTool) -> Level:
@@ -167,8 +188,11 @@ def _home(index: ToolIndex, path: str) -> str:
     return posixpath.dirname(folders[0] if len(folders) == 1 else path)
 
 
-def _notices(form: Element) -> tuple[str, ...]:
+def _notices(tool: FormTool) -> tuple[str, ...]:
+    form = tool.form
     found = ["a form's description is made from its labels, so read it over", _NOT_POLYFILLED]
+    if form.is_component or tool.submission.listener:
+        found.append(_NEEDS_THE_RUNTIME)
     if any(one.is_conditional for one in (form, *form.ancestors())):
         found.append("where a page shows a form several times, only the first is a tool")
     return tuple(found)

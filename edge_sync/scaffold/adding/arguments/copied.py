@@ -6,28 +6,30 @@ So the tool uses the app's client, base address and headers, whatever the librar
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 
-from edge_sync.errors import EdgeError
-from edge_sync.infer import bindings, calls
-from edge_sync.infer.call_path import Access
+from edge_sync.infer import calls
 from edge_sync.infer.evaluate import NAMES, evaluate
-from edge_sync.infer.values import Function
-from edge_sync.plugins.calling import Call, Subject, exported
+from edge_sync.infer.values import Function, text_of
+from edge_sync.plugins.calling import Call, Subject
 from edge_sync.rules.operations import model
-from edge_sync.scaffold.adding import limits
-from edge_sync.scaffold.adding.arguments import Argument, named_input, untyped
+from edge_sync.scaffold.adding import limits, lookup
+from edge_sync.scaffold.adding.arguments import Argument, fields, named_input, untyped
+from edge_sync.scaffold.adding.arguments.outer_names import OuterNames, is_hook_call, value_of
 from edge_sync.scaffold.adding.names import Names
 from edge_sync.scaffold.definitions import camel_case
-from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS
-from edge_sync.syntax.scopes import assignments, binding, declaration_of, is_top_level
+from edge_sync.syntax.scopes import assignments, binding, references
+from edge_sync.tools.linking.addresses import as_path
 from edge_sync.tools.linking.messages import Message
-from edge_sync.workspace.file_kinds import SCRIPTS
 
 _DATA = ("body", "data", "json", "params", "query", "searchParams")  # among a client's options
 _WORKED_OUT = ("binary_expression", "ternary_expression", "unary_expression", "call_expression")
-_SETTING = re.compile(r"import\.meta\.env\.|process\.env\.")
-_WRAP = "move that call into an exported function, and name that"
+_NEEDS_BRACKETS = ("binary_expression", "ternary_expression", "await_expression")
+_ENCODES = re.compile(r"new |JSON\.stringify\(")
 
 
 def site_of(found: model.Operation) -> Code:
@@ -38,28 +40,32 @@ def site_of(found: model.Operation) -> Code:
 def call_like(subject: Subject, site: Code, found: model.Operation) -> tuple[Call, list[Argument]]:
     assert found.target.message
     copy = _Copy(subject, site, found.target.message)
-    expression = copy.text_of(site)
-    call = Call(
-        expression,
-        Function(None, subject.env, [], True),
-        tuple(copy.imports),
-        copy.packages,
-        in_component=tuple(copy.in_component),
-        gives_nothing=not found.request,
-    )
+    call = copy.outer.call(copy.whole(), Function(None, subject.env, [], True))
+    call = replace(call, before=copy.before)
+    if not found.request:  # a store's action is waited for, and a reducer is not
+        action = lookup.own_function(subject.project, found.code)
+        call = replace(call, gives_nothing=action is None, result_of=action)
     return call, list(copy.inputs.values())
 
 
 class _Copy:
     def __init__(self, subject: Subject, site: Code, message: Message) -> None:
-        self.message = message
-        self.subject, self.site, self.env = subject, site, subject.env
-        self.imports: dict[Access, None] = {}
-        self.packages: dict[str, str] = {}
-        self.in_component: list[str] = []
+        self.message, self.site, self.env = message, site, subject.env
+        self.outer = OuterNames(subject, site, self._in_place)
+        self.uses: dict[Code, Code] = {}  # for the value of a variable, the use that it replaces
+        self.before: tuple[str, ...] = ()
         self.inputs: dict[str, Argument] = {}  # by what the component wrote
         callee = calls.callee_of(site).text.partition(".")[0]
         self.names = Names(Call("", Function(None, self.env, [], True)), [callee])
+
+    def whole(self) -> str:
+        # With type arguments, the parser takes an `await` for a part of the callee.
+        callee = calls.callee_of(self.site).unwrapped()
+        if stand_in := self.outer.stand_in(callee):
+            return stand_in + self.text_of(self.site.children[-1])
+        if limits.HOOK.match(callee.text):
+            raise self.outer.declined(f"works only in a component, as {callee.text} is a hook")
+        return self.text_of(self.site).removeprefix("await ")
 
     def text_of(self, code: Code) -> str:
         if code.kind == "shorthand_property_identifier":
@@ -69,17 +75,18 @@ class _Copy:
             return replacement
         parts, start, data = [], code.start, code.module.data
         for child in code.children:
-            parts += [self._between(data[start : child.start], code), self.text_of(child)]
+            parts += [_between(data[start : child.start], code), self.text_of(child)]
             start = child.end
-        return "".join([*parts, self._between(data[start : code.end], code)])
+        return "".join([*parts, _between(data[start : code.end], code)])
 
-    def _between(self, data: bytes, around: Code) -> str:
-        """Marks and keywords, on one line."""
-        text = data.decode(errors="replace")
-        if not around.children or "string" in around.kind:
-            return text
-        text = re.sub(r"\s+", " ", re.sub(r"//[^\n]*+", "", text))
-        return text.replace(", }", " }").replace(", )", ")").replace("( ", "(").replace(" )", ")")
+    def _in_place(self, value: Code, use: Code) -> str:
+        if value is not use:
+            if value in self._around(use):
+                raise self.outer.declined(f"needs {use.text}, which is made from itself")
+            self.uses[value] = use
+        text = self.text_of(value)
+        is_inside = use.parent.kind not in ("arguments", "template_substitution", "pair", "object")
+        return f"({text})" if is_inside and value.kind in _NEEDS_BRACKETS else text
 
     def _replacement(self, code: Code) -> str | None:
         """None for what stays as it is."""
@@ -95,6 +102,8 @@ class _Copy:
             return self.text_of(code.children[0])
         if self._is_worked_out(code):
             return self._input(code)
+        if branch := self._branch_taken(code):
+            return self.text_of(branch)
         root = _root_of(code)
         return self._reference(code, root) if root else None
 
@@ -111,22 +120,76 @@ class _Copy:
         """In `quantity: item.quantity - 1`, the agent gives the quantity."""
         if code.kind not in _WORKED_OUT or code.parent.kind != "pair":
             return False
-        if code.parent.children[0].key in (*_DATA, "url") or not self.site.contains(code):
+        if code.parent.children[0].key in (*_DATA, "url") or not self._is_for_the_agent(code):
             return False
-        return any(one.kind in NAMES and self._is_the_components(one) for one in code.walk())
+        return any(one.kind in NAMES and self.outer.is_the_components(one) for one in code.walk())
+
+    def _branch_taken(self, code: Code) -> Code | None:
+        """Of two whole addresses, the one that is the operation's."""
+        if code.kind != "ternary_expression" or not self._is_in_address(code):
+            return None
+        for branch in reversed(code.children[1:]):
+            path = as_path(text_of(evaluate(branch, self.env)) or "")
+            if path and not self._is_data(code) and self.message.text.endswith(path):
+                return branch
+        return None
 
     def _reference(self, code: Code, root: Code) -> str | None:
-        if not self._is_the_components(root):
-            return self._bring_in(root) if code is root else None
-        if code.parent.kind == "call_expression" and code.parent.children[0] is code:
-            return self._from_a_hook(code, root) if code.parent is self.site else self._called(code)
-        name = self._input(code)
+        if not self.outer.is_the_components(root):
+            return self.outer.bring_in(root) if code is root else None
+        call = code.wrapped().parent
+        if call.kind == "call_expression" and call.children[0] is code.wrapped():
+            is_callee = call is self.site
+            return self.outer.take_callee(code, root) if is_callee else self._called(code, root)
+        name = self._value(code, root)
         return self._encoded(code, name) if code.parent.kind == "binary_expression" else name
+
+    def _called(self, callee: Code, root: Code) -> str:
+        """`text.trim()` is a method of a value; a function of the component's is out of reach."""
+        if callee.kind == "member_expression" and callee.children[-1].text in BUILT_IN_METHODS:
+            return f"{self._value(callee.children[0], root)}.{callee.children[-1].text}"
+        if not self.outer.take_from_a_hook(root):
+            raise self.outer.declined(f"uses {callee.text}(), which only its component has")
+        return callee.text
+
+    def _value(self, code: Code, root: Code) -> str:
+        """An input; or else the tool comes by it as the component does, as for a token."""
+        name = binding(root) if root.kind != "this" else None
+        if entries := fields.query_entries(name):
+            return self._query(entries)
+        if not self._is_for_the_agent(code):
+            return self._supplied(code, root, name, "is not for an agent to give")
+        if code is root and self._is_built(root, name):
+            return self._supplied(code, root, name, "its component builds in steps")
+        return self._input(code)
+
+    def _supplied(self, code: Code, root: Code, name: Code | None, otherwise: str) -> str:
+        if self.outer.take_from_a_hook(root):
+            return re.sub(r"[?!]?\.", "?.", code.text)
+        value = value_of(name)
+        if not name or not value or is_hook_call(value) or _is_filled_in(name):
+            raise self.outer.declined(f"needs {code.text}, which {otherwise}")
+        return self._in_place(value, root) + code.text.removeprefix(root.text)
+
+    def _is_built(self, use: Code, name: Code | None) -> bool:
+        """It is no plain data, but a part of the address or an encoded body."""
+        value = name.parent.field("value") if name else None
+        if name is None or value is None or name.parent.kind != "variable_declarator":
+            return False
+        is_text = value.kind == "template_string" or bool(re.search(r"""["'`][?&]""", value.text))
+        is_text |= value.kind == "string" and bool(assignments(name))
+        return bool(_ENCODES.match(value.text)) or (is_text and self._is_in_address(use))
+
+    def _query(self, entries: dict[str, bool]) -> str:
+        if not self.before:
+            self.before, arguments = fields.query_from(entries, self.names)
+            self.inputs |= {f"?{one.input.name}": one for one in arguments}
+        return fields.QUERY
 
     def _substituted(self, code: Code) -> str:
         """An input must not lead an address elsewhere, as `../admin` would."""
         text = self.text_of(code)
-        if re.fullmatch(r"""["'][\w/:.-]*+["']""", text):
+        if re.fullmatch(r"""["'][\w/:.-]*+["']|`[^`]*+`""", text):
             return text[1:-1]
         return f"${{{self._encoded(code, text)}}}"
 
@@ -134,113 +197,68 @@ class _Copy:
         is_input = code.text in self.inputs and self._is_in_address(code)
         return f"encodeURIComponent({text})" if is_input else text
 
-    def _is_in_address(self, code: Code) -> bool:
-        first = calls.arguments_of(self.site)[0]
-        return first.contains(code) and (first.kind != "object" or "url" in self._keys_around(code))
-
-    def _keys_around(self, code: Code) -> list[str]:
-        pairs = (one for one in code.ancestors() if one.kind == "pair" and self.site.contains(one))
-        return [one.children[0].key for one in pairs]
-
-    def _is_the_components(self, root: Code) -> bool:
-        name = binding(root) if root.kind != "this" else root
-        if name is None or (name is not root and self.site.contains(name)):
-            return False
-        if name.enclosing(("import_statement",)) or self._constant(name) or _is_a_setting(name):
-            return False
-        return not (name.file.endswith(SCRIPTS) and name is not root and is_top_level(name))
-
-    def _constant(self, name: Code) -> str | None:
-        value = declaration_of(name).field("value") if name.kind == "identifier" else None
-        if value is None or name.parent.kind != "variable_declarator" or assignments(name):
-            return None
-        is_fixed = name.parent.parent.has("const") and (value.string or value.kind == "number")
-        return value.text if is_fixed else None
-
-    def _bring_in(self, use: Code) -> str | None:
-        name = binding(use)
-        if name is None or self.site.contains(name):
-            return None
-        statement = name.enclosing(("import_statement",))
-        source = statement.field("source") if statement else None
-        if source is None:
-            return self._from_its_file(name)
-        export = (
-            "default" if name.parent.kind == "import_clause" else bindings.imported_name(name).text
-        )
-        target = self.subject.project.resolve(name.file, source.key)
-        if name.parent.kind == "namespace_import":
-            raise self._declined(f"uses {name.text}, a whole module")
-        local = name.text if export == "default" else export
-        if target.kind == "file":
-            self.imports[Access(local, (), target.path, export)] = None
-        else:
-            self.packages[f"default as {local}" if export == "default" else local] = source.key
-        return local
-
-    def _from_its_file(self, name: Code) -> str:
-        if constant := self._constant(name):
-            return constant
-        if (access := exported(name)) and name.file.endswith(SCRIPTS):
-            self.imports[access] = None
-            return access.root
-        value = name.parent.field("value") if name.parent.kind == "variable_declarator" else None
-        if (
-            value is None
-            or assignments(name)
-            or any(one.kind in FUNCTIONS or one.kind == "call_expression" for one in value.walk())
-        ):
-            raise self._declined(f"uses {name.text}, which {name.file} does not export")
-        return f"({self.text_of(value)})"  # a setting, such as a base address
-
-    def _from_a_hook(self, callee: Code, root: Code) -> str:
-        """A client or a `dispatch` that any component gets from a hook."""
-        name = binding(root) if root.kind != "this" else None
-        made = declaration_of(name).field("value") if name else None
-        if name is None or made is None or not self._is_shared(made):
-            raise self._declined(f"goes through {callee.text}, which only its component has")
-        pattern = name.text if name.parent.kind == "variable_declarator" else _only(name)
-        self.in_component = [f"const {pattern} = {self.text_of(made)}"]
-        return callee.text
-
-    def _is_shared(self, made: Code) -> bool:
-        """It comes from a hook, and not from one that keeps a reducer for each of its callers."""
-        if not limits.HOOK.match(made.text) or made.kind != "call_expression":
-            return False
-        hook = evaluate(calls.callee_of(made), self.env)
-        code = hook.code if isinstance(hook, Function) else None
-        return b"useReducer" not in (code or made).raw
-
-    def _called(self, callee: Code) -> str:
-        """`text.trim()` is a method of an input; a function of the component's is out of reach."""
-        if callee.kind != "member_expression" or callee.children[-1].text not in BUILT_IN_METHODS:
-            raise self._declined(f"uses {callee.text}(), which only its component has")
-        return f"{self._input(callee.children[0])}.{callee.children[-1].text}"
-
     def _input(self, code: Code) -> str:
-        names = (code.text.rpartition(".")[2], _wanted_name(code))
-        if any(map(limits.is_credential, names)) or not self._is_data(code):
-            raise self._declined(f"needs {code.text}, which is not for an agent to give")
         if code.text not in self.inputs:
             schema = untyped.passed_schema(code, self.env)
             name = self.names.take(_wanted_name(code))
             self.inputs[code.text] = named_input(name, schema, True)
         return self.inputs[code.text].input.name
 
+    def _is_for_the_agent(self, code: Code) -> bool:
+        names = (code.text.rpartition(".")[2], _wanted_name(code))
+        return not any(map(limits.is_credential, names)) and self._is_data(code)
+
     def _is_data(self, code: Code) -> bool:
         """It is no header, no option of the client's, and not the start of the address."""
-        first, keys = calls.arguments_of(self.site)[0], self._keys_around(code)
+        around, keys = list(self._around(code)), self._keys_around(code)
+        if around[-1].parent is not self.site:
+            return False
         if self.message.kind == "action":
-            return code is not first and keys != ["type"]
+            return code is not calls.arguments_of(self.site)[0] and keys != ["type"]
         if self._is_in_address(code):
-            return b"/" in code.module.data[first.start : code.start]
+            return any(self._follows_a_path(one) for one in around[:-2] if one not in self.uses)
         body = self.message.body()
-        is_body = body.code and (body.code.contains(code) or body is evaluate(code, self.env))
-        return bool(is_body) or any(key in _DATA for key in keys[-1:])
+        is_body = body.code in around or body is evaluate(code, self.env)
+        return is_body or any(key in _DATA for key in keys[-1:])
 
-    def _declined(self, reason: str) -> EdgeError:
-        place = f"{self.site.file}:{self.site.line}"
-        return self.subject.declined(f"is sent at {place} by a call that {reason}; {_WRAP}")
+    def _follows_a_path(self, code: Code) -> bool:
+        if code.parent.kind == "ternary_expression":
+            return False
+        earlier = [one for one in code.parent.children if one.end <= code.start][-1:]
+        spelled = code.module.data[code.parent.start : code.start]
+        texts = (text_of(evaluate(_inside(one), self.env)) or "" for one in earlier)
+        return b"/" in spelled or any(one.endswith(("/", "=")) for one in texts)
+
+    def _is_in_address(self, code: Code) -> bool:
+        first = calls.arguments_of(self.site)[0]
+        is_in_first = first in self._around(code)
+        return is_in_first and (first.kind != "object" or "url" in self._keys_around(code))
+
+    def _keys_around(self, code: Code) -> list[str]:
+        keys = [code.text] if code.kind == "shorthand_property_identifier" else []
+        for one in list(self._around(code))[1:]:
+            if one.kind in ("pair", "shorthand_property_identifier"):
+                keys.append(definitions.symbol(one))
+        return keys
+
+    def _around(self, code: Code) -> Iterator[Code]:
+        """`code`, and what holds it in the call as the tool will spell that."""
+        while code is not self.site and code.kind not in ("variable_declarator", "program"):
+            yield code
+            code = self.uses.get(code, code.parent)
+
+
+def _between(data: bytes, around: Code) -> str:
+    """Marks and keywords, on one line."""
+    text = data.decode(errors="replace")
+    if not around.children or "string" in around.kind:
+        return text
+    text = re.sub(r"\s+", " ", re.sub(r"//[^\n]*+", "", text))
+    return text.replace(", }", " }").replace(", )", ")").replace("( ", "(").replace(" )", ")")
+
+
+def _inside(part: Code) -> Code:
+    return part.children[0] if part.kind == "template_substitution" else part
 
 
 def _root_of(code: Code) -> Code | None:
@@ -250,17 +268,13 @@ def _root_of(code: Code) -> Code | None:
     return code if code.kind in NAMES or code.kind == "this" else None
 
 
-def _is_a_setting(name: Code) -> bool:
-    value = name.parent.field("value") if name.parent.kind == "variable_declarator" else None
-    return value is not None and bool(_SETTING.match(value.text))
-
-
-def _only(name: Code) -> str:
-    """The pattern that takes just this name."""
-    if name.parent.kind == "array_pattern":
-        before = name.module.data[name.parent.start : name.start].count(b",")
-        return f"[{', ' * before}{name.text}]"
-    return f"{{ {name.parent.text if name.parent.kind == 'pair_pattern' else name.text} }}"
+def _is_filled_in(name: Code) -> bool:
+    """Whether a statement such as `form.append(…)` or `headers.a = …` changes what it holds."""
+    for use in references(name):
+        statement = use.enclosing(("expression_statement",))
+        if statement and statement.start == use.start:
+            return True
+    return False
 
 
 def _wanted_name(code: Code) -> str:
@@ -272,6 +286,6 @@ def _wanted_name(code: Code) -> str:
     parts = [
         one
         for one in re.split(r"[?!]?\.", code.text)
-        if one not in ("this", "props", "value", "current")
+        if one not in ("this", "props", "value", "current", "params", "route")
     ]
-    return parts[0] if len(parts) == 1 else camel_case(" ".join(parts[-2:]))
+    return parts[0] if len(parts) == 1 else camel_case(" ".join(parts[-2:])) or "value"

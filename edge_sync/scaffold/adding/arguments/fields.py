@@ -5,19 +5,24 @@ from __future__ import annotations
 import json
 import re
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import quote
 
 from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.infer import calls
 from edge_sync.infer.schema import Schema
 from edge_sync.infer.values import HOLE, UNKNOWN, Foreign, Merged, Value, present
 from edge_sync.plugins.calling import ARGUMENTS, Call, Posting, Subject
 from edge_sync.scaffold.adding.arguments import Argument, named_input
+from edge_sync.scaffold.adding.limits import is_credential
 from edge_sync.scaffold.adding.names import Names
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.scopes import references
 from edge_sync.tools.contracts.functions.bodies import body_of
 from edge_sync.tools.contracts.routes import contract_of
 
+QUERY = "searchParams"
 _NUMERIC = {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
 _UNLISTED = (
     "hands its form's data on, so the fields are not known; read each with `get`, or validate them"
@@ -75,21 +80,44 @@ def _is_used(argument: Argument) -> bool:
 
 def posted(subject: Subject, call: Call, to: Posting) -> tuple[Call, list[Argument]]:
     """The parts of the address and the fields of the form become inputs."""
-    fields, names = contract_of(subject.project, to.route, "post").inputs, Names(call, ["query"])
+    fields, names = contract_of(subject.project, to.route, to.method).inputs, Names(call)
     address, arguments = _path(subject, to, names)
     query = _entries(fields, ("query",), names, subject.definition)
     form = _entries(fields, ("body",), names, subject.definition)
     if not form and b"formData" in subject.definition.raw:
         raise subject.declined(_UNLISTED)
-    before, parts = _filling("form", "FormData", form), [to.query] if to.query else []
+    before = _filling("form", "FormData", form) if to.method == "post" else ()
+    parts = [to.query] if to.query else []
     if query:
-        before += _filling("query", "URLSearchParams", query)
-        parts.append("${query}")
+        before += _filling(QUERY, "URLSearchParams", query)
+        parts.append(f"${{{QUERY}}}")
     address += "?" + "&".join(parts) if parts else ""
-    call = replace(
-        call, before=before, expression=call.expression.replace(ARGUMENTS, f"`{address}`")
+    *last, expression = (
+        code.replace(ARGUMENTS, f"`{address}`") for code in (*call.before, call.expression)
     )
+    call = replace(call, before=(*before, *last), expression=expression)
     return call, arguments + [one.argument for one in query + form]
+
+
+def query_entries(name: Code | None) -> dict[str, bool]:
+    """The keys that statements put into a `URLSearchParams`, each with whether it always is."""
+    found: dict[str, bool] = {}
+    if name is None or name.parent.children[-1].text != "new URLSearchParams()":
+        return found
+    for use in references(name):
+        call = calls.call_of(use.parent) if use.parent.text.endswith((".set", ".append")) else None
+        if call:
+            key = next((one.string for one in calls.arguments_of(call)), None)
+            if not key or is_credential(key):
+                return {}
+            found[key] = call.parent.parent is name.parent.parent.parent
+    return found
+
+
+def query_from(keys: dict[str, bool], names: Names) -> tuple[tuple[str, ...], list[Argument]]:
+    """The statements that fill QUERY, and their inputs."""
+    entries = [_Entry(key, names.take(key), {"type": "string"}, keys[key]) for key in keys]
+    return _filling(QUERY, "URLSearchParams", entries), [one.argument for one in entries]
 
 
 def _path(subject: Subject, to: Posting, names: Names) -> tuple[str, list[Argument]]:
@@ -121,10 +149,23 @@ def _entries(fields: Fields, root: Path, names: Names, handler: Code) -> list[_E
             schema = _schema(path[-1], field, handler)
             # A form in the page sends each of its text fields, so the code may count on them.
             is_required = field.required is not False and schema["type"] not in ("array", "boolean")
-            found.append(
-                _Entry(path[-1], names.take(path[-1]), schema, field.required or is_required)
-            )
+            is_required = (field.required or is_required) and not _is_of_a_case(path[-1], handler)
+            found.append(_Entry(path[-1], names.take(path[-1]), schema, is_required))
     return found
+
+
+def _is_of_a_case(key: str, handler: Code) -> bool:
+    """One handler may serve several forms, and read the field only for one of them."""
+    reads = [one for one in handler.walk() if one.string == key and one.parent.kind == "arguments"]
+    for read in reads:
+        around = takewhile(handler.contains, read.ancestors())
+        if not any(one.kind == "switch_case" or _is_a_branch(one) for one in around):
+            return False
+    return bool(reads)
+
+
+def _is_a_branch(code: Code) -> bool:
+    return code.kind == "statement_block" and code.parent.kind in ("if_statement", "else_clause")
 
 
 def _schema(key: str, field: Field, handler: Code) -> Schema:

@@ -23,12 +23,15 @@ from edge_sync.infer.values import (
     present,
     ready,
 )
-from edge_sync.plugins.calling import Call
+from edge_sync.plugins.calling import Call, Subject, callers_of
 from edge_sync.scaffold.adding.arguments import Argument
-from edge_sync.syntax.code import Code
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax.globals import BUILT_IN_METHODS
 from edge_sync.syntax.scopes import binding
 from edge_sync.tools.contracts.functions.parameters import part_of, read_fields
 
+_OF_EVENTS_AND_REQUESTS = ("preventDefault", "stopPropagation", "json", "text", "get", "reset")
 _MAX_DEPTH = 4
 _KINDS = {"string": "string", "number": "number", "true": "boolean", "false": "boolean"}
 
@@ -41,15 +44,18 @@ def is_untyped(argument: Argument) -> bool:
     return isinstance(value, Primitive) and value.name == "any" and not argument.is_rest
 
 
-def inferred(argument: Argument, index: int, call: Call, callers: Sequence[Code]) -> Argument:
-    """As it was, if nothing shows that it is data."""
+def inferred(
+    argument: Argument, index: int, call: Call, callers: Sequence[Code]
+) -> Argument | None:
+    """None if it is no data."""
     member, env = argument.input, call.function.env
-    flow = part_of(follow_parameter(member.code, env), call.inside) if member.code else Flow()
+    whole = follow_parameter(member.code, env) if member.code else Flow()
+    flow = part_of(whole, call.inside)
     given = _given_at(index, callers)
     if not given and not flow.events:  # nothing passes it, and nothing reads it
         return argument._replace(input=member._replace(load=ready(Primitive("void"))))
-    if not _is_data(flow, given):
-        return argument
+    if not _is_data(whole):
+        return None
     is_query = call.declared is not None and call.declared.is_query
     values = [_passed(one, evaluate(one, env.root)) for one in given]
     is_optional = member.optional or len(given) < len(callers)
@@ -59,20 +65,38 @@ def inferred(argument: Argument, index: int, call: Call, callers: Sequence[Code]
 
 def passed_schema(given: Code, env: Env) -> Schema:
     """Of a value that a component sends."""
-    schema = _Reader(Flow(), False).schema([_passed(given, evaluate(given, env))], ())
+    sources = [given, *_given_for(given, env)]
+    schema = _Reader(Flow(), False).schema(
+        [_passed(one, evaluate(one, env)) for one in sources], ()
+    )
     is_spelled = given.enclosing(("template_string",)) or given.parent.kind == "binary_expression"
     return schema or ({"type": "string"} if is_spelled else {})
+
+
+def _given_for(use: Code, env: Env) -> list[Code]:
+    """What callers pass, where `use` is a parameter of a function."""
+    name = binding(use) if use.is_name else None
+    function = name.enclosing(FUNCTIONS) if name else None
+    for index, one in enumerate(calls.parameter_list(function) if function else ()):
+        if function and name in (one, one.field("pattern")):
+            subject = Subject(env.project, definitions.named(function), None, None)
+            is_named = definitions.function_in(subject.definition) is function
+            return _given_at(index, callers_of(subject) if is_named else [])
+    return []
 
 
 def _given_at(index: int, callers: Sequence[Code]) -> list[Code]:
     return [one for site in callers for one in calls.arguments_of(site)[index : index + 1]]
 
 
-def _is_data(flow: Flow, given: list[Code]) -> bool:
+def _is_data(flow: Flow) -> bool:
+    """Not if the code calls it, or calls a method of it that JSON's values lack."""
     for one in flow.carried:
-        if not one.path and not one.inside and calls.call_of(one.code):
+        name = one.path[-1] if one.path else ""
+        is_called = not one.inside and calls.call_of(one.code) and not name.startswith("(")
+        if is_called and (name not in BUILT_IN_METHODS or name in _OF_EVENTS_AND_REQUESTS):
             return False
-    return bool(given) or any(event.kind in ("read", "use", "test") for event in flow.events)
+    return True
 
 
 def _name(own: str, given: list[Code]) -> str:

@@ -1,0 +1,31 @@
+"""SWR and Pinia Colada, whose caches show old data until they are told of a change."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from edge_sync.plugins.calling import Call
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.syntax.project import Project
+
+# By a name that shows its use: what to import, from where, and the call.
+_REFRESHES = {
+    "useSWR": ("mutate", "swr", "mutate(() => true)"),
+    "useQueryCache": (
+        "useQueryCache",
+        "@pinia/colada",
+        "useQueryCache().invalidateQueries()",
+    ),
+}
+
+
+def _refreshed(project: Project, call: Call, files: set[str]) -> Call:
+    for mark, (name, package, refresh) in _REFRESHES.items():
+        if files & set(project.search.files(mark)):
+            return replace(
+                call, packages={**call.packages, name: package}, after=(f"await {refresh}",)
+            )
+    return call
+
+
+PLUGIN = Plugin(refreshes=_refreshed)
