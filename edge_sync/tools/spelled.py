@@ -20,7 +20,7 @@ from edge_sync.tools.linking.handlers import sending_call
 
 Kind = Literal["origin", "URL", "name", "example", "text"]
 
-_URL = re.compile(r"(https?://[\w-]++(?:\.[\w-]++)++)((?:/[\w-]++(?:\.\w++)*+)*+)")
+_URL = re.compile(r"(https?://[\w-]++(?:\.[\w-]++)++)((?:/\.?[\w-]++(?:\.\w++)*+)*+)")
 _QUOTED = re.compile(r"""(?<!\w)(['"`])([^'"`\n]{3,60}+)\1(?!\w)""")
 _LISTED = re.compile(r"\b(?:e\.g\.|such as|for example|one of)[,:]? ([^.;()\n]{3,200}+)", re.I)
 _SEPARATOR = re.compile(r", (?:or |and )?| or | and ")

@@ -62,6 +62,11 @@ def test_a_test_that_guards_nothing_is_no_review(repo, case):
     assert rules(guarded(repo, *case), "review") == []
 
 
+def test_a_guard_before_a_function_that_only_wraps_its_arguments_is_no_review(repo):
+    cart = "export function addLine(id, n) { return { ok: false, line: { id, n } }; }"
+    assert rules(guarded(repo, PLAIN, "if (!session.owner) return;", cart=cart), "review") == []
+
+
 def test_a_guard_that_the_tool_has_too_is_no_review(repo):
     body = f"if (!window.session.owner) return; {CALL}"
     assert rules(guarded(repo, PLAIN, "if (!session.owner) return;", body=body), "review") == []

@@ -5,7 +5,7 @@ SITE = "src/site.tsx"
 PAGE = """
 export const NAME = 'Corner Shop';
 export const HOME = 'https://corner.example';
-export const HELP = 'https://docs.example/guide/cart';
+export const HELP = 'https://docs.example/.guide/cart';
 export const AISLES = ['Bakery', 'Dairy'];
 export const state = (order) => (order.left ? 'shipped' : 'open');
 export const Page = () => <main><h1>Add</h1><button>Pay now</button><p>Cart is empty</p></main>;
@@ -28,8 +28,8 @@ def shop(repo, edit, body="", description="Does a thing."):
             "return `https://corner.example/${id}`;",
         ),
         "a URL": (
-            ("https://docs.example/guide/cart", "https://docs.example/cart"),
-            "return 'See https://docs.example/guide/cart.';",
+            ("https://docs.example/.guide/cart", "https://docs.example/cart"),
+            "return 'See https://docs.example/.guide/cart.';",
         ),
         "a compared value": (("shipped", "sent"), "return window.order.state === 'shipped';"),
         "a label": (("Pay now", "Check out"), "press('Pay now');"),

@@ -229,6 +229,14 @@ def test_a_tool_that_still_fits_gets_no_error_and_no_edit(repo, case):
     assert_left_in_peace(play(repo, *case))
 
 
+def test_a_label_in_a_type_is_no_use_of_a_name_that_is_gone(repo):
+    head = "type Steps = { [step: string]: number };\nconst STEPS: Steps = {};\n"
+    files = app("for (const step of [addLine]) step(id, STEPS[n]);")
+    start = files | {TOOL: files[TOOL].replace("document.", f"{head}document.")}
+    edit = ("for (const step of [addLine]) step(id", "addLine(id")
+    assert_left_in_peace(play(repo, start, {TOOL: edit, CART: ("push", "unshift")}))
+
+
 def test_a_formatter_that_rewrites_tokens_causes_no_review(repo):
     before = "export const addLine = (id, qty) => [id].map(x => ({ 'a': x + 'b', n: 1.50, qty }))"
     after = 'export const addLine = (id, qty) =>\n  [id].map((x) => ({ a: x + "b", n: 1.5, qty }));'

@@ -157,7 +157,8 @@ def _is_passed_on(use: Use, facts: Facts) -> bool:
 
 
 def _is_nowhere_defined(use: Use, facts: Facts) -> bool:
-    if not isinstance(use.value, Unknown) or use.is_type:
+    # In a type, a name may be a mere label: `[key: string]`, `[first: Line]`.
+    if not isinstance(use.value, Unknown) or use.is_type or definitions.is_type(use.site):
         return False
     # A field that is read off an unknown object may be anyone's, so only a call can prove anything.
     if use.call is None:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from edge_sync.history.revision import Revision, lines_of, revision_of
 from edge_sync.history.snapshot import Snapshot
-from edge_sync.infer.calls import arguments_of, callee_of
-from edge_sync.infer.evaluate import resolve
+from edge_sync.infer.calls import arguments_of, callee_of, return_expressions
+from edge_sync.infer.evaluate import NAMES, resolve
 from edge_sync.infer.values import root_env
 from edge_sync.report.difference import Difference
 from edge_sync.report.results import Place
@@ -19,9 +19,10 @@ from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.added_guards import skipped_guards, skipped_tests
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax import compare, definitions
-from edge_sync.syntax.code import FUNCTIONS, STRINGS, Code
+from edge_sync.syntax.code import CALLS, FUNCTIONS, STRINGS, Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import WRITES, binding
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.guards.in_templates import has_more_tests
 from edge_sync.tools.linking import handlers, usage
@@ -133,10 +134,22 @@ def _calls(cause: Use | Message, path: str, project: Project) -> list[Code]:
 
 
 def _other_guards(tool: Tool, cause: Use | Message, calls: _Calls) -> Iterator[Diagnosis]:
-    if guards := skipped_guards(tool, *calls):
+    if not _only_wraps(cause) and (guards := skipped_guards(tool, *calls)):
         names = [" and ".join(sorted(guard.words)) for guard in guards]
         places = [place_of(guard.code) for guard in guards]
         yield _skipped(tool, cause, names, places, calls.revisions(guards[0].code))
+
+
+def _only_wraps(cause: Use | Message) -> bool:
+    """A function that only gives back its arguments, as `fail(code)` does, needs no guard."""
+    target = target_of(cause) if isinstance(cause, Use) else None
+    function = definitions.function_in(target) if target else None
+    body = function.field("body") if function else None
+    if function is None or body is None or not return_expressions(function):
+        return False
+    names = (binding(code) for code in body.walk() if code.kind in NAMES)
+    acts = any(code.kind in CALLS | WRITES | {"this"} for code in body.walk())
+    return not acts and all(name and function.contains(name) for name in names)
 
 
 def _guards_in_templates(tool: Tool, use: Use, snapshot: Snapshot) -> Iterator[Diagnosis]:
