@@ -55,8 +55,9 @@ class Plugin(InferPlugin):
     compiled_names: tuple[str, ...] = ()
     # By package, the names of the calls and components with which money moves.
     payments: Mapping[str, str] = field(default_factory=dict)
-    # Packages that only write a log.
+    # Packages and globals that only write a log or count what users do.
     loggers: tuple[str, ...] = ()
+    analytics_globals: tuple[str, ...] = ()
     # Packages that only make random ids.
     id_makers: tuple[str, ...] = ()
     # The files in which a host is told what to serve.

@@ -36,6 +36,13 @@ def changed(repo, edit):
             "import {",
             "import pino from 'pino';\nimport {",
         ),
+        "analytics": (PUSH, f"window.gtag?.('event', 'add', {{ id }});\n{PUSH}"),
+        "a package's analytics": (
+            PUSH,
+            f"track('add', {{ id }});\n{PUSH}",
+            "import {",
+            "import { track } from '@vercel/analytics/react';\nimport {",
+        ),
         "a failure that is logged": (PUSH, f"try {{ {PUSH} }} catch (e) {{ audit(e); throw e; }}"),
         "a local name": ("capped", "allowed"),
         "a parameter's name": ("qty: number", "count: number", "min(qty", "min(count"),

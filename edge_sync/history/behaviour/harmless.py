@@ -8,6 +8,7 @@ from edge_sync.infer.values import Foreign, Function, Value, options, present, r
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.resolution.packages import package_name
 from edge_sync.syntax.scopes import WRITES, binding
 
 _ACTS = frozenset(("throw_statement", "await_expression", "yield_expression", "ERROR"))
@@ -36,7 +37,9 @@ class Harmless:
         self._env = root_env(project)
         self._functions: dict[Code, bool] = {}
         self._depth = 0
-        self._loggers = {name for one in project.plugins.active(Plugin) for name in one.loggers}
+        plugins = project.plugins.active(Plugin)
+        self._loggers = {name for one in plugins for name in one.loggers}
+        self._analytics = {name for one in plugins for name in one.analytics_globals}
 
     def is_harmless(self, code: Code) -> bool:
         """To make a function is not to run it."""
@@ -49,7 +52,13 @@ class Harmless:
         call = code.unwrapped()
         if call.kind != "call_expression" or not self.is_harmless(call):
             return False
-        return all(map(self._gives_nothing, self._callees(callee_of(call))))
+        callee = callee_of(call)
+        return self._is_analytics(callee) or all(map(self._gives_nothing, self._callees(callee)))
+
+    def _is_analytics(self, callee: Code) -> bool:
+        """A global that a script tag defines."""
+        names = [code for code in callee.walk(skip=CALLS) if code.is_name]
+        return any(one.text in self._analytics for one in names[:2]) and not binding(names[0])
 
     def _gives_nothing(self, callee: Value) -> bool:
         if isinstance(callee, Function) and callee.code:
@@ -60,7 +69,7 @@ class Harmless:
         if not isinstance(value, Foreign):
             return False
         if value.package:
-            return value.package in self._loggers
+            return package_name(value.package) in self._loggers
         return any(one.name == "console" for one in value.chain)
 
     def _acts(self, code: Code, within: Code) -> bool:
@@ -77,7 +86,7 @@ class Harmless:
         callbacks = [one for one in arguments_of(call) if one.kind in FUNCTIONS]
         if not all(map(self._is_harmless_function, callbacks)):
             return False
-        if _is_pure_global(callee):
+        if _is_pure_global(callee) or self._is_analytics(callee):
             return True
         values = self._callees(callee)
         if method in _METHODS and not any(map(_is_someones_own, values)):

@@ -2,7 +2,15 @@
 
 from edge_sync.plugins.plugin import Plugin
 
+_LOGS = "bunyan consola debug loglevel pino tslog winston"
+_ANALYTICS = """
+@amplitude/analytics-browser @openpanel/sdk @openpanel/web @segment/analytics-next @sentry/browser
+@sentry/nextjs @sentry/node @sentry/react @sentry/vue @vercel/analytics mixpanel-browser
+plausible-tracker posthog-js posthog-node react-ga4
+"""
+
 PLUGIN = Plugin(
-    loggers=("bunyan", "consola", "debug", "loglevel", "pino", "tslog", "winston"),
+    loggers=(*_LOGS.split(), *_ANALYTICS.split()),
+    analytics_globals=("dataLayer", "fbq", "gtag", "plausible", "posthog", "umami"),
     id_makers=("@paralleldrive/cuid2", "cuid", "nanoid", "ulid", "uuid"),
 )
