@@ -98,6 +98,9 @@ def _by_action(project: Project, followers: list[Follower]) -> dict[Follower, li
             one = Operation(project, target)
             key = one.symbol if one.request else (one.code, target.is_handler)
             one = known.setdefault(key, one)
+            one.labels.update(filter(None, [target.label]))
+            if target.kind:
+                one.target = target
             if one not in reached.setdefault(follower, []):
                 reached[follower].append(one)
     return reached

@@ -5,11 +5,12 @@ That is enough to rank it, and costs a fraction of all its effects, which decide
 
 from __future__ import annotations
 
+from edge_sync.infer import calls
 from edge_sync.infer.values import Function, root_env
 from edge_sync.rules.operations.sites import is_plain
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
-from edge_sync.tools.effects.acts import Doings, Frame
+from edge_sync.tools.effects.acts import Act, Doings, Frame
 from edge_sync.tools.effects.walk import Walk
 from edge_sync.tools.linking.clients import is_awaited
 
@@ -42,14 +43,31 @@ class _Glance(Walk):
         else:
             super()._call(call, frame)
 
+    def note(self, act: Act, frame: Frame) -> None:
+        if act.medium != "request" or not _is_sent_on_the_side(frame):
+            super().note(act, frame)
+
     def _enter(
         self, function: Function, call: Code, frame: Frame, is_callback: bool = False
     ) -> None:
         if not is_callback:
-            way = [call, *(one.call for one in frame.stack() if one.call and not one.is_callback)]
+            way = [call, *_calls_to(frame)]
             is_waited_for = all(map(is_awaited, way))
             is_too_far = not is_waited_for and len(way) > _MAX_DEPTH_ASIDE
             if is_too_far or not self._left[is_waited_for]:
                 return
             self._left[is_waited_for] -= 1
         super()._enter(function, call, frame, is_callback)
+
+
+def _calls_to(frame: Frame) -> list[Code]:
+    return [one.call for one in frame.stack() if one.call and not one.is_callback]
+
+
+def _is_sent_on_the_side(frame: Frame) -> bool:
+    """As a beacon is, or a renewal that a getter starts."""
+    way, (*_, first) = _calls_to(frame), frame.stack()
+    if all(map(is_awaited, way)):
+        return False
+    is_getter = not first.code.has("async") and bool(calls.return_expressions(first.code))
+    return is_getter or sum(not is_awaited(call) for call in way) > 1

@@ -25,6 +25,7 @@ from edge_sync.tools.linking import paths
 from edge_sync.tools.linking.addresses import as_path
 from edge_sync.tools.linking.messages import Message
 
+_MANY_LABELS = 6
 _VERBS = {"reads": "reads", "writes": "changes", "deletes": "deletes"}
 _MEDIA = {"state": "state in the page", "storage": "data in the browser"}
 
@@ -35,6 +36,7 @@ class Operation:
     target: Target
     triggers: list[Trigger] = field(default_factory=list)  # the user's actions that lead to it
     left_out: str = ""  # why it is not to be proposed: covered, withheld, auth, admin or helper
+    labels: set[str] = field(default_factory=set)  # the strings that its callers give it first
 
     @property
     def request(self) -> Message | None:
@@ -45,7 +47,10 @@ class Operation:
     @cached_property
     def route(self) -> Route | None:
         served = paths.served(self.project, self.request) if self.request else []
-        return served[0].route if served else None
+        # One that takes all below a path would make one operation of many.
+        if not served or any(segment.repeats for segment in served[0].route.pattern):
+            return None
+        return served[0].route
 
     @cached_property
     def code(self) -> Code:
@@ -146,13 +151,22 @@ class Operation:
     def weight(self) -> int:
         if not self.request and weights.needs_a_callback(self.project, self.code):
             return weights.NOTHING
-        return weights.of_act(self.point) if self.point else weights.without_acts(self.code)
+        if self.point is None and self.target.kind:
+            return weights.READS_STATE
+        if self.point is None:
+            return weights.without_acts(self.project, self.code)
+        weight = weights.of_act(self.point)
+        if len(self.labels) < _MANY_LABELS:
+            return weight
+        # Many places each give it a word of their own, as they do a tracker or a store of settings.
+        is_prose = any(" " in label for label in self.labels)
+        return weights.NOTHING if is_prose else min(weight, weights.SETS_A_VIEW)
 
     @property
     def level(self) -> Level:
         """Deleting what was stored cannot be taken back, so it needs a yes."""
         if self.act is None:
-            return self._level_of_a_read() if self.weight == weights.READS_STATE else "confirm"
+            return self._level_of_a_read() if self.weight in weights.READS else "confirm"
         if self.act.effect == "reads":
             return self._level_of_a_read()
         is_lasting = self.act.medium != "state" and weights.of_act(self.act) > weights.SETS_A_VIEW
@@ -167,6 +181,8 @@ class Operation:
     def _level_of_a_read(self) -> Level:
         """An agent may run a read without asking, so code that we cannot see is none."""
         if self.target.declared or self.request or (self.act and self.act.medium == "request"):
+            return "read"
+        if not definitions.body_of(self.code):  # state, and no function
             return "read"
         return "read" if doings_of(self.project, self.code).is_complete else "confirm"
 

@@ -13,6 +13,7 @@ from edge_sync.syntax import definitions
 _MAY_STORE = re.compile(
     rb"await |\.then\(|Storage|cookie"
 )  # spares reading every handler's effects
+_MAY_CHANGE_A_LIST = re.compile(rb"\[\s{0,40}\.\.\.|\.(?:push|unshift|splice|filter|map)\(")
 _MOST_FOR_USES = 2.2  # each doubling of the components that offer an operation adds one
 _SCORES = {
     weights.CHANGES_THE_SERVER: 6.0,
@@ -20,6 +21,7 @@ _SCORES = {
     weights.LOOKS_UP: 5.0,
     weights.READS_STATE: 2.5,
     weights.SETS_A_VIEW: 2.0,
+    weights.SUMS_UP: 1.8,
     weights.NOTHING: 0.0,
 }
 
@@ -31,13 +33,15 @@ def points_of(trigger: Trigger, together: list[Operation]) -> list[Operation]:
         return list(filter(_is_a_read, others))
     most = max((one.weight for one in others), default=weights.NOTHING)
     own = [one for one in together if _stores_by_itself(one, most)]
+    if not own and most < weights.LOOKS_UP:
+        own = list(filter(_changes_its_own_list, together))
     if own:
         return own[-1:]  # the innermost
     return [one for one in others if one.weight == most > weights.READS_STATE]
 
 
 def _is_a_read(operation: Operation) -> bool:
-    return operation.weight in (weights.LOOKS_UP, weights.READS_STATE)
+    return operation.weight in weights.READS
 
 
 def _stores_by_itself(handler: Operation, others: int) -> bool:
@@ -49,6 +53,14 @@ def _stores_by_itself(handler: Operation, others: int) -> bool:
     if others >= least or not _MAY_STORE.search(handler.code.raw) or handler.weight < least:
         return False
     return handler.point is not None and handler.point.medium != "state"
+
+
+def _changes_its_own_list(handler: Operation) -> bool:
+    """In a small app, one component holds the data."""
+    if not handler.target.is_handler or not _MAY_CHANGE_A_LIST.search(handler.code.raw):
+        return False
+    act = handler.point
+    return act is not None and act.is_telling and handler.code.contains(act.code)
 
 
 def score(weight: int, shares: dict[str, float]) -> float:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import Const, Env, Foreign, Struct, Unknown, Value, options, root_env
+from edge_sync.plugins.calling import mentions_of
 from edge_sync.plugins.declaring import Declared
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import CallSite
@@ -36,6 +37,8 @@ class Target(NamedTuple):
     is_handler: bool = False  # a function of the component's own
     is_dispatched: bool = False  # a reducer or a thunk
     declared: Declared | None = None  # set where it runs on the server, or a library runs it
+    kind: Literal["", "state", "selector"] = ""  # of what a component reads from a store
+    label: str = ""  # the string that the call gives it first
 
 
 def sent_by(call: Code, env: Env) -> list[Target]:
@@ -102,9 +105,23 @@ def _sent(call: Code, env: Env) -> list[Target]:
 def _cases(project: Project, action: Message) -> Iterator[Target]:
     for mention in handlers.mentions(project, action):
         code = mention.code(project)
-        case = handlers.handler(code, project) if code else None
-        if case and not definitions.is_type(case):
-            yield Target(case, action)
+        for case in _handlers_at(project, code) if code else ():
+            if case and not definitions.is_type(case):
+                yield Target(case, action)
+
+
+def _handlers_at(project: Project, code: Code) -> Iterator[Code | None]:
+    """Where a constant holds the type, the cases and the keys that name the constant."""
+    string = code.parent.wrapped()
+    name = string.parent.field("name") if string.parent.kind == "variable_declarator" else None
+    if name is None:
+        yield handlers.handler(code, project)
+        return
+    for use in mentions_of(project, name.text):
+        if use.parent.kind == "computed_property_name":
+            yield use.parent.parent if definitions.function_in(use.parent.parent) else None
+        elif use.parent.kind == "switch_case":
+            yield handlers.handler(use, project)
 
 
 def requests_in(project: Project, code: Code) -> Iterator[Message]:

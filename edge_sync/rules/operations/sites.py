@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import NAMES
 from edge_sync.syntax import definitions
@@ -10,7 +12,8 @@ from edge_sync.syntax.globals import BUILT_IN_METHODS, HARMLESS_METHODS, PURE
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import IMPORTED, binding, declaration_of
 
-MARKUP = ("jsx_element", "jsx_self_closing_element")
+_HOOK = re.compile(r"use[A-Z]")
+_TAGS = ("jsx_opening_element", "jsx_self_closing_element")  # their handlers are controls
 _HANDS_ON = ("arguments", "jsx_expression", "pair", "object", "ternary_expression")
 _MAY_HOLD_A_FUNCTION = (
     FUNCTIONS | NAMES | {"call_expression", "member_expression", "ternary_expression", "object"}
@@ -22,6 +25,11 @@ _SHARED = frozenset(
 )
 _OF_THE_PAGE = frozenset(filter(definitions.is_distinctive, BUILT_IN_METHODS))
 _PLAIN_METHODS = (HARMLESS_METHODS | _OF_THE_PAGE) - _SHARED
+
+
+def is_hook_name(name: str) -> bool:
+    """Frameworks allow such a function to be called only while a component is shown."""
+    return bool(_HOOK.match(name))
 
 
 def is_plain(call: Code) -> bool:
@@ -39,7 +47,7 @@ def sites_in(piece: Code) -> list[Code]:
     """Its calls, and the names that are called or are handed to something that may call them."""
     known = piece.module.once(_by_piece)
     if piece not in known:
-        known[piece] = [code for code in piece.walk(skip=MARKUP) if _is_a_site(code, piece)]
+        known[piece] = [code for code in piece.walk(skip=_TAGS) if _is_a_site(code, piece)]
     return known[piece]
 
 

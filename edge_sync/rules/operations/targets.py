@@ -9,15 +9,16 @@ from edge_sync.infer import calls
 from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate, resolve
 from edge_sync.infer.values import Foreign, Function, Member, Value, options, root_env
 from edge_sync.plugins.callees import written_names
+from edge_sync.rules.operations import stores
+from edge_sync.rules.operations.reads import gives_a_result
 from edge_sync.rules.operations.sent import Target, declared_behind, sent_by
-from edge_sync.rules.operations.sites import is_from_elsewhere, sites_in
+from edge_sync.rules.operations.sites import is_from_elsewhere, is_hook_name, sites_in
 from edge_sync.rules.operations.triggers import WAITS, Trigger
-from edge_sync.rules.operations.weights import gives_a_result
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS, GLOBALS
 from edge_sync.syntax.project import Project
-from edge_sync.syntax.scopes import binding, declaration_of
+from edge_sync.syntax.scopes import binding, declaration_of, names_in
 from edge_sync.syntax.search import defined_anywhere
 from edge_sync.tools.linking import templates
 from edge_sync.workspace.file_kinds import COMPONENTS
@@ -26,7 +27,6 @@ _MAX_PIECES = 40  # of the code that one handler runs inside its component
 _MAX_DEPTH = 3  # of its functions. Further on, it is drawing itself again.
 _MAX_FILES_WITH_NAME = 30
 _EVENT_PROP = re.compile(r"on[A-Z]")
-_HOOK = re.compile(r"use[A-Z]")  # frameworks allow such a function to be called only while showing
 
 
 class Follower:
@@ -35,16 +35,23 @@ class Follower:
         self.targets: list[Target] = []
         self.pieces: list[Code] = []  # the component's code that the action runs
         self.lost: set[str] = set()  # what is called and could not be followed
+        self.script = templates.script_of(project, trigger.file)
         self._depth = 0
 
     def start(self) -> None:
         for code in self.trigger.code:
             self._enter(code)
-        module = templates.script_of(self.project, self.trigger.file)
         for chain in self.trigger.names:
-            names = chain.removeprefix("this.").split(".")
-            member = templates.look_up(module, names, self.env) if module else None
-            if not member or not self._follow(member, None):
+            self._use_in_template(chain)
+
+    def _use_in_template(self, chain: str) -> None:
+        names = chain.removeprefix("this.").removesuffix("(").split(".")
+        member = templates.look_up(self.script, names, self.env) if self.script else None
+        if member and self.trigger.is_showing and not chain.endswith("("):
+            self._take_state(member)
+        elif not member or not self._follow(member, None):
+            declared = names_in(self.script.root).get(names[0]) if self.script else None
+            if not declared or not self._enter_wrapped(declaration_of(declared[-1]).field("value")):
                 self._lose(names[-1])
 
     def follow_by_name(self) -> None:
@@ -78,16 +85,26 @@ class Follower:
             elif targets := sent_by(code, self.env):
                 self.targets += targets
                 sent.add(code)
+            elif is_whole:
+                for member in stores.taken_from(code, self.env):
+                    self._take_state(member)
 
     def _use(self, code: Code) -> None:
         if self._follow(resolve(code, self.env), code):
             return
         root = code.children[0].unwrapped() if code.kind in ACCESSES else code
+        name = code.children[-1].text if code.kind in ACCESSES else code.text
         declared = binding(root) if root.kind in NAMES else None
-        if declared and self._enter_wrapped(declaration_of(declared).field("value")):
+        made = declaration_of(declared).field("value") if declared else None
+        member = stores.provided(made, name, self.env) if made else None
+        if (member and self._follow(member, code)) or self._enter_wrapped(made):
             return
         if calls.call_of(code) or code.parent.kind == "jsx_expression":
-            self._lose(code.children[-1].text if code.kind in ACCESSES else code.text)
+            self._lose(name)
+
+    def _take_state(self, member: Member) -> None:
+        if member.code and stores.is_shared_data(member, self.script):
+            self.targets.append(Target(member.code, kind="state"))
 
     def _lose(self, name: str) -> None:
         is_plain = name in BUILT_IN_METHODS or name in GLOBALS or _EVENT_PROP.match(name)
@@ -115,7 +132,7 @@ class Follower:
             holder.parent.kind == "class_body" or definitions.named(call) is holder
         )
         if holder and is_own and not self._is_components(holder, site):
-            self.targets.append(Target(holder))  # such as a thunk or a signal
+            self._take(holder, site)  # such as a thunk or a signal
         elif call.enclosing(FUNCTIONS | CLASSES) or call.file == self.trigger.file:
             self._enter_wrapped(call)  # elsewhere, it sets up a library for the whole app
 
@@ -129,6 +146,8 @@ class Follower:
         if call and self._take_declared(evaluate(call, self.env)):
             return True
         given = calls.arguments_of(call.unwrapped()) if call else []
+        if call and given and written_names(calls.callee_of(call))[-1] == "bind":
+            given = [call]
         for argument in given:
             self._enter(argument)
         return bool(given)
@@ -145,7 +164,13 @@ class Follower:
             self.targets.append(Target(definition, is_handler=True))
             self._descend(definition)
         else:
-            self.targets.append(Target(definition, is_dispatched=_is_dispatched(site)))
+            self._take(definition, site)
+
+    def _take(self, definition: Code, site: Code | None) -> None:
+        target = Target(definition, is_dispatched=_is_dispatched(site), label=_label(site))
+        if stores.is_selector(definition, site):
+            target = target._replace(kind="selector")
+        self.targets.append(target)
 
     def _descend(self, function: Code) -> None:
         if self._depth < _MAX_DEPTH:
@@ -161,8 +186,7 @@ class Follower:
         if definition.file.endswith(COMPONENTS):
             return True
         if site is None:
-            script = templates.script_of(self.project, self.trigger.file)
-            return bool(definition.enclosing(CLASSES)) and definition.module is script
+            return bool(definition.enclosing(CLASSES)) and definition.module is self.script
         owner = definition.enclosing(FUNCTIONS | CLASSES)
         if owner is None:  # a private function, such as one that gives a query's options
             return definition.module is site.module and self.trigger.is_showing
@@ -187,7 +211,7 @@ def _only_function(found: list[Code], name: str) -> Code | None:
 
 
 def _is_hook(definition: Code) -> bool:
-    return bool(_HOOK.match(definitions.symbol(definition)))
+    return is_hook_name(definitions.symbol(definition))
 
 
 def _may_load(definition: Code) -> bool:
@@ -199,6 +223,12 @@ def _is_dispatched(site: Code | None) -> bool:
     if call is None or call.parent.kind != "arguments":
         return False
     return written_names(calls.callee_of(call.parent.parent))[-1] == "dispatch"
+
+
+def _label(site: Code | None) -> str:
+    call = calls.call_of(site) if site else None
+    given = calls.arguments_of(call) if call else []
+    return (given[0].string or "") if given else ""
 
 
 def _library_calls(value: Value) -> Iterator[Code]:

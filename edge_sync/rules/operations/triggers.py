@@ -23,7 +23,7 @@ _IN_SCRIPT = re.compile(
     rb"\b(?:on(?P<prop>[A-Z]\w*+)\$?|(?P<form>action|formAction))=\{"
     rb"|\bon(?P<key>(?i:%s))\b(?=\s*[:=,}(])"
     rb"""|\b(?:addEventListener|on|HostListener)\(\s*["'](?:\w+:)?(?P<heard>%s)["'.]"""
-    % (_ACTS, _ACTS)
+    rb"|<(?P<tag>Form)\b" % (_ACTS, _ACTS)
 )
 _IN_MARKUP = re.compile(
     rb"""\s(?:@|[vx]-on:|on:?|["']?\((?=[\w.]++\)))(?P<event>\w[\w:-]*+)[\w.|]*+"""
@@ -38,7 +38,7 @@ WAITS = re.compile(rb"await |\.(?:then|subscribe)\(")
 _LARGE_CLASS = 15_000  # bytes
 _HEAD = 8000  # bytes, which hold a file's imports
 _WITHOUT_JSX = (".ts", ".mts", ".cts", ".mjs", ".cjs")
-_CALLED_MEMBER = re.compile(r"(?<![\w$.])[\w$]++(?:\.[\w$]++)++(?=\()")
+_MEMBER = re.compile(r"(?<![\w$.])[\w$]++(?:(?:\.[\w$]++)++\(|\.[\w$]++)")  # with a call's bracket
 _CHAIN = re.compile(r"""'[^']*+'|"[^"]*+"|([A-Za-z_$][\w$]*+(?:[?!]?\.[\w$]++)*+)""")
 
 
@@ -65,7 +65,7 @@ def showings(project: Project, paths: Iterable[str], with_controls: set[str]) ->
         if module:
             shown = tuple(part for one in module.root.children for part in _shown(one))
             is_template = not module.is_all_script or b"template:" in data
-            names = _CALLED_MEMBER.findall(data.decode(errors="replace")) if is_template else []
+            names = _MEMBER.findall(data.decode(errors="replace")) if is_template else []
             yield Trigger(path, 0, "", shown, tuple(dict.fromkeys(names)))
 
 
@@ -118,14 +118,14 @@ def _in_script(project: Project, path: str, data: bytes) -> Iterator[Trigger]:
         event = (match["prop"] or match["key"] or match["heard"] or b"submit").decode()
         module = None if _PASSIVE.fullmatch(event) else project.module(path)
         if module and module.is_script(match.start()):
-            name = module.at(match.start())
+            name = module.at(match.start("tag") if match["tag"] else match.start())
             if name.is_name and (handler := _handler(name)):
                 yield Trigger(path, match.start(), event.lower(), (handler,))
 
 
 def _handler(name: Code) -> Code | None:
-    """What is given under an event's name, or to the call that listens for it."""
-    if name.kind == "shorthand_property_identifier":
+    """What is given under an event's name, or to the call that listens for it; or a form's tag."""
+    if name.kind == "shorthand_property_identifier" or name.parent.kind == "jsx_opening_element":
         return name
     holder = name.parent.parent if name.parent.kind == "member_expression" else name.parent
     if holder.kind in CALLS:

@@ -10,7 +10,7 @@ from edge_sync.rules.operations.left_out import credentials, roles
 from edge_sync.rules.operations.left_out.coverage import Coverage
 from edge_sync.rules.operations.model import Operation
 from edge_sync.rules.operations.targets import Follower
-from edge_sync.rules.operations.weights import CHANGES_THE_SERVER, LOOKS_UP, READS_STATE
+from edge_sync.rules.operations.weights import CHANGES_THE_SERVER, READS
 from edge_sync.syntax.project import Project
 
 
@@ -50,7 +50,7 @@ def _is_withheld(operation: Operation, withheld: Withheld) -> bool:
 def _is_auth(operation: Operation, ways: Collection[Follower]) -> bool:
     if any(credentials.is_sign_in_address(request.text) for request in operation.requests):
         return True
-    if operation.weight in (LOOKS_UP, READS_STATE):
+    if operation.weight in READS:
         return False
     if all(_is_a_step_of_signing_in(operation, way) for way in ways):
         return True

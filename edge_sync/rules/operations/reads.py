@@ -1,0 +1,84 @@
+"""Telling a function that hands out the app's data from one that only helps to show it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from edge_sync.infer import calls, objects
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.values import Items, Struct, Value, options, present, root_env, unknown
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import PARAMETERS, WRITES, binding, declaration_of, references
+from edge_sync.tools.effects import state
+
+_FEWEST_FIELDS = 4  # of a record. A list of options has a value, a label and an icon.
+
+
+def gives_a_result(definition: Code) -> bool:
+    function = definitions.function_in(definition)
+    return function is None or bool(calls.return_expressions(function))
+
+
+def gives_data(project: Project, definition: Code) -> bool:
+    """What its instance holds, a variable that its module changes, or the records of a table."""
+    body = definitions.body_of(definition)
+    if definition.parent.kind == "class_body":
+        return body is None or b"this." in body.raw
+    for code in body.walk() if body else ():
+        name = binding(code) if code.kind == "identifier" else None
+        if name is None or name.enclosing(FUNCTIONS):
+            continue
+        if _is_searched(code, "filter", "find") and _are_records(evaluate(code, root_env(project))):
+            return True
+        if any(map(_is_changed, references(name))):
+            return True
+    return False
+
+
+def sums_up_records(project: Project, definition: Code) -> bool:
+    """A search or a report, which the page gives the records that it has."""
+    function = definitions.function_in(definition)
+    if function is None or not definitions.is_exported(definition):
+        return False
+    value = calls.function(function, root_env(project))
+    parameters = value.parameters or []
+    lists = [one.code for one in parameters if one.name and _are_records(one.type())]
+    if lists and _is_a_record(present(calls.returned(value, [unknown] * len(parameters)))):
+        return True
+    searched = set(_searched_parameters(function))
+    return len(parameters) > 1 and any(one in lists or not one.field("type") for one in searched)
+
+
+def _searched_parameters(function: Code) -> Iterator[Code]:
+    """Those of which it gives back a part."""
+    for code in calls.return_expressions(function):
+        while code.kind in ("call_expression", "member_expression"):
+            code = code.children[0]
+        name = binding(code) if code.kind == "identifier" and _is_searched(code, "filter") else None
+        if name and declaration_of(name).kind in PARAMETERS:
+            yield declaration_of(name)
+
+
+def _is_searched(use: Code, *methods: str) -> bool:
+    return use.parent.kind == "member_expression" and use.parent.children[-1].text in methods
+
+
+def _are_records(value: Value) -> bool:
+    for one in options(value):
+        if isinstance(one, Items):
+            item = one.known[0]() if one.known else objects.element(one)
+            return any(map(_is_a_record, options(item)))
+    return False
+
+
+def _is_a_record(value: Value) -> bool:
+    return isinstance(value, Struct) and len(value.members) >= _FEWEST_FIELDS
+
+
+def _is_changed(use: Code) -> bool:
+    holder = use.parent
+    if holder.kind == "member_expression":
+        return holder.children[-1].text in state.MUTATORS
+    return holder.kind in WRITES and holder.children[0] is use

@@ -1,0 +1,124 @@
+"""What a component takes from a store, a service or a provider: data, selectors and actions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from edge_sync.infer import calls, objects
+from edge_sync.infer.evaluate import NAMES, evaluate, resolve
+from edge_sync.infer.values import Env, Function, Items, Member, Struct, Value, options
+from edge_sync.plugins.callees import written_names
+from edge_sync.rules.operations.reads import gives_a_result
+from edge_sync.rules.operations.sites import is_hook_name
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
+from edge_sync.syntax.module import Module
+from edge_sync.syntax.scopes import binding, declaration_of, references
+
+# What a list starts as, and what a getter is made of.
+_DATA = FUNCTIONS | {"array", "member_expression", "call_expression", "binary_expression"}
+
+
+def taken_from(call: Code, env: Env) -> Iterator[Member]:
+    """What `const { a } = useCart()`, `useCart((cart) => cart.a)` or a later `cart.a` takes."""
+    name = call.parent.field("name") if call.parent.kind == "variable_declarator" else None
+    given = calls.arguments_of(call)
+    if name and name.kind == "object_pattern":
+        for key in (one.field("key") or one for one in name.children):
+            owners = (evaluate(one, env) for one in (call, *given[:1]))  # it may only unpack one
+            members = (objects.member(one, key.text, key, env) for one in owners)
+            yield from filter(None, (provided(call, key.text, env), *members))
+    elif name and name.is_name and _calls_a_hook(call):
+        picked = [one.field("body") for one in given if one.kind in FUNCTIONS]
+        for code in picked or [use.parent for use in references(name)]:
+            if code and code.kind == "member_expression" and not calls.call_of(code):
+                yield provided(call, code.children[-1].text, env) or resolve(code, env)
+
+
+def provided(call: Code, name: str, env: Env) -> Member | None:
+    """Of the value that a provider hands down, if that stands beside the hook or its context."""
+    if call.kind != "call_expression" or not _calls_a_hook(call):
+        return None
+    for code in (calls.callee_of(call), *calls.arguments_of(call)[:1]):
+        home = resolve(code, env).code
+        for handed in home.module.once(_handed_down) if home else ():
+            value = evaluate(handed, env)
+            if isinstance(value, Struct) and name in value.members:
+                return value.members[name]
+    return None
+
+
+def _handed_down(module: Module) -> list[Code]:
+    if b"createContext" not in module.data:
+        return []
+    attributes = (one.parent for one in module.names("value"))
+    return [one.children[-1] for one in attributes if one.kind == "jsx_attribute"]
+
+
+def is_shared_data(member: Member, shown_in: Module | None) -> bool:
+    """A list or a getter of a library's store, a service or a provider. A flag is of no use."""
+    code = member.code
+    if code is None or code.module is shown_in or not definitions.name_of(code):
+        return False
+    if definitions.is_type(code) or not _is_a_store(_outermost(code)):
+        return False
+    held = _declared(code)
+    if definitions.body_of(held):
+        function = member.load()
+        return isinstance(function, Function) and not function.parameters and gives_a_result(held)
+    value = held.children[-1].unwrapped() if held.children else held
+    given = calls.arguments_of(value)[:1]
+    return (
+        value.kind == "array"
+        or any(one.kind in _DATA for one in given)
+        or _is_a_list(member.load())
+    )
+
+
+def _declared(member: Code) -> Code:
+    name = binding(member) if member.kind in NAMES else None
+    return declaration_of(name) if name else member
+
+
+def _outermost(code: Code) -> Code | None:
+    return next((one for one in reversed([*code.ancestors()]) if definitions.name_of(one)), None)
+
+
+def _is_a_store(holder: Code | None) -> bool:
+    if holder is None:
+        return False
+    is_made = holder.children[-1].unwrapped().kind == "call_expression"
+    return is_made or holder.kind in CLASSES or definitions.has_markup(holder)
+
+
+def _is_a_list(value: Value) -> bool:
+    return any(isinstance(one, Items) for one in options(value))
+
+
+def is_selector(definition: Code, site: Code | None) -> bool:
+    """It is handed to a hook, which gives it the state, or it is made of functions that are."""
+    given = site and (calls.call_of(site) or site)
+    if given is None or given.parent.kind != "arguments" or len(given.parent.children) > 2:
+        return False
+    if given.parent.children[0] is not given or not _calls_a_hook(given.parent.parent):
+        return False
+    function = _last_function(definition, is_called=given is not site)
+    body = function.field("body") if function else None
+    parameters = calls.parameter_list(function) if function else []
+    if not function or not body or function.has("async") or not parameters:
+        return False
+    is_made = not definitions.function_in(definition)
+    return is_made or (len(parameters) == 1 and b"." in body.raw)
+
+
+def _last_function(definition: Code, is_called: bool) -> Code | None:
+    function = definitions.function_in(definition)
+    if function is None:
+        given = calls.arguments_of(definition.children[-1].unwrapped())[-1:]
+    else:
+        given = calls.return_expressions(function)[-1:] if is_called else [function]
+    return next((one for one in given if one.kind in FUNCTIONS), None)
+
+
+def _calls_a_hook(call: Code) -> bool:
+    return is_hook_name(written_names(calls.callee_of(call))[-1])
