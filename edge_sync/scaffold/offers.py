@@ -17,6 +17,6 @@ def suggest(app: App, everything: bool = False) -> SuggestResult:
     result = suggest_for(index, everything)
     tried = []
     for one in result.operations:
-        tried.append(replace(one, by_hand=why_not(index, one.file, one.symbol)))
+        tried.append(replace(one, by_hand=one.by_hand or why_not(index, one.file, one.symbol)))
     tried.sort(key=lambda one: one.by_hand is not None)
     return replace(result, operations=tuple(tried))

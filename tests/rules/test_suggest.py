@@ -149,14 +149,14 @@ KINDS = {
         },
         {"posts.like": "reversible", "posts.all": "read"},
     ),
-    "a server action, and not what a server component reads": (
+    "a server action, and what a server component reads": (
         {
             "app/api.js": "'use server';\n" + API,
             "app/page.jsx": "import { listNotes, saveNote } from './api';\n"
             "export default async function Page() { await listNotes();"
             " return <form action={saveNote}></form>; }",
         },
-        {"saveNote": "reversible"},
+        {"saveNote": "reversible", "listNotes": "read"},
     ),
     "form actions": (
         {
@@ -167,6 +167,55 @@ KINDS = {
             ' action="?/pin&id={id}"><button formaction="?/drop">x</button></form>',
         },
         {"actions.pin": "reversible", "actions.drop": "confirm"},
+    ),
+    "a provider's action": (
+        {
+            "src/c.jsx": "import { createContext, useContext, useState } from 'react';\n"
+            "const Tags = createContext(null);\nexport const useTags = () => useContext(Tags);\n"
+            "export function Top({ children }) { const [tags, setTags] = useState([]);"
+            " const add = (tag) => setTags([...tags, tag]);"
+            " return <Tags.Provider value={{ tags, add }}>{children}</Tags.Provider>; }",
+            "src/A.jsx": component(
+                "import { useTags } from './c';", "const { add, tags } = useTags();", "add('a')"
+            ),
+        },
+        {"Top.add": "reversible", "Top.tags": "read"},
+    ),
+    "a case under a constant": (
+        {
+            "src/types.js": "export const PIN = 'notes/pin';",
+            "src/r.js": "import { PIN } from './types';\nexport function notes(state, action) {"
+            " switch (action.type) { case PIN: return { ids: [...state.ids, action.id] }; } }",
+            "src/A.jsx": component("import { PIN } from './types';", "", "dispatch({ type: PIN })"),
+        },
+        {"notes/pin": "reversible"},
+    ),
+    "what an unknown hook is given": (
+        {
+            "src/api.js": API,
+            "src/A.vue": "<script setup>import { saveNote } from './api';\n"
+            "const { run: save } = useTask({ task: (text) => saveNote(text) });</script>"
+            '<template><a @click="save(1)" /></template>',
+        },
+        {"saveNote": "reversible"},
+    ),
+    "a bound action, and a form that a library makes": (
+        {
+            "src/api.js": API,
+            "src/A.jsx": "import { dropNote, saveNote } from './api';\n"
+            "export function A({ id }) { const drop = dropNote.bind(null, id);"
+            " const [, { Form }] = makeAction((data) => saveNote(data));"
+            " return <p><form action={drop}></form><Form></Form></p>; }",
+        },
+        {"saveNote": "reversible", "dropNote": "confirm"},
+    ),
+    "a page's action": (
+        {
+            "package.json": '{"dependencies": {"@remix-run/react": "2"}}',
+            "app/routes/notes.jsx": "export async function action() { return keep(); }\n"
+            'export default function Notes() { return <Form method="post"></Form>; }',
+        },
+        {"action": "reversible"},
     ),
     "a generated client": (
         {

@@ -6,22 +6,22 @@ component that is shown, through the component's own code, to a function, an act
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.withheld import Withheld
 from edge_sync.rules.operations import left_out, ranking
 from edge_sync.rules.operations.changed import Changed
-from edge_sync.rules.operations.forms import Form, actions_of, forms_in
+from edge_sync.rules.operations.forms import Form, actions_of, forms_in, page_action
 from edge_sync.rules.operations.left_out.coverage import Coverage
 from edge_sync.rules.operations.model import Operation
+from edge_sync.rules.operations.ranking import Found as Found
 from edge_sync.rules.operations.targets import Follower, follow
 from edge_sync.rules.operations.triggers import Trigger, showings, triggers_in
 from edge_sync.syntax.project import Project
 from edge_sync.tools.index import ToolIndex
 
-Found = Operation | Form
 Shares = dict[Follower, float]  # how much of each action an operation is
 Wanted = Callable[[list[Found]], list[Found]]
 
@@ -41,8 +41,7 @@ def find_operations(
     followers += follow(project, _triggers(project, files, since))
     reached = _by_action(project, followers)
     found = wanted([*dict.fromkeys(chain(*reached.values())), *plain])
-    scores = dict(_judged(index, withheld, found, _ways_to(reached, set(found))))
-    return sorted(scores, key=lambda one: (-scores[one], one.place.file, one.place.line))
+    return ranking.in_order(dict(_judged(index, withheld, found, _ways_to(reached, set(found)))))
 
 
 def reached_operations(project: Project) -> list[Operation]:
@@ -67,17 +66,17 @@ def _judged(
     for one in found:
         if isinstance(one, Form):
             one.left_out = left_out.of_form(index.project, one, coverage, withheld)
-            yield one, ranking.score(one.weight, {one.place.file: 1})
+            yield one, ranking.score(one, {one.place.file: 1})
         elif one in ways or not one.target.is_handler:
             own = ways.get(one, {})
             one.triggers = sorted((way.trigger for way in own), key=lambda one: one.is_showing)
             one.left_out = left_out.of_operation(one, own, coverage, withheld)
-            yield one, ranking.score(one.weight, _by_file(own)) if own else 0
+            yield one, ranking.score(one, _by_file(own)) if own else 0
 
 
-def _forms(project: Project, files: Iterable[str]) -> tuple[list[Follower], list[Form]]:
+def _forms(project: Project, files: list[str]) -> tuple[list[Follower], list[Form]]:
     """Those that run an action of the app's, and the plain ones, once for each address."""
-    followers = []
+    followers = list(filter(None, (page_action(project, path) for path in files)))
     plain: dict[object, Form] = {}
     for form in (one for path in files for one in forms_in(project, path)):
         follower = Follower(project, form.trigger)

@@ -6,7 +6,9 @@ That is enough to rank it, and costs a fraction of all its effects, which decide
 from __future__ import annotations
 
 from edge_sync.infer import calls
-from edge_sync.infer.values import Function, root_env
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.values import Function, Unknown, root_env
+from edge_sync.plugins.callees import written_names
 from edge_sync.rules.operations.sites import is_plain
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
@@ -42,6 +44,13 @@ class _Glance(Walk):
             self._callbacks(call, frame)
         else:
             super()._call(call, frame)
+
+    def _mutation(self, call: Code, receiver: Code, frame: Frame) -> bool:
+        """A canvas has `clear` and `add` too, so these count only on what we know."""
+        is_vague = written_names(calls.callee_of(call))[-1] in ("add", "set", "clear", "append")
+        if is_vague and isinstance(evaluate(receiver, frame.env), Unknown):
+            return False
+        return super()._mutation(call, receiver, frame)
 
     def note(self, act: Act, frame: Frame) -> None:
         if act.medium != "request" or not _is_sent_on_the_side(frame):

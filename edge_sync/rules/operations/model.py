@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from edge_sync.infer.values import HOLE
+from edge_sync.plugins.calling import holds_server_actions
 from edge_sync.report.results import Level, Place
 from edge_sync.routing.route import Route
 from edge_sync.rules.operations import weights
@@ -151,11 +152,15 @@ class Operation:
     def weight(self) -> int:
         if not self.request and weights.needs_a_callback(self.project, self.code):
             return weights.NOTHING
-        if self.point is None and self.target.kind:
+        if self.point is None and self.target.kind in ("state", "selector"):
             return weights.READS_STATE
         if self.point is None:
             return weights.without_acts(self.project, self.code)
+        if self.target.kind == "loaded" and self.point.target == "post":  # as a query may be
+            return weights.LOOKS_UP
         weight = weights.of_act(self.point)
+        if self.target.is_handler and self.point.medium == "state" and not self.point.request:
+            return min(weight, weights.SETS_A_VIEW)
         if len(self.labels) < _MANY_LABELS:
             return weight
         # Many places each give it a word of their own, as they do a tracker or a store of settings.
@@ -191,6 +196,16 @@ class Operation:
         return any(one.text in deleted for one in self._sent if one.method in ("post", "put"))
 
     @property
+    def by_hand(self) -> str | None:
+        """Why no tool can just call it, where only its uses show that."""
+        if self.target.kind == "selector":
+            return "it takes the store's state; write a function that gives it that, and name that"
+        is_shared = self.request or holds_server_actions(self.code.module)
+        if all(one.is_on_server for one in self.triggers) and not is_shared:
+            return "only the server calls it; wrap it in a server action, and name that"
+        return None
+
+    @property
     def reason(self) -> str:
         trigger, at = self.triggers[0], self.trigger_place
         does = f", and it {_in_words(self.act)}" if self.act and not self.request else ""
@@ -214,6 +229,8 @@ def _address(definition: Code) -> str:
 
 
 def _in_words(act: Act) -> str:
+    if act.effect == "navigates":
+        return "opens another page"
     if act.medium == "request" and act.target:
         return f"sends a {act.target.upper()} request"
     return f"{_VERBS[act.effect]} {_MEDIA.get(act.medium, 'data on the server')}"

@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from math import log2
 
-from edge_sync.rules.operations import weights
+from edge_sync.rules.operations import reads, weights
+from edge_sync.rules.operations.forms import Form
+from edge_sync.rules.operations.glance import glance_at
 from edge_sync.rules.operations.model import Operation
-from edge_sync.rules.operations.triggers import Trigger
+from edge_sync.rules.operations.triggers import WAITS, Trigger
 from edge_sync.syntax import definitions
+
+Found = Operation | Form
 
 _MAY_STORE = re.compile(
     rb"await |\.then\(|Storage|cookie"
 )  # spares reading every handler's effects
 _MAY_CHANGE_A_LIST = re.compile(rb"\[\s{0,40}\.\.\.|\.(?:push|unshift|splice|filter|map)\(")
 _MOST_FOR_USES = 2.2  # each doubling of the components that offer an operation adds one
+_LESS_FOR_EACH, _LESS_AT_MOST = 0.1, 2.0
+_LESS_BY_HAND = 1.0
 _SCORES = {
     weights.CHANGES_THE_SERVER: 6.0,
     weights.CHANGES_THE_BROWSER: 5.5,
@@ -33,7 +40,7 @@ def points_of(trigger: Trigger, together: list[Operation]) -> list[Operation]:
         return list(filter(_is_a_read, others))
     most = max((one.weight for one in others), default=weights.NOTHING)
     own = [one for one in together if _stores_by_itself(one, most)]
-    if not own and most < weights.LOOKS_UP:
+    if not own and most < weights.SETS_A_VIEW:
         own = list(filter(_changes_its_own_list, together))
     if own:
         return own[-1:]  # the innermost
@@ -56,13 +63,42 @@ def _stores_by_itself(handler: Operation, others: int) -> bool:
 
 
 def _changes_its_own_list(handler: Operation) -> bool:
-    """In a small app, one component holds the data."""
+    """In a small app, one component holds the data. One that waits for something holds a draft."""
     if not handler.target.is_handler or not _MAY_CHANGE_A_LIST.search(handler.code.raw):
+        return False
+    if WAITS.search(handler.code.module.data):
         return False
     act = handler.point
     return act is not None and act.is_telling and handler.code.contains(act.code)
 
 
-def score(weight: int, shares: dict[str, float]) -> float:
+def score(one: Found, shares: dict[str, float]) -> float:
     """`shares` says, by component, how much of one of its actions the operation is."""
-    return _SCORES[weight] + min(log2(1 + sum(shares.values())), _MOST_FOR_USES)
+    weight = one.weight
+    if isinstance(one, Operation) and _is_for_a_setting(one):
+        weight = weights.READS_STATE
+    uses = min(log2(1 + sum(shares.values())), _MOST_FOR_USES)
+    return _SCORES[weight] + uses - (_LESS_BY_HAND if one.by_hand else 0)
+
+
+def _is_for_a_setting(operation: Operation) -> bool:
+    """It reads one word or number from the browser's storage, or keeps only that there."""
+    act, project = operation.point, operation.project
+    if act is None or act.medium != "storage" or operation.target.is_dispatched:
+        return False
+    if operation.weight == weights.LOOKS_UP:
+        return reads.gives_only(project, operation.code, "string", "number", "boolean")
+    kept = [one for one in glance_at(project, operation.code).acts if one.is_telling]
+    changes = [one for one in kept if one.effect != "reads"]
+    return all(one.has_fixed_key and b"stringify" not in one.code.raw for one in changes)
+
+
+def in_order(scores: dict[Found, float]) -> list[Found]:
+    """Each one that is listed lowers the next of its kind, so that look-ups get among the best."""
+    ranked = sorted(scores, key=lambda one: (-scores[one], one.place.file, one.place.line))
+    listed: Counter[int] = Counter()
+    for one in ranked:
+        if not one.left_out:
+            scores[one] -= min(listed[one.weight] * _LESS_FOR_EACH, _LESS_AT_MOST)
+            listed[one.weight] += 1
+    return sorted(ranked, key=lambda one: -scores[one])

@@ -4,9 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from edge_sync.infer import calls, objects
+from edge_sync.infer import calls, objects, types
 from edge_sync.infer.evaluate import evaluate
-from edge_sync.infer.values import Items, Struct, Value, options, present, root_env, unknown
+from edge_sync.infer.values import (
+    Const,
+    Items,
+    Primitive,
+    Struct,
+    Value,
+    options,
+    present,
+    root_env,
+    unknown,
+)
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.project import Project
@@ -21,6 +31,22 @@ def gives_a_result(definition: Code) -> bool:
     return function is None or bool(calls.return_expressions(function))
 
 
+def gives_only(project: Project, definition: Code, *scalars: str) -> bool:
+    """By the type that it declares. `scalars` are such as `boolean`."""
+    function = definitions.function_in(definition)
+    written = function.field("return_type") if function else None
+    if written is None:
+        return False
+    value = present(types.awaited(types.read_type(written, root_env(project))))
+    return all(_scalar(one) in scalars for one in options(value))
+
+
+def _scalar(value: Value) -> str:
+    if isinstance(value, Const):
+        return "boolean" if isinstance(value.value, bool) else "string"
+    return value.name if isinstance(value, Primitive) else ""
+
+
 def gives_data(project: Project, definition: Code) -> bool:
     """What its instance holds, a variable that its module changes, or the records of a table."""
     body = definitions.body_of(definition)
@@ -30,7 +56,7 @@ def gives_data(project: Project, definition: Code) -> bool:
         name = binding(code) if code.kind == "identifier" else None
         if name is None or name.enclosing(FUNCTIONS):
             continue
-        if _is_searched(code, "filter", "find") and _are_records(evaluate(code, root_env(project))):
+        if _is_a_table(code) and _are_records(evaluate(code, root_env(project))):
             return True
         if any(map(_is_changed, references(name))):
             return True
@@ -56,13 +82,19 @@ def _searched_parameters(function: Code) -> Iterator[Code]:
     for code in calls.return_expressions(function):
         while code.kind in ("call_expression", "member_expression"):
             code = code.children[0]
-        name = binding(code) if code.kind == "identifier" and _is_searched(code, "filter") else None
+        name = binding(code) if code.kind == "identifier" and _is_filtered(code) else None
         if name and declaration_of(name).kind in PARAMETERS:
             yield declaration_of(name)
 
 
-def _is_searched(use: Code, *methods: str) -> bool:
-    return use.parent.kind == "member_expression" and use.parent.children[-1].text in methods
+def _is_filtered(use: Code) -> bool:
+    return use.parent.kind == "member_expression" and use.parent.children[-1].text == "filter"
+
+
+def _is_a_table(use: Code) -> bool:
+    if use.parent.kind == "member_expression":
+        return use.parent.children[-1].text in ("filter", "find", "map", "slice")
+    return use.parent.kind in ("return_statement", "arrow_function")
 
 
 def _are_records(value: Value) -> bool:

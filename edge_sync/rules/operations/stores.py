@@ -15,8 +15,8 @@ from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import binding, declaration_of, references
 
-# What a list starts as, and what a getter is made of.
-_DATA = FUNCTIONS | {"array", "member_expression", "call_expression", "binary_expression"}
+# What a getter is made of.
+_DERIVED = FUNCTIONS | {"member_expression", "call_expression", "binary_expression"}
 
 
 def taken_from(call: Code, env: Env) -> Iterator[Member]:
@@ -66,13 +66,10 @@ def is_shared_data(member: Member, shown_in: Module | None) -> bool:
     if definitions.body_of(held):
         function = member.load()
         return isinstance(function, Function) and not function.parameters and gives_a_result(held)
-    value = held.children[-1].unwrapped() if held.children else held
-    given = calls.arguments_of(value)[:1]
-    return (
-        value.kind == "array"
-        or any(one.kind in _DATA for one in given)
-        or _is_a_list(member.load())
-    )
+    value = (held.field("value") or held).unwrapped()
+    first = next(iter(calls.arguments_of(value)), value)
+    is_derived = first is not value and first.kind in _DERIVED and definitions.name_of(held)
+    return bool(is_derived) or first.raw == b"[]" or _is_a_list(member.load())
 
 
 def _declared(member: Code) -> Code:
@@ -92,7 +89,7 @@ def _is_a_store(holder: Code | None) -> bool:
 
 
 def _is_a_list(value: Value) -> bool:
-    return any(isinstance(one, Items) for one in options(value))
+    return any(isinstance(one, Items) and one.rest for one in options(value))
 
 
 def is_selector(definition: Code, site: Code | None) -> bool:

@@ -32,4 +32,4 @@ def suggest_for(index: ToolIndex, everything: bool = False) -> SuggestResult:
 
 def _described(one: Found) -> OperationInfo:
     at = one.place
-    return OperationInfo(at.file, at.line, at.symbol, one.level, one.reason)
+    return OperationInfo(at.file, at.line, at.symbol, one.level, one.reason, one.by_hand)

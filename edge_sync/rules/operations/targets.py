@@ -13,7 +13,7 @@ from edge_sync.rules.operations import stores
 from edge_sync.rules.operations.reads import gives_a_result
 from edge_sync.rules.operations.sent import Target, declared_behind, sent_by
 from edge_sync.rules.operations.sites import is_from_elsewhere, is_hook_name, sites_in
-from edge_sync.rules.operations.triggers import WAITS, Trigger
+from edge_sync.rules.operations.triggers import WAITS, Trigger, is_async_export
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS, GLOBALS
@@ -155,13 +155,16 @@ class Follower:
     def _reach(self, definition: Code, site: Code | None) -> None:
         if definitions.has_markup(definition) or definitions.is_type(definition):
             return
+        if self.trigger.is_showing and is_async_export(definitions.statement_of(definition)):
+            return  # a page's loader counts for what it calls
         if not definitions.name_of(definition):
             self._enter(definition)
         elif self._is_only_a_way(definition):
             if self.trigger.is_showing and _may_load(definition):
                 self._descend(definition)
         elif self._is_components(definition, site) or _belongs_to_its_caller(definition):
-            self.targets.append(Target(definition, is_handler=True))
+            if self._depth < _MAX_DEPTH:
+                self.targets.append(Target(definition, is_handler=True))
             self._descend(definition)
         else:
             self._take(definition, site)
@@ -170,6 +173,8 @@ class Follower:
         target = Target(definition, is_dispatched=_is_dispatched(site), label=_label(site))
         if stores.is_selector(definition, site):
             target = target._replace(kind="selector")
+        elif self.trigger.is_on_server:
+            target = target._replace(kind="loaded")
         self.targets.append(target)
 
     def _descend(self, function: Code) -> None:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.project import Project
 
@@ -34,6 +35,7 @@ _IN_MARKUP = re.compile(
 _SHOWS = re.compile(rb"</[A-Za-z>]|/>|\btemplate(?:Url)?:")
 _DRAWS = re.compile(rb"""innerHTML|insertAdjacentHTML|html`|template(?:Url)?:\s{0,9}["'`]""")
 _LOADS_NODE = re.compile(rb"""\A#!|(?:from |require\()["'](?:node:|fs["'/])""")
+ACTION = re.compile(rb"export (?:async function|function|const) (action)\b")  # of a page's forms
 WAITS = re.compile(rb"await |\.(?:then|subscribe)\(")
 _LARGE_CLASS = 15_000  # bytes
 _HEAD = 8000  # bytes, which hold a file's imports
@@ -49,6 +51,7 @@ class Trigger(NamedTuple):
     code: tuple[Code, ...] = ()  # the handler, where it is script
     names: tuple[str, ...] = ()  # what a template spells, such as `cart.add`
     length: int = 0  # of that attribute
+    is_on_server: bool = False
 
     @property
     def is_showing(self) -> bool:
@@ -62,11 +65,22 @@ def showings(project: Project, paths: Iterable[str], with_controls: set[str]) ->
         data = project.search.content.get(path, b"")
         is_ui = path in with_controls or _shows_markup(path, data)
         module = project.module(path) if is_ui else None
-        if module:
-            shown = tuple(part for one in module.root.children for part in _shown(one))
-            is_template = not module.is_all_script or b"template:" in data
-            names = _MEMBER.findall(data.decode(errors="replace")) if is_template else []
-            yield Trigger(path, 0, "", shown, tuple(dict.fromkeys(names)))
+        if module is None:
+            continue
+        statements = module.root.children
+        shown = tuple(
+            part for one in statements if not is_async_export(one) for part in _shown(one)
+        )
+        is_template = not module.is_all_script or b"template:" in data
+        names = _MEMBER.findall(data.decode(errors="replace")) if is_template else []
+        yield Trigger(path, 0, "", shown, tuple(dict.fromkeys(names)))
+        loaders = tuple(s for s in statements if is_async_export(s) and not ACTION.match(s.raw))
+        if loaders:
+            yield Trigger(path, 0, "", loaders, is_on_server=project.once(_renders_on_a_server))
+
+
+def _renders_on_a_server(project: Project) -> bool:
+    return any(one.routes and one.server_only for one in project.plugins.active(Plugin))
 
 
 def _shown(statement: Code) -> list[Code]:
@@ -74,7 +88,7 @@ def _shown(statement: Code) -> list[Code]:
     declared = statement.field("declaration") or statement
     if declared.kind in CLASSES and len(declared.raw) > _LARGE_CLASS:
         return [one for one in declared.children[-1].children if WAITS.search(one.raw)]
-    return [] if _runs_on_the_server(statement) else [statement]
+    return [statement]
 
 
 def _shows_markup(path: str, data: bytes) -> bool:
@@ -88,8 +102,8 @@ def _is_for_node(path: str, data: bytes) -> bool:
     return path.endswith((".js", *_WITHOUT_JSX)) and bool(_LOADS_NODE.search(data, 0, _HEAD))
 
 
-def _runs_on_the_server(statement: Code) -> bool:
-    """Beside markup, an exported async function is a server's component or its loader."""
+def is_async_export(statement: Code) -> bool:
+    """Beside markup, it is a page's loader or a server's component."""
     if statement.kind != "export_statement" or not statement.file.endswith((".jsx", ".tsx")):
         return False
     function = next((one for one in statement.walk() if one.kind in FUNCTIONS), None)

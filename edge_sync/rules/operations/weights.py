@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from edge_sync.infer import calls
 from edge_sync.infer.values import Function, root_env
 from edge_sync.rules.operations import reads
+from edge_sync.rules.operations.glance import glance_at
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.project import Project
@@ -46,8 +47,11 @@ def without_acts(project: Project, definition: Code) -> int:
     if not reads.gives_a_result(definition):
         # Such a method is called for an effect, though we cannot read which.
         return SETS_A_VIEW if definitions.is_member(definition) else NOTHING
+    if reads.gives_only(project, definition, "boolean"):
+        return NOTHING
     if reads.gives_data(project, definition):
-        return READS_STATE
+        is_seen = not definitions.body_of(definition) or glance_at(project, definition).is_complete
+        return READS_STATE if is_seen else SUMS_UP
     return SUMS_UP if reads.sums_up_records(project, definition) else NOTHING
 
 

@@ -6,14 +6,16 @@ import re
 from collections.abc import Iterator
 from posixpath import dirname
 
+from edge_sync.infer.values import root_env
 from edge_sync.routing.route import Route
+from edge_sync.rules.operations.sent import sent_by
 from edge_sync.rules.operations.triggers import Trigger
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.module import Module, whole_offsets
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import references
-from edge_sync.tools.linking import paths
+from edge_sync.tools.linking import handlers, paths
 from edge_sync.workspace.file_kinds import stem
 
 _MAX_PARENTS = 5  # from a component up to the pages that show it
@@ -97,7 +99,7 @@ def is_for_admins(project: Project, trigger: Trigger) -> bool:
 
 
 def _is_guarded(project: Project, path: str, offset: int, parents: int) -> bool:
-    if _is_guarded_in_its_file(project, path, offset):
+    if _is_guarded_in_its_file(project, path, offset) or _is_in_admin_page(project, path, offset):
         return True
     if parents and (inner := _uses_in_its_file(project, path, offset)):
         return all(_is_guarded(project, path, use.start, parents - 1) for use in inner)
@@ -119,11 +121,42 @@ def _uses_in_its_file(project: Project, path: str, offset: int) -> list[Code]:
 def _is_shown_only_to_admins(project: Project, path: str, parents: int) -> bool:
     routes = paths.route_table(project).in_file(path)
     if pages := [one for one in routes if not one.code or len(routes) == 1]:
-        return all(is_admin_route(project, one) for one in pages) or _has_guarded_layout(
-            project, path
-        )
+        is_theirs = all(_is_admin_page(project, one) for one in pages)
+        return is_theirs or _has_guarded_layout(project, path)
     uses = list(_uses(project, path)) if parents else []
     return bool(uses) and all(_is_guarded(project, *use, parents - 1) for use in uses)
+
+
+def _is_in_admin_page(project: Project, path: str, offset: int) -> bool:
+    """In the entry of a router's table."""
+    routes = paths.route_table(project).in_file(path)
+    around = [one for one in routes if one.code and one.code.start <= offset < one.code.end]
+    page = max(around, key=lambda one: len(one.pattern), default=None)
+    return page is not None and page.kind == "page" and _is_admin_page(project, page)
+
+
+def _is_admin_page(project: Project, page: Route) -> bool:
+    known = project.once(_admin_pages)
+    if page not in known:
+        known[page] = is_admin_route(project, page) or _has_only_hidden_links(project, page)
+    return known[page]
+
+
+def _has_only_hidden_links(project: Project, page: Route) -> bool:
+    """The server may hold the check, and the app only keep others from finding the page."""
+    is_hidden = False
+    for link in paths.namings(project, page.path) if page.kind == "page" else ():
+        code = link.code(project)
+        call = handlers.sending_call(code) if code else None
+        if not call or not sent_by(call, root_env(project)):  # a request is no link
+            if not _is_guarded_in_its_file(project, link.file, link.offset - 1):
+                return False
+            is_hidden = True
+    return is_hidden
+
+
+def _admin_pages(project: Project) -> dict[Route, bool]:
+    return {}
 
 
 def _is_guarded_in_its_file(project: Project, path: str, offset: int) -> bool:

@@ -1,0 +1,54 @@
+from tests.rules.test_suggest import component, suggested
+
+
+def buttons(names, calls):
+    return {
+        f"src/B{n}.jsx": component(f"import {{ {names} }} from './s';", "", call)
+        for n, call in enumerate(calls)
+    }
+
+
+def test_a_tracker_that_every_control_calls_does_not_hide_what_they_do(repo):
+    source = """
+        const ids = [];
+        export const track = (event) => fetch('/events', { method: 'POST', body: event });
+        export const pin = (id) => { ids.push(id); };
+    """
+    pages = buttons("pin, track", [f"track('seen{n}') && pin(id)" for n in range(6)])
+    assert list(suggested(repo, {"src/s.js": source} | pages)) == ["pin"]
+
+
+def test_a_getter_that_starts_a_request_on_the_side_is_no_change(repo):
+    source = """
+        function renew() { fetch('/renew', { method: 'POST' }); }
+        export function isPaid() { renew(); return true; }
+    """
+    assert suggested(repo, {"src/s.js": source} | buttons("isPaid", ["isPaid()"])) == {}
+
+
+def test_a_record_comes_before_a_preference_that_more_controls_set(repo):
+    source = """
+        export function setUnit(unit) { localStorage.setItem('unit', unit); }
+        export function keep(note) { localStorage.setItem('note', JSON.stringify(note)); }
+    """
+    pages = buttons("keep, setUnit", ["setUnit(a)", "setUnit(b)", "keep(note)"])
+    assert list(suggested(repo, {"src/s.js": source} | pages)) == ["keep", "setUnit"]
+
+
+def test_a_look_up_gets_among_the_best_of_many_changes(repo):
+    page = "".join(f'<form method="post" action="/do/{n}"></form>\n' for n in range(30))
+    found = suggested(repo, {"index.html": page + '<form action="/find"><input name="q"></form>'})
+    assert found["form@31"] == "read"
+
+
+def test_a_components_own_list_counts_unless_it_is_a_draft(repo):
+    body = "const [all, setAll] = useState([]); const add = (one) => setAll([...all, one]);"
+    page = component("import { useState } from 'react';", body, "add(1)")
+    assert suggested(repo, {"src/A.jsx": page}) == {"Box.add": "reversible"}
+    draft = page.replace("const add", "const send = async () => { await post(all); }; const add")
+    assert suggested(repo, {"src/A.jsx": draft}) == {}
+
+
+def test_a_build_script_is_no_part_of_the_ui(repo):
+    script = "import fs from 'node:fs';\nfs.writeFileSync('a', `<p>${await fetch('/api/a')}</p>`);"
+    assert suggested(repo, {"scripts/pages.js": script}) == {}
