@@ -147,8 +147,8 @@ def test_a_new_form_is_proposed_and_a_changed_one_is_not(repo):
 
 def test_an_old_control_counts_when_a_function_behind_it_gains_the_call(repo):
     box = (
-        "import * as coupons from './coupons';\nfunction finish() {\n%s\n}\n"
-        "export function Box() {\nconst go = () => finish();\nreturn <a onClick={go} />;\n}"
+        "import * as coupons from './coupons';\nexport function Box() {\n"
+        "function finish() {\n%s\n}\nconst go = () => finish();\nreturn <a onClick={go} />;\n}"
     )
     cart_app(repo).commit({"src/coupons.ts": "export {};", "src/Box.tsx": box % ""})
     repo.write({"src/coupons.ts": COUPON, "src/Box.tsx": box % "coupons.applyCoupon('a');"})

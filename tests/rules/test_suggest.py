@@ -209,6 +209,18 @@ KINDS = {
         },
         {"saveNote": "reversible", "dropNote": "confirm"},
     ),
+    "what a mutation runs": (
+        {
+            "src/api.js": API,
+            "src/h.js": "import { useMutation } from '@tanstack/react-query';\n"
+            "import { saveNote } from './api';\n"
+            "export const useSave = () => useMutation({ mutationFn: (text) => saveNote(text) });",
+            "src/A.jsx": component(
+                "import { useSave } from './h';", "const save = useSave();", "save.mutate('a')"
+            ),
+        },
+        {"saveNote": "reversible"},
+    ),
     "a page's action": (
         {
             "package.json": '{"dependencies": {"@remix-run/react": "2"}}',

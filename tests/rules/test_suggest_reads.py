@@ -51,7 +51,7 @@ def test_a_look_up_a_search_and_a_report_are_reads_and_formatting_is_not(repo):
         export const stay = (id: number) => STAYS.find((one) => one.id === id);
         export const tab = (id: number) => TABS.find((one) => one.id === id);
         export const under = (all: Stay[], most: number) => all.filter((one) => one.price < most);
-        export function report(all: Stay[]): Report { return sum(all); }
+        export function report(all: Stay[]): Report { return { count: all.length }; }
         export function asText(all: Stay[]): string { return all.join(); }
     """
     page = """

@@ -13,6 +13,7 @@ from edge_sync.rules.operations.targets import Follower
 from edge_sync.rules.operations.triggers import ACTION, Trigger
 from edge_sync.rules.operations.weights import CHANGES_THE_SERVER, LOOKS_UP
 from edge_sync.syntax import definitions, markup
+from edge_sync.syntax.code import Code
 from edge_sync.syntax.markup.element import Element
 from edge_sync.syntax.project import Project
 from edge_sync.tools.forms import submission
@@ -117,18 +118,23 @@ def _written_by_macro(project: Project, form: Element) -> Iterator[Form]:
 
 def page_action(project: Project, path: str) -> Follower | None:
     """What a page exports for its forms to post to, in a router whose pages do that."""
-    data = project.search.content.get(path, b"")
-    found = ACTION.search(data) if path.endswith((".jsx", ".tsx")) else None
-    module = project.module(path) if found else None
-    if not found or not module or not module.at(found.start(1)).is_name:
+    code = _exported_action(project, path) if path.endswith((".jsx", ".tsx")) else None
+    if code is None:
         return None
-    code, pages = module.at(found.start(1)).parent, paths.route_table(project).in_file(path)
+    pages = paths.route_table(project).in_file(path)
     follower = Follower(project, Trigger(path, code.start, "submit", (code,)))
-    if not pages or not any("post" in one.handlers for one in pages):
+    if not any("post" in one.handlers for one in pages):
         follower.start()  # it runs in the browser, as a handler does
     elif any(one.kind == "page" for one in pages):
         follower.targets.append(Target(code, declared=Declared(code, is_query=False)))
     return follower
+
+
+def _exported_action(project: Project, path: str) -> Code | None:
+    found = ACTION.search(project.search.content.get(path, b""))
+    module = project.module(path) if found else None
+    name = module.at(found.start(1)) if found and module else None
+    return name.parent if name and name.is_name else None
 
 
 def actions_of(project: Project, form: Form) -> Iterator[Target]:

@@ -26,7 +26,6 @@ from edge_sync.tools.linking import paths
 from edge_sync.tools.linking.addresses import as_path
 from edge_sync.tools.linking.messages import Message
 
-_MANY_LABELS = 6
 _VERBS = {"reads": "reads", "writes": "changes", "deletes": "deletes"}
 _MEDIA = {"state": "state in the page", "storage": "data in the browser"}
 
@@ -152,20 +151,18 @@ class Operation:
     def weight(self) -> int:
         if not self.request and weights.needs_a_callback(self.project, self.code):
             return weights.NOTHING
-        if self.point is None and self.target.kind in ("state", "selector"):
+        if self.point:
+            return min(self._weight_of(self.point), weights.most_with_labels(self.labels))
+        if self.target.kind in ("state", "selector"):
             return weights.READS_STATE
-        if self.point is None:
-            return weights.without_acts(self.project, self.code)
-        if self.target.kind == "loaded" and self.point.target == "post":  # as a query may be
+        return weights.without_acts(self.project, self.code)
+
+    def _weight_of(self, act: Act) -> int:
+        if self.target.kind == "loaded" and act.target == "post":  # as a query may be sent
             return weights.LOOKS_UP
-        weight = weights.of_act(self.point)
-        if self.target.is_handler and self.point.medium == "state" and not self.point.request:
-            return min(weight, weights.SETS_A_VIEW)
-        if len(self.labels) < _MANY_LABELS:
-            return weight
-        # Many places each give it a word of their own, as they do a tracker or a store of settings.
-        is_prose = any(" " in label for label in self.labels)
-        return weights.NOTHING if is_prose else min(weight, weights.SETS_A_VIEW)
+        if self.target.is_handler and act.medium == "state" and not act.request:
+            return min(weights.of_act(act), weights.SETS_A_VIEW)
+        return weights.of_act(act)
 
     @property
     def level(self) -> Level:
@@ -198,7 +195,7 @@ class Operation:
     @property
     def by_hand(self) -> str | None:
         """Why no tool can just call it, where only its uses show that."""
-        if self.target.kind == "selector":
+        if self.target.kind == "selector" and self.point is None:
             return "it takes the store's state; write a function that gives it that, and name that"
         is_shared = self.request or holds_server_actions(self.code.module)
         if all(one.is_on_server for one in self.triggers) and not is_shared:

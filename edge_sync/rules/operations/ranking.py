@@ -12,15 +12,15 @@ from edge_sync.rules.operations.glance import glance_at
 from edge_sync.rules.operations.model import Operation
 from edge_sync.rules.operations.triggers import WAITS, Trigger
 from edge_sync.syntax import definitions
+from edge_sync.tools.effects.acts import Act
 
 Found = Operation | Form
 
-_MAY_STORE = re.compile(
-    rb"await |\.then\(|Storage|cookie"
-)  # spares reading every handler's effects
+# These two spare reading every handler's effects.
+_MAY_STORE = re.compile(rb"await |\.then\(|Storage|cookie")
 _MAY_CHANGE_A_LIST = re.compile(rb"\[\s{0,40}\.\.\.|\.(?:push|unshift|splice|filter|map)\(")
 _MOST_FOR_USES = 2.2  # each doubling of the components that offer an operation adds one
-_LESS_FOR_EACH, _LESS_AT_MOST = 0.1, 2.0
+_LESS_FOR_EACH, _LESS_AT_MOST = 0.1, 2.0  # for those of its weight that come before it
 _LESS_BY_HAND = 1.0
 _SCORES = {
     weights.CHANGES_THE_SERVER: 6.0,
@@ -39,12 +39,17 @@ def points_of(trigger: Trigger, together: list[Operation]) -> list[Operation]:
     if trigger.is_showing:
         return list(filter(_is_a_read, others))
     most = max((one.weight for one in others), default=weights.NOTHING)
-    own = [one for one in together if _stores_by_itself(one, most)]
-    if not own and most < weights.SETS_A_VIEW:
-        own = list(filter(_changes_its_own_list, together))
-    if own:
+    if own := _own_points(together, most):
         return own[-1:]  # the innermost
     return [one for one in others if one.weight == most > weights.READS_STATE]
+
+
+def _own_points(together: list[Operation], others: int) -> list[Operation]:
+    """`others` is the weight of the most that the action has done elsewhere."""
+    own = [one for one in together if _stores_by_itself(one, others)]
+    if own or others >= weights.SETS_A_VIEW:
+        return own
+    return list(filter(_changes_its_own_list, together))
 
 
 def _is_a_read(operation: Operation) -> bool:
@@ -88,9 +93,12 @@ def _is_for_a_setting(operation: Operation) -> bool:
         return False
     if operation.weight == weights.LOOKS_UP:
         return reads.gives_only(project, operation.code, "string", "number", "boolean")
-    kept = [one for one in glance_at(project, operation.code).acts if one.is_telling]
-    changes = [one for one in kept if one.effect != "reads"]
-    return all(one.has_fixed_key and b"stringify" not in one.code.raw for one in changes)
+    return not any(map(_keeps_a_record, glance_at(project, operation.code).acts))
+
+
+def _keeps_a_record(act: Act) -> bool:
+    is_a_word = act.has_fixed_key and b"stringify" not in act.code.raw
+    return act.is_telling and act.effect != "reads" and not is_a_word
 
 
 def in_order(scores: dict[Found, float]) -> list[Found]:

@@ -52,15 +52,17 @@ def gives_data(project: Project, definition: Code) -> bool:
     body = definitions.body_of(definition)
     if definition.parent.kind == "class_body":
         return body is None or b"this." in body.raw
-    for code in body.walk() if body else ():
-        name = binding(code) if code.kind == "identifier" else None
-        if name is None or name.enclosing(FUNCTIONS):
-            continue
-        if _is_a_table(code) and _are_records(evaluate(code, root_env(project))):
-            return True
-        if any(map(_is_changed, references(name))):
-            return True
-    return False
+    names = (code for code in body.walk() if code.kind == "identifier") if body else ()
+    return any(_holds_data(project, name) for name in names)
+
+
+def _holds_data(project: Project, use: Code) -> bool:
+    name = binding(use)
+    if name is None or name.enclosing(FUNCTIONS):
+        return False
+    if _is_a_table(use) and _are_records(evaluate(use, root_env(project))):
+        return True
+    return any(map(_is_changed, references(name)))
 
 
 def sums_up_records(project: Project, definition: Code) -> bool:
@@ -70,11 +72,15 @@ def sums_up_records(project: Project, definition: Code) -> bool:
         return False
     value = calls.function(function, root_env(project))
     parameters = value.parameters or []
-    lists = [one.code for one in parameters if one.name and _are_records(one.type())]
+    lists = {one.code for one in parameters if one.name and _are_records(one.type())}
     if lists and _is_a_record(present(calls.returned(value, [unknown] * len(parameters)))):
         return True
-    searched = set(_searched_parameters(function))
-    return len(parameters) > 1 and any(one in lists or not one.field("type") for one in searched)
+    return len(parameters) > 1 and _is_a_search(function, lists)
+
+
+def _is_a_search(function: Code, lists: set[Code | None]) -> bool:
+    """Where a parameter has no type, any list counts."""
+    return any(one in lists or not one.field("type") for one in _searched_parameters(function))
 
 
 def _searched_parameters(function: Code) -> Iterator[Code]:

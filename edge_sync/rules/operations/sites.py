@@ -6,6 +6,7 @@ import re
 
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import NAMES
+from edge_sync.plugins.callees import written_names
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS, HARMLESS_METHODS, PURE
@@ -30,6 +31,17 @@ _PLAIN_METHODS = (HARMLESS_METHODS | _OF_THE_PAGE) - _SHARED
 def is_hook_name(name: str) -> bool:
     """Frameworks allow such a function to be called only while a component is shown."""
     return bool(_HOOK.match(name))
+
+
+def calls_a_hook(call: Code) -> bool:
+    return is_hook_name(written_names(calls.callee_of(call))[-1])
+
+
+def is_an_option(definition: Code) -> bool:
+    """Of a hook, such as the function that a mutation runs."""
+    listed = definition.parent.parent
+    is_given = definition.parent.kind == "object" and listed.kind == "arguments"
+    return is_given and calls_a_hook(listed.parent)
 
 
 def is_plain(call: Code) -> bool:
@@ -69,14 +81,14 @@ def _is_a_site(code: Code, piece: Code) -> bool:
 
 
 def _may_be_a_function(code: Code) -> bool:
-    declared = declaration_behind(code)
+    declared = _declaration_behind(code)
     if declared is None or declared.kind != "variable_declarator":
         return declared is None or declared.kind != "for_in_statement"
     value = declared.field("value")
     return value is None or value.unwrapped().kind in _MAY_HOLD_A_FUNCTION | {"new_expression"}
 
 
-def declaration_behind(code: Code) -> Code | None:
+def _declaration_behind(code: Code) -> Code | None:
     """Of the name that a chain of members starts with."""
     while code.kind == "member_expression":
         code = code.children[0].unwrapped()
@@ -86,7 +98,7 @@ def declaration_behind(code: Code) -> Code | None:
 
 def is_from_elsewhere(code: Code) -> bool:
     """False for the file's own functions, and for its variables where they are only handed on."""
-    declared = declaration_behind(code)
+    declared = _declaration_behind(code)
     if declared and declared.kind in IMPORTED:
         return True
     if code.kind in NAMES and declared and definitions.body_of(declared):

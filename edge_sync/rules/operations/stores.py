@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from edge_sync.infer import calls, objects
 from edge_sync.infer.evaluate import NAMES, evaluate, resolve
 from edge_sync.infer.values import Env, Function, Items, Member, Struct, Value, options
-from edge_sync.plugins.callees import written_names
 from edge_sync.rules.operations.reads import gives_a_result
-from edge_sync.rules.operations.sites import is_hook_name
+from edge_sync.rules.operations.sites import calls_a_hook
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.module import Module
@@ -22,22 +21,34 @@ _DERIVED = FUNCTIONS | {"member_expression", "call_expression", "binary_expressi
 def taken_from(call: Code, env: Env) -> Iterator[Member]:
     """What `const { a } = useCart()`, `useCart((cart) => cart.a)` or a later `cart.a` takes."""
     name = call.parent.field("name") if call.parent.kind == "variable_declarator" else None
-    given = calls.arguments_of(call)
-    if name and name.kind == "object_pattern":
-        for key in (one.field("key") or one for one in name.children):
-            owners = (evaluate(one, env) for one in (call, *given[:1]))  # it may only unpack one
-            members = (objects.member(one, key.text, key, env) for one in owners)
-            yield from filter(None, (provided(call, key.text, env), *members))
-    elif name and name.is_name and _calls_a_hook(call):
-        picked = [one.field("body") for one in given if one.kind in FUNCTIONS]
-        for code in picked or [use.parent for use in references(name)]:
-            if code and code.kind == "member_expression" and not calls.call_of(code):
-                yield provided(call, code.children[-1].text, env) or resolve(code, env)
+    if name is None:
+        return
+    if name.kind == "object_pattern":
+        for entry in name.children:
+            yield from _unpacked(call, entry.field("key") or entry, env)
+    elif name.is_name and calls_a_hook(call):
+        for code in _picked(call, name):
+            yield provided(call, code.children[-1].text, env) or resolve(code, env)
+
+
+def _unpacked(call: Code, key: Code, env: Env) -> Iterator[Member]:
+    """The call gives the store, or is given it and makes its members fit for unpacking."""
+    if member := provided(call, key.text, env):
+        yield member
+    for owner in (call, *calls.arguments_of(call)[:1]):
+        yield objects.member(evaluate(owner, env), key.text, key, env)
+
+
+def _picked(call: Code, name: Code) -> Iterator[Code]:
+    bodies = [one.field("body") for one in calls.arguments_of(call) if one.kind in FUNCTIONS]
+    for code in bodies or [use.parent for use in references(name)]:
+        if code and code.kind == "member_expression" and not calls.call_of(code):
+            yield code
 
 
 def provided(call: Code, name: str, env: Env) -> Member | None:
     """Of the value that a provider hands down, if that stands beside the hook or its context."""
-    if call.kind != "call_expression" or not _calls_a_hook(call):
+    if call.kind != "call_expression" or not calls_a_hook(call):
         return None
     for code in (calls.callee_of(call), *calls.arguments_of(call)[:1]):
         home = resolve(code, env).code
@@ -62,14 +73,17 @@ def is_shared_data(member: Member, shown_in: Module | None) -> bool:
         return False
     if definitions.is_type(code) or not _is_a_store(_outermost(code)):
         return False
-    held = _declared(code)
-    if definitions.body_of(held):
-        function = member.load()
-        return isinstance(function, Function) and not function.parameters and gives_a_result(held)
-    value = (held.field("value") or held).unwrapped()
-    first = next(iter(calls.arguments_of(value)), value)
-    is_derived = first is not value and first.kind in _DERIVED and definitions.name_of(held)
-    return bool(is_derived) or first.raw == b"[]" or _is_a_list(member.load())
+    return _is_data(_declared(code), member.load())
+
+
+def _is_data(definition: Code, value: Value) -> bool:
+    if definitions.body_of(definition):
+        return isinstance(value, Function) and not value.parameters and gives_a_result(definition)
+    written = (definition.field("value") or definition).unwrapped()
+    given = calls.arguments_of(written)
+    if given and given[0].kind in _DERIVED and definitions.name_of(definition):
+        return True
+    return (given or [written])[0].raw == b"[]" or _is_a_list(value)
 
 
 def _declared(member: Code) -> Code:
@@ -95,17 +109,18 @@ def _is_a_list(value: Value) -> bool:
 def is_selector(definition: Code, site: Code | None) -> bool:
     """It is handed to a hook, which gives it the state, or it is made of functions that are."""
     given = site and (calls.call_of(site) or site)
-    if given is None or given.parent.kind != "arguments" or len(given.parent.children) > 2:
-        return False
-    if given.parent.children[0] is not given or not _calls_a_hook(given.parent.parent):
+    if given is None or not _is_first_to_a_hook(given):
         return False
     function = _last_function(definition, is_called=given is not site)
-    body = function.field("body") if function else None
-    parameters = calls.parameter_list(function) if function else []
-    if not function or not body or function.has("async") or not parameters:
+    if function is None or function.has("async"):
         return False
-    is_made = not definitions.function_in(definition)
-    return is_made or (len(parameters) == 1 and b"." in body.raw)
+    count = len(calls.parameter_list(function))
+    return count == 1 if definitions.function_in(definition) else count > 0
+
+
+def _is_first_to_a_hook(code: Code) -> bool:
+    listed = code.parent
+    return listed.kind == "arguments" and listed.children[0] is code and calls_a_hook(listed.parent)
 
 
 def _last_function(definition: Code, is_called: bool) -> Code | None:
@@ -115,7 +130,3 @@ def _last_function(definition: Code, is_called: bool) -> Code | None:
     else:
         given = calls.return_expressions(function)[-1:] if is_called else [function]
     return next((one for one in given if one.kind in FUNCTIONS), None)
-
-
-def _calls_a_hook(call: Code) -> bool:
-    return is_hook_name(written_names(calls.callee_of(call))[-1])

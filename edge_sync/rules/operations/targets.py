@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from edge_sync.infer import calls
-from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate, resolve
+from edge_sync.infer.evaluate import NAMES, evaluate, resolve
 from edge_sync.infer.values import Foreign, Function, Member, Value, options, root_env
 from edge_sync.plugins.callees import written_names
 from edge_sync.rules.operations import stores
 from edge_sync.rules.operations.reads import gives_a_result
 from edge_sync.rules.operations.sent import Target, declared_behind, sent_by
-from edge_sync.rules.operations.sites import is_from_elsewhere, is_hook_name, sites_in
+from edge_sync.rules.operations.sites import is_an_option, is_from_elsewhere, is_hook_name, sites_in
 from edge_sync.rules.operations.triggers import WAITS, Trigger, is_async_export
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS, GLOBALS
+from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import binding, declaration_of, names_in
 from edge_sync.syntax.search import defined_anywhere
@@ -35,8 +37,11 @@ class Follower:
         self.targets: list[Target] = []
         self.pieces: list[Code] = []  # the component's code that the action runs
         self.lost: set[str] = set()  # what is called and could not be followed
-        self.script = templates.script_of(project, trigger.file)
         self._depth = 0
+
+    @cached_property
+    def script(self) -> Module | None:
+        return templates.script_of(self.project, self.trigger.file)
 
     def start(self) -> None:
         for code in self.trigger.code:
@@ -47,11 +52,11 @@ class Follower:
     def _use_in_template(self, chain: str) -> None:
         names = chain.removeprefix("this.").removesuffix("(").split(".")
         member = templates.look_up(self.script, names, self.env) if self.script else None
-        if member and self.trigger.is_showing and not chain.endswith("("):
+        if self.trigger.is_showing and not chain.endswith("("):
             self._take_state(member)
         elif not member or not self._follow(member, None):
-            declared = names_in(self.script.root).get(names[0]) if self.script else None
-            if not declared or not self._enter_wrapped(declaration_of(declared[-1]).field("value")):
+            declared = names_in(self.script.root).get(names[0], []) if self.script else []
+            if not any(self._enter_wrapped(_value_of(one)) for one in declared):
                 self._lose(names[-1])
 
     def follow_by_name(self) -> None:
@@ -75,35 +80,43 @@ class Follower:
         if piece in self.pieces or len(self.pieces) >= _MAX_PIECES + len(self.trigger.code):
             return
         self.pieces.append(piece)
+        if self.trigger.is_showing and piece.file == self.trigger.file:
+            self._show(piece)
+        else:
+            self._run(sites_in(piece))
+
+    def _show(self, piece: Code) -> None:
+        """All of the file is gone through, so its own functions need no following."""
+        made = [code for code in sites_in(piece) if code.kind == "call_expression"]
+        self._run(filter(is_from_elsewhere, sites_in(piece)))
+        for call in made:
+            for member in stores.taken_from(call, self.env):
+                self._take_state(member)
+
+    def _run(self, sites: Iterable[Code]) -> None:
         sent: set[Code] = set()
-        # All of a file that is shown is gone through, so its own functions need no following.
-        is_whole = self.trigger.is_showing and piece.file == self.trigger.file
-        for code in sites_in(piece):
+        for code in sites:
             if code.kind != "call_expression":
-                if calls.call_of(code) not in sent and (not is_whole or is_from_elsewhere(code)):
+                if calls.call_of(code) not in sent:
                     self._use(code)
             elif targets := sent_by(code, self.env):
                 self.targets += targets
                 sent.add(code)
-            elif is_whole:
-                for member in stores.taken_from(code, self.env):
-                    self._take_state(member)
 
     def _use(self, code: Code) -> None:
         if self._follow(resolve(code, self.env), code):
             return
-        root = code.children[0].unwrapped() if code.kind in ACCESSES else code
-        name = code.children[-1].text if code.kind in ACCESSES else code.text
-        declared = binding(root) if root.kind in NAMES else None
-        made = declaration_of(declared).field("value") if declared else None
-        member = stores.provided(made, name, self.env) if made else None
+        parts = code.children or [code]
+        root, last = parts[0].unwrapped(), parts[-1]
+        made = _value_of(binding(root) if root.kind in NAMES else None)
+        member = stores.provided(made, last.text, self.env) if made else None
         if (member and self._follow(member, code)) or self._enter_wrapped(made):
             return
         if calls.call_of(code) or code.parent.kind == "jsx_expression":
-            self._lose(name)
+            self._lose(last.text)
 
-    def _take_state(self, member: Member) -> None:
-        if member.code and stores.is_shared_data(member, self.script):
+    def _take_state(self, member: Member | None) -> None:
+        if member and member.code and stores.is_shared_data(member, self.script):
             self.targets.append(Target(member.code, kind="state"))
 
     def _lose(self, name: str) -> None:
@@ -155,17 +168,13 @@ class Follower:
     def _reach(self, definition: Code, site: Code | None) -> None:
         if definitions.has_markup(definition) or definitions.is_type(definition):
             return
-        if self.trigger.is_showing and is_async_export(definitions.statement_of(definition)):
-            return  # a page's loader counts for what it calls
-        if not definitions.name_of(definition):
+        if not definitions.name_of(definition) or is_an_option(definition):
             self._enter(definition)
         elif self._is_only_a_way(definition):
             if self.trigger.is_showing and _may_load(definition):
                 self._descend(definition)
         elif self._is_components(definition, site) or _belongs_to_its_caller(definition):
-            if self._depth < _MAX_DEPTH:
-                self.targets.append(Target(definition, is_handler=True))
-            self._descend(definition)
+            self._descend(definition, is_handler=True)
         else:
             self._take(definition, site)
 
@@ -177,15 +186,19 @@ class Follower:
             target = target._replace(kind="loaded")
         self.targets.append(target)
 
-    def _descend(self, function: Code) -> None:
+    def _descend(self, function: Code, is_handler: bool = False) -> None:
         if self._depth < _MAX_DEPTH:
+            if is_handler:
+                self.targets.append(Target(function, is_handler=True))
             self._depth += 1
             self._enter(function)
             self._depth -= 1
 
     def _is_only_a_way(self, definition: Code) -> bool:
-        """A hook is no operation, and what gives nothing is no look-up."""
-        return _is_hook(definition) or (self.trigger.is_showing and not gives_a_result(definition))
+        """A hook is no operation. Nor is a page's loader a look-up, or what gives nothing."""
+        if self.trigger.is_showing and (_is_a_loader(definition) or not gives_a_result(definition)):
+            return True
+        return _is_hook(definition)
 
     def _is_components(self, definition: Code, site: Code | None) -> bool:
         if definition.file.endswith(COMPONENTS):
@@ -208,6 +221,10 @@ def follow(project: Project, triggers: Iterable[Trigger]) -> list[Follower]:
     return followers
 
 
+def _value_of(name: Code | None) -> Code | None:
+    return declaration_of(name).field("value") if name else None
+
+
 def _only_function(found: list[Code], name: str) -> Code | None:
     bodies = [code for code in found if definitions.body_of(code)]
     if len(bodies) == 1 and (bodies[0].module.is_classic or definitions.is_distinctive(name)):
@@ -217,6 +234,11 @@ def _only_function(found: list[Code], name: str) -> Code | None:
 
 def _is_hook(definition: Code) -> bool:
     return is_hook_name(definitions.symbol(definition))
+
+
+def _is_a_loader(definition: Code) -> bool:
+    is_exported = is_async_export(definitions.statement_of(definition))
+    return is_exported and definitions.has_markup(definition.module.root)
 
 
 def _may_load(definition: Code) -> bool:

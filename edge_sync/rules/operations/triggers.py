@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
+from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
 
 # The browser's events that a person causes on purpose.
@@ -65,18 +66,24 @@ def showings(project: Project, paths: Iterable[str], with_controls: set[str]) ->
         data = project.search.content.get(path, b"")
         is_ui = path in with_controls or _shows_markup(path, data)
         module = project.module(path) if is_ui else None
-        if module is None:
-            continue
-        statements = module.root.children
-        shown = tuple(
-            part for one in statements if not is_async_export(one) for part in _shown(one)
-        )
-        is_template = not module.is_all_script or b"template:" in data
-        names = _MEMBER.findall(data.decode(errors="replace")) if is_template else []
-        yield Trigger(path, 0, "", shown, tuple(dict.fromkeys(names)))
-        loaders = tuple(s for s in statements if is_async_export(s) and not ACTION.match(s.raw))
-        if loaders:
-            yield Trigger(path, 0, "", loaders, is_on_server=project.once(_renders_on_a_server))
+        if module:
+            yield _showing(module)
+            yield from _loaders(project, module)
+
+
+def _showing(module: Module) -> Trigger:
+    statements = (one for one in module.root.children if not is_async_export(one))
+    shown = tuple(part for one in statements for part in _shown(one))
+    is_template = not module.is_all_script or b"template:" in module.data
+    names = _MEMBER.findall(module.data.decode(errors="replace")) if is_template else []
+    return Trigger(module.path, 0, "", shown, tuple(dict.fromkeys(names)))
+
+
+def _loaders(project: Project, module: Module) -> Iterator[Trigger]:
+    exported = filter(is_async_export, module.root.children)
+    if found := tuple(one for one in exported if not ACTION.match(one.raw)):
+        is_on_server = project.once(_renders_on_a_server) and b"use client" not in module.data
+        yield Trigger(module.path, 0, "", found, is_on_server=is_on_server)
 
 
 def _renders_on_a_server(project: Project) -> bool:
@@ -113,9 +120,12 @@ def is_async_export(statement: Code) -> bool:
 def triggers_in(project: Project, path: str) -> Iterator[Trigger]:
     """Found in the bytes, so that a file with none is not parsed."""
     data = project.search.content.get(path, b"")
-    if _is_for_node(path, data):
-        return
-    yield from _in_script(project, path, data)
+    if not _is_for_node(path, data):
+        yield from _in_script(project, path, data)
+        yield from _in_markup(project, path, data)
+
+
+def _in_markup(project: Project, path: str, data: bytes) -> Iterator[Trigger]:
     for match in _IN_MARKUP.finditer(data):
         event = (match["event"] or match["short"] or b"click").decode()
         if _PASSIVE.fullmatch(event) or not _is_markup(project, path, match.start() + 2):
@@ -132,7 +142,7 @@ def _in_script(project: Project, path: str, data: bytes) -> Iterator[Trigger]:
         event = (match["prop"] or match["key"] or match["heard"] or b"submit").decode()
         module = None if _PASSIVE.fullmatch(event) else project.module(path)
         if module and module.is_script(match.start()):
-            name = module.at(match.start("tag") if match["tag"] else match.start())
+            name = module.at(max(match.start(), match.start("tag")))
             if name.is_name and (handler := _handler(name)):
                 yield Trigger(path, match.start(), event.lower(), (handler,))
 

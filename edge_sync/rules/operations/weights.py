@@ -18,6 +18,7 @@ from edge_sync.tools.effects.acts import Act
 NOTHING, SUMS_UP, READS_STATE, SETS_A_VIEW = range(4)
 LOOKS_UP, CHANGES_THE_BROWSER, CHANGES_THE_SERVER = range(4, 7)
 READS = (SUMS_UP, READS_STATE, LOOKS_UP)
+_MANY_LABELS = 6
 # Drawing, and the queue that analytics scripts read.
 _INCIDENTAL = re.compile(
     rb"\.(?:classList|className|style|dataset|innerHTML|innerText|textContent|dataLayer)\b"
@@ -39,6 +40,13 @@ def _reads_a_setting(act: Act) -> bool:
     """One key of the browser's storage, as opposed to a query that is waited for."""
     reader = act.code.enclosing(FUNCTIONS)
     return act.medium == "storage" and bool(act.target) and not (reader and reader.has("async"))
+
+
+def most_with_labels(labels: set[str]) -> int:
+    """A tracker is given a word of its own at each of many places, and a message a sentence."""
+    if len(labels) < _MANY_LABELS:
+        return CHANGES_THE_SERVER
+    return NOTHING if any(" " in label for label in labels) else SETS_A_VIEW
 
 
 def without_acts(project: Project, definition: Code) -> int:

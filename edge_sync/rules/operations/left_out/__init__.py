@@ -33,13 +33,16 @@ def of_form(project: Project, form: Form, coverage: Coverage, withheld: Withheld
         return "withheld"
     if form.is_tool or (form.path and coverage.covers_request(form.path, form.method)):
         return "covered"
-    # A macro's fields are out of sight.
-    address = f"/{form.place.file}" if form.by_hand else form.action
-    asks = not form.by_hand and credentials.asks_for_password(form.markup)
-    if asks or credentials.is_sign_in_address(address):
+    if _signs_in(form):
         return "auth"
     is_admin = any(map(roles.is_admin_template, (form.action, form.place.file)))
     return "admin" if is_admin or roles.is_for_admins(project, form.trigger) else ""
+
+
+def _signs_in(form: Form) -> bool:
+    if form.by_hand:  # a macro writes its fields, so only the page's address tells
+        return credentials.is_sign_in_address(f"/{form.place.file}")
+    return credentials.asks_for_password(form.markup) or credentials.is_sign_in_address(form.action)
 
 
 def _is_withheld(operation: Operation, withheld: Withheld) -> bool:

@@ -22,8 +22,9 @@ class Coverage:
         self._index = index
 
     def covers(self, operation: Operation) -> bool:
-        if not self._index.tools:
-            return False
+        return bool(self._index.tools) and self._does(operation)
+
+    def _does(self, operation: Operation) -> bool:
         code, message = operation.code, operation.target.message
         if self._index.is_own(operation.target.code) or code in self._behind:
             return True
