@@ -23,6 +23,9 @@ NOTES = """
 @pytest.mark.parametrize(
     ("symbol", "call"),
     [
+        ("one", "await queryClient.fetchQuery(one(id))"),
+        ("bare", "await queryClient.fetchQuery(bare())"),
+        ("pages", "await queryClient.fetchInfiniteQuery(pages())"),
         ("drop", "await queryClient.invalidateQueries()"),
     ],
 )
@@ -108,6 +111,8 @@ COMPOSABLE = """
         ("pinia vue", PINIA, "useNotes.size", "result = useNotes().size"),
         ("pinia vue", PINIA, "useTags.count", "result = useTags().count"),
         ("pinia vue", PINIA, "useTags.pull", "({ tags: useTags().tags })"),
+        ("@reduxjs/toolkit", REDUX, "getNotes", "result = getNotes(store.getState())"),
+        ("@reduxjs/toolkit", REDUX, "noteAt", "result = noteAt(at)(store.getState())"),
         ("@angular/core", SERVICE, "Notes.size", "result = service.size()"),
         ("@angular/core rxjs", SERVICE, "Notes.all$", "firstValueFrom(service.all$.pipe("),
         ("@angular/core", SERVICE, "Tags.wipe", "zone.run(() => service.wipe())"),
@@ -175,5 +180,6 @@ def test_a_routes_action_and_loader_are_asked_for_by_a_fetcher(repo):
     action = added(app, "app/routes/lists.$id._index.tsx:action")
     assert f"fetcher.submit(form, {{ method: 'post', action: {address} }})" in action.source
     assert action.tool["inputSchema"]["required"] == ["id", "intent"] and "text" in inputs(action)
+    assert inputs(action)["intent"]["enum"] == ["add", "wipe"]
     loader = added(app, "app/routes/lists.$id._index.tsx:loader")
     assert f"fetcher.load({address})" in loader.source and loader.level == "read"

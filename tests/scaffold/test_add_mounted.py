@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from edge_sync import add_tool, check, list_tools
+from edge_sync import add_tool, add_tools, check, list_tools
 from edge_sync.errors import EdgeError
 from edge_sync.scaffold.setup.init import init
 
@@ -178,3 +178,12 @@ def test_a_vue_page_hands_its_own_function_to_the_tool(repo):
     app(repo, {"vue": "3"}, {"src/Notes.vue": page})
     _, step = added(repo, "src/Notes.vue:pin")
     assert "Tool({ pin });` at the end of the `<script setup>` of src/Notes.vue" in step
+
+
+def test_two_services_with_one_method_get_two_names_to_import(repo):
+    code = (SERVICE % "{ providedIn: 'root' }").replace("size", "countAll")
+    files = {"src/notes.ts": code, "src/tags.ts": code.replace("Notes", "Tags")}
+    app(repo, {"@angular/core": "20"}, files)
+    results = add_tools(["src/notes.ts:Notes.countAll", "src/tags.ts:Tags.countAll"], repo.root)
+    names = [one.steps[0].split()[1] for one in results]
+    assert names == ["provideNotesCountAllTool", "provideTagsCountAllTool"]

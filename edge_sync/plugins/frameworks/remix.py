@@ -206,7 +206,7 @@ def _runs(subject: Subject) -> Call | None:
     method = _EXPORTS[name][0]
     is_remix = "@remix-run/react" in versions_at(project, code.file)
     return Call(
-        f"{_NOW}.data === fetcher.data ? undefined : {_NOW}.data",
+        f"({_NOW}.data === fetcher.data ? undefined : {_NOW}.data)",
         Function(None, subject.env, [], True),
         packages={"useFetcher": "@remix-run/react" if is_remix else "react-router"},
         in_component=("const fetcher = useFetcher()",),

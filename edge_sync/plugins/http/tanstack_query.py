@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from edge_sync.infer import calls
+from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.hooks import Store, exports
 from edge_sync.infer.values import (
     Env,
@@ -16,7 +18,7 @@ from edge_sync.infer.values import (
     ready,
     unknown,
 )
-from edge_sync.plugins.calling import Call, exports_made_by
+from edge_sync.plugins.calling import Call, Subject, exports_made_by, plain_call
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import option
 from edge_sync.syntax.project import Project
@@ -30,16 +32,8 @@ def _refreshed(project: Project, call: Call, files: set[str]) -> Call:
     package = next((one for one in _PACKAGES if files & set(project.search.files(one))), None)
     if package is None:
         return call
-    clients = [access for access, _ in exports_made_by(project, (package, "QueryClient"))]
-    if len(clients) == 1:
-        after = (f"await {clients[0].root}.invalidateQueries()",)
-        return replace(call, imports=(*call.imports, clients[0]), after=after)
-    return replace(
-        call,
-        packages={**call.packages, "useQueryClient": package},
-        in_component=(*call.in_component, "const queryClient = useQueryClient()"),
-        after=("await queryClient.invalidateQueries()",),
-    )
+    call, client = _with_the_client(project, call, package)
+    return replace(call, after=(f"await {client}.invalidateQueries()",))
 
 
 def _mutation(call: Foreign, env: Env) -> Value | None:
@@ -63,4 +57,38 @@ def _takes(callback: Value, count: int) -> bool:
     return isinstance(callback, Function) and len(callback.parameters or ()) >= count
 
 
-PLUGIN = Plugin(refreshes=_refreshed, calls=exports(_PACKAGES, {"useMutation": _mutation}))
+def _with_the_client(project: Project, call: Call, package: str) -> tuple[Call, str]:
+    clients = [access for access, _ in exports_made_by(project, (package, "QueryClient"))]
+    if len(clients) == 1:
+        return replace(call, imports=(*call.imports, clients[0])), clients[0].root
+    packages = {**call.packages, "useQueryClient": package}
+    in_component = (*call.in_component, "const queryClient = useQueryClient()")
+    return replace(call, packages=packages, in_component=in_component), "queryClient"
+
+
+def _runs(subject: Subject) -> Call | None:
+    """A function that gives a query's options fetches nothing until the client is given those."""
+    function, project = subject.function, subject.project
+    if not function or not subject.access or function.parameters is None:
+        return None
+    keys = _keys_given_by(function)
+    package = next((one for one in _PACKAGES if project.search.files(one)), None)
+    if "queryFn" not in keys or package is None:
+        return None
+    call, client = _with_the_client(project, plain_call(subject.access, function), package)
+    method = "fetchInfiniteQuery" if "getNextPageParam" in keys else "fetchQuery"
+    expression = f"{client}.{method}({call.expression})"
+    return replace(call, expression=expression, result_of=Function(None, subject.env, [], True))
+
+
+def _keys_given_by(function: Function) -> list[str]:
+    returned = calls.return_expressions(function.code) if function.code else []
+    options = evaluate(next(iter(returned), None), function.env)
+    if isinstance(options, Foreign) and options.package in _PACKAGES and options.arguments:
+        options = options.argument(0) if options.name.endswith("Options") else options
+    return list(options.members) if isinstance(options, Struct) else []
+
+
+PLUGIN = Plugin(
+    runs=_runs, refreshes=_refreshed, calls=exports(_PACKAGES, {"useMutation": _mutation})
+)

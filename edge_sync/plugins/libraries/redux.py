@@ -10,6 +10,7 @@ from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.foreign import export_of
 from edge_sync.infer.hooks import Store
 from edge_sync.infer.values import (
+    UNKNOWN,
     Env,
     Foreign,
     Function,
@@ -21,8 +22,16 @@ from edge_sync.infer.values import (
     unknown,
 )
 from edge_sync.plugins.callees import written_names
-from edge_sync.plugins.calling import Call, Subject, callers_of, exported, plain_call
-from edge_sync.plugins.dispatching import dispatched
+from edge_sync.plugins.calling import (
+    Call,
+    Subject,
+    callers_of,
+    exported,
+    mentions_of,
+    plain_call,
+    reading_call,
+)
+from edge_sync.plugins.dispatching import dispatched, selected
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import action
 from edge_sync.routing import reading
@@ -47,7 +56,30 @@ def _runs(subject: Subject) -> Call | None:
         return _of_thunk(subject, thunk)
     if creator := _made(subject, value, "createAction"):
         return _of_created(subject, creator)
-    return _of_function(subject)
+    return _of_selector(subject) or _of_function(subject)
+
+
+def _of_selector(subject: Subject) -> Call | None:
+    """Components give it to `useSelector`, or give that what it returns."""
+    access = exported(definitions.name_of(subject.definition))
+    if access is None:
+        return None
+    for use in mentions_of(subject.project, access.root):
+        making = calls.call_of(use)
+        if not _is_given_to_the_hook(making or use):
+            continue
+        if making is None:
+            return selected(subject, reading_call(subject, access.root, UNKNOWN, access))
+        if subject.function:
+            return selected(subject, replace(plain_call(access, subject.function), reads=UNKNOWN))
+    return None
+
+
+def _is_given_to_the_hook(code: Code) -> bool:
+    if code.parent.kind != "arguments" or code.parent.children[0] is not code:
+        return False
+    hook = written_names(calls.callee_of(code.parent.parent))[-1]
+    return hook.startswith("use") and hook.endswith("Selector")
 
 
 def _made(subject: Subject, code: Code | None, name: str) -> Foreign | None:

@@ -50,8 +50,9 @@ class MountedText:
     @property
     def name(self) -> str:
         whole = self.text.definition["name"]
-        own = whole.rpartition(".")[2]
-        return camel_case(f"{self.mount.prefix} {own if len(words(own)) > 1 else whole} tool")
+        subject, _, own = whole.rpartition(".")
+        says_all = set(words(subject)) <= set(words(own))
+        return camel_case(f"{self.mount.prefix} {own if says_all else whole} tool")
 
     def file(self) -> str:
         style = self.text.style

@@ -32,5 +32,6 @@ def _is_in_a_loop(form: Element) -> bool:
 def _is_all_about_its_props(form: Element) -> bool:
     """A row's component, whose form has nothing to fill in and hides the row's id."""
     component = form.code.enclosing(FUNCTIONS)
-    kinds = {one.get("type") for one in form.walk() if "name" in one.attributes}
+    named = (one for one in form.walk() if "name" in one.attributes)
+    kinds = {one.get("type") for one in named if one.parent and one.parent.tag != "button"}
     return bool(component and calls.parameter_list(component)) and kinds == {"hidden"}

@@ -11,14 +11,15 @@ from urllib.parse import quote
 
 from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.infer import calls
+from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.schema import Schema
-from edge_sync.infer.values import HOLE, UNKNOWN, Foreign, Merged, Value, present
+from edge_sync.infer.values import HOLE, UNKNOWN, Foreign, Merged, Value, present, text_of
 from edge_sync.plugins.calling import ARGUMENTS, Call, Posting, Subject
 from edge_sync.scaffold.adding.arguments import Argument, named_input
 from edge_sync.scaffold.adding.limits import is_credential
 from edge_sync.scaffold.adding.names import Names
 from edge_sync.syntax.code import Code
-from edge_sync.syntax.scopes import references
+from edge_sync.syntax.scopes import binding, references
 from edge_sync.tools.contracts.functions.bodies import body_of
 from edge_sync.tools.contracts.routes import contract_of
 
@@ -64,7 +65,7 @@ def with_form_data(
     given: list[Value] = [UNKNOWN] * index + [Merged([UNKNOWN], None)]
     fields, root = body_of(call.function, given).fields, ("argument", str(index + 1))
     names = Names(call, [one.input.name for one in arguments])
-    entries = _entries(fields, root, names, subject.definition)
+    entries = _entries(fields, root, names, subject)
     if not entries and root not in fields.complete and _is_used(arguments[index]):
         raise subject.declined(_UNLISTED)
     call = replace(
@@ -81,9 +82,9 @@ def _is_used(argument: Argument) -> bool:
 def posted(subject: Subject, call: Call, to: Posting) -> tuple[Call, list[Argument]]:
     """The parts of the address and the fields of the form become inputs."""
     fields, names = contract_of(subject.project, to.route, to.method).inputs, Names(call)
+    query = _entries(fields, ("query",), names, subject)
+    form = _entries(fields, ("body",), names, subject)
     address, arguments = _path(subject, to, names)
-    query = _entries(fields, ("query",), names, subject.definition)
-    form = _entries(fields, ("body",), names, subject.definition)
     if not form and b"formData" in subject.definition.raw:
         raise subject.declined(_UNLISTED)
     before = _filling("form", "FormData", form) if to.method == "post" else ()
@@ -131,7 +132,8 @@ def _path(subject: Subject, to: Posting, names: Names) -> tuple[str, list[Argume
             )
         text = quote(segment.text, safe="@%" + HOLE)
         if not segment.is_fixed:
-            name = names.take(segment.name)
+            is_taken = segment.name in names.taken
+            name = names.take(f"page {segment.name}" if is_taken else segment.name)
             arguments.append(named_input(name, {"type": "string"}, True))
             text = text.replace(HOLE, f"${{encodeURIComponent({name})}}")
         parts.append(text)
@@ -142,11 +144,11 @@ def _filling(holder: str, kind: str, entries: list[_Entry]) -> tuple[str, ...]:
     return (f"const {holder} = new {kind}()", *(one.added_to(holder) for one in entries))
 
 
-def _entries(fields: Fields, root: Path, names: Names, handler: Code) -> list[_Entry]:
-    found = []
+def _entries(fields: Fields, root: Path, names: Names, subject: Subject) -> list[_Entry]:
+    found, handler = [], subject.definition
     for path, field in fields.known.items():
         if path[:-1] == root:
-            schema = _schema(path[-1], field, handler)
+            schema = _schema(path[-1], field, subject)
             # A form in the page sends each of its text fields, so the code may count on them.
             is_required = field.required is not False and schema["type"] not in ("array", "boolean")
             is_required = (field.required or is_required) and not _is_of_a_case(path[-1], handler)
@@ -168,13 +170,29 @@ def _is_a_branch(code: Code) -> bool:
     return code.kind == "statement_block" and code.parent.kind in ("if_statement", "else_clause")
 
 
-def _schema(key: str, field: Field, handler: Code) -> Schema:
-    spelled = rf"""\(["']{re.escape(key)}["']\)"""
+def _schema(key: str, field: Field, subject: Subject) -> Schema:
+    handler, spelled = subject.definition, rf"""\(["']{re.escape(key)}["']\)"""
     if re.search(f"getAll{spelled}", handler.text):
         return {"type": "array", "items": {"type": "string"}}
     if re.search(rf"""has{spelled}|get{spelled} ?[!=]==? ?["']on["']""", handler.text):
         return {"type": "boolean"}  # a checkbox
+    if labels := _case_labels(spelled, subject):
+        return {"type": "string", "enum": labels}
     schema = {name: value for name, value in field.schema.items() if name != "type"}
     if "enum" in schema:
         return {"type": "string", "enum": [one for one in schema["enum"] if isinstance(one, str)]}
     return {"type": "string" if _NUMERIC.isdisjoint(schema) else "number"} | schema
+
+
+def _case_labels(spelled: str, subject: Subject) -> list[str]:
+    """Of a `switch` on the field, as where one handler serves several forms."""
+    for code in subject.definition.walk():
+        if code.kind != "switch_statement":
+            continue
+        tested = code.children[0].unwrapped()
+        name = binding(tested) if tested.is_name else None
+        if re.search(f"get{spelled}", (name.parent if name else tested).text):
+            cases = (one for one in code.children[-1].children if one.kind == "switch_case")
+            labels = [text_of(evaluate(one.children[0], subject.env)) for one in cases]
+            return list(filter(None, labels)) if all(labels) else []
+    return []
