@@ -1,7 +1,7 @@
 from edge_sync.rules.run import analyse
 from edge_sync.workspace.app import open_app
 from tests.apps import findings, rules
-from tests.rules.histories import CART, TOOL, app, each, importing, play, register
+from tests.rules.histories import ADD, CART, REDUCER, TOOL, app, each, importing, play, register
 
 START = """
 import { audit } from './log';
@@ -101,6 +101,22 @@ def test_a_later_change_in_an_extracted_helper_is_a_review(repo):
     changed(repo, (PUSH, "keep(id, capped);", "const LIMITS", KEEP))
     (finding,) = findings(repo.replace(CART, "qty: count", "qty: -count"), "review")
     assert {place.symbol for place in finding.evidence} == {"addLine", "keep"}
+
+
+def test_only_the_branch_for_a_tools_action_counts(repo):
+    cart = "export function reduce(state, action) {\n if (action.type === 'cart/add') { add(1); }"
+    cart += "\n else if (action.type === 'cart/clear') { clear(1); }\n}"
+    play(repo, REDUCER | {CART: cart}, {CART: ("clear(1)", "clear(2)")})
+    assert [one.tool for one in findings(repo, "review")] == ["cart.clear"]
+
+
+def test_new_code_that_the_tools_helper_takes_up_is_no_review(repo):
+    head = importing("addLine") + "const put = (id, n) => addLine(id, n);\n"
+    tools = head + register("put(id, n);") + register("put(id, 2 * n);", name="cart.double")
+    edit = ("addLine }", "addLine, keyOf }", "addLine(id", "addLine(keyOf(id)")
+    key = "export const keyOf = (id) => id.trim();\n"
+    play(repo, {CART: ADD, TOOL: tools}, {CART: ADD + key, TOOL: edit})
+    assert rules(repo, "review") == []
 
 
 def layered(users):

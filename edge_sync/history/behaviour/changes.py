@@ -160,7 +160,8 @@ class Changes:
     def _leads_to_behaviour(self, link: ToolLink) -> bool:
         """Not a namesake that is new or is only read, nor a store on the way to its member."""
         use = link.cause
-        if link.place.kind == "named" and link.code and self._came_since(link.code):
+        is_new = link.code is not None and self._came_since(link.code)
+        if is_new and (link.place.kind == "named" or self._was_taken_up(link)):
             return False
         if not isinstance(use, Use) or use.arguments is not None:
             return True
@@ -171,6 +172,15 @@ class Changes:
 
     def _came_since(self, code: Code) -> bool:
         return self._is_edited(code) and not self._former(code) and not self._before_its_move(code)
+
+    def _was_taken_up(self, link: ToolLink) -> bool:
+        """Someone made the tools use it beside all that they imported, so it is no successor."""
+        site = link.cause.site if isinstance(link.cause, Use) else None
+        old = self._snapshot.project.module(site.file) if site else None
+        if not site or not old or old.names(site.text) or site.kind != "identifier":
+            return False
+        imported = (name.text for one in old.imports for name in one.names)
+        return not old.is_classic and all(map(site.module.names, imported))
 
     def _view_of(self, link: ToolLink) -> View:
         use = link.cause

@@ -79,7 +79,7 @@ class _Behaviour(NormalForm):
     def _of_value(self, parts: list[Code]) -> Words:
         if self._definition.kind in CASES or self._definition.kind == "program":
             return joined(self._statements(parts))
-        words = super()._of_value(parts)
+        words = super()._of_value([one for one in parts if not self._relevance.is_left_out(one)])
         return joined([*self._first, words])
 
     def _replacement(self, code: Code) -> Words | None:

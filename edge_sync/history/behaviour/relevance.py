@@ -114,7 +114,7 @@ class Relevance:
         return statement.kind in EXITS or any(map(self._always_leaves, taken or ()))
 
     def _is_in_vain(self, code: Code) -> bool:
-        if is_migration(code) or self._runs_later(code):
+        if is_migration(code) or self._runs_later(code) or self._is_another_branch(code):
             return True
         if code.kind in _MAY_BE_IDLE:
             return self._does_nothing(code)
@@ -123,6 +123,11 @@ class Relevance:
         if code.parent.kind == "object":
             return self._is_unread(code) and self.harmless.is_harmless(code)
         return code.kind in _COMPILED_AWAY
+
+    def _is_another_branch(self, code: Code) -> bool:
+        """The `if` that handles one action holds those for the others, as its `else if`."""
+        is_else = code.kind == "else_clause" and code.parent is self._definition
+        return is_else and code.child("if_statement") is not None
 
     def _runs_later(self, code: Code) -> bool:
         is_body = code.parent.kind in FUNCTIONS and code is code.parent.children[-1]
