@@ -26,10 +26,6 @@ class Places(NamedTuple):
     step: str = ""  # what else the user has to do
 
 
-# For a file that the server runs too.
-IN_BROWSER = "if (typeof document !== 'undefined') void import('$folder');"
-
-
 class Setup(NamedTuple):
     name: str  # for `--framework`
     title: str

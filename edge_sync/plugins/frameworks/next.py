@@ -13,7 +13,7 @@ from edge_sync.infer.values import (
 )
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
-from edge_sync.plugins.setup import IN_BROWSER, Places, Setup, has_any
+from edge_sync.plugins.setup import Places, Setup, has_any
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import Pattern, Segment
 from edge_sync.routing.reading import (
@@ -127,7 +127,7 @@ def _rules(site: Site) -> Iterator[Route]:
 _IMPORTS = ImportRules(config="next.config", alias_keys=("alias", "resolveAlias"))
 
 
-_LOADER = f"'use client';\n{IN_BROWSER}\nexport default function EdgeMcp() {{ return null; }}"
+_LOADER = "'use client';\nimport '$folder';\nexport default function EdgeMcp() { return null; }"
 
 
 def _places(files: Files) -> Places:
@@ -139,7 +139,7 @@ def _places(files: Files) -> Places:
     if not stated or (int(stated[1]), int(stated[2] or 0)) >= (15, 3):
         return Places(parent, f"{top}instrumentation-client")
     if has_any(files, f"{top}pages/_app.") and not has_any(files, f"{top}app/"):
-        return Places(parent, f"{top}pages/_app", text=IN_BROWSER)
+        return Places(parent, f"{top}pages/_app")
     step = "Import EdgeMcp from that file, and put <EdgeMcp /> in the root layout."
     return Places(parent, f"{parent}/load-edge-mcp", text=_LOADER, step=step)
 

@@ -21,7 +21,7 @@ from edge_sync.plugins.declaring import Declared
 from edge_sync.plugins.mounting import versions_at
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
-from edge_sync.plugins.setup import IN_BROWSER, Places, Setup, has_any
+from edge_sync.plugins.setup import Places, Setup, has_any
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import ANYTHING, Pattern, Segment
 from edge_sync.routing.reading import (
@@ -228,7 +228,7 @@ def _is_index(route: Route, found: list[Route]) -> bool:
 def _places(files: Files) -> Places:
     if has_any(files, "app/entry.client."):
         return Places("app", "app/entry.client")
-    return Places("app", "app/root", text=IN_BROWSER)
+    return Places("app", "app/root")
 
 
 _RUNTIMES = ("react-router", *(f"@remix-run/{name}" for name in ("node", "cloudflare", "react")))

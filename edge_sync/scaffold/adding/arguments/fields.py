@@ -163,7 +163,7 @@ def _is_of_a_case(key: str, handler: Code) -> bool:
         around = takewhile(handler.contains, read.ancestors())
         if not any(one.kind == "switch_case" or _is_a_branch(one) for one in around):
             return False
-    return bool(reads)
+    return bool(reads) or any(one.kind == "switch_statement" for one in handler.walk())
 
 
 def _is_a_branch(code: Code) -> bool:
