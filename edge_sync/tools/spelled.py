@@ -51,7 +51,7 @@ def _in_string(fragment: Code) -> Iterator[Spelled]:
     if definitions.symbol(fragment).lower().endswith(("description", "title")):
         yield from (Spelled("example", one, fragment) for one in _examples(text))
         yield from (Spelled("name", one, fragment) for one in _names(text))
-    elif fragment.parent.string == text and _must_match(fragment.parent):
+    elif fragment.parent.string == text and "\n" not in text and _must_match(fragment.parent):
         yield Spelled("text", text, fragment)
 
 

@@ -157,6 +157,7 @@ def test_markup_around_a_script_is_left_alone(repo, path, opening):
     [
         "navigator.modelContextTesting.listTools();",
         "export const drop = navigator.modelContext.unregisterTool; navigator.modelContext.unregisterTool('a');",
+        "navigator.modelContext.provideContext({ tools: [] }).catch(report);",
         "const nav = navigator; nav.modelContext && nav.clipboard.writeText('');",
     ],
 )

@@ -21,6 +21,7 @@ NAMES = (
 # A polyfill that is loaded only where WebMCP is missing would no longer supply these.
 _OF_POLYFILLS = ("listTools", "callTool", "registerResource", "registerPrompt")
 _CONDITIONS = ("if_statement", "ternary_expression")
+_TAKES_A_RESULT = ("member_expression", "variable_declarator", "assignment_expression")
 _QUESTIONS = ("!", "typeof")
 
 
@@ -83,6 +84,9 @@ def _in_calls(uses: Uses) -> Iterator[tuple[Code, str]]:
     found: list[Code] = []
     for method in filter(uses.dropped_calls, REPLACED):
         found += uses.calls(method)
+        for call in uses.dropped_calls(method):
+            if call.wrapped().parent.kind in _TAKES_A_RESULT:
+                yield call, f"uses what {method} gives back"
         for test in uses.tests(method):
             if not _is_tested(test) and not test.has("in"):
                 yield test, f"hands {method} on"
