@@ -165,6 +165,8 @@ def promised(value: Value) -> Value | None:
 
 def _settled(receiver: Value, name: str, arguments: Sequence[Lazy]) -> Value | None:
     value, callback = promised(receiver), arguments[0]()
+    if value is None and name == "then" and len(arguments) == 1:
+        return _opened_later(receiver, callback)
     if value is None or name == "finally":
         return value
     if not isinstance(callback, Function) or len(arguments) > 1:
@@ -172,6 +174,14 @@ def _settled(receiver: Value, name: str, arguments: Sequence[Lazy]) -> Value | N
     if name == "then":
         return calls.returned(callback, [ready(value)])
     return either([value, calls.returned(callback, [unknown])])
+
+
+def _opened_later(receiver: Value, callback: Value) -> Value | None:
+    """What a package gives once something else is done, such as a database that is opened."""
+    if isinstance(receiver, Foreign) or not isinstance(callback, Function):
+        return None
+    made = calls.returned(callback, [unknown])
+    return made if isinstance(made, Foreign) and made.package else None
 
 
 def _map_method(receiver: Value, name: str) -> Value | None:

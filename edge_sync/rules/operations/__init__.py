@@ -38,7 +38,10 @@ def find_operations(
     paths = since.changed if since else project.sources
     files = [one for one in paths if not index.is_all_tools(one)]
     followers, plain = _forms(project, files)
-    followers += follow(project, _triggers(project, files, since))
+    if since:
+        followers += follow(project, filter(Changed(since).touches, _controls(project, files)))
+    else:
+        followers += [one for one in project.once(_all) if not index.is_all_tools(one.trigger.file)]
     reached = _by_action(project, followers)
     found = wanted([*dict.fromkeys(chain(*reached.values())), *plain])
     return ranking.in_order(dict(_judged(index, withheld, found, _ways_to(reached, set(found)))))
@@ -46,15 +49,21 @@ def find_operations(
 
 def reached_operations(project: Project) -> list[Operation]:
     """All that the UI reaches, neither judged nor ranked."""
-    followers = follow(project, _triggers(project, list(project.sources)))
-    return list(dict.fromkeys(chain(*_by_action(project, followers).values())))
+    return project.once(_reached)
 
 
-def _triggers(project: Project, files: list[str], since: Snapshot | None = None) -> list[Trigger]:
-    found = [one for path in files for one in triggers_in(project, path)]
-    if since:
-        return list(filter(Changed(since).touches, found))
-    return [*found, *showings(project, files, {one.file for one in found})]
+def _reached(project: Project) -> list[Operation]:
+    return list(dict.fromkeys(chain(*_by_action(project, project.once(_all)).values())))
+
+
+def _all(project: Project) -> list[Follower]:
+    controls = _controls(project, project.sources)
+    shown = showings(project, project.sources, {one.file for one in controls})
+    return follow(project, [*controls, *shown])
+
+
+def _controls(project: Project, files: list[str]) -> list[Trigger]:
+    return [one for path in files for one in triggers_in(project, path)]
 
 
 def _judged(

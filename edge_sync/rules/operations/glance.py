@@ -53,6 +53,8 @@ class _Glance(Walk):
         return super()._mutation(call, receiver, frame)
 
     def note(self, act: Act, frame: Frame) -> None:
+        if act.medium == "storage" and act.effect != "reads" and _is_left_for_later(frame):
+            act = act._replace(is_telling=False)
         if act.medium != "request" or not _is_sent_on_the_side(frame):
             super().note(act, frame)
 
@@ -80,3 +82,13 @@ def _is_sent_on_the_side(frame: Frame) -> bool:
         return False
     is_getter = not first.code.has("async") and bool(calls.return_expressions(first.code))
     return is_getter or sum(not is_awaited(call) for call in way) > 1
+
+
+def _is_left_for_later(frame: Frame) -> bool:
+    """A function answers at once, and notes in passing that it was asked."""
+    call, function = frame.call, frame.caller.code if frame.caller else None
+    if not frame.is_callback or not call or not function or not calls.return_expressions(function):
+        return False
+    holder = call.enclosing(("expression_statement", "await_expression", "statement_block"))
+    is_dropped = holder is not None and holder.kind == "expression_statement"
+    return is_dropped and written_names(calls.callee_of(call))[-1] == "then"

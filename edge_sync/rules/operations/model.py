@@ -153,7 +153,7 @@ class Operation:
             return weights.NOTHING
         if self.point:
             return min(self._weight_of(self.point), weights.most_with_labels(self.labels))
-        if self.target.kind in ("state", "selector"):
+        if self.target.kind == "state":
             return weights.READS_STATE
         return weights.without_acts(self.project, self.code)
 
@@ -194,9 +194,7 @@ class Operation:
 
     @property
     def by_hand(self) -> str | None:
-        """Why no tool can just call it, where only its uses show that."""
-        if self.target.kind == "selector" and self.point is None:
-            return "it takes the store's state; write a function that gives it that, and name that"
+        """Why no tool can call it, where only its uses show that."""
         is_shared = self.request or holds_server_actions(self.code.module)
         if all(one.is_on_server for one in self.triggers) and not is_shared:
             return "only the server calls it; wrap it in a server action, and name that"

@@ -37,7 +37,7 @@ class Target(NamedTuple):
     is_handler: bool = False  # a function of the component's own
     is_dispatched: bool = False  # a reducer or a thunk
     declared: Declared | None = None  # set where it runs on the server, or a library runs it
-    kind: Literal["", "state", "selector", "loaded"] = ""  # where its use shows it to be a read
+    kind: Literal["", "state", "loaded"] = ""  # where its use shows it to be a read
     label: str = ""  # the string that the call gives it first
 
 

@@ -181,7 +181,7 @@ class Follower:
     def _take(self, definition: Code, site: Code | None) -> None:
         target = Target(definition, is_dispatched=_is_dispatched(site), label=_label(site))
         if stores.is_selector(definition, site):
-            target = target._replace(kind="selector")
+            target = target._replace(kind="state")
         elif self.trigger.is_on_server:
             target = target._replace(kind="loaded")
         self.targets.append(target)

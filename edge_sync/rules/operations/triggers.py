@@ -10,6 +10,8 @@ from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
+from edge_sync.tools.linking.paths import route_table
+from edge_sync.workspace.file_kinds import SCRIPTS
 
 # The browser's events that a person causes on purpose.
 _ACTS = (
@@ -21,11 +23,15 @@ _PASSIVE = re.compile(
     r"(?i)load\w*|error|success|scroll\w*|resize|focus\w*|(mouse|pointer)(enter|leave|move|over|out)"
     r"|(animation|transition)\w+|ready|mount\w*|ended|timeupdate|message|visible|intersect\w*"
 )
-_IN_SCRIPT = re.compile(
-    rb"\b(?:on(?P<prop>[A-Z]\w*+)\$?|(?P<form>action|formAction))=\{"
-    rb"|\bon(?P<key>(?i:%s))\b(?=\s*[:=,}(])"
-    rb"""|\b(?:addEventListener|on|HostListener)\(\s*["'](?:\w+:)?(?P<heard>%s)["'.]"""
-    rb"|<(?P<tag>Form)\b" % (_ACTS, _ACTS)
+_HEARD = rb"""\(\s*["'](?:\w+:)?(?P<event>%s)["'.]""" % _ACTS
+# Each starts with a fixed text, which makes it many times faster than one pattern for all.
+_IN_SCRIPT = (
+    re.compile(rb"on(?<!\won)(?P<event>[A-Z]\w*+)\$?=\{"),
+    re.compile(rb"on(?<!\won)(?P<event>(?i:%s))\b(?=\s*[:=,}(])" % _ACTS),
+    re.compile(rb"on(?<!\won)" + _HEARD),
+    re.compile(rb"Listener(?:(?<=\baddEventListener)|(?<=\bHostListener))" + _HEARD),
+    re.compile(rb"ction(?:(?<=\baction)|(?<=\bformAction))=\{(?P<event>)"),
+    re.compile(rb"Form(?<=<Form)\b(?P<event>)"),
 )
 _IN_MARKUP = re.compile(
     rb"""\s(?:@|[vx]-on:|on:?|["']?\((?=[\w.]++\)))(?P<event>\w[\w:-]*+)[\w.|]*+"""
@@ -34,7 +40,8 @@ _IN_MARKUP = re.compile(
     rb"""|\s\{on(?P<short>[a-z]++)\}|\shref="javascript:(?P<link>[\w$.]++)"""
 )
 _SHOWS = re.compile(rb"</[A-Za-z>]|/>|\btemplate(?:Url)?:")
-_DRAWS = re.compile(rb"""innerHTML|insertAdjacentHTML|html`|template(?:Url)?:\s{0,9}["'`]""")
+_DRAWS = (b"innerHTML", b"insertAdjacentHTML", b"html`")
+_HAS_TEMPLATE = re.compile(rb"""template(?<!\wtemplate)(?:Url)?:\s{0,9}["'`]""")
 _LOADS_NODE = re.compile(rb"""\A#!|(?:from |require\()["'](?:node:|fs["'/])""")
 ACTION = re.compile(rb"export (?:async function|function|const) (action)\b")  # of a page's forms
 WAITS = re.compile(rb"await |\.(?:then|subscribe)\(")
@@ -66,7 +73,7 @@ def showings(project: Project, paths: Iterable[str], with_controls: set[str]) ->
         data = project.search.content.get(path, b"")
         is_ui = path in with_controls or _shows_markup(path, data)
         module = project.module(path) if is_ui else None
-        if module:
+        if module and not _is_an_endpoint(project, path):
             yield _showing(module)
             yield from _loaders(project, module)
 
@@ -100,8 +107,17 @@ def _shown(statement: Code) -> list[Code]:
 
 def _shows_markup(path: str, data: bytes) -> bool:
     """Markup in a string counts where the file puts it on the page. Else it may be a mail's."""
-    sign = _DRAWS if path.endswith(_WITHOUT_JSX) else _SHOWS
-    return bool(sign.search(data)) and not _is_for_node(path, data)
+    if path.endswith(_WITHOUT_JSX):
+        shows = any(sign in data for sign in _DRAWS) or _HAS_TEMPLATE.search(data)
+    else:
+        shows = _SHOWS.search(data)
+    return bool(shows) and not _is_for_node(path, data)
+
+
+def _is_an_endpoint(project: Project, path: str) -> bool:
+    """It may answer with a page of its own, but what it reads is not that page's."""
+    routes = route_table(project).in_file(path)
+    return bool(routes) and all(one.kind == "endpoint" for one in routes)
 
 
 def _is_for_node(path: str, data: bytes) -> bool:
@@ -120,8 +136,10 @@ def is_async_export(statement: Code) -> bool:
 def triggers_in(project: Project, path: str) -> Iterator[Trigger]:
     """Found in the bytes, so that a file with none is not parsed."""
     data = project.search.content.get(path, b"")
-    if not _is_for_node(path, data):
-        yield from _in_script(project, path, data)
+    if _is_for_node(path, data):
+        return
+    yield from _in_script(project, path, data)
+    if not path.endswith(SCRIPTS) or any(sign in data for sign in (b"</", b"/>", b"host:")):
         yield from _in_markup(project, path, data)
 
 
@@ -138,13 +156,14 @@ def _in_markup(project: Project, path: str, data: bytes) -> Iterator[Trigger]:
 
 
 def _in_script(project: Project, path: str, data: bytes) -> Iterator[Trigger]:
-    for match in _IN_SCRIPT.finditer(data):
-        event = (match["prop"] or match["key"] or match["heard"] or b"submit").decode()
+    matches = (match for pattern in _IN_SCRIPT for match in pattern.finditer(data))
+    for match in sorted(matches, key=re.Match.start):
+        event = match["event"].decode() or "submit"
         module = None if _PASSIVE.fullmatch(event) else project.module(path)
         if module and module.is_script(match.start()):
-            name = module.at(max(match.start(), match.start("tag")))
+            name = module.at(match.start())
             if name.is_name and (handler := _handler(name)):
-                yield Trigger(path, match.start(), event.lower(), (handler,))
+                yield Trigger(path, name.start, event.lower(), (handler,))
 
 
 def _handler(name: Code) -> Code | None:
