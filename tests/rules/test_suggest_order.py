@@ -52,3 +52,28 @@ def test_a_components_own_list_counts_unless_it_is_a_draft(repo):
 def test_a_build_script_is_no_part_of_the_ui(repo):
     script = "import fs from 'node:fs';\nfs.writeFileSync('a', `<p>${await fetch('/api/a')}</p>`);"
     assert suggested(repo, {"scripts/pages.js": script}) == {}
+
+
+def test_what_a_getter_sets_up_once_does_not_make_a_look_up_a_change(repo):
+    source = """
+        let device;
+        function deviceId() {
+          if (device) return device;
+          device = Math.random();
+          localStorage.setItem('device', device);
+          return device;
+        }
+        export async function listAll() { return fetch(`/all?for=${deviceId()}`); }
+    """
+    page = component("import { listAll } from './s';", "useEffect(() => { listAll(); });", "null")
+    assert list(suggested(repo, {"src/s.js": source, "src/A.jsx": page})) == ["listAll"]
+
+
+def test_a_function_that_promises_records_is_a_look_up_though_their_source_is_unknown(repo):
+    source = """
+        import { rows } from 'some-store';
+        type Stay = { id: number; city: string; price: number; nights: number };
+        export async function stays(): Promise<Stay[]> { return rows('stays'); }
+    """
+    page = component("import { stays } from './s';", "useEffect(() => { stays(); });", "null")
+    assert suggested(repo, {"src/s.ts": source, "src/A.jsx": page}) == {"stays": "confirm"}

@@ -80,3 +80,14 @@ def test_a_form_that_a_macro_writes_is_listed_for_each_page_but_those_for_signin
     files = {"t/parts.html": macro, "t/profile.html": call, "t/auth/enter.html": call}
     (one,) = edge_sync.suggest(repo.write(files).root).operations
     assert (one.file, one.command) == ("t/profile.html", None)
+
+
+def test_a_database_that_is_opened_after_something_else_is_known(repo):
+    source = """
+        import { openDB } from 'idb';
+        const open = () => version().then((number) => openDB('notes', number));
+        export async function drop(id) { await (await open()).delete('notes', id); }
+    """
+    page = component("import { drop } from './s';", "", "drop(id)")
+    (one,) = edge_sync.suggest(repo.write({"src/s.js": source, "src/A.jsx": page}).root).operations
+    assert "deletes data in the browser" in one.reason

@@ -10,8 +10,9 @@ from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import Function, Unknown, root_env
 from edge_sync.plugins.callees import written_names
 from edge_sync.rules.operations.sites import is_plain
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import assignments, binding, is_top_level
 from edge_sync.tools.effects.acts import Act, Doings, Frame
 from edge_sync.tools.effects.walk import Walk
 from edge_sync.tools.linking.clients import is_awaited
@@ -53,8 +54,8 @@ class _Glance(Walk):
         return super()._mutation(call, receiver, frame)
 
     def note(self, act: Act, frame: Frame) -> None:
-        if act.medium == "storage" and act.effect != "reads" and _is_left_for_later(frame):
-            act = act._replace(is_telling=False)
+        if act.effect != "reads" and any(_sets_up_once(one.code) for one in frame.stack()):
+            return
         if act.medium != "request" or not _is_sent_on_the_side(frame):
             super().note(act, frame)
 
@@ -84,11 +85,16 @@ def _is_sent_on_the_side(frame: Frame) -> bool:
     return is_getter or sum(not is_awaited(call) for call in way) > 1
 
 
-def _is_left_for_later(frame: Frame) -> bool:
-    """A function answers at once, and notes in passing that it was asked."""
-    call, function = frame.call, frame.caller.code if frame.caller else None
-    if not frame.is_callback or not call or not function or not calls.return_expressions(function):
+def _sets_up_once(function: Code) -> bool:
+    """It takes nothing, and keeps what it gives for the next time, as with a client or a token."""
+    if function.kind not in FUNCTIONS or calls.parameter_list(function):
         return False
-    holder = call.enclosing(("expression_statement", "await_expression", "statement_block"))
-    is_dropped = holder is not None and holder.kind == "expression_statement"
-    return is_dropped and written_names(calls.callee_of(call))[-1] == "then"
+    given = (one.unwrapped() for one in calls.return_expressions(function))
+    kept = filter(None, (binding(one) for one in given if one.kind == "identifier"))
+    return any(is_top_level(one) and _is_set_if_missing(one, function) for one in kept)
+
+
+def _is_set_if_missing(variable: Code, function: Code) -> bool:
+    tests = (one.children[0] for one in function.walk() if one.kind == "if_statement")
+    is_tested = any(test.raw.strip(b"(!)") == variable.raw for test in tests)
+    return is_tested and any(map(function.contains, assignments(variable)))

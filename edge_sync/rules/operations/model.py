@@ -10,7 +10,7 @@ from edge_sync.infer.values import HOLE
 from edge_sync.plugins.calling import holds_server_actions
 from edge_sync.report.results import Level, Place
 from edge_sync.routing.route import Route
-from edge_sync.rules.operations import weights
+from edge_sync.rules.operations import reads, weights
 from edge_sync.rules.operations.glance import glance_at
 from edge_sync.rules.operations.payments import is_payment
 from edge_sync.rules.operations.sent import Target, requests_in
@@ -151,6 +151,9 @@ class Operation:
     def weight(self) -> int:
         if not self.request and weights.needs_a_callback(self.project, self.code):
             return weights.NOTHING
+        is_slight = not self.point or weights.of_act(self.point) < weights.LOOKS_UP
+        if is_slight and reads.promises_records(self.project, self.code):
+            return weights.LOOKS_UP
         if self.point:
             return min(self._weight_of(self.point), weights.most_with_labels(self.labels))
         if self.target.kind == "state":

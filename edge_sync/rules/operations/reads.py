@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from edge_sync.infer import calls, objects, types
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import (
+    UNKNOWN,
     Const,
     Items,
     Primitive,
@@ -33,12 +34,22 @@ def gives_a_result(definition: Code) -> bool:
 
 def gives_only(project: Project, definition: Code, *scalars: str) -> bool:
     """By the type that it declares. `scalars` are such as `boolean`."""
+    return all(_scalar(one) in scalars for one in options(_declared_result(project, definition)))
+
+
+def promises_records(project: Project, definition: Code) -> bool:
+    """That is a look-up, though we may not see from where."""
+    function = definitions.function_in(definition)
+    is_async = function is not None and function.has("async")
+    return is_async and _are_records(_declared_result(project, definition))
+
+
+def _declared_result(project: Project, definition: Code) -> Value:
     function = definitions.function_in(definition)
     written = function.field("return_type") if function else None
     if written is None:
-        return False
-    value = present(types.awaited(types.read_type(written, root_env(project))))
-    return all(_scalar(one) in scalars for one in options(value))
+        return UNKNOWN
+    return present(types.awaited(types.read_type(written, root_env(project))))
 
 
 def _scalar(value: Value) -> str:
