@@ -190,3 +190,22 @@ def test_a_documents_operation_goes_through_the_method_generated_for_it(repo):
     assert "await api.getPet(id)" in added(app, "openapi.yml:GET /pets/{id}").source
     with pytest.raises(EdgeError, match="no component sends DELETE"):
         edge_sync.add_tool("openapi.yml:DELETE /pets/{id}", app.root)
+
+
+def test_an_action_that_a_component_sends_to_its_store_is_waited_for(repo):
+    store = """
+        import { createStore } from 'vuex';
+        export const PIN = 'pinNote';
+        const actions = { async [PIN](context, id) { await fetch(`/pin/${id}`, { method: 'PUT' }); } };
+        export default createStore({ actions });
+    """
+    page = """
+        <template><button @click="pin" /></template>
+        <script>
+        import { PIN } from './store';
+        export default { methods: { pin() { this.$store
+          .dispatch(this.isPinned ? 'unpin' : PIN, this.note.id); } } };
+        </script>
+    """
+    app = app_with(repo, "vue vuex", {"src/store.js": store, "src/Note.vue": page})
+    assert "await store.dispatch(PIN, noteId)" in added(app, "src/store.js:pinNote").source

@@ -64,7 +64,7 @@ _NOW = "lastRender.current.fetcher"
 _WAITS = (
     "do await new Promise((resolve) => setTimeout(resolve, 50));"
     f' while ({_NOW}.state !== "idle" && !controller.signal.aborted)',
-    'if (controller.signal.aborted) throw new Error("The request failed; the page shows why.")',
+    'if (controller.signal.aborted) throw new Error("The page now shows an error; read it.")',
 )
 
 Fields = dict[str, Value | None]

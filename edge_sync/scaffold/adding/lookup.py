@@ -116,7 +116,9 @@ def request_named(project: Project, path: str, symbol: str) -> model.Operation |
 def action_named(project: Project, path: str, symbol: str) -> model.Operation | None:
     module = project.module(path)
     own = definitions.definitions(module, symbol.rpartition(".")[2]) if module else []
-    if module is None or b"case" not in module.data or any(map(definitions.function_in, own)):
+    if module is None or (own and b"case" not in module.data):
+        return None
+    if any(map(definitions.function_in, own)):
         return None
     found = _reached(project, path, symbol)
     return found if found and found.target.message else None

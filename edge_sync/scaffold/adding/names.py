@@ -57,7 +57,7 @@ def title_of(symbol: str, definition: Code, call: Call, is_reachable: bool) -> T
 
 
 def _own_name(definition: Code, call: Call) -> str:
-    own = definitions.symbol(definition)
+    own = definitions.symbol(definition).removesuffix("QueryOptions")
     needs_a_verb = call.reads is not None and words(own)[:1] not in (["get"], ["select"])
     return f"get {own}" if needs_a_verb else own
 

@@ -125,12 +125,13 @@ class _Copy:
         return any(one.kind in NAMES and self.outer.is_the_components(one) for one in code.walk())
 
     def _branch_taken(self, code: Code) -> Code | None:
-        """Of two whole addresses, the one that is the operation's."""
+        """Of two whole addresses or types of action, the one that is the operation's."""
         if code.kind != "ternary_expression" or not self._is_in_address(code):
             return None
         for branch in reversed(code.children[1:]):
-            path = as_path(text_of(evaluate(branch, self.env)) or "")
-            if path and not self._is_data(code) and self.message.text.endswith(path):
+            text = text_of(evaluate(branch, self.env)) or ""
+            is_meant = text == self.message.text or self.message.text.endswith(as_path(text) or "?")
+            if is_meant and not self._is_data(code):
                 return branch
         return None
 
@@ -214,7 +215,8 @@ class _Copy:
         if around[-1].parent is not self.site:
             return False
         if self.message.kind == "action":
-            return code is not calls.arguments_of(self.site)[0] and keys != ["type"]
+            first = calls.arguments_of(self.site)[0]
+            return first not in around or keys[-1:] not in ([], ["type"])
         if self._is_in_address(code):
             return any(self._follows_a_path(one) for one in around[:-2] if one not in self.uses)
         body = self.message.body()
@@ -286,6 +288,8 @@ def _wanted_name(code: Code) -> str:
     parts = [
         one
         for one in re.split(r"[?!]?\.", code.text)
-        if one not in ("this", "props", "value", "current", "params", "route")
+        if one not in ("this", "props", "value", "current", "route", "$route")
     ]
+    if parts[:1] == ["params"] and len(parts) > 1:
+        del parts[0]
     return parts[0] if len(parts) == 1 else camel_case(" ".join(parts[-2:])) or "value"

@@ -85,9 +85,9 @@ class OuterNames:
         return self.copy(value, use)  # a setting, such as a base address
 
     def stand_in(self, callee: Code) -> str | None:
-        project = self.subject.project
+        project, spelled = self.subject.project, "".join(callee.text.split())
         for plugin in project.plugins.active(Plugin):
-            if plugin.stand_in and (access := plugin.stand_in(project, callee.text)):
+            if plugin.stand_in and (access := plugin.stand_in(project, spelled)):
                 self.imports[access] = None
                 return access.callee
         return None
