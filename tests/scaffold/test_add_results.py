@@ -24,6 +24,7 @@ const answers = {{
   thrown() {{ throw Object.assign(new Error('Too late', {{ cause: config }}), {{ config }}); }},
   rejected() {{ throw {{ status: 422, response: {{ data: {{ name: 'is taken', config }} }} }}; }},
   thrownPlain() {{ throw {{ message: 'Too late', config }}; }},
+  thrownBody() {{ throw {{ errors: ['is taken'], config }}; }},
 }};
 export const token = headers.Authorization;
 export const get = async (kind) => answers[kind]();
@@ -61,6 +62,7 @@ OUTCOMES = {
     ("untyped", "caught"): {"error": "Too late"},
     ("untyped", "thrown"): ["Too late", False],
     ("untyped", "thrownPlain"): ["Too late", False],
+    ("untyped", "thrownBody"): ['{"errors":["is taken"]}', False],
     ("untyped", "rejected"): ['422: {"name":"is taken"}', False],
     ("narrowed", "settings"): ["milk"],
     ("several", "settings"): {"pages": [["milk"]]},

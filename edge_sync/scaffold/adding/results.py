@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from edge_sync.scaffold.adding.returned import Returned
 from edge_sync.scaffold.spelling import Style
 
-# Clients keep the server's reason in one of three places, and beside it the request's headers.
+# Clients keep the server's reason in one of three places, or throw it as it is. Beside it are
+# the request's headers.
 _REQUEST_FAILURE = (
     "const { message, status, response, data, error: body } = Object(error)",
-    "const reason = JSON.stringify(response?.data ?? data ?? body, (key, value) =>\n"
+    "const sent = response?.data ?? data ?? body ?? (message ? undefined : error)",
+    "const reason = JSON.stringify(sent, (key, value) =>\n"
     "/(headers|config|stack)$/i.test(key) ? undefined : value)",
     'const text = [message ?? status, reason].filter(Boolean).join(": ") || String(error)',
 )
