@@ -10,6 +10,7 @@ from edge_sync.infer.values import Env
 from edge_sync.syntax.code import CLASSES, Code
 from edge_sync.syntax.definitions import definitions, name_of
 from edge_sync.syntax.globals import BUILT_IN_METHODS, GLOBALS
+from edge_sync.syntax.ownership import is_imported
 from edge_sync.syntax.scopes import binding, is_top_level
 
 _INERT = frozenset(("type_annotation", "type_arguments", "string"))
@@ -44,7 +45,8 @@ def _references(code: Code) -> Iterator[Code]:
         if piece.kind in NAMES and piece.text not in GLOBALS:
             name = binding(piece)
             # A piece of state and its setter, as a hook gives them, are no code of the app's.
-            if not name or not (code.contains(name) or name.parent.kind == "array_pattern"):
+            is_inside = name and code.contains(name) and not is_imported(name)
+            if not name or not (is_inside or name.parent.kind == "array_pattern"):
                 yield piece
         elif piece.kind == "member_expression" and _may_be_ours(piece):
             yield piece

@@ -119,6 +119,23 @@ def test_new_code_that_the_tools_helper_takes_up_is_no_review(repo):
     assert rules(repo, "review") == []
 
 
+def test_what_a_worker_imports_lies_behind_the_tool_that_starts_it(repo):
+    files = app("new Worker(new URL('./worker.ts', import.meta.url)).postMessage(id);")
+    files["src/worker.ts"] = (
+        importing("shrink", "./shrink") + "self.onmessage = (e) => shrink(e.data);"
+    )
+    files["src/shrink.ts"] = "export function shrink(image) { return scale(image, 2); }"
+    assert rules(play(repo, files, {"src/shrink.ts": ("2", "4")}), "review") == ["code-changed"]
+
+
+def test_the_function_of_a_mutation_lies_behind_its_mutate(repo):
+    cart = importing("useMutation", "@tanstack/react-query")
+    cart += "const saving = useMutation({ mutationFn: (id) => keep(id, 1) });\n"
+    cart += "export const addLine = (id, n) => saving.mutate(id);"
+    files = app(cart=cart) | {"package.json": '{"dependencies": {"@tanstack/react-query": "5"}}'}
+    assert rules(play(repo, files, {CART: ("id, 1", "id, 2")}), "review") == ["code-changed"]
+
+
 def layered(users):
     files = app(cart=importing("save", "./store") + "export const addLine = (a, b) => save(a, b);")
     files["src/store.ts"] = (

@@ -153,7 +153,7 @@ class Changes:
             return False  # it was made before the tool was called
         if site.kind != "member_expression" and call_of(site.wrapped().parent):
             method = _member_taken(site, root_env(self._project))
-            if method and definitions.body_of(method):
+            if method and definitions.name_of(method) and definitions.body_of(method):
                 return False
         return runs_in_the_call(site, user)
 
