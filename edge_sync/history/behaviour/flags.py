@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from edge_sync.infer.calls import arguments_of
 from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax.module import whole_offsets
 from edge_sync.tools.effects import state
 
+_WRITES = ("assignment_expression", "call_expression")
 _FORKS = ("if_statement", "switch_body", "catch_clause")
 
 
@@ -14,7 +16,10 @@ def sets_a_passing_flag(statement: Code, definition: Code) -> bool:
     setting = _setting(statement.children[0])
     if setting is None:
         return False
-    same = [code for code in definition.walk() if _flag_set_by(code) == _flag_set_by(setting)]
+    flag, module = _flag_set_by(setting), definition.module
+    places = (module.at(definition.start + at) for at in whole_offsets(definition.raw, flag))
+    writes = filter(None, (code.enclosing(_WRITES) for code in places))
+    same = [code for code in writes if _flag_set_by(code) == flag]
     return any(_puts_back(later, same[0]) for later in same[1:])
 
 

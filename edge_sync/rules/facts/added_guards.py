@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.results import safety_level
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.guards.before_calls import Guard, guards_before, terms_before, words_of
-from edge_sync.tools.guards.in_templates import Asked, source_file, tests_before
+from edge_sync.tools.guards.in_templates import Asked, handler_names, source_file, tests_before
+
+CallsIn = Callable[[Project], list[Code]]  # those of one operation, in a version of one file
 
 
 def skipped_guards(tool: Tool, old: list[Code], new: list[Code], then: Snapshot) -> list[Guard]:
@@ -26,26 +31,35 @@ def skipped_guards(tool: Tool, old: list[Code], new: list[Code], then: Snapshot)
 
 
 def skipped_tests(
-    tool: Tool, operation: Code, path: str, calls: tuple[list[Code], list[Code]], then: Snapshot
+    tool: Tool, operation: Code, path: str, calls_in: CallsIn, then: Snapshot
 ) -> list[Asked]:
     """The same for the template of a component. The state must be another file's."""
-    old, new = then.project.module(path), then.now.project.module(path)
-    if not old or not new:
-        return []
-    name = definitions.addressed(operation)
-    before, now = tests_before(name, calls[0], old), tests_before(name, calls[1], new)
-    if not before or not now:
-        return []
-    gained = _in_all(now) - _in_all(before)
-    found = {test.word: test for test in now[0] if test.word in gained}.values()
+    project = then.now.project
+
+    def controls(version: Project) -> list[list[Asked]]:
+        module = version.module(path)
+        if module is None:
+            return []
+        names = handler_names(definitions.addressed(operation), calls_in(version), module)
+        return tests_before(names, module)
+
     # A control is often disabled by the operation's own store, while that is under way.
-    own = ("", operation.file)
-    shared = (test for test in found if source_file(test.root, new, then.now.project) not in own)
-    return [test for test in shared if not _spells(tool, test.word.lstrip("$"))]
+    def is_skipped(test: Asked) -> bool:
+        is_shared = source_file(test.root, path, project) not in ("", operation.file)
+        return is_shared and not _spells(tool, test.word.lstrip("$"))
+
+    now = controls(project)
+    found = list(filter(is_skipped, _in_all(now)))
+    before = controls(then.project) if found else []
+    had = {test.word for test in _in_all(before)}
+    return [test for test in found if before and test.word not in had]
 
 
-def _in_all(controls: list[list[Asked]]) -> set[str]:
-    return set.intersection(*({test.word for test in tests} for tests in controls))
+def _in_all(controls: list[list[Asked]]) -> list[Asked]:
+    common = {test.word: test for tests in controls[:1] for test in tests}
+    for tests in controls[1:]:
+        common = {test.word: common[test.word] for test in tests if test.word in common}
+    return list(common.values())
 
 
 def _is_asked(guard: Guard, tool: Tool) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -156,8 +157,7 @@ def _guards_in_templates(tool: Tool, use: Use, snapshot: Snapshot) -> Iterator[D
     operation = target_of(use)
     for path in snapshot.spelling(_key(use), has_more_tests) if operation else ():
         assert operation
-        calls = _calls(use, path, snapshot.project), _calls(use, path, snapshot.now.project)
-        if tests := skipped_tests(tool, operation, path, calls, snapshot):
+        if tests := skipped_tests(tool, operation, path, partial(_calls, use, path), snapshot):
             lines = (snapshot.now.project.files.read(path) or b"").split(b"\n")
             added = {test.line: lines[test.line - 1] for test in tests}
             places = [Place(path, test.line, test.word) for test in tests]

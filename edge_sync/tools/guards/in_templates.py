@@ -19,7 +19,7 @@ from edge_sync.syntax.scopes import binding, names_in
 
 _ATTRIBUTES = ("v-if", "v-else-if", "v-show", "disabled")
 _BLOCK_EDGE = re.compile(rb"\{(?:#if\s([^{}]*+)|/if)\}")
-_ANY_TEST = re.compile(rb"v-if=|v-else-if=|v-show=|disabled=|\{#if\s")
+_BEGINNINGS = (b"-if=", b"v-show=", b"disabled=", b"{#if ")
 _CHAIN = re.compile(r"""'[^']*+'|"[^"]*+"|([A-Za-z_$][\w$]*+(?:[?!]?\.[\w$]++)*+)""")
 
 
@@ -37,17 +37,30 @@ def has_more_tests(operation: str, old: Module, new: Module) -> bool:
 
 
 def _count_tests(module: Module) -> int:
-    return len(_ANY_TEST.findall(module.data))
+    return sum(map(module.data.count, _BEGINNINGS))
 
 
-def tests_before(spelled: str, calls: list[Code], module: Module) -> list[list[Asked]]:
-    """For each control that runs an operation as it is `spelled`, or makes one of its `calls`."""
+def handler_names(spelled: str, calls: list[Code], module: Module) -> set[str]:
+    """How the template runs an operation: as it is `spelled`, or by a function that `calls` it."""
     names = {spelled, *(definitions.symbol(definitions.enclosing_function(c)) for c in calls)}
+    return {name for name in names if name and module.has_in_markup(name)}
+
+
+def tests_before(names: set[str], module: Module) -> list[list[Asked]]:
+    """For each control that has one of `names` in a listener."""
+    found = []
+    for element, heard in module.once(_controls) if names else ():
+        if not names.isdisjoint(heard):
+            found.append([*_in_attributes(element), *_in_blocks(element, module)])
+    return found
+
+
+def _controls(module: Module) -> list[tuple[Element, set[str]]]:
     found = []
     for element in Template(module.path, module.data, None).elements().walk():
         listeners = (one for name, one in element.attributes.items() if name.startswith("on"))
-        if any(".".join(chain[-2:]) in names for one in listeners for chain in _chains(one.source)):
-            found.append([*_in_attributes(element), *_in_blocks(element, module)])
+        if heard := {".".join(chain[-2:]) for one in listeners for chain in _chains(one.source)}:
+            found.append((element, heard))
     return found
 
 
@@ -75,13 +88,14 @@ def _in_blocks(control: Element, module: Module) -> list[Asked]:
     return [test for block in blocks for test in block]
 
 
-def source_file(name: str, module: Module, project: Project) -> str:
+def source_file(name: str, path: str, project: Project) -> str:
     """The app's other file from which a name of the script has its value, if one is known."""
-    declared = names_in(module.root).get(name) or names_in(module.root).get(name.lstrip("$"), [])
-    for one in declared:
+    module = project.module(path)
+    scope = names_in(module.root) if module else {}
+    for one in scope.get(name) or scope.get(name.lstrip("$"), []):
         for source in _imports_behind(one):
             target = resolve(source, root_env(project)).code
-            if target and target.file != module.path and not definitions.is_type(target):
+            if target and target.file != path and not definitions.is_type(target):
                 return target.file
     return ""
 
