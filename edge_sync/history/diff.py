@@ -152,7 +152,7 @@ def likeness(one: Sequence[bytes], other: Sequence[bytes]) -> float:
 def filled(words: list[bytes], gap: int, module: Module | None) -> set[str]:
     """What `module` has at `gap` wherever it has the other `words`."""
     parts = [rb"([^\0]+)" if i == gap else re.escape(word) for i, word in enumerate(words)]
-    pattern = rb"(?<![^\0])" + rb"\0".join(parts) + rb"(?![^\0])"
+    pattern = rb"(?<![^\0])" + rb"\x00".join(parts) + rb"(?![^\0])"
     found = re.findall(pattern, module.fingerprint) if module else []
     return {word.decode(errors="replace") for word in found}
 

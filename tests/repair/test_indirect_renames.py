@@ -56,6 +56,38 @@ def test_a_rename_is_repaired_where_two_checks_ask_about_one_result(repo):
     assert "addLine" not in repo.read(TOOL)
 
 
+def test_a_renamed_method_is_followed_in_a_check_on_a_local_value(repo):
+    cart = f"class Cart {{ room() {{ return 9 - lines.length; }} }}\n{ADD}"
+    cart += "export const carts = { of(id): Cart { return new Cart(); } };\n"
+    body = "const cart = carts.of(id); if (n <= cart.room()) addLine(id, n);"
+    play(repo, app(body, "addLine, carts", cart), {CART: ("room", "space")})
+    edge_sync.generate(repo.root, engine="builtin")
+    assert "n <= cart.space()" in repo.read(TOOL)
+
+
+def test_a_rename_is_followed_behind_the_default_of_a_dependency(repo):
+    helper = "async function putLine(id, n) {\n  const { addLine } = await import('./cart');\n"
+    helper += "  return addLine(id, n);\n}\n"
+    tool = f"{helper}export function start({{ put = putLine }}) {{\n{register('return put(id, n);')}}}\n"
+    play(repo, {CART: ADD, TOOL: tool}, {CART: RENAME})
+    edge_sync.generate(repo.root, engine="builtin")
+    assert "addLine" not in repo.read(TOOL)
+
+
+def test_an_automatic_import_is_followed_though_the_config_has_changed_too(repo):
+    cart, config, page = "composables/cart.ts", "nuxt.config.ts", "pages/index.vue"
+    files = {
+        "package.json": '{"dependencies": {"nuxt": "4"}}',
+        config: "export default defineNuxtConfig({ ssr: true });",
+        cart: ADD,
+        page: "<script setup>\nfunction buy(id) { addLine(id, 1); }\n</script>",
+        "plugins/tools.ts": register("addLine(id, n);"),
+    }
+    play(repo, files, {cart: RENAME, page: RENAME, config: ("true", "false")})
+    edge_sync.generate(repo.root, engine="builtin")
+    assert "addItem(id, n)" in repo.read("plugins/tools.ts")
+
+
 def test_parameters_reordered_between_two_renames_are_not_followed_by_name_alone(repo):
     play(repo, app(), {CART: RENAME}, {CART: SWAP}, {CART: ("addItem", "putItem")})
     assert edge_sync.generate(repo.root, engine="builtin").edits == {}

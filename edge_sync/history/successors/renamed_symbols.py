@@ -48,6 +48,14 @@ def successor_of(old: Code, diff: AppDiff) -> Successor:
     return Successor(None, candidates, not (candidates or called or _has_new_calls(name, diff)))
 
 
+def has_moved_on(old: Code, diff: AppDiff) -> bool:
+    """Whether it has another name now, by which the app's own callers know it."""
+    new = successor_of(old, diff).code
+    return new is not None and definitions.symbol(new) in replacements(
+        definitions.symbol(old), diff
+    )
+
+
 def _unclaimed(old: Code, others: list[Code], paths: list[str], diff: AppDiff) -> list[Code]:
     """The new definitions, less those that are plainly some other old one."""
     new = []

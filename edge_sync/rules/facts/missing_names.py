@@ -217,11 +217,13 @@ def _of_member(tool: Tool | None, use: Use, closed: bool, facts: Facts) -> Itera
 
 def _is_unheard_of(name: str, facts: Facts) -> bool:
     """Plugins and mixins add members, so no other file may so much as spell it."""
+    is_defined = name in BUILT_IN_METHODS or facts.index.linker.definitions(name)
+    return _only_tools_spell(name, facts) and not is_defined
+
+
+def _only_tools_spell(name: str, facts: Facts) -> bool:
     places = handlers.spelled(facts.project, name)
-    elsewhere = any(path not in facts.project.tool_files for path, _, _ in places)
-    return (
-        not elsewhere and name not in BUILT_IN_METHODS and not facts.index.linker.definitions(name)
-    )
+    return all(path in facts.project.tool_files for path, _, _ in places)
 
 
 def _once_held(lost: LostName, held: Held, closed: bool, facts: Facts) -> Iterator[LostName]:
@@ -243,9 +245,12 @@ def _still_defines(module: Module, name: str, closed: bool) -> bool:
 
 
 def _may_live_on(lost: LostName, held: Held, facts: Facts) -> bool:
-    from edge_sync.history.successors.removal_checks import may_live_on  # only drift needs it
+    from edge_sync.history.successors.removal_checks import may_live_on  # only drift needs these
+    from edge_sync.history.successors.renamed_symbols import has_moved_on
 
     if (lost.missing and held.was_closed) or _is_passed_on(lost.use, facts):
         return True
     diff = facts.history.diff(held.snapshot)
-    return may_live_on(diff, lost.name, held.homes, is_global=held.is_guessed)
+    if not may_live_on(diff, lost.name, held.homes, is_global=held.is_guessed):
+        return False
+    return not (_only_tools_spell(lost.name, facts) and has_moved_on(held.targets[0], diff))

@@ -51,6 +51,8 @@ def _may_replace(proposal: Proposal, was: Check, now: Check) -> bool:
 
 def _has_moved_on(proposal: Proposal, question: Question) -> bool:
     facts = proposal.before.facts
+    if not proposal.lost_names.isdisjoint(question.words):
+        return True
     baseline = facts.history.at_baseline
     for member in members(question, proposal.readers[0]):
         if isinstance(member.load(), Missing):

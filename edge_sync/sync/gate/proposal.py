@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from edge_sync.report.generated import Edits
+from edge_sync.rules.facts.missing_names import gone_names
 from edge_sync.rules.run import Analysis
 from edge_sync.sync.gate.flow.operations import calls_of, takes_over
 from edge_sync.sync.pairs import pair_tools
 from edge_sync.syntax.module import Import, Module
 from edge_sync.syntax.resolution.resolver import Target
+from edge_sync.syntax.tokens import tokens
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.guards.questions import Reader
 
@@ -73,6 +75,27 @@ class Proposal:
         for old in self.removed:
             found += [(old, new) for new in self.heirs if takes_over(new, old)]
         return found
+
+    @cached_property
+    def lost_names(self) -> set[str]:
+        """Those that the tools used, and that the app no longer has."""
+        return {gone.lost.name for gone in gone_names(self.before.facts)}
+
+    @cached_property
+    def only_mends_names(self) -> bool:
+        """Whether the files read as they did, but for the successors of the lost names."""
+        renames = {
+            (gone.lost.name.encode(errors="replace"), place.symbol.encode(errors="replace"))
+            for gone in gone_names(self.before.facts)
+            for place in gone.destination.places
+        }
+        for old, new in self.modules:
+            before, after = tokens(old.root) if old else [], tokens(new.root)
+            if len(before) != len(after) or not new.is_all_script:
+                return False
+            if any(a != b and (a, b) not in renames for a, b in zip(before, after, strict=True)):
+                return False
+        return len(self.modules) == len(self.edits)
 
     def touches(self, tool: Tool) -> bool:
         """Whether the change edits a file that holds a part of the tool, as it was."""

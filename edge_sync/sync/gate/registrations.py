@@ -26,6 +26,8 @@ _DESCRIBING = frozenset(
 
 
 def lost_registrations(proposal: Proposal) -> Iterator[Refusal]:
+    if proposal.only_mends_names:  # a mended name brings ways into sight that were always there
+        return
     before, after = proposal.before.index, proposal.after.index
     files = {*before.layout.files, *proposal.edits}
     earlier = Execution(before.project, files, None)

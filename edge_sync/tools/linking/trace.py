@@ -193,6 +193,8 @@ class Trace:
         """The variable that a use names, and what that stands for."""
         if name and not is_injected(name) and not self._is_scanned(name):
             self._follow(declaration_of(name), use)
+        elif name and use.call and (default := _default_of(name)):
+            self._follow(default, use)
         if use.member.code and not self._is_scanned(use.member.code):
             self._follow(use.member.code, use)
 
@@ -224,6 +226,12 @@ class Trace:
         if key not in self._seen:
             self._seen.add(key)
             self._pending.append((declaration, env))
+
+
+def _default_of(parameter: Code) -> Code | None:
+    """A dependency that tests replace is often the default of a parameter."""
+    holder = parameter.parent
+    return holder.field("right") if holder.kind == "object_assignment_pattern" else None
 
 
 def _value_of(entry: Code) -> Code:
