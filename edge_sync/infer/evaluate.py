@@ -25,6 +25,7 @@ from edge_sync.infer.values import (
     text_of,
 )
 from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code, unescape
+from edge_sync.syntax.scopes import binding
 
 _MAX_DEPTH = 90  # keeps well inside Python's own limit
 _MAX_SPELLINGS = 64
@@ -78,12 +79,33 @@ def _resolve(code: Code, env: Env) -> Member:
     if code.kind not in ACCESSES or len(code.children) < 2:
         return Member("", None, later(code, env))
     receiver, key = evaluate(code.children[0], env), code.children[-1]
+    if isinstance(receiver, Unknown):
+        receiver = _as_tested(code.children[0], env) or receiver
     if code.kind == "member_expression":
         return objects.member(receiver, key.text, key, env)
     index = evaluate(key, env)
     if isinstance(index, Const) and HOLE not in str(index.value):
         return objects.member(receiver, str(index.value), key, env)
     return Member("", None, partial(objects.element, receiver))
+
+
+def _as_tested(use: Code, env: Env) -> Value | None:
+    """What was caught, where `error instanceof Own` has just come out true."""
+    name = binding(use) if use.kind == "identifier" else None
+    if name is None or name.parent.kind != "catch_clause":
+        return None
+    for around in use.ancestors():
+        test = _first_test(around.children[0])
+        taken = around.children[-1] if around.has("&&") else around.field("consequence")
+        if taken and taken.contains(use) and test.text.startswith(f"{use.text} instanceof "):
+            made = evaluate(test.children[-1], env)
+            return objects.of_class(made) if isinstance(made, Class) else None
+    return None
+
+
+def _first_test(condition: Code) -> Code:
+    condition = condition.unwrapped()
+    return _first_test(condition.children[0]) if condition.has("&&") else condition
 
 
 def _unknown(code: Code, env: Env) -> Value:

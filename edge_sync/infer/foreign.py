@@ -110,7 +110,8 @@ def member(value: Foreign, name: str, site: Code, env: Env) -> Member:
     if isinstance(value, Validator) and name == value.library.shape:
         return Member(name, None, value.shape)
     # A store, a context or a slice offers the members of what it was made from.
-    for struct, is_bound in _wrapped(value, _NO_STORE, 0):
+    is_replaced = value.store is not None and name == value.store.replaced
+    for struct, is_bound in () if is_replaced else _wrapped(value, _NO_STORE, 0):
         if found := struct.members.get(name):
             return found._replace(load=partial(_offered, found, is_bound, value.store or _NO_STORE))
     return Member(name, None, ready(Foreign(name, value.package, value, code=site)))

@@ -28,6 +28,7 @@ class Store(NamedTuple):
     access: tuple[str, ...] = ()  # from the store to its members, anywhere; `()` is a call
     payload: tuple[str, ...] | None = None  # where a bound function's second parameter has it
     prepared: str = ""  # the member of a bound object that stands for it, with its own parameters
+    replaced: str = ""  # an option under whose name it offers something of its own
     unboxed: str = ""  # the key of the refs whose values it offers in their place
     hides_results: bool = False  # callers get something else than its functions return
     is_unknown: bool = False  # no plug-in knows the library

@@ -149,7 +149,8 @@ def widened(value: Value) -> Value:
 def _is_particular(value: Value) -> bool:
     if isinstance(value, Items):
         return value.code is not None and value.code.kind == "array"
-    return isinstance(value, Const | Input)
+    is_typed_null = value.code and is_nothing(value) and value.code.enclosing(("union_type",))
+    return isinstance(value, Const | Input) and not is_typed_null
 
 
 def key_of(key: Code | None, env: Env) -> str | None:

@@ -23,6 +23,7 @@ from edge_sync.infer.values import (
     Missing,
     Primitive,
     Struct,
+    Unknown,
     Value,
     either,
     is_nothing,
@@ -180,17 +181,18 @@ def navigation(call: CallSite) -> Iterator[Send]:
     """`go("/cart")`, or `go({ to: "/cart", search })` under the keys that routers use."""
     for one in options(call.address(0)):
         if isinstance(one, Struct):
-            target = _inner_path(option(one, *_PATH_KEYS))
+            target = _inner_path(option(one, *_PATH_KEYS), one.env or call.env)
             yield Send("page", target, query=partial(option, one, "query", "search"))
         else:
             yield Send("page", one)
 
 
-def _inner_path(target: Value) -> Value:
+def _inner_path(target: Value, env: Env) -> Value:
     """With the path in such as `localePath({ path: "/cart" })`."""
-    if not isinstance(target, Foreign) or not target.arguments:
+    code = target.code if isinstance(target, Foreign | Unknown) else None
+    if code is None or code.kind != "call_expression":
         return target
-    inner = given_to(target)
+    inner = CallSite(code, env).argument(0)
     return either([target, option(inner, *_PATH_KEYS) if isinstance(inner, Struct) else inner])
 
 

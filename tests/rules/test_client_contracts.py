@@ -22,7 +22,7 @@ GET = "export const notes = (q) => get(`/api/notes?tag=${q.tag}`);"
 
 def notes_app(repo, client, body="return (await notes({ tag })).notes[0].text;", route=HANDLER):
     tool = tool_file("import { notes } from './client';", body, schema=SCHEMA, params="{ tag }")
-    package = '{"dependencies": {"next": "*", "axios": "*", "ky": "*"}}'
+    package = '{"dependencies": {"next": "*", "axios": "*", "ky": "*", "@reduxjs/toolkit": "*"}}'
     files = {"package.json": package, ROUTE: route, "src/client.ts": client, "src/tools.ts": tool}
     return repo.commit(files)
 
@@ -148,3 +148,36 @@ def test_middleware_reads_keys_however_it_is_added(repo, setup):
     tool = tool_file("", "return fetch(`/api/notes?shop=${id}&page=${n}`);")
     assert errors(repo.commit({"server.js": server % setup, "src/tools.js": tool})) == []
     assert errors(repo.commit({"server.js": server % ""})) == ["signature-mismatch"]
+
+
+def test_a_fallback_past_a_bound_is_an_error(repo):
+    route = HANDLER.replace("if (!tag)", "if (Number(tag) > 50)")
+    notes_app(repo, GET, "return fetch(`/api/notes?tag=${tag ?? 20}`);", route)
+    repo.replace("src/tools.ts", "required: ['tag'], ", "").replace(
+        "src/tools.ts", "string", "number"
+    )
+    assert errors(repo) == []
+    assert errors(repo.replace("src/tools.ts", "?? 20", "?? 100")) == ["schema-mismatch"]
+
+
+def test_a_page_key_is_followed_into_a_field_and_through_a_localised_path(repo):
+    page = """<script setup>
+        class Filter { constructor() { this.query = useRoute().query; }
+          get word() { return this.query.word; } }
+        </script>"""
+    body = "useRouter().push({ path: localePath({ path: '/find' }), query: { word: id } });"
+    files = {"nuxt.config.ts": "", "pages/find.vue": page, "plugins/a.ts": tool_file("", body)}
+    assert errors(repo.commit(files)) == []
+    assert errors(repo.replace("pages/find.vue", "query.word", "query.term")) == [
+        "signature-mismatch"
+    ]
+
+
+@pytest.mark.parametrize("trigger", ["api.endpoints.find.initiate", "api.useLazyFindQuery()[0]"])
+def test_an_endpoint_of_rtk_query_sends_its_request(repo, trigger):
+    client = f"""import {{ createApi, fetchBaseQuery }} from '@reduxjs/toolkit/query/react';
+        const api = createApi({{ baseQuery: fetchBaseQuery({{ baseUrl: '/api' }}), endpoints: (b) =>
+          ({{ find: b.query({{ query: (params) => ({{ url: 'notes', params }}) }}) }}) }});
+        export const notes = {trigger};"""
+    assert errors(notes_app(repo, client, "await notes({ tag });")) == []
+    assert errors(repo.commit({ROUTE: RENAMED})) == ["signature-mismatch"]

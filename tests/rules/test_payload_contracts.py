@@ -6,7 +6,7 @@ import pytest
 
 from tests.apps import findings, generate, tool_file, tools
 
-PACKAGES = "@reduxjs/toolkit vuex @tanstack/react-query @trpc/server zod".split()
+PACKAGES = "react @reduxjs/toolkit vuex @tanstack/react-query @trpc/server zod".split()
 TOOLKIT = "import { createAction, createAsyncThunk, createSlice } from '@reduxjs/toolkit';"
 QUERY = "import { useMutation } from '@tanstack/react-query';"
 LISTENER = "window.addEventListener('added', (event) => show(event.detail.id, event.detail.%s));\n"
@@ -97,3 +97,19 @@ def test_a_tool_that_reports_more_than_a_lost_call_is_not_removed(repo):
     repo.commit({"src/app.js": app.splitlines()[0]})
     assert not generate(repo, unsafe=True).edits
     assert list(tools(repo)) == ["cart.add"]
+
+
+@pytest.mark.parametrize(
+    ("app", "body"),
+    [
+        ("export const all = (): Line[] | null => load();", "const held = useRef(app.all()); return (held.current ?? []).map((l) => l.count);"),
+        ("export class Refusal { count = 0 }", "try { run(); } catch (e) { if (e instanceof app.Refusal) return e.count; }"),
+        ("export const all = (): Line => load();", "const line = app.all(); return JSON.stringify({ line, n: line.count });"),
+    ],
+)  # fmt: skip
+def test_a_renamed_member_is_an_error_however_the_tool_came_by_its_owner(repo, app, body):
+    app_with(repo, "interface Line { count: number }\n" + app, body)
+    repo.replace("src/tools.ts", "import *", "import { useRef } from 'react';\nimport *").commit()
+    assert errors(repo) == []
+    renamed = ("interface Line { count: number }\n" + app).replace("count", "amount")
+    assert len(errors(repo.commit({"src/app.ts": renamed}))) == 1

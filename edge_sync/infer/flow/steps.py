@@ -10,7 +10,7 @@ from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow.events import ITEM, Carried, Kind
 from edge_sync.infer.flow.walk import Walk
 from edge_sync.infer.values import Function, as_function, is_spelled_out, options, text_of
-from edge_sync.syntax.code import FUNCTIONS, WRAPPERS, Code
+from edge_sync.syntax.code import CLASSES, FUNCTIONS, WRAPPERS, Code
 from edge_sync.syntax.scopes import WRITES
 
 _KEEPS = frozenset("filter slice sort toSorted reverse toReversed catch finally".split())
@@ -151,6 +151,17 @@ def _assigned(walk: Walk, one: Carried) -> None:
     target = one.code.parent.children[0]
     if target is not one.code:
         walk.bind(one.at(target))
+        for use in _reads_of_field(target):  # markup may read it too, so it has also escaped
+            walk.go(one._replace(code=use, is_certain=False))
+
+
+def _reads_of_field(target: Code) -> list[Code]:
+    """Each other `this.name` in the class."""
+    owner = target.enclosing(CLASSES) if target.raw.startswith(b"this.") else None
+    names = target.module.names(target.children[-1].text, owner) if owner else []
+    return [
+        one.parent for one in names if one.parent.raw == target.raw and one.parent is not target
+    ]
 
 
 def _binary(walk: Walk, one: Carried) -> None:

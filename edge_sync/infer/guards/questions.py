@@ -18,6 +18,7 @@ _TYPES: dict[object, Any] = {
     **{name: name for name in ("string", "number", "boolean", "integer", "array")},
     "object": ["array", "null", "object"],
 }
+_NEVER_NULL = frozenset(("length", "trim()", "toString()", "toLowerCase()", "toUpperCase()"))
 _TYPE_OF = {str: ("string",), bool: ("boolean",), int: ("number", "integer"), float: ("number",)}
 
 
@@ -50,7 +51,7 @@ def is_answer(subject: Subject, truth: bool, site: Code) -> Demands:
 def is_among(values: list[object], subject: Subject, truth: bool, site: Code) -> Demands:
     if not subject.path:
         return _is_known_among(values, subject.value, truth)
-    if (truth, subject.steps, values) == (True, ("length",), [None, UNDEFINED]):
+    if truth and values == [None, UNDEFINED] and _NEVER_NULL.issuperset(subject.steps):
         return {subject.path: ABSENT}  # as in `text?.length ?? 0`
     if not set(subject.steps) <= _steps_that_keep(values):
         return {}
@@ -106,7 +107,11 @@ def is_beyond(sign: str, limit: float, subject: Subject, truth: bool, site: Code
     sign = sign if truth else _OPPOSITE[sign]
     if subject.steps in ((), ("Number()",)):
         return _stating(subject, site, {_BOUNDS[sign]: limit}, False)
-    if subject.steps[-1] != "length" or not set(subject.steps[:-1]) <= {"trim()", "String()"}:
+    if subject.steps[-1] != "length" or not set(subject.steps[:-1]) <= {
+        "trim()",
+        "String()",
+        "toString()",
+    }:
         return {}
     side = "max" if sign.startswith("<") else "min"
     count = limit + {"<": -1, ">": 1}.get(sign, 0)

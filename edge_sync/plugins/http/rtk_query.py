@@ -8,7 +8,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from edge_sync.infer import calls, types
+from edge_sync.infer.hooks import Store
 from edge_sync.infer.values import (
+    UNKNOWN,
     Env,
     Foreign,
     Function,
@@ -16,6 +18,8 @@ from edge_sync.infer.values import (
     Struct,
     Value,
     as_function,
+    options,
+    ready,
     text_of,
 )
 from edge_sync.plugins.callees import written_names
@@ -23,7 +27,7 @@ from edge_sync.plugins.calling import ARGUMENTS, Call, Subject, exported, mentio
 from edge_sync.plugins.declaring import Declared
 from edge_sync.plugins.dispatching import dispatched
 from edge_sync.plugins.plugin import Plugin
-from edge_sync.plugins.sending import option
+from edge_sync.plugins.sending import NOTHING, CallSite, Send, methods_of, option
 from edge_sync.routing import reading
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
@@ -34,13 +38,40 @@ _HOOK = re.compile(r"use(?:Lazy)?([A-Z]\w*?)(?:(?:Infinite)?Query|Mutation)")
 
 
 def _endpoint(value: Foreign, env: Env) -> Declared | None:
+    definition = _definition(value)
+    return _declared(definition, env) if definition else None
+
+
+def _definition(value: Foreign) -> Code | None:
     for name in _names(value):
         for link in value.chain:
             listed = reading.called(option(link.argument(0), "endpoints"))
             found = listed.members.get(name) if isinstance(listed, Struct) else None
             if found and found.code:
-                return _declared(found.code, env)
+                return found.code
     return None
+
+
+def _send(call: CallSite) -> Iterator[Send]:
+    """For `initiate(data)`, and for the function that a hook gives first."""
+    callee, client = call.steps[-1], option(call.steps[0].argument(0), "baseQuery")
+    definition = _definition(callee) if callee.name in ("initiate", "0") else None
+    if not definition or not isinstance(client, Foreign) or client.name != "fetchBaseQuery":
+        return
+    built = reading.argument(definition.children[-1].unwrapped(), call.env.root)
+    query = as_function(option(built, "query"))
+    request = calls.returned(query, [ready(call.argument(0))]) if query else UNKNOWN
+    address = option(request, "url") if isinstance(request, Struct) else request
+    settings = request if isinstance(request, Struct) else NOTHING
+    yield Send(
+        "request",
+        address,
+        methods_of(option(settings, "method")) if len(options(request)) == 1 else (),
+        option(client.argument(0), "baseUrl"),
+        lambda: option(settings, "params"),
+        lambda: option(settings, "body"),
+        None,
+    )
 
 
 def _names(value: Foreign) -> Iterator[str]:
@@ -123,4 +154,9 @@ def _callers(project: Project, key: str, kind: str) -> Iterator[Code]:
                 yield from filter(None, map(calls.call_of, references(taken.children[0])))
 
 
-PLUGIN = Plugin(declares=_endpoint, runs=_runs)
+PLUGIN = Plugin(
+    declares=_endpoint,
+    runs=_runs,
+    stores={("@reduxjs/toolkit", "createApi"): Store(replaced="endpoints")},
+    sends={("@reduxjs/toolkit", "createApi*"): _send},
+)

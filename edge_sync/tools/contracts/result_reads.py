@@ -51,10 +51,11 @@ def _firm(events: list[Event], failures: _Failures, spare: Path) -> list[Event]:
 
 def _of_either_shape(events: list[Event]) -> set[Code]:
     """The code that is given a part or else what holds it, as after `reply.data ?? reply`."""
-    paths: dict[tuple[Code, str, object], set[int]] = {}
+    paths: dict[tuple[Code, object], set[int]] = {}
     for event in events:
-        paths.setdefault((event.code, event.kind, event.callers), set()).add(len(event.path))
-    return {code for (code, _, _), lengths in paths.items() if len(lengths) > 1}
+        way = event.kind, event.callers, event.inside
+        paths.setdefault((event.code, way), set()).add(len(event.path))
+    return {code for (code, _), lengths in paths.items() if len(lengths) > 1}
 
 
 def _goes_on(event: Event) -> bool:

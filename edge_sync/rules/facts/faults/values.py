@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from edge_sync.contract.diff import diff
 from edge_sync.contract.keywords import kinds_of
-from edge_sync.contract.model import Path
+from edge_sync.contract.model import Contract, Field, Fields, Path
 from edge_sync.history.remedies import Relisted
 from edge_sync.infer import json_value
 from edge_sync.report.difference import Difference
@@ -28,7 +29,7 @@ _BOUNDS = ("enum", "min", "max", "exclusive")
 def value_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
     refused: dict[Path, list[Difference]] = {}
     unstated = []
-    for one in exchange.differences:
+    for one in _with_fallbacks(tool, exchange):
         if one.part != "input" or one.keyword == "field":
             continue
         if _is_unstated(one, exchange):
@@ -42,6 +43,27 @@ def value_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault
     if unstated:
         at = _stated_at(unstated[0], tool, exchange, facts)
         yield Fault("unstated-bound", tool, exchange, tuple(unstated), at)
+
+
+def _with_fallbacks(tool: Tool, exchange: Exchange) -> list[Difference]:
+    """The `100` of `limit ?? 100` may break a bound, which says more than that it is unstated."""
+    found = {(one.path, one.keyword, one.part): one for one in exchange.differences}
+    for path in exchange.origins:
+        for one in _refused_fallback(path, tool, exchange):
+            if one.breaking and one.keyword.endswith("imum"):
+                stated = found.get((path, one.keyword, one.part))
+                found[path, one.keyword, one.part] = stated if stated and stated.breaking else one
+    return list(found.values())
+
+
+def _refused_fallback(path: Path, tool: Tool, exchange: Exchange) -> list[Difference]:
+    origin, taken = exchange.origins[path], exchange.app.inputs.known.get(path)
+    numbers = [one for one in origin.fallbacks if type(one) in (int, float) and one]
+    spelled = tool.schema.fields.get(origin.input or ())
+    if len(numbers) != 1 or not taken or not spelled or spelled.required:
+        return []
+    sent = Field({"enum": numbers}, None, exchange.tool.inputs.known[path].place)
+    return diff(Contract(inputs=Fields({path: sent})), Contract(inputs=Fields({path: taken})))
 
 
 def _enum_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:

@@ -96,12 +96,18 @@ def _may_grow(value: Struct) -> bool:
 def without_casts(flow: Flow) -> Flow:
     """Less what is read of a part that the tool says is of another type."""
     cast = [one.path for one in flow.of("type") if one.code.parent.kind == "as_expression"]
-    kept = []
+    kept = _loosely_typed(flow)
     for event in flow.events:
         is_cast = any(event.path[: len(path)] == path != event.path for path in cast)
         if not is_cast and not _INHERITED.intersection(event.path):
             kept.append(event)
     return Flow(kept)
+
+
+def _loosely_typed(flow: Flow) -> list[Event]:
+    """The app's type need not list what is read of a variable that the tool declares `any`."""
+    loose = {one.path for one in flow.of("type") if one.code.text.lstrip(": ") == "any"}
+    return [one._replace(kind="default") for one in flow.of("read") if one.path[:-1] in loose]
 
 
 def _is_async(function: Function, depth: int = 0) -> bool | None:
