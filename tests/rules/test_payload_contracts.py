@@ -113,3 +113,10 @@ def test_a_renamed_member_is_an_error_however_the_tool_came_by_its_owner(repo, a
     assert errors(repo) == []
     renamed = ("interface Line { count: number }\n" + app).replace("count", "amount")
     assert len(errors(repo.commit({"src/app.ts": renamed}))) == 1
+
+
+def test_a_constant_of_another_type_breaks_the_output_schema(repo):
+    promised = "outputSchema: { type: 'object', properties: { count: { type: 'integer' } } },"
+    repo.commit({"src/tools.ts": tool_file("", "return { count: 1 };", more=promised)})
+    assert errors(repo) == []
+    assert errors(repo.replace("src/tools.ts", "count: 1", "count: 'one'")) == ["result-mismatch"]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from edge_sync.contract.keywords import kinds_of
 from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.infer import calls, objects
 from edge_sync.infer.evaluate import evaluate
@@ -64,7 +65,8 @@ def given_fields(value: Value, code: Code | None) -> Fields:
     fields = declared_fields(value, code=code)
     known = {}
     for path, field in fields.known.items():
-        kind = field.schema.get("type", "null")
+        kinds = {kind.replace("integer", "number") for kind in kinds_of(field.schema)}
+        kind = field.schema.get("type", kinds.pop() if len(kinds) == 1 else "null")
         known[path] = Field({} if kind == "null" else {"type": kind}, field.required, field.place)
     return Fields(known, fields.complete - set(_open_parts(value, (), fields)))
 
