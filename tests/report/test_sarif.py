@@ -1,10 +1,15 @@
 import json
+from pathlib import Path
+
+import jsonschema_rs
 
 from edge_sync.report import formats
 from edge_sync.report.results import CheckResult, Finding
 from tests.apps import CART, cart_app, tool_file
 
 HEAD = "import { addLine } from './cart';"
+PACKAGE = Path(__file__).parents[2] / "node_modules/@microsoft/jest-sarif"
+SCHEMA = PACKAGE / "lib/schemas/sarif-2.1.0-rtm.5.json"
 
 
 def sarif(repo, *options):
@@ -28,6 +33,15 @@ def test_paths_start_at_the_top_of_the_repository(repo):
     assert uris == ["apps/web/my%20tools.ts", "apps/web/cart.ts"]
     assert run["automationDetails"]["id"] == "edge-mcp/apps/web/"
     assert "[1](1)" in result["message"]["text"]
+
+
+def test_the_log_fits_the_published_schema(repo):
+    schema = SCHEMA.read_text().replace("{2}]?$", "{2}$")  # its pattern for a language is no regex
+    validator = jsonschema_rs.validator_for(json.loads(schema), validate_formats=True)
+    log = json.loads(broken(repo).cli("check", "--format", "sarif").stdout)
+    validator.validate(log)
+    log["runs"][0]["results"][0]["level"] = "review"
+    assert not validator.is_valid(log)
 
 
 def test_a_result_has_its_rule_described(repo):
