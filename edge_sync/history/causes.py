@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 from edge_sync.history.log import Entry
 from edge_sync.history.revision import Lines, Revision
@@ -58,10 +58,16 @@ class _Edit:
         lost, gained = self.swap
         if lost or gained:
             marks.add(self.swap)
-        if lost and not gained and one.piece and one.piece.parent.kind == "object":
-            marks.add(one.piece.parent)  # something is taken out of its members
+        if holder := self._thinned():
+            marks.add(holder)
         # A plain word may turn up in two files by chance.
         return marks | {word if _is_telling(word) else (one.file, word) for word in self.names}
+
+    def _thinned(self) -> Code | None:
+        """The object from one of whose members it only takes something away."""
+        (lost, gained), piece = self.swap, self.revision.piece
+        is_member = piece is not None and piece.parent.kind == "object"
+        return piece.parent if piece and is_member and lost and not gained else None
 
     @cached_property
     def names(self) -> set[bytes]:
@@ -133,9 +139,8 @@ class Causes:
         """Behind one tool, a name that came or went ties edits of different commits too."""
         groups: list[list[_Edit]] = []
         for edit in map(self._edit, dict.fromkeys(revisions)):
-            akin = [
-                group for group in groups if any(edit.belongs_with(e, is_one_tool) for e in group)
-            ]
+            belongs = partial(edit.belongs_with, is_one_tool=is_one_tool)
+            akin = [group for group in groups if any(map(belongs, group))]
             groups = [group for group in groups if group not in akin]
             groups.append([one for group in akin for one in group] + [edit])
         return [[edit.revision for edit in group] for group in groups]

@@ -43,13 +43,18 @@ def _import_source(reference: Code) -> Code | None:
 def _references(code: Code) -> Iterator[Code]:
     for piece in code.walk(skip=_INERT):
         if piece.kind in NAMES and piece.text not in GLOBALS:
-            name = binding(piece)
-            # A piece of state and its setter, as a hook gives them, are no code of the app's.
-            is_inside = name and code.contains(name) and not is_imported(name)
-            if not name or not (is_inside or name.parent.kind == "array_pattern"):
+            if _is_declared_outside(piece, code):
                 yield piece
         elif piece.kind == "member_expression" and _may_be_ours(piece):
             yield piece
+
+
+def _is_declared_outside(reference: Code, code: Code) -> bool:
+    name = binding(reference)
+    if name is None or is_imported(name):
+        return True
+    # A piece of state and its setter, as a hook gives them, are no code of the app's.
+    return not code.contains(name) and name.parent.kind != "array_pattern"
 
 
 def _may_be_ours(access: Code) -> bool:

@@ -50,6 +50,10 @@ class _Visit(NamedTuple):
     way: tuple[Code, ...] = ()  # from the linked code to its user
     is_read: bool = True  # False where a call on the way drops its result
 
+    @property
+    def user(self) -> Code | None:
+        return self.way[-1] if self.way else None
+
 
 class _Edit(NamedTuple):
     old: Code | None
@@ -74,16 +78,19 @@ class Changes:
         """`suspects` is the part of `reached` that may read differently."""
         found: dict[Code, Changed] = {}
         for visit in self._visits(subject.links, self._ways_to(suspects, reached)):
-            code, user = visit.code, visit.way[-1] if visit.way else None
+            code, user = visit.code, visit.user
             if code not in suspects or code in found or not self._is_edited(code):
                 continue
-            if user in suspects and self._former(code) is None and self._is_edited(user):
+            if user in suspects and self._is_a_new_helper(code, user):
                 # It was read as a part of its user.
                 if user in found:
                     found[user] = found[user]._replace(helpers=(*found[user].helpers, code))
             elif (edit := self._edit(code, visit.view)) and self._concerns(subject, visit, reached):
                 found[code] = Changed(code, edit.old, edit.revision, (*visit.way, code)[0])
         return list(found.values())
+
+    def _is_a_new_helper(self, code: Code, user: Code) -> bool:
+        return self._former(code) is None and self._is_edited(user)
 
     def _concerns(self, subject: Subject, visit: _Visit, reached: list[Code]) -> bool:
         outlines = (
@@ -120,11 +127,7 @@ class Changes:
 
     def _visits(self, links: list[ToolLink], ways: set[Code]) -> Iterator[_Visit]:
         """Each piece, nearest first, once for each way in which it is used."""
-        pending: deque[_Visit] = deque()
-        for link in links:
-            if link.code and link.code in ways and self._leads_to_behaviour(link):
-                is_dropped = isinstance(link.cause, Use) and shared.drops_result(link.cause.site)
-                pending.append(_Visit(link.code, self._view_of(link), (), not is_dropped))
+        pending = deque(self._starts(links, ways))
         seen: dict[tuple[Code, bool], set[View]] = {}
         while pending:
             visit = pending.popleft()
@@ -136,6 +139,12 @@ class Changes:
             views.add(visit.view)
             yield visit
             pending += self._next(visit, ways)
+
+    def _starts(self, links: list[ToolLink], ways: set[Code]) -> Iterator[_Visit]:
+        for link in links:
+            if link.code and link.code in ways and self._leads_to_behaviour(link):
+                is_dropped = isinstance(link.cause, Use) and shared.drops_result(link.cause.site)
+                yield _Visit(link.code, self._view_of(link), (), not is_dropped)
 
     def _next(self, visit: _Visit, ways: set[Code]) -> Iterator[_Visit]:
         relevance = Relevance(visit.code, visit.view, self._project)
@@ -160,8 +169,7 @@ class Changes:
     def _leads_to_behaviour(self, link: ToolLink) -> bool:
         """Not a namesake that is new or is only read, nor a store on the way to its member."""
         use = link.cause
-        is_new = link.code is not None and self._came_since(link.code)
-        if is_new and (link.place.kind == "named" or self._was_taken_up(link)):
+        if link.code and self._is_new_to_the_tool(link, link.code):
             return False
         if not isinstance(use, Use) or use.arguments is not None:
             return True
@@ -170,7 +178,9 @@ class Changes:
         member = _member_taken(use.site.parent if use.receiver else use.site, use.env)
         return member is None or definitions.is_type(member)
 
-    def _came_since(self, code: Code) -> bool:
+    def _is_new_to_the_tool(self, link: ToolLink, code: Code) -> bool:
+        if link.place.kind != "named" and not self._was_taken_up(link):
+            return False
         return self._is_edited(code) and not self._former(code) and not self._before_its_move(code)
 
     def _was_taken_up(self, link: ToolLink) -> bool:

@@ -235,16 +235,20 @@ class _Behaviour(NormalForm):
             return self._statements(taken)
         if code.kind in _GROUPS or code.kind in _DECLARATIONS:
             return self._statements(code.children)
-        if spellings.guards_a_missing_value(code):
-            return self._statements(code.children[1:])
-        if code.kind == "try_statement" and self._only_rethrows(code):
-            return self._statements(code.children[:1])
+        if body := self._only_protected(code):
+            return self._statements([body])
         if code.kind == "variable_declarator":
             return self._declaration(code)
         if code.kind == "return_statement" and code.children:
             return self._return(code.children[0])
         words = self._read(code)
         return [] if words in ([], [b"await"]) else [words]
+
+    def _only_protected(self, code: Code) -> Code | None:
+        """The body of a statement that adds nothing to what that does."""
+        if code.kind == "try_statement" and self._only_rethrows(code):
+            return code.children[0]
+        return code.children[1] if spellings.guards_a_missing_value(code) else None
 
     def _only_rethrows(self, attempt: Code) -> bool:
         handler = attempt.field("handler")

@@ -44,12 +44,15 @@ def outline_of(code: Code, words: Words, relevance: Relevance) -> Outline:
     outline = Outline(marks, texts, set(), {})
     for step in filter(relevance.matters, _steps_in(code)):
         name = state.name_of(step.children[0])
-        terms = (term for condition in conditions_on(step) for term in condition)
-        conditions = frozenset((words_of(term.code), term.truth) for term in terms)
-        outline.steps.setdefault(name, set()).add(conditions)
+        outline.steps.setdefault(name, set()).add(_conditions(step))
         if step.kind not in WRITES and not state.only_sets(step):
             outline.calls.add(name)
     return outline
+
+
+def _conditions(step: Code) -> _Conditions:
+    terms = (term for condition in conditions_on(step) for term in condition)
+    return frozenset((words_of(term.code), term.truth) for term in terms)
 
 
 def _steps_in(code: Code) -> Iterator[Code]:

@@ -19,10 +19,7 @@ def guards_a_missing_value(statement: Code) -> bool:
     if statement.kind != "if_statement" or statement.field("alternative"):
         return False
     tested = statement.children[0].unwrapped()
-    name = binding(tested) if tested.kind == "identifier" else None
-    if name is None or name.parent.kind != "variable_declarator" or is_top_level(name):
-        return False
-    if name.enclosing(FUNCTIONS) is not statement.enclosing(FUNCTIONS):
+    if not _is_a_local(tested):
         return False
     body = statement.children[-1]
     first = body.children[:1] if body.kind == "statement_block" else [body]
@@ -30,6 +27,13 @@ def guards_a_missing_value(statement: Code) -> bool:
         if code.kind == "member_expression" and code.children[0].raw == tested.raw:
             return not code.child("optional_chain") and _runs_with(code, first[0])
     return False
+
+
+def _is_a_local(code: Code) -> bool:
+    name = binding(code) if code.kind == "identifier" else None
+    if name is None or name.parent.kind != "variable_declarator" or is_top_level(name):
+        return False
+    return name.enclosing(FUNCTIONS) is code.enclosing(FUNCTIONS)
 
 
 def _runs_with(code: Code, statement: Code) -> bool:
@@ -65,7 +69,9 @@ def makes_an_id(call: Code, project: Project, may_enter: bool = True) -> bool:
     if isinstance(callee, Function) and callee.code and may_enter:
         results = [] if parameter_list(callee.code) else return_expressions(callee.code)
         return any(makes_an_id(one.unwrapped(), project, False) for one in results)
-    if not isinstance(callee, Foreign):
-        return False
+    return isinstance(callee, Foreign) and _is_an_id_maker(callee, project)
+
+
+def _is_an_id_maker(callee: Foreign, project: Project) -> bool:
     packages = (name for one in project.plugins.active(Plugin) for name in one.id_makers)
     return callee.name == "randomUUID" or callee.package in packages
