@@ -141,6 +141,15 @@ def test_a_result_that_is_passed_on_gains_a_field_unless_the_tool_lists_them(rep
     assert changes(repo) == expected
 
 
+def test_a_result_that_is_passed_on_may_change_deep_inside(repo):
+    library(repo, "return first();")
+    repo.replace("src/shelf.ts", "year: number", "year: number; a: { b: { c: { d: string } } }")
+    repo.replace("src/tools.ts", "Does a thing.", "Gives a book.").commit()
+    assert changes(repo.replace("src/shelf.ts", "d: string", "d: string[]").commit()) == []
+    repo.replace("src/shelf.ts", "year: number", "year: string").commit()
+    assert changes(repo) == ["year was number, and is now string"]
+
+
 def test_a_function_that_begins_to_write_is_a_review(repo):
     library(repo, "return search({ words: id });")
     saves = "localStorage.setItem(options.words, 'seen'); return shelf.filter"

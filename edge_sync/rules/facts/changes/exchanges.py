@@ -32,6 +32,7 @@ from edge_sync.tools.descriptor import Tool
 
 _ADVICE = ("narrow-enum", "unstated-bound")
 _LIMITS = ("min", "max", "exclusive", "pattern", "format", "multipleOf")
+_DEEP = 3  # steps into a result
 _WORDS = re.compile(r"\w+")
 
 
@@ -77,8 +78,9 @@ def _worth_a_review(
 
 
 def _follows(one: Difference, tool: Tool, exchange: Exchange) -> bool:
-    """A result that is passed on whole gains a field by itself, unless the tool lists them."""
-    if one.part != "result" or one.keyword != "field" or one.old is not None:
+    """A passed-on result may gain a field or change deep inside, unless the tool lists them."""
+    is_new, is_deep = one.keyword == "field" and one.old is None, len(one.path) > _DEEP
+    if one.part != "result" or one.path in exchange.reads or not (is_new or is_deep):
         return False
     if not _is_passed_on(one.path, exchange) or "outputSchema" in tool.made.struct.members:
         return False
