@@ -41,6 +41,25 @@ def test_a_renamed_key_is_followed(repo, case):
     assert ".addItem(id, n)" in repo.read(TOOL)
 
 
+def test_a_member_that_an_editor_renamed_in_a_context_is_followed(repo):
+    cart = """import { createContext, useContext } from 'react';
+interface Cart { addLine: (id: string, qty: number) => void; count: number }
+const Shared = createContext<Cart | null>(null);
+export function Provider() {
+  const addLine = (id: string, qty: number) => { lines.push({ id, qty }); };
+  return <Shared.Provider value={{ addLine, count: lines.length }} />;
+}
+export function useCart(): Cart { return useContext(Shared)!; }
+"""
+    head = importing("useCart") + "export function Tools() {\nconst cart = useRef(useCart());\n"
+    tool = head + "cart.current = useCart();\n" + register("cart.current.addLine(id, n);") + "}"
+    files = {f"{CART}x": cart, TOOL: "import { useRef } from 'react';\n" + tool}
+    repo.commit(files).replace(f"{CART}x", "{ addLine: (", "{ putLine: (")
+    repo.replace(f"{CART}x", "{{ addLine,", "{{ putLine: addLine,").commit()
+    edge_sync.generate(repo.root, engine="builtin")
+    assert "cart.current.putLine(id, n)" in repo.read(TOOL)
+
+
 def test_a_renamed_field_of_a_result_is_one_finding(repo):
     cart = ADD.replace("return line;", "return { count: lines.length };")
     play(repo, app("return addLine(id, n).count;", cart=cart), {CART: ("count:", "size:")})

@@ -96,6 +96,8 @@ def _of_symbol(tool: Tool | None, use: Use, held: Held, history: History) -> Des
     if not definitions.is_member(old) and (still := _today(old, history)):
         remedy = None if _barred(still, old.module, history) else _remedy(use, old, still)
         return Destination(f"{symbol(old)} is still in {still.file}", remedy, (place_of(still),))
+    if rekeyed := _under_another_key(use, held, history):
+        return rekeyed
     trail = _follow(held, history)
     when = f" in {trail.first_commit[:7]}" if trail.first_commit else ""
     if (new := trail.successor.code) is None:
@@ -108,6 +110,19 @@ def _of_symbol(tool: Tool | None, use: Use, held: Held, history: History) -> Des
         (place_of(new),),
         doubt="" if trail.is_pure else CHANGED_TOO,
     )
+
+
+def _under_another_key(use: Use, held: Held, history: History) -> Destination | None:
+    """An editor renames the member of `{ add }` as `{ put: add }`, and in the type around it."""
+    declared, function = held.targets[0], _today(_running(held), history)
+    if function is None or not definitions.is_type(declared) or _today(declared, history):
+        return None
+    new = _follow(held._replace(targets=[declared]), history).successor.code
+    keys = definitions.definitions(function.module, symbol(new)) if new else []
+    if new is None or not any(key.children[-1].text == symbol(function) for key in keys):
+        return None
+    hint = f"{use.member.name} was {_how_moved(declared, new)}"
+    return Destination(hint, _remedy(use, declared, new), (place_of(new),))
 
 
 def _how_moved(old: Code, new: Code) -> str:
