@@ -246,7 +246,7 @@ def test_javascript_takes_its_types_from_jsdoc(repo):
     tool, registrar = (repo.read(one.file) for one in result.files)
     assert "/notes.js';" in tool and "execute({ note, options, quiet })" in tool
     assert "./notes-save.js" in registrar
-    assert "no type is known for thing" in add_tool("notes.js:untyped", repo.root).notices[-1]
+    assert "no type is known for thing" in str(add_tool("notes.js:untyped", repo.root).notices)
 
 
 def test_with_no_safe_place_the_descriptor_is_printed(repo):

@@ -117,6 +117,7 @@ COMPOSABLE = """
         ("@angular/core rxjs", SERVICE, "Notes.all$", "firstValueFrom(service.all$.pipe("),
         ("@angular/core", SERVICE, "Tags.wipe", "zone.run(() => service.wipe())"),
         ("vue", COMPOSABLE, "useNotes.size", "result = unref(size)"),
+        ("nuxt", COMPOSABLE, "useNotes.size", "unref } from '#imports'"),
     ],
 )
 def test_a_stores_tool_gives_the_state(repo, packages, code, symbol, written):

@@ -75,6 +75,11 @@ def test_a_request_that_needs_what_only_the_component_has_is_declined(repo, opti
         edge_sync.add_tool(TARGET, app.root)
 
 
+def test_a_field_that_the_endpoint_does_not_read_is_not_sent(repo):
+    call = "http.put(`/cart/${product.id}`, { qty: count, colour: product.colour })"
+    assert list(inputs(added(shop_that_sends(repo, call), TARGET))) == ["productId", "qty"]
+
+
 def page_that_runs(repo, code, props=""):
     page = f"""
         import {{ useReducer, useState }} from 'react';
@@ -117,6 +122,11 @@ def page_that_runs(repo, code, props=""):
             " await fetch(`/api/notes?${query}`)",
             "if (tag != null) searchParams.append('tag', tag)",
             ["tag"],
+        ),
+        (
+            "await fetch('/api/notes', { method: 'POST', body: JSON.stringify({ by: user.id }) })",
+            "JSON.stringify({ by: user?.id })",
+            [],
         ),
         (
             "const url = id ? '/api/notes?few=1' : '/api/notes'; await fetch(url)",

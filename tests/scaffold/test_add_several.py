@@ -87,6 +87,22 @@ def test_suggest_gives_no_command_that_add_would_decline(repo):
     assert "Not for `add`: src/api.ts:1: no schema for `Blob`" in suggest_text(result)
 
 
+def test_an_endpoint_of_a_back_end_is_offered_though_only_the_front_end_has_hooks(repo):
+    page = """
+        import { useAuth } from 'auth';
+        export function Page() {
+          const { token } = useAuth();
+          return <a onClick={() => fetch('/wipe', { method: 'POST', headers: { token } })} />;
+        }
+    """
+    server = "import express from 'express';\nexpress().post('/wipe', (q, r) => r.end()).listen(1);"
+    files = {"api/package.json": '{"dependencies": {"express": "*"}}', "api/main.js": server}
+    files |= {"web/package.json": '{"dependencies": {"vite": "*", "react": "*"}}'}
+    edge_sync.init(repo.commit(files | {"web/src/Page.jsx": page}).root)
+    (offered,) = edge_sync.suggest(repo.root).operations
+    assert offered.command == "edge-mcp add 'api/main.js:POST /wipe'"
+
+
 def test_operations_of_one_name_get_tools_of_two(repo):
     code = "export const save = (text: string) => localStorage.setItem('%s', text);"
     files = {f"src/{one}/store.ts": code % one for one in ("notes", "drafts")}

@@ -20,12 +20,7 @@ onMounted(() => {
   $register
 });
 onUnmounted(() => controller.abort());"""
-_MOUNT = Mount(
-    "use",
-    dict.fromkeys(("onMounted", "onUnmounted"), "vue"),
-    _BODY,
-    "in the `<script setup>` of a component that is always shown, such as the root",
-)
+_WHERE = "in the `<script setup>` of a component that is always shown, such as the root"
 _SETUP = re.compile(rb"<script\b[^<>]*?\bsetup\b")
 _MAKES_STATE = ("ref", "shallowRef", "reactive", "shallowReactive", "customRef")
 _SHARED = frozenset(
@@ -35,16 +30,25 @@ _SHARED = frozenset(
 
 
 def _mount(versions: Versions) -> Mount | None:
-    return _MOUNT if "vue" in versions or "nuxt" in versions else None
+    home = _home(versions)
+    imports = dict.fromkeys(("onMounted", "onUnmounted"), home)
+    return Mount("use", imports, _BODY, _WHERE) if home else None
+
+
+def _home(versions: Versions) -> str:
+    """A Nuxt app need not depend on Vue itself."""
+    if "vue" in versions:
+        return "vue"
+    return "#imports" if "nuxt" in versions else ""
 
 
 def _runs(subject: Subject) -> Call | None:
-    if subject.access or not _mount(mounting.versions_at(subject.project, subject.definition.file)):
+    home = _home(mounting.versions_at(subject.project, subject.definition.file))
+    if subject.access or not home:
         return None
     call = mounting.hook_call(subject, _is_shared)
     if call and call.reads:
-        packages = {"unref": "vue"}
-        return replace(call, expression=f"unref({call.expression})", packages=packages)
+        return replace(call, expression=f"unref({call.expression})", packages={"unref": home})
     return _with_its_refs(call, subject) if call else mounting.own_call(subject)
 
 

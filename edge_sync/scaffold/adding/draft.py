@@ -67,7 +67,7 @@ def why_not(index: ToolIndex, file: str, symbol: str) -> str | None:
         operation = find_operation(index.project, file, symbol)
         inputs_of(operation, Style())
         if needs_mounting(operation.call):
-            mount_for(operation, file)
+            mount_for(operation, neighbours_of(index, operation).file_for("tool"))
         elif not operation.is_reachable:
             raise _out_of_reach(operation)
     except (EdgeError, NoPlace) as reason:

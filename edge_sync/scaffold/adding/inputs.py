@@ -95,10 +95,10 @@ def _offered(operation: Operation, style: Style) -> tuple[list[Argument], list[s
             for part in schema["properties"].values():
                 _revived("", part, style)
                 offered.append(one)
-        except Inexpressible as error:
+        except Inexpressible:
             if not one.input.optional:
                 raise
-            notices.append(f"the optional {one.input.name} is left out: {error}")
+            notices.append(f"the optional {one.input.name} is left out, as it has no schema")
         except _Unrevivable:
             place = f"{operation.definition.file}:{operation.definition.line}"
             raise Inexpressible(

@@ -52,8 +52,11 @@ def title_of(symbol: str, definition: Code, call: Call, is_reachable: bool) -> T
         return Title(subject, own, "page")
     if is_reachable and call.imports and call.imports[0].steps and not call.declared:
         holder = call.imports[0].root
-    found = [word for word in words(holder.partition(".")[0]) if word not in _KINDS_OF_HOLDER]
-    return Title(" ".join(found), own, _file_subject(definition.file, own))
+    return Title(_less_its_kind(holder.partition(".")[0]), own, _file_subject(definition.file, own))
+
+
+def _less_its_kind(name: str) -> str:
+    return " ".join(word for word in words(name) if word not in _KINDS_OF_HOLDER)
 
 
 def _own_name(definition: Code, call: Call) -> str:
@@ -85,7 +88,7 @@ def _file_subject(file: str, own: str = "") -> str:
     name = stem(file).partition(".")[0]
     is_the_operations = len(words(name)) > 1 and words(name)[:1] == words(own)[:1]
     if name not in _KINDS_OF_FILE and not is_the_operations:
-        return name or "app"
+        return _less_its_kind(name) or name or "app"
     folders = [one for one in posixpath.dirname(file).split("/") if one not in _KINDS_OF_FOLDER]
     return next(reversed(folders), "") or "app"
 

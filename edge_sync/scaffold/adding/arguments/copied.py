@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from edge_sync.contract.model import Fields
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import NAMES, evaluate
 from edge_sync.infer.values import Function, text_of
@@ -16,13 +17,19 @@ from edge_sync.plugins.calling import Call, Subject
 from edge_sync.rules.operations import model
 from edge_sync.scaffold.adding import limits, lookup
 from edge_sync.scaffold.adding.arguments import Argument, fields, named_input, untyped
-from edge_sync.scaffold.adding.arguments.outer_names import OuterNames, is_hook_call, value_of
+from edge_sync.scaffold.adding.arguments.outer_names import (
+    OuterNames,
+    is_hook_call,
+    is_the_users_id,
+    value_of,
+)
 from edge_sync.scaffold.adding.names import Names
 from edge_sync.scaffold.definitions import camel_case
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS
 from edge_sync.syntax.scopes import assignments, binding, references
+from edge_sync.tools.contracts.routes import contract_of
 from edge_sync.tools.linking.addresses import as_path
 from edge_sync.tools.linking.messages import Message
 
@@ -39,7 +46,9 @@ def site_of(found: model.Operation) -> Code:
 
 def call_like(subject: Subject, site: Code, found: model.Operation) -> tuple[Call, list[Argument]]:
     assert found.target.message
-    copy = _Copy(subject, site, found.target.message)
+    route = found.route
+    taken = contract_of(subject.project, route, found.method).inputs if route else Fields()
+    copy = _Copy(subject, site, found.target.message, taken)
     call = copy.outer.call(copy.whole(), Function(None, subject.env, [], True))
     call = replace(call, before=copy.before)
     if not found.request:  # a store's action is waited for, and a reducer is not
@@ -49,7 +58,8 @@ def call_like(subject: Subject, site: Code, found: model.Operation) -> tuple[Cal
 
 
 class _Copy:
-    def __init__(self, subject: Subject, site: Code, message: Message) -> None:
+    def __init__(self, subject: Subject, site: Code, message: Message, taken: Fields) -> None:
+        self.taken = taken  # by the endpoint
         self.message, self.site, self.env = message, site, subject.env
         self.outer = OuterNames(subject, site, self._in_place)
         self.uses: dict[Code, Code] = {}  # for the value of a variable, the use that it replaces
@@ -94,8 +104,8 @@ class _Copy:
             return ""
         if code.kind == "template_substitution":
             return self._substituted(code.children[0])
-        if code.kind == "object" and code.parent.parent is self.site:
-            return self._options(code)
+        if code.kind == "object":
+            return self._object(code)
         if code.kind == "pair":
             return self._entry(code)
         if code.kind in ("as_expression", "satisfies_expression", "non_null_expression"):
@@ -111,10 +121,16 @@ class _Copy:
         key, value = self.text_of(pair.children[0]), self.text_of(pair.children[-1])
         return key if key == value and pair.children[0].is_name else f"{key}: {value}"
 
-    def _options(self, code: Code) -> str:
-        """Less the signal with which the component gives its request up."""
-        kept = [one for one in code.children if (one.field("key") or one).text != "signal"]
+    def _object(self, code: Code) -> str:
+        kept = [one for one in code.children if not self._is_needless(one)]
         return f"{{ {', '.join(map(self.text_of, kept))} }}" if kept else "{}"
+
+    def _is_needless(self, entry: Code) -> bool:
+        """The signal with which the component gives its request up, or a field that is not read."""
+        name, holder = definitions.name_of(entry), entry.parent
+        if name and holder is self.message.body().code and ("body",) in self.taken.complete:
+            return ("body", name.key) not in self.taken.known
+        return name is not None and name.key == "signal" and holder.parent.parent is self.site
 
     def _is_worked_out(self, code: Code) -> bool:
         """In `quantity: item.quantity - 1`, the agent gives the quantity."""
@@ -158,7 +174,7 @@ class _Copy:
         name = binding(root) if root.kind != "this" else None
         if entries := fields.query_entries(name):
             return self._query(entries)
-        if not self._is_for_the_agent(code):
+        if not self._is_for_the_agent(code) or is_the_users_id(code, name):
             return self._supplied(code, root, name, "is not for an agent to give")
         if code is root and self._is_built(root, name):
             return self._supplied(code, root, name, "its component builds in steps")

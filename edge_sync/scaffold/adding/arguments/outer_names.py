@@ -22,6 +22,7 @@ from edge_sync.workspace.file_kinds import SCRIPTS
 _SETTING = re.compile(r"import\.meta\.env\.|process\.env\.")
 _KEEPS_A_REDUCER = re.compile(rb"\buseReducer\b")
 _KEEPS_STATE = re.compile(rb"\b(?:use(?:Reducer|State|Ref)|ref|reactive)[(<]")
+_SESSION_HOOK = re.compile(r"use\w{0,20}(?:Auth|Session|User)(?:Context|Store)?\(\)")
 _WRAP = "move that call into an exported function, and name that"
 
 
@@ -119,6 +120,12 @@ class OuterNames:
 
 def is_hook_call(code: Code) -> bool:
     return code.kind == "call_expression" and bool(limits.HOOK.match(code.text))
+
+
+def is_the_users_id(code: Code, root: Code | None) -> bool:
+    """As `session.user.id`. An agent does not know it, and must not choose another."""
+    made = declaration_of(root).field("value") if root else None
+    return bool(made and _SESSION_HOOK.fullmatch(made.text)) and code.text.lower().endswith("id")
 
 
 def value_of(name: Code | None) -> Code | None:
