@@ -84,9 +84,13 @@ def _follows(one: Difference, tool: Tool, exchange: Exchange) -> bool:
         return False
     if not _is_passed_on(one.path, exchange) or "outputSchema" in tool.made.struct.members:
         return False
-    beside = {path[-1] for path in exchange.app.result.known if path[:-1] == one.path[:-1] and path}
+    return not _lists_fields_of(one.path[:-1], tool, exchange)
+
+
+def _lists_fields_of(holder: Path, tool: Tool, exchange: Exchange) -> bool:
+    beside = {path[-1] for path in exchange.app.result.known if path and path[:-1] == holder}
     named = beside.intersection(_WORDS.findall(tool.description or ""))
-    return not goes_through(len(named), len(beside))
+    return goes_through(len(named), len(beside))
 
 
 def _is_passed_on(path: Path, exchange: Exchange) -> bool:
