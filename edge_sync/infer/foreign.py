@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from edge_sync.infer import builtins, calls, evaluate, objects, validators
+from edge_sync.infer import builtins, calls, evaluate, objects, types, validators
 from edge_sync.infer import globals as global_names
 from edge_sync.infer.hooks import Export, InferPlugin, Store
 from edge_sync.infer.validators.rules import Validator
@@ -24,6 +24,7 @@ from edge_sync.infer.values import (
     ready,
     unknown,
 )
+from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.globals import GLOBALS, WINDOWS
 
@@ -113,6 +114,8 @@ def member(value: Foreign, name: str, site: Code, env: Env) -> Member:
     is_replaced = value.store is not None and name == value.store.replaced
     for struct, is_bound in () if is_replaced else _wrapped(value, _NO_STORE, 0):
         if found := struct.members.get(name):
+            if value.store and found.code and definitions.is_type(found.code):
+                found = found._replace(load=partial(_implemented, found, value))
             return found._replace(load=partial(_offered, found, is_bound, value.store or _NO_STORE))
     return Member(name, None, ready(Foreign(name, value.package, value, code=site)))
 
@@ -121,6 +124,17 @@ def is_offered_by_app(value: Value) -> bool:
     """Whether this is a member that a store or a context of the app's was asked for in vain."""
     owner = value.owner if isinstance(value, Foreign) and value.arguments is None else None
     return owner is not None and any(one.members for one, _ in _wrapped(owner, _NO_STORE, 0))
+
+
+def _implemented(declared: Member, store: Foreign) -> Value:
+    """With `create<State>(…)`, the type gives a function's parameters, and the object its body."""
+    wanted = declared.load()
+    for struct, _ in _wrapped(store, _NO_STORE, 0) if isinstance(wanted, Function) else ():
+        own = struct.members.get(declared.name)
+        value = own.load() if own and own.code is not declared.code else None
+        if isinstance(value, Function) and value.code and value.code.field("body"):
+            return types.annotated(value, declared.load)
+    return wanted
 
 
 def _offered(found: Member, is_bound: bool, store: Store) -> Value:

@@ -18,8 +18,8 @@ def library_names():
         names.update(entry.packages)
         if entry.packages or entry.module.startswith("servers."):
             names.add(entry.name.partition("_")[0])
-    # Our own subject, what apps call their own hooks, two kinds of library, and a file format.
-    return names - {"webmcp", "usewebmcp", "browser", "sql", "openapi"}
+    # Our own subject, what apps call their own hooks, kinds of library, and a file format.
+    return names - {"webmcp", "usewebmcp", "browser", "sql", "query", "openapi"}
 
 
 def mentions(text):

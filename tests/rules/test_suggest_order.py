@@ -18,6 +18,43 @@ def test_a_tracker_that_every_control_calls_does_not_hide_what_they_do(repo):
     assert list(suggested(repo, {"src/s.js": source} | pages)) == ["pin"]
 
 
+def test_a_wrapper_of_analytics_and_a_static_file_are_no_operations(repo):
+    source = """
+        const queue = [];
+        export const report = (name) => { queue.push(name); window.gtag('event', name); };
+        export const pin = (id) => { queue.push(id); window.gtag('event', 'pin', id); };
+    """
+    pages = buttons("pin, report", ["report(seen)", "pin(id)", "fetch('/maps/world.json')"])
+    assert list(suggested(repo, {"src/s.js": source} | pages)) == ["pin"]
+
+
+def test_an_action_that_is_selected_from_a_typed_store_is_listed(repo):
+    store = """
+        import { create } from 'zustand';
+        interface Cart { ids: string[]; add: (id: string) => void }
+        export const useCart = create<Cart>((set) => ({
+          ids: [],
+          add: (id) => set((cart) => ({ ids: [...cart.ids, id] })),
+        }));
+    """
+    page = component(
+        "import { useCart } from './s';", "const add = useCart((s) => s.add);", "add(id)"
+    )
+    assert suggested(repo, {"src/s.ts": store, "src/B.tsx": page}) == {"useCart.add": "reversible"}
+
+
+def test_a_method_that_a_wrapper_hides_is_that_of_the_endpoint(repo):
+    files = {
+        "package.json": '{"dependencies": {"nuxt": "4"}}',
+        "server/api/links.get.ts": "export default defineEventHandler(() => []);",
+        "server/api/link.post.ts": "export default defineEventHandler(() => db.insert(1));",
+        "src/s.js": "export const useApi = (path, more) => $fetch(path, merge(more, {}));",
+    }
+    pages = buttons("useApi", ["useApi('/api/links')", "useApi('/api/link', { method: 'POST' })"])
+    found = suggested(repo, files | pages)
+    assert found == {"GET /api/links": "read", "POST /api/link": "reversible"}
+
+
 def test_a_getter_that_starts_a_request_on_the_side_is_no_change(repo):
     source = """
         function renew() { fetch('/renew', { method: 'POST' }); }

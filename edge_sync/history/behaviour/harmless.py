@@ -53,9 +53,9 @@ class Harmless:
         if call.kind != "call_expression" or not self.is_harmless(call):
             return False
         callee = callee_of(call)
-        return self._is_analytics(callee) or all(map(self._gives_nothing, self._callees(callee)))
+        return self.is_analytics(callee) or all(map(self._gives_nothing, self._callees(callee)))
 
-    def _is_analytics(self, callee: Code) -> bool:
+    def is_analytics(self, callee: Code) -> bool:
         """A global that a script tag defines."""
         names = [code for code in callee.walk(skip=CALLS) if code.is_name]
         return any(one.text in self._analytics for one in names[:2]) and not binding(names[0])
@@ -86,7 +86,7 @@ class Harmless:
         callbacks = [one for one in arguments_of(call) if one.kind in FUNCTIONS]
         if not all(map(self._is_harmless_function, callbacks)):
             return False
-        if _is_pure_global(callee) or self._is_analytics(callee):
+        if _is_pure_global(callee) or self.is_analytics(callee):
             return True
         values = self._callees(callee)
         if method in _METHODS and not any(map(_is_someones_own, values)):

@@ -60,7 +60,14 @@ class Operation:
 
     @property
     def method(self) -> str:
-        return (self.request.method if self.request else "") or "get"
+        return self._known_method or "get"
+
+    @property
+    def _known_method(self) -> str:
+        """Where a wrapper hides it, that of an endpoint which takes only one."""
+        served = list(self.route.handlers) if self.route else []
+        only = served[0] if len(served) == 1 and served[0] in (*BY_METHOD, "post") else ""
+        return (self.request.method if self.request else "") or only
 
     @cached_property
     def symbol(self) -> str:
@@ -99,7 +106,7 @@ class Operation:
         """Also the requests of which only the method is known."""
         declared = self.target.declared
         if self.request:
-            return [self.request]
+            return [self.request._replace(method=self._known_method)]
         if declared and declared.method:
             path = as_path(declared.address) or as_path(f"/{declared.address}") or ""
             return [Message("request", path, self.code, declared.method)]
@@ -151,6 +158,8 @@ class Operation:
     def weight(self) -> int:
         if not self.request and weights.needs_a_callback(self.project, self.code):
             return weights.NOTHING
+        if self._is_an_asset() or weights.is_a_tracker(self.project, self.code):
+            return weights.NOTHING
         is_slight = not self.point or weights.of_act(self.point) < weights.LOOKS_UP
         if is_slight and reads.promises_records(self.project, self.code):
             return weights.LOOKS_UP
@@ -159,6 +168,12 @@ class Operation:
         if self.target.kind == "state":
             return weights.READS_STATE
         return weights.without_acts(self.project, self.code)
+
+    def _is_an_asset(self) -> bool:
+        """A file that the app serves as it is."""
+        if self.request is None or self.method not in ("get", "head") or self.route:
+            return False
+        return "." in self.request.text.rpartition("/")[2]
 
     def _weight_of(self, act: Act) -> int:
         if self.target.kind == "loaded" and act.target == "post":  # as a query may be sent

@@ -22,6 +22,7 @@ _MAY_CHANGE_A_LIST = re.compile(rb"\[\s{0,40}\.\.\.|\.(?:push|unshift|splice|fil
 _MOST_FOR_USES = 2.2  # each doubling of the components that offer an operation adds one
 _LESS_FOR_EACH, _LESS_AT_MOST = 0.1, 2.0  # for those of its weight that come before it
 _LESS_BY_HAND = 1.0
+_LESS_FOR_DELETING = 0.5  # so that adding, which often shares its form with changing, is first
 _SCORES = {
     weights.CHANGES_THE_SERVER: 6.0,
     weights.CHANGES_THE_BROWSER: 5.5,
@@ -83,6 +84,8 @@ def score(one: Found, shares: dict[str, float]) -> float:
     if isinstance(one, Operation) and _is_for_a_setting(one):
         weight = weights.READS_STATE
     uses = min(log2(1 + sum(shares.values())), _MOST_FOR_USES)
+    if isinstance(one, Operation) and one.point and one.point.effect == "deletes":
+        uses -= _LESS_FOR_DELETING
     return _SCORES[weight] + uses - (_LESS_BY_HAND if one.by_hand else 0)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from edge_sync.history.behaviour.harmless import Harmless
 from edge_sync.infer import calls
 from edge_sync.infer.values import Function, root_env
 from edge_sync.rules.operations import reads
@@ -12,6 +13,7 @@ from edge_sync.rules.operations.glance import glance_at
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import declared_names, references
 from edge_sync.tools.effects import state
 from edge_sync.tools.effects.acts import Act
 
@@ -68,6 +70,22 @@ def needs_a_callback(project: Project, definition: Code) -> bool:
     code = definitions.function_in(definition)
     parameters = calls.function(code, root_env(project)).parameters if code else None
     return any(not one.optional and isinstance(one.type(), Function) for one in parameters or ())
+
+
+def is_a_tracker(project: Project, definition: Code) -> bool:
+    """It reports an event to analytics under a name that its caller gives."""
+    function = definitions.function_in(definition)
+    first = calls.parameter_list(function)[:1] if function else []
+    uses = (use for one in first for name in declared_names(one) for use in references(name))
+    return any(_names_an_event(use, project) for use in uses)
+
+
+def _names_an_event(use: Code, project: Project) -> bool:
+    listed = use.parent
+    if listed.kind != "arguments":
+        return False
+    is_first = all(one.string == "event" for one in listed.children if one.start < use.start)
+    return is_first and project.once(Harmless).is_analytics(calls.callee_of(listed.parent))
 
 
 def acts_of_reducer(reducer: Code) -> Iterator[Act]:

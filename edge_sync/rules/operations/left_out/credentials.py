@@ -17,7 +17,7 @@ _CREDENTIALS = re.compile(
 )
 _PASSWORD_FIELD = re.compile(rb"""(?:type|name|autocomplete)=["'](?:\w{1,9}-)?password""")
 _SIGN_IN_PATH = re.compile(
-    r"(?i)[/'\"-](?:o?auth|(?:sign|log)[-_]?(?:in|out|up)|tokens?|api[-/]?keys?|password)\b"
+    r"(?i)[/'\"-]_?(?:o?auth|(?:sign|log)[-_]?(?:in|out|up)|tokens?|api[-/]?keys?|password)\b"
 )
 
 
