@@ -22,7 +22,7 @@ _NAMED = (
 )
 _MEMBER_LISTS = frozenset(("object", "class_body", "interface_body", "object_type"))
 _CALLABLE = FUNCTIONS | SIGNATURES
-_IN_TYPES = _TYPES | {"type_annotation", "abstract_method_signature"}
+_IN_TYPES = _TYPES | {"type_annotation", "object_type", "abstract_method_signature"}
 _WRAPS = re.compile(rb"(\w+\.)?(use\w*(Callback|Event)|debounce|throttle|action)\b")
 _CLOSES_TAG = re.compile(rb"</|/>")
 

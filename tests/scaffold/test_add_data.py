@@ -184,3 +184,14 @@ def test_a_routes_action_and_loader_are_asked_for_by_a_fetcher(repo):
     assert inputs(action)["intent"]["enum"] == ["add", "wipe"]
     loader = added(app, "app/routes/lists.$id._index.tsx:loader")
     assert f"fetcher.load({address})" in loader.source and loader.level == "read"
+
+
+def test_a_stores_type_may_be_written_in_its_call(repo):
+    code = """
+        import { create } from 'zustand';
+        export const useNotes = create<{ pin(text: string): void }>((set) => ({
+          pin: (text) => set({ text }),
+        }));
+    """
+    result = added(app_with(repo, "zustand", {"src/notes.ts": code}), "src/notes.ts:useNotes.pin")
+    assert inputs(result) == {"text": {"type": "string"}}
