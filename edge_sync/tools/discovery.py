@@ -6,7 +6,16 @@ import re
 from collections.abc import Callable, Collection, Iterator
 
 from edge_sync.infer.evaluate import resolve
-from edge_sync.infer.values import Const, Items, Member, Primitive, Struct, root_env, text_of
+from edge_sync.infer.values import (
+    Const,
+    Items,
+    Member,
+    Primitive,
+    Struct,
+    options,
+    root_env,
+    text_of,
+)
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
@@ -107,7 +116,10 @@ def _only_forwards(made: FoundObject) -> bool:
     if _name(made) is not None:
         return False
     description = made.struct.members.get("description")
-    return not description or not isinstance(description.load(), Const)
+    texts = options(description.load()) if description else []
+    if len(texts) > 1:  # its own template may give several, and so may a list of descriptors
+        texts = [one for one in texts if one.code and made.code.contains(one.code)]
+    return not any(isinstance(one, Const) for one in texts)
 
 
 def _without_repeats(found: list[tuple[FoundObject, Member]]) -> list[tuple[FoundObject, Member]]:

@@ -107,6 +107,22 @@ def test_an_automatic_import_is_followed_though_the_config_has_changed_too(repo)
     assert "addItem(id, n)" in repo.read("plugins/tools.ts")
 
 
+def test_a_parameter_that_was_renamed_earlier_does_not_stop_a_repair(repo):
+    relabelled = ("qty: number", "count: number", "id, qty }", "id, qty: count }")
+    play(repo, app(), {CART: relabelled}, {CART: RENAME})
+    edge_sync.generate(repo.root, engine="builtin")
+    assert "addItem(id, n)" in repo.read(TOOL)
+
+
+def test_a_tool_with_a_computed_name_and_two_descriptions_is_repaired(repo):
+    files = app()
+    tool = files[TOOL].replace("'cart.add'", "`${window.shop}.add`")
+    files[TOOL] = tool.replace("'Does a thing.'", "`Adds ${window.isBar ? 'a drink' : 'a line'}.`")
+    play(repo, files, {CART: RENAME})
+    edge_sync.generate(repo.root, engine="builtin")
+    assert "addItem(id, n)" in repo.read(TOOL)
+
+
 def test_parameters_reordered_between_two_renames_are_not_followed_by_name_alone(repo):
     play(repo, app(), {CART: RENAME}, {CART: SWAP}, {CART: ("addItem", "putItem")})
     assert edge_sync.generate(repo.root, engine="builtin").edits == {}

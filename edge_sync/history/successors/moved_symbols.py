@@ -159,8 +159,17 @@ def _takes_others(tool: Tool | None, use: Use, old: Code, new: Code, history: Hi
     if commit is None or symbol(old) == symbol(new):
         return ""
     had = _parameters_at(commit, tool, use, old, history)
-    is_other = had and signatures.parameters_of(old) not in had
+    now = signatures.parameters_of(old)
+    is_other = had and not any(one == now or _are_relabelled(one or [], now or []) for one in had)
     return ", and its parameters changed" if is_other else ""
+
+
+def _are_relabelled(old: list[list[str]], new: list[list[str]]) -> bool:
+    """Whether some have other names, and none of the old names has changed its place."""
+    if len(old) != len(new):
+        return False
+    changed = [(one, other) for one, other in zip(old, new, strict=True) if one != other]
+    return all(len(a) == len(b) == 1 and a not in new and b not in old for a, b in changed)
 
 
 def _parameters_at(
