@@ -24,7 +24,6 @@ from edge_sync.infer.values import (
     ready,
     unknown,
 )
-from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.globals import GLOBALS, WINDOWS
 
@@ -114,9 +113,8 @@ def member(value: Foreign, name: str, site: Code, env: Env) -> Member:
     is_replaced = value.store is not None and name == value.store.replaced
     for struct, is_bound in () if is_replaced else _wrapped(value, _NO_STORE, 0):
         if found := struct.members.get(name):
-            if value.store and found.code and definitions.is_type(found.code):
-                found = found._replace(load=partial(_implemented, found, value))
-            return found._replace(load=partial(_offered, found, is_bound, value.store or _NO_STORE))
+            whole = found._replace(load=partial(_implemented, found, value))
+            return found._replace(load=partial(_offered, whole, is_bound, value.store or _NO_STORE))
     return Member(name, None, ready(Foreign(name, value.package, value, code=site)))
 
 
@@ -129,12 +127,18 @@ def is_offered_by_app(value: Value) -> bool:
 def _implemented(declared: Member, store: Foreign) -> Value:
     """With `create<State>(…)`, the type gives a function's parameters, and the object its body."""
     wanted = declared.load()
-    for struct, _ in _wrapped(store, _NO_STORE, 0) if isinstance(wanted, Function) else ():
+    if not store.store or not isinstance(wanted, Function) or _has_a_body(wanted):
+        return wanted
+    for struct, _ in _wrapped(store, _NO_STORE, 0):
         own = struct.members.get(declared.name)
         value = own.load() if own and own.code is not declared.code else None
-        if isinstance(value, Function) and value.code and value.code.field("body"):
+        if value and _has_a_body(value):
             return types.annotated(value, declared.load)
     return wanted
+
+
+def _has_a_body(value: Value) -> bool:
+    return isinstance(value, Function) and bool(value.code and value.code.field("body"))
 
 
 def _offered(found: Member, is_bound: bool, store: Store) -> Value:
@@ -159,7 +163,7 @@ def _wrapped(value: Value, store: Store, depth: int) -> Iterator[tuple[Struct, b
         if isinstance(one, Foreign):
             for load in _given(one):
                 yield from _wrapped(load(), one.store or store, depth + 1)
-        elif isinstance(one, Function) and one.code and one.code.field("body"):
+        elif isinstance(one, Function) and _has_a_body(one):
             yield from _wrapped(_built(one), store, depth + 1)
         elif struct := calls.as_struct(one):
             yield from _groups(struct, store, depth + 1)

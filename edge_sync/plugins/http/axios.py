@@ -3,11 +3,21 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from edge_sync.infer import calls
 from edge_sync.infer.calls import call_of, callee_of
 from edge_sync.infer.evaluate import evaluate
-from edge_sync.infer.values import UNKNOWN, Foreign, Struct, Value, is_nothing, root_env
+from edge_sync.infer.flow import follow_parameter
+from edge_sync.infer.flow.events import Event, Flow, Path
+from edge_sync.infer.values import (
+    UNKNOWN,
+    Foreign,
+    Struct,
+    Value,
+    as_function,
+    is_nothing,
+    root_env,
+)
 from edge_sync.plugins.callees import ANY
-from edge_sync.plugins.intercepting import handed_on, may_rewrite
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import (
     METHODS,
@@ -90,18 +100,18 @@ def _is_transformed(call: CallSite) -> bool:
 def _reply(call: CallSite) -> tuple[str, ...] | None:
     """An interceptor may hand on a part of the reply in its place."""
     hooks = _hooks(call, "response")
-    parts = [part for part in map(handed_on, hooks) if part != ()]
+    parts = [part for part in map(_handed_on, hooks) if part != ()]
     if _is_transformed(call):
         return None
     if not parts:
-        return None if any(may_rewrite(hook, "data") for hook in hooks) else ("data",)
+        return None if any(_may_rewrite(hook, "data") for hook in hooks) else ("data",)
     return () if parts == [("data",)] and len(hooks) == 1 else None
 
 
 def _unless_rewritten(value: Value, call: CallSite, *parts: str) -> Value:
     """An interceptor or a default may add to a request, or respell its keys."""
     has_default = call.env.project.search.files(f"defaults.{parts[0]}")
-    is_rewritten = any(may_rewrite(hook, *parts) for hook in _hooks(call, "request"))
+    is_rewritten = any(_may_rewrite(hook, *parts) for hook in _hooks(call, "request"))
     return UNKNOWN if has_default or is_rewritten or _is_transformed(call) else value
 
 
@@ -110,6 +120,48 @@ def _base(layers: list[Value], call: CallSite) -> Value:
     if is_nothing(base) and call.env.project.search.files("defaults.baseURL"):
         return UNKNOWN
     return base
+
+
+def _flow(hook: Value) -> Flow | None:
+    """Of the request or the reply that an interceptor is given. None if that cannot be read."""
+    function = as_function(hook)
+    if not function or not function.code or not function.code.field("body"):
+        return None
+    first = calls.parameter_list(function.code)[:1]
+    return follow_parameter(first[0], function.env) if first else Flow()
+
+
+def _may_rewrite(hook: Value, *parts: str) -> bool:
+    """Whether it may change a member of such a name, at any depth of what it is given."""
+    flow = Flow() if is_nothing(hook) else _flow(hook)
+    return flow is None or any(_touches(event, parts) for event in flow.events)
+
+
+def _touches(event: Event, parts: tuple[str, ...]) -> bool:
+    around = event.code.parent
+    if around.kind == "arguments" and calls.callee_of(around.parent).text.startswith("console."):
+        return False
+    if event.kind == "spread":  # beside which a new member may stand
+        return any(
+            entry.children and entry.children[0].key in parts for entry in around.parent.children
+        )
+    is_whole = event.path in ((), ("options",))
+    if set(event.path).isdisjoint(parts):
+        return is_whole and event.kind == "escape"
+    return event.kind in ("write", "escape", "return")
+
+
+def _handed_on(hook: Value) -> Path | None:
+    """The part of its argument that it always returns, if there is one."""
+    if is_nothing(hook):
+        return ()
+    flow, function = _flow(hook), as_function(hook)
+    if flow is None or function is None or function.code is None:
+        return None
+    returns = flow.of("return")
+    paths = {None if one.inside or not one.is_certain else one.path for one in returns}
+    is_all = len(returns) == len(calls.return_expressions(function.code))
+    return paths.pop() if is_all and len(paths) == 1 else None
 
 
 PLUGIN = Plugin(sends={("axios", ANY): _request})

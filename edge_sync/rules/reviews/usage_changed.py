@@ -145,12 +145,16 @@ def _only_wraps(cause: Use | Message) -> bool:
     """A function that only gives back its arguments, as `fail(code)` does, needs no guard."""
     target = target_of(cause) if isinstance(cause, Use) else None
     function = definitions.function_in(target) if target else None
-    body = function.field("body") if function else None
-    if function is None or body is None or not return_expressions(function):
+    if function is None or not return_expressions(function):
         return False
-    names = (binding(code) for code in body.walk() if code.kind in NAMES)
-    acts = any(code.kind in CALLS | WRITES | {"this"} for code in body.walk())
-    return not acts and all(name and function.contains(name) for name in names)
+    return not any(_reaches_out(code, function) for code in function.children[-1].walk())
+
+
+def _reaches_out(code: Code, function: Code) -> bool:
+    if code.kind in NAMES:
+        name = binding(code)
+        return name is None or not function.contains(name)
+    return code.kind in CALLS | WRITES | {"this"}
 
 
 def _guards_in_templates(tool: Tool, use: Use, snapshot: Snapshot) -> Iterator[Diagnosis]:

@@ -11,6 +11,7 @@ from edge_sync.infer.values import Class, Foreign, as_function, root_env
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.definitions import name_of, symbol
 from edge_sync.syntax.globals import HARMLESS
+from edge_sync.syntax.module import Module
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import PARAMETERS, assignments, binding, references
 from edge_sync.tools import registrations
@@ -45,9 +46,14 @@ def _in_script_texts(project: Project) -> Iterator[Code]:
         data = project.search.content[path]
         is_about = _SCRIPT.search(data) and not path.startswith("../")
         module = project.module(path) if is_about else None
-        spots = map(module.at, module.offsets("modelContext")) if module else ()
-        texts = dict.fromkeys(one.parent for one in spots if one.parent.kind == "template_string")
-        yield from (t for t in texts if any(word in t.raw for word in words) and _is_run(t))
+        for text in _texts_with_the_api(module) if module else ():
+            if any(word in text.raw for word in words) and _is_run(text):
+                yield text
+
+
+def _texts_with_the_api(module: Module) -> list[Code]:
+    around = (module.at(offset).parent for offset in module.offsets("modelContext"))
+    return [code for code in dict.fromkeys(around) if code.kind == "template_string"]
 
 
 def _is_run(text: Code) -> bool:
