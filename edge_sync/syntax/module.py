@@ -188,11 +188,7 @@ class Module:
         """The lines that it has more often than another version, and those that the other has."""
         if other.data not in self._unlike:
             own, others = (Counter(one.data.split(b"\n")) for one in (self, other))
-            lines = dict(own.items() ^ others.items())
-            self._unlike[other.data] = (
-                b"".join((line + b"\n") * (own[line] - others[line]) for line in lines),
-                b"".join((line + b"\n") * (others[line] - own[line]) for line in lines),
-            )
+            self._unlike[other.data] = _surplus(own, others), _surplus(others, own)
         return self._unlike[other.data]
 
     def line_at(self, offset: int) -> int:
@@ -232,6 +228,11 @@ class Module:
 
     def strings(self) -> list[str]:
         return strings_in(self.root)
+
+
+def _surplus(lines: Counter[bytes], others: Counter[bytes]) -> bytes:
+    differing = lines.items() - others.items()
+    return b"".join([(line + b"\n") * (count - others.get(line, 0)) for line, count in differing])
 
 
 def last_name(specifier: str) -> str:
