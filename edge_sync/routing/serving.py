@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -51,6 +52,7 @@ class Source(NamedTuple):
     beside: tuple[str, ...] = ()  # a common word counts only in a file with one of these
     # Of a member that is a stream: the parameters that get its values; none if we cannot tell.
     listeners: Callable[[Code], list[Code]] = lambda _: []
+    in_markup: re.Pattern[bytes] | None = None  # how a template reads a key, which is its group
 
 
 def unread_sources(words: str) -> tuple[Source, ...]:

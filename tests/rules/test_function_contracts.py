@@ -44,7 +44,7 @@ BROKEN = {
         "t offers used for argument 3, which save refuses",
     ),
     "a bound that a guard sets": (
-        f"{SAVE}(id: string, n: number) {{ if (n > 5) throw new Error('many'); }}",
+        f"{SAVE}(id: string, n: number) {{ if (n > 5) throw new Error('many'); keep(n); }}",
         "save(id, n);",
         "t allows n up to 9, and save accepts at most 5",
     ),
@@ -52,7 +52,7 @@ BROKEN = {
         "'use server';\nimport { z } from 'zod';\n"
         "const Row = z.object({ id: z.string(), n: z.number().max(5) });\n"
         "export async function save(raw: unknown) {\n  const got = Row.safeParse(raw);\n"
-        "  if (!got.success) return { error: 'bad' };\n  return { ok: true };\n}",
+        "  if (!got.success) return { error: 'bad' };\n  keep(got);\n  return { ok: true };\n}",
         "return save({ id, n });",
         "t allows n up to 9, and save accepts at most 5",
     ),

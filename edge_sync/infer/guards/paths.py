@@ -17,6 +17,7 @@ _MAX_CALLS = 5  # inside one another
 _MAX_ROUNDS = 24
 _MAX_STEPS = 20_000
 _GOES_ON = Outcome("onward", {})
+_SETTLES = ("Promise.allSettled", "Promise.any")  # one rejection does not make these reject
 _LOOPS = "for_statement for_in_statement while_statement do_statement labeled_statement".split()
 
 
@@ -186,7 +187,8 @@ def _try(paths: Paths, code: Code, frame: Frame) -> list[Outcome]:
     found = paths.run(code.field("body"), frame)
     if handler := code.field("handler"):
         found = [*found, *paths.run(handler.field("body"), frame)]
-    return found
+    last = paths.run(code.field("finalizer"), frame)
+    return found + [one for one in last if one.kind == "return"]
 
 
 def _return(paths: Paths, code: Code, frame: Frame) -> list[Outcome]:
@@ -198,10 +200,20 @@ def _throw(paths: Paths, code: Code, frame: Frame) -> list[Outcome]:
     return _then(_parts(paths, code, frame), [])
 
 
+def rejection_handlers(call: Code) -> list[Code]:
+    """The callback of `catch` or `then` that is given a failure, or what takes it in itself."""
+    callee, given = calls.callee_of(call), calls.arguments_of(call)
+    if callee.text in _SETTLES:
+        return [callee]
+    if callee.text.endswith(".then"):
+        return given[1:2]
+    return given[:1] if callee.text.endswith(".catch") else []
+
+
 def _call(paths: Paths, code: Code, frame: Frame) -> list[Outcome]:
     before, given = _parts(paths, code, frame), calls.arguments_of(code)
-    if calls.callee_of(code).text.endswith(".catch") and given:
-        return before if paths.scene.passes_errors_on(given[0], frame) else [*before, _GOES_ON]
+    if not all(paths.scene.passes_errors_on(one, frame) for one in rejection_handlers(code)):
+        return [*before, _GOES_ON]
     if given and paths.scene.asserts(code, frame):
         return _then(before, _under(conditions.shown(paths, given[0], True, frame), [_GOES_ON]))
     own = paths.scene.outcomes(code, frame)

@@ -1,5 +1,7 @@
 """Requests and replies as the Web platform and Node spell them. Frameworks hand these out."""
 
+import re
+
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.routing.serving import (
     BODY,
@@ -17,6 +19,7 @@ from edge_sync.routing.serving import (
     unread_sources,
 )
 
+_IN_TEMPLATE = re.compile(rb"""searchParams\.(?:get|getAll|has)\(["']([\w-]++)["']""")
 _REQUEST = {
     "json()": BODY,
     "formData()": "form entries",
@@ -60,7 +63,7 @@ def _entries(data: str) -> dict[str, str]:
 PLUGIN = Plugin(
     serving=Serving(
         sources=(
-            Source("searchParams", PAGE_QUERY),
+            Source("searchParams", PAGE_QUERY, in_markup=_IN_TEMPLATE),
             Source("useSearchParams", PAGE_QUERY, "call"),  # as many routers call it
             Source("search", "query text", beside=("location", "useLocation", "URLSearchParams")),
             Source("href", "url", beside=("location.href", "url.href", "URL.href")),

@@ -13,6 +13,7 @@ from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import assignments, binding, references
 from edge_sync.tools.contracts.reachable import ends_early
+from edge_sync.tools.contracts.routes.validation import parser_called
 from edge_sync.tools.descriptor import HANDLER_KEYS, Tool, first_of
 
 _BRANCHES = frozenset(("if_statement", "ternary_expression", "switch_statement"))
@@ -114,11 +115,19 @@ def _is_vetting(event: Event) -> bool:
     around = event.code.parent
     if event.kind == "use":  # `table[key]` and `key in table`
         return around.kind == "subscript_expression" or around.has("in")
+    if event.kind == "escape" and _is_asked_of_a_validator(event):
+        return True
     if event.kind != "escape" or around.kind != "arguments":
         return False
     callee = calls.callee_of(around.parent)
     is_assertion = callee.is_name and around.parent.wrapped().parent.kind == "expression_statement"
     return is_assertion or callee.text.rpartition(".")[2] in _ASK
+
+
+def _is_asked_of_a_validator(event: Event) -> bool:
+    call = event.code.enclosing(("call_expression",))
+    parser = parser_called(call, event.env) if call else None
+    return parser is not None and not parser.throws
 
 
 def _refuses_other_types(question: Code, kind: str, site: Code | None) -> bool:

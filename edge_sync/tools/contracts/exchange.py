@@ -45,6 +45,7 @@ class Exchange:
     # The objects whose type lists their keys, but whose code may pass others along.
     handed_on: frozenset[Path] = frozenset()
     cases: Mapping[Path, Cases] = field(default_factory=dict)
+    calls: tuple[Code, ...] = ()  # of a request: from `site` to the one that sends it
 
     @cached_property
     def differences(self) -> list[Difference]:

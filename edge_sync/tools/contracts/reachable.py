@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from edge_sync.infer.evaluate import evaluate
-from edge_sync.infer.values import Env, text_of
+from edge_sync.infer.values import Const, Env, text_of
 from edge_sync.syntax.code import FUNCTIONS, Code
 
 _EXITS = ("return_statement", "throw_statement", "break_statement")
@@ -40,8 +40,11 @@ def _is_passed_over(code: Code, around: Code, env: Env) -> bool:
 
 def _outcome(condition: Code, env: Env) -> bool | None:
     condition = condition.unwrapped()
+    if condition.kind in ("identifier", "true", "false"):
+        flag = evaluate(condition, env)
+        return flag.value if isinstance(flag, Const) and isinstance(flag.value, bool) else None
     is_equal = condition.has("===") or condition.has("==")
-    if not is_equal and not condition.has("!==") and not condition.has("!="):
+    if not any(map(condition.has, ("===", "==", "!==", "!="))):
         return None
     left, right = (text_of(evaluate(side, env)) for side in condition.children[:2])
     return None if left is None or right is None else (left == right) == is_equal

@@ -29,6 +29,7 @@ from edge_sync.tools.contracts.sent import Sent, sent_fields
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking import paths
 from edge_sync.tools.linking.messages import Message
+from edge_sync.workspace.file_kinds import PAGES
 
 # A framework or a proxy may answer in the handler's place, and puts its reason under such a key.
 _OF_A_FAILURE = ("error", "errors", "message", "detail", "statusMessage")
@@ -67,15 +68,15 @@ def route_of(project: Project, message: Message) -> Route | None:
         address = address._replace(method="")
     matches = paths.route_table(project).find(address)
     is_plain = len(matches) == 1 or (bool(matches) and address.method != message.method)
-    return matches[0].route if is_plain and _is_meant(matches[0]) else None
+    return matches[0].route if is_plain and _is_meant(matches[0], message) else None
 
 
-def _is_meant(match: table.Match) -> bool:
+def _is_meant(match: table.Match, message: Message) -> bool:
     """A client's unknown base may lead to the app's own server, but not to its route files."""
     is_servers = match.route.kind == "endpoint" and match.route.code is not None
-    return match.route.kind != "file" and (
-        not match.is_guess or (is_servers and GUESSED not in match.rank)
-    )
+    if match.route.kind == "file":
+        return message.kind == "page" and match.route.file.endswith(PAGES) and not match.is_guess
+    return not match.is_guess or (is_servers and GUESSED not in match.rank)
 
 
 def _served_instead(project: Project, message: Message) -> list[str]:
@@ -109,6 +110,7 @@ def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
         sent.origins,
         reads.sites,
         ("path", "query", "body") if isinstance(body, Merged) else ("path", "query"),
+        calls=message.calls,
     )
 
 
@@ -116,7 +118,7 @@ def _given(
     sent: Fields, app: Contract, route: Route, message: Message, project: Project
 ) -> Contract:
     """The app's side for a caller that sends these fields."""
-    if message.kind == route.kind == "page":
+    if message.kind == "page" and route.kind in ("page", "file"):
         return replace(app, inputs=app.inputs | page_query(project, route, sent.known))
     if message.kind == "request" and app.inputs.known:
         return contract_of(project, route, message.method, sent)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.rules.facts import Facts
+from edge_sync.rules.facts.changes.bounds import bound_changes
 from edge_sync.rules.facts.changes.change import Change
 from edge_sync.rules.facts.changes.effects import effect_changes
 from edge_sync.rules.facts.changes.exchanges import exchange_changes
@@ -16,7 +17,7 @@ from edge_sync.tools.descriptor import Tool
 def contract_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Change]:
     """A field that shows in several ways, as in a function and the endpoint behind it, is one."""
     seen: set[object] = set()
-    for find in (exchange_changes, member_changes, effect_changes):
+    for find in (exchange_changes, member_changes, bound_changes, effect_changes):
         for change in find(tool, snapshot, facts):
             news = {(one.path[-1:], one.keyword): one for one in change.differences}
             if differences := [one for key, one in news.items() if key not in seen]:

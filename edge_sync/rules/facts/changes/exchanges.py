@@ -8,12 +8,13 @@ from dataclasses import replace
 
 from edge_sync.contract.diff import diff
 from edge_sync.contract.keywords import kinds_of
-from edge_sync.contract.model import Contract, Field, Path
+from edge_sync.contract.model import Contract, Field, Fields, Path
 from edge_sync.history.contracts.steps import app_files
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.infer import calls
 from edge_sync.report.difference import Difference
 from edge_sync.report.wording import lacking
+from edge_sync.routing.serving import QUERY
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.calls import bad_calls
 from edge_sync.rules.facts.changed_code import changes_behind
@@ -126,8 +127,10 @@ def _broken_calls(facts: Facts) -> list[Code]:
 
 
 def _that_matter(before: Contract, exchange: Exchange, facts: Facts) -> list[Difference]:
-    found = []
-    for one in diff(before, exchange.app):
+    found, now = [], exchange.app
+    if exchange.kind == "page":  # a key that we no longer see read is news, if no proof
+        now = replace(now, inputs=now.inputs | Fields(complete=frozenset([(QUERY,)])))
+    for one in diff(before, now):
         if one.part == "input" and _matters_as_input(one, exchange, facts):
             found.append(one)
         if one.part == "result" and _matters_as_result(one, before, exchange, facts):
@@ -144,7 +147,12 @@ def _matters_as_input(one: Difference, exchange: Exchange, facts: Facts) -> bool
         return not sent.required if sent else _builds(one.path[:-1], exchange, facts)
     if sent is None or exchange.origins.get(one.path, Origin()).input is None:
         return False
-    return _matters_as_value(one, sent, exchange)
+    return _is_now_refused(one, exchange) or _matters_as_value(one, sent, exchange)
+
+
+def _is_now_refused(one: Difference, exchange: Exchange) -> bool:
+    refused = {found.path for found in exchange.differences if found.breaking}
+    return bool(one.breaking) and one.path in refused
 
 
 def _matters_as_value(one: Difference, sent: Field, exchange: Exchange) -> bool:

@@ -16,6 +16,7 @@ from edge_sync.report.text import some
 from edge_sync.report.wording import dotted, gained_and_lost, lacking
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.faults.enums import checked_enums, dead_values
+from edge_sync.rules.facts.faults.expected import is_expected, only_validates
 from edge_sync.rules.facts.faults.fault import Fault, input_at
 from edge_sync.rules.facts.lost_strings import lost_strings
 from edge_sync.syntax.code import Code
@@ -30,9 +31,9 @@ def value_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault
     refused: dict[Path, list[Difference]] = {}
     unstated = []
     for one in _with_fallbacks(tool, exchange):
-        if one.part != "input" or one.keyword == "field":
+        if one.keyword == "field" or _is_counted_on(one, tool, exchange):
             continue
-        if _is_unstated(one, exchange):
+        if _is_unstated(one, exchange) or _may_be_its_result(one, tool, exchange):
             unstated.append(one)
         elif one.breaking or _is_narrower(one, tool, exchange):
             refused.setdefault(one.path, []).append(one)
@@ -45,6 +46,16 @@ def value_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault
         yield Fault("unstated-bound", tool, exchange, tuple(unstated), at)
 
 
+def _is_counted_on(one: Difference, tool: Tool, exchange: Exchange) -> bool:
+    is_limit = one.breaking is not False and one.keyword.startswith(_BOUNDS)
+    return is_limit and is_expected(one.path, tool, exchange)
+
+
+def _may_be_its_result(one: Difference, tool: Tool, exchange: Exchange) -> bool:
+    is_limit = bool(one.breaking) and one.keyword.startswith(_BOUNDS)
+    return is_limit and input_at(exchange, one.path) is not None and only_validates(tool, exchange)
+
+
 def _with_fallbacks(tool: Tool, exchange: Exchange) -> list[Difference]:
     """The `100` of `limit ?? 100` may break a bound, which says more than that it is unstated."""
     found = {(one.path, one.keyword, one.part): one for one in exchange.differences}
@@ -53,7 +64,7 @@ def _with_fallbacks(tool: Tool, exchange: Exchange) -> list[Difference]:
             if one.breaking and one.keyword.endswith("imum"):
                 stated = found.get((path, one.keyword, one.part))
                 found[path, one.keyword, one.part] = stated if stated and stated.breaking else one
-    return list(found.values())
+    return [one for one in found.values() if one.part == "input"]
 
 
 def _refused_fallback(path: Path, tool: Tool, exchange: Exchange) -> list[Difference]:
@@ -68,6 +79,8 @@ def _refused_fallback(path: Path, tool: Tool, exchange: Exchange) -> list[Differ
 
 def _enum_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
     for one, is_certain in checked_enums(tool, exchange):
+        if _is_counted_on(one, tool, exchange) or _may_be_its_result(one, tool, exchange):
+            continue
         if one.breaking or _is_narrower(one, tool, exchange):
             fault = _fault(tool, exchange, [one], facts)
             if is_certain or not one.breaking or fault.hint:  # it was a copy, if it has a hint

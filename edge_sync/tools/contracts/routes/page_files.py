@@ -29,7 +29,14 @@ class PageFiles:
                 self._by_stem.setdefault(_stem(route.file), []).append(route)
 
     def is_page(self, path: str) -> bool:
-        return self._page in self._by_stem.get(_stem(path), [])
+        return self._page in self._routes_of(path)
+
+    def _routes_of(self, path: str) -> list[Route]:
+        """A plain HTML page names its scripts in tags."""
+        module = self._project.module(self._page.file) if self._page.kind == "file" else None
+        if module and module.has_in_markup(path.rpartition("/")[2]):
+            return [self._page]
+        return self._by_stem.get(_stem(path), [])
 
     def is_near(self, path: str) -> bool:
         """Whether it is the page, or what the page's file imports."""
@@ -48,7 +55,7 @@ class PageFiles:
         files = [path]
         found: set[Standing] = set()
         for file in islice(files, _MAX_FILES):
-            routes = self._by_stem.get(_stem(file), [])
+            routes = self._routes_of(file)
             importers = [] if self.is_page(file) else self._project.importers(file)
             found |= set(map(self._of_route, routes))
             is_used_unseen = self._page.serving.imports_by_itself or not importers

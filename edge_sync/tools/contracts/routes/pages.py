@@ -12,6 +12,7 @@ from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow import follow_expression, follow_parameter
 from edge_sync.infer.values import Env, Input, Struct, as_function, root_env
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.report.results import Place
 from edge_sync.routing.route import Route
 from edge_sync.routing.serving import PAGE_QUERY, QUERY, UNREAD, Source
 from edge_sync.syntax.code import Code
@@ -37,7 +38,8 @@ def page_query(project: Project, page: Route, sent: Collection[Path]) -> Fields:
         return Fields()
     own, around = _on_page(project, page)
     known = _keys(own)
-    is_complete = known and _keeps(own) and _keeps(around) and _loader_keeps(project, page)
+    is_all_seen = page.kind == "page" and _keeps(own) and _keeps(around)  # unlike a plain file's
+    is_complete = known and is_all_seen and _loader_keeps(project, page)
     # A key such as `set` cannot be told from the method.
     methods = {step.partition("(")[0] for step in own.spelling.steps[PAGE_QUERY]}
     maybe = {(QUERY, name): Field() for name in methods} | _keys(around)
@@ -115,6 +117,7 @@ def _applies(source: Source, data: bytes) -> bool:
 def _read(source: Source, module: Module | None, usage: Usage, env: Env) -> None:
     if module is None or _is_out_of_sight(source, module):
         usage.lost.add(_WHOLE)
+    _read_markup(source, module, usage)
     for name in module.names(source.word) if module else ():
         if source.part == UNREAD or name.parent.field("alias"):  # imported under another name
             usage.lost.add(_WHOLE)
@@ -124,6 +127,17 @@ def _read(source: Source, module: Module | None, usage: Usage, env: Env) -> None
             for code in _holders(source, name, env):
                 follow = follow_parameter if _is_bound(code) else follow_expression
                 usage.follow(source.part, partial(follow, code, env))
+
+
+def _read_markup(source: Source, module: Module | None, usage: Usage) -> None:
+    """Templates are not parsed, so these keys may not be all."""
+    if module is None or source.in_markup is None or module.is_all_script:
+        return
+    for match in source.in_markup.finditer(module.data):
+        if not module.is_script(match.start()):
+            place = Place(module.path, module.line_at(match.start()), "")
+            usage.read.setdefault((QUERY, match[1].decode()), Field(place=place))
+            usage.lost.add(_WHOLE)
 
 
 def _is_bound(code: Code) -> bool:

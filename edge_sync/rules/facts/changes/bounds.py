@@ -1,0 +1,69 @@
+"""A bound that a tool's schema copies has changed, in code that we cannot trace the input to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from edge_sync.contract.model import Path
+from edge_sync.history.snapshot import Snapshot
+from edge_sync.report.difference import Difference
+from edge_sync.report.results import Place
+from edge_sync.rules.facts import Facts
+from edge_sync.rules.facts.changes.change import Change
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.definitions import place_of
+from edge_sync.syntax.module import Module
+from edge_sync.tools.contracts.readers import exchanges_of
+from edge_sync.tools.descriptor import Tool
+
+_LIMIT = re.compile(rb"\b(min|max)[A-Za-z]{0,6}+(?:\(|: )(-?\d++(?:\.\d++)?)[,)\s]")
+
+
+def bound_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Change]:
+    for path, field in tool.schema.fields.items():
+        stated = {key: one for key, one in field.schema.items() if key.startswith(("min", "max"))}
+        if not stated or not field.code or not _is_lost_from_sight(path, tool):
+            continue
+        for member, before, now in _edited(path[-1], snapshot, facts):
+            for keyword, old in stated.items():
+                new, place = now.get(keyword[:3], old), place_of(member)
+                if before.get(keyword[:3]) == old != new:
+                    yield _change(path, keyword, old, new, field.code, place)
+
+
+def _change(path: Path, keyword: str, old: float, new: float, site: Code, place: Place) -> Change:
+    difference = Difference("input", path, keyword, old, new, None, (None, place))
+    return Change(place.symbol or place.file, site, [difference], [])
+
+
+def _is_lost_from_sight(given: Path, tool: Tool) -> bool:
+    """It is sent, and nothing that receives it is known to read it."""
+    are_read = []
+    for one in exchanges_of(tool):
+        paths = (path for path, origin in one.origins.items() if origin.input == given)
+        are_read += [path in one.app.inputs.known for path in paths]
+    return bool(are_read) and not any(are_read)
+
+
+def _edited(
+    name: str, snapshot: Snapshot, facts: Facts
+) -> Iterator[tuple[Code, dict[str, float], dict[str, float]]]:
+    """Each member of that name in a changed file, with its limits then and now."""
+    for file in sorted(set(snapshot.spelling(name)).intersection(snapshot.changed)):
+        then, now = (_limited(name, one.module(file)) for one in (snapshot.project, facts.project))
+        for old, new in zip(then, now, strict=True) if len(then) == len(now) else ():
+            if not facts.index.is_own(new):
+                yield new, _limits(old), _limits(new)
+
+
+def _limited(name: str, module: Module | None) -> list[Code]:
+    if module is None or not _LIMIT.search(module.data):
+        return []
+    keys = (code for code in module.names(name) if code.parent.field("key") is code)
+    return [key.parent for key in keys if _limits(key.parent)]
+
+
+def _limits(member: Code) -> dict[str, float]:
+    found = _LIMIT.findall(member.raw)
+    return {end.decode(): float(n) if b"." in n else int(n) for end, n in found}

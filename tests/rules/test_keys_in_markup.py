@@ -1,0 +1,38 @@
+"""The keys of a query that a template or a plain HTML page reads."""
+
+import pytest
+
+from tests.apps import findings, tool_file
+
+READ = "show(new URLSearchParams(location.search).get('town'));"
+SETUP = "<script setup>const route = useRoute()</script>"
+SCHEMA = "{ type: 'object', required: ['town'], properties: { town: { type: 'string' } } }"
+PAGES = [
+    ("nuxt", "/map", {"pages/map.vue": '<template><Map :at="$route.query.town" /></template>'}),
+    ("nuxt", "/map", {"pages/map.vue": SETUP + "<template>{{ route.query['town'] }}</template>"}),
+    ("@sveltejs/kit", "/map", {"src/routes/map/+page.svelte": "{url.searchParams.get('town')}"}),
+    ("vite", "/map.html", {"map.html": f"<script>{READ}</script>"}),
+    ("vite", "/map.html", {"js/show.js": READ, "map.html": '<script src="js/show.js"></script>'}),
+]
+
+
+def changed(repo, package, address, files, new):
+    body = f"location.href = `{address}?town=${{town}}`;"
+    tool = tool_file("", body, schema=SCHEMA, params="{ town }")
+    manifest = f'{{"dependencies": {{"{package}": "*"}}}}'
+    repo.commit({"package.json": manifest, "src/tools.ts": tool, **files})
+    found = findings(repo.replace(next(iter(files)), "town", new).commit())
+    return [one.rule for one in found if one.severity != "warning"]
+
+
+@pytest.mark.parametrize(("package", "address", "files"), PAGES)
+def test_a_renamed_key_is_an_error(repo, package, address, files):
+    assert changed(repo, package, address, files, "city") == ["signature-mismatch"]
+
+
+def test_a_key_that_is_no_longer_seen_is_a_review(repo):
+    assert changed(repo, *PAGES[0], "city || 'Rome'") == ["contract-changed"]
+
+
+def test_a_key_that_is_still_read_beside_its_new_name_is_no_error(repo):
+    assert "signature-mismatch" not in changed(repo, *PAGES[0], "city ?? $route.query.town")
