@@ -18,10 +18,6 @@ APP = """
       booked.push(guests);
       return { ok: true };
     }
-    export function seat(guests: number) {
-      if (guests > 6) { console.error('Too many'); return; }
-      booked.push(guests);
-    }
     export function quote(guests: number) { if (guests > 6) throw new Error(); return guests * 9; }
     export function vet(party: unknown) { return { ok: true, data: Party.parse(party) }; }
     export function hall(guests: number) { return booked.push(guests); }
@@ -34,7 +30,7 @@ ROUTE = """export async function POST(request: Request) {
     if (guests > 6) return Response.json({ error: 'Too many' }, { status: 400 });
     return Response.json({ price: guests * 9 });
 }"""
-IMPORTS = "import { Party, all, any, book, hall, offer, post, quote, seat, vet } from './rooms';"
+IMPORTS = "import { Party, all, any, book, hall, offer, post, quote, vet } from './rooms';"
 SCHEMA = """{ type: 'object', required: ['guests'], properties: {
     guests: { type: 'integer', maximum: 12 }, kind: { type: 'string' } } }"""
 SEND = "const r = await fetch('/api/rooms', { method: 'POST', body: JSON.stringify({ guests }) });"
@@ -84,7 +80,6 @@ def test_a_refusal_that_the_tool_counts_on_or_never_meets_is_no_error(repo, body
         "vet({ guests }); return hall(guests);",
         SEND + "if (r.status === 401) hall(0); return r.json().catch(() => null);",
         "return quote(guests);",
-        "seat(guests); return 'done';",
     ],
 )
 def test_a_refusal_that_the_tool_only_reports_or_misses_is_an_error(repo, body):
@@ -96,6 +91,11 @@ def test_a_tool_that_only_validates_is_warned_unless_it_says_that_it_only_reads(
     assert "unstated-bound" in [one.rule for one in findings(app)]
     app.replace("src/tools.ts", "inputSchema", "annotations: { readOnlyHint: true }, inputSchema")
     assert "unstated-bound" not in [one.rule for one in findings(app)]
+
+
+def test_a_constant_that_is_always_refused_is_an_error_even_with_a_fallback(repo):
+    app = rooms(repo, "try { return await book(7); } catch { return []; }")
+    assert [one.rule for one in findings(app, "error")] == ["signature-mismatch"]
 
 
 def test_a_tighter_bound_that_is_no_error_is_a_review(repo):

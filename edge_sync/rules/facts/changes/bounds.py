@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from edge_sync.contract.model import Path
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.difference import Difference
-from edge_sync.report.results import Place
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.changes.change import Change
 from edge_sync.syntax.code import Code
@@ -29,12 +28,8 @@ def bound_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Chan
             for keyword, old in stated.items():
                 new, place = now.get(keyword[:3], old), place_of(member)
                 if before.get(keyword[:3]) == old != new:
-                    yield _change(path, keyword, old, new, field.code, place)
-
-
-def _change(path: Path, keyword: str, old: float, new: float, site: Code, place: Place) -> Change:
-    difference = Difference("input", path, keyword, old, new, None, (None, place))
-    return Change(place.symbol or place.file, site, [difference], [])
+                    found = Difference("input", path, keyword, old, new, None, (None, place))
+                    yield Change(place.file, field.code, [found], [])
 
 
 def _is_lost_from_sight(given: Path, tool: Tool) -> bool:

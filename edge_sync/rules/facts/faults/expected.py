@@ -11,7 +11,6 @@ from edge_sync.contract.model import Contract, Path
 from edge_sync.infer.calls import parameter_list
 from edge_sync.infer.guards.paths import rejection_handlers
 from edge_sync.infer.values import Function
-from edge_sync.rules.facts.faults.fault import input_at
 from edge_sync.syntax.code import CALLS, FUNCTIONS, STRINGS, Code
 from edge_sync.syntax.scopes import binding, declared_names, references
 from edge_sync.tools.contracts.checks import condition_around
@@ -27,13 +26,11 @@ _IN_A_VERDICT = frozenset("ok success valid data value error errors issues messa
 _CHOICES = ("if_statement", "ternary_expression", "switch_body", "object")
 
 
-def is_expected(path: Path, tool: Tool, exchange: Exchange) -> bool:
-    way, given = _way(tool, exchange), input_at(exchange, path)
+def is_expected(given: Path, tool: Tool, exchange: Exchange) -> bool:
+    way = _way(tool, exchange)
     others = [one for one in exchanges_of(tool) if one.site not in way]
     if any(_recovers(call, [one.site for one in others]) for call in way):
         return True
-    if given is None:
-        return False
     if any(_exclude(call, site) for site in _takers(given, others) for call in way):
         return True
     return tool.annotations.get("readOnlyHint") is True and only_validates(tool, exchange)
@@ -59,10 +56,7 @@ def _way(tool: Tool, exchange: Exchange) -> list[Code]:
 
 
 def _around(code: Code) -> Iterator[Code]:
-    for around in code.ancestors():
-        if around.kind in FUNCTIONS:
-            return
-        yield around
+    return takewhile(lambda around: around.kind not in FUNCTIONS, code.ancestors())
 
 
 def _holders(call: Code) -> list[Code]:

@@ -33,7 +33,7 @@ def value_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault
     for one in _with_fallbacks(tool, exchange):
         if one.keyword == "field" or _is_counted_on(one, tool, exchange):
             continue
-        if _is_unstated(one, exchange) or _may_be_its_result(one, tool, exchange):
+        if _is_unstated(one, tool, exchange):
             unstated.append(one)
         elif one.breaking or _is_narrower(one, tool, exchange):
             refused.setdefault(one.path, []).append(one)
@@ -47,13 +47,13 @@ def value_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault
 
 
 def _is_counted_on(one: Difference, tool: Tool, exchange: Exchange) -> bool:
-    is_limit = one.breaking is not False and one.keyword.startswith(_BOUNDS)
-    return is_limit and is_expected(one.path, tool, exchange)
+    """Not a constant, which is refused every time."""
+    given = input_at(exchange, one.path)
+    return given is not None and _is_a_limit(one) and is_expected(given, tool, exchange)
 
 
-def _may_be_its_result(one: Difference, tool: Tool, exchange: Exchange) -> bool:
-    is_limit = bool(one.breaking) and one.keyword.startswith(_BOUNDS)
-    return is_limit and input_at(exchange, one.path) is not None and only_validates(tool, exchange)
+def _is_a_limit(one: Difference) -> bool:
+    return one.breaking is not False and one.keyword.startswith(_BOUNDS)
 
 
 def _with_fallbacks(tool: Tool, exchange: Exchange) -> list[Difference]:
@@ -79,7 +79,7 @@ def _refused_fallback(path: Path, tool: Tool, exchange: Exchange) -> list[Differ
 
 def _enum_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
     for one, is_certain in checked_enums(tool, exchange):
-        if _is_counted_on(one, tool, exchange) or _may_be_its_result(one, tool, exchange):
+        if _is_counted_on(one, tool, exchange) or _is_unstated(one, tool, exchange):
             continue
         if one.breaking or _is_narrower(one, tool, exchange):
             fault = _fault(tool, exchange, [one], facts)
@@ -107,14 +107,16 @@ def _is_a_lost_string(one: Difference, exchange: Exchange, facts: Facts) -> bool
     return any(exchange.site in sent.calls and sent.text in one.old for sent in lost)
 
 
-def _is_unstated(one: Difference, exchange: Exchange) -> bool:
+def _is_unstated(one: Difference, tool: Tool, exchange: Exchange) -> bool:
     if input_at(exchange, one.path) is None:
         return False
     if one.keyword == "type":  # that a number must be whole is a bound too
         taken = kinds_of(exchange.app.inputs.known[one.path].schema) - {"null"}
         return one.old == "number" and taken == {"integer"}
+    if one.breaking:  # the refusal may be just what the tool is to give
+        return _is_a_limit(one) and only_validates(tool, exchange)
     is_not_empty = (one.keyword, one.new) == ("minLength", 1)  # which an agent takes for granted
-    return one.breaking is None and one.keyword.startswith(_BOUNDS) and not is_not_empty
+    return _is_a_limit(one) and not is_not_empty
 
 
 def _is_narrower(one: Difference, tool: Tool, exchange: Exchange) -> bool:

@@ -36,7 +36,7 @@ from edge_sync.tools.contracts.routes.inputs import inputs_of
 from edge_sync.tools.contracts.routes.parts import Part, Spelling
 from edge_sync.tools.contracts.routes.usage import Usage
 
-_REFUSAL = re.compile(rb"throw|error|console\.warn|(?:ok|success): ?false")
+_REFUSAL = re.compile(rb"throw|error|(?:ok|success): ?false")
 
 
 class Body(NamedTuple):
@@ -54,14 +54,6 @@ class _Arguments(Spelling):
 
 
 class _Call(Handling):
-    gives_up = False  # somewhere it only logs a complaint and returns
-
-    def outcomes(self, call: Code, frame: Frame) -> list[Outcome] | None:
-        if not frame.calls and _is_a_last_complaint(call):
-            self.gives_up = True
-            return []
-        return super().outcomes(call, frame)
-
     def subject(self, code: Code, frame: Frame) -> Subject | None:
         part = self._part(code, frame)
         name = binding(code) if part and part.path and code.is_name and not frame.calls else None
@@ -69,13 +61,6 @@ class _Call(Handling):
         if part and name and (name in parameters or declaration_of(name) in parameters):
             return Subject(part.path, UNDEFINED)
         return super().subject(code, frame)
-
-
-def _is_a_last_complaint(call: Code) -> bool:
-    block = call.parent.parent
-    if not call.text.startswith(("console.error(", "console.warn(")) or len(block.children) != 2:
-        return False
-    return block.parent.kind == "if_statement" and block.children[1].text.rstrip(";") == "return"
 
 
 def body_of(function: Function, given: list[Value]) -> Body:
@@ -121,15 +106,14 @@ def _follow(parameter: Code, env: Env, flows: dict[Path, Flow], root: Path, how:
 
 
 def _demands(usage: Usage, frame: Frame) -> dict[Path, Field]:
-    call = _Call(usage, "")
-    outcomes = Paths(call).through(frame)
+    outcomes = Paths(_Call(usage, "")).through(frame)
     found = {}
     for path, field in (either(one.demands for one in outcomes if not _fails(one)) or {}).items():
         above = {path[:length] for length in range(len(path) + 1)}
         if above.isdisjoint(usage.written | usage.filled):
-            # To do nothing may be just what a caller wants who leaves a value out.
-            is_needed = above.isdisjoint(usage.defaulted) and not call.gives_up
-            found[path] = field if is_needed else replace(field, required=None)
+            found[path] = (
+                field if above.isdisjoint(usage.defaulted) else replace(field, required=None)
+            )
     return found
 
 
