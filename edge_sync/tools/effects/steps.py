@@ -21,16 +21,23 @@ def step_names(piece: Code) -> set[str]:
     return names | {definitions.symbol(key) for key in _state_keys(piece)}
 
 
-def steps_of(project: Project, piece: Code) -> dict[tuple[str, str], Code]:
-    """By what is done and to what: the state that it writes, and what it calls for an effect."""
+def steps_of(project: Project, piece: Code, known: str) -> dict[tuple[str, str], Code]:
+    """By what is done and to what: the state that it writes, and what it calls for an effect.
+
+    Less those whose name is in the text `known`.
+    """
     found = {("writes", definitions.symbol(key)): key for key in _state_keys(piece)}
     acts = {act.code: act for act in doings_of(project, piece).acts if act.effect != "reads"}
     for code in piece.walk():
         if code in acts and acts[code].target and code.kind != "return_statement":
             found["writes", acts[code].target] = code
-        elif _is_called_for_effect(code, piece, project):
+        elif _is_new_call(code, known) and _is_called_for_effect(code, piece, project):
             found["calls", _last_name(callee_of(code))] = code
-    return found
+    return {step: code for step, code in found.items() if step[1] not in known}
+
+
+def _is_new_call(code: Code, known: str) -> bool:
+    return code.kind == "call_expression" and _last_name(callee_of(code)) not in known
 
 
 def _last_name(code: Code) -> str:
@@ -48,7 +55,7 @@ def _state_keys(piece: Code) -> Iterator[Code]:
 
 def _is_called_for_effect(call: Code, piece: Code, project: Project) -> bool:
     """The app's own function, whose result is dropped, and which is not known to do nothing."""
-    if call.kind != "call_expression" or call.wrapped().parent.kind != "expression_statement":
+    if call.wrapped().parent.kind != "expression_statement":
         return False
     target = resolve(callee_of(call), root_env(project)).code
     if target is None or piece.contains(target):

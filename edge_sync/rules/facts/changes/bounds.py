@@ -45,11 +45,17 @@ def _edited(
     name: str, snapshot: Snapshot, facts: Facts
 ) -> Iterator[tuple[Code, dict[str, float], dict[str, float]]]:
     """Each member of that name in a changed file, with its limits then and now."""
-    for file in sorted(set(snapshot.spelling(name)).intersection(snapshot.changed)):
+    for file in snapshot.spelling(name, _has_another_limit):
         then, now = (_limited(name, one.module(file)) for one in (snapshot.project, facts.project))
         for old, new in zip(then, now, strict=True) if len(then) == len(now) else ():
             if not facts.index.is_own(new):
                 yield new, _limits(old), _limits(new)
+
+
+def _has_another_limit(name: str, old: Module, new: Module) -> bool:
+    """By the changed lines alone."""
+    before, now = (sorted(_LIMIT.findall(lines)) for lines in old.lines_unlike(new))
+    return bool(before and now) and before != now
 
 
 def _limited(name: str, module: Module | None) -> list[Code]:

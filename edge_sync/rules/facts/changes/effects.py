@@ -44,10 +44,11 @@ def _of_kinds(then: tuple[Project, Code], now: tuple[Project, Code]) -> list[Dif
 
 def _of_steps(then: tuple[Project, Code], now: tuple[Project, Code]) -> list[Difference]:
     """Where some came and others went, they may be the same under other names."""
-    gained, lost = _only_in(now, then[1]), _only_in(then, now[1])
-    if (gained and step_names(then[1]) - step_names(now[1])) or (
-        lost and step_names(now[1]) - step_names(then[1])
-    ):
+    before, after = step_names(then[1]), step_names(now[1])
+    if before - after and after - before:
+        return []
+    gained, lost = steps_of(*now, then[1].text), steps_of(*then, now[1].text)
+    if (gained and before - after) or (lost and after - before):
         return []
     found = []
     for (verb, name), code in (gained or lost).items():
@@ -55,8 +56,3 @@ def _of_steps(then: tuple[Project, Code], now: tuple[Project, Code]) -> list[Dif
         places = (None, place) if gained else (place, None)
         found.append(Difference("effect", (name,), verb, not gained, bool(gained), None, places))
     return found
-
-
-def _only_in(version: tuple[Project, Code], other: Code) -> dict[tuple[str, str], Code]:
-    steps = steps_of(*version).items()
-    return {step: code for step, code in steps if step[1] not in other.text}
