@@ -109,7 +109,12 @@ class AppDiff:
 
     def _only_in(self, one: Project, other: Project) -> dict[str, set[bytes]]:
         paths = (path for path in self.paths if path not in other.files.paths)
-        return {path: set(_WORDS.findall(one.files.read(path) or b"")) for path in paths}
+        modules = (one.versions.of(path, one.files.read(path) or b"") for path in paths)
+        return {module.path: module.once(_words_in) for module in modules}
+
+
+def _words_in(module: Module) -> set[bytes]:
+    return set(_WORDS.findall(module.data))
 
 
 def _callers(module: Module, text: str) -> set[Code]:

@@ -31,7 +31,7 @@ class OldFiles:
         new = [files for files in commits if files not in self._needed]
         content: dict[Version, bytes | None] = {}
         for files in new:
-            for path, blob in files.versions.items() - self._known:
+            for path, blob in set(files.versions.items()) - self._known:
                 self._known.add((path, blob))
                 if self.is_source(path) and not self._now.is_all_tools(path):
                     content[path, blob] = files.read(path)
