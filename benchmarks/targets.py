@@ -23,7 +23,6 @@ from benchmarks import generated_app, scaled_apps
 from benchmarks.copies import copy_app
 from benchmarks.timing import PROBE, Failed, Place, Run
 from benchmarks.workloads import FINDINGS, add_operation, tsc_command
-from edge_sync import git
 
 PARTS = ("apps", "large", "huge", "scaling")
 MANY_FILES = 300
@@ -117,8 +116,6 @@ def _states(bench: Bench, folder: Path, back: list[int]) -> Iterator[State]:
             for count in (count for count in back if count < len(commits)):
                 place.git("checkout", "--detach", commits[count])
                 yield bench.state(f"{name}~{count}", bench.place(place.app))
-        except git.GitError as error:  # as where the clone lacks a large file
-            print(f"{name}: not timed further: {error}", file=sys.stderr)
         except Failed as failure:
             if "no WebMCP tools" not in str(failure):
                 bench.failures.append(f"{name}: {failure}")
