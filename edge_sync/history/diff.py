@@ -179,6 +179,6 @@ def respellings(diff: AppDiff, unit: Code, text: str) -> set[str]:
 
 def was_respelled(unit: Code, text: str, old: Module) -> bool:
     """Whether `old` had `unit` under a string that is gone."""
-    words = tokens(unit)
-    before = filled(words, words.index(b'"' + text.encode(errors="replace")), old)
+    words, string = tokens(unit), b'"' + text.encode(errors="replace")
+    before = filled(words, words.index(string), old) if string in words else set()
     return any(word.encode() not in unit.module.fingerprint.split(b"\0") for word in before)

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.apps import CART, cart_app, findings, rules, tool_file
+from tests.rules.histories import app, play
 
 COUPON = "\nexport function applyCoupon(code: string) { localStorage.setItem('coupon', code); }\n"
 GIFT = COUPON.replace("applyCoupon", "wrapGift").replace("'coupon'", "'gift'")
@@ -153,3 +154,10 @@ def test_an_old_control_counts_when_a_function_behind_it_gains_the_call(repo):
     cart_app(repo).commit({"src/coupons.ts": "export {};", "src/Box.tsx": box % ""})
     repo.write({"src/coupons.ts": COUPON, "src/Box.tsx": box % "coupons.applyCoupon('a');"})
     assert proposed(repo, since="HEAD") == ["applyCoupon"]
+
+
+def test_a_new_request_whose_address_is_put_together_is_proposed(repo):
+    page = "const BASE = '/api';\nexport const Page = () => <p>{/* Controls */}</p>;\n"
+    control = "<a onClick={() => fetch(`${BASE}/pins`, { method: 'POST' })} />"
+    play(repo, app() | {"src/Page.jsx": page}, {"src/Page.jsx": ("{/* Controls */}", control)})
+    assert rules(repo, "review") == ["new-operation"]
