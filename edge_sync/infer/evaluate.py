@@ -27,7 +27,7 @@ from edge_sync.infer.values import (
 from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code, unescape
 from edge_sync.syntax.scopes import binding
 
-_MAX_DEPTH = 90  # keeps well inside Python's own limit
+_MAX_DEPTH = 90
 _MAX_SPELLINGS = 64
 _ARITHMETIC = ("-", "*", "/", "%", "**")
 
@@ -54,6 +54,8 @@ def remembered(code: Code, env: Env, read: Callable[[Code, Env], Value]) -> Valu
     progress.depth += 1
     try:
         value = env.values[code] = read(code, env)
+    except RecursionError:  # some levels take a dozen of Python's frames
+        value = Unknown(code)
     finally:
         progress.depth -= 1
     return value

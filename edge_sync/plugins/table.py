@@ -52,7 +52,7 @@ TABLE: tuple[Entry, ...] = (
         files=("+page.*", "+server.*"),
         output_folders=(".svelte-kit",),
     ),
-    Entry("frameworks.vite", files=("vite.config.*",)),
+    Entry("frameworks.vite", files=("vite.config.*",), output_folders=(".vite",)),
     Entry("frameworks.webpack", files=("webpack.config.*",)),
     # Libraries
     Entry("libraries.angular_router", packages=("@angular/router",)),

@@ -241,3 +241,9 @@ def test_a_formatter_that_rewrites_tokens_causes_no_review(repo):
     before = "export const addLine = (id, qty) => [id].map(x => ({ 'a': x + 'b', n: 1.50, qty }))"
     after = 'export const addLine = (id, qty) =>\n  [id].map((x) => ({ a: x + "b", n: 1.5, qty }));'
     assert not rules(play(repo, app(cart=before), {CART: after}))
+
+
+def test_a_value_that_passes_through_very_many_patterns_is_unknown(repo):
+    steps = (f"const {{ v: v{n + 1} }} = wide ? {{ v: v{n} }} : {{ v: v{n} }};" for n in range(200))
+    cart = f"{ADD}const v0 = 1;\n{' '.join(steps)}\nexport const last = v200;\n"
+    assert_left_in_peace(play(repo, app("addLine(id, last);", "addLine, last", cart)))
