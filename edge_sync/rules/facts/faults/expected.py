@@ -151,7 +151,8 @@ def _exclude(one: Code, other: Code) -> bool:
 def only_validates(tool: Tool, exchange: Exchange) -> bool:
     """Nothing is done, and nothing is asked for but a verdict."""
     is_dropped = exchange.site.wrapped().parent.kind == "expression_statement"
-    if exchange.code is None or not (is_dropped or _gives_a_verdict(exchange.app)):
+    is_tried = is_dropped and exchange.site.enclosing(("try_statement",)) is not None
+    if exchange.code is None or not (is_tried or _gives_a_verdict(exchange.app)):
         return False
     effects = effects_of(tool.made.env.project, exchange.code)
     is_idle = effects.complete and not effects.known
@@ -167,4 +168,4 @@ def _gives_a_verdict(app: Contract) -> bool:
             return False
         if len(path) == 1 and path[0] not in names and kinds != {"boolean"}:
             return False
-    return any(field.schema for field in app.result.known.values())
+    return any(kinds_of(field.schema) - {"null"} for field in app.result.known.values())
