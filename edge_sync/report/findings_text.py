@@ -20,10 +20,6 @@ def findings_text(findings: Iterable[Finding]) -> str:
     return "".join(f"{_entry_text(entry)}\n\n" for entry in by_cause(findings))
 
 
-def finding_text(finding: Finding) -> str:
-    return _entry_text(Entry((finding,)))
-
-
 def _entry_text(entry: Entry) -> str:
     return "\n".join(map(one_line, _lines(entry)))
 

@@ -278,18 +278,3 @@ def _listed(statement: Code) -> dict[str, Export]:
     clause = statement.child("export_clause")
     specifiers = [s for s in (clause.children if clause else ()) if s.children]
     return {s.children[-1].key: Export(s.children[0], source) for s in specifiers}
-
-
-def compared_strings(code: Code) -> set[str]:
-    """The strings and keys that `code` compares something with or looks something up by."""
-    strings = (c for c in code.walk() if c.kind == "string")
-    compared = (
-        c
-        for c in strings
-        if c.parent.kind == "switch_case"
-        or c.parent.has("===")
-        or c.parent.has("!==")
-        or c.parent.has("==")
-        or c.parent.has("!=")
-    )
-    return {c.key for c in compared}
