@@ -73,3 +73,65 @@ def test_only_the_members_that_are_used_count_of_a_hook(repo):
     play(repo, app(cart=cart) | {STORE: hook}, {STORE: ("paint(1)", "paint(2)")})
     assert rules(repo, "review") == []
     assert rules(repo.replace(STORE, "play(1)", "play(2)"), "review") == ["code-changed"]
+
+
+TOTAL = """
+export function total(rows) {
+  if (rows.length > 50) return 'many';
+  return rows.reduce((sum, row) => sum + row.price, 0);
+}
+"""
+SUMS = importing("total", "./store") + "export function addLine(id, n) { return total(id); }"
+TOTALS = app("return addLine(id, n);", cart=SUMS) | {STORE: TOTAL}
+REWRITE = (
+    "return rows.reduce((sum, row) => sum + row.price, 0);",
+    "let cents = 0; for (const one of rows) { cents += Math.round(one.price * 100); }"
+    " return Number((cents / 100).toFixed(2));",
+)
+
+
+def test_a_rewritten_helper_is_a_review_only_if_the_ui_does_not_run_it(repo):
+    assert rules(play(repo, TOTALS, {STORE: REWRITE}), "review") == ["code-changed"]
+    assert rules(repo.commit({UI: BUY}), "review") == []
+
+
+@each(
+    {
+        "a number that is gone": ("50", "20"),
+        "a refusal": ("let cents", "if (closed) throw new Error(); let cents"),
+        "a word that the tool spells": ("'many'", "'thing'"),
+        "an effect": ("let cents", "localStorage.removeItem(KEY); let cents"),
+    }
+)
+def test_a_rewritten_shared_helper_is_a_review_where_the_tool_may_have_to_follow(repo, case):
+    found = findings(play(repo, TOTALS | {UI: BUY}, {STORE: REWRITE + case}), "review")
+    assert {one.tool for one in found} == {"cart.add"}
+
+
+def test_a_rewritten_client_is_no_review_of_the_tools_that_hand_it_an_address(repo):
+    client = "export const post = async (path) => await fetch(path, { method: 'POST' });"
+    files = app("return post('/api/cart');", "post", client)
+    files[UI] = importing("post") + "post('/api/order');"
+    signed = "'POST', headers: { auth: vault.has(user.id) ? vault.get(user.id) : guest.token(),"
+    signed += " trace: span.id, lang: user.lang }"
+    assert rules(play(repo, files, {CART: ("'POST'", signed)}), "review") == []
+
+
+ROWS = "export const SIZES = [{ id: 's', cm: 40 }, { id: 'm', cm: 50 }];"
+LARGE = ("50 }]", "50 }, { id: 'l', cm: 60 }]")
+
+
+def test_a_new_row_of_a_table_is_no_review(repo):
+    assert rules(play(repo, app("return SIZES;", "SIZES", ROWS), {CART: LARGE}), "review") == []
+    assert rules(repo.replace(CART, "40", "42"), "review") == ["code-changed"]
+
+
+def test_a_new_row_is_a_review_of_a_tool_that_spells_the_others(repo):
+    files = app("return SIZES;", "SIZES", ROWS.replace("'s'", "'thing'"))
+    assert rules(play(repo, files, {CART: LARGE}), "review") == ["code-changed"]
+
+
+def test_a_new_setting_is_no_new_row(repo):
+    settings = "export const HOW = { tone: 'plain', size: 2 };"
+    files = app("keep(id, HOW);", "HOW", settings)
+    assert rules(play(repo, files, {CART: ("2 }", "2, isPublic: true }")}), "review")

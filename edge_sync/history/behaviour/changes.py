@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
-from edge_sync.history.behaviour import shared
+from edge_sync.history.behaviour import shared, tables
 from edge_sync.history.behaviour.arguments import Constants, Record, request_with
 from edge_sync.history.behaviour.form import behaviour_of
 from edge_sync.history.behaviour.harmless import Harmless
@@ -42,6 +42,7 @@ class Changed(NamedTuple):
     revision: Revision
     operation: Code  # the linked code that it is, or lies behind
     helpers: tuple[Code, ...] = ()  # new code that it uses
+    asks_nothing: bool = False  # of the tool, unless its contract shows a difference
 
 
 class _Visit(NamedTuple):
@@ -79,30 +80,41 @@ class Changes:
         found: dict[Code, Changed] = {}
         for visit in self._visits(subject.links, self._ways_to(suspects, reached)):
             code, user = visit.code, visit.user
-            if code not in suspects or code in found or not self._is_edited(code):
+            is_settled = code in found and not found[code].asks_nothing
+            if code not in suspects or is_settled or not self._is_edited(code):
                 continue
             if user in suspects and self._is_a_new_helper(code, user):
                 # It was read as a part of its user.
                 if user in found:
                     found[user] = found[user]._replace(helpers=(*found[user].helpers, code))
-            elif (edit := self._edit(code, visit.view)) and self._concerns(subject, visit, reached):
-                found[code] = Changed(code, edit.old, edit.revision, (*visit.way, code)[0])
+            elif edit := self._edit(code, visit.view):
+                changed = Changed(code, edit.old, edit.revision, (*visit.way, code)[0])
+                asks_nothing = self._asks_nothing(subject, visit, edit, reached)
+                found[code] = changed._replace(asks_nothing=asks_nothing)
         return list(found.values())
 
     def _is_a_new_helper(self, code: Code, user: Code) -> bool:
         return self._former(code) is None and self._is_edited(user)
 
-    def _concerns(self, subject: Subject, visit: _Visit, reached: list[Code]) -> bool:
-        outlines = (
-            self._outlines(visit.code, visit.view) if visit.way and not visit.is_read else None
-        )
-        if outlines is None:
-            return True
+    def _asks_nothing(
+        self, subject: Subject, visit: _Visit, edit: _Edit, reached: list[Code]
+    ) -> bool:
+        if edit.old is None:
+            return False
         text = b" ".join(piece.raw for piece in own_pieces(subject)).lower()
-        if shared.may_concern(*outlines, text):
-            return True
+        if tables.only_grew(edit.old, visit.code):
+            return not shared.spells_any(text, tables.names_of_rows(edit.old))
+        is_helper = bool(visit.way) or _is_the_client(visit.code, subject)
+        if not is_helper or not (shared.is_rework(*edit.words) or self._is_bookkeeping(visit)):
+            return False
+        if shared.spells_any(text, shared.changed_texts(*edit.words)):
+            return False
         functions = filter(definitions.name_of, (*visit.way, visit.code))
-        return not any(shared.has_other_users(f, set(reached), self._project) for f in functions)
+        return any(shared.has_other_users(f, set(reached), self._project) for f in functions)
+
+    def _is_bookkeeping(self, visit: _Visit) -> bool:
+        outlines = None if visit.is_read else self._outlines(visit.code, visit.view)
+        return outlines is not None and shared.is_bookkeeping(*outlines)
 
     def _find_outlines(self, code: Code, view: View) -> tuple[Outline, Outline] | None:
         edit = self._edit(code, view)
@@ -273,6 +285,12 @@ def _count_callers(project: Project, function: Code, enough: int) -> bool:
         if len(callers - {function}) >= enough:
             return True
     return False
+
+
+def _is_the_client(code: Code, subject: Subject) -> bool:
+    """The tool hands it an address, so the operation is the endpoint."""
+    requests = (one for one in subject.trace.messages if one.kind == "request")
+    return any(code.contains(call) for one in requests for call in one.calls[1:])
 
 
 def _fills_its_own_object(write: Use) -> bool:

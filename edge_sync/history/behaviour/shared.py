@@ -1,4 +1,4 @@
-"""A helper that the UI runs too, and that a tool runs only for what it does.
+"""A helper that the UI runs too.
 
 The tool then does whatever the UI does, so most edits ask nothing of it. Its description, schema or
 hints can only go wrong through a step, a condition, a number, or a word that the tool spells.
@@ -7,11 +7,12 @@ hints can only go wrong through a step, a condition, a number, or a word that th
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from edge_sync.history.behaviour.relevance import Relevance
-from edge_sync.history.behaviour.variables import Words
+from edge_sync.history.behaviour.variables import LOCAL, Words
 from edge_sync.infer.calls import call_of, callee_of
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
@@ -25,6 +26,7 @@ from edge_sync.tools.guards.conditions import conditions_on
 
 _NUMBER = re.compile(rb"\.?\d")
 _MARKS = frozenset(b"+ - * / % += -= *= /= < > <= >= === !== == != true throw".split())
+_ONE_STATEMENT = 30  # tokens
 
 _Conditions = frozenset[tuple[frozenset[str], bool]]
 
@@ -33,15 +35,13 @@ class Outline(NamedTuple):
     """Of one version of a definition."""
 
     marks: set[bytes]  # numbers, operators, `true` and `throw`
-    texts: set[bytes]
     calls: set[str]  # those that are made for what they do
     steps: dict[str, set[_Conditions]]  # each call or assignment, with what must hold for it
 
 
 def outline_of(code: Code, words: Words, relevance: Relevance) -> Outline:
     marks = {word for word in words if word in _MARKS or _NUMBER.match(word)}
-    texts = {word[1:] for word in words if word.startswith(b'"')}
-    outline = Outline(marks, texts, set(), {})
+    outline = Outline(marks, set(), {})
     for step in filter(relevance.matters, _steps_in(code)):
         name = state.name_of(step.children[0])
         outline.steps.setdefault(name, set()).add(_conditions(step))
@@ -63,18 +63,30 @@ def _steps_in(code: Code) -> Iterator[Code]:
             yield one
 
 
-def may_concern(old: Outline, new: Outline, tool_text: bytes) -> bool:
+def is_bookkeeping(old: Outline, new: Outline) -> bool:
+    """State that is set besides is, but the tool may rely on what was set before."""
     if old.marks != new.marks or old.calls != new.calls:
-        return True
-    # State that is set besides is bookkeeping, but the tool may rely on what was set before.
-    if any(not ways <= new.steps.get(name, set()) for name, ways in old.steps.items()):
-        return True
-    texts = (text.decode(errors="replace").lower() for text in old.texts ^ new.texts)
-    return any(_spells(tool_text, text) for text in texts if text.strip())
+        return False
+    return all(ways <= new.steps.get(name, set()) for name, ways in old.steps.items())
 
 
-def _spells(data: bytes, text: str) -> bool:
-    return next(whole_offsets(data, text), None) is not None
+def is_rework(old: Words, new: Words) -> bool:
+    """It rewrites more than a statement's worth, yet keeps each number and adds no refusal."""
+    then, now = (Counter(w for w in words if not w.startswith(LOCAL)) for words in (old, new))
+    if (then - now).total() + (now - then).total() <= _ONE_STATEMENT:
+        return False
+    lost = then.keys() - now.keys() - {b"0", b"1"}
+    return now[b"throw"] <= then[b"throw"] and not any(map(_NUMBER.match, lost))
+
+
+def changed_texts(old: Words, new: Words) -> list[str]:
+    """Those that came or went."""
+    return [word[1:].decode(errors="replace") for word in set(old) ^ set(new) if word[:1] == b'"']
+
+
+def spells_any(tool_text: bytes, texts: list[str]) -> bool:
+    lowered = (text.lower() for text in texts if text.strip())
+    return any(next(whole_offsets(tool_text, text), None) is not None for text in lowered)
 
 
 def drops_result(site: Code) -> bool:

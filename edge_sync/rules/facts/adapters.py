@@ -20,7 +20,7 @@ from edge_sync.tools.guards.conditions import value_of
 from edge_sync.tools.linking.trace import Use
 
 
-def unanswered(tool: Tool, changes: tuple[ChangeBehind, ...], facts: Facts) -> list[ChangeBehind]:
+def unanswered(tool: Tool, changes: list[ChangeBehind], facts: Facts) -> list[ChangeBehind]:
     """Less the edits to the tool's adapters, and the changes that came with or before one."""
     edits = list(_adapter_edits(tool, changes, facts))
     looks = list(filter(_is_more_than_a_repair, edits))

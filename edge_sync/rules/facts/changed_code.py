@@ -58,6 +58,15 @@ def changes_behind(subject: Subject, snapshot: Snapshot, facts: Facts) -> Iterat
         yield ChangeBehind(subject, [one for one in changed if one.revision in group])
 
 
+def questions_behind(subject: Subject, snapshot: Snapshot, facts: Facts) -> list[ChangeBehind]:
+    """Less the pieces that the subject follows by itself."""
+    found = []
+    for change in changes_behind(subject, snapshot, facts):
+        if pieces := [one for one in change.pieces if not one.asks_nothing]:
+            found.append(ChangeBehind(subject, pieces))
+    return found
+
+
 def _changed_behind(subject: Subject, snapshot: Snapshot, facts: Facts) -> list[Changed]:
     reached = facts.index.linker.reach(subject.links, snapshot.may_lie_behind)
     suspects = set(filter(snapshot.may_differ, reached))

@@ -8,10 +8,10 @@ from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.results import Place
 from edge_sync.report.text import some
 from edge_sync.rules.facts import Facts
-from edge_sync.rules.facts.changed_code import ChangeBehind, changes_behind
+from edge_sync.rules.facts.changed_code import ChangeBehind, questions_behind
 from edge_sync.rules.facts.missing_names import lost_names
 from edge_sync.rules.rule import Diagnosis, Rule
-from edge_sync.syntax.definitions import place_of
+from edge_sync.syntax.definitions import is_type, place_of
 from edge_sync.tools.descriptor import Tool
 
 _HINT = "check that its description, inputs and result still hold"
@@ -19,7 +19,8 @@ _HINT = "check that its description, inputs and result still hold"
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
     for lost in lost_names(facts):
-        if lost.state == "doubtful" and lost.held:
+        is_doubtful = lost.state == "doubtful"
+        if is_doubtful and lost.held and not all(map(is_type, lost.held.targets)):
             message = f"{lost.user} uses {lost.name}, which can no longer be followed into the app"
             hint = "it may now come from a package, or be added at run time"
             evidence = [place_of(code) for code in lost.held.targets]
@@ -44,7 +45,7 @@ def _changed(facts: Facts) -> Iterator[Diagnosis]:
 
 
 def _open_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> list[ChangeBehind]:
-    changes = changes_behind(tool, snapshot, facts)
+    changes = questions_behind(tool, snapshot, facts)
     if not changes:
         return []
     from edge_sync.rules.facts.adapters import unanswered  # only drift needs it

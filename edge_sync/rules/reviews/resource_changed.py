@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from edge_sync.infer.values import Missing
 from edge_sync.rules.facts import Facts
-from edge_sync.rules.facts.changed_code import changes_behind
+from edge_sync.rules.facts.changed_code import questions_behind
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax.code import Code
 from edge_sync.tools.descriptor import Resource
@@ -19,7 +19,7 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
         if gone := _first_gone(resource):
             yield RULE.diagnose(None, gone, f"{lead} {gone.text}, which is gone", hint=hint)
         elif snapshot := facts.compared_with(resource):
-            for change in changes_behind(resource, snapshot, facts):
+            for change in questions_behind(resource, snapshot, facts):
                 said = f"{lead} {change.names}, which changed", change.evidence, hint
                 yield RULE.diagnose(None, change.site, *said, revisions=change.revisions)
 
