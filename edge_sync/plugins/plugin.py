@@ -41,6 +41,8 @@ class Plugin(InferPlugin):
     declares: Declarer | None = None
     # Which part of a page's POST handler a form runs, given the query of its `action`.
     form_action: Callable[[Code, str], Code | None] | None = None
+    # The functions that load a page's data in a file apart from its markup, each with that page.
+    loaders: Callable[[Project], Iterable[tuple[Route, Code]]] | None = None
     # For `add`: how a tool runs an operation that it cannot simply call.
     runs: Runner | None = None
     refreshes: Refresher | None = None

@@ -13,7 +13,7 @@ from edge_sync.infer.values import Function
 from edge_sync.plugins.calling import ARGUMENTS, Call, Posting, Subject
 from edge_sync.plugins.declaring import Declared
 from edge_sync.plugins.plugin import Plugin
-from edge_sync.plugins.sending import navigation
+from edge_sync.plugins.sending import Send, navigation
 from edge_sync.plugins.setup import Places, Setup
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import Pattern
@@ -44,6 +44,9 @@ _POST = (
     ' headers: { accept: "application/json" } })'
     ".then(async (reply) => deserialize(await reply.text()))"
 )
+_LOADERS = ("+page.ts", "+page.js", "+page.server.ts", "+page.server.js")
+_FORGET = "await invalidate(() => false)"  # or the router gives what it has preloaded before
+_PRELOAD = f"preloadData({ARGUMENTS})"
 _APPLY = (
     'if (result.type !== "success" && result.type !== "redirect") throw result',
     'if (result.type === "redirect") await goto(result.location, { invalidateAll: true })',
@@ -105,7 +108,37 @@ def _form_action(actions: Code, query: str) -> Code | None:
     return next((one for one in actions.children if definitions.symbol(one) == name), None)
 
 
+def _loaders(project: Project) -> Iterator[tuple[Route, Code]]:
+    """Where a page has two, the one that is not only the server's has the last word."""
+    for page in filter(lambda one: one.kind == "page", routes(project)):
+        paths = (posixpath.join(posixpath.dirname(page.file), name) for name in _LOADERS)
+        found = (export(project, path, "load") for path in paths if path in project.files.paths)
+        if code := next((one.code for one in found if one and one.code), None):
+            yield page, code
+
+
 def _runs(subject: Subject) -> Call | None:
+    return _loads(subject) if definitions.symbol(subject.definition) == "load" else _posts(subject)
+
+
+def _loads(subject: Subject) -> Call | None:
+    """As the router does before it shows the page."""
+    for page, code in _loaders(subject.project):
+        if code is subject.definition:
+            route = replace(page, read_handlers=partial(dict, get=Handler(code)), serving=_SERVING)
+            return Call(
+                _PRELOAD,
+                Function(None, subject.env, [], True),
+                packages=dict.fromkeys(("invalidate", "preloadData"), "$app/navigation"),
+                before=(_FORGET,),
+                gives_data=True,
+                declared=Declared(code, is_query=True),
+                posts_to=Posting(route, "", "get"),
+            )
+    return None
+
+
+def _posts(subject: Subject) -> Call | None:
     """A form action is posted to, and its result applied, as `use:enhance` does."""
     action, folder = subject.definition, posixpath.dirname(subject.definition.file)
     name = definitions.symbol(action)
@@ -176,7 +209,9 @@ PLUGIN = Plugin(
     imports=_IMPORTS,
     routes=routes,
     form_action=_form_action,
+    loaders=_loaders,
     sends={
         ("$app", "goto"): navigation,
+        ("$app", "preloadData"): lambda call: iter([Send("request", call.address(0), ("get",))]),
     },
 )

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
+from edge_sync.infer.values import UNKNOWN, Const, options
 from edge_sync.plugins.calling import Call
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import CallSite, Send
 from edge_sync.syntax.project import Project
 
 # By a name that shows its use: what to import, from where, and the call.
@@ -28,4 +31,11 @@ def _refreshed(project: Project, call: Call, files: set[str]) -> Call:
     return call
 
 
-PLUGIN = Plugin(refreshes=_refreshed)
+def _fetches_its_key(call: CallSite) -> Iterator[Send]:
+    """A key that is no address only names an entry of the cache."""
+    key = call.argument(0)
+    if any(isinstance(one, Const) and "/" in str(one.value) for one in options(key)):
+        yield Send("request", key, ("get",), UNKNOWN)
+
+
+PLUGIN = Plugin(refreshes=_refreshed, sends={("swr", "default"): _fetches_its_key})

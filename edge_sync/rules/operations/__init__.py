@@ -11,14 +11,18 @@ from itertools import chain
 
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.withheld import Withheld
-from edge_sync.rules.operations import left_out, ranking
+from edge_sync.rules.operations import left_out, ranking, stores
 from edge_sync.rules.operations.changed import Changed
-from edge_sync.rules.operations.forms import Form, actions_of, forms_in, page_action
+from edge_sync.rules.operations.forms import Form, actions_of, forms_in, page_action, page_loaders
 from edge_sync.rules.operations.left_out.coverage import Coverage
 from edge_sync.rules.operations.model import Operation
 from edge_sync.rules.operations.ranking import Found as Found
+from edge_sync.rules.operations.sent import Target
 from edge_sync.rules.operations.targets import Follower, follow
 from edge_sync.rules.operations.triggers import Trigger, showings, triggers_in
+from edge_sync.rules.operations.weights import CHANGES_THE_SERVER, READS
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
 from edge_sync.tools.index import ToolIndex
 
@@ -44,7 +48,11 @@ def find_operations(
         followers += [one for one in project.once(_all) if not index.is_all_tools(one.trigger.file)]
     reached = _by_action(project, followers)
     found = wanted([*dict.fromkeys(chain(*reached.values())), *plain])
-    return ranking.in_order(dict(_judged(index, withheld, found, _ways_to(reached, set(found)))))
+    scores = dict(_judged(index, withheld, found, _ways_to(reached, set(found))))
+    if not since:
+        unused = _unused_beside(project, list(scores))
+        scores |= _judged(index, withheld, list(unused), unused)
+    return ranking.in_order(scores)
 
 
 def reached_operations(project: Project) -> list[Operation]:
@@ -59,7 +67,7 @@ def _reached(project: Project) -> list[Operation]:
 def _all(project: Project) -> list[Follower]:
     controls = _controls(project, project.sources)
     shown = showings(project, project.sources, {one.file for one in controls})
-    return follow(project, [*controls, *shown])
+    return [*follow(project, [*controls, *shown]), *page_loaders(project)]
 
 
 def _controls(project: Project, files: list[str]) -> list[Trigger]:
@@ -112,6 +120,27 @@ def _by_action(project: Project, followers: list[Follower]) -> dict[Follower, li
             if one not in reached.setdefault(follower, []):
                 reached[follower].append(one)
     return reached
+
+
+def _unused_beside(project: Project, judged: list[Found]) -> dict[Operation, Shares]:
+    """What else a store or a service offers, short of asking a server."""
+    reached = {one.code: one for one in judged if isinstance(one, Operation)}
+    used = {
+        code: one.triggers[0]
+        for code, one in reached.items()
+        if one.left_out in ("", "covered") and not one.target.is_handler
+    }
+    others = {code: way for code, way in stores.offered_beside(used) if code not in reached}
+    project.search.prepare(map(definitions.symbol, others))
+    found: dict[Operation, Shares] = {}
+    for code, trigger in others.items():
+        one = Operation(project, Target(code, kind="unused"))
+        # A change that other code makes is that code's business, such as setting the store up.
+        is_free = len(project.search.files(definitions.symbol(code))) == 1
+        is_wanted = one.weight in READS or (is_free and 0 < one.weight < CHANGES_THE_SERVER)
+        if is_wanted and not one.requests:
+            found[one] = {Follower(project, Trigger(trigger.file, trigger.offset, "")): 0}
+    return found
 
 
 def _ways_to(

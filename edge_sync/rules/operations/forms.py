@@ -6,11 +6,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from edge_sync.infer.values import HOLE
 from edge_sync.plugins.declaring import Declared
+from edge_sync.plugins.plugin import Plugin
 from edge_sync.report.results import Level, Place
+from edge_sync.rules.operations.reads import gives_a_result
 from edge_sync.rules.operations.sent import Target
 from edge_sync.rules.operations.targets import Follower
-from edge_sync.rules.operations.triggers import ACTION, Trigger
+from edge_sync.rules.operations.triggers import ACTION, WAITS, Trigger
 from edge_sync.rules.operations.weights import CHANGES_THE_SERVER, LOOKS_UP
 from edge_sync.syntax import definitions, markup
 from edge_sync.syntax.code import Code
@@ -21,6 +24,7 @@ from edge_sync.tools.linking import paths
 from edge_sync.tools.linking.addresses import as_path
 from edge_sync.workspace.file_kinds import SCRIPTS
 
+_PARAMETER = re.compile(r"[:*][^/]*")
 _MACRO = re.compile(rb" macro (\w{1,80})\([^%]{0,400}")
 
 
@@ -128,6 +132,16 @@ def page_action(project: Project, path: str) -> Follower | None:
     elif any(one.kind == "page" for one in pages):
         follower.targets.append(Target(code, declared=Declared(code, is_query=False)))
     return follower
+
+
+def page_loaders(project: Project) -> Iterator[Follower]:
+    for plugin in project.plugins.active(Plugin):
+        for page, code in plugin.loaders(project) if plugin.loaders else ():
+            if WAITS.search(code.raw) and gives_a_result(code):
+                follower = Follower(project, Trigger(page.file, 0, ""))
+                declared = Declared(code, True, "get", _PARAMETER.sub(HOLE, page.path))
+                follower.targets.append(Target(code, declared=declared))
+                yield follower
 
 
 def _exported_action(project: Project, path: str) -> Code | None:

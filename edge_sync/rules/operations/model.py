@@ -99,7 +99,7 @@ class Operation:
 
     @cached_property
     def requests(self) -> list[Message]:
-        return [one for one in self._sent if one.text and one.sure]
+        return [one for one in self._sent if one.text]
 
     @cached_property
     def _sent(self) -> list[Message]:
@@ -156,9 +156,7 @@ class Operation:
 
     @cached_property
     def weight(self) -> int:
-        if not self.request and weights.needs_a_callback(self.project, self.code):
-            return weights.NOTHING
-        if self._is_an_asset() or weights.is_a_tracker(self.project, self.code):
+        if self._is_plumbing():
             return weights.NOTHING
         is_slight = not self.point or weights.of_act(self.point) < weights.LOOKS_UP
         if is_slight and reads.promises_records(self.project, self.code):
@@ -169,11 +167,13 @@ class Operation:
             return weights.READS_STATE
         return weights.without_acts(self.project, self.code)
 
-    def _is_an_asset(self) -> bool:
-        """A file that the app serves as it is."""
-        if self.request is None or self.method not in ("get", "head") or self.route:
-            return False
-        return "." in self.request.text.rpartition("/")[2]
+    def _is_plumbing(self) -> bool:
+        if self.request is None:
+            return weights.is_plumbing(self.project, self.code, self.point)
+        is_a_file = "." in self.request.text.rpartition("/")[2]  # which the app serves as it is
+        if is_a_file and self.method in ("get", "head") and not self.route:
+            return True
+        return weights.is_a_beacon(self.target.code)
 
     def _weight_of(self, act: Act) -> int:
         if self.target.kind == "loaded" and act.target == "post":  # as a query may be sent
@@ -222,6 +222,8 @@ class Operation:
     def reason(self) -> str:
         trigger, at = self.triggers[0], self.trigger_place
         does = f", and it {_in_words(self.act)}" if self.act and not self.request else ""
+        if self.target.kind == "unused":
+            return f"the UI does not call it, but {at.file} uses the object that has it{does}"
         if trigger.is_showing:
             return f"{at.file} uses what it gives{does}"
         if self.act is None:

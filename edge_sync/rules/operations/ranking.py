@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from math import log2
 
 from edge_sync.rules.operations import reads, weights
@@ -12,6 +12,7 @@ from edge_sync.rules.operations.glance import glance_at
 from edge_sync.rules.operations.model import Operation
 from edge_sync.rules.operations.triggers import WAITS, Trigger
 from edge_sync.syntax import definitions
+from edge_sync.syntax.code import FUNCTIONS
 from edge_sync.tools.effects.acts import Act
 
 Found = Operation | Form
@@ -19,6 +20,7 @@ Found = Operation | Form
 # These two spare reading every handler's effects.
 _MAY_STORE = re.compile(rb"await |\.then\(|Storage|cookie")
 _MAY_CHANGE_A_LIST = re.compile(rb"\[\s{0,40}\.\.\.|\.(?:push|unshift|splice|filter|map)\(")
+_KEEPS_ONE_VALUE = re.compile(rb"\.setItem\(|\.cookie =|\(\{\s*+key\b[^{}]{0,80}\bvalue\b")
 _MOST_FOR_USES = 2.2  # each doubling of the components that offer an operation adds one
 _LESS_FOR_EACH, _LESS_AT_MOST = 0.1, 2.0  # for those of its weight that come before it
 _LESS_BY_HAND = 1.0
@@ -86,6 +88,8 @@ def score(one: Found, shares: dict[str, float]) -> float:
     uses = min(log2(1 + sum(shares.values())), _MOST_FOR_USES)
     if isinstance(one, Operation) and one.point and one.point.effect == "deletes":
         uses -= _LESS_FOR_DELETING
+    if isinstance(one, Operation) and one.target.kind == "unused":
+        return _SCORES[weight] / 2
     return _SCORES[weight] + uses - (_LESS_BY_HAND if one.by_hand else 0)
 
 
@@ -100,13 +104,20 @@ def _is_for_a_setting(operation: Operation) -> bool:
 
 
 def _keeps_a_record(act: Act) -> bool:
-    is_a_word = act.has_fixed_key and b"stringify" not in act.code.raw
+    around = act.code.enclosing(FUNCTIONS) or act.code
+    is_a_word = (
+        act.has_fixed_key or _KEEPS_ONE_VALUE.search(act.code.raw)
+    ) and b"stringify" not in around.raw
     return act.is_telling and act.effect != "reads" and not is_a_word
 
 
 def in_order(scores: dict[Found, float]) -> list[Found]:
     """Each one that is listed lowers the next of its kind, so that look-ups get among the best."""
-    ranked = sorted(scores, key=lambda one: (-scores[one], one.place.file, one.place.line))
+    by_file: dict[str, float] = defaultdict(float)  # of equals, that of the busier module is first
+    for one, own in scores.items():
+        by_file[one.place.file] += own
+    ranked = sorted(scores, key=lambda one: (one.place.file, one.place.line))
+    ranked.sort(key=lambda one: (-scores[one], -by_file[one.place.file]))
     listed: Counter[int] = Counter()
     for one in ranked:
         if not one.left_out:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from edge_sync.infer import calls, objects, types
@@ -9,7 +10,9 @@ from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import (
     UNKNOWN,
     Const,
+    Foreign,
     Items,
+    Parameter,
     Primitive,
     Struct,
     Value,
@@ -24,6 +27,8 @@ from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import PARAMETERS, WRITES, binding, declaration_of, references
 from edge_sync.tools.effects import state
 
+_GEOMETRY = re.compile(r"^.$|[a-z][XY]$|(?:[wW]idth|[hH]eight|[tT]op|[lL]eft)$")
+_FEWEST_RECORDS, _FEWEST_FIGURES = 2, 3
 _FEWEST_FIELDS = 4  # of a record. A list of options has a value, a label and an icon.
 
 
@@ -64,34 +69,50 @@ def gives_data(project: Project, definition: Code) -> bool:
     if definition.parent.kind == "class_body":
         return body is None or b"this." in body.raw
     names = (code for code in body.walk() if code.kind == "identifier") if body else ()
-    return any(_holds_data(project, name) for name in names)
+    return any(_holds_data(project, name, definition) for name in names)
 
 
-def _holds_data(project: Project, use: Code) -> bool:
+def _holds_data(project: Project, use: Code, reader: Code) -> bool:
+    """What only its reader changes is a cache, and a library's client holds no data of its own."""
     name = binding(use)
     if name is None or name.enclosing(FUNCTIONS):
         return False
     if _is_a_table(use) and _are_records(evaluate(use, root_env(project))):
         return True
-    return any(map(_is_changed, references(name)))
+    if not any(_is_changed(one) and not reader.contains(one) for one in references(name)):
+        return False
+    value = evaluate(use, root_env(project))
+    return not (isinstance(value, Foreign) and value.package and not value.store)
 
 
 def sums_up_records(project: Project, definition: Code) -> bool:
-    """A search or a report, which the page gives the records that it has."""
-    function = definitions.function_in(definition)
-    if function is None or not definitions.is_exported(definition):
+    """A search or a report over the records that the page gives it, or a calculator."""
+    function = definitions.function_in(definition) if definitions.is_exported(definition) else None
+    if function is None:
         return False
     value = calls.function(function, root_env(project))
     parameters = value.parameters or []
     lists = {one.code for one in parameters if one.name and _are_records(one.type())}
-    if lists and _is_a_record(present(calls.returned(value, [unknown] * len(parameters)))):
-        return True
-    return len(parameters) > 1 and _is_a_search(function, lists)
+    result = present(calls.returned(value, [unknown] * len(parameters)))
+    is_a_report = bool(lists) and _is_a_record(result)
+    return is_a_report or _are_figures(result, parameters) or _is_a_search(function, lists)
+
+
+def _are_figures(value: Value, parameters: list[Parameter]) -> bool:
+    """Mostly numbers: not those of a place or a size, nor the next state of what was given."""
+    if not isinstance(value, Struct) or any(map(_GEOMETRY.search, value.members)):
+        return False
+    given = (one.type() for one in parameters)
+    if any(isinstance(one, Struct) and one.members.keys() == value.members.keys() for one in given):
+        return False
+    count = sum(_scalar(one.load()) == "number" for one in value.members.values())
+    return bool(parameters) and count >= max(_FEWEST_FIGURES, len(value.members) // 2 + 1)
 
 
 def _is_a_search(function: Code, lists: set[Code | None]) -> bool:
     """Where a parameter has no type, any list counts."""
-    return any(one in lists or not one.field("type") for one in _searched_parameters(function))
+    searched = _searched_parameters(function) if calls.parameter_list(function)[1:] else ()
+    return any(one in lists or not one.field("type") for one in searched)
 
 
 def _searched_parameters(function: Code) -> Iterator[Code]:
@@ -120,6 +141,25 @@ def _are_records(value: Value) -> bool:
             item = one.known[0]() if one.known else objects.element(one)
             return any(map(_is_a_record, options(item)))
     return False
+
+
+def is_content(value: Value) -> bool:
+    """A table of records that are data all through. A menu has labels, icons or handlers."""
+    if not isinstance(value, Items) or len(value.known) < _FEWEST_RECORDS:
+        return False
+    first = value.known[0]()
+    if not isinstance(first, Struct) or any(key.startswith("label") for key in first.members):
+        return False
+    fields = [one.load() for one in first.members.values()]
+    is_data = all(isinstance(one, Const | Items | Struct | Primitive) for one in fields)
+    return is_data and len(fields) + 2 * any(map(_is_much, fields)) > _FEWEST_FIELDS
+
+
+def _is_much(field: Value) -> bool:
+    """A list or a sentence."""
+    return isinstance(field, Items) or (
+        isinstance(field, Const) and str(field.value).count(" ") > 3
+    )
 
 
 def _is_a_record(value: Value) -> bool:

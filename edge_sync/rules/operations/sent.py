@@ -37,7 +37,7 @@ class Target(NamedTuple):
     is_handler: bool = False  # a function of the component's own
     is_dispatched: bool = False  # a reducer or a thunk
     declared: Declared | None = None  # set where it runs on the server, or a library runs it
-    kind: Literal["", "state", "loaded"] = ""  # where its use shows it to be a read
+    kind: Literal["", "state", "loaded", "unused"] = ""  # what its use shows it to be
     label: str = ""  # the string that the call gives it first
 
 
@@ -95,7 +95,7 @@ def _sent(call: Code, env: Env) -> list[Target]:
     cases: list[Target] = []
     requests: dict[tuple[Code, str], Target] = {}  # under the first base that it can have
     for message in messages(call, env).spelled:
-        if message.kind == "request" and message.text and message.sure:
+        if message.kind == "request" and message.text:
             requests.setdefault((message.code, message.method), Target(call, _with_method(message)))
         elif message.kind == "action":
             cases += _cases(env.project, message)

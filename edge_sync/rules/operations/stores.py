@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from edge_sync.infer import calls, objects
+from edge_sync.infer.call_path import top_level_value
 from edge_sync.infer.evaluate import NAMES, evaluate, resolve
 from edge_sync.infer.values import Env, Function, Items, Member, Struct, Value, options
-from edge_sync.rules.operations.reads import gives_a_result
+from edge_sync.plugins.callees import written_names
+from edge_sync.rules.operations.reads import gives_a_result, is_content
 from edge_sync.rules.operations.sites import calls_a_hook
+from edge_sync.rules.operations.triggers import Trigger
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.module import Module
@@ -16,6 +20,8 @@ from edge_sync.syntax.scopes import binding, declaration_of, references
 
 # What a getter is made of.
 _DERIVED = FUNCTIONS | {"member_expression", "call_expression", "binary_expression"}
+_INSTANCE = re.compile(r"[a-z]\w*(?:Store|Service)")  # spares a search for every other name
+_CALLED_FOR_IT = re.compile(r"constructor|toJSON|toString|(?:ng)?[oO]n[A-Z]")
 
 
 def taken_from(call: Code, env: Env) -> Iterator[Member]:
@@ -67,10 +73,12 @@ def _handed_down(module: Module) -> list[Code]:
 
 
 def is_shared_data(member: Member, shown_in: Module | None) -> bool:
-    """A list or a getter of a library's store, a service or a provider. A flag is of no use."""
+    """A table, or a list or a getter of a store, a service or a provider. A flag is of no use."""
     code = member.code
     if code is None or code.module is shown_in or not definitions.name_of(code):
         return False
+    if definitions.is_exported(code) and not definitions.body_of(code):
+        return is_content(member.load())
     if definitions.is_type(code) or not _is_a_store(_outermost(code)):
         return False
     return _is_data(_declared(code), member.load())
@@ -130,3 +138,32 @@ def _last_function(definition: Code, is_called: bool) -> Code | None:
     else:
         given = calls.return_expressions(function)[-1:] if is_called else [function]
     return next((one for one in given if one.kind in FUNCTIONS), None)
+
+
+def member_behind(code: Code, made: Code | None, env: Env) -> Member | None:
+    """Of what a hook has `made`; or `props.cartStore.add`, by the one instance with that name."""
+    *owner, name = written_names(code)
+    if made and (member := provided(made, name, env)):
+        return member
+    if not owner or not _INSTANCE.fullmatch(owner[0]):
+        return None
+    modules = env.project.modules_with(owner[0])
+    values = (top_level_value(module, owner[0], env.project) for module in modules)
+    found = (one.members.get(name) for one in values if isinstance(one, Struct))
+    members = {one.code: one for one in filter(None, found)}
+    return members.popitem()[1] if len(members) == 1 else None
+
+
+def offered_beside(used: dict[Code, Trigger]) -> Iterator[tuple[Code, Trigger]]:
+    """The public methods that stand beside those in `used`, and are no steps of others there."""
+    for holder, code in {one.parent: one for one in used}.items():
+        # What a class inherits or implements is called by whoever knows that.
+        if holder.kind in ("class_body", "object") and not holder.parent.child("class_heritage"):
+            yield from ((one, used[code]) for one in holder.children if _is_offered(one))
+
+
+def _is_offered(member: Code) -> bool:
+    if not definitions.body_of(member) or definitions.is_private(member):
+        return False
+    name = definitions.symbol(member)
+    return not _CALLED_FOR_IT.match(name) and f".{name}(".encode() not in member.module.data

@@ -109,7 +109,7 @@ class Follower:
         parts = code.children or [code]
         root, last = parts[0].unwrapped(), parts[-1]
         made = _value_of(binding(root) if root.kind in NAMES else None)
-        member = stores.provided(made, last.text, self.env) if made else None
+        member = stores.member_behind(code, made, self.env)
         if (member and self._follow(member, code)) or self._enter_wrapped(made):
             return
         if calls.call_of(code) or code.parent.kind == "jsx_expression":
@@ -205,7 +205,10 @@ class Follower:
             return True
         if site is None:
             return bool(definition.enclosing(CLASSES)) and definition.module is self.script
-        owner = definition.enclosing(FUNCTIONS | CLASSES)
+        is_a_field = definitions.is_assigned(definition)  # as a constructor makes one
+        owner = (is_a_field and definition.enclosing(CLASSES)) or definition.enclosing(
+            FUNCTIONS | CLASSES
+        )
         if owner is None:  # a private function, such as one that gives a query's options
             return definition.module is site.module and self.trigger.is_showing
         return owner.contains(site)
@@ -297,4 +300,5 @@ def _belongs_to_its_caller(definition: Code) -> bool:
     function, hook = definitions.function_in(definition), definition.enclosing(FUNCTIONS)
     if not function or not hook or calls.parameter_list(function):
         return False
-    return _is_hook(hook) and bool(calls.parameter_list(hook))
+    is_a_store = hook.parent.kind == "arguments"  # a library gives it its parameters
+    return _is_hook(hook) and not is_a_store and bool(calls.parameter_list(hook))

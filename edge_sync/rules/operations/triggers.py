@@ -49,6 +49,9 @@ _LARGE_CLASS = 15_000  # bytes
 _HEAD = 8000  # bytes, which hold a file's imports
 _WITHOUT_JSX = (".ts", ".mts", ".cts", ".mjs", ".cjs")
 _MEMBER = re.compile(r"(?<![\w$.])[\w$]++(?:(?:\.[\w$]++)++\(|\.[\w$]++)")  # with a call's bracket
+_LISTED = re.compile(
+    r"(?<![\w$.])([\w$]++)\s*+\.(?:map|filter|slice)\(|(?: in| of|#each) ([\w$]++)"
+)
 _CHAIN = re.compile(r"""'[^']*+'|"[^"]*+"|([A-Za-z_$][\w$]*+(?:[?!]?\.[\w$]++)*+)""")
 
 
@@ -81,9 +84,18 @@ def showings(project: Project, paths: Iterable[str], with_controls: set[str]) ->
 def _showing(module: Module) -> Trigger:
     statements = (one for one in module.root.children if not is_async_export(one))
     shown = tuple(part for one in statements for part in _shown(one))
+    return Trigger(module.path, 0, "", shown, tuple(dict.fromkeys(_names_shown(module))))
+
+
+def _names_shown(module: Module) -> list[str]:
+    """The members that a template spells, and the imports that are gone through as lists."""
     is_template = not module.is_all_script or b"template:" in module.data
-    names = _MEMBER.findall(module.data.decode(errors="replace")) if is_template else []
-    return Trigger(module.path, 0, "", shown, tuple(dict.fromkeys(names)))
+    text = module.data.decode(errors="replace")
+    names = _MEMBER.findall(text) if is_template else []
+    listed = {one or other for one, other in _LISTED.findall(text)}
+    return names + [
+        name.text for one in module.imports for name in one.names if name.text in listed
+    ]
 
 
 def _loaders(project: Project, module: Module) -> Iterator[Trigger]:

@@ -10,6 +10,7 @@ from edge_sync.infer import calls
 from edge_sync.infer.values import Function, root_env
 from edge_sync.rules.operations import reads
 from edge_sync.rules.operations.glance import glance_at
+from edge_sync.rules.operations.triggers import WAITS
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.project import Project
@@ -21,9 +22,11 @@ NOTHING, SUMS_UP, READS_STATE, SETS_A_VIEW = range(4)
 LOOKS_UP, CHANGES_THE_BROWSER, CHANGES_THE_SERVER = range(4, 7)
 READS = (SUMS_UP, READS_STATE, LOOKS_UP)
 _MANY_LABELS = 6
-# Drawing, and the queue that analytics scripts read.
+_BEACON = re.compile(rb"\bkeepalive: ?true|\.sendBeacon\b")
+_CLOSES = re.compile(rb"""[(=:] ?(?:false|null|undefined|""|'')[ }),]*+\Z""")
+# Drawing, what a component keeps without showing it, and the queue that analytics scripts read.
 _INCIDENTAL = re.compile(
-    rb"\.(?:classList|className|style|dataset|innerHTML|innerText|textContent|dataLayer)\b"
+    rb"\.(?:classList|className|style|dataset|innerHTML|innerText|textContent|current|dataLayer)\b"
 )
 
 
@@ -57,7 +60,8 @@ def without_acts(project: Project, definition: Code) -> int:
     if not reads.gives_a_result(definition):
         # Such a method is called for an effect, though we cannot read which.
         return SETS_A_VIEW if definitions.is_member(definition) else NOTHING
-    if reads.gives_only(project, definition, "boolean"):
+    texts = () if WAITS.search(definition.raw) else ("string",)  # such as an address or a label
+    if reads.gives_only(project, definition, "boolean", *texts):
         return NOTHING
     if reads.gives_data(project, definition):
         is_seen = not definitions.body_of(definition) or glance_at(project, definition).is_complete
@@ -65,19 +69,54 @@ def without_acts(project: Project, definition: Code) -> int:
     return SUMS_UP if reads.sums_up_records(project, definition) else NOTHING
 
 
-def needs_a_callback(project: Project, definition: Code) -> bool:
+def is_plumbing(project: Project, definition: Code, point: Act | None) -> bool:
+    if _needs_a_callback(project, definition) or _is_a_tracker(project, definition):
+        return True
+    if point is None:
+        return False
+    if point.medium == "state":
+        return b"clipboard." in definition.raw or _only_closes(project, definition)
+    return is_a_beacon(definition) or _is_a_bare_client(definition, point)
+
+
+def is_a_beacon(code: Code) -> bool:
+    """It is sent so that it outlives the page, and nobody learns the answer."""
+    return bool(_BEACON.search(code.raw))
+
+
+def _only_closes(project: Project, definition: Code) -> bool:
+    """All that it does is put one thing away, such as a dialog or an error."""
+    acts = glance_at(project, definition).acts
+    return len(acts) == 1 and bool(_CLOSES.search(acts[0].code.raw[-40:]))
+
+
+def _is_a_bare_client(definition: Code, point: Act) -> bool:
+    """Its caller chooses the whole address, or the key in web storage."""
+    given = calls.arguments_of(point.code)[:1]
+    if not given or b"/" in given[0].raw:
+        return False
+    if point.medium != "request" and not calls.callee_of(point.code).text.endswith("Item"):
+        return False
+    return any(given[0] in (use, use.parent.parent) for use in _uses_of_the_first(definition))
+
+
+def _uses_of_the_first(definition: Code) -> list[Code]:
+    """Of its parameters."""
+    function = definitions.function_in(definition)
+    first = calls.parameter_list(function)[:1] if function else []
+    return [use for one in first for name in declared_names(one) for use in references(name)]
+
+
+def _needs_a_callback(project: Project, definition: Code) -> bool:
     """No agent can give it a function."""
     code = definitions.function_in(definition)
     parameters = calls.function(code, root_env(project)).parameters if code else None
     return any(not one.optional and isinstance(one.type(), Function) for one in parameters or ())
 
 
-def is_a_tracker(project: Project, definition: Code) -> bool:
+def _is_a_tracker(project: Project, definition: Code) -> bool:
     """It reports an event to analytics under a name that its caller gives."""
-    function = definitions.function_in(definition)
-    first = calls.parameter_list(function)[:1] if function else []
-    uses = (use for one in first for name in declared_names(one) for use in references(name))
-    return any(_names_an_event(use, project) for use in uses)
+    return any(_names_an_event(use, project) for use in _uses_of_the_first(definition))
 
 
 def _names_an_event(use: Code, project: Project) -> bool:

@@ -139,6 +139,8 @@ def _was_defined(code: Code, old: Module | None) -> bool:
 
 
 def _was_sent(message: Message, then: Snapshot) -> bool:
+    if not message.sure:  # the start of its path may stand in the constant that holds its host
+        return message.method == "get" or bool(then.spelling(message.code.text[1:-1]))
     if message.kind == "request":
         return bool(paths.namings(then.project, message.text))
     return bool(then.spelling(message.text))

@@ -26,7 +26,12 @@ _TAKEN = """
 
 
 _KINDS_OF_HOLDER = ("use", "store", "create", "slice", "router", "service", "api")
-_UNNAMED = {"default": "submit", "action": "submit", "loader": "get"}  # a page's handlers
+_UNNAMED = {
+    "default": "submit",
+    "action": "submit",
+    "loader": "get",
+    "load": "get",
+}  # a page's handlers
 _KINDS_OF_FILE = ("index", "actions")
 _KINDS_OF_FOLDER = ("src", "lib", "api", "actions", "services", "utils")
 

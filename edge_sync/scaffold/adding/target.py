@@ -7,8 +7,17 @@ from dataclasses import dataclass, replace
 
 from edge_sync.infer import call_path, calls
 from edge_sync.infer.call_path import Access
-from edge_sync.infer.values import Function
-from edge_sync.plugins.calling import Call, Subject, callers_of, holds_server_actions, plain_call
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.values import Function, Items
+from edge_sync.plugins.calling import (
+    Call,
+    Subject,
+    callers_of,
+    holds_server_actions,
+    is_state,
+    plain_call,
+    reading_call,
+)
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.report.results import Level
 from edge_sync.rules.operations import model
@@ -75,7 +84,7 @@ def _sent(found: model.Operation, symbol: str) -> Operation:
 
 def _defined(subject: Subject, symbol: str) -> Operation:
     project, definition = subject.project, subject.definition
-    call = _library_call(subject)
+    call = _library_call(subject) or _reading(subject)
     is_reachable = call is not None or subject.access is not None
     if call is None:
         limits.refuse_uncallable(subject)
@@ -99,6 +108,30 @@ def _library_call(subject: Subject) -> Call | None:
     for plugin in subject.project.plugins.active(Plugin):
         if plugin.runs and (call := plugin.runs(subject)):
             return call
+    return None
+
+
+def _reading(subject: Subject) -> Call | None:
+    """For a table that its file exports, or a field or a getter of an exported instance."""
+    code, project = subject.definition, subject.project
+    if (subject.function and not code.has("get")) or definitions.is_private(code):
+        return None
+    access, value = subject.access, evaluate(code.field("value"), subject.env)
+    if code.parent.kind == "class_body":
+        access = _beside_a_method(code, project)
+        is_data = code.has("get") or is_state(subject, value)
+    else:
+        is_data = isinstance(value, Items)
+    return reading_call(subject, access.callee, value, access) if access and is_data else None
+
+
+def _beside_a_method(member: Code, project: Project) -> Access | None:
+    """It is reached as the methods of its class are, where that has one instance."""
+    for other in filter(definitions.body_of, member.parent.children):
+        ways = call_path.ways_to(other, project)
+        if len(ways) == 1 and other.has("static") == member.has("static"):
+            access = ways[0][0]
+            return access._replace(steps=(*access.steps[:-1], definitions.symbol(member)))
     return None
 
 

@@ -12,7 +12,9 @@ from edge_sync.workspace.file_kinds import stem
 
 _MOST_WORDS, _MOST_NAME = 4, 30
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "legend")
-_EMPTY = frozenset("form submit go ok now a an the my your this index base page html php".split())
+_EMPTY = frozenset(
+    "form submit go ok yes now a an the my your this index base page html php".split()
+)
 _QUOTED = re.compile(r"""["']([^"'\n]{1,80})["']""")
 _BUTTON_TEXT = re.compile(r"""submit\b[^"'\n]{0,20}+["']([^"'\n]{1,40})["']""")
 _PATH_HELPER = re.compile(r"\b(\w{1,60})_(?:path|url)\b")

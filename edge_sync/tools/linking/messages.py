@@ -154,12 +154,12 @@ def _addressed(message: Message, send: Send, way: Way) -> Iterator[Message]:
 
 
 def _without_origin(message: Message) -> Message:
-    """A client's host may be the app's own back end. One that is spelled in place is not."""
+    """A client's or a constant's host may be the app's back end. One spelled in place is not."""
     origin = _ORIGIN.match(message.text)
     if origin is None or message.kind != "request":
         return message
     is_own = origin[1] in _OWN_HOSTS
-    if not is_own and not message.base:
+    if not is_own and not message.base and origin[1] in message.code.text:
         return message
     return message._replace(text=message.text[origin.end() :], sure=is_own)
 

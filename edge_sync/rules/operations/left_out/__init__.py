@@ -6,18 +6,20 @@ from collections.abc import Collection
 
 from edge_sync.history.withheld import Withheld
 from edge_sync.rules.operations.forms import Form
+from edge_sync.rules.operations.glance import glance_at
 from edge_sync.rules.operations.left_out import credentials, roles
 from edge_sync.rules.operations.left_out.coverage import Coverage
 from edge_sync.rules.operations.model import Operation
 from edge_sync.rules.operations.targets import Follower
 from edge_sync.rules.operations.weights import CHANGES_THE_SERVER, READS
+from edge_sync.syntax import definitions
 from edge_sync.syntax.project import Project
 
 
 def of_operation(
     operation: Operation, ways: Collection[Follower], coverage: Coverage, withheld: Withheld
 ) -> str:
-    if not ways:
+    if not ways or _dismisses_a_notice(operation):
         return "helper"
     if _is_withheld(operation, withheld):
         return "withheld"
@@ -39,9 +41,22 @@ def of_form(project: Project, form: Form, coverage: Coverage, withheld: Withheld
     return "admin" if is_admin or roles.is_for_admins(project, form.trigger) else ""
 
 
+def _dismisses_a_notice(operation: Operation) -> bool:
+    """It takes from the page what a timer takes too, or what its controls say they dismiss."""
+    point, code = operation.point, operation.code
+    if point is None or point.medium != "state":
+        return False
+    if all(one.event.startswith("dismiss") for one in operation.triggers):
+        return True
+    is_a_removal = point.effect == "deletes" and len(glance_at(operation.project, code).acts) == 1
+    uses = code.module.names(definitions.symbol(code)) if is_a_removal else []
+    return any(one.raw.startswith(b"setTimeout(") for use in uses for one in use.ancestors())
+
+
 def _signs_in(form: Form) -> bool:
-    if form.by_hand:  # a macro writes its fields, so only the page's address tells
-        return credentials.is_sign_in_address(f"/{form.place.file}")
+    is_unread = form.by_hand or b"{{" in form.markup  # a server writes its fields
+    if is_unread and credentials.is_sign_in_address(f"/{form.place.file.replace('_', '-')}"):
+        return True
     return credentials.asks_for_password(form.markup) or credentials.is_sign_in_address(form.action)
 
 
@@ -57,7 +72,7 @@ def _is_auth(operation: Operation, ways: Collection[Follower]) -> bool:
     if any(credentials.is_sign_in_address(request.text) for request in operation.requests):
         return True
     if operation.weight in READS:
-        return False
+        return credentials.gives_a_credential(operation.symbol)
     if all(_is_a_step_of_signing_in(operation, way) for way in ways):
         return True
     pieces = [operation.code, operation.target.code, *operation.handlers()]
@@ -65,9 +80,12 @@ def _is_auth(operation: Operation, ways: Collection[Follower]) -> bool:
 
 
 def _is_a_step_of_signing_in(operation: Operation, way: Follower) -> bool:
-    if credentials.submits_password(way.project, way.trigger):
+    is_slight = operation.weight < CHANGES_THE_SERVER
+    if (is_slight or way.trigger.event == "submit") and credentials.is_in_a_password_form(
+        way.project, way.trigger
+    ):
         return True
-    return operation.weight < CHANGES_THE_SERVER and credentials.handles_credentials(way.pieces)
+    return is_slight and credentials.handles_credentials(way.pieces)
 
 
 def _is_admin(operation: Operation) -> bool:

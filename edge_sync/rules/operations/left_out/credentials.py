@@ -16,6 +16,7 @@ _CREDENTIALS = re.compile(
     rb"\([^)\n]{0,40}?(?:token|jwt|auth|session|api_?key)"
 )
 _PASSWORD_FIELD = re.compile(rb"""(?:type|name|autocomplete)=["'](?:\w{1,9}-)?password""")
+_SECRET = re.compile(r"(?i)(?:token|jwt|password|secret|api_?key|credentials?|headers)\Z")
 _SIGN_IN_PATH = re.compile(
     r"(?i)[/'\"-]_?(?:o?auth|(?:sign|log)[-_]?(?:in|out|up)|tokens?|api[-/]?keys?|password)\b"
 )
@@ -26,6 +27,11 @@ def handles_credentials(pieces: Iterable[Code]) -> bool:
     return any(_spells(piece, _CREDENTIALS) for piece in pieces)
 
 
+def gives_a_credential(symbol: str) -> bool:
+    """For a getter, whose code shows nothing of what it holds."""
+    return bool(_SECRET.search(symbol))
+
+
 def is_sign_in_address(address: str) -> bool:
     return bool(_SIGN_IN_PATH.search(address))
 
@@ -34,10 +40,11 @@ def asks_for_password(markup: bytes) -> bool:
     return bool(_PASSWORD_FIELD.search(markup))
 
 
-def submits_password(project: Project, trigger: Trigger) -> bool:
-    data = project.search.content[trigger.file]
-    end = data.lower().find(b"</form>", trigger.offset) if trigger.event == "submit" else -1
-    return asks_for_password(data[trigger.offset : max(end, 0)])
+def is_in_a_password_form(project: Project, trigger: Trigger) -> bool:
+    data = project.search.content[trigger.file].lower()
+    start = max(data.rfind(b"<form", 0, trigger.offset + 5), 0)
+    end = data.find(b"</form>", start)
+    return end > trigger.offset and asks_for_password(data[start:end])
 
 
 def _spells(piece: Code, pattern: re.Pattern[bytes]) -> bool:

@@ -30,7 +30,7 @@ from edge_sync.syntax.code import Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS
 from edge_sync.syntax.scopes import assignments, binding, references
 from edge_sync.tools.contracts.routes import contract_of
-from edge_sync.tools.linking.addresses import as_path
+from edge_sync.tools.linking.addresses import as_path, strings
 from edge_sync.tools.linking.messages import Message
 
 _DATA = ("body", "data", "json", "params", "query", "searchParams")  # among a client's options
@@ -74,8 +74,16 @@ class _Copy:
         if stand_in := self.outer.stand_in(callee):
             return stand_in + self.text_of(self.site.children[-1])
         if limits.HOOK.match(callee.text):
-            raise self.outer.declined(f"works only in a component, as {callee.text} is a hook")
+            return self._fetched(callee)
         return self.text_of(self.site).removeprefix("await ")
+
+    def _fetched(self, hook: Code) -> str:
+        """A hook that is given an address, and the function that fetches it."""
+        address, *others = calls.arguments_of(self.site)
+        if not others or not isinstance(evaluate(others[0], self.env), Function):
+            raise self.outer.declined(f"works only in a component, as {hook.text} is a hook")
+        fetcher = self.text_of(others[0])
+        return f"{fetcher if fetcher.isidentifier() else f'({fetcher})'}({self.text_of(address)})"
 
     def text_of(self, code: Code) -> str:
         if code.kind == "shorthand_property_identifier":
@@ -145,7 +153,7 @@ class _Copy:
         if code.kind != "ternary_expression" or not self._is_in_address(code):
             return None
         for branch in reversed(code.children[1:]):
-            text = text_of(evaluate(branch, self.env)) or ""
+            text = next((str(one.value) for one in strings(evaluate(branch, self.env))), "")
             is_meant = text == self.message.text or self.message.text.endswith(as_path(text) or "?")
             if is_meant and not self._is_data(code):
                 return branch

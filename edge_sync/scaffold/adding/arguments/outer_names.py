@@ -30,6 +30,7 @@ class OuterNames:
     def __init__(self, subject: Subject, site: Code, copy: Callable[[Code, Code], str]) -> None:
         """`copy` gives the text of a variable's value, for one use of that variable."""
         self.subject, self.site, self.copy = subject, site, copy
+        self.copied = [site]  # and the functions of its file that no other can import
         self.imports: dict[Access, None] = {}
         self.packages: dict[str, str] = {}
         self.in_component: dict[str, None] = {}
@@ -46,16 +47,19 @@ class OuterNames:
 
     def is_the_components(self, root: Code) -> bool:
         name = binding(root) if root.kind != "this" else root
-        if name is None or (name is not root and self.site.contains(name)):
+        if name is None or (root.kind != "this" and self._is_copied(name)):
             return False
         if name.enclosing(("import_statement",)) or _constant(name) or _is_a_setting(name):
             return False
         return not (name.file.endswith(SCRIPTS) and name is not root and is_top_level(name))
 
+    def _is_copied(self, name: Code) -> bool:
+        return any(one.contains(name) for one in self.copied)
+
     def bring_in(self, use: Code) -> str | None:
         """For a name of the file's. None for one that stays as it is."""
         name = binding(use)
-        if name is None or self.site.contains(name):
+        if name is None or self._is_copied(name):
             return None
         statement = name.enclosing(("import_statement",))
         source = statement.field("source") if statement else None
@@ -81,7 +85,9 @@ class OuterNames:
             self.imports[access] = None
             return access.root
         value = value_of(name)
-        if value is None or any(map(_runs_code, value.walk())):
+        if value and _is_a_short_function(value) and use.parent.parent is self.site:
+            self.copied.append(value)
+        elif value is None or any(map(_runs_code, value.walk())):
             raise self.declined(f"uses {name.text}, which {name.file} does not export")
         return self.copy(value, use)  # a setting, such as a base address
 
@@ -134,6 +140,10 @@ def value_of(name: Code | None) -> Code | None:
         return None
     value = name.parent.field("value")
     return value and value.unwrapped()
+
+
+def _is_a_short_function(code: Code) -> bool:
+    return code.kind == "arrow_function" and code.children[-1].kind != "statement_block"
 
 
 def _runs_code(code: Code) -> bool:
