@@ -22,7 +22,6 @@ from edge_sync.rules.operations.targets import Follower, follow
 from edge_sync.rules.operations.triggers import Trigger, showings, triggers_in
 from edge_sync.rules.operations.weights import CHANGES_THE_SERVER, READS
 from edge_sync.syntax import definitions
-from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
 from edge_sync.tools.index import ToolIndex
 
@@ -135,12 +134,16 @@ def _unused_beside(project: Project, judged: list[Found]) -> dict[Operation, Sha
     found: dict[Operation, Shares] = {}
     for code, trigger in others.items():
         one = Operation(project, Target(code, kind="unused"))
-        # A change that other code makes is that code's business, such as setting the store up.
-        is_free = len(project.search.files(definitions.symbol(code))) == 1
-        is_wanted = one.weight in READS or (is_free and 0 < one.weight < CHANGES_THE_SERVER)
-        if is_wanted and not one.requests:
+        if _may_be_offered(one):
             found[one] = {Follower(project, Trigger(trigger.file, trigger.offset, "")): 0}
     return found
+
+
+def _may_be_offered(one: Operation) -> bool:
+    """A change that other code makes is that code's business, such as setting the store up."""
+    is_free = len(one.project.search.files(definitions.symbol(one.code))) == 1
+    is_wanted = one.weight in READS or (is_free and 0 < one.weight < CHANGES_THE_SERVER)
+    return is_wanted and not one.requests
 
 
 def _ways_to(
