@@ -81,7 +81,8 @@ def _is_used(argument: Argument) -> bool:
 
 def posted(subject: Subject, call: Call, to: Posting) -> tuple[Call, list[Argument]]:
     """The parts of the address and the fields of the form become inputs."""
-    fields, names = contract_of(subject.project, to.route, to.method).inputs, Names(call)
+    route = replace(to.route, kind="endpoint")  # only its handler is asked, and not its markup
+    fields, names = contract_of(subject.project, route, to.method).inputs, Names(call)
     query = _entries(fields, ("query",), names, subject)
     form = _entries(fields, ("body",), names, subject)
     address, arguments = _path(subject, to, names)
@@ -150,7 +151,8 @@ def _entries(fields: Fields, root: Path, names: Names, subject: Subject) -> list
         if path[:-1] == root:
             schema = _schema(path[-1], field, subject)
             # A form in the page sends each of its text fields, so the code may count on them.
-            is_required = field.required is not False and schema["type"] not in ("array", "boolean")
+            is_text = root != ("query",) and schema["type"] not in ("array", "boolean")
+            is_required = field.required is not False and is_text
             is_required = (field.required or is_required) and not _is_of_a_case(path[-1], handler)
             found.append(_Entry(path[-1], names.take(path[-1]), schema, is_required))
     return found
