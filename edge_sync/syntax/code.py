@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
+from functools import wraps
 from sys import intern
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from edge_sync.report.results import Excerpt
 from edge_sync.secrets.mask import Secrets
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
     from edge_sync.syntax.module import Module
+
+T = TypeVar("T")
 
 FUNCTIONS = frozenset(
     ("arrow_function", "function_expression", "function_declaration", "method_definition",
@@ -43,7 +46,10 @@ _EXCERPT_CONTEXT = 4000  # bytes, which hold a private key
 class Code:
     """There is one Code for each node, so they compare and hash by identity."""
 
-    __slots__ = ("_children", "_parent", "end", "kind", "module", "node", "parent", "start")
+    __slots__ = (
+        "_children", "_fields", "_parent", "_text",
+        "end", "kind", "module", "node", "parent", "start",
+    )  # fmt: skip
 
     def __init__(self, module: Module, node: Node, kind: str, parent: Code | None) -> None:
         self.module, self.node, self._parent = module, node, parent
@@ -51,6 +57,8 @@ class Code:
         self.kind = kind
         self.start, self.end = node.byte_range
         self._children: list[Code] | None = _NONE if kind in _LEAVES else None
+        self._fields: dict[str, Code | None] | None = None
+        self._text = ""
 
     def __repr__(self) -> str:
         return f"<{self.file}:{self.line} {self.text[:40]!r}>"
@@ -74,7 +82,9 @@ class Code:
 
     @property
     def text(self) -> str:
-        return self.module.data[self.start : self.end].decode("utf-8", "replace")
+        if not self._text:
+            self._text = self.module.data[self.start : self.end].decode("utf-8", "replace")
+        return self._text
 
     @property
     def children(self) -> list[Code]:
@@ -87,6 +97,13 @@ class Code:
         return self._children
 
     def field(self, name: str) -> Code | None:
+        if self._fields is None:
+            self._fields = {}
+        if name not in self._fields:
+            self._fields[name] = self._find_field(name)
+        return self._fields[name]
+
+    def _find_field(self, name: str) -> Code | None:
         if node := self.node.child_by_field_name(name):
             start = node.start_byte
             for child in self._children or self.children:
@@ -200,6 +217,20 @@ class Code:
         before = data[data.rfind(b"\n", 0, self.start) + 1 : self.start]
         first = 1 + _utf16_length(before)
         return first, first + _utf16_length(self.raw.partition(b"\n")[0].rstrip())
+
+
+def per_piece(compute: Callable[[Code], T]) -> Callable[[Code], T]:
+    """Keep each result for as long as the piece's module is. `compute` must read no other file."""
+
+    @wraps(compute)
+    def once(code: Code) -> T:
+        known, key = code.module.results, (compute, code)
+        if key not in known:
+            known[key] = compute(code)
+        found: T = known[key]
+        return found
+
+    return once
 
 
 def unescape(text: str) -> str:

@@ -58,7 +58,10 @@ def counterpart(code: Code, module: Module | None) -> Code | None:
     namesakes = definitions.definitions(module, name.key) if (name := name_of(code)) else []
     same = [one for one in found if _address(one) == _address(code)]
     same = same or [one for one in namesakes if _address(one) == _address(code)]
-    return min(same or found, key=lambda one: _distance(one, code), default=None)
+    found = same or found
+    if len(found) == 1:
+        return found[0]
+    return min(found, key=lambda one: _distance(one, code), default=None)
 
 
 def _distance(one: Code, other: Code) -> int:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from edge_sync.report.results import Place
-from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, SIGNATURES, Code
+from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, SIGNATURES, Code, per_piece
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import PARAMETERS
 
@@ -53,6 +53,7 @@ def symbol(code: Code) -> str:
     return name.key if name else ""
 
 
+@per_piece
 def qualified(code: Code) -> str:
     """`Class.method`, `store.actions.add`: the names around `code`, outermost first."""
     names = (name_of(piece) for piece in (code, *code.ancestors()))
@@ -124,6 +125,7 @@ def is_private(definition: Code) -> bool:
     return symbol(definition).startswith(("_", "#")) or bool(modifier and modifier.text != "public")
 
 
+@per_piece
 def is_exported(definition: Code) -> bool:
     name, module = name_of(definition), definition.module
     top = (
@@ -186,6 +188,7 @@ def enclosing_function(code: Code) -> Code:
     return code
 
 
+@per_piece
 def has_markup(code: Code) -> bool:
     """Whether there is JSX in `code`."""
     if code.file.endswith(".ts"):
@@ -228,11 +231,9 @@ def title(code: Code) -> str:
     return label or (symbol(code) if code is not code.module.root else "")
 
 
+@per_piece
 def place_of(code: Code) -> Place:
-    known = code.module.places
-    if code not in known:
-        known[code] = Place(code.file, code.line, title(code))
-    return known[code]
+    return Place(code.file, code.line, title(code))
 
 
 def addressed(definition: Code) -> str:

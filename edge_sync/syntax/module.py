@@ -10,7 +10,6 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
-from edge_sync.report.results import Place
 from edge_sync.syntax import parsing
 from edge_sync.syntax.code import STRINGS, Code, unescape
 from edge_sync.syntax.scopes import Scope, declared_names
@@ -48,21 +47,19 @@ class Export(NamedTuple):
 class Module:
     def __init__(self, path: str, data: bytes) -> None:
         self.path, self.data = path, data
-        self._results: dict[object, Any] = {}
+        self.results: dict[object, Any] = {}
         self._names: dict[tuple[str, Code | None], list[Code]] = {}
         self._in_markup: dict[str, bool] = {}
         self._unlike: dict[bytes, tuple[bytes, bytes]] = {}
-        self.essences: dict[Code, tuple[bytes, ...]] = {}  # of definitions that were compared
-        self.places: dict[Code, Place] = {}
         self.scopes: dict[Code, Scope] = {}
         self.declarations: dict[Code, list[Code]] = {}
         self.assignments: dict[Code, list[Code]] = {}
 
     def once(self, compute: Callable[[Module], T]) -> T:
         """`compute(self)`, kept for as long as the module is. It must read no other file."""
-        if compute not in self._results:
-            self._results[compute] = compute(self)
-        found: T = self._results[compute]
+        if compute not in self.results:
+            self.results[compute] = compute(self)
+        found: T = self.results[compute]
         return found
 
     @cached_property
@@ -187,9 +184,12 @@ class Module:
     def lines_unlike(self, other: Module) -> tuple[bytes, bytes]:
         """The lines that it has more often than another version, and those that the other has."""
         if other.data not in self._unlike:
-            own, others = (Counter(one.data.split(b"\n")) for one in (self, other))
-            self._unlike[other.data] = _surplus(own, others), _surplus(others, own)
+            self._unlike[other.data] = _surplus(self._lines, other._lines)
         return self._unlike[other.data]
+
+    @cached_property
+    def _lines(self) -> Counter[bytes]:
+        return Counter(self.data.split(b"\n"))
 
     def line_at(self, offset: int) -> int:
         return self.data.count(b"\n", 0, offset) + 1
@@ -230,9 +230,10 @@ class Module:
         return strings_in(self.root)
 
 
-def _surplus(lines: Counter[bytes], others: Counter[bytes]) -> bytes:
-    differing = lines.items() - others.items()
-    return b"".join([(line + b"\n") * (count - others.get(line, 0)) for line, count in differing])
+def _surplus(lines: Counter[bytes], others: Counter[bytes]) -> tuple[bytes, bytes]:
+    more = {line: lines[line] - others[line] for line, _ in lines.items() ^ others.items()}
+    own = b"".join((line + b"\n") * count for line, count in more.items())
+    return own, b"".join((line + b"\n") * -count for line, count in more.items())
 
 
 def last_name(specifier: str) -> str:

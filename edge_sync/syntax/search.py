@@ -16,9 +16,7 @@ from edge_sync.workspace.files import MAX_FILE_BYTES
 if TYPE_CHECKING:
     from edge_sync.syntax.project import Project
 
-# Below this many texts, a scan for each beats one automaton for all.
-_FEW = 4
-_SMALL = 5_000_000  # and below this many bytes to scan in all
+_SMALL = 1_500_000  # below this many bytes to scan in all, a scan for each text beats an automaton
 _LONGEST = 1000  # the automaton refuses a long text, and ends one at a NUL
 _MANY = 12
 
@@ -92,7 +90,7 @@ class Search(Generic[Key]):
         short = [needle for needle in needles if len(needle) <= _LONGEST and b"\0" not in needle]
         found = {}
         # Hyperscan is not built for Windows on arm64.
-        if len(short) >= _FEW and len(short) * self._size > _SMALL and find_spec("hyperscan"):
+        if len(short) * self._size > _SMALL and find_spec("hyperscan"):
             found = self._scan_at_once(tuple(sorted(short)))
         return [found[one] if one in found else self._scan_for(one) for one in needles]
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
 
-from edge_sync.syntax.code import Code, unescape
+from edge_sync.syntax.code import Code, per_piece, unescape
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -98,7 +98,12 @@ def _is_styling(kind: str, children: list[Node]) -> bool:
 
 
 def fingerprint(code: Code, without: Collection[Code] = ()) -> bytes:
-    return b"\0".join(tokens(code, without))
+    return b"\0".join(tokens(code, without)) if without else _whole_fingerprint(code)
+
+
+@per_piece
+def _whole_fingerprint(code: Code) -> bytes:
+    return b"\0".join(tokens(code))
 
 
 def same_code(one: Code, other: Code) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from functools import cached_property
+from functools import cache, cached_property
 from posixpath import dirname
 from typing import TYPE_CHECKING
 
@@ -50,6 +50,7 @@ class ToolIndex:
         self.app, self.project = app, project
         self._stated: Layout = like._stated if like else stated_layout(app, project)
         stated, self._like = self._stated, like
+        self.is_all_tools = cache(self._is_all_tools)
         self._others: dict[str, ToolIndex] = {}
         self._ownership: dict[str, Ownership] = {}
         self._candidates = discovery.candidates(project) if only is None else only
@@ -215,7 +216,7 @@ class ToolIndex:
             return b""
         return self.ownership(path).rest() if self.project.module(path) else b""
 
-    def is_all_tools(self, path: str) -> bool:
+    def _is_all_tools(self, path: str) -> bool:
         """Whether the file lies in a tools folder, where no app code is expected."""
         folder = self._stated.folder_of(path)
         return bool(folder and _NAMED_FOR_TOOLS.search(folder) and self._is_stated(path))

@@ -167,9 +167,10 @@ def _candidates(piece: Code, own: Substance, module: Module) -> Iterable[Code]:
     if own.words:
         rarest = min(sorted(own.words), key=module.data.count)
         return _around(module, rarest.decode(), piece)
-    alike = [code for code in module.root.walk() if code.kind == piece.kind]
     name = definitions.symbol(piece)
-    return [code for code in alike if definitions.symbol(code) == name] or alike
+    named = _around(module, name, piece) if name else ()
+    namesakes = dict.fromkeys(code for code in named if definitions.symbol(code) == name)
+    return namesakes or [code for code in module.root.walk() if code.kind == piece.kind]
 
 
 def _around(module: Module, word: str, like: Code) -> Iterator[Code]:

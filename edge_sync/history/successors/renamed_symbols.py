@@ -11,7 +11,7 @@ from typing import NamedTuple
 from edge_sync.history.diff import ALIKE, AppDiff, filled, likeness
 from edge_sync.history.same_behaviour import does_the_same
 from edge_sync.syntax import compare, definitions, signatures
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import Code, per_piece
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.tokens import tokens
 from edge_sync.tools.linking import usage
@@ -232,15 +232,13 @@ def replacements(name: str, diff: AppDiff) -> set[str]:
     return found - {name}
 
 
+@per_piece
 def _essence(definition: Code) -> Essence:
     """Its tokens, less its own name and the way in which a function is declared."""
-    known = definition.module.essences
-    if definition not in known:
-        found = definitions.function_in(definition)
-        parts = signatures.function_parts(found) if found else definition.children
-        name = definitions.symbol(definition).encode()
-        known[definition] = tuple(word for part in parts for word in tokens(part) if word != name)
-    return known[definition]
+    found = definitions.function_in(definition)
+    parts = signatures.function_parts(found) if found else definition.children
+    name = definitions.symbol(definition).encode()
+    return tuple(word for part in parts for word in tokens(part) if word != name)
 
 
 def _is_copy(old: Code, new: Code, diff: AppDiff) -> bool:

@@ -98,10 +98,14 @@ def _item_type(declared: Lazy) -> Value:
 
 def _through(value: Struct, wanted: Value) -> Struct:
     shape = wanted if isinstance(wanted, Struct) else Struct({}, False)
-    members = {name: one._replace(optional=True) for name, one in shape.members.items()}
+    members = {
+        name: Member(one.name, one.code, one.load, True, one.guessed)
+        for name, one in shape.members.items()
+    }
     for name, one in value.members.items():
         declared = shape.members[name].load if name in shape.members else shape.rest or unknown
-        members[name] = one._replace(load=partial(_annotated, one.load, declared))
+        load = partial(_annotated, one.load, declared)
+        members[name] = Member(one.name, one.code, load, one.optional, one.guessed)
     struct = Struct(members, value.closed and shape.closed, value.code, shape.rest)
     struct.env = value.env
     return struct

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from posixpath import dirname
 from typing import Literal, NamedTuple
 
@@ -48,8 +48,10 @@ class Resolver:
         self.import_maps = ImportMaps(packages)
         self._bundlers: dict[str, BundlerConfig] = {}
         self._known: dict[tuple[str, tuple[TsProject, ...], str], Target] = {}
+        self.resolve = cache(self._resolve_from)
+        self.offers_globals = cache(self._offers_globals)
 
-    def resolve(self, importer: str, specifier: str) -> Target:
+    def _resolve_from(self, importer: str, specifier: str) -> Target:
         folder, projects = dirname(importer), self.projects.of(importer)
         key = importer if importer.endswith("html") else folder, projects, specifier
         if key not in self._known:
@@ -60,7 +62,7 @@ class Resolver:
         """How `importer` would name `path`, in the style of the specifier `like`."""
         return specifier_for(self, importer, path, like)
 
-    def offers_globals(self, importer: str, specifier: str) -> bool:
+    def _offers_globals(self, importer: str, specifier: str) -> bool:
         """Whether the module exports just the names that need no import."""
         return any(specifier == one.globals_module for one in self.bundler(dirname(importer)).rules)
 

@@ -8,12 +8,13 @@ from edge_sync.infer.calls import callee_of
 from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.values import root_env
 from edge_sync.syntax import definitions
-from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax.code import FUNCTIONS, Code, per_piece
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import WRITES
 from edge_sync.tools.effects.walk import doings_of
 
 
+@per_piece
 def step_names(piece: Code) -> set[str]:
     """All that it calls or assigns. While these stay, there is no need to work out its effects."""
     steps = (code for code in piece.walk() if code.kind == "call_expression" or code.kind in WRITES)

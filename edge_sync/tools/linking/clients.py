@@ -8,8 +8,7 @@ from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import Function, as_function
 from edge_sync.plugins.sending import CallSite, Send
-from edge_sync.syntax.code import FUNCTIONS, WRAPPERS, Code
-from edge_sync.syntax.project import Project
+from edge_sync.syntax.code import FUNCTIONS, WRAPPERS, Code, per_piece
 from edge_sync.tools.linking.senders import known_sends
 
 _MAX_DEPTH = 4  # a store's action, an API function, the client's `post`, its `request`
@@ -33,7 +32,7 @@ def _behind(way: list[CallSite], entered: list[Code]) -> Iterator[Found]:
         return
     entered.append(function.code)
     env = calls.entered(function, calls.given(call.code, call.env))
-    for code in _awaited_calls(function.code, env.project):
+    for code in _awaited_calls(function.code):
         inner = [*way, CallSite(code, env)]
         if known := known_sends(code, env):
             yield from ((send, inner) for send in known[0] if send.kind == "request")
@@ -49,19 +48,13 @@ def _is_a_retry(function: Code, way: list[CallSite]) -> bool:
     return any(function.contains(site.code) for site in way[1:])
 
 
-def _kept(project: Project) -> dict[Code, list[Code]]:
-    return {}
-
-
-def _awaited_calls(function: Code, project: Project) -> list[Code]:
+@per_piece
+def _awaited_calls(function: Code) -> list[Code]:
     """The calls whose outcome the function waits for or hands on, as it must a request's."""
-    kept = project.once(_kept)
-    if function not in kept:
-        body = function.field("body")
-        inside = body.walk() if body and body.kind not in FUNCTIONS else ()
-        found = [code for code in inside if code.kind == "call_expression" and is_awaited(code)]
-        kept[function] = [code for code in found if _runs_with(code, function)]
-    return kept[function]
+    body = function.field("body")
+    inside = body.walk() if body and body.kind not in FUNCTIONS else ()
+    found = [code for code in inside if code.kind == "call_expression" and is_awaited(code)]
+    return [code for code in found if _runs_with(code, function)]
 
 
 def is_awaited(call: Code) -> bool:

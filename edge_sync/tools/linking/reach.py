@@ -7,7 +7,7 @@ from collections.abc import Callable
 from edge_sync.infer.references import declarations_used
 from edge_sync.infer.values import root_env
 from edge_sync.syntax import definitions
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import Code, per_piece
 from edge_sync.syntax.project import Project
 
 DEPTH = 3  # the linked code, what it uses, and what that uses
@@ -68,6 +68,7 @@ def innermost(pieces: list[Code]) -> list[Code]:
     return [code for code in unique if code not in around or does_the_work(code)]
 
 
+@per_piece
 def does_the_work(code: Code) -> bool:
     """Whether it is a case, or a function that gives back data and not, like a store, methods."""
     if code.kind == "switch_case":

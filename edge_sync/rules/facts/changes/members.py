@@ -10,7 +10,7 @@ from edge_sync.report.difference import Difference
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.changes.change import Change, goes_through
 from edge_sync.syntax import compare, definitions
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import Code, per_piece
 from edge_sync.syntax.definitions import place_of
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking.trace import Use
@@ -18,9 +18,11 @@ from edge_sync.tools.linking.trace import Use
 
 def member_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Change]:
     for holder, uses in _uses_by_type(tool, snapshot, facts).items():
+        if len(uses) < 2 or not snapshot.may_differ(definitions.named(holder)):
+            continue
         before, now = _former_members(holder, snapshot), _members(holder)
         # A member that went as another came may be a rename, which has its own finding.
-        if len(uses) < 2 or before - now.keys() or not goes_through(len(uses), len(before)):
+        if before - now.keys() or not goes_through(len(uses), len(before)):
             continue
         first = next(iter(uses.values()))
         found, places = [], [place_of(definitions.named(holder))]
@@ -42,6 +44,7 @@ def _uses_by_type(tool: Tool, snapshot: Snapshot, facts: Facts) -> dict[Code, di
     return found
 
 
+@per_piece
 def _members(holder: Code) -> dict[str, Code]:
     return {definitions.symbol(c): c for c in holder.children if definitions.is_data_member(c)}
 
