@@ -22,6 +22,7 @@ Versions = Mapping[str, str]  # of the packages that the app depends on
 
 _HOOK = re.compile(r"use[A-Z\d]")
 _EVENTS = ("e", "ev", "evt", "event")
+_NEWEST = 999
 _MAX_DEPTH = 3  # of hooks that call hooks
 
 
@@ -35,6 +36,7 @@ class Mount(NamedTuple):
     where: str  # the place for `line`
     line: str = "$name($given);"
     first: str = ""  # a statement with which `execute` starts
+    hints: Mapping[str, bool] = {}  # annotations that the types in `body` ask for
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +54,7 @@ class PlacedCall(Call):
     """One that only some components can make."""
 
     where: str = ""  # in place of the mount's
+    within: str = ""  # the provider that it needs, unless that is around the whole app
     given: tuple[str, ...] = ()  # the names that the component hands to the tool
     given_type: str = ""  # of an object that has them; $keys stands for their names
     type_import: Access | None = None  # what the types name
@@ -59,6 +62,18 @@ class PlacedCall(Call):
 
 def versions_at(project: Project, path: str) -> Versions:
     return {name: asked for name, (asked, _) in project.packages.ranges(dirname(path)).items()}
+
+
+def major(versions: Versions, package: str) -> int:
+    """0 for one that the app lacks. A range with no number, such as `latest`, is the newest."""
+    stated = re.search(r"\d+", versions.get(package, "0"))
+    return int(stated[0]) if stated else _NEWEST
+
+
+def with_hook(mount: Mount, package: str) -> Mount:
+    """These packages' `useWebMCP` registers the tool, and runs the last `execute` that it got."""
+    body, hints = "$statements\n$tool\nuseWebMCP(tool);", {"readOnlyHint": False}
+    return mount._replace(imports={"useWebMCP": package}, body=body, first="", hints=hints)
 
 
 def access_to(definition: Code) -> Access | None:

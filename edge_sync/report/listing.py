@@ -36,10 +36,16 @@ def _no_tools(listing: Listing) -> str:
 
 
 def _row(tool: ToolInfo) -> tuple[str, ...]:
-    links = some([f"{link.file}:{link.symbol}" for link in tool.links], 2) or "(not linked)"
+    links = some(_links(tool), 2) or "(not linked)"
     place = f"{tool.file}:{tool.line}"
     level = tool.level if tool.is_marked else "unmarked"
     return tool.name or "(computed)", level, place, _how_known(tool), links
+
+
+def _links(tool: ToolInfo) -> list[str]:
+    """A request that no file of the app serves says more than the client that sends it."""
+    unserved = [one.operation for one in tool.contracts if one.kind == "endpoint" and not one.place]
+    return unserved[:1] + [f"{link.file}:{link.symbol}" for link in tool.links]
 
 
 def _how_known(tool: ToolInfo) -> str:

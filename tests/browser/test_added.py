@@ -32,11 +32,11 @@ MAIN = """
 import './edge-mcp';
 import { StrictMode, useState } from 'react';
 import { createRoot } from 'react-dom/client';
-import { useNotesAddTool } from './edge-mcp/tools/notes-add';
+import { useAgentTools } from './edge-mcp/tools/use-agent-tools';
 import { NotesProvider } from './notes';
 
 function Panel() {
-  useNotesAddTool();
+  useAgentTools();
   return null;
 }
 
@@ -71,10 +71,11 @@ def test_a_hooks_tool_sees_new_state_and_goes_with_its_component(repo, tab):
         "package.json": json.dumps({"type": "module", "dependencies": packages}),
         "index.html": '<main></main><script type="module" src="/src/main.tsx"></script>',
         "src/notes.tsx": NOTES,
+        "src/main.tsx": "import { NotesProvider } from './notes';\n<NotesProvider>a</NotesProvider>;",
     }
     repo.commit(files).cli("init")
     added = repo.cli("add", "src/notes.tsx:NotesProvider.add", "--name", "notes.add")
-    assert "`useNotesAddTool();`" in added.stdout, added.stderr
+    assert "`useAgentTools();`" in added.stdout, added.stderr
     assert web.type_errors(repo.write({"src/main.tsx": MAIN}).root) == ""
     assert repo.cli("check", "--strict").returncode == 0
 

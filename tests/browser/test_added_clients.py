@@ -146,9 +146,9 @@ def test_a_generated_clients_tools_give_the_data_and_refresh_the_page(repo, page
     packages = "react react-dom @tanstack/react-query"
     set_up(repo, packages, {"src/sdk.gen.ts": SDK, "src/main.tsx": SDK_MAIN})
     added = repo.cli("add", "src/sdk.gen.ts:saveNote", "src/sdk.gen.ts:listNotes")
-    assert "`useSdkSaveNoteTool();`" in added.stdout, added.stderr
-    mounting = "import { useSdkSaveNoteTool } from './edge-mcp/tools/sdk-save-note';"
-    repo.write({"src/main.tsx": mounting + SDK_MAIN.replace("// tools", "useSdkSaveNoteTool();")})
+    assert "`useAgentTools();`" in added.stdout, added.stderr
+    mounting = "import { useAgentTools } from './edge-mcp/tools/use-agent-tools';"
+    repo.write({"src/main.tsx": mounting + SDK_MAIN.replace("// tools", "useAgentTools();")})
     assert web.type_errors(repo.root) == ""
     assert repo.cli("check", "--strict").returncode == 0
 

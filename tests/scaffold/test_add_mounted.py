@@ -53,7 +53,7 @@ def app(repo, packages, files):
 def added(repo, target):
     result = add_tool(target, repo.root, level="reversible")
     assert (result.unplaced, result.refusals) == (None, ())
-    (file,), (step,) = result.files, result.steps
+    (file, *_), (step,) = result.files, result.steps
     assert [tool.name for tool in list_tools(repo.root).tools] == [result.tool["name"]]
     assert [one.message for one in check(repo.root).findings] == []
     return repo.read(file.file), step
@@ -63,7 +63,8 @@ def test_a_providers_function_is_reached_through_the_contexts_hook(repo):
     app(repo, {"react": "19"}, {"src/notes.tsx": CONTEXT})
     source, step = added(repo, "src/notes.tsx:NotesProvider.add")
     assert "const { add } = useNotes();" in source
-    assert "AddTool();` in a component that is always shown, inside <NotesProvider>" in step
+    assert "`useNotesProviderAgentTools();` in a component that is" in step
+    assert step.endswith("inside <NotesProvider>.")
 
 
 def test_a_hook_with_no_state_of_its_own_is_called_by_the_tool(repo):
@@ -107,7 +108,7 @@ def test_a_services_request_is_subscribed_to_by_a_provider(repo, version, provid
     app(repo, packages, {"src/notes.ts": SERVICE % "{ providedIn: 'root' }"})
     source, step = added(repo, "src/notes.ts:Notes.add")
     assert provider in source and "firstValueFrom(service.add(text)" in source
-    assert "Tool(),` in the `providers` of the app's config" in step
+    assert "`provideAgentTools(),` in the `providers` of the app's config" in step
     assert check(repo.root).unlinked == ()
 
 
@@ -185,5 +186,39 @@ def test_two_services_with_one_method_get_two_names_to_import(repo):
     files = {"src/notes.ts": code, "src/tags.ts": code.replace("Notes", "Tags")}
     app(repo, {"@angular/core": "20"}, files)
     results = add_tools(["src/notes.ts:Notes.countAll", "src/tags.ts:Tags.countAll"], repo.root)
-    names = [one.steps[0].split()[1] for one in results]
-    assert names == ["provideNotesCountAllTool", "provideTagsCountAllTool"]
+    assert results[0].steps == results[1].steps
+    listed = "return [\n    provideNotesCountAllTool(),\n    provideTagsCountAllTool(),\n  ];"
+    assert listed in repo.read("src/edge-mcp/tools/provide-agent-tools.ts")
+
+
+def test_a_later_tool_joins_the_list_that_is_mounted_and_needs_no_step(repo):
+    root = "import { NotesProvider } from './notes';\nshow(<NotesProvider><App /></NotesProvider>);"
+    files = {"src/notes.tsx": CONTEXT, "src/main.tsx": root, "src/pins.ts": HOOK % ("", "")}
+    app(repo, {"react": "19"}, files)
+    _, step = added(repo, "src/notes.tsx:NotesProvider.add")
+    assert "`useAgentTools();`" in step
+    path = "src/edge-mcp/tools/use-agent-tools.ts"
+    page = "import { useAgentTools } from './edge-mcp/tools/use-agent-tools';\nuseAgentTools();"
+    repo.commit(
+        {"src/App.tsx": page, path: repo.read(path).replace("{\n  use", "{\n  // Mine\n  use")}
+    )
+    assert add_tool("src/pins.ts:useNotes.put", repo.root, name="pin").steps == ()
+    assert "  // Mine\n  useNotesAddTool();\n  usePinTool();\n}" in repo.read(path)
+
+
+@pytest.mark.parametrize(
+    ("framework", "package", "version", "is_used"),
+    [
+        ("react", "use-webmcp-tool", "^0.2.0", True),
+        ("react", "usewebmcp", "latest", True),
+        ("react", "@mcp-b/react-webmcp", "^2.3.1", False),
+        ("vue", "@vueuse/core", "^15.1.0", True),
+        ("vue", "@vueuse/core", "^14.4.0", False),
+    ],
+)
+def test_the_apps_own_hook_package_registers_the_tool(repo, framework, package, version, is_used):
+    hook = "export function useNotes() { function put(text: string) {} return { put }; }"
+    app(repo, {framework: "*", package: version}, {"src/notes.ts": hook})
+    source, _ = added(repo, "src/notes.ts:useNotes.put")
+    assert (f"import {{ useWebMCP }} from '{package}';" in source) is is_used
+    assert ("registerTool" in source) is not is_used

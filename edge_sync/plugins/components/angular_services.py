@@ -35,9 +35,8 @@ _STREAM = re.compile(r"\b(?:Observable|\w{0,20}Subject)<")
 
 def _mount(versions: Versions) -> Mount | None:
     """`DestroyRef` came with version 16, and the function with 19."""
-    stated = re.search(r"\d+", versions.get(_CORE, ""))
-    major = int(stated[0]) if stated else 19
-    if _CORE not in versions or major < 16:
+    major = mounting.major(versions, _CORE)
+    if major < 16:
         return None
     name, provider = "provideEnvironmentInitializer", "provideEnvironmentInitializer(start)"
     if major < 19:

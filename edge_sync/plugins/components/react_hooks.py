@@ -9,7 +9,7 @@ from dataclasses import replace
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.plugins import mounting
-from edge_sync.plugins.calling import Call, Subject, outermost
+from edge_sync.plugins.calling import Call, Subject, mentions_of, outermost
 from edge_sync.plugins.mounting import ComponentPlugin, Mount, Versions
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
@@ -43,6 +43,11 @@ declare module 'react' {
 }
 """
 _HOMES = {"react": "react", "next": "react", "preact": "preact/hooks"}
+# Each with its first version that takes `execute`. Earlier ones take a `handler`.
+_HOOKS = {"use-webmcp-tool": 0, "usewebmcp": 5, "@mcp-b/react-webmcp": 5}
+_ROOT = re.compile(
+    r"(?i)(?:src/)?(?:app/|pages/)?(?:main|_?app|root|layout|providers?)\.|src/index\."
+)
 _FORMS = ("next/form", "react-router", "react-router-dom", "@remix-run/react", "react-bootstrap")
 _SHARED = frozenset(
     "use useContext useCallback useMemo useDispatch useSelector useStore useQueryClient useUtils"
@@ -59,7 +64,11 @@ def _mount(versions: Versions) -> Mount | None:
     kind = "client component" if "next" in versions else "component"
     where = f"in a {kind} that is always shown, inside the app's providers"
     imports = dict.fromkeys(("useEffect", "useRef"), home)
-    return Mount("use", imports, _BODY, where, first="const { $held } = lastRender.current;")
+    mount = Mount("use", imports, _BODY, where, first="const { $held } = lastRender.current;")
+    for package, least in _HOOKS.items():
+        if package in versions and mounting.major(versions, package) >= least:
+            return mounting.with_hook(mount, package)
+    return mount
 
 
 def _runs(subject: Subject) -> Call | None:
@@ -104,9 +113,16 @@ def _context_call(subject: Subject) -> Call | None:
         members = mounting.members_of(evaluate(value, subject.env))
         hook = next(filter(None, map(mounting.access_to, _hooks_of(subject, context))), None)
         if hook and (call := mounting.member_call(subject, hook, members)):
-            where = f"in a component that is always shown, inside <{definitions.symbol(provider)}>"
-            return replace(call, where=where)
+            name = definitions.symbol(provider)
+            return call if _is_around_all(subject.project, name) else replace(call, within=name)
     return None
+
+
+def _is_around_all(project: Project, provider: str) -> bool:
+    """Only the app's root shows it, and not as the element of one route."""
+    uses = [one for one in mentions_of(project, provider) if one.parent.kind.startswith("jsx_")]
+    is_part = any(one.enclosing(("jsx_attribute", "pair")) for one in uses)
+    return bool(uses) and not is_part and all(_ROOT.match(one.file) for one in uses)
 
 
 def _provided(provider: Code) -> Iterator[tuple[str, Code]]:

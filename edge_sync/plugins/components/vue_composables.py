@@ -32,7 +32,10 @@ _SHARED = frozenset(
 def _mount(versions: Versions) -> Mount | None:
     home = _home(versions)
     imports = dict.fromkeys(("onMounted", "onUnmounted"), home)
-    return Mount("use", imports, _BODY, _WHERE) if home else None
+    mount = Mount("use", imports, _BODY, _WHERE)
+    if mounting.major(versions, "@vueuse/core") >= 15:
+        mount = mounting.with_hook(mount, "@vueuse/core")
+    return mount if home else None
 
 
 def _home(versions: Versions) -> str:

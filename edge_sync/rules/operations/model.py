@@ -186,12 +186,16 @@ class Operation:
     def level(self) -> Level:
         """Deleting what was stored cannot be taken back, so it needs a yes."""
         if self.act is None:
-            return self._level_of_a_read() if self.weight in weights.READS else "confirm"
+            is_asked = self.weight in weights.READS or self._gives_data()
+            return self._level_of_a_read() if is_asked else "confirm"
         if self.act.effect == "reads":
             return self._level_of_a_read()
         is_lasting = self.act.medium != "state" and weights.of_act(self.act) > weights.SETS_A_VIEW
         is_loss = is_lasting and self.act.effect == "deletes" and not self._toggles()
         return "confirm" if is_loss or self._pays() else "reversible"
+
+    def _gives_data(self) -> bool:
+        return reads.gives_a_result(self.code) and reads.gives_data(self.project, self.code)
 
     def _pays(self) -> bool:
         if not self.act or weights.of_act(self.act) != weights.CHANGES_THE_SERVER:

@@ -120,8 +120,11 @@ def _script_tool(index: ToolIndex, operation: Operation, wish: Wish) -> Draft:
     try:
         if needs_mounting(operation.call):
             own = mounted(text, path)
-            found = replace(found, source=own.file(), steps=(own.step(),))
-            return replace(found, edits=_new_file(neighbours, path, found.source))
+            found = replace(found, source=own.file())
+            edits = _new_file(neighbours, path, found.source)
+            after = replace(neighbours, index=_with(index, edits))
+            listed, steps = replace(own, text=replace(own.text, neighbours=after)).mounting()
+            return replace(found, edits=edits | listed, steps=steps)
         if operation.is_reachable:
             found = replace(found, source=text.file(path))
         return replace(found, edits=_edits(text, path, found.source))
@@ -167,9 +170,13 @@ def _new_file(neighbours: Neighbours, path: str, source: str) -> Edits:
     return {path: source.encode()}
 
 
+def _with(index: ToolIndex, edits: Edits) -> ToolIndex:
+    return index_tools(index.app, Overlay(index.project.files, edits), index)
+
+
 def _registered(index: ToolIndex, path: str, edits: Edits) -> Edits:
     """The new file, and the edit to a registrar that does not find it unaided."""
-    after = index_tools(index.app, Overlay(index.project.files, edits), index)
+    after = _with(index, edits)
     listed, tools = keep_in_step(index, after), after.tools_in.get(path, ())
     if not listed and not any(after.registrar_of(t) and after.is_registered(t) for t in tools):
         raise NoPlace("no list of tools could take it")

@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import posixpath
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import Template
 
+from edge_sync.edit import insert_beside
+from edge_sync.edit.editor import Editor
 from edge_sync.edit.insert_beside import NoPlace
+from edge_sync.infer.call_path import Access
 from edge_sync.plugins.calling import Call
 from edge_sync.plugins.mounting import ComponentPlugin, Mount, PlacedCall, versions_at
 from edge_sync.scaffold.adding.target import Operation
 from edge_sync.scaffold.adding.tool_text import ToolText
 from edge_sync.scaffold.definitions import camel_case, words
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
+from edge_sync.syntax.module import Module
 
 _REGISTER = """\
 $tool
@@ -29,7 +35,12 @@ def needs_mounting(call: Call) -> bool:
 
 
 def mounted(text: ToolText, path: str) -> MountedText:
-    return MountedText(text, path, mount_for(text.operation, path))
+    mount = mount_for(text.operation, path)
+    hints = {**mount.hints, **text.definition["annotations"]}
+    text = replace(
+        text, definition=text.definition | {"annotations": hints}, has_a_host=bool(mount.hints)
+    )
+    return MountedText(text, path, mount)
 
 
 def mount_for(operation: Operation, path: str) -> Mount:
@@ -39,6 +50,12 @@ def mount_for(operation: Operation, path: str) -> Mount:
         if mount := plugin.mount(versions):
             return mount
     raise NoPlace(f"only a component can call {operation.name}")
+
+
+def _body_of(module: Module, name: str) -> Code:
+    for body in filter(None, map(definitions.body_of, definitions.definitions(module, name))):
+        return body
+    raise NoPlace(f"{module.path} no longer defines {name}, which is to list the tool")
 
 
 @dataclass(frozen=True)
@@ -60,14 +77,46 @@ class MountedText:
         body = style.block(self._filled(self.mount.body), 0)
         return "\n".join([*self._imports(), "", head + body, ""]).replace("\n", style.newline)
 
-    def step(self) -> str:
-        call, given = self.text.operation.call, self._given()
-        where = (call.where if isinstance(call, PlacedCall) else "") or self.mount.where
-        line = Template(self.mount.line).substitute(
-            name=self.name, given=f"{{ {', '.join(given)} }}" if given else ""
-        )
-        home = posixpath.splitext(self.path)[0]
-        return f"Import {self.name} from {home}, and put `{line}` {where}."
+    def mounting(self) -> tuple[dict[str, bytes | None], tuple[str, ...]]:
+        """The edits and the user's steps. Tools that go in one place share one list."""
+        call, neighbours = self.text.operation.call, self.text.neighbours
+        placed = call if isinstance(call, PlacedCall) else PlacedCall(**vars(call))
+        where = placed.where or self.mount.where
+        if placed.within:
+            where = f"{where.partition(',')[0]}, inside <{placed.within}>"
+        if placed.where or placed.given or not neighbours.folder:
+            return {}, (self._step(self.name, self.path, where),)
+        name = camel_case(f"{self.mount.prefix} {placed.within} agent tools")
+        path, project = neighbours.file_for(name), neighbours.index.project
+        is_mounted = set(project.search.files(name)) > {path}
+        return self._listed(name, path), () if is_mounted else (self._step(name, path, where),)
+
+    def _step(self, name: str, path: str, where: str) -> str:
+        given = f"{{ {', '.join(self._given())} }}" if self._given() else ""
+        line = Template(self.mount.line).substitute(name=name, given=given)
+        return f"Import {name} from {posixpath.splitext(path)[0]}, and put `{line}` {where}."
+
+    def _listed(self, name: str, path: str) -> dict[str, bytes | None]:
+        """The function `name` calls each tool's, as a statement or as an entry of its result."""
+        style, project = self.text.style, self.text.neighbours.index.project
+        own, entry = Access(self.name, (), self.path, self.name), f"{self.name}()"
+        line, is_a_list = self.text.import_of(own, path), self.mount.line.endswith(",")
+        module = project.module(path)
+        if module is None:
+            body = f"return {style.block([entry + ','], 1, ('[', ']'))}" if is_a_list else entry
+            text = f"{line}\n\nexport function {name}() {style.block([body + style.end], 0)}\n"
+            return {path: text.replace("\n", style.newline).encode()}
+        editor, block = Editor(), _body_of(module, name)
+        insert_beside.bring_in(editor, project, module, own, line)
+        if is_a_list and (entries := next((c for c in block.walk() if c.kind == "array"), None)):
+            editor.append(entries, entry)
+        elif is_a_list or b"return" in block.raw:
+            raise NoPlace(f"{name} in {path} is no longer a plain list of tools")
+        elif block.children:
+            editor.insert_after(block.children[-1], entry + style.end)
+        else:
+            editor.replace(block, style.block([entry + style.end], 0))
+        return editor.result()
 
     def _given(self) -> tuple[str, ...]:
         call = self.text.operation.call

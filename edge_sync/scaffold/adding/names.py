@@ -25,7 +25,7 @@ _TAKEN = """
 """.split()
 
 
-_KINDS_OF_HOLDER = ("use", "store", "create", "slice", "router", "service", "api")
+_KINDS_OF_HOLDER = ("use", "store", "create", "slice", "provider", "router", "service", "api")
 _UNNAMED = {
     "default": "submit",
     "action": "submit",

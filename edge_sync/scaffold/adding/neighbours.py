@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex
 from edge_sync.workspace.file_kinds import SCRIPTS, is_typescript
 
+_REGISTERS = re.compile(rb"registerTool|\(tool\);?\s*+\}\Z")
 _CASES: dict[str, Callable[[str], str]] = {
     "-": lambda name: "-".join(words(name)),
     "_": lambda name: "_".join(words(name)),
@@ -143,7 +145,8 @@ def _tools_in(index: ToolIndex, folder: str | None) -> list[Tool]:
 def _mounts_itself(tool: Tool, index: ToolIndex) -> bool:
     """One with a hook of its own is no pattern for a tool that the registrar is to list."""
     hook = tool.code.enclosing(FUNCTIONS)
-    return hook is not None and len(index.tools_in[tool.file]) == 1 and b"registerTool" in hook.raw
+    is_alone = len(index.tools_in[tool.file]) == 1
+    return hook is not None and is_alone and bool(_REGISTERS.search(hook.raw))
 
 
 def _homes(tools: list[Tool], file: str) -> list[str]:

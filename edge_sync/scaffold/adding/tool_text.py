@@ -21,6 +21,7 @@ class ToolText:
     definition: Definition
     neighbours: Neighbours
     style: Style
+    has_a_host: bool = False  # it goes to a package, which has its own type for `execute`
 
     def file(self, path: str) -> str:
         frame, end = self.neighbours.frame, self.style.end
@@ -89,7 +90,7 @@ class ToolText:
 
     def _annotated(self, pattern: str) -> str | None:
         """The parameter with its type, where that fits on the line and the app states no other."""
-        if self.neighbours.frame.imports or self.neighbours.share_files:
+        if self.has_a_host or self.neighbours.frame.imports or self.neighbours.share_files:
             return None
         text = f"{pattern}: {self._input_type(1)}"
         fits = "\n" not in text and self.style.fits(f"async execute({text}) {{", 1)
