@@ -51,6 +51,12 @@ def lost_value(text: str, snapshot: Snapshot, is_copy: Callable[[Code], bool]) -
     return _former(text, True, snapshot)
 
 
+def is_spelled(text: str, project: Project, is_copy: Callable[[Code], bool]) -> bool:
+    """By the app, outside its comments."""
+    mentions = _mentions(text, project.search.files(text), project)
+    return any(_is_the_apps(one, project, is_copy) for one in mentions)
+
+
 def lost_option(text: str, values: list[str], snapshot: Snapshot) -> LostText | None:
     """One of `values` that a form offered with all the others, and no longer does."""
     for path in snapshot.spelling(text):

@@ -1,5 +1,5 @@
 from tests.apps import findings, rules
-from tests.rules.histories import BUY, CART, TOOL, UI, app, each, importing, play, register
+from tests.rules.histories import BUY, CART, REDUCER, TOOL, UI, app, each, importing, play, register
 
 STORE = "src/store.ts"
 KEEPS = """
@@ -124,6 +124,16 @@ LARGE = ("50 }]", "50 }, { id: 'l', cm: 60 }]")
 def test_a_new_row_of_a_table_is_no_review(repo):
     assert rules(play(repo, app("return SIZES;", "SIZES", ROWS), {CART: LARGE}), "review") == []
     assert rules(repo.replace(CART, "40", "42"), "review") == ["code-changed"]
+
+
+def test_a_new_row_of_an_inner_list_is_no_review(repo):
+    files = app("return SIZES;", "SIZES", ROWS.replace("[", "{ thing: [").replace("]", "] }"))
+    assert rules(play(repo, files, {CART: LARGE}), "review") == []
+
+
+def test_a_new_type_that_spells_a_tools_action_is_no_review(repo):
+    typed = "export type Action = { type: 'cart/add'; id: string } | { type: 'cart/clear' };"
+    assert rules(play(repo, REDUCER, {"src/types.ts": typed}), "review") == []
 
 
 def test_a_new_row_is_a_review_of_a_tool_that_spells_the_others(repo):

@@ -72,6 +72,14 @@ def test_a_url_is_not_lost_while_the_app_has_a_page_there(repo):
     assert rules(repo.commit({page: None}), "review") == ["lost-string"]
 
 
+def test_a_url_is_not_lost_while_the_app_spells_its_path(repo):
+    links = "export const all = ['https://shop.test/llms.txt', 'https://shop.test/feed.xml'];\n"
+    own = "export const origin = 'https://shop.test', guide = `${origin}/llms.txt`;"
+    files = app("return ['https://shop.test/llms.txt', 'https://shop.test/feed.xml'];")
+    (found,) = findings(play(repo, files | {SITE: links + own}, {SITE: own}), "review")
+    assert "feed.xml" in found.message
+
+
 def test_a_value_that_left_a_list_is_a_review_though_the_tools_constant_keeps_it(repo):
     files = app(schema=SCHEMA.replace("type: 'string'", "enum: OFFERED"))
     files[TOOL] = "import { OFFERED } from './offer';\n" + files[TOOL]

@@ -102,8 +102,8 @@ class Changes:
         if edit.old is None:
             return False
         text = b" ".join(piece.raw for piece in own_pieces(subject)).lower()
-        if tables.only_grew(edit.old, visit.code):
-            return not shared.spells_any(text, tables.names_of_rows(edit.old))
+        if grown := tables.grown_lists(edit.old, visit.code):
+            return not shared.spells_any(text, tables.names_of_rows(grown))
         is_helper = bool(visit.way) or _is_the_client(visit.code, subject)
         if not is_helper or not (shared.is_rework(*edit.words) or self._is_bookkeeping(visit)):
             return False
@@ -183,7 +183,9 @@ class Changes:
         use = link.cause
         if link.code and self._is_new_to_the_tool(link, link.code):
             return False
-        if not isinstance(use, Use) or use.arguments is not None:
+        if not isinstance(use, Use):
+            return not (link.code and definitions.is_type(link.code))
+        if use.arguments is not None:
             return True
         if link.place.kind == "named":
             return use.is_written and not _fills_its_own_object(use)

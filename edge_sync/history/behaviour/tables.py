@@ -5,43 +5,59 @@ from __future__ import annotations
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.module import strings_in
-from edge_sync.syntax.tokens import fingerprint
+from edge_sync.syntax.tokens import fingerprint, same_code
 
-_TABLES = frozenset(("object", "array"))
+_LISTS = frozenset(("object", "array"))
+_RUNS = FUNCTIONS | CALLS
 
 
-def only_grew(old: Code, new: Code) -> bool:
-    """Whether every row is kept as it was, and each new one is shaped like one of those."""
+def grown_lists(old: Code, new: Code) -> list[Code]:
+    """The lists in a definition that gained rows. There are none if anything else changed."""
     then, now = _table_in(old), _table_in(new)
-    return bool(then and now and _has_grown(then, now))
+    return (_grown(then, now) if then and now else None) or []
 
 
-def names_of_rows(definition: Code) -> list[str]:
+def names_of_rows(lists: list[Code]) -> list[str]:
     """A tool that spells one of these keys or texts may list the rows."""
-    table = _table_in(definition)
-    rows = table.children if table else []
+    rows = [row for one in lists for row in one.children]
     keys = [definitions.symbol(row) for row in rows if row.kind == "pair"]
-    return keys + strings_in(definition)
+    return keys + [text for row in rows for text in strings_in(row)]
 
 
 def _table_in(definition: Code) -> Code | None:
     """Also where it is handed to one call, which may hold it as state."""
-    value = None if definitions.function_in(definition) else definition.field("value")
+    value = definition.field("value")
     table = value.unwrapped() if value else None
     given = table.field("arguments") if table and table.kind in CALLS else None
     if given and len(given.children) == 1:
         table = given.children[0].unwrapped()
-    if table is None or table.kind not in _TABLES:
+    if table is None or table.kind not in _LISTS:
         return None
-    return None if any(one.kind in FUNCTIONS | CALLS for one in table.walk()) else table
+    return None if any(one.kind in _RUNS for one in table.walk()) else table
 
 
-def _has_grown(old: Code, new: Code) -> bool:
-    rows = [fingerprint(row) for row in old.children]
-    kept = [row for row in new.children if fingerprint(row) in rows]
-    if [fingerprint(row) for row in kept] != rows or len(kept) == len(new.children):
-        return False
-    return len({_shape(row) for row in new.children}) == 1 and len(rows) > 1
+def _grown(old: Code, new: Code) -> list[Code] | None:
+    """None where they differ in more than new rows."""
+    if same_code(old, new):
+        return []
+    if old.kind != new.kind or (old.kind not in _LISTS and old.kind != "pair"):
+        return None
+    if len(old.children) != len(new.children):
+        return [old] if _has_more_of_the_same(old, new) else None
+    found: list[Code] = []
+    for then, now in zip(old.children, new.children, strict=True):
+        inner = _grown(then, now)
+        if inner is None:
+            return None
+        found += inner
+    return found
+
+
+def _has_more_of_the_same(old: Code, new: Code) -> bool:
+    rows = list(map(fingerprint, old.children))
+    known = set(rows)
+    kept = [row for row in map(fingerprint, new.children) if row in known]
+    return kept == rows and len(rows) > 1 and len(set(map(_shape, new.children))) == 1
 
 
 def _shape(row: Code) -> tuple[str, ...]:

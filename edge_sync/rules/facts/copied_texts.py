@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from edge_sync.history.lost_texts import LostText, lost_option, lost_text, lost_value
+from edge_sync.history.lost_texts import LostText, is_spelled, lost_option, lost_text, lost_value
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.infer.values import HOLE
 from edge_sync.routing.table import Address
@@ -81,16 +81,19 @@ def _loss(one: Spelled, tool: Tool, snapshot: Snapshot, facts: Facts) -> LostTex
         return facts.index.is_own(code) or any(k.code and k.code.contains(code) for k in tool.links)
 
     lost = lost_text(one.text, False, snapshot, is_copy)
-    return None if lost and not lost.successor and _is_served(one.text, facts) else lost
+    if lost is None or lost.successor:
+        return lost
+    path = urlsplit(one.text).path
+    is_kept = path and (_is_served(path, facts) or is_spelled(path, facts.project, is_copy))
+    return None if is_kept else lost
 
 
-def _is_served(url: str, facts: Facts) -> bool:
-    """Whether the app has a page at its path, or just below. A computed end is no part of `url`."""
-    path = urlsplit(url).path
+def _is_served(path: str, facts: Facts) -> bool:
+    """Whether the app has a page there, or just below. A computed end is no part of `path`."""
     found = (
         facts.index.linker.routes.find(Address("page", path + end)) for end in ("", f"/{HOLE}")
     )
-    return bool(path) and any(match.shares_word for matches in found for match in matches)
+    return any(match.shares_word for matches in found for match in matches)
 
 
 def lost_values(facts: Facts) -> Iterator[LostValues]:
