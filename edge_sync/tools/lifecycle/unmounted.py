@@ -6,7 +6,7 @@ The search goes upwards by names, so a namesake or a mention that we cannot plac
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.definitions import exported_as, name_of, top_level
@@ -29,7 +29,7 @@ _IMPORT = re.compile(
 )
 
 
-def unmounted(project: Project, tools: Collection[Tool]) -> Iterator[tuple[str, list[Tool]]]:
+def unmounted(project: Project, tools: Collection[Tool]) -> list[tuple[str, list[Tool]]]:
     """Each such hook or component by its name, with its tools."""
     holding: dict[Code, list[Tool]] = {}
     for tool in tools:
@@ -37,9 +37,19 @@ def unmounted(project: Project, tools: Collection[Tool]) -> Iterator[tuple[str, 
             holding.setdefault(holder, []).append(tool)
     wanted = [one for one in holding if _HOOK.match(_name(one)) or _name(one)[:1].isupper()]
     project.search.prepare(map(_name, wanted))
+    found: dict[Code, list[Tool]] = {}
     for holder in wanted:
         if _is_unused(holder, project, 0) and project.once(_is_all_in_sight):
-            yield _name(holder), holding[holder]
+            found.setdefault(_hook_around(holder, project), []).extend(holding[holder])
+    return [(_name(holder), own) for holder, own in found.items()]
+
+
+def _hook_around(holder: Code, project: Project) -> Code:
+    """Where one hook calls it, that is the one to mount."""
+    modules = filter(None, map(project.module, project.search.files(_name(holder))))
+    users = {_holder(use) for module in modules for use in module.names(_name(holder))}
+    others = [one for one in users if one and one is not holder]
+    return others[0] if len(others) == 1 and _HOOK.match(_name(others[0])) else holder
 
 
 def _holder(code: Code) -> Code | None:
