@@ -257,3 +257,10 @@ def test_an_edited_old_runtime_is_kept_with_a_notice(vite):
     result = init(vite.commit({RUNTIME: RELEASED.replace("#7c5cff", "teal").encode()}).root)
     (notice,) = result.notices
     assert "edited copy of an old runtime" in notice and vite.status() == []
+
+
+def test_an_app_with_typescript_4_gets_types_that_need_no_package(repo):
+    manifest = '{"dependencies": {"vite": "*", "typescript": "^4.9.5"}}'
+    init(repo.write({"package.json": manifest, "tsconfig.json": "{}", "src/main.ts": ""}).root)
+    types = repo.read("src/edge-mcp/runtime.d.ts")
+    assert "\nimport " not in types and "interface Document" in types

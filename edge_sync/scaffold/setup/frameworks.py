@@ -97,10 +97,14 @@ class Stack:
     base: str = ""  # the front end's folder in the app
 
     @cached_property
-    def packages(self) -> frozenset[str]:
-        """The packages that the app depends on."""
+    def versions(self) -> dict[str, str]:
+        """Of the packages that the app depends on."""
         groups = (self._manifest.get(key) for key in ("dependencies", "devDependencies"))
-        return frozenset(name for group in groups if isinstance(group, dict) for name in group)
+        return {k: str(v) for group in groups if isinstance(group, dict) for k, v in group.items()}
+
+    @cached_property
+    def packages(self) -> frozenset[str]:
+        return frozenset(self.versions)
 
     @property
     def framework(self) -> str:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from edge_sync.errors import EdgeError
+from edge_sync.plugins.mounting import major
 from edge_sync.repair.registrar import empty_registrar
 from edge_sync.report.text import one_line
 from edge_sync.scaffold.setup import starter_files as starter
@@ -176,9 +177,11 @@ def _runtime_files(stack: Stack, runtime: str | None) -> tuple[dict[str, str], l
         return {}, [runtime] if runtime in _SELF_INSTALLING else []
     if stack.is_served:
         return {"runtime.js": starter.script_runtime()}, ["./polyfill.js", "./runtime.js"]
-    names = ["runtime.js", "runtime.d.ts"] if stack.is_typescript else ["runtime.js"]
+    files = {"runtime.js": starter.shipped("runtime.js")}
+    if stack.is_typescript:
+        files["runtime.d.ts"] = starter.runtime_types(0 < major(stack.versions, "typescript") < 5)
     # The entry loads the polyfill too, so that the tools outlive the runtime.
-    return {name: starter.shipped(name) for name in names}, [f"{POLYFILL}/auto", "./runtime.js"]
+    return files, [f"{POLYFILL}/auto", "./runtime.js"]
 
 
 def _new_files(app: App, stack: Stack, wanted: dict[str, str]) -> tuple[list[Swap], list[str]]:

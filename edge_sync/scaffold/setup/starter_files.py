@@ -24,6 +24,12 @@ def script_runtime() -> str:
     return f"{header}// Load the polyfill first.\n(() => {{\n'use strict';\n{body}}})();\n"
 
 
+def runtime_types(is_old_compiler: bool) -> str:
+    """Before version 5, TypeScript cannot parse the polyfill's own types."""
+    text = shipped("runtime.d.ts")
+    return re.sub(r"(?m)^import .*\n", shipped("few_types.txt"), text) if is_old_compiler else text
+
+
 def renewed(copy: OldCopy) -> bytes:
     """Today's runtime, in the form of an unedited old copy and with its line ends and BOM."""
     text = (script_runtime() if copy.form == "script" else shipped("runtime.js")).encode()
