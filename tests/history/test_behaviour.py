@@ -1,7 +1,7 @@
 from edge_sync.rules.run import analyse
 from edge_sync.workspace.app import open_app
 from tests.apps import findings, rules
-from tests.rules.histories import ADD, CART, REDUCER, TOOL, app, each, importing, play, register
+from tests.rules.histories import ADD, CART, REDUCER, TOOL, UI, app, each, importing, play, register
 
 START = """
 import { audit } from './log';
@@ -44,6 +44,11 @@ def changed(repo, edit):
             "import { track } from '@vercel/analytics/react';\nimport {",
         ),
         "a failure that is logged": (PUSH, f"try {{ {PUSH} }} catch (e) {{ audit(e); throw e; }}"),
+        "a spinner that is always stopped": (
+            PUSH,
+            f"view.busy = true; try {{ {PUSH} }} finally {{ view.busy = false; }}",
+        ),
+        "an analytics queue": (PUSH, f"window.dataLayer = window.dataLayer || [];\n{PUSH}"),
         "a local name": ("capped", "allowed"),
         "a parameter's name": ("qty: number", "count: number", "min(qty", "min(count"),
         "a type annotation": ("const capped", "const capped: number", "}) {", "}): number {"),
@@ -65,6 +70,7 @@ def test_a_change_that_cannot_reach_the_tool_is_no_review(repo, case):
         "the key that is read": ("line: 9", "line: 5"),
         "a log that acts": (PUSH, f"console.log(lines.pop());\n{PUSH}"),
         "a failure that is swallowed": (PUSH, f"try {{ {PUSH} }} catch (e) {{ audit(e); }}"),
+        "a step that always follows": (PUSH, f"try {{ {PUSH} }} finally {{ lines.pop(); }}"),
         "an unknown call": (PUSH, f"report(id);\n{PUSH}"),
         "an altered helper": (PUSH, "keep(id, capped + 1);", "const LIMITS", KEEP),
         "another order": (
@@ -204,6 +210,19 @@ def test_a_constant_that_moves_and_gains_a_type_is_no_review(repo):
         "src/most.ts": "export const MOST: number[] = [1, 9];",
     }
     assert rules(play(repo, app(cart=cart), moved), "review") == []
+
+
+def test_a_text_that_is_put_together_from_another_constant_is_no_review(repo):
+    cart = "export const HOST = 'shop', HOME = 'shop/cart';\n"
+    cart += "export const addLine = (id, n) => keep(HOME);"
+    assert rules(play(repo, app(cart=cart), {CART: ("'shop/cart'", "`${HOST}/cart`")})) == []
+    assert rules(repo.replace(CART, "/cart`", "/bag`"), "review") == ["code-changed"]
+
+
+def test_how_the_ui_calls_a_logger_is_no_review(repo):
+    log = "export function note(facts) { window.dataLayer.push(facts); }"
+    files = app("note({ id });", "note", log) | {UI: importing("note") + "note({ id, name });"}
+    assert rules(play(repo, files, {UI: ("id, name", "id, page")}), "review") == []
 
 
 def test_the_looks_of_markup_in_a_string_are_no_review(repo):

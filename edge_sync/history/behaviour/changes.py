@@ -19,11 +19,11 @@ from edge_sync.history.revision import Revision, lines_of, revision_of
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
 from edge_sync.infer.calls import call_of
-from edge_sync.infer.evaluate import resolve
+from edge_sync.infer.evaluate import evaluate, resolve
 from edge_sync.infer.flow import follow_expression
-from edge_sync.infer.values import Env, root_env
+from edge_sync.infer.values import HOLE, Const, Env, root_env
 from edge_sync.syntax import compare, definitions
-from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax.code import FUNCTIONS, STRINGS, Code
 from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Subject
 from edge_sync.tools.guards.conditions import value_of
@@ -103,7 +103,7 @@ class Changes:
             return False
         text = b" ".join(piece.raw for piece in own_pieces(subject)).lower()
         if grown := tables.grown_lists(edit.old, visit.code):
-            return not shared.spells_any(text, tables.names_of_rows(grown))
+            return not any(tables.is_listed_in(text, one) for one in grown)
         is_helper = bool(visit.way) or _is_the_client(visit.code, subject)
         if not is_helper or not (shared.is_rework(*edit.words) or self._is_bookkeeping(visit)):
             return False
@@ -229,6 +229,8 @@ class Changes:
         """None if it does for such a use what it did."""
         then, now = self._snapshot.project, self._project
         old = self._former(code) or self._before_its_move(code)
+        if old and _constant(old, then) == _constant(code, now) != []:
+            return None
         after = behaviour_of(code, now, view, self._is_new)
         before = behaviour_of(old, then, view, self._is_gone) if old else []
         if old and before == after:
@@ -287,6 +289,15 @@ def _count_callers(project: Project, function: Code, enough: int) -> bool:
         if len(callers - {function}) >= enough:
             return True
     return False
+
+
+def _constant(definition: Code, project: Project) -> list[object]:
+    """The text that it is, however that is put together."""
+    written = definition.field("value") if definitions.name_of(definition) else None
+    if written is None or written.kind not in (*STRINGS, "binary_expression"):
+        return []
+    value = evaluate(written, root_env(project))
+    return [value.value] if isinstance(value, Const) and HOLE not in str(value.value) else []
 
 
 def _is_the_client(code: Code, subject: Subject) -> bool:

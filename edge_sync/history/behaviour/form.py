@@ -246,17 +246,17 @@ class _Behaviour(NormalForm):
 
     def _only_protected(self, code: Code) -> Code | None:
         """The body of a statement that adds nothing to what that does."""
-        if code.kind == "try_statement" and self._only_rethrows(code):
+        if code.kind == "try_statement" and all(map(self._adds_nothing, code.children[1:])):
             return code.children[0]
         return code.children[1] if spellings.guards_a_missing_value(code) else None
 
-    def _only_rethrows(self, attempt: Code) -> bool:
-        handler = attempt.field("handler")
-        caught = handler.field("parameter") if handler else None
-        if not handler or not caught or attempt.field("finalizer"):
-            return False
-        left = [s for s in handler.children[-1].children if not self._relevance.is_left_out(s)]
-        return [tokens(one) for one in left] == [[b"throw", caught.raw]]
+    def _adds_nothing(self, clause: Code) -> bool:
+        """A `catch` that only throws again, or a `finally` in which nothing matters."""
+        left = [s for s in clause.children[-1].children if not self._relevance.is_left_out(s)]
+        if clause.kind == "finally_clause":
+            return not left
+        caught = clause.field("parameter")
+        return caught is not None and [tokens(one) for one in left] == [[b"throw", caught.raw]]
 
     def _declaration(self, declarator: Code) -> list[Words]:
         name, value = declarator.children[0], declarator.field("value")

@@ -50,6 +50,8 @@ class Harmless:
     def is_log(self, code: Code) -> bool:
         """A harmless call that gives nothing back."""
         call = code.unwrapped()
+        if call.kind in WRITES:  # of the queue that an analytics script reads
+            return self.is_analytics(call.children[0]) and self.is_harmless(call)
         if call.kind != "call_expression" or not self.is_harmless(call):
             return False
         callee = callee_of(call)
@@ -76,8 +78,9 @@ class Harmless:
         if code.kind in CALLS:
             return not self._is_harmless_call(code)
         if code.kind in WRITES:
-            name = binding(code.children[0]) if code.children[0].kind in NAMES else None
-            return name is None or not within.contains(name)
+            target = code.children[0]
+            name = binding(target) if target.kind in NAMES else None
+            return not self.is_analytics(target) if name is None else not within.contains(name)
         return code.kind in _ACTS or (code.kind == "unary_expression" and code.has("delete"))
 
     def _is_harmless_call(self, call: Code) -> bool:

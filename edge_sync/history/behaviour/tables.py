@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
+from edge_sync.history.behaviour.shared import spells_any
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.module import strings_in
@@ -17,11 +20,16 @@ def grown_lists(old: Code, new: Code) -> list[Code]:
     return (_grown(then, now) if then and now else None) or []
 
 
-def names_of_rows(lists: list[Code]) -> list[str]:
-    """A tool that spells one of these keys or texts may list the rows."""
-    rows = [row for one in lists for row in one.children]
-    keys = [definitions.symbol(row) for row in rows if row.kind == "pair"]
-    return keys + [text for row in rows for text in strings_in(row)]
+def is_listed_in(tool_text: bytes, table: Code) -> bool:
+    """Whether a tool spells half of the rows, each by its key or a text that is its alone."""
+    rows = [{*strings_in(row), *_key_of(row)} for row in table.children]
+    counts = Counter(text for row in rows for text in row)
+    own = ([text for text in row if counts[text] == 1] for row in rows)
+    return 2 * sum(spells_any(tool_text, texts) for texts in own) >= len(rows)
+
+
+def _key_of(row: Code) -> list[str]:
+    return [definitions.symbol(row)] if row.kind == "pair" else []
 
 
 def _table_in(definition: Code) -> Code | None:
@@ -60,8 +68,7 @@ def _has_more_of_the_same(old: Code, new: Code) -> bool:
     return kept == rows and len(rows) > 1 and len(set(map(_shape, new.children))) == 1
 
 
-def _shape(row: Code) -> tuple[str, ...]:
+def _shape(row: Code) -> str:
     """Of its value. Settings differ in this, and the rows of a table do not."""
     value = row.children[-1] if row.kind == "pair" else row
-    keys = map(definitions.symbol, value.children) if value.kind == "object" else ()
-    return "true" if value.kind == "false" else value.kind, *keys
+    return "true" if value.kind == "false" else value.kind

@@ -43,6 +43,8 @@ def _used_differently(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[
     causes += [message for message in messages_of(tool) if message.kind in ("request", "action")]
     for cause in {_key(cause): cause for cause in causes}.values():
         for calls in _changed_callers(cause, snapshot, facts):
+            if isinstance(cause, Use) and _only_logs(callee_of(calls.new[0]), facts):
+                break
             yield from _other_guards(tool, cause, calls)
             yield from _other_arguments(tool, cause, calls)
             yield from _other_steps(tool, cause, calls, facts)
