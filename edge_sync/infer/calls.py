@@ -21,6 +21,7 @@ from edge_sync.infer.values import (
     Struct,
     Unknown,
     Value,
+    as_function,
     either,
     options,
     present,
@@ -120,7 +121,32 @@ def _supplied(parameter: Code, env: Env, declared: Lazy | None) -> Value:
         return first
     if declared and not isinstance(present(declared()), Function | Unknown):
         return Unknown(parameter)
-    return _from_only_caller(owner, index, env) or Unknown(parameter)
+    found = _as_expected(owner, index, env.root) or _from_only_caller(owner, index, env)
+    return found or Unknown(parameter)
+
+
+def _as_expected(method: Code, index: int, env: Env) -> Value | None:
+    """By the type that is wanted of its object. The first parameter may be a tool's input."""
+    entry = method.parent if method.parent.kind == "pair" else method
+    shape = (
+        as_struct(_wanted(entry.parent, env)) if index and entry.parent.kind == "object" else None
+    )
+    member = shape.members.get(entry.children[0].key) if shape else None
+    told = as_function(member.load()) if member else None
+    return _parameter_type(told, index)
+
+
+def _wanted(literal: Code, env: Env) -> Value:
+    holder = literal.wrapped().parent
+    if holder.kind != "arguments":
+        return (types.annotation(holder, env) or unknown)()
+    callee = as_function(evaluate.evaluate(callee_of(holder.parent), env))
+    return _parameter_type(callee, holder.children.index(literal.wrapped())) or UNKNOWN
+
+
+def _parameter_type(function: Function | None, index: int) -> Value | None:
+    found = function.parameters[index : index + 1] if function and function.parameters else []
+    return found[0].type() if found else None
 
 
 def _from_only_caller(function: Code, index: int, env: Env) -> Value | None:
@@ -234,8 +260,9 @@ def _checked(value: Value, declared: Lazy | None) -> Value:
     found = []
     for one in options(value):
         if isinstance(one, Input):
+            parser = None if one.path else one.parser  # a single value may have been clamped
             one = Input(one.path, True)
-            one.declared = declared
+            one.declared, one.parser = declared, parser
         found.append(one)
     return either(found)
 

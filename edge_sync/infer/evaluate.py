@@ -29,6 +29,7 @@ from edge_sync.syntax.scopes import binding
 
 _MAX_DEPTH = 90
 _MAX_SPELLINGS = 64
+COMPARISONS = ("==", "===", "!=", "!==", "<", "<=", ">", ">=", "instanceof")
 _ARITHMETIC = ("-", "*", "/", "%", "**")
 
 NAMES = frozenset(("identifier", "shorthand_property_identifier"))
@@ -201,11 +202,13 @@ def _spelling(value: Value) -> str:
 def _binary(code: Code, env: Env) -> Value:
     if code.has("+"):
         return _sum(code, env)
-    if code.has("??") or code.has("||"):
+    if any(map(code.has, ("??", "||", "??=", "||="))):
         first, fallback = evaluate(code.children[0], env), evaluate(code.children[-1], env)
         return first if text_of(first) else either([present(first), fallback])
     if code.has("&&"):
         return either([evaluate(code.children[-1], env), Primitive("undefined")])
+    if any(map(code.has, COMPARISONS)):
+        return Primitive("boolean", code)
     return Primitive("number" if any(map(code.has, _ARITHMETIC)) else "any", code)
 
 
@@ -276,5 +279,6 @@ _READERS: dict[str, Callable[[Code, Env], Value]] = {
     "type_assertion": lambda code, env: evaluate(code.children[-1], env),
     "non_null_expression": lambda code, env: present(_inner(code, env)),
     "await_expression": lambda code, env: types.awaited(_inner(code, env)),
+    "augmented_assignment_expression": _binary,
     "assignment_expression": lambda code, env: evaluate(code.field("right"), env),
 }

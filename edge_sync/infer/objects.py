@@ -41,6 +41,8 @@ _MAX_OPTIONS = 48
 _BINDS_THIS = FUNCTIONS - {"arrow_function"} | {"public_field_definition"}
 _GROWS = re.compile(rb"\(\s*this\s*,|this(?<!\wthis)\[|new(?<!\wnew) Proxy\b")
 _BUILT_IN = ready(Primitive("any"))
+_GIVES_TEXT = ready(Primitive("string"))  # to call a primitive gives that primitive
+_OF_ERRORS = ("name", "message", "stack", "cause", "captureStackTrace")
 
 
 def member(value: Value, name: str, site: Code, env: Env) -> Member:
@@ -78,7 +80,8 @@ def _undeclared(value: Value, name: str, site: Code) -> Lazy:
     """A member of something that lists none."""
     if isinstance(value, Input):
         is_built_in = name in BUILT_IN_METHODS and calls.call_of(site)
-        return _BUILT_IN if is_built_in else ready(Input((*value.path, name), value.checked))
+        method = _GIVES_TEXT if name in ("toLowerCase", "toUpperCase") else _BUILT_IN
+        return method if is_built_in else ready(value.part(name))
     is_lost = isinstance(value, Missing) and value.kind != "member"
     if is_lost or isinstance(value, bindings.Unreadable):
         return ready(value)
@@ -115,7 +118,7 @@ def element(value: Value) -> Value:
     """Any one item of an array, or any one value of an object."""
     value = present(value)
     if isinstance(value, Input):
-        return Input((*value.path, "*"), value.checked)
+        return value.part("*")
     if isinstance(value, Choice):
         each = [one for one in value.options if not _stays_empty(one)]
         return either(map(element, each or value.options))
@@ -290,7 +293,8 @@ def _inherited(code: Code, env: Env, static: bool) -> tuple[dict[str, Member], b
         return {}, True
     base = evaluate.evaluate(clause.field("value"), env)
     if not isinstance(base, Class):
-        return {}, False
+        is_error = isinstance(base, Foreign) and (base.package, base.name) == ("", "Error")
+        return {name: Member(name, None, _BUILT_IN) for name in _OF_ERRORS if is_error}, is_error
     arguments = types.type_arguments(clause, env)
     struct = of_class(
         Class(base.declaration, types.generic(base.declaration, arguments, base.env)), static

@@ -79,7 +79,7 @@ def rest_of(whole: Value, pattern: Code, env: Env) -> Value:
     entries = pattern.parent.parent.children[:-1]
     taken = [(entry.children[0] if entry.children else entry).key for entry in entries]
     if isinstance(whole, Input):
-        return Input(whole.path, whole.checked, without=(*whole.without, *taken))
+        return whole.part(without=(*whole.without, *taken))
     whole = present(whole)
     is_computed = any(key.startswith("[") for key in taken)
     if not isinstance(whole, Struct) or not is_spelled_out(whole) or is_computed:

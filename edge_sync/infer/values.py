@@ -176,6 +176,7 @@ class Input(Value):
     """The agent's input to a tool, or a part of it."""
 
     declared: Lazy | None = None  # the result type of the function that it last came through
+    parser: tuple[Value, tuple[str, ...]] | None = None  # or the validator, with what it was given
 
     def __init__(
         self,
@@ -188,6 +189,11 @@ class Input(Value):
         self.checked = checked  # it has been through a function, which may have refused it
         self.cast = cast  # the type that it was given, if that function did nothing else
         self.without = without  # the members that a pattern took before `...rest`
+
+    def part(self, *names: str, without: Sequence[str] = ()) -> Input:
+        part = Input((*self.path, *names), self.checked, without=without)
+        part.parser = self.parser
+        return part
 
 
 class Progress:

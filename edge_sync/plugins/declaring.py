@@ -14,7 +14,9 @@ class Procedure(NamedTuple):
 
     validators: Sequence[Value]  # they add up
     resolver: Function
-    gives_result: bool  # the call gives what the resolver returns
+    result_at: tuple[str, ...] | None = ()  # where the call's result has the resolver's, if at all
+    output: Value | None = None  # a validator that the result goes through
+    input_at: str = ""  # the member of the argument that holds the input
 
 
 class Declared(NamedTuple):

@@ -100,7 +100,7 @@ _READERS = {
     "toWebRequest": "request",
 }
 _READ_NO_DATA = """
-    appendHeader appendResponseHeader assertMethod deleteCookie getCookie getHeader getHeaders
+    appendHeader appendResponseHeader deleteCookie getCookie getHeader getHeaders
     getRequestHeader getRequestHeaders getRequestHost getRequestIP getRequestProtocol getRouterParam
     getSession handleCacheHeaders handleCors isMethod parseCookies setCookie setHeader setHeaders
     setResponseHeader setResponseHeaders useSession
@@ -111,6 +111,7 @@ _OF_OTHERS = """
     serverSupabaseClient serverSupabaseUser serverSupabaseSession serverSupabaseServiceRole
 """
 _ANSWERS = {
+    "assertMethod": Answer("limits"),
     "createError": Answer("refuses"),
     "sendError": Answer("refuses"),
     "setResponseStatus": Answer("sets", status=1),

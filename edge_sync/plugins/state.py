@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from functools import cache, partial
 
 from edge_sync.infer import calls, objects, types
@@ -24,6 +25,8 @@ from edge_sync.infer.values import (
 )
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.scopes import references
+
+_PROVIDE = ("provide", "setContext")
 
 
 def same(call: Foreign, env: Env) -> Value | None:
@@ -55,10 +58,38 @@ def provided(call: Foreign, env: Env) -> Value:
     if isinstance(key, Missing):
         return key
     generics = call.types or (key.types if isinstance(key, Foreign) else ())
+    given = cache(partial(_provided_for, key, env.root))
     if generics:
-        return generics[0]()
+        return _with_bodies(generics[0](), given)
     # A package's class stands for its instance, as it does in a type.
-    return key if isinstance(key, Foreign) and key.arguments is None else UNKNOWN
+    return key if isinstance(key, Foreign) and key.arguments is None else objects.widened(given())
+
+
+def _with_bodies(declared: Value, given: Lazy) -> Value:
+    """A context's type gives each function's parameters, and its provider the body."""
+
+    def load(member: Member) -> Value:
+        holder = given() if isinstance(member.load(), Function) else None
+        own = holder.members.get(member.name) if isinstance(holder, Struct) else None
+        return types.annotated(own.load() if own else UNKNOWN, member.load)
+
+    shape = copy(present(declared))
+    if not isinstance(shape, Struct):
+        return declared
+    shape.members = {k: one._replace(load=partial(load, one)) for k, one in shape.members.items()}
+    return shape
+
+
+def _provided_for(key: Value, env: Env) -> Value:
+    """What `<Key.Provider value>`, `<Key value>` or `provide(key, value)` gives, if one alone."""
+    found = []
+    for name in calls.mentions(key.code, env) if key.code else ():
+        holder = (name.parent if name.parent.text.endswith(".Provider") else name).parent
+        if holder.kind == "arguments" and calls.callee_of(holder.parent).text.endswith(_PROVIDE):
+            found += holder.children[1:]
+        elif holder.kind.startswith("jsx"):
+            found += [one.children[-1] for one in holder.children if one.raw.startswith(b"value=")]
+    return evaluate(found[0], env) if len(found) == 1 else UNKNOWN
 
 
 def ref(key: str, call: Foreign, env: Env) -> Value:

@@ -36,7 +36,8 @@ class Answer(NamedTuple):
     """A call that makes a reply. The numbers are those of its arguments."""
 
     # It `builds` a value to return, `sends` at once, only `sets` the status, or always `refuses`.
-    act: Literal["builds", "sends", "sets", "refuses"]
+    # One that `limits` refuses all methods but those of its second argument.
+    act: Literal["builds", "sends", "sets", "refuses", "limits"]
     body: int | None = None
     status: int | None = None  # a number, or an object with a `status`
     is_text: bool = False  # the body is JSON only if the app has made it so

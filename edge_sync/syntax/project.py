@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -50,6 +50,14 @@ class Project:
         if compute not in self._results:
             self._results[compute] = compute(self)
         found: T = self._results[compute]
+        return found
+
+    def once_for(self, compute: Callable[..., T], *arguments: Hashable) -> T:
+        """`compute(*arguments)`, kept likewise."""
+        key = compute, *arguments
+        if key not in self._results:
+            self._results[key] = compute(*arguments)
+        found: T = self._results[key]
         return found
 
     def module(self, path: str) -> Module | None:

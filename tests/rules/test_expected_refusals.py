@@ -61,6 +61,8 @@ def rooms(repo, body):
         "return vet({ guests });",
         "const IS_ON = false; if (IS_ON) await book(guests);",
         "return any(guests);",
+        "return (await book(guests).catch(() => null)) ?? hall(guests);",
+        "return offer(guests).ok ? 'done' : hall(guests);",
         "return all(guests);",
     ],
 )

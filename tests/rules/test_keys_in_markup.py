@@ -22,6 +22,7 @@ def changed(repo, package, address, files, new):
     manifest = f'{{"dependencies": {{"{package}": "*"}}}}'
     repo.commit({"package.json": manifest, "src/tools.ts": tool, **files})
     found = findings(repo.replace(next(iter(files)), "town", new).commit())
+    assert not any("refuses" in one.message for one in found)  # a page only ignores a key
     return [one.rule for one in found if one.severity != "warning"]
 
 

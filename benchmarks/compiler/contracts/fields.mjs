@@ -30,7 +30,11 @@ export function* fieldsSent(tools) {
 const renamed = (tools, tool, { name }) => ({
   tool,
   at: name,
-  spans: () => renaming(tools.app, name, edit.otherName(name.text)),
+  // Of `{ rows }`, the compiler would rename the variable and keep the key.
+  spans: () =>
+    ts.isShorthandPropertyAssignment(name.parent)
+      ? undefined
+      : renaming(tools.app, name, edit.otherName(name.text)),
 });
 
 /** Breaks a tool that writes the key. An object with a constant `type` is an action. */

@@ -9,6 +9,7 @@ from edge_sync.history.timeline import History
 from edge_sync.infer import bindings
 from edge_sync.infer.values import Missing, root_env
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.definitions import is_member, is_type
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking.linker import Linker
 from edge_sync.tools.linking.trace import Use, import_uses
@@ -62,7 +63,13 @@ def _same_uses(snapshot: Snapshot, tool: Tool | None, use: Use) -> list[Use]:
 def _held_by(use: Use, snapshot: Snapshot, linker: Linker) -> Held | None:
     links = list(linker.of_use(use))
     targets = [use.member.code]
-    if links and not bindings.import_source(use.origin):
+    # A function that fills in a type's member may keep its own name when the member is renamed.
+    is_filled_in = (
+        targets[0]
+        and is_type(targets[0])
+        and not any(one.code and is_member(one.code) for one in links)
+    )
+    if links and not bindings.import_source(use.origin) and not is_filled_in:
         targets = [link.code for link in links]
     if not any(targets):
         return None

@@ -63,7 +63,8 @@ class Carried(NamedTuple):
 
 # For a call that we cannot enter, given what is an argument of it: the path that its result stands
 # for; True if it only looks at the argument; or None if we do not know what it does.
-Library = Callable[[Code, Carried], Path | Literal[True] | None]
+# With a `Carried`, it may do anything, and its result holds the value too.
+Library = Callable[[Code, Carried], Carried | Path | Literal[True] | None]
 
 
 @dataclass

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from edge_sync.infer import calls
 from edge_sync.infer.builtins import GIVES_ITEMS
-from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.evaluate import COMPARISONS, evaluate
 from edge_sync.infer.flow.events import ITEM, Carried, Kind
 from edge_sync.infer.flow.walk import Walk
 from edge_sync.infer.values import Function, as_function, is_spelled_out, options, text_of
@@ -15,7 +15,6 @@ from edge_sync.syntax.scopes import WRITES
 
 _KEEPS = frozenset("filter slice sort toSorted reverse toReversed catch finally".split())
 _PICKS = frozenset("find findLast at pop shift".split())
-_COMPARES = ("==", "===", "!=", "!==", "<", "<=", ">", ">=", "instanceof")
 
 
 def step(walk: Walk, one: Carried) -> None:
@@ -136,6 +135,9 @@ def _argument(walk: Walk, one: Carried) -> None:
         walk.enter(one, callee, len(before), call)
     elif (path := walk.library(call, one) if walk.library else None) is None:
         walk.note("escape", one)
+    elif isinstance(path, Carried):
+        walk.note("escape", one)
+        walk.go(path)
     elif path is not True:
         walk.go(one._replace(code=call, path=path))
 
@@ -175,7 +177,7 @@ def _binary(walk: Walk, one: Carried) -> None:
         walk.go(one.at(around))
     elif around.has("in") and not is_left and around.children[0].string:
         walk.member(one._replace(is_certain=False), around.children[0].key, around.children[0])
-    elif around.has("&&") or any(map(around.has, _COMPARES)):
+    elif around.has("&&") or any(map(around.has, COMPARISONS)):
         walk.note("test", one)
     else:
         walk.note("use", one)
@@ -249,7 +251,9 @@ _STEPS: dict[str, Callable[[Walk, Carried], None]] = {
     **dict.fromkeys(("member_expression", "subscript_expression"), _access),
     **dict.fromkeys(("if_statement", "while_statement", "switch_statement"), _noting("test")),
     **dict.fromkeys(("template_substitution", "augmented_assignment_expression"), _noting("use")),
-    **dict.fromkeys(("expression_statement", "type_query"), lambda walk, one: None),
+    **dict.fromkeys(
+        ("expression_statement", "type_query", "type_predicate", "asserts"), lambda walk, one: None
+    ),
     **dict.fromkeys(("return_statement", "arrow_function"), _returned),
     **dict.fromkeys(("object", "pair", "array"), _entry),
     "call_expression": _called,

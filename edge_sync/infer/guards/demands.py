@@ -100,8 +100,18 @@ def _either(fields: list[Field]) -> Field:
         return _bounds_of(kind, _either([one for one in fields if one is not NOT_A[kind]]))
     # The place of a list of values is where it is longest.
     fields.sort(key=lambda one: -len(one.schema.get("enum", ())))
-    found = either_field(fields)
+    found = _loosest(either_field(fields), [one for one in fields if not _is_nothing(one)])
     return _or_falsy(found) if any(one is FALSY for one in fields) else found
+
+
+def _loosest(found: Field, fields: list[Field]) -> Field:
+    """With each bound that all of them have, though not at the same value."""
+    for keyword in _UPPER + _LOWER:
+        if all(keyword in one.schema for one in fields):
+            one = (max if keyword in _UPPER else min)(fields, key=lambda f: f.schema[keyword])
+            stated = Field({keyword: one.schema[keyword]}, place=one.place_of(keyword))
+            found = _tightened(found, stated)
+    return found
 
 
 def _bounds_of(kind: str, field: Field) -> Field:

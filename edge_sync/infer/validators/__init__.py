@@ -49,7 +49,9 @@ def modified(rules: Rules, step: Foreign, library: ValidatorLibrary) -> Rules:
 def _parsed(validator: Validator, data: Value, key: str) -> Value:
     load: Lazy = partial(as_type, ready(validator), False)
     if isinstance(data, Input):
-        load = partial(Input, data.path, True)
+        parsed = Input(data.path, True)
+        parsed.parser = None if data.cast or data.without else (validator, data.path)
+        load = ready(parsed)
     return Struct({key: Member("", None, load)}, False, rest=unknown) if key else load()
 
 

@@ -16,7 +16,7 @@ from edge_sync.plugins.sending import (
     setting,
 )
 
-_CLIENTS = ("ofetch", "$fetch")
+_CLIENTS = ("ofetch", "$fetch", "useRequestFetch")
 _RESHAPE_REPLY = ("transform", "parseResponse", "onResponse", "default")
 _REWRITES = re.compile(rb"\b(query|params|body)\b")
 _REPLIES = {
@@ -28,7 +28,7 @@ _REPLIES = {
 
 def _request(call: CallSite) -> Iterator[Send]:
     last = call.steps[-1]
-    makes_client = last.name == "create" and last.arguments is None
+    makes_client = last.name in ("create", "useRequestFetch") and last.arguments is None
     if makes_client or last.name not in _REPLIES or not call.is_on(*_CLIENTS, "create"):
         return
     layers = [given_to(step) for step in call.steps if step.name == "create"] + [call.argument(1)]
@@ -65,6 +65,7 @@ PLUGIN = Plugin(
         ("ofetch", "ofetch*"): _request,
         ("ofetch", "$fetch*"): _request,
         ("nuxt", "$fetch*"): _request,
+        ("nuxt", "useRequestFetch*"): _request,
         ("nuxt", "useFetch"): _request,
         ("nuxt", "useLazyFetch"): _request,
     }

@@ -18,6 +18,7 @@ from edge_sync.infer.values import (
     Struct,
     Value,
     as_function,
+    is_nothing,
     options,
     ready,
     text_of,
@@ -63,6 +64,7 @@ def _send(call: CallSite) -> Iterator[Send]:
     request = calls.returned(query, [ready(call.argument(0))]) if query else UNKNOWN
     address = option(request, "url") if isinstance(request, Struct) else request
     settings = request if isinstance(request, Struct) else NOTHING
+    reshaping = [option(built, "transformResponse", "merge"), option(settings, "responseHandler")]
     yield Send(
         "request",
         address,
@@ -70,7 +72,7 @@ def _send(call: CallSite) -> Iterator[Send]:
         option(client.argument(0), "baseUrl"),
         lambda: option(settings, "params"),
         lambda: option(settings, "body"),
-        None,
+        ("unwrap()",) if all(map(is_nothing, reshaping)) else None,
     )
 
 

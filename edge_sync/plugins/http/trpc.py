@@ -56,7 +56,8 @@ def _procedure(builder: list[Foreign], way: str) -> Procedure | None:
     if way not in _CALLS or resolver is None or any(name.endswith("concat") for name in names):
         return None
     validators = [step.argument(0) for step in builder if step.name == "input"]
-    return Procedure(validators, resolver, _CALLS[way] and "output" not in names)
+    output = builder[names.index("output")].argument(0) if "output" in names else None
+    return Procedure(validators, resolver, () if _CALLS[way] else None, output)
 
 
 def _runs(subject: Subject) -> Call | None:

@@ -16,7 +16,13 @@ _PACKAGES = ("react", "preact")
 
 
 def _state(call: Foreign, env: Env) -> Value:
-    return Items([ready(state.initialised(call, 0)), ready(Foreign("setState", "react"))])
+    return Items(
+        [ready(state.initialised(call, 0)), ready(Foreign("setState", "react", types=call.types))]
+    )
+
+
+def _setter(made: Foreign, env: Env) -> Function | None:
+    return _dispatch(made.types[0], env) if made.name == "setState" and made.types else None
 
 
 def _memo(call: Foreign, env: Env) -> Value | None:
@@ -46,6 +52,7 @@ _CALLS: dict[str, Reader] = {
 }
 _TYPES: dict[str, Reader] = {
     **dict.fromkeys(("RefObject", "MutableRefObject"), partial(state.ref_type, "current")),
+    "SetStateAction": lambda written, env: written.types[0](),
     "Dispatch": lambda written, env: _dispatch(written.types[0], env),
 }
 
@@ -61,6 +68,7 @@ PLUGIN = Plugin(
     ),
     calls=exports(_PACKAGES, _CALLS),
     types=exports(_PACKAGES, _TYPES),
+    takes_like=_setter,
     # `React` is a global for types and under a script tag. Bundler plug-ins supply the hooks.
     auto_imports={"React": ("react", "")}
     | {name: ("react", name) for name in (*_CALLS, *_TYPES) if name != "cache"},

@@ -21,6 +21,9 @@ PLUGIN = Plugin(
     auto_imports={
         "useRouter": ("vue-router", "useRouter"),
         "useRoute": ("vue-router", "useRoute"),
-        **{name: ("nuxt", name) for name in ("navigateTo", "$fetch", "useFetch", "useLazyFetch")},
+        **{
+            name: ("nuxt", name)
+            for name in ("navigateTo", "$fetch", "useFetch", "useLazyFetch", "useRequestFetch")
+        },
     },
 )

@@ -9,19 +9,23 @@ from functools import partial
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import (
+    HOLE,
     UNKNOWN,
     Const,
     Env,
     Foreign,
     Value,
+    is_nothing,
     text_of,
+    unknown,
 )
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import CallSite, Send, given_to, option
 from edge_sync.routing.reading import (
     member,
     texts,
 )
-from edge_sync.routing.route import ANY_METHOD
+from edge_sync.routing.route import ANY_METHOD, METHODS
 from edge_sync.routing.routers import Server, Step, flattened, listed_methods, use, verbs
 from edge_sync.routing.servers import server_routes
 from edge_sync.routing.serving import (
@@ -159,4 +163,23 @@ _SERVING = Serving(
     ambient=("hono/context-storage",),
 )
 
-PLUGIN = Plugin(serving=_SERVING, routes=partial(server_routes, server=_SERVER))
+
+def _request(call: CallSite) -> Iterator[Send]:
+    """`client.books[":id"].$get({ param, query })`, where the client is made by `hc`."""
+    *names, verb = [step.name for step in call.steps]
+    if verb[1:] not in METHODS:
+        return
+    given = call.argument(0)
+    parts = [HOLE if name.startswith(":") else name for name in names[1:] if name != "index"]
+    address = Const("/" + "/".join(parts), call.code)
+    address.holes = [option(option(given, "param"), name[1:]) for name in names if name[:1] == ":"]
+    base, query = given_to(call.steps[0]), partial(option, given, "query")
+    body = partial(option, given, "json") if is_nothing(option(given, "form")) else unknown
+    yield Send("request", address, (verb[1:],), base, query, body, ("json()",))
+
+
+PLUGIN = Plugin(
+    serving=_SERVING,
+    routes=partial(server_routes, server=_SERVER),
+    sends={("hono", "hc*"): _request},
+)

@@ -14,7 +14,7 @@ from edge_sync.rules.facts.missing_files import is_absent, is_registrar_entry
 from edge_sync.syntax import definitions
 from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.exports import unread_file
-from edge_sync.syntax.globals import BUILT_IN_METHODS, INHERITED
+from edge_sync.syntax.globals import BUILT_IN_METHODS, INHERITED, WINDOWS
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import declarations, references
 from edge_sync.tools.descriptor import Tool
@@ -162,6 +162,8 @@ def _is_nowhere_defined(use: Use, facts: Facts) -> bool:
         return False
     # A field that is read off an unknown object may be anyone's, so only a call can prove anything.
     if use.call is None:
+        if isinstance(use.receiver, Foreign) and use.receiver.name in WINDOWS:
+            return use.leads_on
         return use.site.is_name and not use.receiver and not declarations(use.site)
     linker = facts.index.linker
     return linker.needs_name(use) and not linker.named(use)

@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from edge_sync.contract.model import Path
 from edge_sync.infer import calls
 from edge_sync.infer.flow import follow_parameter
-from edge_sync.infer.flow.events import Event, Flow
+from edge_sync.infer.flow.events import Carried, Event, Flow
 from edge_sync.infer.values import Input, as_function, ready
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import assignments, binding, references
+from edge_sync.tools.contracts.passing import (
+    condition_around,
+    holders,
+    passing,
+)
 from edge_sync.tools.contracts.reachable import ends_early
 from edge_sync.tools.contracts.routes.validation import parser_called
 from edge_sync.tools.descriptor import HANDLER_KEYS, Tool, first_of
 
-_BRANCHES = frozenset(("if_statement", "ternary_expression", "switch_statement"))
+_CONVERT = ("Number", "String", "encodeURIComponent")
+_ASSERTS = re.compile(rb"(assert|check|ensure|invariant|require|validate)(?![a-z])")
 _ASK = ("Boolean", "includes", "has", "test", "indexOf")
 _NO_VALUE = ("undefined", "null", '""', "''", '"undefined"', "'undefined'")
 
@@ -41,7 +49,18 @@ def _follow_input(tool: Tool) -> Flow | None:
     parameters = calls.parameter_list(handler.code)
     if not parameters:
         return Flow()
-    return follow_parameter(parameters[0], calls.entered(handler, [ready(Input())]))
+    return follow_parameter(parameters[0], calls.entered(handler, [ready(Input())]), _handed_back)
+
+
+def _handed_back(call: Code, one: Carried) -> Carried | None:
+    """What a conversion or a validator gives still stands for the input."""
+    callee, result = calls.callee_of(call).text, one._replace(code=call, is_certain=False)
+    if callee in _CONVERT:
+        return result
+    parser = parser_called(call, one.env)
+    if parser is None:
+        return None
+    return result._replace(inside=(parser.holder, *one.inside)) if parser.holder else result
 
 
 class Checks:
@@ -51,26 +70,45 @@ class Checks:
         self._tool, self._flow, self._way = tool, input_flow(tool), way
         self._pieces = [*tool.trace.pieces, *(call.enclosing(FUNCTIONS) or call for call in way)]
 
-    def limit(self, path: Path, site: Code | None) -> bool:
-        """Whether some values that the schema allows may never get as far as `site`."""
-        if self._is_out_of_sight(path):
-            return True
-        return any(_sorts_values(event, path) for event in self._events(site))
+    def let_through(
+        self, path: Path, schema: Mapping[str, Any], site: Code | None
+    ) -> dict[str, Any] | None:
+        """The keywords that still hold at `site`. None if no value is kept from it."""
+        if self._flow is None:
+            return {}
+        tests, is_vetted = self._tests_of(path, site), self._may_be_vetted(path)
+        if not tests and not is_vetted:
+            return None
+        site = site or self._way[0]
+        inside = (one for one in self._flow.carried if site.contains(one.code))
+        sites = {site, *(caller.call for one in inside for caller in one.callers)}
+        return passing({"type": schema.get("type")} if is_vetted else schema, path, tests, sites)
 
-    def keep_type(self, path: Path, kind: object, site: Code | None) -> bool:
-        """Whether only a value of the schema's one type gets to `site`, whichever values do."""
-        if not isinstance(kind, str) or self._is_out_of_sight(path):
+    def _tests_of(self, path: Path, site: Code | None) -> list[Event]:
+        tests = (event for event in self._events(site) if _sorts_values(event, path))
+        return [one for one in tests if not self._is_too_late(one.code)] + self._in_guards(path)
+
+    def _in_guards(self, path: Path) -> list[Event]:
+        """What happens to it in the functions that a condition asks, or that assert something."""
+        found = []
+        for event in self._flow.events if self._flow else ():
+            is_it = _is_about(event, path) or path[: len(event.path)] == event.path
+            is_judged = _sorts_values(event, path) or event.kind in ("escape", "return")
+            if is_it and is_judged and any(self._is_a_guard(one.call) for one in event.callers):
+                found.append(event)
+        return found
+
+    def _is_a_guard(self, call: Code) -> bool:
+        if not self._tool.owns(call) or any(call.contains(one) for one in self._way):
             return False
-        asked = [one.code.parent for one in self._events(site) if one.path == path]
-        return all(_refuses_other_types(code, kind, site) for code in asked if code.has("typeof"))
+        is_asked = any(map(condition_around, holders(call)))
+        return bool(is_asked or _ASSERTS.match(call.raw)) and not self._is_too_late(call)
 
-    def _is_out_of_sight(self, path: Path) -> bool:
-        above = [path[:length] for length in range(len(path) + 1)]
-        if self._flow is None or not self._tool.trace.guarded.isdisjoint(above):
-            return True
-        return self.may_be_vetted(path)
+    def _is_too_late(self, code: Code) -> bool:
+        first = self._way[0]
+        return code.start > first.end and code.enclosing(FUNCTIONS) is first.enclosing(FUNCTIONS)
 
-    def may_be_vetted(self, path: Path) -> bool:
+    def _may_be_vetted(self, path: Path) -> bool:
         """Whether it is looked up, or given to code that we cannot read and that may throw."""
         for event in self._flow.events if self._flow else ():
             is_it = bool(event.path) and path[: len(event.path)] == event.path
@@ -81,7 +119,7 @@ class Checks:
 
     def ensure(self, path: Path, site: Code | None) -> bool:
         """Whether the tool may stop, or fill it in, when the input is left out."""
-        if self.may_be_vetted(path):
+        if self._may_be_vetted(path):
             return True
         for event in self._events(site):
             if event.kind == "test" and _picks_a_case(event):  # which may say what else is needed
@@ -107,7 +145,7 @@ class Checks:
     def _events(self, site: Code | None) -> list[Event]:
         pieces = [*self._pieces, *filter(None, [site and site.enclosing(FUNCTIONS)])]
         events = self._flow.events if self._flow else []
-        tests = [event for event in events if event.kind in ("test", "escape")]
+        tests = [event for event in events if event.kind in ("test", "escape", "use")]
         return [event for event in tests if any(piece.contains(event.code) for piece in pieces)]
 
 
@@ -130,28 +168,14 @@ def _is_asked_of_a_validator(event: Event) -> bool:
     return parser is not None and not parser.throws
 
 
-def _refuses_other_types(question: Code, kind: str, site: Code | None) -> bool:
-    """As `if (typeof id !== "string") return` does, unlike code that also serves other types."""
-    comparison, branch = question.parent, condition_around(question)
-    wanted = "number" if kind == "integer" else kind
-    if not comparison.has("!==") or comparison.children[-1].string != wanted or branch is None:
-        return False
-    return ends_early(branch.children[1]) and not (site and branch.contains(site))
-
-
 def checked_type(use: Code) -> str | None:
     """Of a variable that is given several values, and then let through only with one type."""
     name = binding(use) if use.kind == "identifier" else None
     if name is None or not assignments(name):
         return None
     for question in (one.parent for one in references(name) if one.parent.has("typeof")):
-        kind = question.parent.children[-1].string
-        if (
-            kind
-            and _stands_between(question, assignments(name)[-1], use)
-            and _refuses_other_types(question, kind, use)
-        ):
-            return kind
+        if question.parent.has("!==") and _stands_between(question, assignments(name)[-1], use):
+            return question.parent.children[-1].string
     return None
 
 
@@ -159,13 +183,15 @@ def _stands_between(question: Code, write: Code, use: Code) -> bool:
     branch = condition_around(question)
     if branch is None or not branch.parent.contains(use) or "&&" in branch.children[0].text:
         return False
-    return write.end < branch.start and branch.end < use.start
+    return write.end < branch.start and branch.end < use.start and ends_early(branch.children[1])
 
 
 def _sorts_values(event: Event, path: Path) -> bool:
     if event.kind == "escape":
         return path[: len(event.path)] == event.path and bool(condition_around(event.code))
-    return _is_about(event, path) and not _asks_presence(event, path)
+    if event.kind == "use":  # as in `qty * price > 100`
+        return _is_about(event, path) and bool(condition_around(event.code))
+    return event.kind == "test" and _is_about(event, path) and not _asks_presence(event, path)
 
 
 def _is_about(event: Event, path: Path) -> bool:
@@ -188,15 +214,3 @@ def _picks_a_case(event: Event) -> bool:
     around = event.code.parent
     is_compared = around.kind == "binary_expression" and any(c.string for c in around.children)
     return is_compared or around.kind == "switch_statement"
-
-
-def condition_around(code: Code) -> Code | None:
-    """The `if`, `switch`, `?:` or `&&` whose outcome `code` helps to decide."""
-    found = None
-    for around in code.ancestors():
-        is_and = around.kind == "binary_expression" and around.has("&&")
-        if (is_and or around.kind in _BRANCHES) and around.children[0].contains(code):
-            found = around
-        if around.kind.endswith("statement"):
-            break
-    return found

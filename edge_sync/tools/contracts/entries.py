@@ -24,7 +24,7 @@ from edge_sync.infer.values import (
     options,
 )
 from edge_sync.syntax.code import CALLS, STRINGS, Code
-from edge_sync.tools.contracts.offered import offered_fields
+from edge_sync.tools.contracts.offered import fields_around
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking.senders import may_change_first
 
@@ -93,17 +93,19 @@ class _Gathered:
         for one in options(value):
             if isinstance(one, Struct) and depth < _MAX_SPREADS:
                 self.add_object(one, is_certain, depth)
-            elif isinstance(one, Input) and not one.checked:
+            elif isinstance(one, Input) and not one.cast:
                 self._spread_input(one, site, is_certain)
             elif not is_nothing(one):
                 self._lose_track()
 
     def _spread_input(self, whole: Input, site: Code | None, is_certain: bool) -> None:
-        offered = offered_fields(self.tool)
+        offered = fields_around(whole, self.tool)
+        if whole.checked and whole.path not in offered.complete:
+            self._lose_track()
         self.is_complete &= whole.path in offered.complete
         for path in offered.known:
             if path and path[:-1] == whole.path and path[-1] not in whole.without:
-                self.add(Entry(path[-1], Input(path), site, None, is_certain))
+                self.add(Entry(path[-1], whole.part(path[-1]), site, None, is_certain))
 
     def _lose_track(self) -> None:
         """Members that we do not know may be added, or replace those so far."""

@@ -6,24 +6,51 @@ from dataclasses import replace
 from typing import Any
 
 from edge_sync.contract.from_schema import fields_of
+from edge_sync.contract.keywords import kinds_of
 from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.infer import json_value
+from edge_sync.infer.guards.demands import both
+from edge_sync.infer.validators.as_type import as_type
+from edge_sync.infer.values import Input, ready
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import place_of
-from edge_sync.syntax.project import Project
+from edge_sync.tools.contracts.declared import declared_fields
 from edge_sync.tools.descriptor import Tool
 
 
 def offered_fields(tool: Tool) -> Fields:
     """What the handler is given. The whole input is at the empty path."""
-    known = tool.made.env.project.once(_offered)
-    if tool not in known:
-        known[tool] = schema_fields(tool.schema)
-    return known[tool]
+    return tool.made.env.project.once_for(_offered, tool)
 
 
-def _offered(project: Project) -> dict[Tool, Fields]:
-    return {}
+def _offered(tool: Tool) -> Fields:
+    return schema_fields(tool.schema)
+
+
+def fields_around(one: Input, tool: Tool) -> Fields:
+    """Those of the schema, or as the validator that `one` came through hands them on."""
+    offered = offered_fields(tool)
+    if one.parser is None:
+        return offered if one.cast or not one.checked else Fields()
+    validator, root = one.parser
+    taken = declared_fields(validator, root)
+    given = declared_fields(as_type(ready(validator), False), root)
+    known = {}
+    for path, field in given.known.items():
+        sent, checked = offered.known.get(path, Field()), taken.known.get(path, Field())
+        if field.required or not offered.lacks(path):
+            known[path] = _handed_on(sent, checked, field)
+    return Fields(known, given.complete & taken.complete)
+
+
+def _handed_on(sent: Field, checked: Field, given: Field) -> Field:
+    """Less the keywords that the validator lacks, since it may check those by a function."""
+    if not (sent.schema and given.schema and kinds_of(checked.schema)):  # it may be converted
+        return Field(place=sent.place or given.place)
+    field = (both({(): sent}, {(): checked}) or {})[()]
+    schema = {name: one for name, one in field.schema.items() if name in (*checked.schema, "type")}
+    is_complete = field.complete and schema == field.schema
+    return replace(field, schema=schema, required=given.required or None, complete=is_complete)
 
 
 def schema_fields(schema: json_value.InputSchema) -> Fields:

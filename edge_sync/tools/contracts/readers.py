@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from edge_sync.syntax.project import Project
 from edge_sync.tools.contracts.exchange import Exchange
 from edge_sync.tools.contracts.functions.actions import action_exchanges
 from edge_sync.tools.contracts.functions.calls import function_exchanges
@@ -29,12 +28,12 @@ def exchanges_of(tool: Tool) -> list[Exchange]:
 
 
 def _read_by(readers: Iterable[_Reader], tool: Tool) -> list[Exchange]:
-    known, found = tool.made.env.project.once(_exchanges), []
-    for read in (_form_exchanges,) if tool.is_form else readers:
-        if (tool, read) not in known:
-            known[tool, read] = list(read(tool))
-        found += known[tool, read]
-    return found
+    project, chosen = tool.made.env.project, (_form_exchanges,) if tool.is_form else readers
+    return [one for read in chosen for one in project.once_for(_listed, read, tool)]
+
+
+def _listed(read: _Reader, tool: Tool) -> list[Exchange]:
+    return list(read(tool))
 
 
 def _form_exchanges(tool: Tool) -> Iterator[Exchange]:
@@ -50,7 +49,3 @@ def exchanges_like(exchange: Exchange, tool: Tool) -> list[Exchange]:
     wanted = exchange.kind, str(exchange.tool.address)
     readers = [read for read, kinds in _READERS.items() if exchange.kind in kinds]
     return [one for one in _read_by(readers, tool) if (one.kind, str(one.tool.address)) == wanted]
-
-
-def _exchanges(project: Project) -> dict[tuple[Tool, _Reader], list[Exchange]]:
-    return {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -33,6 +34,7 @@ from edge_sync.workspace.file_kinds import PAGES
 
 # A framework or a proxy may answer in the handler's place, and puts its reason under such a key.
 _OF_A_FAILURE = ("error", "errors", "message", "detail", "statusMessage")
+_OVERRIDES_METHOD = re.compile(rb"\b_method\b|-method-override", re.I)
 
 
 def request_exchanges(tool: Tool) -> Iterator[Exchange]:
@@ -82,6 +84,8 @@ def _is_meant(match: table.Match, message: Message) -> bool:
 def _served_instead(project: Project, message: Message) -> list[str]:
     """The methods at the path, where the message's own is certainly not among them."""
     if message.kind != "request" or message.guessed or message.method in ("", "options"):
+        return []
+    if any(_OVERRIDES_METHOD.search(call.raw) for call in message.calls):
         return []
     served = paths.route_table(project).methods(message.text)
     if served is None or message.method in served:
@@ -244,6 +248,8 @@ def _reads(message: Message, given: Fields) -> Reads:
 
 
 def _parsed(call: Code, one: Carried) -> Path | None:
-    """`JSON.parse(await reply.text())` is `reply.json()`."""
+    """`JSON.parse(await reply.text())` is `reply.json()`, and a dispatched request is itself."""
+    if callee_of(call).text.endswith("dispatch") and not one.path and not one.is_awaited:
+        return ()
     is_parsed = callee_of(call).text == "JSON.parse" and one.path == ("text", "()")
     return ("json", "()") if is_parsed else None

@@ -6,16 +6,23 @@ import re
 from typing import NamedTuple
 
 from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.infer.builtins import GIVES_ITEMS
 from edge_sync.infer.calls import call_of, callee_of
 from edge_sync.infer.flow.changes import adds_members
 from edge_sync.infer.flow.events import ITEM, Event, Flow
 from edge_sync.syntax.code import FUNCTIONS, Code
-from edge_sync.tools.contracts.checks import condition_around
 from edge_sync.tools.contracts.offered import field_at
+from edge_sync.tools.contracts.passing import condition_around
 from edge_sync.tools.contracts.reachable import ends_early
 
 _ALLOW_FOR_NONE = ("test", "default", "write")
 _FAILED_STATUS = re.compile(r"[=>]\s*[345]\d\d|!==?\s*2\d\d")
+# The built-in members by which a tool shows what it takes a value for.
+KIND_WITH = {
+    **dict.fromkeys((ITEM, *GIVES_ITEMS, "length", "join", "flat", "reverse"), "array"),
+    **dict.fromkeys("toLowerCase toUpperCase trim split startsWith endsWith".split(), "string"),
+    "toFixed": "number",
+}
 _GOOD_STATUS = re.compile(r"[^!=]===?\s*2\d\d")
 
 
@@ -37,7 +44,7 @@ def result_reads(flow: Flow, data: Path, given: Fields, spare: Path = ()) -> Rea
         if event.kind == "test":
             tests.append(event)
     sites, firm = _sites(events), _firm(events, _Failures(tests, given), spare)
-    paths = [(), *sites] if sites else []
+    paths = [(), *sites] if any(event.path for event in firm) or sites else []
     known = {path: _field(path, sites.get(path, ()), events, firm) for path in paths}
     passed_on = frozenset(event.path for event in events if _goes_on(event))
     return Reads(Fields(known, passed_on=passed_on), sites)
@@ -68,9 +75,10 @@ def _goes_on(event: Event) -> bool:
 def _field(path: Path, sites: tuple[Code, ...], events: list[Event], firm: list[Event]) -> Field:
     site = sites[0] if sites else None
     is_optional = any(_can_do_without(path, one) for one in events)
+    kind = _kind(path, firm, events)
     if is_optional or any(map(_is_spare, sites)) or not any(_needs(one, path) for one in firm):
-        return field_at(site, required=False)
-    return field_at(site, _kind(path, firm, events))
+        return field_at(site, kind, required=False)
+    return field_at(site, kind)
 
 
 def _can_do_without(path: Path, event: Event) -> bool:
@@ -119,19 +127,37 @@ def _is_spare(key: Code) -> bool:
 
 
 def _kind(path: Path, firm: list[Event], events: list[Event]) -> dict[str, str]:
-    """An array if it is gone through, and an object if data is taken from it by name."""
-    for event in _members_taken(path, firm, events):
-        if event.path[-1:] == (ITEM,) and event.code.kind != "number":
-            return {"type": "array"}
-        if event.path[-1:] not in ((), (ITEM,), ("length",), ("size",)) and not _is_called(event):
-            return {"type": "object"} if not _is_spare(event.code) else {}
-    return {}
+    """By what is taken from it, unless the tool is ready for several kinds."""
+    if any(one.path == path and _asks_its_kind(one) for one in events):
+        return {}
+    taken = _members_taken(path, firm, events)
+    kinds = set(filter(None, map(_kind_with, taken)))
+    is_counted_on = any(_kind_with(one) and not _is_spare(one.code) for one in taken)
+    return {"type": kinds.pop()} if len(kinds) == 1 and is_counted_on else {}
+
+
+def _asks_its_kind(event: Event) -> bool:
+    if event.kind == "escape":
+        return (
+            condition_around(event.code) is not None
+            or callee_of(event.code.parent.parent).text == "Array.isArray"
+        )
+    return event.kind == "test" and any(map(event.code.parent.has, ("typeof", "instanceof")))
+
+
+def _kind_with(read: Event) -> str | None:
+    name = read.path[-1]
+    if name == "size" or read.code.kind == "number":  # a set's, or a key of anything
+        return None
+    if name in (ITEM, "length") or _is_called(read):
+        return KIND_WITH.get(name)
+    return "object"
 
 
 def _members_taken(path: Path, firm: list[Event], events: list[Event]) -> list[Event]:
     """Less those that are tested first, as `rows.error` may be of a list."""
-    tried = {one.path for one in events if one.kind == "test" and one.path[-1:] != (ITEM,)}
-    reads = (one for one in firm if one.kind == "read" and one.path[:-1] == path)
+    tried = {one.path for one in events if one.kind == "test"} - {(*path, ITEM), (*path, "length")}
+    reads = (one for one in firm if one.kind == "read" and one.path and one.path[:-1] == path)
     return [one for one in reads if one.path not in tried]
 
 

@@ -27,13 +27,17 @@ from edge_sync.syntax.code import FUNCTIONS, STRINGS, Code
 from edge_sync.tools.contracts.checks import Checks
 from edge_sync.tools.contracts.entries import Entry, entries_of
 from edge_sync.tools.contracts.exchange import Origin
-from edge_sync.tools.contracts.offered import field_at, offered_fields
+from edge_sync.tools.contracts.offered import field_at, fields_around
 from edge_sync.tools.descriptor import Tool
 
 _MAX_DEPTH = 6
 _MAX_VARIABLES = 4  # between an input and a value that is worked out from it
 _NOT_PLAIN = FUNCTIONS | {"await_expression", "object"}
 _MANY_KEYS = STRINGS | {"binary_expression"}  # an address
+_MADE_BY = {
+    **dict.fromkeys("Number parseInt Math.min Math.max Math.round Math.floor".split(), "number"),
+    "String": "string",
+}
 _TYPES = {str: "string", int: "number", float: "number", bool: "boolean"}
 
 
@@ -72,6 +76,7 @@ class _Reader:
 
     def read(self, path: Path, entry: Entry) -> None:
         each = list(filterfalse(_is_absent, options(entry.value)))
+        each = [one for one in each if not one.code or one.code.raw != b"{}"] or each  # `a ?? {}`
         if not each:
             return
         if len(each) < len(options(entry.value)):
@@ -85,7 +90,7 @@ class _Reader:
 
     def _plain(self, path: Path, each: list[Value], entry: Entry) -> None:
         if not all(map(is_spelled_out, each)):  # a declared type may be wider than what is sent
-            self.known[path] = field_at(entry.site, _one_type(each))
+            self.known[path] = field_at(entry.site, _one_type(list(map(self._as_offered, each))))
         else:
             self.known[path] = field_at(entry.site, _keywords(each), entry.is_certain or None)
         only = each[0]
@@ -96,6 +101,14 @@ class _Reader:
         elif isinstance(only, Items) and (item := _only_item(only)):
             self.read((*path, "*"), Entry("*", item, entry.site, is_certain=False))
 
+    def _as_offered(self, value: Value) -> Value:
+        """For an input among other values, only its type."""
+        if not isinstance(value, Input) or value.cast or self._may_be_replaced(value):
+            return value
+        field = fields_around(value, self.tool).known.get(value.path, Field())
+        kind = field.schema.get("type")
+        return Primitive(kind.replace("integer", "number")) if isinstance(kind, str) else value
+
     def _object(self, path: Path, value: Struct) -> None:
         entries, is_complete = entries_of(value, self.tool, self.after)
         for entry in entries:
@@ -104,31 +117,34 @@ class _Reader:
             self.complete.add(path)
 
     def _input(self, path: Path, one: Input, entry: Entry, has_fallback: bool) -> None:
-        offered = offered_fields(self.tool)
+        offered = fields_around(one, self.tool)
         field = offered.known.get(one.path)
         if field is None or self._may_be_replaced(one):
             self.known[path] = field_at(entry.site, _one_type(options(entry.value)))
             return
         field = replace(field, required=self._presence(field, one, entry, has_fallback))
-        if one.path and self.checks.limit(one.path, entry.site):
-            kind = field.schema.get("type")
-            is_kept = not has_fallback and self.checks.keep_type(one.path, kind, entry.site)
-            field = Field({"type": kind} if is_kept else {}, field.required or None, field.place)
-        elif has_fallback or not entry.is_certain:
+        field = self._past_checks(field, one, entry) if one.path else field
+        if has_fallback or not entry.is_certain or self.checks.ensure(one.path, entry.site):
             field = _without_blanks(field)
         self.known[path] = _cast(field, one.cast)
         if not one.cast:
             self._parts(path, one, entry, offered)
 
+    def _past_checks(self, field: Field, one: Input, entry: Entry) -> Field:
+        kept = self.checks.let_through(one.path, field.schema, entry.site)
+        return (
+            field
+            if kept is None
+            else Field(kept, field.required or None, field.place, field.places)
+        )
+
     def _may_be_replaced(self, one: Input) -> bool:
-        if one.checked and not one.cast:
-            return True
         return any(self.checks.changes(one.path[:n]) for n in range(len(one.path) + 1))
 
     def _parts(self, path: Path, one: Input, entry: Entry, offered: Fields) -> None:
         for inner in offered.known:
             if inner and inner[:-1] == one.path and inner[-1] not in one.without:
-                self.read((*path, inner[-1]), Entry(inner[-1], Input(inner), entry.site))
+                self.read((*path, inner[-1]), Entry(inner[-1], one.part(inner[-1]), entry.site))
         if one.path in offered.complete:
             self.complete.add(path)
 
@@ -215,7 +231,13 @@ def _one_type(each: list[Value]) -> dict[str, Any]:
 
 def _type_of(value: Value) -> str | None:
     if isinstance(value, Input):
-        return _one_type(options(value.declared())).get("type") if value.declared else None
+        return (
+            _one_type(options(value.declared())).get("type")
+            if value.declared
+            else value.cast or None
+        )
+    if isinstance(value, Foreign) and value.arguments and not value.package:
+        return _MADE_BY.get(".".join(one.name for one in value.chain[::-1]))
     if isinstance(value, Const):
         return _TYPES.get(type(value.value))
     if isinstance(value, Primitive) and value.name in _TYPES.values():
@@ -256,4 +278,5 @@ def _cast(field: Field, cast: str) -> Field:
         return field
     # The bounds of a number still hold for what reads it back from a string.
     bounds = {k: v for k, v in field.schema.items() if k.lower().endswith(("minimum", "maximum"))}
-    return replace(field, schema=bounds if cast == "string" else {}, complete=False)
+    is_bounded = bounds and cast == "string"
+    return replace(field, schema=bounds if is_bounded else {"type": cast}, complete=False)

@@ -45,17 +45,14 @@ def effects_of_tool(tool: Tool) -> Effects:
 
 
 def doings_of_tool(tool: Tool, is_brief: bool = False) -> Doings:
-    known = tool.made.env.project.once(_of_tools)
-    if (tool, is_brief) not in known:
-        walk = Walk(_linked(tool), is_brief)
-        for handler in tool.handlers:
-            walk.start(handler, tool.made.env, tool.arguments)
-        known[tool, is_brief] = walk.finish()
-    return known[tool, is_brief]
+    return tool.made.env.project.once_for(_walked, tool, is_brief)
 
 
-def _of_tools(project: Project) -> dict[tuple[Tool, bool], Doings]:
-    return {}
+def _walked(tool: Tool, is_brief: bool) -> Doings:
+    walk = Walk(_linked(tool), is_brief)
+    for handler in tool.handlers:
+        walk.start(handler, tool.made.env, tool.arguments)
+    return walk.finish()
 
 
 def _linked(tool: Tool) -> dict[Code, Code]:

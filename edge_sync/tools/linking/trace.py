@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -19,7 +18,6 @@ from edge_sync.infer.values import (
     Missing,
     Value,
     as_function,
-    options,
     present,
     ready,
 )
@@ -31,11 +29,7 @@ from edge_sync.syntax.scopes import WRITES, binding, declaration_of, declared_na
 from edge_sync.tools.linking.messages import Message, messages
 
 _MAX_HELPERS = 200
-_CONDITIONS = frozenset(
-    ("if_statement", "ternary_expression", "switch_statement", "while_statement")
-)
 _SENDERS = CALLS | STRINGS | {"assignment_expression"}
-_ASSERTS = re.compile(rb"(assert|check|ensure|invariant|require|validate)(?![a-z])")
 _TEXT = frozenset(("template_substitution", "binary_expression"))
 
 
@@ -110,8 +104,6 @@ class Trace:
         self.messages: list[Message] = []
         self.requests_behind: list[Message] = []  # those that the app's functions send for it
         self.pieces: list[Code] = []
-        self.tested: set[tuple[str, ...]] = set()  # the inputs that a condition looks at
-        self.guarded: set[tuple[str, ...]] = set()  # those that it asks a function about
         self._is_own = is_own
         self._seen: set[object] = set()
         self._pending: list[tuple[Code, Env]] = []
@@ -143,8 +135,6 @@ class Trace:
                 self._use(code, env)
             elif kind in _SENDERS:
                 self._send(code, env)
-            elif kind in _CONDITIONS or (kind == "binary_expression" and not code.has("+")):
-                self._test(code.children[0], env)
             elif kind == "shorthand_property_identifier_pattern":
                 self._add(Use(code, bindings.declared([code], env), env))
 
@@ -158,25 +148,12 @@ class Trace:
             if len(message.calls) != 1 or key not in self._seen:
                 self.messages.append(message)
         self.requests_behind += sent.behind
-        if code.kind != "call_expression":
-            return
-        if code.children[0].kind == "import":
+        if code.kind == "call_expression" and code.children[0].kind == "import":
             self._load(code, env)
-        elif _ASSERTS.match(code.children[0].raw):
-            self._test(code, env)
 
     def _load(self, call: Code, env: Env) -> None:
         if isinstance(value := evaluate(call, env), Missing):
             self.uses.append(Use(value.site, Member("", None, ready(value)), env))
-
-    def _test(self, condition: Code, env: Env) -> None:
-        for code in condition.walk():
-            is_whole = code.parent.kind not in ACCESSES or calls.call_of(code.parent)
-            if (code.kind in NAMES or code.kind in ACCESSES) and is_whole:
-                paths = {v.path for v in options(evaluate(code, env)) if isinstance(v, Input)}
-                self.tested |= paths
-                if code.wrapped().parent.kind == "arguments":
-                    self.guarded |= paths
 
     def _use(self, code: Code, env: Env, arguments: Sequence[Lazy] | None = None) -> None:
         name = binding(code) if code.kind not in ACCESSES else None

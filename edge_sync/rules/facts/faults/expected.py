@@ -12,17 +12,24 @@ from edge_sync.infer.calls import parameter_list
 from edge_sync.infer.guards.paths import rejection_handlers
 from edge_sync.infer.values import Function
 from edge_sync.syntax.code import CALLS, FUNCTIONS, STRINGS, Code
-from edge_sync.syntax.scopes import binding, declared_names, references
-from edge_sync.tools.contracts.checks import condition_around
+from edge_sync.syntax.definitions import named, symbol
+from edge_sync.syntax.scopes import binding, declared_names
 from edge_sync.tools.contracts.exchange import Exchange
+from edge_sync.tools.contracts.passing import around_in_function, condition_around, holders
 from edge_sync.tools.contracts.reachable import ends_early
 from edge_sync.tools.contracts.readers import exchanges_of
-from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.descriptor import HANDLER_KEYS, Tool
 from edge_sync.tools.effects import effects_of, effects_of_tool
 
-_WENT_WELL = re.compile(r"(?:[\w?]++\.)?(?:ok|success)|!(?:[\w?]++\.)?errors?")
-_OF_FAILURE = re.compile(r"\b(?:ok|success|errors?|isError|status(?! ===? (?!4(?:00|13|22))))\b")
+_WENT_WELL = re.compile(r"(?:[\w?]++\.)?(?:ok|success)|(?!err|isErr)\w++|!(?:[\w?]++\.)?errors?")
+_OF_FAILURE = re.compile(
+    r"^!\w++$|\b(?:ok|success|errors?|isError|status(?! ===? (?!4(?:00|13|22))))\b"
+)
 _IN_A_VERDICT = frozenset("ok success valid data value error errors issues message reason".split())
+_IN_AN_EMPTY_RESULT = frozenset(
+    "return_statement parenthesized_expression array object pair property_identifier null"
+    " undefined".split()
+)
 _CHOICES = ("if_statement", "ternary_expression", "switch_body", "object")
 
 
@@ -55,38 +62,35 @@ def _way(tool: Tool, exchange: Exchange) -> list[Code]:
     return found
 
 
-def _around(code: Code) -> Iterator[Code]:
-    return takewhile(lambda around: around.kind not in FUNCTIONS, code.ancestors())
-
-
-def _holders(call: Code) -> list[Code]:
-    """The call, and each use of a variable that is given its result."""
-    variable = next((one for one in _around(call) if one.kind == "variable_declarator"), None)
-    names = declared_names(variable.children[0]) if variable else []
-    return [call, *(use for name in names for use in references(name))]
-
-
 def _handlers(call: Code) -> Iterator[Code]:
     """What runs when it throws or rejects."""
-    for around in _around(call):
+    for around in around_in_function(call):
         handler = around.field("handler")
         if handler and around.children[0].contains(call):
             yield handler
-    is_awaited = any(around.kind == "await_expression" for around in _around(call))
-    for promise in [call] if is_awaited else _holders(call):
-        for around in takewhile(lambda one: one.kind != "await_expression", _around(promise)):
+    is_awaited = any(around.kind == "await_expression" for around in around_in_function(call))
+    for promise in [call] if is_awaited else holders(call):
+        for around in takewhile(
+            lambda one: one.kind != "await_expression", around_in_function(promise)
+        ):
             yield from rejection_handlers(around) if around.kind in CALLS else ()
 
 
 def _only_reports(handler: Code, sites: list[Code]) -> bool:
-    """It ends by throwing, or by returning words about the failure."""
+    """It ends by throwing, or by returning words about the failure, or nothing of use."""
     body = handler.field("body")
     if body is None or _does_other_work(handler, sites):
         return False
     if body.kind != "statement_block":
         return _tells(body, handler)
     returns = (code for code in body.walk() if code.kind == "return_statement")
-    return ends_early(body) and all(_tells(code, handler) for code in returns)
+    return ends_early(body) and all(_tells(code, handler) or _is_empty(code) for code in returns)
+
+
+def _is_empty(code: Code) -> bool:
+    """Such as `[]` or `{ items: [] }`, from the tool itself. `false` would be a verdict."""
+    is_last = symbol(named(code.enclosing(FUNCTIONS) or code)) in HANDLER_KEYS
+    return is_last and all(part.kind in _IN_AN_EMPTY_RESULT for part in code.walk())
 
 
 def _does_other_work(branch: Code, sites: list[Code]) -> bool:
@@ -114,8 +118,8 @@ def _is_the_error(name: Code, handler: Code) -> bool:
 
 def _after_failure(call: Code) -> Iterator[Code]:
     """The branches that a test such as `!reply.ok` leads to."""
-    for branch in filter(None, map(condition_around, _holders(call))):
-        test = branch.children[0].unwrapped().text
+    for branch in filter(None, map(condition_around, holders(call))):
+        test = branch.children[0].unwrapped().text.replace(call.wrapped().text, "result")
         if _WENT_WELL.fullmatch(test):
             yield from branch.children[2:]
             if ends_early(branch.children[1]):
@@ -166,6 +170,11 @@ def _gives_a_verdict(app: Contract) -> bool:
         kinds = kinds_of(field.schema) - {"null"}
         if path in ((), ("data",), ("value",)) and kinds - {"object", "boolean"}:
             return False
-        if len(path) == 1 and path[0] not in names and kinds != {"boolean"}:
+        if (
+            len(path) == 1
+            and path[0] not in names
+            and kinds != {"boolean"}
+            and field.required is not False
+        ):
             return False
     return any(kinds_of(field.schema) - {"null"} for field in app.result.known.values())

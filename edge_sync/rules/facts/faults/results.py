@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from edge_sync.contract.keywords import kinds_of
 from edge_sync.contract.model import Field, Path
 from edge_sync.infer.flow import follow_expression
 from edge_sync.infer.flow.events import ITEM
@@ -16,6 +17,7 @@ from edge_sync.syntax.tokens import same_code
 from edge_sync.tools.contracts.exchange import Exchange
 from edge_sync.tools.contracts.functions.calls import helper_exchanges
 from edge_sync.tools.contracts.readers import exchanges_like
+from edge_sync.tools.contracts.result_reads import KIND_WITH
 from edge_sync.tools.descriptor import Tool
 
 
@@ -57,8 +59,8 @@ def _earlier(tool: Tool, exchange: Exchange, word: str, facts: Facts) -> Iterato
 
 
 def _breaks_a_read(one: Difference, tool: Tool, exchange: Exchange, facts: Facts) -> bool:
-    if (one.old, one.new) in (("array", "object"), ("object", "array")):
-        return True
+    if one.keyword == "type":
+        return _is_of_another_kind(one, exchange)
     if one.keyword != "field" or one.new is not None:
         return False
     if one.old == "optional" and not _was_replaced(one.path, tool, exchange, facts):
@@ -66,6 +68,18 @@ def _breaks_a_read(one: Difference, tool: Tool, exchange: Exchange, facts: Facts
     # Where history knows the member, `missing-symbol` says where it went.
     explained = {gone.lost.use.origin for gone in gone_names(facts)}
     return explained.isdisjoint(exchange.reads.get(one.path, ()))
+
+
+def _is_of_another_kind(one: Difference, exchange: Exchange) -> bool:
+    result = exchange.app.result
+    given = kinds_of(result.known[one.path].schema) - {"null"}
+    if not given or one.old in given or (one.old == "array" and "string" in given):
+        return False
+    if "object" not in given:
+        return True
+    # An object may have a `length` or a `find` of its own, and one that is not JSON an iterator.
+    is_plain = result.known.keys().isdisjoint((*one.path, name) for name in KIND_WITH)
+    return is_plain and (one.path in result.complete or exchange.kind != "function")
 
 
 def _was_replaced(path: Path, tool: Tool, exchange: Exchange, facts: Facts) -> bool:

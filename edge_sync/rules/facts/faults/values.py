@@ -78,12 +78,12 @@ def _refused_fallback(path: Path, tool: Tool, exchange: Exchange) -> list[Differ
 
 
 def _enum_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
-    for one, is_certain in checked_enums(tool, exchange):
+    for one in checked_enums(tool, exchange):
         if _is_counted_on(one, tool, exchange) or _is_unstated(one, tool, exchange):
             continue
         if one.breaking or _is_narrower(one, tool, exchange):
             fault = _fault(tool, exchange, [one], facts)
-            if is_certain or not one.breaking or fault.hint:  # it was a copy, if it has a hint
+            if not one.breaking or fault.hint:  # it was a copy, if it has a hint
                 yield fault
     yield from dead_value_faults(tool, exchange, facts)
 

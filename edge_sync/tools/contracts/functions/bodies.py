@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from edge_sync.contract.model import Field, Fields, Path
@@ -28,15 +29,18 @@ from edge_sync.infer.values import (
     options,
     ready,
 )
+from edge_sync.plugins.sending import NOTHING
 from edge_sync.routing.serving import BODY
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.scopes import binding, declaration_of
+from edge_sync.tools.contracts.passing import is_tested
 from edge_sync.tools.contracts.routes.answers import Handling
 from edge_sync.tools.contracts.routes.inputs import inputs_of
 from edge_sync.tools.contracts.routes.parts import Part, Spelling
 from edge_sync.tools.contracts.routes.usage import Usage
 
-_REFUSAL = re.compile(rb"throw|error|(?:ok|success): ?false")
+_REFUSAL = re.compile(rb"throw|error|warn|alert|(?:ok|success): ?false")
+_COMPLAINTS = (".warn", ".error", "alert")
 
 
 class Body(NamedTuple):
@@ -62,6 +66,18 @@ class _Call(Handling):
             return Subject(part.path, UNDEFINED)
         return super().subject(code, frame)
 
+    def outcomes(self, call: Code, frame: Frame) -> list[Outcome] | None:
+        return [] if _logs_and_returns(call) else super().outcomes(call, frame)
+
+
+def _logs_and_returns(call: Code) -> bool:
+    """A branch that does nothing but complain refuses, though its caller is not told."""
+    block = call.parent.parent
+    if not calls.callee_of(call).text.endswith(_COMPLAINTS) or block.parent.kind != "if_statement":
+        return False
+    rest = [one.text.rstrip(";") for one in block.children if one is not call.parent]
+    return rest in (["return"], ["return false"], ["return null"])
+
 
 def body_of(function: Function, given: list[Value]) -> Body:
     if function.code is None or not function.code.field("body"):
@@ -69,7 +85,7 @@ def body_of(function: Function, given: list[Value]) -> Body:
     env = calls.entered(function, list(map(ready, given)))
     usage = Usage(env.project.once(_Arguments))
     flows: dict[Path, Flow] = {}
-    listed = zip(calls.parameter_list(function.code), given, strict=False)
+    listed = zip(calls.parameter_list(function.code), chain(given, repeat(NOTHING)), strict=False)
     for position, (parameter, value) in enumerate(listed, 1):
         part = "form entries" if isinstance(value, Merged) else BODY
         root = "argument", str(position)
@@ -84,12 +100,12 @@ def body_of(function: Function, given: list[Value]) -> Body:
 
 def _is_the_tools(value: Value) -> bool:
     """Of any other value we know too little for the body to disagree with it."""
-    return isinstance(value, Input | Merged) or is_spelled_out(value)
+    return isinstance(value, Input | Merged) or is_spelled_out(value) or value is NOTHING
 
 
 def _may_refuse(function: Code, flows: Iterable[Flow]) -> bool:
     """Going through every path takes long, and most functions refuse nothing."""
-    tests = [event.code for flow in flows for event in flow.of("test")]
+    tests = [event.code for flow in flows for event in filter(is_tested, flow.events)]
     around = {function, *(code.enclosing(FUNCTIONS) or function for code in tests)}
     is_handed_on = any(code.parent.wrapped().parent.kind == "arguments" for code in tests)
     return bool(tests) and (is_handed_on or any(_REFUSAL.search(code.raw) for code in around))

@@ -58,7 +58,7 @@ def is_apart(use: Use, callee: Function) -> bool:
 def _calls(tool: Tool) -> Iterator[tuple[Use, Function]]:
     for use in tool.trace.uses:
         callee = use.value if use.arguments is not None else None
-        if isinstance(callee, Foreign) and callee.arguments and use.member.code:
+        if isinstance(callee, Foreign) and (callee.arguments or callee.types) and use.member.code:
             callee = _stood_for(callee, use)
         if isinstance(callee, Function) and is_reachable(use.site, use.env):
             yield use, callee

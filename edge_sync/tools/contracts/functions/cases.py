@@ -8,13 +8,14 @@ from edge_sync.infer.flow.events import Event, Flow
 from edge_sync.infer.values import HOLE, Const
 from edge_sync.syntax.code import Code
 from edge_sync.tools.contracts.exchange import Cases
+from edge_sync.tools.contracts.passing import is_tested
 
 
 def cases_in(flow: Flow) -> dict[Path, Cases]:
     """For each part of the value that one `switch` alone decides on."""
     tests: dict[Path, dict[Code, Event]] = {}
     for event in flow.events:
-        if event.kind == "test" or (event.kind == "escape" and _is_asked_about(event.code)):
+        if is_tested(event):
             tests.setdefault(event.path, {})[event.code] = event
     found = {}
     for path, by_code in tests.items():
@@ -23,12 +24,6 @@ def cases_in(flow: Flow) -> dict[Path, Cases]:
         if is_switch and first.is_certain and not others and (cases := _cases(first)):
             found[path] = cases
     return found
-
-
-def _is_asked_about(code: Code) -> bool:
-    """As in `if (MOVES.includes(order))`, which may keep other values from the `switch`."""
-    branch = code.enclosing(("if_statement", "ternary_expression"))
-    return branch is not None and branch.children[0].contains(code)
 
 
 def _cases(test: Event) -> Cases | None:

@@ -9,11 +9,12 @@ from edge_sync.contract.model import Address, Contract, Fields
 from edge_sync.infer import calls
 from edge_sync.infer.flow import follow_expression
 from edge_sync.infer.types import awaited
+from edge_sync.infer.validators.as_type import as_type
 from edge_sync.infer.validators.rules import Validator
-from edge_sync.infer.values import Env, Foreign, Value, unknown
+from edge_sync.infer.values import Env, Foreign, Value, ready, unknown
 from edge_sync.plugins.declaring import Declared, Procedure
 from edge_sync.plugins.plugin import Plugin
-from edge_sync.plugins.sending import CallSite
+from edge_sync.plugins.sending import CallSite, option
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import place_of, symbol
 from edge_sync.tools.contracts.declared import declared_fields
@@ -45,11 +46,11 @@ def _declared(callee: Value, env: Env) -> Declared | None:
 
 
 def _exchange(tool: Tool, call: CallSite, procedure: Procedure, code: Code) -> Exchange:
-    sent = sent_fields(tool, {_INPUT: call.argument(0)}, [call.code], [call.code])
-    gives = Fields()
-    if procedure.gives_result:
-        gives = given_fields(awaited(calls.returned(procedure.resolver, [unknown])), code)
-    reads = result_reads(without_casts(follow_expression(call.code, call.env)), (), gives)
+    given = option(call.argument(0), procedure.input_at) if procedure.input_at else call.argument(0)
+    sent = sent_fields(tool, {_INPUT: given}, [call.code], [call.code])
+    gives = Fields() if procedure.result_at is None else given_fields(_result(procedure), code)
+    flow = without_casts(follow_expression(call.code, call.env))
+    reads = result_reads(flow, procedure.result_at or (), gives)
     name = symbol(code)
     return Exchange(
         "endpoint",
@@ -60,6 +61,12 @@ def _exchange(tool: Tool, call: CallSite, procedure: Procedure, code: Code) -> E
         sent.origins,
         reads.sites,
     )
+
+
+def _result(procedure: Procedure) -> Value:
+    if procedure.output:
+        return as_type(ready(procedure.output), False)
+    return awaited(calls.returned(procedure.resolver, [unknown]))
 
 
 def _takes(procedure: Procedure) -> Fields:

@@ -20,6 +20,7 @@ from edge_sync.infer.values import (
     Struct,
     Value,
     as_function,
+    is_spelled_out,
     options,
 )
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
@@ -63,33 +64,42 @@ def _gives_something_else(use: Use, runs: Function) -> bool:
 def given_fields(value: Value, code: Code | None) -> Fields:
     """A value that is written in the code is only today's, so only its type is kept."""
     fields = declared_fields(value, code=code)
-    known = {}
+    if ("then",) in fields.known:  # to wait for it gives something else
+        return Fields()
+    known, open_parts = {}, set(_open_parts(value, (), fields))
     for path, field in fields.known.items():
         kinds = {kind.replace("integer", "number") for kind in kinds_of(field.schema)}
         kind = field.schema.get("type", kinds.pop() if len(kinds) == 1 else "null")
-        known[path] = Field({} if kind == "null" else {"type": kind}, field.required, field.place)
-    return Fields(known, fields.complete - set(_open_parts(value, (), fields)))
+        is_unknown = kind == "null" or (path in open_parts and kind != "object")
+        known[path] = Field({} if is_unknown else {"type": kind}, field.required, field.place)
+    return Fields(known, fields.complete - open_parts)
 
 
 def _open_parts(value: Value, path: Path, fields: Fields) -> Iterator[Path]:
     for one in options(value) if path in fields.known else ():
+        if _may_change(one):
+            yield path
         if isinstance(one, Items) and (*path, ITEM) in fields.known:
             yield from _open_parts(objects.element(one), (*path, ITEM), fields)
         elif isinstance(one, Struct):
-            if _may_grow(one):
-                yield path
             for name, member in one.members.items():
                 if (*path, name) in fields.known:
                     yield from _open_parts(member.load(), (*path, name), fields)
 
 
-def _may_grow(value: Struct) -> bool:
-    """With no compiler to object, any code can add a member to an object that is kept."""
+def _may_change(value: Value) -> bool:
+    """With no compiler to object, any code can add to an object that is kept, or replace a part."""
     code = value.code
     if isinstance(value, Shape) or code is None:
         return False
     if is_typescript(code.file):
-        return not value.members
+        return isinstance(value, Struct) and not value.members
+    if not isinstance(value, Struct):
+        return is_spelled_out(value) and code.parent.kind == "pair" and _is_kept(code)
+    return _is_kept(code)
+
+
+def _is_kept(code: Code) -> bool:
     while code.wrapped().parent.kind in _PARTS_OF_A_LITERAL:
         code = code.wrapped().parent
     return code.wrapped().parent.kind not in ("return_statement", "arrow_function")

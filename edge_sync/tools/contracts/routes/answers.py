@@ -7,9 +7,12 @@ from dataclasses import replace
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.guards.demands import Demands, both
+from edge_sync.infer.guards.membership import constants
 from edge_sync.infer.guards.scene import ANSWER, UNDEFINED, Frame, Outcome, Subject
-from edge_sync.infer.values import Const, Struct, Value, is_nothing, options
+from edge_sync.infer.objects import element
+from edge_sync.infer.values import UNKNOWN, Const, Items, Struct, Value, is_nothing, options
 from edge_sync.plugins.callees import look_up
+from edge_sync.plugins.sending import CallSite
 from edge_sync.routing.serving import METHOD, NEXT, Answer
 from edge_sync.syntax.code import CALLS, Code
 from edge_sync.tools.contracts.routes.parts import Part
@@ -56,11 +59,19 @@ class Handling:
         if _may_give_an_error(call) and self.passes_errors_on(calls.callee_of(call), frame):
             return []
         answer = self.answer(call, frame)
-        if answer is None or answer.act == "builds":
-            return None
-        if refuses(answer, call, frame):
+        return (
+            None if answer is None or answer.act == "builds" else self._after(answer, call, frame)
+        )
+
+    def _after(self, answer: Answer, call: Code, frame: Frame) -> list[Outcome] | None:
+        if refuses(answer, call, frame) or self._bars_method(answer, call, frame):
             return []
         return [Outcome("answer", {}, call, frame)] if answer.act == "sends" else None
+
+    def _bars_method(self, answer: Answer, call: Code, frame: Frame) -> bool:
+        given = CallSite(call, frame.env).argument(1) if answer.act == "limits" else UNKNOWN
+        allowed = constants(options(element(given) if isinstance(given, Items) else given))
+        return bool(allowed) and self.method not in (*allowed, "", "HEAD")
 
     def passed(self, call: Code, frame: Frame, member: str, is_true: bool) -> Demands:
         checks = self.usage.checks.get((call, frame.calls), [])

@@ -135,14 +135,7 @@ class Endpoint:
 
 
 def endpoint_of(project: Project, route: Route, method: str) -> Endpoint | None:
-    known = project.once(_endpoints)
-    if (route, method) not in known:
-        known[route, method] = _read(project, route, method)
-    return known[route, method]
-
-
-def _endpoints(project: Project) -> dict[tuple[Route, str], Endpoint | None]:
-    return {}
+    return project.once_for(_read, project, route, method)
 
 
 def _read(project: Project, route: Route, method: str) -> Endpoint | None:

@@ -51,11 +51,10 @@ def _on_page(project: Project, page: Route) -> tuple[Usage, Usage]:
     """What its own code does with the query, and what code around it does."""
     files = PageFiles(project, page)
     own, around = Usage(project.once(Spelling)), Usage(project.once(Spelling))
-    sources = project.once(_sources)
-    for path in sorted(sources, key=lambda path: not files.is_near(path)):
+    for path in sorted(project.once(_sources), key=lambda path: not files.is_near(path)):
         if not files.is_near(path) and not (_keeps(own) and _keeps(around)):
             break  # no further file can make the keys complete
-        usage = _usage(project, path, sources[path])
+        usage = project.once_for(_usage, project, path)
         standing = files.standing(path) if usage.read or not _keeps(usage) else "apart"
         if standing != "apart":
             (own if standing == "own" else around).absorb(usage)
@@ -94,17 +93,11 @@ def _sources(project: Project) -> dict[str, list[Source]]:
     return found
 
 
-def _usage(project: Project, path: str, sources: list[Source]) -> Usage:
-    known = project.once(_usages)
-    if path not in known:
-        known[path] = Usage(project.once(Spelling))
-        for source in sources:
-            _read(source, project.module(path), known[path], root_env(project))
-    return known[path]
-
-
-def _usages(project: Project) -> dict[str, Usage]:
-    return {}
+def _usage(project: Project, path: str) -> Usage:
+    usage = Usage(project.once(Spelling))
+    for source in project.once(_sources)[path]:
+        _read(source, project.module(path), usage, root_env(project))
+    return usage
 
 
 def _applies(source: Source, data: bytes) -> bool:

@@ -20,7 +20,11 @@ PASSED = {"success": True, "error": False, "issues": False}
 
 class Parser(NamedTuple):
     validator: Validator
-    throws: bool  # else it gives a verdict
+    holder: str = ""  # the member of its verdict that has the data
+
+    @property
+    def throws(self) -> bool:
+        return not self.holder
 
 
 def parser_called(call: Code, env: Env) -> Parser | None:
@@ -31,17 +35,17 @@ def parser_called(call: Code, env: Env) -> Parser | None:
     for code in (owner, *given[:-1]):
         value = evaluate(code, env)
         if isinstance(value, Validator) and name in value.library.parsers:
-            return Parser(value, not value.library.parsers[name])
+            return Parser(value, value.library.parsers[name])
     return None
 
 
 def parser_given(value: Value) -> Parser | None:
     """For a validator, its `parse`, or a function that does nothing but call that."""
     if isinstance(value, Validator):
-        return Parser(value, True)
+        return Parser(value)
     if isinstance(value, Foreign) and isinstance(value.owner, Validator):
         member = value.owner.library.parsers.get(value.name)
-        return None if member is None else Parser(value.owner, not member)
+        return None if member is None else Parser(value.owner, member)
     return _only_parses(value) if isinstance(value, Function) else None
 
 

@@ -1,0 +1,57 @@
+"""Server functions that a library checks: next-safe-action's, TanStack Start's and SvelteKit's."""
+
+from __future__ import annotations
+
+from edge_sync.infer.values import (
+    UNKNOWN,
+    Env,
+    Foreign,
+    Function,
+    Member,
+    Struct,
+    Value,
+    as_function,
+    ready,
+    unknown,
+)
+from edge_sync.plugins.declaring import Declared, Procedure
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.state import same
+from edge_sync.syntax.definitions import named
+
+_VALIDATE = ("schema", "inputSchema", "validator", "inputValidator")
+
+
+def _declared(value: Foreign, env: Env) -> Declared | None:
+    resolver = as_function(value.argument(0)) or as_function(value.argument(1))
+    procedure = _procedure(value, resolver) if resolver else None
+    if procedure is None or value.code is None:
+        return None
+    return Declared(named(value.code), value.name == "query", procedure=procedure)
+
+
+def _procedure(made: Foreign, resolver: Function) -> Procedure | None:
+    if made.package == "$app/server" and made.name in ("query", "command"):
+        return Procedure([made.argument(0)], resolver)
+    steps = {step.name: step.argument(0) for step in made.chain[::-1]}
+    validators = [steps[name] for name in _VALIDATE if name in steps]
+    if made.name == "action" and "bindArgsSchemas" not in steps:
+        return Procedure(validators, resolver, ("data",), steps.get("outputSchema"))
+    if "middleware" in steps:  # which may have a validator of its own
+        validators.append(UNKNOWN)
+    return Procedure(validators, resolver, input_at="data") if made.name == "handler" else None
+
+
+def _use_action(call: Foreign, env: Env) -> Value:
+    action = ready(call.argument(0))
+    members = {name: Member(name, None, action) for name in ("execute", "executeAsync")}
+    return Struct(members, False, call.code, unknown)
+
+
+PLUGIN = Plugin(
+    declares=_declared,
+    calls={
+        ("next-safe-action", "useAction"): _use_action,
+        ("@tanstack/react-start", "useServerFn"): same,
+    },
+)
