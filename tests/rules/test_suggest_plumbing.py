@@ -21,7 +21,7 @@ def used(repo, source, name, call):
     [
         "export const run = async (key) => JSON.parse(localStorage.getItem(key));",
         "export const run = (url) => fetch(url, { method: 'POST' });",
-        "export const run = (id) => fetch('/api/seen', { method: 'POST', keepalive: true });",
+        "export const run = (id) => { fetch('/api/seen', { method: 'POST', keepalive: true }) };",
     ],
 )
 def test_a_bare_client_and_a_beacon_are_no_operations(repo, source):
@@ -77,3 +77,30 @@ def test_a_servers_form_for_a_new_password_is_known_by_its_file(repo):
     form = '<form method="post">{{ form }}<button>Send</button></form>'
     assert suggested(repo, {"templates/password_reset.html": form}) == {}
     assert suggested(repo, {"templates/book.html": form}) == {"form@1": "reversible"}
+
+
+def test_a_request_whose_outcome_is_thrown_away_is_tracking(repo):
+    source = """
+        const post = async (id) => await fetch('/api/seen', { method: 'POST', body: id });
+        export function run(id) { void post(id).catch(() => undefined) }
+    """
+    assert used(repo, source, "run", "run(id)") == {}
+
+
+def test_the_apps_own_agent_is_not_for_an_agent(repo):
+    source = """
+        class Chat {
+          said = [];
+          send(text) { this.said.push(text); document.modelContext.executeTool(pick(text)); }
+        }
+        export const chat = new Chat();
+    """
+    assert used(repo, source, "chat", "chat.send(text)") == {}
+
+
+@pytest.mark.parametrize(
+    ("then", "expected"), [("signIn(reply.token)", []), ("signIn()", ["POST /api/pass"])]
+)
+def test_a_request_whose_token_starts_a_session_is_signing_in(repo, then, expected):
+    body = f"const go = async () => {{ const reply = await fetch('/api/pass', {{ method: 'POST' }}); {then} }};"
+    assert list(suggested(repo, {"src/A.jsx": component("", body, "go()")})) == expected

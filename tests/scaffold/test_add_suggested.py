@@ -123,3 +123,4 @@ def test_what_a_sveltekit_page_loads_is_preloaded_by_its_address(repo):
     result = tool_for_the_only_one(app_with(repo, "@sveltejs/kit svelte", files))
     assert (result.level, list(inputs(result))) == ("read", ["slug", "page"])
     assert "preloadData(`/posts/${encodeURIComponent(slug)}?${searchParams}`)" in result.source
+    assert "JSON.stringify(result, toJson)" in result.source

@@ -47,6 +47,10 @@ _POST = (
 _LOADERS = ("+page.ts", "+page.js", "+page.server.ts", "+page.server.js")
 _FORGET = "await invalidate(() => false)"  # or the router gives what it has preloaded before
 _PRELOAD = f"preloadData({ARGUMENTS})"
+_REFUSALS = (
+    'if (result.type === "redirect") throw new Error(`The page leads to ${result.location}`)',
+    "if (result.status >= 400) throw new Error(`The page answered ${result.status}`)",
+)
 _APPLY = (
     'if (result.type !== "success" && result.type !== "redirect") throw result',
     'if (result.type === "redirect") await goto(result.location, { invalidateAll: true })',
@@ -131,6 +135,7 @@ def _loads(subject: Subject) -> Call | None:
                 Function(None, subject.env, [], True),
                 packages=dict.fromkeys(("invalidate", "preloadData"), "$app/navigation"),
                 before=(_FORGET,),
+                after=_REFUSALS,
                 gives_data=True,
                 declared=Declared(code, is_query=True),
                 posts_to=Posting(route, "", "get"),

@@ -23,6 +23,7 @@ LOOKS_UP, CHANGES_THE_BROWSER, CHANGES_THE_SERVER = range(4, 7)
 READS = (SUMS_UP, READS_STATE, LOOKS_UP)
 _MANY_LABELS = 6
 _BEACON = re.compile(rb"\bkeepalive: ?true|\.sendBeacon\b")
+_FORGETS = re.compile(rb"\bvoid [^;\n]{0,200}\.catch\(\(\) => (?:undefined|\{\})\)[;\s]*+\}\Z")
 _CLOSES = re.compile(rb"""[(=:] ?(?:false|null|undefined|""|'')[ }),]*+\Z""")
 # Drawing, what a component keeps without showing it, and the queue that analytics scripts read.
 _INCIDENTAL = re.compile(
@@ -76,12 +77,14 @@ def is_plumbing(project: Project, definition: Code, point: Act | None) -> bool:
         return False
     if point.medium == "state":
         return b"clipboard." in definition.raw or _only_closes(project, definition)
-    return is_a_beacon(definition) or _is_a_bare_client(definition, point)
+    is_all = all(one.medium != "state" for one in glance_at(project, definition).acts)
+    is_forgotten = is_all and bool(_FORGETS.search(definition.raw))
+    return is_forgotten or is_a_beacon(definition) or _is_a_bare_client(definition, point)
 
 
 def is_a_beacon(code: Code) -> bool:
     """It is sent so that it outlives the page, and nobody learns the answer."""
-    return bool(_BEACON.search(code.raw))
+    return bool(_BEACON.search(code.raw)) and not WAITS.search(code.wrapped().raw)
 
 
 def _only_closes(project: Project, definition: Code) -> bool:

@@ -54,7 +54,7 @@ def title_of(symbol: str, definition: Code, call: Call, is_reachable: bool) -> T
     if call.posts_to:
         subject, parameter = _of_path(call.posts_to.route.path)
         own = f"{_UNNAMED[own]} {parameter}" if own in _UNNAMED else own
-        return Title(subject, own, "page")
+        return Title(subject or "home", own, "page")
     if is_reachable and call.imports and call.imports[0].steps and not call.declared:
         holder = call.imports[0].root
     return Title(_less_its_kind(holder.partition(".")[0]), own, _file_subject(definition.file, own))

@@ -13,13 +13,14 @@ from edge_sync.rules.operations.model import Operation
 from edge_sync.rules.operations.targets import Follower
 from edge_sync.rules.operations.weights import CHANGES_THE_SERVER, READS
 from edge_sync.syntax import definitions
+from edge_sync.syntax.code import CLASSES
 from edge_sync.syntax.project import Project
 
 
 def of_operation(
     operation: Operation, ways: Collection[Follower], coverage: Coverage, withheld: Withheld
 ) -> str:
-    if not ways or _dismisses_a_notice(operation):
+    if not ways or _dismisses_a_notice(operation) or _is_the_apps_agent(operation):
         return "helper"
     if _is_withheld(operation, withheld):
         return "withheld"
@@ -39,6 +40,13 @@ def of_form(project: Project, form: Form, coverage: Coverage, withheld: Withheld
         return "auth"
     is_admin = any(map(roles.is_admin_template, (form.action, form.place.file)))
     return "admin" if is_admin or roles.is_for_admins(project, form.trigger) else ""
+
+
+def _is_the_apps_agent(operation: Operation) -> bool:
+    """A chat that calls the page's tools, or that talks to a model from the page."""
+    around = operation.code.enclosing(CLASSES) or operation.code
+    asks_a_model = operation.request is not None and operation.symbol.endswith("/chat/completions")
+    return asks_a_model or b".executeTool(" in around.raw
 
 
 def _dismisses_a_notice(operation: Operation) -> bool:
@@ -85,7 +93,8 @@ def _is_a_step_of_signing_in(operation: Operation, way: Follower) -> bool:
         way.project, way.trigger
     ):
         return True
-    return is_slight and credentials.handles_credentials(way.pieces)
+    signs_in = credentials.handles_credentials if is_slight else credentials.signs_in_with_a_token
+    return signs_in(way.pieces)
 
 
 def _is_admin(operation: Operation) -> bool:
