@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from edge_sync.history.revision import Lines, Revision
@@ -12,6 +12,7 @@ from edge_sync.report.results import Place
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import whole_offsets
 from edge_sync.syntax.project import Project
+from edge_sync.tools.index import ToolIndex
 from edge_sync.tools.linking import handlers
 from edge_sync.tools.linking.handlers import Mention
 
@@ -29,32 +30,34 @@ class LostText(NamedTuple):
     revision: Revision
 
 
-def lost_text(
-    text: str, is_whole: bool, snapshot: Snapshot, is_copy: Callable[[Code], bool]
-) -> LostText | None:
-    """With `is_whole`, it must have been all of a string, of an element's text or of a key.
+class Copies(NamedTuple):
+    """The places that do not speak for the app: the tools' code, and `also`."""
 
-    `is_copy` tells the places in today's code that do not speak for the app.
-    """
-    now = snapshot.now.project
-    if any(_is_the_apps(one, now, is_copy) for one in _mentions_today(text, snapshot)):
-        return None
-    return _former(text, is_whole, snapshot)
+    tools: ToolIndex
+    also: Sequence[Code] = ()
+
+    def is_the_apps(self, mention: Mention) -> bool:
+        near = [one for one in self.also if one.file == mention.file]
+        if not near and not self.tools.may_own(mention.file):  # so it need not be parsed
+            return True
+        code = mention.code(self.tools.project)
+        return not code or not (self.tools.is_own(code) or any(one.contains(code) for one in near))
+
+    def mentions_by_the_app(self, text: str) -> Iterator[Mention]:
+        project = self.tools.project
+        return filter(self.is_the_apps, _mentions(text, project.search.files(text), project))
 
 
-def lost_value(text: str, snapshot: Snapshot, is_copy: Callable[[Code], bool]) -> LostText | None:
+def lost_text(text: str, is_whole: bool, snapshot: Snapshot, copies: Copies) -> LostText | None:
+    """With `is_whole`, it must have been all of a string, of an element's text or of a key."""
+    return None if any(copies.mentions_by_the_app(text)) else _former(text, is_whole, snapshot)
+
+
+def lost_value(text: str, snapshot: Snapshot, copies: Copies) -> LostText | None:
     """A value is gone though a sentence still has the word in it."""
-    now = snapshot.now.project
-    kept = (one for one in _mentions_today(text, snapshot) if _stands_alone(one, now))
-    if any(_is_the_apps(one, now, is_copy) for one in kept):
+    if any(_stands_alone(one, snapshot.now.project) for one in copies.mentions_by_the_app(text)):
         return None
     return _former(text, True, snapshot)
-
-
-def is_spelled(text: str, project: Project, is_copy: Callable[[Code], bool]) -> bool:
-    """By the app, outside its comments."""
-    mentions = _mentions(text, project.search.files(text), project)
-    return any(_is_the_apps(one, project, is_copy) for one in mentions)
 
 
 def lost_option(text: str, values: list[str], snapshot: Snapshot) -> LostText | None:
@@ -72,24 +75,11 @@ def _options(data: bytes) -> dict[str, int]:
     return {match[1].decode(errors="replace"): match.start() for match in _OPTION.finditer(data)}
 
 
-def _mentions_today(text: str, snapshot: Snapshot) -> Iterator[Mention]:
-    """Most words are still where they were, which spares a search of the whole app."""
-    now = snapshot.now.project
-    if snapshot.spelling_less(text):
-        yield from _mentions(text, snapshot.spelling(text), now)
-        yield from _mentions(text, now.search.files(text), now)
-
-
 def _mentions(text: str, paths: list[str], project: Project) -> Iterator[Mention]:
     for path in paths:
         for offset in whole_offsets(project.files.read(path) or b"", text):
             if not handlers.is_in_a_comment(project, path, offset):
                 yield Mention(path, offset, text)
-
-
-def _is_the_apps(mention: Mention, project: Project, is_copy: Callable[[Code], bool]) -> bool:
-    code = mention.code(project)
-    return code is None or not is_copy(code)
 
 
 def _stands_alone(mention: Mention, project: Project) -> bool:
@@ -107,7 +97,7 @@ def _stands_alone(mention: Mention, project: Project) -> bool:
 def _former(text: str, is_whole: bool, snapshot: Snapshot) -> LostText | None:
     then = snapshot.project
     spelled = _mentions(text, snapshot.spelling_less(text), then)
-    had = [one for one in spelled if _is_the_apps(one, then, snapshot.index(one.file).is_own)]
+    had = [one for one in spelled if Copies(snapshot.index(one.file)).is_the_apps(one)]
     first = next((one for one in had if not is_whole or _stands_alone(one, then)), None)
     if first is None:
         return None

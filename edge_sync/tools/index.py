@@ -177,6 +177,13 @@ class ToolIndex:
             return True
         return bool(_PLUMBING.search(path) and not definitions.is_type(code) and _in_function(code))
 
+    def may_own(self, path: str) -> bool:
+        """By the path alone: whether `is_own` can hold for any code in a file."""
+        holders = self.tools_in, (self._like or self).tools_in
+        if self.is_all_tools(path) or any(path in one for one in holders):
+            return True
+        return bool(_PLUMBING.search(path)) or any(one.code.file == path for one in self.resources)
+
     def _other(self, path: str) -> ToolIndex:
         """The index of a tool file that this one was not asked to look at."""
         if path not in self._others:

@@ -43,7 +43,7 @@ def _is_typed(given: tuple[str, ...], tool: Tool) -> bool:
 def _changed_source(one: UntypedEnum, facts: Facts) -> Code | None:
     if len(one.offered) < 2 or len(one.offered) != len(one.enum.children):
         return None
-    for holder in _originals(one):
+    for holder in _originals(one, facts):
         module = facts.project.module(holder.file)
         today = usage.same_list(holder, module) if module else None
         if today is None or facts.index.is_own(today):
@@ -57,8 +57,9 @@ def _may_list(data: bytes | None, one: UntypedEnum) -> bool:
     return data is not None and all(usage.may_list(data, value) for value in one.offered)
 
 
-def _originals(one: UntypedEnum) -> Iterator[Code]:
+def _originals(one: UntypedEnum, facts: Facts) -> Iterator[Code]:
     # A common word is in thousands of files, which would all be parsed.
+    facts.history.old_files.expect(set(one.offered))
     paths = set(one.snapshot.spelling(one.offered[0]))
     paths.intersection_update(*map(one.snapshot.spelling, one.offered[1:]))
     listing = (path for path in sorted(paths) if _may_list(one.snapshot.files.read(path), one))

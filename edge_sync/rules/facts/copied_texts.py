@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from edge_sync.history.lost_texts import LostText, is_spelled, lost_option, lost_text, lost_value
+from edge_sync.history.lost_texts import Copies, LostText, lost_option, lost_text, lost_value
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.infer.values import HOLE
 from edge_sync.routing.table import Address
@@ -38,9 +38,15 @@ class LostValues(NamedTuple):
 
 def lost_copies(facts: Facts) -> Iterator[LostCopy]:
     spelled = {tool: list(spelled_by(tool)) for tool, _ in facts.tools_with_news}
-    facts.history.old_files.expect({one.text for texts in spelled.values() for one in texts})
+    _search_for({one.text for texts in spelled.values() for one in texts}, facts)
     for tool, snapshot in facts.tools_with_news:
         yield from _lost_among(spelled[tool], tool, snapshot, facts)
+
+
+def _search_for(texts: set[str], facts: Facts) -> None:
+    """In one pass over today's files, and one over their old versions."""
+    facts.project.search.prepare(texts)
+    facts.history.old_files.expect(texts)
 
 
 def _lost_among(
@@ -68,23 +74,20 @@ def _offered(tool: Tool) -> set[str]:
 
 def _loss(one: Spelled, tool: Tool, snapshot: Snapshot, facts: Facts) -> LostText | None:
     if one.kind == "name":
-        lost = lost_text(one.text, False, snapshot, facts.index.is_own)
+        lost = lost_text(one.text, False, snapshot, Copies(facts.index))
         # Words in a sentence may match the app's by chance. A name gives way to another name.
         new = lost.successor if lost else ""
         return lost if _NAME.fullmatch(new) and new.lower() != one.text.lower() else None
     if one.kind not in ("origin", "URL"):
-        lost = lost_text(one.text, True, snapshot, facts.index.is_own)
+        lost = lost_text(one.text, True, snapshot, Copies(facts.index))
         return None if lost and is_only_for_the_agent(one, facts.project) else lost
-
-    def is_copy(code: Code) -> bool:
-        """The code that builds the tool's result may have been left behind with it."""
-        return facts.index.is_own(code) or any(k.code and k.code.contains(code) for k in tool.links)
-
-    lost = lost_text(one.text, False, snapshot, is_copy)
+    # The code that builds the tool's result may have been left behind with it.
+    copies = Copies(facts.index, [link.code for link in tool.links if link.code])
+    lost = lost_text(one.text, False, snapshot, copies)
     if lost is None or lost.successor:
         return lost
     path = urlsplit(one.text).path
-    is_kept = path and (_is_served(path, facts) or is_spelled(path, facts.project, is_copy))
+    is_kept = path and (_is_served(path, facts) or any(copies.mentions_by_the_app(path)))
     return None if is_kept else lost
 
 
@@ -98,6 +101,7 @@ def _is_served(path: str, facts: Facts) -> bool:
 
 def lost_values(facts: Facts) -> Iterator[LostValues]:
     """Enum values that were copied from markup or data."""
+    _search_for({text for tool, _ in facts.tools_with_news for text in _offered(tool)}, facts)
     copied = {one.enum for one in untyped_enums(facts) if one.source is None}
     for tool, snapshot in facts.tools_with_news:
         for path, field in tool.schema.fields.items():
@@ -109,13 +113,10 @@ def lost_values(facts: Facts) -> Iterator[LostValues]:
 
 
 def _lost_items(enum: Code, snapshot: Snapshot, facts: Facts) -> Iterator[tuple[Code, LostText]]:
-    def is_copy(code: Code) -> bool:
-        return facts.index.is_own(code) or enum.contains(code)
-
     values = {item: item.string for item in enum.children if item.string}
     is_own = facts.index.is_own(enum)
     for item, text in values.items():
-        lost = lost_value(text, snapshot, is_copy)
+        lost = lost_value(text, snapshot, Copies(facts.index, [enum]))
         if not lost and is_own and len(values) >= _FEWEST_SHARED:
             lost = lost_option(text, list(values.values()), snapshot)
         if lost and (is_own or _left_a_list(lost, enum, snapshot)):
