@@ -32,13 +32,20 @@ def fields_of(
         path, part, required = pending.pop(0)
         data = _plain(part)
         is_whole = complete and _COMPOSING.isdisjoint(data)
-        keywords = {k: v for k, v in data.items() if k not in _NESTING and k not in _COMPOSING}
+        keywords = {k: v for k, v in data.items() if _is_a_keyword(k, v)}
         known[path] = Field(keywords, required, *locate(path), is_whole)
         if len(path) - len(root) < _MAX_DEPTH:
             pending += _members(path, data, is_whole)
             if is_whole and _lists_its_members(data):
                 listed.add(path)
     return Fields(known, frozenset(listed))
+
+
+def _is_a_keyword(name: str, value: object) -> bool:
+    """Of the field itself, and with a value of the kind that it takes."""
+    if name.startswith(("min", "max", "exclusive")):
+        return isinstance(value, int | float)
+    return isinstance(value, list) if name == "enum" else name not in (*_NESTING, *_COMPOSING)
 
 
 def _plain(schema: object) -> dict[str, Any]:

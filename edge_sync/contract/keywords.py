@@ -75,13 +75,8 @@ def _kind(value: object) -> str:
     return "null" if value is None else _KINDS.get(type(value), "object")
 
 
-def _values(schema: Mapping[str, Any]) -> list[Any] | None:
-    values = schema.get("enum")
-    return values if isinstance(values, list) else None
-
-
 def kinds_of(schema: Mapping[str, Any]) -> set[str]:
-    if values := _values(schema):
+    if values := schema.get("enum"):
         return set(map(_kind, values))
     stated = schema.get("type")
     return {
@@ -96,12 +91,12 @@ def _covers(kinds: set[str], kind: str) -> bool:
 def _of_types(first: Field, offered: set[str], taken: set[str]) -> Iterator[KeywordChange]:
     if not all(_covers(taken, kind) for kind in offered):
         yield KeywordChange("type", True)
-    elif _values(first.schema) is None and offered != taken:
+    elif first.schema.get("enum") is None and offered != taken:
         yield KeywordChange("type", False)
 
 
 def _of_enums(first: Field, second: Field) -> Iterator[KeywordChange]:
-    offered, taken = _values(first.schema), _values(second.schema)
+    offered, taken = first.schema.get("enum"), second.schema.get("enum")
     if not _is_known("enum", first, second) or offered == taken:
         return
     if offered is None:
@@ -125,7 +120,7 @@ def _of_limit(first: Field, second: Field, limit: _Limit) -> Iterator[KeywordCha
     are_whole = kinds_of(first.schema) - {"null"} == {"integer"}
     allowed, keyword = _bound(second.schema, limit, are_whole)
     offered, own_keyword = _bound(first.schema, limit, are_whole)
-    if (listed := _values(first.schema)) is not None:
+    if (listed := first.schema.get("enum")) is not None:
         if allowed and max(_bounds_of(listed, limit), default=allowed) > allowed:
             yield KeywordChange(keyword, True)
     elif offered == allowed:

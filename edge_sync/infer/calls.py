@@ -21,7 +21,6 @@ from edge_sync.infer.values import (
     Struct,
     Unknown,
     Value,
-    as_function,
     either,
     options,
     present,
@@ -128,25 +127,23 @@ def _supplied(parameter: Code, env: Env, declared: Lazy | None) -> Value:
 def _as_expected(method: Code, index: int, env: Env) -> Value | None:
     """By the type that is wanted of its object. The first parameter may be a tool's input."""
     entry = method.parent if method.parent.kind == "pair" else method
-    shape = (
-        as_struct(_wanted(entry.parent, env)) if index and entry.parent.kind == "object" else None
-    )
+    is_wanted = index and entry.parent.kind == "object"
+    shape = as_struct(_wanted(entry.parent, env)) if is_wanted else None
     member = shape.members.get(entry.children[0].key) if shape else None
-    told = as_function(member.load()) if member else None
-    return _parameter_type(told, index)
+    return _parameter_type(member.load(), index) if member else None
 
 
 def _wanted(literal: Code, env: Env) -> Value:
     holder = literal.wrapped().parent
     if holder.kind != "arguments":
         return (types.annotation(holder, env) or unknown)()
-    callee = as_function(evaluate.evaluate(callee_of(holder.parent), env))
+    callee = evaluate.evaluate(callee_of(holder.parent), env)
     return _parameter_type(callee, holder.children.index(literal.wrapped())) or UNKNOWN
 
 
-def _parameter_type(function: Function | None, index: int) -> Value | None:
-    found = function.parameters[index : index + 1] if function and function.parameters else []
-    return found[0].type() if found else None
+def _parameter_type(function: Value, index: int) -> Value | None:
+    listed = (function.parameters if isinstance(function, Function) else None) or []
+    return listed[index].type() if index < len(listed) else None
 
 
 def _from_only_caller(function: Code, index: int, env: Env) -> Value | None:

@@ -89,3 +89,13 @@ def test_a_value_that_gets_past_the_tools_own_checks_must_fit(repo, body, said):
 )
 def test_a_value_that_the_tool_keeps_back_or_changes_need_not_fit(repo, body):
     assert errors(repo, body) == []
+
+
+def test_keywords_with_values_of_the_wrong_kind_are_passed_over(repo):
+    schema = (
+        "{ type: 'object', properties: { n: { type: 'number', maximum: '9' }, side: { enum: 5 } } }"
+    )
+    body = "if (input.side !== 'any') sit(input.side); book(parsed(z.number().max(3), input).n);"
+    tool = tool_file(HEAD, body, schema=schema, params="input")
+    repo.commit({"src/app.ts": APP, "src/tools.ts": tool})
+    assert "invalid-schema" in [one.rule for one in findings(repo, "error")]

@@ -41,3 +41,16 @@ def test_a_result_of_another_kind_is_an_error(repo, gives, body, said):
 )  # fmt: skip
 def test_a_result_that_may_work_as_the_tool_reads_it_is_no_error(repo, app, body):
     assert errors(repo, app, body, "js") == []
+
+
+@pytest.mark.parametrize(("item", "faults"), [("Line", 1), ("Product", 0), ("{ id: string }", 0)])
+def test_what_one_function_gives_must_have_the_keys_that_the_next_requires(repo, item, faults):
+    app = f"""interface Product {{ id: string; price: number }}
+        interface Line {{ product: Product }}
+        export const get = (): {item}[] => load();
+        export const total = (products: Product[]) => sum(products);"""
+    body = "return total(get().filter(isPriced));"
+    repo.commit(
+        {"src/app.ts": app, "src/tools.ts": tool_file("import { get, total } from './app';", body)}
+    )
+    assert [one.rule for one in findings(repo, "error")] == ["signature-mismatch"] * faults

@@ -64,11 +64,8 @@ def _held_by(use: Use, snapshot: Snapshot, linker: Linker) -> Held | None:
     links = list(linker.of_use(use))
     targets = [use.member.code]
     # A function that fills in a type's member may keep its own name when the member is renamed.
-    is_filled_in = (
-        targets[0]
-        and is_type(targets[0])
-        and not any(one.code and is_member(one.code) for one in links)
-    )
+    is_apart = not any(one.code and is_member(one.code) for one in links)
+    is_filled_in = is_apart and targets[0] and is_type(targets[0])
     if links and not bindings.import_source(use.origin) and not is_filled_in:
         targets = [link.code for link in links]
     if not any(targets):

@@ -252,7 +252,7 @@ _STEPS: dict[str, Callable[[Walk, Carried], None]] = {
     **dict.fromkeys(("if_statement", "while_statement", "switch_statement"), _noting("test")),
     **dict.fromkeys(("template_substitution", "augmented_assignment_expression"), _noting("use")),
     **dict.fromkeys(
-        ("expression_statement", "type_query", "type_predicate", "asserts"), lambda walk, one: None
+        ("expression_statement", "type_query", "type_predicate"), lambda walk, one: None
     ),
     **dict.fromkeys(("return_statement", "arrow_function"), _returned),
     **dict.fromkeys(("object", "pair", "array"), _entry),

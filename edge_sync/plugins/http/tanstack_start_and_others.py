@@ -2,21 +2,10 @@
 
 from __future__ import annotations
 
-from edge_sync.infer.values import (
-    UNKNOWN,
-    Env,
-    Foreign,
-    Function,
-    Member,
-    Struct,
-    Value,
-    as_function,
-    ready,
-    unknown,
-)
+from edge_sync.infer.values import UNKNOWN, Env, Foreign, Function, as_function
 from edge_sync.plugins.declaring import Declared, Procedure
 from edge_sync.plugins.plugin import Plugin
-from edge_sync.plugins.state import same
+from edge_sync.plugins.state import box, same
 from edge_sync.syntax.definitions import named
 
 _VALIDATE = ("schema", "inputSchema", "validator", "inputValidator")
@@ -42,16 +31,10 @@ def _procedure(made: Foreign, resolver: Function) -> Procedure | None:
     return Procedure(validators, resolver, input_at="data") if made.name == "handler" else None
 
 
-def _use_action(call: Foreign, env: Env) -> Value:
-    action = ready(call.argument(0))
-    members = {name: Member(name, None, action) for name in ("execute", "executeAsync")}
-    return Struct(members, False, call.code, unknown)
-
-
 PLUGIN = Plugin(
     declares=_declared,
     calls={
-        ("next-safe-action", "useAction"): _use_action,
+        ("next-safe-action", "useAction"): lambda c, _: box("executeAsync", lambda: c.argument(0)),
         ("@tanstack/react-start", "useServerFn"): same,
     },
 )

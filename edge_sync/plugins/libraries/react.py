@@ -16,9 +16,8 @@ _PACKAGES = ("react", "preact")
 
 
 def _state(call: Foreign, env: Env) -> Value:
-    return Items(
-        [ready(state.initialised(call, 0)), ready(Foreign("setState", "react", types=call.types))]
-    )
+    setter = Foreign("setState", "react", types=call.types)
+    return Items([ready(state.initialised(call, 0)), ready(setter)])
 
 
 def _setter(made: Foreign, env: Env) -> Function | None:

@@ -15,15 +15,13 @@ def _shared_state(call: Foreign, env: Env) -> Value:
     return state.box("value", partial(state.initialised, call, 1 if is_keyed else 0))
 
 
+_OF_NUXT = ("navigateTo", "$fetch", "useFetch", "useLazyFetch", "useRequestFetch")
 PLUGIN = Plugin(
     calls={("nuxt", "useState"): _shared_state},
     auto_import_folders=("composables", "stores", "store", "utils"),
     auto_imports={
         "useRouter": ("vue-router", "useRouter"),
         "useRoute": ("vue-router", "useRoute"),
-        **{
-            name: ("nuxt", name)
-            for name in ("navigateTo", "$fetch", "useFetch", "useLazyFetch", "useRequestFetch")
-        },
+        **{name: ("nuxt", name) for name in _OF_NUXT},
     },
 )

@@ -178,8 +178,5 @@ def _request(call: CallSite) -> Iterator[Send]:
     yield Send("request", address, (verb[1:],), base, query, body, ("json()",))
 
 
-PLUGIN = Plugin(
-    serving=_SERVING,
-    routes=partial(server_routes, server=_SERVER),
-    sends={("hono", "hc*"): _request},
-)
+_ROUTES = partial(server_routes, server=_SERVER)
+PLUGIN = Plugin(serving=_SERVING, routes=_ROUTES, sends={("hono", "hc*"): _request})

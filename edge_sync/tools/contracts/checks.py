@@ -54,13 +54,10 @@ def _follow_input(tool: Tool) -> Flow | None:
 
 def _handed_back(call: Code, one: Carried) -> Carried | None:
     """What a conversion or a validator gives still stands for the input."""
-    callee, result = calls.callee_of(call).text, one._replace(code=call, is_certain=False)
-    if callee in _CONVERT:
-        return result
-    parser = parser_called(call, one.env)
-    if parser is None:
-        return None
-    return result._replace(inside=(parser.holder, *one.inside)) if parser.holder else result
+    parser, result = parser_called(call, one.env), one._replace(code=call, is_certain=False)
+    if parser and parser.holder:
+        return result._replace(inside=(parser.holder, *one.inside))
+    return result if parser or calls.callee_of(call).text in _CONVERT else None
 
 
 class Checks:
@@ -165,7 +162,7 @@ def _is_vetting(event: Event) -> bool:
 def _is_asked_of_a_validator(event: Event) -> bool:
     call = event.code.enclosing(("call_expression",))
     parser = parser_called(call, event.env) if call else None
-    return parser is not None and not parser.throws
+    return parser is not None and bool(parser.holder)
 
 
 def checked_type(use: Code) -> str | None:

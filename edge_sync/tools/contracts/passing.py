@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import partial
 from itertools import takewhile
 from typing import Any
 
@@ -30,11 +29,6 @@ _TYPE_TESTS = {
 }
 
 
-def is_tested(event: Event) -> bool:
-    """Also by a function, as in `if (MOVES.includes(order))`."""
-    return event.kind == "test" or (event.kind == "escape" and bool(condition_around(event.code)))
-
-
 def passing(
     schema: Mapping[str, Any], path: Path, tests: list[Event], sites: Collection[Code]
 ) -> dict[str, Any]:
@@ -46,11 +40,8 @@ def passing(
 
     if not isinstance(kind, str) or not gets_past(filter(_asks_for_type, tests), None):
         return {}
-    found = {
-        "type": schema.get("type"),
-        "enum": list(filter(partial(gets_past, tests), schema.get("enum", ()))),
-    }
-    kept = {keyword: value for keyword, value in found.items() if value}
+    values = [one for one in schema.get("enum", ()) if gets_past(tests, one)]
+    kept = {name: one for name, one in (("type", schema.get("type")), ("enum", values)) if one}
     for keyword in schema.keys() & _BOUNDS:
         if gets_past(tests, schema[keyword], path if "imum" in keyword else (*path, "length")):
             kept[keyword] = schema[keyword]

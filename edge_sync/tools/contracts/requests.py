@@ -200,10 +200,9 @@ def _path_values(message: Message, pattern: Pattern) -> dict[Path, Value]:
 
 def _as_read(field: Field) -> Field:
     """The `20` of `?limit=20` is a number to whatever bounds it."""
-    values = field.schema.get("enum")
-    if "type" in field.schema or not isinstance(values, list):
-        return field
-    return replace(field, schema={**field.schema, "enum": list(map(_number_or_same, values))})
+    values = list(map(_number_or_same, field.schema.get("enum", ())))
+    is_spelled = values and "type" not in field.schema
+    return replace(field, schema={**field.schema, "enum": values}) if is_spelled else field
 
 
 def _number_or_same(value: object) -> object:

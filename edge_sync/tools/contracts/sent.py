@@ -9,6 +9,7 @@ from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.infer.types.values import kind_of
 from edge_sync.infer.values import (
     HOLE,
     Const,
@@ -38,7 +39,6 @@ _MADE_BY = {
     **dict.fromkeys("Number parseInt Math.min Math.max Math.round Math.floor".split(), "number"),
     "String": "string",
 }
-_TYPES = {str: "string", int: "number", float: "number", bool: "boolean"}
 
 
 class Sent(NamedTuple):
@@ -239,8 +239,8 @@ def _type_of(value: Value) -> str | None:
     if isinstance(value, Foreign) and value.arguments and not value.package:
         return _MADE_BY.get(".".join(one.name for one in value.chain[::-1]))
     if isinstance(value, Const):
-        return _TYPES.get(type(value.value))
-    if isinstance(value, Primitive) and value.name in _TYPES.values():
+        return kind_of(value)
+    if isinstance(value, Primitive) and value.name in ("string", "number", "boolean"):
         return value.name
     return "array" if isinstance(value, Items) else None
 

@@ -26,10 +26,7 @@ _OF_FAILURE = re.compile(
     r"^!\w++$|\b(?:ok|success|errors?|isError|status(?! ===? (?!4(?:00|13|22))))\b"
 )
 _IN_A_VERDICT = frozenset("ok success valid data value error errors issues message reason".split())
-_IN_AN_EMPTY_RESULT = frozenset(
-    "return_statement parenthesized_expression array object pair property_identifier null"
-    " undefined".split()
-)
+_EMPTY = re.compile(r"return(?:[\s\[\]{}(),;]|\w++:|null|undefined)*+")
 _CHOICES = ("if_statement", "ternary_expression", "switch_body", "object")
 
 
@@ -90,7 +87,7 @@ def _only_reports(handler: Code, sites: list[Code]) -> bool:
 def _is_empty(code: Code) -> bool:
     """Such as `[]` or `{ items: [] }`, from the tool itself. `false` would be a verdict."""
     is_last = symbol(named(code.enclosing(FUNCTIONS) or code)) in HANDLER_KEYS
-    return is_last and all(part.kind in _IN_AN_EMPTY_RESULT for part in code.walk())
+    return is_last and bool(_EMPTY.fullmatch(code.text))
 
 
 def _does_other_work(branch: Code, sites: list[Code]) -> bool:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.infer import calls
 from edge_sync.infer.flow import follow_parameter
-from edge_sync.infer.flow.events import Flow, Library
+from edge_sync.infer.flow.events import Event, Flow, Library
 from edge_sync.infer.guards.demands import either
 from edge_sync.infer.guards.paths import Paths
 from edge_sync.infer.guards.scene import UNDEFINED, Frame, Outcome, Subject
@@ -33,7 +33,7 @@ from edge_sync.plugins.sending import NOTHING
 from edge_sync.routing.serving import BODY
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.scopes import binding, declaration_of
-from edge_sync.tools.contracts.passing import is_tested
+from edge_sync.tools.contracts.passing import condition_around
 from edge_sync.tools.contracts.routes.answers import Handling
 from edge_sync.tools.contracts.routes.inputs import inputs_of
 from edge_sync.tools.contracts.routes.parts import Part, Spelling
@@ -51,9 +51,9 @@ class Body(NamedTuple):
 class _Arguments(Spelling):
     """A start is an argument's position, and the part that it is."""
 
-    def part(self, start: str, way: Path) -> Part:
+    def _part(self, start: str, way: Path) -> Part:
         position, _, name = start.partition(" ")
-        found = super().part(name, way)
+        found = super()._part(name, way)
         return found._replace(path=(BODY, position, *found.path[1:])) if found.path else found
 
 
@@ -105,10 +105,15 @@ def _is_the_tools(value: Value) -> bool:
 
 def _may_refuse(function: Code, flows: Iterable[Flow]) -> bool:
     """Going through every path takes long, and most functions refuse nothing."""
-    tests = [event.code for flow in flows for event in filter(is_tested, flow.events)]
+    tests = [event.code for flow in flows for event in flow.events if _is_a_check(event)]
     around = {function, *(code.enclosing(FUNCTIONS) or function for code in tests)}
     is_handed_on = any(code.parent.wrapped().parent.kind == "arguments" for code in tests)
     return bool(tests) and (is_handed_on or any(_REFUSAL.search(code.raw) for code in around))
+
+
+def _is_a_check(event: Event) -> bool:
+    branch = condition_around(event.code) if event.kind == "escape" else None
+    return event.kind == "test" or bool(branch and b"throw" in branch.raw)
 
 
 def _as_arguments(body: Fields) -> Fields:

@@ -7,16 +7,20 @@ from dataclasses import replace
 
 from edge_sync.contract.model import Address, Contract, Field, Fields, Path
 from edge_sync.infer import calls
+from edge_sync.infer.objects import element
+from edge_sync.infer.types.values import Shape
 from edge_sync.infer.values import (
     UNKNOWN,
     Foreign,
     Function,
     Input,
+    Items,
     Merged,
     Primitive,
     Struct,
     Value,
     options,
+    present,
 )
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax.code import Code
@@ -32,6 +36,7 @@ from edge_sync.tools.contracts.sent import Sent, sent_fields
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking.addresses import as_data
 from edge_sync.tools.linking.trace import Use
+from edge_sync.workspace.file_kinds import is_typescript
 
 ARGUMENTS = ("argument",)
 
@@ -123,11 +128,26 @@ def _overrides_type(value: Value, written: Code | None) -> bool:
 def _sent(tool: Tool, given: dict[Path, Value], use: Use, runs: Function, taken: Taken) -> Sent:
     site = use.call or use.site
     fields, origins = sent_fields(tool, given, [site], [site, runs.code or site])
+    for root, value in given.items() if is_typescript(site.file) else ():
+        fields = _by_its_type(root, present(value), taken) | fields
     known = {ARGUMENTS: field_at(site), **dict.fromkeys(given, field_at(site))}
     for path, field in fields.known.items():
         known[path] = _as_passed(field, path, taken)
     is_all = use.call is not None and not calls.has_spread(use.call)
     return Sent(Fields(known, fields.complete | ({ARGUMENTS} if is_all else set())), origins)
+
+
+def _by_its_type(path: Path, value: Value, taken: Taken) -> Fields:
+    """The keys that are wanted of a value from elsewhere in the app, and that its type has."""
+    if isinstance(value, Items) and (*path, "*") in taken.fields.known:
+        return _by_its_type((*path, "*"), present(element(value)), taken)
+    if not isinstance(value, Shape) or not value.closed or path not in taken.fields.complete:
+        return Fields()
+    own = {(*path, name) for name in value.members}
+    if own <= taken.fields.known.keys():  # a test may have shown it to be of the narrower type
+        return Fields()
+    shared = [path, *(one for one in taken.fields.known if one in own)]
+    return Fields(dict.fromkeys(shared, field_at(value.code)), frozenset([path]))
 
 
 def _as_passed(sent: Field, path: Path, taken: Taken) -> Field:

@@ -8,14 +8,14 @@ from edge_sync.infer.flow.events import Event, Flow
 from edge_sync.infer.values import HOLE, Const
 from edge_sync.syntax.code import Code
 from edge_sync.tools.contracts.exchange import Cases
-from edge_sync.tools.contracts.passing import is_tested
+from edge_sync.tools.contracts.passing import condition_around
 
 
 def cases_in(flow: Flow) -> dict[Path, Cases]:
     """For each part of the value that one `switch` alone decides on."""
     tests: dict[Path, dict[Code, Event]] = {}
     for event in flow.events:
-        if is_tested(event):
+        if event.kind == "test" or (event.kind == "escape" and condition_around(event.code)):
             tests.setdefault(event.path, {})[event.code] = event
     found = {}
     for path, by_code in tests.items():

@@ -20,7 +20,6 @@ from edge_sync.infer.values import (
     Struct,
     Value,
     as_function,
-    is_spelled_out,
     options,
 )
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
@@ -94,12 +93,8 @@ def _may_change(value: Value) -> bool:
         return False
     if is_typescript(code.file):
         return isinstance(value, Struct) and not value.members
-    if not isinstance(value, Struct):
-        return is_spelled_out(value) and code.parent.kind == "pair" and _is_kept(code)
-    return _is_kept(code)
-
-
-def _is_kept(code: Code) -> bool:
+    if not isinstance(value, Struct) and code.parent.kind != "pair":
+        return False
     while code.wrapped().parent.kind in _PARTS_OF_A_LITERAL:
         code = code.wrapped().parent
     return code.wrapped().parent.kind not in ("return_statement", "arrow_function")

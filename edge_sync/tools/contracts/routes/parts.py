@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from edge_sync.contract.model import Path
@@ -28,13 +29,14 @@ class Spelling:
         self.steps: dict[str, dict[str, str]] = {}
         self.answers: dict[Export, Answer] = {}
         self.assertions: dict[Export, bool] = {}
+        self.part = cache(self._part)
         for plugin in project.plugins.active(Plugin):
             self.answers.update(plugin.serving.answers)
             self.assertions.update(dict.fromkeys(plugin.serving.assertions, True))
             for name, steps in plugin.serving.parts.items():
                 self.steps.setdefault(name, {}).update(steps)
 
-    def part(self, start: str, way: Path) -> Part:
+    def _part(self, start: str, way: Path) -> Part:
         """`way` is a path of `infer.flow`."""
         part = _named(start)
         for step, argument in _steps(way):

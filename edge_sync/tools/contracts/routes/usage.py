@@ -134,7 +134,7 @@ class Usage:
         fields = checked_fields(parser.validator, one.inside, path)
         self.take(fields, path)
         if one.is_certain:
-            check = Check(fields, path, parser.throws)
+            check = Check(fields, path, not parser.holder)
             self.checks.setdefault(_site(call, one), []).append(check)
 
 

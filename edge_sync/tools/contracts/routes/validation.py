@@ -20,11 +20,7 @@ PASSED = {"success": True, "error": False, "issues": False}
 
 class Parser(NamedTuple):
     validator: Validator
-    holder: str = ""  # the member of its verdict that has the data
-
-    @property
-    def throws(self) -> bool:
-        return not self.holder
+    holder: str = ""  # the member of its verdict that has the data; without one, it throws
 
 
 def parser_called(call: Code, env: Env) -> Parser | None:
