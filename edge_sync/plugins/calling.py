@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from edge_sync.errors import EdgeError
 from edge_sync.infer import bindings, calls, objects
@@ -86,16 +86,22 @@ class Call:
     inside: tuple[str, ...] = ()  # where in its parameter `function` finds the argument
     callers: tuple[Code, ...] = ()  # the app's calls with such arguments, under another name
     posts_to: Posting | None = None  # the argument is its address, and `form` holds its fields
+    where: str = ""  # the component that is to mount it, where not any will do
+    within: str = ""  # the provider that it needs, unless that is around the whole app
+    given: tuple[str, ...] = ()  # the names that the component hands to the tool
+    given_type: str = ""  # of an object that has them; $keys stands for their names
+    type_import: Access | None = None  # what the types name
 
-
-AnyCall = TypeVar("AnyCall", bound=Call)
+    @property
+    def needs_mounting(self) -> bool:
+        return bool(self.in_component or self.given)
 
 
 def plain_call(access: Access, function: Function) -> Call:
     return Call(f"{access.callee}({ARGUMENTS})", function, (access,), type=access.type)
 
 
-def with_state(call: AnyCall, values: Mapping[str, str]) -> AnyCall:
+def with_state(call: Call, values: Mapping[str, str]) -> Call:
     """For a function that gives nothing, and leaves its result in these expressions."""
     entries = ", ".join(f"{name}: {value}" for name, value in values.items())
     expression = f"Promise.resolve({call.expression}).then(() => ({{ {entries} }}))"

@@ -20,7 +20,7 @@ from edge_sync.syntax.project import Project
 
 Versions = Mapping[str, str]  # of the packages that the app depends on
 
-_HOOK = re.compile(r"use[A-Z\d]")
+HOOK = re.compile(r"use[A-Z\d]")
 _EVENTS = ("e", "ev", "evt", "event")
 _NEWEST = 999
 _MAX_DEPTH = 3  # of hooks that call hooks
@@ -49,17 +49,6 @@ class ComponentPlugin(Plugin):
     attribute_types: Callable[[Project, str], str | None] = lambda project, path: None
 
 
-@dataclass(frozen=True)
-class PlacedCall(Call):
-    """One that only some components can make."""
-
-    where: str = ""  # in place of the mount's
-    within: str = ""  # the provider that it needs, unless that is around the whole app
-    given: tuple[str, ...] = ()  # the names that the component hands to the tool
-    given_type: str = ""  # of an object that has them; $keys stands for their names
-    type_import: Access | None = None  # what the types name
-
-
 def versions_at(project: Project, path: str) -> Versions:
     return {name: asked for name, (asked, _) in project.packages.ranges(dirname(path)).items()}
 
@@ -83,7 +72,7 @@ def access_to(definition: Code) -> Access | None:
 
 def is_hook(definition: Code) -> bool:
     """These frameworks' own linters know one by its name."""
-    return bool(_HOOK.match(definitions.symbol(definition)) and definitions.body_of(definition))
+    return bool(HOOK.match(definitions.symbol(definition)) and definitions.body_of(definition))
 
 
 def members_of(value: Value) -> dict[str, Value]:
@@ -101,7 +90,7 @@ def _key_of(members: dict[str, Value], definition: Code) -> str | None:
     return name if name in members else None
 
 
-def member_call(subject: Subject, hook: Access, members: dict[str, Value]) -> PlacedCall | None:
+def member_call(subject: Subject, hook: Access, members: dict[str, Value]) -> Call | None:
     """For one of the `members` that a hook gives. The tool calls the hook itself."""
     key = _key_of(members, subject.definition)
     if key is None or not key.isidentifier():
@@ -113,10 +102,10 @@ def member_call(subject: Subject, hook: Access, members: dict[str, Value]) -> Pl
         call = reading_call(subject, key, members[key], hook)
     else:
         return None
-    return PlacedCall(**vars(replace(call, in_component=(f"const {{ {key} }} = {hook.root}()",))))
+    return replace(call, in_component=(f"const {{ {key} }} = {hook.root}()",))
 
 
-def hook_call(subject: Subject, is_shared: Callable[[str], bool]) -> PlacedCall | None:
+def hook_call(subject: Subject, is_shared: Callable[[str], bool]) -> Call | None:
     """For what a hook gives. `is_shared`: whether a library's function makes no state or effect."""
     owner = outermost(subject.definition)
     hook, code = access_to(owner), definitions.function_in(owner)
@@ -145,10 +134,10 @@ def place_beside(project: Project, name: Code) -> str | None:
     return next(filter(None, places), None)
 
 
-def handed(call: Call, name: Code, project: Project) -> PlacedCall:
+def handed(call: Call, name: Code, project: Project) -> Call:
     """The component hands its function `name` to the tool."""
-    return PlacedCall(
-        **vars(call),
+    return replace(
+        call,
         where=place_beside(project, name) or "",
         given=(name.text,),
         # As a method, this type takes a function with any parameters.
@@ -156,7 +145,7 @@ def handed(call: Call, name: Code, project: Project) -> PlacedCall:
     )
 
 
-def own_call(subject: Subject) -> PlacedCall | None:
+def own_call(subject: Subject) -> Call | None:
     """For a function of a component's own. One that takes an event is the markup's to call."""
     function, name = subject.function, definitions.name_of(subject.definition)
     if not function or not name or not place_beside(subject.project, name):

@@ -103,7 +103,6 @@ TABLE: tuple[Entry, ...] = (
     Entry("http.query_caches", packages=("swr", "@pinia/colada")),
     Entry("http.react_actions", packages=("react", "next")),
     Entry("http.rtk_query", packages=("@reduxjs/toolkit",)),
-    Entry("http.superagent", packages=("superagent",)),
     Entry("http.tanstack_query", packages=("@tanstack/react-query", "@tanstack/vue-query")),
     Entry("http.tanstack_start_and_others", ("@tanstack/react-start", "next-safe-action", "$app")),
     Entry("http.trpc", packages=("@trpc/server",)),

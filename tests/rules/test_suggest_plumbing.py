@@ -98,9 +98,22 @@ def test_the_apps_own_agent_is_not_for_an_agent(repo):
     assert used(repo, source, "chat", "chat.send(text)") == {}
 
 
-@pytest.mark.parametrize(
-    ("then", "expected"), [("signIn(reply.token)", []), ("signIn()", ["POST /api/pass"])]
-)
-def test_a_request_whose_token_starts_a_session_is_signing_in(repo, then, expected):
-    body = f"const go = async () => {{ const reply = await fetch('/api/pass', {{ method: 'POST' }}); {then} }};"
-    assert list(suggested(repo, {"src/A.jsx": component("", body, "go()")})) == expected
+def test_adding_a_record_that_ends_in_a_flag_closes_nothing(repo):
+    source = "const all = [];\nexport function run(text) { all.push({ text, done: false }) }"
+    assert used(repo, source, "run", "run(text)") == {"run": "reversible"}
+
+
+def test_a_hooks_function_that_sets_a_typed_contexts_state_is_listed(repo):
+    source = """
+        import { createContext, useContext } from 'react';
+        interface Held { put(lines: string[]): void }
+        const Context = createContext<Held | null>(null);
+        const useHeld = (): Held => useContext(Context)!;
+        export function useCart() {
+          const { put } = useHeld();
+          const add = (line: string) => { put([line]) };
+          return { add };
+        }
+    """
+    page = component("import { useCart } from './s';", "const { add } = useCart();", "add('a')")
+    assert list(suggested(repo, {"src/s.ts": source, "src/A.jsx": page})) == ["useCart.add"]

@@ -222,3 +222,9 @@ def test_the_apps_own_hook_package_registers_the_tool(repo, framework, package, 
     source, _ = added(repo, "src/notes.ts:useNotes.put")
     assert (f"import {{ useWebMCP }} from '{package}';" in source) is is_used
     assert ("registerTool" in source) is not is_used
+
+
+def test_the_root_hands_its_function_over_though_it_has_props(repo):
+    root = (BOARD % ("{ id }", "")).replace("Board", "App")
+    app(repo, {"react": "19"}, {"src/App.tsx": root, "src/reduce.ts": REDUCE})
+    assert "in App, right after rename" in added(repo, "src/App.tsx:rename")[1]

@@ -52,12 +52,13 @@ def shop(repo):
     files = {
         "src/cart.ts": CART,
         "src/start.ts": "import { cartStore } from './cart';\ncartStore.restore('a');",
-        "src/Buy.tsx": "export const Buy = (props) => <a onClick={() => props.cartStore.add('a')} />;",
+        "src/Buy.tsx": "import { cartStore } from './cart';\n"
+        "export const Buy = () => <a onClick={() => cartStore.add('a')} />;",
     }
     return app_with(repo, "react", files)
 
 
-def test_a_store_in_the_props_is_found_and_what_else_it_offers_follows(repo):
+def test_what_else_a_store_offers_follows_what_the_ui_calls(repo):
     assert list(offered(shop(repo))) == ["Cart.add", "Cart.empty", "Cart.size"]
 
 
@@ -65,16 +66,6 @@ def test_a_store_in_the_props_is_found_and_what_else_it_offers_follows(repo):
 def test_a_field_or_a_getter_of_an_instance_is_read(repo, member):
     result = added(shop(repo), f"src/cart.ts:Cart.{member}")
     assert result.level == "read" and f"const result = cartStore.{member};" in result.source
-
-
-def test_a_calculator_is_a_read_and_a_size_is_not(repo):
-    source = """
-        export const loan = (sum: number) => ({ monthly: sum / 9, interest: sum / 2, total: sum * 2 });
-        export const box = (sum: number) => ({ width: sum / 9, height: sum / 2, gap: sum * 2 });
-    """
-    page = "import { box, loan } from './s';\nexport const A = () => <p>{loan(1)}{box(1)}</p>;"
-    app = app_with(repo, "react", {"src/s.ts": source, "src/A.tsx": page})
-    assert offered(app) == {"loan": "read"}
 
 
 @pytest.mark.parametrize(

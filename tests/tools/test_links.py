@@ -239,3 +239,10 @@ def test_an_unlinked_tool_is_marked_and_counted(repo):
     repo.commit({"src/tools.ts": tool_file("", "return document.title;")})
     assert "(not linked)" in repo.cli("list").stdout
     assert "1 not linked" in repo.cli("check").stdout
+
+
+def test_a_request_that_no_file_serves_is_named_before_its_client(repo):
+    client = "export const get = (path) => fetch(path);"
+    tool = tool_file("import { get } from './http';", "return get('/api/matches');")
+    repo.commit({"src/http.ts": client, "src/tools.ts": tool})
+    assert "GET /api/matches, src/http.ts:get" in repo.cli("list").stdout

@@ -11,7 +11,7 @@ from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import Foreign, Function, Items, Struct, options
 from edge_sync.plugins import mounting
 from edge_sync.plugins.calling import ARGUMENTS, Call, Subject, outermost, reading_call
-from edge_sync.plugins.mounting import ComponentPlugin, Mount, PlacedCall, Versions
+from edge_sync.plugins.mounting import ComponentPlugin, Mount, Versions
 from edge_sync.plugins.setup import Places, Setup, own_files
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CALLS, Code
@@ -57,13 +57,13 @@ def _runs(subject: Subject) -> Call | None:
     if call is None:
         return None
     where = f"beside {service.root} in the `providers` of the app's config, a route or a module"
-    call = replace(
+    return replace(
         call,
+        where="" if _IN_ROOT.search(decorators) else where,
         imports=(service,),
         packages={"inject": _CORE, **call.packages},
         in_component=(f"const service = inject({service.root})", *call.in_component),
     )
-    return PlacedCall(**vars(call), where="" if _IN_ROOT.search(decorators) else where)
 
 
 def _of_a_method(subject: Subject, instance: str) -> Call:

@@ -96,7 +96,8 @@ def _is_shown_once(definition: Code) -> bool:
         return False
     is_component = definitions.symbol(definition)[:1].isupper() and definitions.has_markup(function)
     parameters = calls.parameter_list(function)
-    return is_component and all(_ONLY_CHILDREN.match(one.text) for one in parameters)
+    is_the_root = bool(_ROOT.match(definition.file)) and definitions.symbol(definition) == "App"
+    return is_component and (is_the_root or all(_ONLY_CHILDREN.match(p.text) for p in parameters))
 
 
 def _returns_before(code: Code, statement: Code) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from edge_sync.infer import calls
 from edge_sync.plugins import mounting
 from edge_sync.plugins.calling import Call, Subject, outermost, with_state
-from edge_sync.plugins.mounting import ComponentPlugin, Mount, PlacedCall, Versions
+from edge_sync.plugins.mounting import ComponentPlugin, Mount, Versions
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.scopes import is_top_level
@@ -68,7 +68,7 @@ def _is_shared(name: str) -> bool:
     return name in _SHARED or not is_own
 
 
-def _with_its_refs(call: PlacedCall, subject: Subject) -> Call:
+def _with_its_refs(call: Call, subject: Subject) -> Call:
     """A function that returns nothing leaves its result in the composable's refs."""
     code = call.function.code
     hook = definitions.function_in(outermost(subject.definition))

@@ -45,8 +45,6 @@ _POST = (
     ".then(async (reply) => deserialize(await reply.text()))"
 )
 _LOADERS = ("+page.ts", "+page.js", "+page.server.ts", "+page.server.js")
-_FORGET = "await invalidate(() => false)"  # or the router gives what it has preloaded before
-_PRELOAD = f"preloadData({ARGUMENTS})"
 _REFUSALS = (
     'if (result.type === "redirect") throw new Error(`The page leads to ${result.location}`)',
     "if (result.status >= 400) throw new Error(`The page answered ${result.status}`)",
@@ -131,10 +129,10 @@ def _loads(subject: Subject) -> Call | None:
         if code is subject.definition:
             route = replace(page, read_handlers=partial(dict, get=Handler(code)), serving=_SERVING)
             return Call(
-                _PRELOAD,
+                f"preloadData({ARGUMENTS})",
                 Function(None, subject.env, [], True),
                 packages=dict.fromkeys(("invalidate", "preloadData"), "$app/navigation"),
-                before=(_FORGET,),
+                before=("await invalidate(() => false)",),  # or it gives what it preloaded before
                 after=_REFUSALS,
                 gives_data=True,
                 declared=Declared(code, is_query=True),

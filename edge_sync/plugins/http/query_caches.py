@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from edge_sync.infer.values import UNKNOWN, Const, options
 from edge_sync.plugins.calling import Call
-from edge_sync.plugins.mounting import Versions, major, versions_at
+from edge_sync.plugins.mounting import major, versions_at
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import CallSite, Send
 from edge_sync.syntax.project import Project
@@ -26,16 +26,12 @@ _REFRESHES = {
 def _refreshed(project: Project, call: Call, files: set[str]) -> Call:
     for mark, (name, package, refresh) in _REFRESHES.items():
         users = files & set(project.search.files(mark))
-        if users and not _lacks_filters(versions_at(project, min(users)), package):
+        # Before version 2, SWR's `mutate` takes only one key.
+        if users and not (package == "swr" and major(versions_at(project, min(users)), "swr") < 2):
             return replace(
                 call, packages={**call.packages, name: package}, after=(f"await {refresh}",)
             )
     return call
-
-
-def _lacks_filters(versions: Versions, package: str) -> bool:
-    """Before version 2, SWR's `mutate` takes only one key."""
-    return package == "swr" and package in versions and major(versions, package) < 2
 
 
 def _fetches_its_key(call: CallSite) -> Iterator[Send]:

@@ -56,10 +56,6 @@ def find_operations(
 
 def reached_operations(project: Project) -> list[Operation]:
     """All that the UI reaches, neither judged nor ranked."""
-    return project.once(_reached)
-
-
-def _reached(project: Project) -> list[Operation]:
     return list(dict.fromkeys(chain(*_by_action(project, project.once(_all)).values())))
 
 

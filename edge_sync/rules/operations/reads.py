@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from edge_sync.infer import calls, objects, types
@@ -12,7 +11,6 @@ from edge_sync.infer.values import (
     Const,
     Foreign,
     Items,
-    Parameter,
     Primitive,
     Struct,
     Value,
@@ -27,8 +25,6 @@ from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import PARAMETERS, WRITES, binding, declaration_of, references
 from edge_sync.tools.effects import state
 
-_GEOMETRY = re.compile(r"^.$|[a-z][XY]$|(?:[wW]idth|[hH]eight|[tT]op|[lL]eft)$")
-_FEWEST_RECORDS, _FEWEST_FIGURES = 2, 3
 _FEWEST_FIELDS = 4  # of a record. A list of options has a value, a label and an icon.
 
 
@@ -86,33 +82,21 @@ def _holds_data(project: Project, use: Code, reader: Code) -> bool:
 
 
 def sums_up_records(project: Project, definition: Code) -> bool:
-    """A search or a report over the records that the page gives it, or a calculator."""
-    function = definitions.function_in(definition) if definitions.is_exported(definition) else None
-    if function is None:
+    """A search or a report, which the page gives the records that it has."""
+    function = definitions.function_in(definition)
+    if function is None or not definitions.is_exported(definition):
         return False
     value = calls.function(function, root_env(project))
     parameters = value.parameters or []
     lists = {one.code for one in parameters if one.name and _are_records(one.type())}
-    result = present(calls.returned(value, [unknown] * len(parameters)))
-    is_a_report = bool(lists) and _is_a_record(result)
-    return is_a_report or _are_figures(result, parameters) or _is_a_search(function, lists)
-
-
-def _are_figures(value: Value, parameters: list[Parameter]) -> bool:
-    """Mostly numbers: not those of a place or a size, nor the next state of what was given."""
-    if not isinstance(value, Struct) or any(map(_GEOMETRY.search, value.members)):
-        return False
-    given = (one.type() for one in parameters)
-    if any(isinstance(one, Struct) and one.members.keys() == value.members.keys() for one in given):
-        return False
-    count = sum(_scalar(one.load()) == "number" for one in value.members.values())
-    return bool(parameters) and count >= max(_FEWEST_FIGURES, len(value.members) // 2 + 1)
+    if lists and _is_a_record(present(calls.returned(value, [unknown] * len(parameters)))):
+        return True
+    return len(parameters) > 1 and _is_a_search(function, lists)
 
 
 def _is_a_search(function: Code, lists: set[Code | None]) -> bool:
     """Where a parameter has no type, any list counts."""
-    searched = _searched_parameters(function) if calls.parameter_list(function)[1:] else ()
-    return any(one in lists or not one.field("type") for one in searched)
+    return any(one in lists or not one.field("type") for one in _searched_parameters(function))
 
 
 def _searched_parameters(function: Code) -> Iterator[Code]:
@@ -145,7 +129,7 @@ def _are_records(value: Value) -> bool:
 
 def is_content(value: Value) -> bool:
     """A table of records that are data all through. A menu has labels, icons or handlers."""
-    if not isinstance(value, Items) or len(value.known) < _FEWEST_RECORDS:
+    if not isinstance(value, Items) or len(value.known) < 2:
         return False
     first = value.known[0]()
     if not isinstance(first, Struct) or any(key.startswith("label") for key in first.members):

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import re
-
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import NAMES
 from edge_sync.plugins.callees import written_names
+from edge_sync.plugins.mounting import HOOK
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS, HARMLESS_METHODS, PURE
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import IMPORTED, binding, declaration_of
 
-_HOOK = re.compile(r"use[A-Z]")
 _TAGS = ("jsx_opening_element", "jsx_self_closing_element")  # their handlers are controls
 _HANDS_ON = ("arguments", "jsx_expression", "pair", "object", "ternary_expression")
 _MAY_HOLD_A_FUNCTION = (
@@ -28,13 +26,8 @@ _OF_THE_PAGE = frozenset(filter(definitions.is_distinctive, BUILT_IN_METHODS))
 _PLAIN_METHODS = (HARMLESS_METHODS | _OF_THE_PAGE) - _SHARED
 
 
-def is_hook_name(name: str) -> bool:
-    """Frameworks allow such a function to be called only while a component is shown."""
-    return bool(_HOOK.match(name))
-
-
 def calls_a_hook(call: Code) -> bool:
-    return is_hook_name(written_names(calls.callee_of(call))[-1])
+    return bool(HOOK.match(written_names(calls.callee_of(call))[-1]))
 
 
 def is_an_option(definition: Code) -> bool:

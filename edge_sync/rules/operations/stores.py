@@ -6,10 +6,8 @@ import re
 from collections.abc import Iterator
 
 from edge_sync.infer import calls, objects
-from edge_sync.infer.call_path import top_level_value
 from edge_sync.infer.evaluate import NAMES, evaluate, resolve
 from edge_sync.infer.values import Env, Function, Items, Member, Struct, Value, options
-from edge_sync.plugins.callees import written_names
 from edge_sync.rules.operations.reads import gives_a_result, is_content
 from edge_sync.rules.operations.sites import calls_a_hook
 from edge_sync.rules.operations.triggers import Trigger
@@ -20,7 +18,6 @@ from edge_sync.syntax.scopes import binding, declaration_of, references
 
 # What a getter is made of.
 _DERIVED = FUNCTIONS | {"member_expression", "call_expression", "binary_expression"}
-_INSTANCE = re.compile(r"[a-z]\w*(?:Store|Service)")  # spares a search for every other name
 _CALLED_FOR_IT = re.compile(r"constructor|toJSON|toString|(?:ng)?[oO]n[A-Z]")
 
 
@@ -79,7 +76,7 @@ def is_shared_data(member: Member, shown_in: Module | None) -> bool:
         return False
     if definitions.is_exported(code) and not definitions.body_of(code):
         return is_content(member.load())
-    if definitions.is_type(code) or not _is_a_store(_outermost(code)):
+    if definitions.is_type(code) or not _is_in_a_store(code):
         return False
     return _is_data(_declared(code), member.load())
 
@@ -99,11 +96,8 @@ def _declared(member: Code) -> Code:
     return declaration_of(name) if name else member
 
 
-def _outermost(code: Code) -> Code | None:
-    return next((one for one in reversed([*code.ancestors()]) if definitions.name_of(one)), None)
-
-
-def _is_a_store(holder: Code | None) -> bool:
+def _is_in_a_store(code: Code) -> bool:
+    holder = next(filter(definitions.name_of, reversed([*code.ancestors()])), None)
     if holder is None:
         return False
     is_made = holder.children[-1].unwrapped().kind == "call_expression"
@@ -140,20 +134,6 @@ def _last_function(definition: Code, is_called: bool) -> Code | None:
     return next((one for one in given if one.kind in FUNCTIONS), None)
 
 
-def member_behind(code: Code, made: Code | None, env: Env) -> Member | None:
-    """Of what a hook has `made`; or `props.cartStore.add`, by the one instance with that name."""
-    *owner, name = written_names(code)
-    if made and (member := provided(made, name, env)):
-        return member
-    if not owner or not _INSTANCE.fullmatch(owner[0]):
-        return None
-    modules = env.project.modules_with(owner[0])
-    values = (top_level_value(module, owner[0], env.project) for module in modules)
-    found = (one.members.get(name) for one in values if isinstance(one, Struct))
-    members = {one.code: one for one in filter(None, found)}
-    return members.popitem()[1] if len(members) == 1 else None
-
-
 def offered_beside(used: dict[Code, Trigger]) -> Iterator[tuple[Code, Trigger]]:
     """The public methods that stand beside those in `used`, and are no steps of others there."""
     for holder, code in {one.parent: one for one in used}.items():
@@ -163,7 +143,6 @@ def offered_beside(used: dict[Code, Trigger]) -> Iterator[tuple[Code, Trigger]]:
 
 
 def _is_offered(member: Code) -> bool:
-    if not definitions.body_of(member) or definitions.is_private(member):
-        return False
     name = definitions.symbol(member)
-    return not _CALLED_FOR_IT.match(name) and f".{name}(".encode() not in member.module.data
+    is_a_step = _CALLED_FOR_IT.match(name) or f".{name}(".encode() in member.module.data
+    return bool(definitions.body_of(member)) and not (is_a_step or definitions.is_private(member))

@@ -10,10 +10,11 @@ from edge_sync.infer import calls
 from edge_sync.infer.evaluate import NAMES, evaluate, resolve
 from edge_sync.infer.values import Foreign, Function, Member, Value, options, root_env
 from edge_sync.plugins.callees import written_names
+from edge_sync.plugins.mounting import is_hook
 from edge_sync.rules.operations import stores
 from edge_sync.rules.operations.reads import gives_a_result
 from edge_sync.rules.operations.sent import Target, declared_behind, sent_by
-from edge_sync.rules.operations.sites import is_an_option, is_from_elsewhere, is_hook_name, sites_in
+from edge_sync.rules.operations.sites import is_an_option, is_from_elsewhere, sites_in
 from edge_sync.rules.operations.triggers import WAITS, Trigger, is_async_export
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
@@ -109,7 +110,7 @@ class Follower:
         parts = code.children or [code]
         root, last = parts[0].unwrapped(), parts[-1]
         made = _value_of(binding(root) if root.kind in NAMES else None)
-        member = stores.member_behind(code, made, self.env)
+        member = stores.provided(made, last.text, self.env) if made else None
         if (member and self._follow(member, code)) or self._enter_wrapped(made):
             return
         if calls.call_of(code) or code.parent.kind == "jsx_expression":
@@ -198,17 +199,14 @@ class Follower:
         """A hook is no operation. Nor is a page's loader a look-up, or what gives nothing."""
         if self.trigger.is_showing and (_is_a_loader(definition) or not gives_a_result(definition)):
             return True
-        return _is_hook(definition)
+        return is_hook(definition)
 
     def _is_components(self, definition: Code, site: Code | None) -> bool:
         if definition.file.endswith(COMPONENTS):
             return True
         if site is None:
             return bool(definition.enclosing(CLASSES)) and definition.module is self.script
-        is_a_field = definitions.is_assigned(definition)  # as a constructor makes one
-        owner = (is_a_field and definition.enclosing(CLASSES)) or definition.enclosing(
-            FUNCTIONS | CLASSES
-        )
+        owner = definition.enclosing(FUNCTIONS | CLASSES)
         if owner is None:  # a private function, such as one that gives a query's options
             return definition.module is site.module and self.trigger.is_showing
         return owner.contains(site)
@@ -235,17 +233,13 @@ def _only_function(found: list[Code], name: str) -> Code | None:
     return None
 
 
-def _is_hook(definition: Code) -> bool:
-    return is_hook_name(definitions.symbol(definition))
-
-
 def _is_a_loader(definition: Code) -> bool:
     is_exported = is_async_export(definitions.statement_of(definition))
     return is_exported and definitions.has_markup(definition.module.root)
 
 
 def _may_load(definition: Code) -> bool:
-    return _is_hook(definition) or bool(WAITS.search(definition.raw))
+    return is_hook(definition) or bool(WAITS.search(definition.raw))
 
 
 def _is_dispatched(site: Code | None) -> bool:
@@ -301,4 +295,4 @@ def _belongs_to_its_caller(definition: Code) -> bool:
     if not function or not hook or calls.parameter_list(function):
         return False
     is_a_store = hook.parent.kind == "arguments"  # a library gives it its parameters
-    return _is_hook(hook) and not is_a_store and bool(calls.parameter_list(hook))
+    return is_hook(definitions.named(hook)) and not is_a_store and bool(calls.parameter_list(hook))

@@ -24,10 +24,11 @@ READS = (SUMS_UP, READS_STATE, LOOKS_UP)
 _MANY_LABELS = 6
 _BEACON = re.compile(rb"\bkeepalive: ?true|\.sendBeacon\b")
 _FORGETS = re.compile(rb"\bvoid [^;\n]{0,200}\.catch\(\(\) => (?:undefined|\{\})\)[;\s]*+\}\Z")
-_CLOSES = re.compile(rb"""[(=:] ?(?:false|null|undefined|""|'')[ }),]*+\Z""")
+_CLOSES = re.compile(rb"""[\w.]++(?:\((?:\{ ?\w++: )?| = )(?:false|null|undefined|""|'')[ })]*+""")
 # Drawing, what a component keeps without showing it, and the queue that analytics scripts read.
 _INCIDENTAL = re.compile(
-    rb"\.(?:classList|className|style|dataset|innerHTML|innerText|textContent|current|dataLayer)\b"
+    rb"\.(?:classList|className|style|dataset|innerHTML|innerText|textContent|dataLayer)\b"
+    rb"|Ref\.current\b"
 )
 
 
@@ -59,15 +60,20 @@ def without_acts(project: Project, definition: Code) -> int:
     if definitions.is_private(definition):
         return NOTHING
     if not reads.gives_a_result(definition):
-        # Such a method is called for an effect, though we cannot read which.
-        return SETS_A_VIEW if definitions.is_member(definition) else NOTHING
-    texts = () if WAITS.search(definition.raw) else ("string",)  # such as an address or a label
-    if reads.gives_only(project, definition, "boolean", *texts):
+        return SETS_A_VIEW if _is_called_for_an_effect(definition) else NOTHING
+    text = "boolean" if WAITS.search(definition.raw) else "string"  # such as an address or a label
+    if reads.gives_only(project, definition, "boolean", text):
         return NOTHING
     if reads.gives_data(project, definition):
         is_seen = not definitions.body_of(definition) or glance_at(project, definition).is_complete
         return READS_STATE if is_seen else SUMS_UP
     return SUMS_UP if reads.sums_up_records(project, definition) else NOTHING
+
+
+def _is_called_for_an_effect(definition: Code) -> bool:
+    """Though we cannot read which: a method, or a hook's function that is given something."""
+    is_given = definitions.is_local(definition) and bool(_uses_of_the_first(definition))
+    return is_given or definitions.is_member(definition)
 
 
 def is_plumbing(project: Project, definition: Code, point: Act | None) -> bool:
@@ -90,7 +96,7 @@ def is_a_beacon(code: Code) -> bool:
 def _only_closes(project: Project, definition: Code) -> bool:
     """All that it does is put one thing away, such as a dialog or an error."""
     acts = glance_at(project, definition).acts
-    return len(acts) == 1 and bool(_CLOSES.search(acts[0].code.raw[-40:]))
+    return len(acts) == 1 and not acts[0].is_telling and bool(_CLOSES.fullmatch(acts[0].code.raw))
 
 
 def _is_a_bare_client(definition: Code, point: Act) -> bool:

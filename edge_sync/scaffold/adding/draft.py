@@ -13,7 +13,7 @@ from edge_sync.report.results import Level
 from edge_sync.scaffold.adding import shared_file
 from edge_sync.scaffold.adding.bounds import untyped_inputs, with_bounds
 from edge_sync.scaffold.adding.inputs import inputs_of
-from edge_sync.scaffold.adding.mounted import mount_for, mounted, needs_mounting
+from edge_sync.scaffold.adding.mounted import mount_for, mounted
 from edge_sync.scaffold.adding.neighbours import Neighbours, neighbours_of, uses
 from edge_sync.scaffold.adding.target import Operation, find_operation
 from edge_sync.scaffold.adding.tool_text import ToolText
@@ -66,7 +66,7 @@ def why_not(index: ToolIndex, file: str, symbol: str) -> str | None:
             return None
         operation = find_operation(index.project, file, symbol)
         inputs_of(operation, Style())
-        if needs_mounting(operation.call):
+        if operation.call.needs_mounting:
             mount_for(operation, neighbours_of(index, operation).file_for("tool"))
         elif not operation.is_reachable:
             raise _out_of_reach(operation)
@@ -118,7 +118,7 @@ def _script_tool(index: ToolIndex, operation: Operation, wish: Wish) -> Draft:
     source = "\n".join([*text.in_component(), text.descriptor(), ""])
     found = Draft(text.definition, level, source, notices=tuple(notices))
     try:
-        if needs_mounting(operation.call):
+        if operation.call.needs_mounting:
             own = mounted(text, path)
             found = replace(found, source=own.file())
             edits = _new_file(neighbours, path, found.source)

@@ -11,14 +11,12 @@ from edge_sync.edit import insert_beside
 from edge_sync.edit.editor import Editor
 from edge_sync.edit.insert_beside import NoPlace
 from edge_sync.infer.call_path import Access
-from edge_sync.plugins.calling import Call
-from edge_sync.plugins.mounting import ComponentPlugin, Mount, PlacedCall, versions_at
+from edge_sync.plugins.mounting import ComponentPlugin, Mount, versions_at
 from edge_sync.scaffold.adding.target import Operation
 from edge_sync.scaffold.adding.tool_text import ToolText
 from edge_sync.scaffold.definitions import camel_case, words
 from edge_sync.syntax import definitions
-from edge_sync.syntax.code import Code
-from edge_sync.syntax.module import Module
+from edge_sync.syntax.code import CALLS
 
 _REGISTER = """\
 $tool
@@ -30,16 +28,10 @@ registerOnce().catch((error) => {
 });"""
 
 
-def needs_mounting(call: Call) -> bool:
-    return bool(call.in_component) or isinstance(call, PlacedCall)
-
-
 def mounted(text: ToolText, path: str) -> MountedText:
     mount = mount_for(text.operation, path)
-    hints = {**mount.hints, **text.definition["annotations"]}
-    text = replace(
-        text, definition=text.definition | {"annotations": hints}, has_a_host=bool(mount.hints)
-    )
+    hints = {"annotations": {**mount.hints, **text.definition["annotations"]}}
+    text = replace(text, definition=text.definition | hints, has_a_host=bool(mount.hints))
     return MountedText(text, path, mount)
 
 
@@ -50,12 +42,6 @@ def mount_for(operation: Operation, path: str) -> Mount:
         if mount := plugin.mount(versions):
             return mount
     raise NoPlace(f"only a component can call {operation.name}")
-
-
-def _body_of(module: Module, name: str) -> Code:
-    for body in filter(None, map(definitions.body_of, definitions.definitions(module, name))):
-        return body
-    raise NoPlace(f"{module.path} no longer defines {name}, which is to list the tool")
 
 
 @dataclass(frozen=True)
@@ -80,20 +66,19 @@ class MountedText:
     def mounting(self) -> tuple[dict[str, bytes | None], tuple[str, ...]]:
         """The edits and the user's steps. Tools that go in one place share one list."""
         call, neighbours = self.text.operation.call, self.text.neighbours
-        placed = call if isinstance(call, PlacedCall) else PlacedCall(**vars(call))
-        where = placed.where or self.mount.where
-        if placed.within:
-            where = f"{where.partition(',')[0]}, inside <{placed.within}>"
-        if placed.where or placed.given or not neighbours.folder:
+        where = call.where or self.mount.where
+        if call.within:
+            where = f"{where.partition(',')[0]}, inside <{call.within}>"
+        if call.where or call.given or not neighbours.folder:
             return {}, (self._step(self.name, self.path, where),)
-        name = camel_case(f"{self.mount.prefix} {placed.within} agent tools")
+        name = camel_case(f"{self.mount.prefix} {call.within} agent tools")
         path, project = neighbours.file_for(name), neighbours.index.project
         is_mounted = set(project.search.files(name)) > {path}
         return self._listed(name, path), () if is_mounted else (self._step(name, path, where),)
 
     def _step(self, name: str, path: str, where: str) -> str:
-        given = f"{{ {', '.join(self._given())} }}" if self._given() else ""
-        line = Template(self.mount.line).substitute(name=name, given=given)
+        names = ", ".join(self.text.operation.call.given)
+        line = Template(self.mount.line).substitute(name=name, given=names and f"{{ {names} }}")
         return f"Import {name} from {posixpath.splitext(path)[0]}, and put `{line}` {where}."
 
     def _listed(self, name: str, path: str) -> dict[str, bytes | None]:
@@ -106,44 +91,31 @@ class MountedText:
             body = f"return {style.block([entry + ','], 1, ('[', ']'))}" if is_a_list else entry
             text = f"{line}\n\nexport function {name}() {style.block([body + style.end], 0)}\n"
             return {path: text.replace("\n", style.newline).encode()}
-        editor, block = Editor(), _body_of(module, name)
-        insert_beside.bring_in(editor, project, module, own, line)
-        if is_a_list and (entries := next((c for c in block.walk() if c.kind == "array"), None)):
-            editor.append(entries, entry)
-        elif is_a_list or b"return" in block.raw:
+        editor, blocks = Editor(), map(definitions.body_of, definitions.definitions(module, name))
+        found = [one for block in blocks if block for one in block.walk() if one.kind in CALLS]
+        if not found or found[-1].parent.kind not in ("array", "expression_statement"):
             raise NoPlace(f"{name} in {path} is no longer a plain list of tools")
-        elif block.children:
-            editor.insert_after(block.children[-1], entry + style.end)
+        insert_beside.bring_in(editor, project, module, own, line)
+        if is_a_list:
+            editor.append(found[-1].parent, entry)
         else:
-            editor.replace(block, style.block([entry + style.end], 0))
+            editor.insert_after(found[-1].parent, entry + style.end)
         return editor.result()
 
-    def _given(self) -> tuple[str, ...]:
-        call = self.text.operation.call
-        return call.given if isinstance(call, PlacedCall) else ()
-
     def _parameter(self) -> str:
-        call, given = self.text.operation.call, self._given()
-        if not given or not isinstance(call, PlacedCall):
+        call = self.text.operation.call
+        if not call.given:
             return ""
-        pattern = f"{{ {', '.join(given)} }}"
-        keys = " | ".join(map(self.text.style.string, given))
-        is_typed = self.text.neighbours.is_typed
-        return f"{pattern}: {call.given_type.replace('$keys', keys)}" if is_typed else pattern
+        pattern = f"{{ {', '.join(call.given)} }}"
+        kind = call.given_type.replace("$keys", " | ".join(map(self.text.style.string, call.given)))
+        return f"{pattern}: {kind}" if self.text.neighbours.is_typed else pattern
 
     def _imports(self) -> list[str]:
         text, call = self.text, self.text.operation.call
-        names: dict[str, list[str]] = {}
-        for name, package in {**self.mount.imports, **call.packages}.items():
-            names.setdefault(package, []).append(name)
-        lines = [
-            f"import {{ {', '.join(listed)} }} from {text.style.string(package)}{text.style.end}"
-            for package, listed in names.items()
-        ]
-        own = [text.import_of(one, self.path) for one in call.imports]
-        if isinstance(call, PlacedCall) and call.type_import and text.neighbours.is_typed:
-            own.append(text.import_of(call.type_import, self.path).replace(" ", " type ", 1))
-        return lines + list(filter(None, own))
+        lines = text.operation_imports(self.path, self.mount.imports)
+        if call.type_import and text.neighbours.is_typed:
+            lines.append(text.import_of(call.type_import, self.path).replace(" ", " type ", 1))
+        return list(filter(None, lines))
 
     def _filled(self, template: str) -> list[str]:
         """In the app's style. A line that holds only a placeholder becomes several."""
@@ -179,4 +151,4 @@ class MountedText:
         declared = re.findall(
             r"[\w$]++(?!:)", " ".join(one.removeprefix("const") for one in patterns)
         )
-        return [*self._given(), *declared]
+        return [*self.text.operation.call.given, *declared]

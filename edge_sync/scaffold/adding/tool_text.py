@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from edge_sync.infer.call_path import Access
@@ -45,12 +46,12 @@ class ToolText:
             moved = project.resolver.specifier(path, target.path, one.specifier)
             same = project.resolve(path, one.specifier) == target
             found.append(self._import(one.clause, one.specifier if same else moved))
-        return [*found, *self.operation_imports(path)]
+        return [*found, *self.operation_imports(path, {})]
 
-    def operation_imports(self, path: str) -> list[str]:
+    def operation_imports(self, path: str, others: Mapping[str, str]) -> list[str]:
         call = self.operation.call
         homes: dict[str, list[str]] = {}
-        for name, home in call.packages.items():
+        for name, home in {**others, **call.packages}.items():
             homes.setdefault(home, []).append(name)
         lines = [self._import(f"{{ {', '.join(names)} }}", home) for home, names in homes.items()]
         return lines + [self.import_of(one, path) for one in call.imports]

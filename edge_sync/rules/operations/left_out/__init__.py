@@ -93,8 +93,7 @@ def _is_a_step_of_signing_in(operation: Operation, way: Follower) -> bool:
         way.project, way.trigger
     ):
         return True
-    signs_in = credentials.handles_credentials if is_slight else credentials.signs_in_with_a_token
-    return signs_in(way.pieces)
+    return is_slight and credentials.handles_credentials(way.pieces)
 
 
 def _is_admin(operation: Operation) -> bool:

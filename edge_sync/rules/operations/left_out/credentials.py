@@ -16,7 +16,6 @@ _CREDENTIALS = re.compile(
     rb"\([^)\n]{0,40}?(?:token|jwt|auth|session|api_?key)"
 )
 _PASSWORD_FIELD = re.compile(rb"""(?:type|name|autocomplete)=["'](?:\w{1,9}-)?password""")
-_TAKES_A_TOKEN = re.compile(rb"(?i)\b(?:sign|log)_?in\w{0,20}\([^)\n]{0,40}(?:token|jwt)")
 _SECRET = re.compile(r"(?i)(?:token|jwt|password|secret|api_?key|credentials?|headers)\Z")
 _SIGN_IN_PATH = re.compile(
     r"(?i)[/'\"-]_?(?:o?auth|authori[sz]e|(?:sign|log)[-_]?(?:in|out|up)|tokens?|api[-/]?keys?|password)\b"
@@ -26,10 +25,6 @@ _SIGN_IN_PATH = re.compile(
 def handles_credentials(pieces: Iterable[Code]) -> bool:
     """It takes a password, or starts or ends a session. Sending a token along does not count."""
     return any(_spells(piece, _CREDENTIALS) for piece in pieces)
-
-
-def signs_in_with_a_token(pieces: Iterable[Code]) -> bool:
-    return any(_TAKES_A_TOKEN.search(piece.raw) for piece in pieces)
 
 
 def gives_a_credential(symbol: str) -> bool:

@@ -85,7 +85,8 @@ class OuterNames:
             self.imports[access] = None
             return access.root
         value = value_of(name)
-        if value and _is_a_short_function(value) and use.parent.parent is self.site:
+        is_short = value and value.kind == "arrow_function" and not value.child("statement_block")
+        if value and is_short and use.parent.parent is self.site:
             self.copied.append(value)
         elif value is None or any(map(_runs_code, value.walk())):
             raise self.declined(f"uses {name.text}, which {name.file} does not export")
@@ -140,10 +141,6 @@ def value_of(name: Code | None) -> Code | None:
         return None
     value = name.parent.field("value")
     return value and value.unwrapped()
-
-
-def _is_a_short_function(code: Code) -> bool:
-    return code.kind == "arrow_function" and code.children[-1].kind != "statement_block"
 
 
 def _runs_code(code: Code) -> bool:
