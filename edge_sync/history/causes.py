@@ -87,9 +87,10 @@ class _Edit:
             return True
         if is_one_tool and any(map(_is_telling, self.names & other.names)):
             return True
+        if self.commit != other.commit:
+            return False
         is_tied = self._uses(other) or other._uses(self) or not self.marks.isdisjoint(other.marks)
-        is_tied = is_tied or not self.operations.isdisjoint(other.operations)
-        return is_tied and self.commit == other.commit
+        return is_tied or not self.operations.isdisjoint(other.operations)
 
     def _uses(self, other: _Edit) -> bool:
         user, used = self.revision.piece, other.revision.piece

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
 
@@ -22,13 +22,17 @@ _WORDS = re.compile(rb"[A-Za-z_$][\w$]{2,}")
 
 
 class AppDiff:
-    def __init__(self, before: Project, after: Project, paths: list[str]) -> None:
-        """`paths` are the files of any kind that may differ."""
+    def __init__(self, before: Project, after: Project, listed: Callable[[], list[str]]) -> None:
+        """`listed` gives the files of any kind that may differ."""
         self.before, self.after = before, after
-        self.all_paths = paths
+        self._listed = listed
         self._turnovers: dict[str, tuple[list[Code], list[Code]]] = {}
         self._contents: dict[Project, list[tuple[str, bytes]]] = {}
         self._moves: dict[str, str | None] = {}
+
+    @cached_property
+    def all_paths(self) -> list[str]:
+        return self._listed()
 
     @cached_property
     def paths(self) -> list[str]:
@@ -108,7 +112,8 @@ class AppDiff:
         return self._only_in(self.before, self.after)
 
     def _only_in(self, one: Project, other: Project) -> dict[str, set[bytes]]:
-        paths = (path for path in self.paths if path not in other.files.paths)
+        only = frozenset(one.files.paths).difference(other.files.paths)
+        paths = (p for p in sorted(only) if p.endswith(SOURCES) and self.after.covers(p))
         modules = (one.versions.of(path, one.files.read(path) or b"") for path in paths)
         return {module.path: module.once(_words_in) for module in modules}
 

@@ -43,19 +43,26 @@ class Copies(NamedTuple):
         code = mention.code(self.tools.project)
         return not code or not (self.tools.is_own(code) or any(one.contains(code) for one in near))
 
-    def mentions_by_the_app(self, text: str) -> Iterator[Mention]:
+    def mentions_by_the_app(self, text: str, snapshot: Snapshot) -> Iterator[Mention]:
+        """Files that also hold tools are slow to read, so only if one has lost the text since."""
         project = self.tools.project
-        return filter(self.is_the_apps, _mentions(text, project.search.files(text), project))
+        yield from filter(self.is_the_apps, _mentions(text, self.tools.apart(text), project))
+        if snapshot.spelling_less(text):
+            near = filter(self.tools.may_own, project.search.files(text))
+            yield from filter(self.is_the_apps, _mentions(text, list(near), project))
 
 
 def lost_text(text: str, is_whole: bool, snapshot: Snapshot, copies: Copies) -> LostText | None:
     """With `is_whole`, it must have been all of a string, of an element's text or of a key."""
-    return None if any(copies.mentions_by_the_app(text)) else _former(text, is_whole, snapshot)
+    if any(copies.mentions_by_the_app(text, snapshot)):
+        return None
+    return _former(text, is_whole, snapshot)
 
 
 def lost_value(text: str, snapshot: Snapshot, copies: Copies) -> LostText | None:
     """A value is gone though a sentence still has the word in it."""
-    if any(_stands_alone(one, snapshot.now.project) for one in copies.mentions_by_the_app(text)):
+    kept = copies.mentions_by_the_app(text, snapshot)
+    if any(_stands_alone(one, snapshot.now.project) for one in kept):
         return None
     return _former(text, True, snapshot)
 

@@ -24,14 +24,17 @@ class OldFiles:
         # How many of the searches it takes to cover a commit.
         self._needed: dict[Commit, int] = {}
         self._found: dict[tuple[str, int], set[Version]] = {}
-        self._tested: dict[tuple[str, Test], tuple[set[Version], set[Version]]] = {}
+        self._tested: dict[tuple[str, Test, int], tuple[set[Version], set[Version]]] = {}
 
     def add(self, commits: Iterable[Commit]) -> None:
         """Those that are added together are searched in one pass."""
-        new = [files for files in commits if files not in self._needed]
+        new = dict.fromkeys(files for files in commits if files not in self._needed)
         content: dict[Version, bytes | None] = {}
         for files in new:
-            for path, blob in set(files.versions.items()) - self._known:
+            is_near_known = files.near in self._needed or files.near in new
+            paths = files.unlike_near if is_near_known else files.changed
+            versions = {(path, files.versions[path]) for path in paths if path in files.changed}
+            for path, blob in versions - self._known:
                 self._known.add((path, blob))
                 if self.is_source(path) and not self._now.is_all_tools(path):
                     content[path, blob] = files.read(path)
@@ -51,13 +54,21 @@ class OldFiles:
         if key not in self._found:
             searches = self._searches[: self._needed[files]]
             self._found[key] = {one for search in searches for one in search.files(text)}
-        found = files.versions.items() & self._found[key]
+        found = self._found[key]
         if test:
-            tested, passed = self._tested.setdefault((text, test), (set(), set()))
-            passed.update(one for one in found - tested if test(text, *self._pair(one[0], files)))
-            tested |= found
-            found &= passed
-        return sorted(path for path, _ in found)
+            found = self._passing(text, test, files)
+        return sorted(path for path, _ in files.versions.items() & found)
+
+    def _passing(self, text: str, test: Test, files: Commit) -> set[Version]:
+        """Of all commits so far. Each version is tested once, when a commit that has it asks."""
+        key = text, test, self._needed[files]
+        if key not in self._tested:
+            self._tested[key] = set(self._found[text, self._needed[files]]), set()
+        untested, passed = self._tested[key]
+        due = files.versions.items() & untested
+        untested -= due
+        passed.update(one for one in due if test(text, *self._pair(one[0], files)))
+        return passed
 
     def _pair(self, path: str, files: Commit) -> tuple[Module, Module]:
         """Not yet parsed. Where there is no file, it is empty."""

@@ -65,7 +65,7 @@ def _former_path(tool: Tool, history: History) -> str | None:
 def _with_tool_files(snapshot: Snapshot, history: History) -> AppDiff:
     from edge_sync.history.diff import AppDiff  # only drift needs it
 
-    return AppDiff(snapshot.project, history.now.project, snapshot.changed)
+    return AppDiff(snapshot.project, history.now.project, lambda: snapshot.changed)
 
 
 def _names(registrar: bytes, path: str, key: str | None) -> bool:

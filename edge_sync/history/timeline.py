@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from edge_sync import git
@@ -78,17 +78,15 @@ class History:
         from edge_sync.history.diff import AppDiff  # only drift needs it
 
         if (before, after) not in self._diffs:
-            paths = before.differing_from(after) if after else before.files.changed
             then, now = before.project, (after or self.now).project
-            # A helper may move within the tools folder, so files that came or went there count.
-            app = sorted(
-                path
-                for path in paths
-                if not self.now.is_all_tools(path)
-                or (path in then.files.paths) != (path in now.files.paths)
-            )
-            self._diffs[before, after] = AppDiff(then, now, app)
+            self._diffs[before, after] = AppDiff(then, now, partial(self._differing, before, after))
         return self._diffs[before, after]
+
+    def _differing(self, before: Snapshot, after: Snapshot | None) -> list[str]:
+        """A helper may move within the tools folder, so files that came or went there count."""
+        paths = before.differing_from(after) if after else before.files.changed
+        then, now = before.files.paths, (after or self.now).project.files.paths
+        return sorted(p for p in paths if not self.now.is_all_tools(p) or (p in then) != (p in now))
 
     def diff_of(self, commit: str) -> AppDiff:
         return self.diff(self.snapshot(f"{commit}^"), self.snapshot(commit))

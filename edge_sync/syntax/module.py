@@ -184,12 +184,9 @@ class Module:
     def lines_unlike(self, other: Module) -> tuple[bytes, bytes]:
         """The lines that it has more often than another version, and those that the other has."""
         if other.data not in self._unlike:
-            self._unlike[other.data] = _surplus(self._lines, other._lines)
+            # Many old versions are each compared with today's, so only that one's are kept.
+            self._unlike[other.data] = _surplus(_count_lines(self), other.once(_count_lines))
         return self._unlike[other.data]
-
-    @cached_property
-    def _lines(self) -> Counter[bytes]:
-        return Counter(self.data.split(b"\n"))
 
     def line_at(self, offset: int) -> int:
         return self.data.count(b"\n", 0, offset) + 1
@@ -228,6 +225,10 @@ class Module:
 
     def strings(self) -> list[str]:
         return strings_in(self.root)
+
+
+def _count_lines(module: Module) -> Counter[bytes]:
+    return Counter(module.data.split(b"\n"))
 
 
 def _surplus(lines: Counter[bytes], others: Counter[bytes]) -> tuple[bytes, bytes]:

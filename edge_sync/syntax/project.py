@@ -104,10 +104,10 @@ class Project:
 
     @cached_property
     def sources(self) -> list[str]:
-        paths, kept = self.files.paths, []
+        paths, kept = set(self.files.paths), []
         if self.base:
             kept = [path for path in self.base.sources if path in paths]
-            paths -= self.base.files.paths
+            paths.difference_update(self.base.files.paths)
         return sorted(
             kept + [p for p in paths if p.endswith(SOURCES + TEMPLATES) and self.covers(p)]
         )

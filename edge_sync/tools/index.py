@@ -51,6 +51,7 @@ class ToolIndex:
         self._stated: Layout = like._stated if like else stated_layout(app, project)
         stated, self._like = self._stated, like
         self.is_all_tools = cache(self._is_all_tools)
+        self.apart = cache(self._apart)
         self._others: dict[str, ToolIndex] = {}
         self._ownership: dict[str, Ownership] = {}
         self._candidates = discovery.candidates(project) if only is None else only
@@ -183,6 +184,10 @@ class ToolIndex:
         if self.is_all_tools(path) or any(path in one for one in holders):
             return True
         return bool(_PLUMBING.search(path)) or any(one.code.file == path for one in self.resources)
+
+    def _apart(self, text: str) -> list[str]:
+        """The files that spell `text` and hold nothing of any tool."""
+        return [path for path in self.project.search.files(text) if not self.may_own(path)]
 
     def _other(self, path: str) -> ToolIndex:
         """The index of a tool file that this one was not asked to look at."""

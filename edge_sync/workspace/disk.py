@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import cached_property
 from pathlib import Path
 
@@ -18,7 +18,7 @@ class Disk(Files):
         self.prefix = "".join(f"{part}/" for part in root.parts[1:])
 
     @cached_property
-    def paths(self) -> frozenset[str]:
+    def paths(self) -> Set[str]:
         return _OnDemand(self)
 
     def name_of(self, file: Path) -> str:
@@ -42,18 +42,17 @@ class Disk(Files):
         return [self.name_of(repo.top / path) for path in git.records(listed)]
 
 
-class _OnDemand(frozenset[str]):
+class _OnDemand(Set[str]):
     """Holds every file, and lists only those that imports cannot be followed without."""
 
-    disk: Disk
-
-    def __new__(cls, disk: Disk) -> _OnDemand:
-        paths = super().__new__(cls)
-        paths.disk = disk
-        return paths
+    def __init__(self, disk: Disk) -> None:
+        self.disk = disk
 
     def __contains__(self, path: object) -> bool:
         return os.path.isfile(f"{self.disk.root}/{path}")  # noqa: PTH113 - this one never raises
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.disk.manifests)
+
+    def __len__(self) -> int:
+        return len(self.disk.manifests)

@@ -8,9 +8,11 @@ from __future__ import annotations
 import os
 import posixpath
 import stat
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
+from typing import Any
 
 from edge_sync import git
 from edge_sync.git import Repo
@@ -24,7 +26,7 @@ class Files:
     uncommitted: frozenset[str] = frozenset()  # the paths that may differ from HEAD
 
     @property
-    def paths(self) -> frozenset[str]:
+    def paths(self) -> Set[str]:
         """Every file that git shows: tracked, or untracked and not ignored."""
         raise NotImplementedError
 
@@ -176,6 +178,8 @@ class Commit(Files):
         self.changed = self.versions.keys()
         self._at_head: dict[str, str | None] = near._at_head if near else {}
         self._content: dict[str, bytes | None] = {}
+        self.near = near
+        self.unlike_near: list[str] = []
         self._move_from(near.commit if near else repo.head or "HEAD")
 
     def _move_from(self, other: str) -> None:
@@ -184,6 +188,7 @@ class Commit(Files):
         for row, name in zip(rows[::2], rows[1::2], strict=True):
             path, (old_mode, mode, old_blob, blob, _) = self.from_top(name), row[1:].split()
             version = blob if mode.startswith("100") else None
+            self.unlike_near.append(path)
             if self.version(path) == _AT_HEAD:
                 self._at_head[path] = old_blob if old_mode.startswith("100") else None
             if version != self._at_head[path]:
@@ -194,10 +199,10 @@ class Commit(Files):
                 self.versions.pop(path, None)
 
     @cached_property
-    def paths(self) -> frozenset[str]:
-        absent = {path for path, blob in self.versions.items() if blob is None}
-        absent.update(path for path in self.now.uncommitted if self.read(path) is None)
-        return self.now.paths.union(self.changed) - absent
+    def paths(self) -> Set[str]:
+        listed = _Paths(self.now.paths, self.versions)
+        at_head = {path: self.read(path) for path in self.now.uncommitted}
+        return _Paths(listed, at_head) if at_head else listed
 
     def version(self, path: str) -> str | None:
         """Equal for two commits just where they have the same file."""
@@ -223,6 +228,24 @@ class Commit(Files):
         return self.now.read_beside(path, other)
 
 
+class _Paths(Set[str]):
+    """Those of another state, with a few more or less. A copy for each state would fill memory."""
+
+    def __init__(self, base: Set[str], changes: Mapping[str, object]) -> None:
+        """`changes` has None for a file that is not there."""
+        self._base, self._changes = base, changes
+
+    def __contains__(self, path: Any) -> bool:
+        return self._changes[path] is not None if path in self._changes else path in self._base
+
+    def __iter__(self) -> Iterator[str]:
+        yield from filterfalse(self._changes.__contains__, self._base)
+        yield from (path for path, change in self._changes.items() if change is not None)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
 class Overlay(Files):
     """`base` with whole files replaced; None stands for a file that is deleted."""
 
@@ -231,9 +254,8 @@ class Overlay(Files):
         self.uncommitted = base.uncommitted.union(edits)
 
     @cached_property
-    def paths(self) -> frozenset[str]:
-        deleted = {path for path, content in self.edits.items() if content is None}
-        return self.base.paths.union(self.edits) - deleted
+    def paths(self) -> Set[str]:
+        return _Paths(self.base.paths, self.edits)
 
     def read(self, path: str) -> bytes | None:
         return self.edits[path] if path in self.edits else self.base.read(path)

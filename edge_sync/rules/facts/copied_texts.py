@@ -87,7 +87,7 @@ def _loss(one: Spelled, tool: Tool, snapshot: Snapshot, facts: Facts) -> LostTex
     if lost is None or lost.successor:
         return lost
     path = urlsplit(one.text).path
-    is_kept = path and (_is_served(path, facts) or any(copies.mentions_by_the_app(path)))
+    is_kept = path and (_is_served(path, facts) or any(copies.mentions_by_the_app(path, snapshot)))
     return None if is_kept else lost
 
 

@@ -262,7 +262,7 @@ class Stack:
         return "\n".join([*tags, f'<script type="module" src="{entry}"></script>'])
 
     def _entry(self) -> str | None:
-        if self._places.entry in self._own.paths:
+        if self._places.entry and self._places.entry in self._own.paths:
             return self._in_app(self._places.entry)
         if stem := self._places.entry:
             return self._script(stem) or self._in_app(f"{stem}.{self.extension}")
