@@ -11,7 +11,7 @@ from edge_sync.infer.guards import sources as origin
 from edge_sync.infer.guards.demands import Demands, both, either
 from edge_sync.infer.guards.scene import Frame, Outcome, Scene
 from edge_sync.infer.values import Items, as_function, text_of
-from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
+from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code, per_piece
 
 _MAX_CALLS = 5  # inside one another
 _MAX_ROUNDS = 24
@@ -52,7 +52,7 @@ class Paths:
     def run(self, code: Code | None, frame: Frame) -> list[Outcome]:
         if code in self._barred:
             return []
-        if code is None or (not code.children and code.kind not in _RUNS):
+        if code is None or (not self._barred and _only_goes_on(code)):
             return [_GOES_ON]
         return _RUNS.get(code.kind, _parts)(self, code, frame)
 
@@ -66,10 +66,18 @@ class Paths:
     def in_turn(self, pieces: Iterable[Code], frame: Frame) -> list[Outcome]:
         found = [_GOES_ON]
         for piece in pieces:
+            if not self._barred and _only_goes_on(piece):
+                continue
             found = _then(found, self.run(piece, frame))
             if not _goes_on(found):
                 break
         return found
+
+
+@per_piece
+def _only_goes_on(code: Code) -> bool:
+    """Most of a function is names and data, with no call, branch or way out."""
+    return not any(one.kind in _RUNS for one in code.walk())
 
 
 def _frame_of(call: Code, frame: Frame) -> Frame | None:
