@@ -37,3 +37,10 @@ def test_a_key_that_is_no_longer_seen_is_a_review(repo):
 
 def test_a_key_that_is_still_read_beside_its_new_name_is_no_error(repo):
     assert "signature-mismatch" not in changed(repo, *PAGES[0], "city ?? $route.query.town")
+
+
+def test_a_renamed_key_is_an_error_though_its_line_was_edited_before(repo):
+    ((page, template),) = PAGES[0][2].items()
+    changed(repo, *PAGES[0], "town || 'Rome'")
+    repo.commit({page: template.replace("town", "city || 'Rome'")})
+    assert [one.rule for one in findings(repo, "error")] == ["signature-mismatch"]

@@ -137,12 +137,10 @@ def _kind(path: Path, firm: list[Event], events: list[Event]) -> dict[str, str]:
 
 
 def _asks_its_kind(event: Event) -> bool:
+    around = event.code.parent
     if event.kind == "escape":
-        return (
-            condition_around(event.code) is not None
-            or callee_of(event.code.parent.parent).text == "Array.isArray"
-        )
-    return event.kind == "test" and any(map(event.code.parent.has, ("typeof", "instanceof")))
+        return bool(condition_around(event.code)) or around.parent.text.startswith("Array.isArray(")
+    return around.has("typeof") or around.has("instanceof")
 
 
 def _kind_with(read: Event) -> str | None:

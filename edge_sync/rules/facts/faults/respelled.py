@@ -29,7 +29,7 @@ def respelled_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[F
         for snapshot in facts.history.earlier(exchange.site, False) if pairs else ():
             for old, new in pairs:
                 place = app.known[new].place
-                is_respelled = place and _is_respelled(old[-1], new[-1], place, snapshot)
+                is_respelled = place and _is_respelled(old[-1], new[-1], place, snapshot, facts)
                 if is_respelled and _had_only(old, new, is_input, tool, exchange, snapshot):
                     yield _fault(old, new, is_input, tool, exchange, facts)
 
@@ -54,16 +54,17 @@ def _pairs(own: Fields, app: Fields) -> Iterator[tuple[Path, Path]]:
             yield from ((old, new) for new in others if new and new[:-1] == old[:-1])
 
 
-def _is_respelled(old: str, new: str, place: Place, snapshot: Snapshot) -> bool:
+def _is_respelled(old: str, new: str, place: Place, snapshot: Snapshot, facts: Facts) -> bool:
     """Whether the line at `place` is one that the file had, but for the key."""
     if place.file not in snapshot.files.changed:
         return False
-    then, now = (
-        (files.read(place.file) or b"").splitlines()
-        for files in (snapshot.files, snapshot.now.project.files)
-    )
-    wanted = [_masked(line, old, new) for line in now[place.line - 1 : place.line]]
-    gone = (line for line in set(then).difference(now) if old.encode() in line)
+    then, now = (one.read(place.file) or b"" for one in (snapshot.files, facts.project.files))
+    if old.encode() in then and then.count(new.encode()) < now.count(new.encode()):
+        commit = facts.history.removal(snapshot, place.file, old)  # it may have been edited since
+        last = facts.history.module(f"{commit}^", place.file) if commit else None
+        then += b"\n" + last.data if last else b""
+    wanted = [_masked(line, old, new) for line in now.splitlines()[place.line - 1 : place.line]]
+    gone = (line for line in {*then.splitlines()} - {*now.splitlines()} if old.encode() in line)
     return any([_masked(line, old, new)] == wanted for line in gone)
 
 
