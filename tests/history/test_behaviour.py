@@ -1,7 +1,19 @@
 from edge_sync.rules.run import analyse
 from edge_sync.workspace.app import open_app
 from tests.apps import findings, rules
-from tests.rules.histories import ADD, CART, REDUCER, TOOL, UI, app, each, importing, play, register
+from tests.rules.histories import (
+    ADD,
+    CALL,
+    CART,
+    REDUCER,
+    TOOL,
+    UI,
+    app,
+    each,
+    importing,
+    play,
+    register,
+)
 
 START = """
 import { audit } from './log';
@@ -86,6 +98,70 @@ def test_a_change_that_cannot_reach_the_tool_is_no_review(repo, case):
 )
 def test_a_change_that_can_reach_the_tool_is_a_review(repo, case):
     assert [one.tool for one in findings(changed(repo, case), "review")] == ["cart.add"]
+
+
+SPELLED = """
+import { db } from './db';
+class Cart {
+  private rows = [];
+  put(id) { this.rows.push(id); this.note(id, 9); }
+}
+const cart = new Cart();
+let count = 0;
+export function addLine(id, n) {
+  const item = db.get(id);
+  if (!item.size) return 'no ' + id;
+  cart.put(id);
+  count++;
+  return { size: item.size, name: item.name };
+}
+"""
+
+
+@each(
+    {
+        "a private field's name": ("rows", "lines"),
+        "an import's local name": ("{ db }", "{ db as store }", "db.get", "store.get"),
+        "a template": ("'no ' + id", "`no ${id}`"),
+        "a text in two parts": ("'no '", "'n' + 'o '"),
+        "the order of keys": (
+            "size: item.size, name: item.name",
+            "name: item.name, size: item.size",
+        ),
+        "a pattern": ("item =", "{ size, name } =", "item.", ""),
+        "a pattern of a variable": (
+            "cart.put",
+            "const { name: a } = item; cart.put",
+            "item.name",
+            "a",
+        ),
+        "adding one": ("count++", "count += 1"),
+        "an else after a return": ("cart.put", "else { cart.put", "name };", "name }; }"),
+        "a mark for the profiler": ("count++", "performance.mark('add'); count++"),
+    }
+)
+def test_another_spelling_is_no_review(repo, case):
+    assert rules(play(repo, app(f"return {CALL}", cart=SPELLED), {CART: case}), "review") == []
+
+
+@each(
+    {
+        "another import under the name": ("{ db }", "{ cache as db }"),
+        "another text": ("'no ' + id", "`no ${n}`"),
+        "a sum before the text": ("'no ' + id", "'no ' + (id + n)"),
+        "values that change places": ("item.size, name: item.name", "item.name, name: item.size"),
+        "another key in a pattern": ("item =", "{ size, title: name } =", "item.", ""),
+        "counting down": ("count++", "count--"),
+        "a field for a constant": (
+            "id, 9",
+            "id, this.most",
+            "private rows",
+            "most = 9; private rows",
+        ),
+    }
+)
+def test_what_only_looks_like_another_spelling_is_a_review(repo, case):
+    assert rules(play(repo, app(f"return {CALL}", cart=SPELLED), {CART: case}), "review")
 
 
 HANDLER = """

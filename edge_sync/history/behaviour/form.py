@@ -17,6 +17,7 @@ from edge_sync.history.behaviour.variables import (
     numbered,
     with_choices,
 )
+from edge_sync.infer.bindings import imported_name
 from edge_sync.infer.calls import arguments_of, callee_of, has_spread, parameter_list
 from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.values import root_env
@@ -89,6 +90,8 @@ class _Behaviour(NormalForm):
             return []
         if code.kind == "member_expression" and (constant := self._constant(code)):
             return constant
+        if code.kind == "member_expression" and code.children[0].kind == "this":
+            return self._as_defined(code)
         read = self._READERS.get(code.kind)
         return read(self, code) if read else super()._replacement(code)
 
@@ -97,7 +100,33 @@ class _Behaviour(NormalForm):
         if code.has("??") and b"".join(tokens(code.children[-1])) in _EMPTY:
             return self._read(code.children[0])
         taken = self._relevance.decided(code)
-        return self._read(taken[0]) if taken else None
+        return self._read(taken[0]) if taken else self._text(code)
+
+    def _text(self, code: Code) -> Words | None:
+        """A template and a sum of strings read alike."""
+        parts = spellings.parts_of_text(code)
+        if parts is None:
+            return None
+        words: Words = []
+        for part in parts:
+            if not isinstance(part, bytes):
+                words += [b"${", *self._read(part), b"}"]
+            else:
+                words.append((words.pop() if words and words[-1] != b"}" else b'"') + part)
+        return words if len(words) == 1 else [b"`", *words, b"`"]
+
+    def _object(self, literal: Code) -> Words | None:
+        """The order of its keys is nothing, unless one may overwrite or affect another."""
+        is_spread = literal.child("spread_element") is not None
+        if is_spread or not self._relevance.harmless.is_harmless(literal):
+            return None
+        entries = sorted(literal.children, key=definitions.symbol)
+        return [b"{", *(word for entry in entries for word in self._read(entry)), b"}"]
+
+    def _count(self, update: Code) -> Words | None:
+        if update.parent.kind not in ("expression_statement", "for_statement"):
+            return None
+        return [*self._read(update.children[0]), b"+=" if update.has("++") else b"-=", b"1"]
 
     def _optional_chain(self, mark: Code) -> Words:
         return [b"."] if mark.parent.kind == "member_expression" else []
@@ -123,11 +152,15 @@ class _Behaviour(NormalForm):
         return [LOCAL + b"%d" % next(self._reading.numbers)]
 
     def _outside(self, name: Code) -> Words:
+        return self._as_defined(name) or [OUTSIDE + imported_name(binding(name) or name).raw]
+
+    def _as_defined(self, name: Code) -> Words | None:
         helper = self._helper(name)
         if helper is None:
-            return [OUTSIDE + name.raw]
+            return None
         self._reading.inlined.append(helper)
-        return _Behaviour(helper, View(), self._reading).tokens
+        mark = [b"variable"] if spellings.may_be_assigned(helper) else []
+        return mark + _Behaviour(helper, View(), self._reading).tokens
 
     def _helper(self, name: Code) -> Code | None:
         """What a name leads to, if that is to be read in its place."""
@@ -210,7 +243,7 @@ class _Behaviour(NormalForm):
     def _template(self, template: Code) -> Words | None:
         """Of styled markup, only what is put into it. As in JSX, the rest is how the page looks."""
         if b"</" not in template.raw or b" class=" not in template.raw:
-            return None
+            return self._text(template)
         inserted = (one for one in template.children if one.kind == "template_substitution")
         return [b"<>", *(word for one in inserted for word in self._read(one))]
 
@@ -241,6 +274,9 @@ class _Behaviour(NormalForm):
             return self._declaration(code)
         if code.kind == "return_statement" and code.children:
             return self._return(code.children[0])
+        if code.kind == "if_statement" and self._relevance.always_leaves(code.children[1]):
+            leaves = [b"if", *self._read(code.children[0]), *self._block(code.children[1])]
+            return [[*leaves, OPEN, CLOSE], *self._statements(code.children[2:])]
         words = self._read(code)
         return [] if words in ([], [b"await"]) else [words]
 
@@ -263,6 +299,10 @@ class _Behaviour(NormalForm):
         if name.is_name and self._constant(name):
             return []
         words = self._read(value) if value else []
+        if members := spellings.members_taken(declarator):
+            owner = words if value and value.is_name else self._new_local()
+            self._words |= {one: [*owner, b".", OUTSIDE + key] for one, key in members.items()}
+            return [] if owner is words else [[b"const", *owner, b"=", *words]]
         is_call = value is not None and value.unwrapped().kind == "call_expression"
         if is_call and name.is_name and _is_one_variable(words):
             self._words[name] = words[-1:]  # the helper's variable, under another name
@@ -274,6 +314,8 @@ class _Behaviour(NormalForm):
         **dict.fromkeys(CASES, _case),
         **dict.fromkeys(("statement_block", "switch_body"), _block),
         **dict.fromkeys(("ternary_expression", "binary_expression"), _choice),
+        "object": _object,
+        "update_expression": _count,
         "optional_chain": _optional_chain,
         "call_expression": _call,
         "catch_clause": _catch,

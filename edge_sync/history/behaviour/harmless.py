@@ -72,7 +72,7 @@ class Harmless:
             return False
         if value.package:
             return package_name(value.package) in self._loggers
-        return any(one.name == "console" for one in value.chain)
+        return any(one.name in ("console", "performance") for one in value.chain)
 
     def _acts(self, code: Code, within: Code) -> bool:
         if code.kind in CALLS:

@@ -94,7 +94,7 @@ class Relevance:
         taken = []
         for case in body.children[known.index(entry) :] if entry in known else ():
             taken.append(case)
-            if self._always_leaves(case):
+            if self.always_leaves(case):
                 break
         return taken
 
@@ -105,13 +105,13 @@ class Relevance:
         if (taken := self.decided(around)) is not None:
             return code not in taken
         earlier = around.children[: around.children.index(code)] if around.kind in _BLOCKS else []
-        return code.kind != "function_declaration" and any(map(self._always_leaves, earlier))
+        return code.kind != "function_declaration" and any(map(self.always_leaves, earlier))
 
-    def _always_leaves(self, statement: Code) -> bool:
+    def always_leaves(self, statement: Code) -> bool:
         if statement.kind in _BLOCKS or statement.kind == "else_clause":
-            return any(map(self._always_leaves, statement.children))
+            return any(map(self.always_leaves, statement.children))
         taken = self.decided(statement) if statement.kind == "if_statement" else None
-        return statement.kind in EXITS or any(map(self._always_leaves, taken or ()))
+        return statement.kind in EXITS or any(map(self.always_leaves, taken or ()))
 
     def _is_in_vain(self, code: Code) -> bool:
         if is_migration(code) or self._runs_later(code) or self._is_another_branch(code):

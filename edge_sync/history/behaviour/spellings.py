@@ -7,9 +7,9 @@ from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import Foreign, Function, root_env
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax import definitions
-from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax.code import FUNCTIONS, STRINGS, Code
 from edge_sync.syntax.project import Project
-from edge_sync.syntax.scopes import binding, is_top_level
+from edge_sync.syntax.scopes import assignments, binding, is_top_level
 from edge_sync.tools.guards.conditions import conditions_on
 from edge_sync.tools.lifecycle.hooks import Hooks
 
@@ -38,6 +38,48 @@ def _is_a_local(code: Code) -> bool:
 
 def _runs_with(code: Code, statement: Code) -> bool:
     return len(conditions_on(code)) == len(conditions_on(statement))
+
+
+def parts_of_text(code: Code) -> list[bytes | Code] | None:
+    """The fixed and the computed parts of a template, or of a sum that holds a text."""
+    code = code.unwrapped() if code.kind == "parenthesized_expression" else code
+    if code.kind in STRINGS and code.parent.kind != "call_expression":  # not a tagged one
+        return [part.children[0] if part.children else _fixed(part) for part in code.children]
+    if code.kind != "binary_expression" or not code.has("+"):
+        return None
+    left, right = map(parts_of_text, code.children)
+    if left is None and right is None:
+        return None
+    return [*_or_itself(left, code.children[0]), *_or_itself(right, code.children[1])]
+
+
+def _fixed(part: Code) -> bytes:
+    return part.raw.replace(b"\r", b"")
+
+
+def _or_itself(parts: list[bytes | Code] | None, code: Code) -> list[bytes | Code]:
+    return [code] if parts is None else parts
+
+
+def members_taken(declarator: Code) -> dict[Code, bytes]:
+    """The keys of `const { a, b: c } = …`, by the names that they get. Not with a default."""
+    pattern = declarator.children[0]
+    if pattern.kind != "object_pattern" or not declarator.parent.has("const"):
+        return {}
+    ends = [(one.children or [one])[-1] for one in pattern.children]
+    keys = [(one.children or [one])[0] for one in pattern.children]
+    is_plain = not pattern.child("object_assignment_pattern", "rest_pattern")
+    if not is_plain or not all(one.is_name for one in (*ends, *keys)):
+        return {}
+    return {name: key.raw for name, key in zip(ends, keys, strict=True)}
+
+
+def may_be_assigned(definition: Code) -> bool:
+    """Then its first value does not stand for it."""
+    if definition.kind == "variable_declarator":
+        return not definition.parent.has("const") and bool(assignments(definition.children[0]))
+    is_a_field = definitions.is_member(definition) and not definitions.function_in(definition)
+    return is_a_field and not definition.has("readonly")
 
 
 def memoised(call: Code, project: Project) -> Code | None:
