@@ -146,7 +146,7 @@ def test_another_spelling_is_no_review(repo, case):
 
 @each(
     {
-        "another import under the name": ("{ db }", "{ cache as db }"),
+        "another import": ("{ db }", "{ cache as store }", "db.get", "store.get"),
         "another text": ("'no ' + id", "`no ${n}`"),
         "a sum before the text": ("'no ' + id", "'no ' + (id + n)"),
         "values that change places": ("item.size, name: item.name", "item.name, name: item.size"),
