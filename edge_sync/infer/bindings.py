@@ -42,6 +42,8 @@ from edge_sync.syntax.scopes import (
 )
 from edge_sync.workspace.file_kinds import declarations_beside
 
+_KEEPS = (".filter", ".sort", ".slice")  # the kind of items, in `rows = rows.filter(…)`
+
 
 def lookup(reference: Code, env: Env, as_type: bool | None = None) -> Member:
     as_type = reference.kind == "type_identifier" if as_type is None else as_type
@@ -103,6 +105,8 @@ def _reassigned(first: Value, writes: list[Code], env: Env) -> Value:
     if not under_way.isdisjoint(writes):  # it is given what a call makes of itself
         return either([objects.widened(first), UNKNOWN])
     for write in writes:
+        if calls.callee_of(write.children[-1]).text.removeprefix(write.children[0].text) in _KEEPS:
+            continue
         under_way.add(write)
         is_plain = write.kind == "assignment_expression"
         given.append(evaluate.evaluate(write, env) if is_plain else UNKNOWN)

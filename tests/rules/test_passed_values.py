@@ -100,6 +100,25 @@ def test_a_value_in_an_object_that_became_a_promise_is_an_error(repo):
     assert rules(play(repo, start, {CART: change}), "error") == ["result-mismatch"]
 
 
+def test_a_text_in_the_tools_content_that_became_a_promise_is_an_error(repo):
+    start = app(
+        "return { content: [{ text: title() }] };",
+        "title",
+        "export function title() { return 'a'; }",
+    )
+    assert rules(play(repo, start, {CART: ("function", "async function")}), "error") == [
+        "result-mismatch"
+    ]
+
+
+def test_a_list_that_is_filtered_in_place_keeps_its_items(repo):
+    body = (
+        "let rows = (await load()) as Line[]; if (n) rows = rows.filter((row) => row.sku === id);"
+    )
+    start = app(body, "type Line", "export interface Line { sku: string }")
+    assert rules(play(repo, start, {CART: ("sku", "code")}), "error") == ["missing-symbol"]
+
+
 def test_a_promise_may_be_put_in_an_object_on_purpose(repo):
     shop = SHOP.replace("function first(): Line", "async function first(): Promise<Line>")
     start = app("defer({ line: first() });", NAMES, shop)

@@ -150,19 +150,16 @@ def _is_vetting(event: Event) -> bool:
     around = event.code.parent
     if event.kind == "use":  # `table[key]` and `key in table`
         return around.kind == "subscript_expression" or around.has("in")
-    if event.kind == "escape" and _is_asked_of_a_validator(event):
-        return True
     if event.kind != "escape" or around.kind != "arguments":
-        return False
+        return event.kind == "escape" and _is_asked_of_a_validator(event)
     callee = calls.callee_of(around.parent)
     is_assertion = callee.is_name and around.parent.wrapped().parent.kind == "expression_statement"
-    return is_assertion or callee.text.rpartition(".")[2] in _ASK
+    return is_assertion or callee.text.rpartition(".")[2] in _ASK or _is_asked_of_a_validator(event)
 
 
 def _is_asked_of_a_validator(event: Event) -> bool:
     call = event.code.enclosing(("call_expression",))
-    parser = parser_called(call, event.env) if call else None
-    return parser is not None and bool(parser.holder)
+    return bool(call and (parser := parser_called(call, event.env)) and parser.holder)
 
 
 def checked_type(use: Code) -> str | None:

@@ -36,7 +36,7 @@ def _became_async(tool: Tool, exchange: Exchange, facts: Facts) -> list[Differen
     if not _is_async(exchange) or exchange.site.parent.kind == "await_expression":
         return []
     flow = follow_expression(exchange.site, tool.made.env.root)
-    if flow.of("await") or not any(one.inside and ITEM not in one.inside for one in flow.events):
+    if flow.of("await") or not any(one.inside and one.inside[-1] != ITEM for one in flow.events):
         return []
     for before in _earlier(tool, exchange, exchange.app.address.name, facts):
         if _is_async(before) is False and same_code(before.site.parent, exchange.site.parent):

@@ -138,7 +138,7 @@ def _is_promise_type(written: Code) -> bool | None:
 
 
 def _is_promise(returned: Code, env: Env, depth: int) -> bool | None:
-    if returned.unwrapped().kind in ("object", "array"):
+    if returned.unwrapped().kind in ("object", "array", "string", "template_string"):
         return False
     if returned.kind not in CALLS:
         return None
