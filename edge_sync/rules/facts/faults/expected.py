@@ -26,7 +26,7 @@ _OF_FAILURE = re.compile(
     r"^!\w++$|\b(?:ok|success|errors?|isError|status(?! ===? (?!4(?:00|13|22))))\b"
 )
 _IN_A_VERDICT = frozenset("ok success valid data value error errors issues message reason".split())
-_EMPTY = re.compile(r"return(?:[\s\[\]{}(),;]|\w++:|null|undefined)*+")
+_EMPTY = re.compile(r"return(?:[\s\[\]{}(),;]|\w++:|(?:null|undefined)\b)*+")
 _CHOICES = ("if_statement", "ternary_expression", "switch_body", "object")
 
 
