@@ -84,12 +84,35 @@ BUTTON = "<button onClick={buy}>Buy</button>"
     {
         "a hidden control": (REACT, (BUTTON, f"<p>{{user && {BUTTON}}}</p>")),
         "a wrapper": (PLAIN, (BUY, "ifOwner(() => addLine(id, 1));")),
+        "another handler for strangers": (REACT, ("{buy}", "{user ? buy : signIn}")),
+        "a promised answer": (PLAIN, (BUY, f"ask().then((yes) => {{ if (yes) {BUY} }});")),
+        "a dialog that rejects": (
+            PLAIN.replace("function", "async function"),
+            (BUY, f"await boxes.confirm('Buy?'); {BUY}"),
+        ),
+        "a dialog's event": (REACT, (BUTTON, "<Modal open={busy} onConfirm={buy} />")),
+        "a dialog's button": (REACT, (BUTTON, f"<AlertDialog>{BUTTON}</AlertDialog>")),
     }
 )
 def test_a_guard_around_the_operation_is_a_review(repo, case):
     files = app() | {f"{UI}x": HEAD + case[0], "src/session.ts": SESSION}
     (finding,) = findings(play(repo, files, {f"{UI}x": case[1]}), "review")
     assert "now checks" in finding.message
+
+
+@each(
+    {
+        "a layout": (REACT, (BUTTON, f"<Card><Menu open={{busy}}>{BUTTON}</Menu></Card>")),
+        "a dialog beside it": (REACT, (BUTTON, f"<p>{BUTTON}<Modal onConfirm={{leave}} /></p>")),
+        "data that has come": (
+            PLAIN,
+            (BUY, f"load().then((row) => {{ if (row) {{ {BUY} keep(row); }} }});"),
+        ),
+    }
+)
+def test_what_only_stands_around_the_operation_is_no_review(repo, case):
+    files = app() | {f"{UI}x": HEAD + case[0], "src/session.ts": SESSION}
+    assert rules(play(repo, files, {f"{UI}x": case[1]}), "review") == []
 
 
 SCRIPT = f"{HEAD}const auth = useAuth();\nlet busy = false;\nfunction buy() {{ {BUY} }}\n"
@@ -108,6 +131,7 @@ def templated(repo, page, *edit):
         "v-if around it": (VUE, "<p>", '<p v-if="auth.owner">'),
         "a disabled control": (VUE, "<button", '<button :disabled="!auth?.owner"'),
         "a block": (SVELTE, "<p>", "{#if session.owner}<p>", "</p>", "</p>{/if}"),
+        "a listener's own test": (VUE, '"buy"', '"session.owner && buy()"'),
         "a store": (SVELTE, "<button", "<button disabled={!$session.owner}"),
     }
 )
@@ -127,6 +151,37 @@ def test_a_guard_that_a_template_gains_is_a_review(repo, case):
 )
 def test_a_test_in_a_template_that_guards_nothing_is_no_review(repo, case):
     assert rules(templated(repo, *case), "review") == []
+
+
+@each(
+    {
+        "the browser's": (SVELTE, "=> addLine", "=> confirm('Buy?') && addLine"),
+        "a component's": (VUE, '<button @click="buy">Buy</button>', '<Ask @confirm="buy" />'),
+    }
+)
+def test_a_confirmation_that_a_template_gains_is_a_review(repo, case):
+    (finding,) = findings(templated(repo, *case), "review")
+    assert "confirm before addLine" in finding.message
+
+
+@each(
+    {
+        "a directive": (True, "<button", '<button *ngIf="auth.isSignedIn()"'),
+        "a block": (True, "<p>", "@if (auth.isSignedIn()) {<p>", "</p>", "</p>}"),
+        "a disabled control": (True, "<button", '<button [disabled]="!auth.isSignedIn()"'),
+        "a block that has ended": (False, "<p>", "@if (auth.isSignedIn()) { {{ name }} }<p>"),
+        "the component's own state": (False, "<button", '<button [disabled]="busy"'),
+    }
+)
+def test_a_template_in_a_file_of_its_own_is_read_with_its_class(repo, case):
+    page = importing("Component, inject", "@angular/core") + HEAD
+    page += "@Component({ templateUrl: './page.html' })\n" + ANGULAR.replace(
+        "{ auth", "{ busy = false; auth"
+    )
+    files = app() | {"src/page.ts": page, "src/session.ts": SESSION}
+    files["src/page.html"] = '<p><button (click)="buy(1)">Buy</button></p>'
+    found = rules(play(repo, files, {"src/page.html": case[1:]}), "review")
+    assert found == ["usage-changed"] * case[0]
 
 
 def test_a_method_with_a_common_name_is_told_by_its_owner(repo):

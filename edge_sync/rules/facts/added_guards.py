@@ -12,6 +12,7 @@ from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.guards.before_calls import Guard, guards_before, terms_before, words_of
 from edge_sync.tools.guards.in_templates import Asked, handler_names, source_file, tests_before
+from edge_sync.tools.linking.templates import script_path
 
 CallsIn = Callable[[Project], list[Code]]  # those of one operation, in a version of one file
 
@@ -35,6 +36,7 @@ def skipped_tests(
 ) -> list[Asked]:
     """The same for the template of a component. The state must be another file's."""
     project = then.now.project
+    script = script_path(project, path)
 
     def controls(version: Project) -> list[list[Asked]]:
         module = version.module(path)
@@ -45,7 +47,9 @@ def skipped_tests(
 
     # A control is often disabled by the operation's own store, while that is under way.
     def is_skipped(test: Asked) -> bool:
-        is_shared = source_file(test.root, path, project) not in ("", operation.file)
+        if test.is_dialog:
+            return safety_level(tool.annotations) != "confirm"
+        is_shared = source_file(test.root, script, project) not in ("", operation.file)
         return is_shared and not _spells(tool, test.word.lstrip("$"))
 
     now = controls(project)

@@ -26,10 +26,12 @@ from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import WRITES, binding
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.guards.in_templates import has_more_tests
-from edge_sync.tools.linking import handlers, usage
+from edge_sync.tools.linking import handlers, templates, usage
 from edge_sync.tools.linking.linker import ToolLink, messages_of
 from edge_sync.tools.linking.messages import Message
 from edge_sync.tools.linking.trace import Use, target_of
+
+_LISTENS = ')="'  # as in `(click)="…"`, in a template that is a file of its own
 
 
 def check(facts: Facts) -> Iterator[Diagnosis]:
@@ -161,14 +163,24 @@ def _reaches_out(code: Code, function: Code) -> bool:
 
 def _guards_in_templates(tool: Tool, use: Use, snapshot: Snapshot) -> Iterator[Diagnosis]:
     operation = target_of(use)
-    for path in snapshot.spelling(_key(use), has_more_tests) if operation else ():
+    for path, script in _templates_with(_key(use), snapshot) if operation else ():
         assert operation
-        if tests := skipped_tests(tool, operation, path, partial(_calls, use, path), snapshot):
+        if tests := skipped_tests(tool, operation, path, partial(_calls, use, script), snapshot):
             lines = (snapshot.now.project.files.read(path) or b"").split(b"\n")
             added = {test.line: lines[test.line - 1] for test in tests}
             places = [Place(path, test.line, test.word) for test in tests]
             revision = Revision(snapshot, path, "", {}, added, path)
             yield _skipped(tool, use, [test.word for test in tests], places, [revision])
+
+
+def _templates_with(name: str, snapshot: Snapshot) -> Iterator[tuple[str, str]]:
+    """Those that have gained a test, each with the file of its script."""
+    project = snapshot.now.project
+    yield from ((path, path) for path in snapshot.spelling(name, has_more_tests))
+    for path in snapshot.spelling(_LISTENS, has_more_tests):
+        script = templates.script_path(project, path)
+        if script != path and name.encode() in project.search.content[script]:
+            yield path, script
 
 
 def _skipped(

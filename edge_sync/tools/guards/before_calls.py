@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from edge_sync.infer.calls import call_of, callee_of, parameter_list
@@ -12,9 +14,18 @@ from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import binding, is_top_level, references
-from edge_sync.tools.guards.conditions import Condition, Term, conditions_on, split
+from edge_sync.tools.guards.conditions import (
+    Condition,
+    Term,
+    conditions_on,
+    split,
+    statements_before,
+)
 
-_DIALOGS = ("confirm", "prompt")
+DIALOGS = ("confirm", "prompt")
+# How a component, its event or its method is spelled that stands in for the browser's `confirm`.
+CONFIRMS = re.compile(r"(?i)confirm(?:ation)?-?(?:dialog|modal|button)|confirm$|alert-?dialog")
+_CHOICES = ("ternary_expression", "binary_expression", "parenthesized_expression")
 _MAX_DEPTH = 3
 
 
@@ -26,13 +37,13 @@ class Guard(NamedTuple):
 
 def terms_before(call: Code, project: Project, depth: int = 0) -> list[Term]:
     """Also those before the callback that holds it, or before its function's only use."""
-    found = _varying(conditions_on(call))
+    found = _varying(conditions_on(call)) + list(_dialogs_awaited(call))
     function = call.enclosing(FUNCTIONS)
     use = _only_use(function) if function and depth < _MAX_DEPTH else None
     if use is None:
         return found
     if attribute := _attribute_given(use):
-        return found + _varying(_to_be_offered(attribute.parent))
+        return found + _varying(_to_be_offered(use, attribute)) + list(_dialogs_around(attribute))
     if use.parent.kind == "arguments":
         found += _varying(_before_callback(use, project))
     caller = use.parent.parent if use.parent.kind == "arguments" else call_of(use)
@@ -60,14 +71,33 @@ def _only_use(function: Code) -> Code | None:
 
 
 def _attribute_given(handler: Code) -> Code | None:
+    while handler.parent.kind in _CHOICES:
+        handler = handler.parent
     holder = handler.parent.parent
     return holder if holder.kind == "jsx_attribute" else None
 
 
-def _to_be_offered(tag: Code) -> list[Condition]:
-    """What must hold for an element to be in its component's markup, and enabled."""
+def _dialogs_awaited(call: Code) -> Iterator[Term]:
+    """Some reject on a no, so nothing tests what they give."""
+    for statement in statements_before(definitions.statement_of(call)):
+        waits = statement.child("await_expression")
+        if waits and CONFIRMS.search(callee_of(waits.unwrapped()).text):
+            yield Term(waits.unwrapped(), True)
+
+
+def _dialogs_around(listener: Code) -> Iterator[Term]:
+    names = [listener.children[0]]
+    for around in takewhile(lambda code: code.kind not in FUNCTIONS, listener.ancestors()):
+        tag = around.child("jsx_opening_element") or around
+        names += filter(None, [tag.field("name")] if tag.kind.startswith("jsx_") else [])
+    return (Term(name, True) for name in names[::-1] if CONFIRMS.search(name.text))
+
+
+def _to_be_offered(handler: Code, listener: Code) -> list[Condition]:
+    """What must hold for an element to be in its component's markup, enabled, and given it."""
+    tag = listener.parent
     statement = tag.enclosing(("return_statement", *FUNCTIONS)) or tag
-    found = [one for one in conditions_on(tag) if statement.contains(one[0].code)]
+    found = [one for one in conditions_on(handler) if statement.contains(one[0].code)]
     for attribute in tag.children:
         value = attribute.child("jsx_expression")
         if value and value.children and attribute.children[0].raw == b"disabled":
@@ -92,6 +122,9 @@ def guards_before(call: Code, project: Project) -> Iterator[Guard]:
     """Less the tests of what the call is given, and those that only keep a handler from running."""
     own = {_origin(source, project) for source in _sources(callee_of(call))}
     for term in terms_before(call, project):
+        if term.code.parent.kind.startswith("jsx_") and CONFIRMS.search(term.code.text):
+            yield Guard(term.code, words_of(term.code), True)
+            return
         if _is_given(term.code, call):
             continue
         sources = list(_sources(term.code))
@@ -156,11 +189,22 @@ def _local_value(code: Code) -> Code | None:
 
 def _asks_someone(test: Code, sources: list[Code], project: Project) -> bool:
     """By the browser's own dialog, or by waiting for a yes or a no."""
-    return test.parent.kind == "await_expression" or any(_is_dialog(s, project) for s in sources)
+    is_awaited = test.parent.kind == "await_expression" or _is_an_answer(test)
+    return is_awaited or any(_is_dialog(one, project) for one in sources)
+
+
+def _is_an_answer(test: Code) -> bool:
+    """The `yes` of `.then((yes) => …)`, where nothing but the test looks at it."""
+    name = binding(test) if test.kind == "identifier" else None
+    callback = name.enclosing(FUNCTIONS) if name else None
+    if not name or not callback or callback.parent.kind != "arguments":
+        return False
+    is_waiting = callee_of(callback.parent.parent).text.endswith((".then", ".subscribe"))
+    return is_waiting and not callback.children[-1].contains(name) and references(name) == [test]
 
 
 def _is_dialog(source: Code, project: Project) -> bool:
-    is_global = source.text.removeprefix("window.") in _DIALOGS
+    is_global = source.text.removeprefix("window.") in DIALOGS
     return is_global and resolve(source, root_env(project)).code is None
 
 

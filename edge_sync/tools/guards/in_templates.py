@@ -16,10 +16,15 @@ from edge_sync.syntax.module import Module
 from edge_sync.syntax.ownership import is_imported
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import binding, names_in
+from edge_sync.tools.guards.before_calls import CONFIRMS, DIALOGS
+from edge_sync.tools.linking import templates
 
-_ATTRIBUTES = ("v-if", "v-else-if", "v-show", "disabled")
-_BLOCK_EDGE = re.compile(rb"\{(?:#if\s([^{}]*+)|/if)\}")
-_BEGINNINGS = (b"-if=", b"v-show=", b"disabled=", b"{#if ")
+_ATTRIBUTES = ("v-if", "v-else-if", "v-show", "*ngif", "disabled")
+_BLOCK_EDGE = re.compile(rb"\{#if\s([^{}]*+)\}|@if ?\(([^{}@]*+)\{|(\{/if\}|\})|\{")
+_BEGINNINGS = (
+    b"-if=", b"v-show=", b"If=", b"disabled=", b"disabled]=", b"{#if ", b"@if", b"&&", b"onfirm",
+    b"AlertDialog",
+)  # fmt: skip
 _CHAIN = re.compile(r"""'[^']*+'|"[^"]*+"|([A-Za-z_$][\w$]*+(?:[?!]?\.[\w$]++)*+)""")
 
 
@@ -29,6 +34,10 @@ class Asked(NamedTuple):
     root: str
     word: str
     line: int
+
+    @property
+    def is_dialog(self) -> bool:
+        return self.word in DIALOGS or bool(CONFIRMS.search(self.word))
 
 
 def has_more_tests(operation: str, old: Module, new: Module) -> bool:
@@ -51,7 +60,8 @@ def tests_before(names: set[str], module: Module) -> list[list[Asked]]:
     found = []
     for element, heard in module.once(_controls) if names else ():
         if not names.isdisjoint(heard):
-            found.append([*_in_attributes(element), *_in_blocks(element, module)])
+            around = *_in_attributes(element), *_in_blocks(element, module)
+            found.append([*around, *_dialogs(element), *_in_listeners(element)])
     return found
 
 
@@ -78,13 +88,26 @@ def _in_attributes(control: Element) -> Iterator[Asked]:
             yield from _tests(attribute.source, attribute.code.line)
 
 
+def _dialogs(control: Element) -> list[Asked]:
+    names = [*control.attributes, *(one.tag for one in (control, *control.ancestors()))]
+    return [Asked(name, name, control.code.line) for name in names if CONFIRMS.search(name)][-1:]
+
+
+def _in_listeners(control: Element) -> Iterator[Asked]:
+    """The `signedIn()` of `signedIn() && buy()`."""
+    for name, listener in control.attributes.items():
+        if name.startswith("on"):
+            yield from _tests(listener.source.rpartition("&&")[0], listener.code.line)
+
+
 def _in_blocks(control: Element, module: Module) -> list[Asked]:
     blocks: list[list[Asked]] = []
     for edge in _BLOCK_EDGE.finditer(module.data, 0, control.code.start):
-        if edge[1] is None:
+        if edge[3]:
             del blocks[-1:]
         else:
-            blocks.append(_tests(edge[1].decode(errors="replace"), module.line_at(edge.start())))
+            source = (edge[1] or edge[2] or b"").decode(errors="replace")
+            blocks.append(_tests(source, module.line_at(edge.start())) if source else [])
     return [test for block in blocks for test in block]
 
 
@@ -92,6 +115,10 @@ def source_file(name: str, path: str, project: Project) -> str:
     """The app's other file from which a name of the script has its value, if one is known."""
     module = project.module(path)
     scope = names_in(module.root) if module else {}
+    if module and module.is_all_script:  # the class that names the template
+        member = templates.look_up(module, [name], root_env(project))
+        made = member.load().code if member else None
+        return made.file if made and made.file != path else ""
     for one in scope.get(name) or scope.get(name.lstrip("$"), []):
         for source in _imports_behind(one):
             target = resolve(source, root_env(project)).code

@@ -14,13 +14,15 @@ from edge_sync.syntax.scopes import names_in
 from edge_sync.workspace.file_kinds import stem
 
 
-def script_of(project: Project, path: str) -> Module | None:
-    """The file itself, or the class that names it as its template."""
+def script_path(project: Project, path: str) -> str:
+    """The file itself, or that of the class that names it as its template."""
     folder, _, name = path.rpartition("/")
     beside = project.files.join(folder, f"{stem(path)}.ts")
-    if beside != path and name.encode() in project.search.content.get(beside, b""):
-        return project.module(beside)
-    return project.module(path)
+    return beside if name.encode() in project.search.content.get(beside, b"") else path
+
+
+def script_of(project: Project, path: str) -> Module | None:
+    return project.module(script_path(project, path))
 
 
 def look_up(module: Module, chain: Sequence[str], env: Env) -> Member | None:
