@@ -185,6 +185,14 @@ def test_a_later_change_in_an_extracted_helper_is_a_review(repo):
     assert {place.symbol for place in finding.evidence} == {"addLine", "keep"}
 
 
+def test_an_extracted_helper_is_read_as_the_tool_uses_it(repo):
+    cart = "export function addLine(id, gift) { if (gift) wrap(id); return { id, more: 1 }; }"
+    head = "{ return make(id, gift); }\nfunction make(id, gift) { if"
+    play(repo, app("return addLine(id, false).id;", cart=cart), {CART: ("{ if", head)})
+    assert rules(repo, "review") == []
+    assert rules(repo.replace(CART, "if (gift)", "if (!gift)"), "review") == ["code-changed"]
+
+
 def test_only_the_branch_for_a_tools_action_counts(repo):
     cart = "export function reduce(state, action) {\n if (action.type === 'cart/add') { add(1); }"
     cart += "\n else if (action.type === 'cart/clear') { clear(1); }\n}"

@@ -194,10 +194,11 @@ class _Behaviour(NormalForm):
         if not helper or names is None or len(names) != len(arguments_of(call)) or has_spread(call):
             return None
         self._reading.inlined.append(helper)
-        if not fits(_Behaviour(helper, View(), self._reading).body):
+        view = self._relevance.view_of(call)
+        if not fits(_Behaviour(helper, view, self._reading).body):
             return None
         given = dict(zip(names, map(self._argument, arguments_of(call)), strict=True))
-        return _Behaviour(helper, View(), self._reading, given).body
+        return _Behaviour(helper, view, self._reading, given).body
 
     def _argument(self, code: Code) -> Words:
         words = self._read(code)

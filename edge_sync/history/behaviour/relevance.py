@@ -68,6 +68,12 @@ class Relevance:
             self._left_out[code] = self._is_not_reached(code) or self._is_in_vain(code)
         return self._left_out[code]
 
+    def view_of(self, call: Code) -> View:
+        """How a helper is used that is read in the place of `call`."""
+        passed = self.constants.passed_by(call)
+        is_handed_on = self._function is not None and self._is_returned(call.wrapped())
+        return self._view._replace(arguments=passed) if is_handed_on else View(passed)
+
     def decided(self, code: Code) -> list[Code] | None:
         """For a branching whose way the arguments decide, the parts that it comes to."""
         if self.constants and code not in self._decided:
