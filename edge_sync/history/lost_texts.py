@@ -12,9 +12,11 @@ from edge_sync.report.results import Place
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import whole_offsets
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.search import Search
 from edge_sync.tools.index import ToolIndex
 from edge_sync.tools.linking import handlers
 from edge_sync.tools.linking.handlers import Mention
+from edge_sync.workspace.file_kinds import is_content
 
 _OPENS, _CLOSES = (b"'", b'"', b"`", b">"), (b"'", b'"', b"`", b"<")
 _KEY = re.compile(rb"\s*+:")
@@ -44,12 +46,22 @@ class Copies(NamedTuple):
         return not code or not (self.tools.is_own(code) or any(one.contains(code) for one in near))
 
     def mentions_by_the_app(self, text: str, snapshot: Snapshot) -> Iterator[Mention]:
-        """Files that also hold tools are slow to read, so only if one has lost the text since."""
+        """Tool files and content are slow to read, so only if some file has lost the text."""
         project = self.tools.project
         yield from filter(self.is_the_apps, _mentions(text, self.tools.apart(text), project))
-        if snapshot.spelling_less(text):
+        if _losing(text, snapshot):
             near = filter(self.tools.may_own, project.search.files(text))
             yield from filter(self.is_the_apps, _mentions(text, list(near), project))
+            yield from _mentions(text, project.once(_content).files(text), project)
+
+
+def _losing(text: str, snapshot: Snapshot) -> list[str]:
+    return snapshot.spelling_less(text) + snapshot.content_losing(text)
+
+
+def _content(project: Project) -> Search[str]:
+    paths = filter(project.covers, filter(is_content, project.files.paths))
+    return Search({path: project.files.read(path) for path in paths})
 
 
 def lost_text(text: str, is_whole: bool, snapshot: Snapshot, copies: Copies) -> LostText | None:
@@ -103,7 +115,7 @@ def _stands_alone(mention: Mention, project: Project) -> bool:
 
 def _former(text: str, is_whole: bool, snapshot: Snapshot) -> LostText | None:
     then = snapshot.project
-    spelled = _mentions(text, snapshot.spelling_less(text), then)
+    spelled = _mentions(text, _losing(text, snapshot), then)
     had = [one for one in spelled if Copies(snapshot.index(one.file)).is_the_apps(one)]
     first = next((one for one in had if not is_whole or _stands_alone(one, then)), None)
     if first is None:

@@ -67,10 +67,10 @@ class OldFiles:
         untested, passed = self._tested[key]
         due = files.versions.items() & untested
         untested -= due
-        passed.update(one for one in due if test(text, *self._pair(one[0], files)))
+        passed.update(one for one in due if test(text, *self.pair(one[0], files)))
         return passed
 
-    def _pair(self, path: str, files: Commit) -> tuple[Module, Module]:
+    def pair(self, path: str, files: Commit) -> tuple[Module, Module]:
         """Not yet parsed. Where there is no file, it is empty."""
         now = self._now.project
         old, new = files.read(path) or b"", now.files.read(path) or b""

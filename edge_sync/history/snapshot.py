@@ -12,7 +12,10 @@ from edge_sync.syntax.project import Project
 from edge_sync.syntax.resolution.import_distance import Nearness
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex
+from edge_sync.workspace.file_kinds import is_content
 from edge_sync.workspace.files import Commit
+
+_LARGEST_CONTENT = 200_000  # bytes
 
 
 class Snapshot:
@@ -33,7 +36,21 @@ class Snapshot:
 
     @property
     def has_changes(self) -> bool:
-        return any(map(self._old_files.is_source, self.files.changed))
+        return any(map(self._old_files.is_source, self.files.changed)) or bool(self._lost_content)
+
+    @cached_property
+    def _lost_content(self) -> dict[str, bytes]:
+        """The lines that each file of translations or records has lost since."""
+        found = {}
+        for path in filter(self.now.project.covers, filter(is_content, self.files.changed)):
+            old, new = self._old_files.pair(path, self.files)
+            if len(old.data) <= _LARGEST_CONTENT and (lines := old.lines_unlike(new)[0]):
+                found[path] = lines
+        return found
+
+    def content_losing(self, text: str) -> list[str]:
+        word = text.encode(errors="replace")
+        return sorted(path for path, lines in self._lost_content.items() if word in lines)
 
     def _is_changed(self, path: str) -> bool:
         return path in self.files.changed and self._old_files.is_source(path)

@@ -18,9 +18,11 @@ from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.guards.conditions import is_equality
 from edge_sync.tools.linking.handlers import sending_call
 
-Kind = Literal["origin", "URL", "name", "example", "text"]
+Kind = Literal["origin", "URL", "address", "name", "example", "text"]
 
 _URL = re.compile(r"(https?://[\w-]++(?:\.[\w-]++)++)((?:/\.?[\w-]++(?:\.\w++)*+)*+)")
+_MAILBOX = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++")
+_PATH = re.compile(r"(?<=[ (])(?:/[a-z][\w-]*+)++(?![\w/{:<\[]|\.\w)")
 _QUOTED = re.compile(r"""(?<!\w)(['"`])([^'"`\n]{3,60}+)\1(?!\w)""")
 _LISTED = re.compile(r"\b(?:e\.g\.|such as|for example|one of)[,:]? ([^.;()\n]{3,200}+)", re.I)
 _SEPARATOR = re.compile(r", (?:or |and )?| or | and ")
@@ -48,11 +50,16 @@ def _in_string(fragment: Code) -> Iterator[Spelled]:
         yield Spelled("origin", match[1], fragment)
         if match[2]:
             yield Spelled("URL", match[0], fragment)
+    yield from (Spelled("address", one, fragment) for one in _MAILBOX.findall(text))
     if definitions.symbol(fragment).lower().endswith(("description", "title")):
+        yield from (Spelled("URL", one, fragment) for one in _PATH.findall(text))
         yield from (Spelled("example", one, fragment) for one in _examples(text))
         yield from (Spelled("name", one, fragment) for one in _names(text))
     elif fragment.parent.string == text and "\n" not in text and _must_match(fragment.parent):
         yield Spelled("text", text, fragment)
+    else:  # words for the agent may quote a label
+        labels = (match[2] for match in _QUOTED.finditer(text) if match[2][0].isupper())
+        yield from (Spelled("text", one, fragment) for one in labels)
 
 
 def _examples(prose: str) -> list[str]:

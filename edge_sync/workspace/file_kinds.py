@@ -28,6 +28,13 @@ _SOURCE_FOLDERS = frozenset(("src", "app", "pages", "routes", "components"))
 _PAGE = re.compile(r"/(?:page|route|\+page|\+server)\.\w+$")
 _GENERATED = re.compile(r"generated|(?:^|[./_-])gen(?:$|[./_-])|(?:^|/)[$+]types|(?:^|/)\.\w")
 
+_NO_CONTENT = re.compile(r"(?i)(?:^|/)(?:\.|package|[tj]sconfig)|lock\.json|mcp|openapi|swagger")
+
+
+def is_content(path: str) -> bool:
+    """Translations and records, as opposed to settings and to descriptions of tools or an API."""
+    return path.endswith(".json") and not _NO_CONTENT.search(path)
+
 
 def is_output(path: str) -> bool:
     return path.endswith((".min.js", "-min.js", ".bundle.js")) or _holds_output(

@@ -61,6 +61,33 @@ def test_a_text_that_is_no_copy_or_not_gone_is_no_review(repo, case):
     assert rules(shop(repo, *case), "review") == []
 
 
+LABELS = "src/locales/en.json"
+
+
+@each(
+    {
+        "a label among the translations": (LABELS, "Place order", "Press 'Place order'."),
+        "a record's id": ("src/data/items.json", "red-mug", "Takes an id such as red-mug."),
+        "an email address": (SITE, "help@corner.example", "Write to help@corner.example."),
+        "a path": (SITE, "/pricing", "Prices are at /pricing."),
+    }
+)
+def test_a_description_may_copy_from_content_too(repo, case):
+    path, text, description = case
+    files = app() | {path: f'["{text}"]\n'}
+    files[TOOL] = files[TOOL].replace("'Does a thing.'", f'"{description}"')
+    (found,) = findings(play(repo, files, {path: (text, "another")}), "review")
+    assert f'"{text}", which the app no longer has' in found.message
+
+
+def test_a_label_that_moves_to_the_translations_is_not_lost(repo):
+    files = app(f"{CALL} return `Ask the user to press 'Place order'.`;")
+    files[SITE] = "export const Buy = () => <button>Place order</button>;"
+    moved = {SITE: ("Place order", "{t('buy')}"), LABELS: '{"buy": "Place order"}'}
+    assert rules(play(repo, files, moved), "review") == []
+    assert rules(repo.replace(LABELS, "Place order", "Pay"), "review") == ["lost-string"]
+
+
 def test_a_url_is_not_lost_while_the_app_has_a_page_there(repo):
     page, link = "app/orders/[id]/page.tsx", "`https://corner.example/orders/${id}`"
     files = app(f"{CALL} return {link};") | {

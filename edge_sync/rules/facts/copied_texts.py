@@ -78,7 +78,7 @@ def _loss(one: Spelled, tool: Tool, snapshot: Snapshot, facts: Facts) -> LostTex
         # Words in a sentence may match the app's by chance. A name gives way to another name.
         new = lost.successor if lost else ""
         return lost if _NAME.fullmatch(new) and new.lower() != one.text.lower() else None
-    if one.kind not in ("origin", "URL"):
+    if one.kind not in ("origin", "URL", "address"):
         lost = lost_text(one.text, True, snapshot, Copies(facts.index))
         return None if lost and is_only_for_the_agent(one, facts.project) else lost
     # The code that builds the tool's result may have been left behind with it.
@@ -86,7 +86,7 @@ def _loss(one: Spelled, tool: Tool, snapshot: Snapshot, facts: Facts) -> LostTex
     lost = lost_text(one.text, False, snapshot, copies)
     if lost is None or lost.successor:
         return lost
-    path = urlsplit(one.text).path
+    path = urlsplit(one.text).path if one.kind == "URL" else ""
     is_kept = path and (_is_served(path, facts) or any(copies.mentions_by_the_app(path, snapshot)))
     return None if is_kept else lost
 
