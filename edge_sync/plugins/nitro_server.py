@@ -142,6 +142,7 @@ SERVING = Serving(
     returns_data=True,
     wrappers=_WRAPPERS,
     middleware_files=r"server/middleware/[^/]+$",
+    hook_files=r"server/plugins/[^/]++$",
     ambient=("useEvent(",),
     rewrites_replies=("beforeResponse", "onBeforeResponse"),
 )

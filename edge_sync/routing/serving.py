@@ -76,6 +76,9 @@ class Serving:
     # middleware. None if we do not know what it does.
     middleware: Callable[[Value], Mapping[str, Value] | None] = lambda _: None
     middleware_files: str = ""  # a regex for the files whose exports see every request
+    # Other files that may act on a request before its route does: by a regex, or by a word in them.
+    hook_files: str = ""
+    hook_words: tuple[str, ...] = ()
     imports_by_itself: bool = False  # a page may use a file without an import
     ambient: tuple[str, ...] = ()  # words by which code that we do not follow gets the request
     rewrites_replies: tuple[str, ...] = ()  # and by which it may change any reply

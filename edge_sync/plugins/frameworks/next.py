@@ -165,6 +165,7 @@ _SERVING = Serving(
     },
     parameters=("request", "response"),  # the App Router gives `params` in place of the second
     middleware_files=r"(?<![^/])(src/)?(middleware|proxy)\.[jt]s$",
+    hook_files=r"next\.config\.\w++$",
 )
 
 PLUGIN = Plugin(

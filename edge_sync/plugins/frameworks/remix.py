@@ -241,6 +241,7 @@ _SERVING = Serving(
     answers={(package, name): _ANSWERS[name] for package in _RUNTIMES for name in _ANSWERS},
     parameters=("remix arguments",),
     returns_data=True,
+    hook_words=("const middleware", "const unstable_middleware"),
 )
 
 PLUGIN = Plugin(

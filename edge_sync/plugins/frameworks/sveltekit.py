@@ -193,6 +193,7 @@ _SERVING = Serving(
     parameters=("kit event",),
     middleware=partial(sequence, "sequence"),
     middleware_files=r"src/hooks\.server\.[jt]s$",
+    hook_files=r"src/hooks(\.server)?(/index)?\.[jt]s$",
     ambient=("getRequestEvent",),
 )
 

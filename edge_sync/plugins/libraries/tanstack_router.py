@@ -152,7 +152,9 @@ _SOURCES = (
 _PARTS_OF_REQUEST = {"start context": {"request": "request", "params": PATH, REST: OTHER}}
 
 PLUGIN = Plugin(
-    serving=Serving(_SOURCES, _PARTS_OF_REQUEST, parameters=("start context",)),
+    serving=Serving(
+        _SOURCES, _PARTS_OF_REQUEST, parameters=("start context",), hook_words=("createMiddleware",)
+    ),
     routes=routes,
     sends={
         (f"@tanstack/{framework}-router", callee): _navigate

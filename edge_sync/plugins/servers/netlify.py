@@ -80,6 +80,7 @@ def _rule(source: str, target: str, status: str, path: str) -> Iterator[Route]:
 
 # The first parameter is a Request, or for an exported `handler` an event in the style of Lambda.
 _SERVING = Serving(
+    hook_files=r"(netlify\.toml|_redirects)$|netlify/edge-functions/",
     parts={
         "netlify request": {
             "json()": BODY,

@@ -60,6 +60,10 @@ def _rules(project: Project, path: str) -> Iterator[Route]:
                 yield from diversion(kind, rule[source], str(rule[target]), path)
 
 
-_SERVING = Serving(parameters=("request", "response"), middleware_files=r"^middleware\.[jt]s$")
+_SERVING = Serving(
+    parameters=("request", "response"),
+    middleware_files=r"^middleware\.[jt]s$",
+    hook_files=r"vercel\.(json|ts)$",
+)
 
 PLUGIN = Plugin(serving=_SERVING, routes=routes, host_files=("vercel.json",))

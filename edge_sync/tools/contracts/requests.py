@@ -25,6 +25,8 @@ from edge_sync.tools.contracts.openapi.matching import Described, described
 from edge_sync.tools.contracts.reachable import is_reachable
 from edge_sync.tools.contracts.result_reads import Reads, result_reads
 from edge_sync.tools.contracts.routes import contract_of
+from edge_sync.tools.contracts.routes.form_actions import with_one_action
+from edge_sync.tools.contracts.routes.hooks import with_hooked_keys
 from edge_sync.tools.contracts.routes.pages import page_query
 from edge_sync.tools.contracts.sent import Sent, sent_fields
 from edge_sync.tools.descriptor import Tool
@@ -100,7 +102,10 @@ def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
     body = NOTHING if message.method in ("get", "head") else message.body()
     sent = _either([_sent(tool, one, pattern, body) for one in same])
     if route:
+        if lost := _lost_action(sent.fields, route, message, project):
+            return lost
         app = _given(sent.fields, app, route, message, project)
+    app = replace(app, inputs=with_hooked_keys(project, app.inputs, sent.fields))
     sent = _as_spelled_by(app.inputs, sent)
     reads = _reads(message, app.result)
     name = app.address.name or message.text.replace(HOLE, "*")
@@ -116,6 +121,18 @@ def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
         ("path", "query", "body") if isinstance(body, Merged) else ("path", "query"),
         calls=message.calls,
     )
+
+
+def _lost_action(sent: Fields, route: Route, message: Message, project: Project) -> Exchange | None:
+    """For a POST whose query names an action that the page lacks."""
+    if message.method != "post" or ("query",) not in sent.complete:
+        return None
+    query = "&".join(path[1] for path in sent.known if path[0] == "query" and len(path) == 2)
+    if with_one_action(project, route, query):
+        return None
+    own = Address(f"{route.path}?{query}", "POST")
+    app = Address(route.path, "", Place(route.file, route.line, route.path))
+    return Exchange("endpoint", message.calls[0], Contract(own), Contract(app))
 
 
 def _given(

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from functools import cached_property, partial
+from collections.abc import Iterator
+from functools import cached_property
 
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import HOLE, Const, Function, Value, root_env
-from edge_sync.plugins.plugin import Plugin
 from edge_sync.routing.route import Route
 from edge_sync.routing.table import Address
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.markup.element import Attribute, Element
 from edge_sync.syntax.project import Project
+from edge_sync.tools.contracts.routes.form_actions import picker, with_one_action
 from edge_sync.tools.forms import listeners
 from edge_sync.tools.linking import paths
 from edge_sync.tools.linking.addresses import as_path
@@ -85,22 +84,10 @@ class Submission:
 
     def narrowed(self, route: Route) -> Route | None:
         """The route with the one of its actions that the form runs. None if it lacks that one."""
-        handler, query = route.handlers.get("post"), self.address.partition("?")[2]
-        if self.method != "post" or not handler or not handler.code or HOLE in query:
+        query = self.address.partition("?")[2]
+        if self.method != "post" or HOLE in query:
             return route
-        pick = _picker(self.project, route)
-        if pick is None:
-            return route
-        if found := pick(handler.code, query):
-            only = handler._replace(code=found.field("value") or found)
-            return replace(route, read_handlers=partial(dict, post=only))
-        return None if query and _lists_all(handler.code) else route
-
-
-def _picker(project: Project, route: Route) -> Callable[[Code, str], Code | None] | None:
-    """How the framework that serves a page chooses among its actions."""
-    own = (one for one in project.plugins.active(Plugin) if one.serving is route.serving)
-    return next((one.form_action for one in own), None) if route.kind == "page" else None
+        return with_one_action(self.project, route, query)
 
 
 def _may_divert(element: Element) -> bool:
@@ -108,12 +95,6 @@ def _may_divert(element: Element) -> bool:
         return True
     usual = "submit" if element.tag.lower() == "button" else ""
     return element.get("type", usual) == "submit" and "onclick" in element.attributes
-
-
-def _lists_all(code: Code) -> bool:
-    if code.kind != "object" or code.child("spread_element"):
-        return False
-    return not any(entry.child("computed_property_name") for entry in code.children)
 
 
 def actions_of(project: Project, form: Element) -> Iterator[Code]:
@@ -126,7 +107,7 @@ def actions_of(project: Project, form: Element) -> Iterator[Code]:
 
 
 def _picked(project: Project, page: Route, query: str) -> Iterator[Code]:
-    pick, handler = _picker(project, page), page.handlers.get("post")
+    pick, handler = picker(project, page), page.handlers.get("post")
     if pick and handler and handler.code and (found := pick(handler.code, query)):
         yield found
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from edge_sync.rules.facts import Facts, fact
 from edge_sync.rules.facts.calls import bad_calls
-from edge_sync.rules.facts.faults.fault import Fault
+from edge_sync.rules.facts.faults.fault import Fault, address_fault
 from edge_sync.rules.facts.faults.following import with_remedy
 from edge_sync.rules.facts.faults.keys import key_faults
 from edge_sync.rules.facts.faults.own import own_faults
@@ -40,8 +40,8 @@ def faults(facts: Facts) -> Iterator[Fault]:
 
 def _judge(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
     for one in exchange.differences:
-        if one.part == "address" and one.keyword == "method":
-            yield Fault("missing-route", tool, exchange, (one,), exchange.site)
+        if one.part == "address" and exchange.kind == "endpoint":
+            yield address_fault(tool, exchange, one)
     if all(bad.use.call is not exchange.site for bad in bad_calls(facts)):
         yield from key_faults(tool, exchange, facts)
         yield from value_faults(tool, exchange, facts)

@@ -60,6 +60,13 @@ class Fault(NamedTuple):
         return places
 
 
+def address_fault(tool: Tool, exchange: Exchange, one: Difference) -> Fault:
+    """The route lacks the method, or the action."""
+    said = f"{tool.label} posts to {one.old}, which is not among the actions of {one.new}"
+    said = "" if one.keyword == "method" else said
+    return Fault("missing-route", tool, exchange, (one,), exchange.site, said=said)
+
+
 def input_at(exchange: Exchange, path: Path) -> Path | None:
     """The input that is sent there as it is."""
     origin = exchange.origins.get(path, Origin())

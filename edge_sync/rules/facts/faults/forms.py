@@ -9,7 +9,7 @@ from edge_sync.contract.model import Contract, Fields, Path
 from edge_sync.report.difference import Difference
 from edge_sync.report.text import some
 from edge_sync.rules.facts import Facts
-from edge_sync.rules.facts.faults.fault import Fault
+from edge_sync.rules.facts.faults.fault import Fault, address_fault
 from edge_sync.syntax.code import Code
 from edge_sync.tools.contracts.exchange import Exchange
 from edge_sync.tools.contracts.readers import exchanges_like, exchanges_of
@@ -25,15 +25,10 @@ def form_faults(tool: FormTool, facts: Facts) -> Iterator[Fault]:
     for exchange in exchanges_of(tool):
         for one in exchange.differences:
             if one.part == "address":
-                said = "" if one.keyword == "method" else _lost_action(tool, one)
-                yield Fault("missing-route", tool, exchange, (one,), exchange.site, said=said)
+                yield address_fault(tool, exchange, one)
             elif one.keyword != "field" and one.breaking and _is_input(one, exchange):
                 yield Fault("schema-mismatch", tool, exchange, (one,), _control(one, exchange))
         yield from _name_faults(tool, exchange, facts)
-
-
-def _lost_action(tool: FormTool, one: Difference) -> str:
-    return f"{tool.label} posts to {one.old}, which is not among the actions of {one.new}"
 
 
 def _name_faults(tool: FormTool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:

@@ -18,9 +18,10 @@ from edge_sync.routing.serving import PAGE_QUERY, QUERY, UNREAD, Source
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Module, whole_offsets
 from edge_sync.syntax.project import Project
-from edge_sync.tools.contracts.routes.endpoints import endpoint_of
+from edge_sync.tools.contracts.routes.endpoints import Endpoint, endpoint_of
 from edge_sync.tools.contracts.routes.page_files import PageFiles
 from edge_sync.tools.contracts.routes.parts import Spelling
+from edge_sync.tools.contracts.routes.stages import shared_stages
 from edge_sync.tools.contracts.routes.usage import Usage
 from edge_sync.tools.contracts.routes.validation import checked_fields, parser_given
 
@@ -67,9 +68,12 @@ def _keeps(usage: Usage) -> bool:
 
 
 def _loader_keeps(project: Project, page: Route) -> bool:
-    """Whether no library is given the whole request or its address."""
+    """Whether neither its loader nor middleware gives a library the whole request or its address."""
     loader = endpoint_of(project, page, "get")
-    return loader is None or _WHOLE in loader.inputs().complete
+    if loader is None:
+        loader = Endpoint(project, page.serving, "get")
+        loader.add_shared(shared_stages(project, page.file, page.serving))
+    return _WHOLE in loader.inputs().complete
 
 
 def _is_key(path: Path) -> bool:
