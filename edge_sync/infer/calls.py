@@ -163,7 +163,7 @@ def _callback_argument(callback: Code, env: Env) -> Value | None:
         if isinstance(value, bindings.Namespace):
             return value
         return builtins.promised(value) if arguments_of(call)[0] is callback else None
-    return foreign.selected_store(callee, env)
+    return foreign.selected_store(callee, env) or foreign.set_store(callee, env)
 
 
 def iterated(callback: Code, env: Env, position: int = 0) -> Value | None:

@@ -99,6 +99,15 @@ def is_selecting(callee: Value) -> bool:
     )
 
 
+def set_store(callee: Code, env: Env) -> Foreign | None:
+    """The store whose setter this is."""
+    is_method = callee.kind == "member_expression"
+    owner = evaluate.evaluate(callee.children[0], env) if is_method else None
+    if isinstance(owner, Foreign) and owner.store:
+        return owner if owner.store.setter == callee.children[-1].text else None
+    return None
+
+
 def selected_store(callee: Code, env: Env) -> Value | None:
     store = evaluate.evaluate(callee, env) if callee.kind == "identifier" else UNKNOWN
     return store if is_selecting(store) else None

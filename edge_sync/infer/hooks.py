@@ -29,6 +29,7 @@ class Store(NamedTuple):
     payload: tuple[str, ...] | None = None  # where a bound function's second parameter has it
     prepared: str = ""  # the member of a bound object that stands for it, with its own parameters
     replaced: str = ""  # an option under whose name it offers something of its own
+    setter: str = ""  # the method that takes a part of the state, or a function of the state
     unboxed: str = ""  # the key of the refs whose values it offers in their place
     hides_results: bool = False  # callers get something else than its functions return
     is_unknown: bool = False  # no plug-in knows the library

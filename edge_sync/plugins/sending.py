@@ -35,7 +35,9 @@ from edge_sync.infer.values import (
 from edge_sync.syntax.code import CALLS, Code
 from edge_sync.syntax.definitions import is_type
 
-Kind = Literal["page", "request", "action", "event", "selector", "storage key", "file", "value"]
+Kind = Literal[
+    "page", "route name", "request", "action", "event", "selector", "storage key", "file", "value"
+]
 
 NOTHING = Primitive("undefined")
 METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
@@ -183,6 +185,8 @@ def navigation(call: CallSite) -> Iterator[Send]:
         if isinstance(one, Struct):
             target = _inner_path(option(one, *_PATH_KEYS), one.env or call.env)
             yield Send("page", target, query=partial(option, one, "query", "search"))
+            if is_nothing(target):
+                yield Send("route name", option(one, "name"))
         else:
             yield Send("page", one)
 

@@ -26,7 +26,7 @@ TABLE: tuple[Entry, ...] = (
     # Frameworks
     Entry(
         "frameworks.astro",
-        packages=("astro",),
+        packages=("astro", "astro:actions"),
         files=("astro.config.*",),
         output_folders=(".astro",),
     ),

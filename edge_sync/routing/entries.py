@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from edge_sync.infer.evaluate import evaluate
@@ -27,6 +28,7 @@ class Dialect(NamedTuple):
     redirect: str = ""  # the key that says where an entry leads instead
     alias: str = ""  # the key that gives it more paths
     generated: tuple[str, ...] = ()  # modules whose routes a plug-in reads from file names
+    name: str = ""  # the key that names an entry
 
 
 class Parent(NamedTuple):
@@ -59,12 +61,18 @@ def _entry(
     children = dialect.children(entry, env)
     for path in paths or [""]:
         if paths or "index" in entry.members:
-            yield from page(code, path, parent, written(entry, dialect.views), target)
+            found = page(code, path, parent, written(entry, dialect.views), target)
+            yield from (replace(route, name=_name(entry, dialect)) for route in found)
         if HOLE not in path:
             inner = Parent(
                 code, patterns.stem(parent.joined(path)), parent.floats, (*parent.above, code)
             )
             yield from table(children, inner, dialect, env)
+
+
+def _name(entry: Struct, dialect: Dialect) -> str:
+    names = texts(member(entry, dialect.name)) if dialect.name else [HOLE]
+    return HOLE if len(names) > 1 else "".join(names)
 
 
 def _own(entry: Struct, key: str) -> Value | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from edge_sync.infer.values import HOLE
 from edge_sync.routing.patterns import ANYTHING, Pattern, shown
 from edge_sync.routing.serving import Serving
 from edge_sync.syntax.code import Code
@@ -39,6 +40,7 @@ class Route:
     read_handlers: Callable[[], Handlers] = dict  # none for a page that only the browser knows
     base: Pattern = ()  # the app's base path, which its own router and client add for a caller
     floats: bool = False  # we did not find where it is mounted, so `pattern` may be only its end
+    name: str = HOLE  # by which code may go to it; empty if it has none, and HOLE if unknown
     target: str = ""  # of a redirect or a rewrite, where that is known
     only: Literal["page", "endpoint", ""] = ""  # what a redirect or an unread part can stand for
     comes_first: bool = False  # a redirect that is made even where a route has the path

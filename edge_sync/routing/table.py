@@ -53,6 +53,11 @@ class RouteTable:
     def pages(self) -> list[Route]:
         return [route for route in self.routes if route.kind == "page"]
 
+    def names(self, path: str | None = None) -> set[str]:
+        """Of all pages, or of those at `path`. HOLE stands for any that are not known."""
+        pages = (r for r in self.routes if r.only == "page" or r.kind in ("page", "unread"))
+        return {r.name for r in pages if r.only != "endpoint" and path in (None, r.path)}
+
     def in_file(self, path: str) -> list[Route]:
         return self._by_file.get(path, [])
 

@@ -3,31 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
+from functools import partial, reduce
 
-from edge_sync.infer.values import (
-    UNKNOWN,
-    Struct,
-    text_of,
-)
+from edge_sync.infer.values import UNKNOWN, Env, Foreign, Struct, Value, as_function, text_of
+from edge_sync.plugins.declaring import Declared, Procedure
 from edge_sync.plugins.plugin import Plugin
-from edge_sync.plugins.sending import navigation
+from edge_sync.plugins.sending import navigation, option
 from edge_sync.plugins.setup import Places, Setup, own_files
 from edge_sync.routing import patterns
 from edge_sync.routing.reading import (
     NAMED_METHODS,
+    export,
     exported_handlers,
     is_whole,
     member,
+    texts,
 )
 from edge_sync.routing.route import ANY_METHOD, Handler, Handlers, Route, only_get, unread
 from edge_sync.routing.serving import OTHER, PATH, REST, Answer, Serving, sequence
-from edge_sync.routing.sites import (
-    Site,
-    middleware,
-    route_names,
-    sites,
-)
+from edge_sync.routing.sites import Site, middleware, route_names, sites
+from edge_sync.syntax.definitions import named
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.resolution.bundler_config import ImportRules
 from edge_sync.workspace.files import Files
@@ -87,6 +82,29 @@ def _redirects(site: Site) -> Iterator[Route]:
         yield Route("redirect", pattern, site.config, target=text_of(target or UNKNOWN) or "")
 
 
+def _declared(value: Foreign, env: Env) -> Declared | None:
+    """`actions.cart.add` is `server.cart.add` in src/actions."""
+    keys = [step.name for step in value.chain[-2::-1] if step.name != "orThrow"]
+    is_action = (value.package, value.root.name) == ("astro:actions", "actions")
+    made = reduce(member, keys, env.project.once(_server)) if is_action else None
+    if not isinstance(made, Foreign) or made.name != "defineAction" or made.code is None:
+        return None
+    get = partial(option, made.argument(0))
+    handler, result_at = as_function(get("handler")), () if value.name == "orThrow" else ("data",)
+    # A form's entries are converted before they are checked.
+    if handler is None or texts(get("accept")) not in ([], ["json"]):
+        return None
+    procedure = Procedure([get("input")], handler, result_at)
+    return Declared(named(made.code), False, procedure=procedure)
+
+
+def _server(project: Project) -> Value | None:
+    site, *others = sites(project, "astro.config", "astro")
+    source = site.text("srcDir", default="src")
+    found = export(project, site.script(f"{source}/actions", f"{source}/actions/index"), "server")
+    return found.load() if found and not others else None
+
+
 _IMPORTS = ImportRules(config="astro.config")
 
 _SERVING = Serving(
@@ -115,6 +133,7 @@ PLUGIN = Plugin(
     serving=_SERVING,
     imports=_IMPORTS,
     routes=routes,
+    declares=_declared,
     sends={
         ("astro:transitions", "navigate"): navigation,
     },

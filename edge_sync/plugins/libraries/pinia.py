@@ -17,7 +17,12 @@ from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
 
 _STORE = Store(
-    kept=("actions", "state"), bound=("getters",), exact=True, access=("()",), unboxed="value"
+    kept=("actions", "state"),
+    bound=("getters",),
+    exact=True,
+    access=("()",),
+    unboxed="value",
+    setter="$patch",
 )
 _WRITE = re.compile(r"(?:this\.(\w++)|(\w++)\.value)(?: = |\.(?:push|unshift)\()")
 

@@ -40,7 +40,7 @@ _GENERATED = (
     "virtual:generated-pages",
 )
 _DIALECT = Dialect(
-    ("component", "components"), entries.listed_children, "redirect", "alias", _GENERATED
+    ("component", "components"), entries.listed_children, "redirect", "alias", _GENERATED, "name"
 )
 
 

@@ -15,7 +15,7 @@ from edge_sync.plugins.verbs import Verbs
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 
-_STORE = Store(exact=True, selects=True, access=("getState", "()"))
+_STORE = Store(exact=True, selects=True, access=("getState", "()"), setter="setState")
 _MAKERS = ("create", "createStore", "createWithEqualityFn", "default")
 
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from edge_sync.history.remedies import Respelled
 from edge_sync.history.snapshot import Snapshot
+from edge_sync.infer.values import HOLE
 from edge_sync.report.results import Place
 from edge_sync.routing import patterns
 from edge_sync.rules.facts import Facts, fact
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 VERBS = {
     "page": "goes to",
+    "route name": "goes to the route",
     "request": "requests",
     "action": "dispatches",
     "event": "relies on the event",
@@ -105,6 +108,8 @@ def _lost_ends(tool: Tool, message: Message, facts: Facts) -> LostString | None:
         return None
     for snapshot in _snapshots_spelling(tool, message, facts):
         before = snapshot.index(tool.file, tool.code.file).linker.ends(message)
+        if before and message.kind == "route name":
+            return LostString(tool, message, snapshot, before, _of_name(before[0], snapshot, facts))
         if had := [end for end in before if not end.serves]:
             from edge_sync.history.successors.renamed_strings import outcome  # only drift needs it
 
@@ -113,12 +118,27 @@ def _lost_ends(tool: Tool, message: Message, facts: Facts) -> LostString | None:
     return None
 
 
+def _of_name(end: Mention, snapshot: Snapshot, facts: Facts) -> Outcome:
+    """Proved gone only if every page's name is known. Its successor has the same path."""
+    from edge_sync.history.successors.renamed_strings import Outcome  # only drift needs it
+
+    before, now, name = paths.route_table(snapshot.project), facts.index.linker.routes, end.text
+    # The table leaves out some entries, such as the one for all other paths.
+    given = re.compile(rf"""\bname["']?\s*+:\s*+["'`]{re.escape(name)}["'`]""".encode())
+    names, text = "".join(now.names()), facts.project.files.read(end.file) or b""
+    if HOLE in names or not now.pages or given.search(text):
+        return Outcome(False)
+    new = now.names(next(one.path for one in before.routes if one.name == name))
+    new -= {"", *before.names()}
+    return Outcome(True, min(new), ((name, min(new)),)) if len(new) == 1 else Outcome(True)
+
+
 def _snapshots_spelling(tool: Tool, message: Message, facts: Facts) -> Iterator[Snapshot]:
-    """Only the loss of an action type can be an error, and so is looked for beyond the baseline."""
+    """Only a lost action type or route name can be an error, so it is sought past the baseline."""
     if message.kind in paths.PATH_KINDS and not message.sure:
         return
     history, words = facts.history, patterns.words(message.text) or [handlers.needle(message)]
-    is_provable = message.kind == "action"
+    is_provable = message.kind in ("action", "route name")
     for snapshot in (
         history.earlier(message.code, False) if is_provable else [facts.compared_with(tool)]
     ):

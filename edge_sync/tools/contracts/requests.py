@@ -25,9 +25,9 @@ from edge_sync.tools.contracts.openapi.matching import Described, described
 from edge_sync.tools.contracts.reachable import is_reachable
 from edge_sync.tools.contracts.result_reads import Reads, result_reads
 from edge_sync.tools.contracts.routes import contract_of
-from edge_sync.tools.contracts.routes.form_actions import with_one_action
 from edge_sync.tools.contracts.routes.hooks import with_hooked_keys
 from edge_sync.tools.contracts.routes.pages import page_query
+from edge_sync.tools.contracts.routes.stages import with_one_action
 from edge_sync.tools.contracts.sent import Sent, sent_fields
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking import paths
@@ -101,6 +101,9 @@ def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
     pattern, app = app_side(project, route, message)
     body = NOTHING if message.method in ("get", "head") else message.body()
     sent = _either([_sent(tool, one, pattern, body) for one in same])
+    rules = paths.route_table(project).diversions(paths.address(message))
+    if any(one.kind == "rewrite" and not one.is_for_development for one in rules):  # may add keys
+        sent = Sent(Fields(sent.fields.known, sent.fields.complete - {("query",)}), sent.origins)
     if route:
         if lost := _lost_action(sent.fields, route, message, project):
             return lost

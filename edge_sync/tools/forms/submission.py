@@ -12,7 +12,7 @@ from edge_sync.routing.table import Address
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.markup.element import Attribute, Element
 from edge_sync.syntax.project import Project
-from edge_sync.tools.contracts.routes.form_actions import picker, with_one_action
+from edge_sync.tools.contracts.routes.stages import picker, with_one_action
 from edge_sync.tools.forms import listeners
 from edge_sync.tools.linking import paths
 from edge_sync.tools.linking.addresses import as_path

@@ -164,6 +164,8 @@ class Linker:
         if key not in self._ends:
             if message.kind in paths.PATH_KINDS:
                 found = paths.ends(self.project, message)
+            elif message.kind == "route name":
+                found = paths.name_ends(self.project, message.text)
             else:
                 found = handlers.mentions(self.project, message)
             self._ends[key] = [mention for mention in found if not self._is_tools(mention)]

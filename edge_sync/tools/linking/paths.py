@@ -67,6 +67,11 @@ def ends(project: Project, message: Message) -> list[Mention]:
     return found + namings(project, message.text)
 
 
+def name_ends(project: Project, name: str) -> list[Mention]:
+    named = (route for route in route_table(project).routes if route.name == name)
+    return [Mention(route.file, _offset(route), name, True) for route in named]
+
+
 def handling(project: Project, message: Message, end: Mention) -> Code | None:
     """The declaration or the file that answers a request at `end`."""
     for match in served(project, message):

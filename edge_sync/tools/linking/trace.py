@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from edge_sync.infer import bindings, calls
+from edge_sync.infer import bindings, calls, foreign
 from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate, resolve
 from edge_sync.infer.values import (
     Choice,
@@ -22,7 +22,7 @@ from edge_sync.infer.values import (
     ready,
 )
 from edge_sync.syntax.code import CALLS, FUNCTIONS, STRINGS, Code
-from edge_sync.syntax.definitions import named
+from edge_sync.syntax.definitions import name_of, named
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.ownership import is_injected
 from edge_sync.syntax.scopes import WRITES, binding, declaration_of, declared_names
@@ -39,6 +39,7 @@ class Use(NamedTuple):
     env: Env
     call: Code | None = None
     arguments: Sequence[Lazy] | None = None  # set where it is called
+    is_set: bool = False  # as a key of what a store's setter is given
 
     @property
     def value(self) -> Value:
@@ -82,7 +83,7 @@ class Use(NamedTuple):
     @property
     def is_written(self) -> bool:
         target = self.site.parent if self.receiver else self.site
-        return target.parent.kind in WRITES and target.parent.children[0] is target
+        return self.is_set or (target.parent.kind in WRITES and target.parent.children[0] is target)
 
     @property
     def is_guarded(self) -> bool:
@@ -135,8 +136,25 @@ class Trace:
                 self._use(code, env)
             elif kind in _SENDERS:
                 self._send(code, env)
+            elif kind == "object":
+                self._set(code, env)
             elif kind == "shorthand_property_identifier_pattern":
                 self._add(Use(code, bindings.declared([code], env), env))
+
+    def _set(self, literal: Code, env: Env) -> None:
+        """The keys of an object that a store's setter is given are members of its state."""
+        given = literal.wrapped()
+        if given.parent.kind in ("return_statement", "arrow_function"):
+            given = given.enclosing(FUNCTIONS) or given
+        is_first = given.parent.kind == "arguments" and given.parent.children[0] is given
+        store = foreign.set_store(calls.callee_of(given.parent.parent), env) if is_first else None
+        if store is None:
+            return
+        for key in filter(None, map(name_of, literal.children)):
+            member = foreign.member(store, key.key, key, env)
+            if member.code is None:
+                member = member._replace(load=ready(Missing("member", key, key.file, False)))
+            self._add(Use(key, member, env, is_set=True))
 
     def _send(self, code: Code, env: Env) -> None:
         sent = messages(code, env)

@@ -18,9 +18,9 @@ def with_hooked_keys(project: Project, taken: Fields, sent: Fields) -> Fields:
     """They read a key in too many ways to follow, so it is enough that one spells it."""
     known = dict(taken.known)
     for path in sent.known:
-        if path[0] == QUERY and len(path) == 2 and taken.lacks(path):
-            if place := _spelled(project, path[1]):
-                known[path] = Field(place=place)
+        is_unread = path[:-1] == (QUERY,) and taken.lacks(path)
+        if is_unread and (place := _spelled(project, path[1])):
+            known[path] = Field(place=place)
     return replace(taken, known=known)
 
 

@@ -68,7 +68,7 @@ def _keeps(usage: Usage) -> bool:
 
 
 def _loader_keeps(project: Project, page: Route) -> bool:
-    """Whether neither its loader nor middleware gives a library the whole request or its address."""
+    """Whether no library is given the whole request or its address, here or by middleware."""
     loader = endpoint_of(project, page, "get")
     if loader is None:
         loader = Endpoint(project, page.serving, "get")
