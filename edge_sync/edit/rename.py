@@ -10,7 +10,7 @@ from edge_sync.syntax import definitions, signatures
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Import, Module
 from edge_sync.syntax.ownership import list_entry
-from edge_sync.syntax.scopes import declaration_of, references
+from edge_sync.syntax.scopes import declaration_of, declarations, references
 
 _IDENTIFIER = re.compile(r"(?!\d)[\w$]+")
 _RESERVED = frozenset(
@@ -42,7 +42,7 @@ def rename(editor: Editor, site: Code, name: str, everywhere: bool) -> str:
     """
     shorthand = site.kind == "shorthand_property_identifier_pattern"
     binds = shorthand or _stands_alone(site, "import_specifier")
-    text = quoted(name, site) if site.kind == "string" else name
+    text = _spelling(site, name)
     if binds and name != site.text:
         if everywhere and _can_rebind(site, name):
             _rename_uses(editor, site, name)
@@ -58,6 +58,12 @@ def rename(editor: Editor, site: Code, name: str, everywhere: bool) -> str:
         + text
         + entry.module.data[site.end : entry.end].decode(errors="surrogateescape")
     )
+
+
+def _spelling(site: Code, name: str) -> str:
+    if site.kind == "shorthand_property_identifier" and declarations(site):  # only the key changes
+        return f"{name}: {site.text}"
+    return quoted(name, site) if site.kind == "string" else name
 
 
 def _stands_alone(name: Code, kind: str) -> bool:

@@ -76,6 +76,10 @@ class RouteTable:
         routes = (match.route for match in self._matches(address.path))
         return list(dict.fromkeys(r for r in routes if not r.serves and r.only in wanted))
 
+    def is_rewritten(self, address: Address) -> bool:
+        rules = self.diversions(address)
+        return any(one.kind == "rewrite" and not one.is_for_development for one in rules)
+
     def methods(self, path: str) -> frozenset[str] | None:
         """The only methods that are served at `path`; None unless that is proved."""
         matches = list(filter(_takes_requests, self._matches(path)))

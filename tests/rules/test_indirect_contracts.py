@@ -1,172 +1,198 @@
-"""Operations that a tool reaches through a library, a context or a global."""
+"""What a tool reaches by way of a framework: hooks, actions, route names and a store's setter."""
 
-import json
+import pytest
 
-from tests.apps import findings, tool_file
-from tests.rules.histories import each, play
+from tests.apps import findings, generate, tool_file
+from tests.routing.tables import manifest
 
-APP, TOOL = "src/app.tsx", "src/tools.tsx"
-SCHEMA = "{ type: 'object', required: ['n'], properties: { n: { type: 'integer', maximum: 9 } } }"
-GUARD = "if (n > 9) throw new Error('Too many');"
-LOWER = ("9", "5")
-AT_MOST_5 = "accepts at most 5"
+TOOLS = "src/tools.ts"
 
 
-def app(packages, code, head, body, path=APP, params="{ n }"):
-    package = json.dumps({"dependencies": dict.fromkeys(packages.split(), "*")})
-    tool = tool_file(head, body, schema=SCHEMA, params=params)
-    return path, {"package.json": package, path: code, TOOL: tool}
+def errors(repo):
+    return [one.message for one in findings(repo, "error")]
 
 
-def context(made):
-    code = f"""import {{ createContext, useContext }} from 'react';
-        const Cart = {made};
-        export function Shop({{ children }}) {{
-          function put(n) {{ {GUARD} keep(n); }}
-          return <Cart.Provider value={{{{ put }}}}>{{children}}</Cart.Provider>;
-        }}
-        export const useCart = () => useContext(Cart);"""
-    return app("react", code, "import { useCart } from './app';", "useCart().put(n);")
+def get(parameter, url):
+    return f"export const GET = ({parameter}) => Response.json([{url}.searchParams.get('n')]);"
 
 
-SETTER = app(
-    "react",
-    """import { useState } from 'react';
-    export function useView() {
-      const [view, setView] = useState<{ rows: number }>({ rows: 1 });
-      return { view, setView };
-    }""",
-    "import { useView } from './app';",
-    "useView().setView({ rows: n });",
+NEXT = manifest("next") | {
+    "app/find/page.tsx": "export default ({ searchParams }) => <p>{searchParams.n}</p>;",
+    "app/api/find/route.ts": get("request", "request.nextUrl"),
+}
+KIT = manifest("@sveltejs/kit") | {"src/routes/api/find/+server.ts": get("{ url }", "url")}
+NUXT = manifest("nuxt") | {
+    "pages/find.vue": "<script setup>show(useRoute().query.n);</script>",
+    "server/api/find.ts": "export default defineEventHandler((e) => [getQuery(e).n]);",
+}
+OPEN, FETCH = "location.assign(`/find?n=${n}&id=${id}`);", "fetch(`/api/find?n=${n}&id=${id}`);"
+RULES = '[{"source": "/:all*", "has": [{"type": "query", "key": "id"}], "destination": "/old"}]'
+READERS = {
+    "a redirect": (
+        NEXT,
+        OPEN,
+        {"next.config.js": f"export default {{ redirects: () => {RULES} }};"},
+    ),
+    "an imported rewrite": (
+        NEXT,
+        FETCH,
+        {
+            "next.config.js": "import { all } from './all';\nexport default { rewrites: () => all };",
+            "all.js": f"export const all = {RULES};",
+        },
+    ),
+    "a host's rule": (NEXT, FETCH, {"vercel.json": f'{{"redirects": {RULES}}}'}),
+    "a host's list": (NEXT, OPEN, {"public/_redirects": "/find id=:id /old/:id 301!"}),
+    "middleware": (NEXT, OPEN, {"middleware.ts": "export default (r) => r.url.includes('id=');"}),
+    "a library": (NEXT, OPEN, {"middleware.ts": "import f from 'x';\nexport default (r) => f(r);"}),
+    "reroute": (KIT, FETCH, {"src/hooks.ts": "export const reroute = (e) => has(e.url, 'id');"}),
+    "a server plug-in": (
+        NUXT,
+        OPEN,
+        {
+            "server/plugins/a.ts": "export default (a) => a.hooks.hook('request', (e) => getQuery(e).id);"
+        },
+    ),
+}
+
+
+@pytest.mark.parametrize(("app", "body", "reader"), READERS.values(), ids=READERS)
+def test_a_key_that_is_read_before_the_route_is_not_unread(repo, app, body, reader):
+    repo.write(app | {TOOLS: tool_file("", body)})
+    (message,) = errors(repo)
+    assert message.startswith("cart.add sends id, which")
+    repo.write(reader)
+    assert errors(repo) == []
+
+
+def test_a_rule_for_another_key_leaves_a_key_unread(repo):
+    config = f"// id\nexport default {{ redirects: () => {RULES.replace('id', 'old')} }};"
+    repo.write(NEXT | {TOOLS: tool_file("", OPEN), "next.config.js": config})
+    assert errors(repo) == ["cart.add sends id, which /find does not read"]
+
+
+def test_a_rewrite_may_supply_a_required_key(repo):
+    route = """export function GET({ nextUrl }) {
+      if (!nextUrl.searchParams.get('id')) return Response.json({}, { status: 400 });
+      return Response.json([]);
+    }"""
+    rule = "{ source: '/find/:id', destination: '/api/find?id=:id' }"
+    config = f"export default {{ rewrites: () => [{rule}] }};"
+    repo.write(manifest("next") | {"app/api/find/route.ts": route, "next.config.js": config})
+    repo.write({TOOLS: tool_file("", "fetch(`/find/${id}`);")})
+    assert errors(repo) == []
+    repo.write({TOOLS: tool_file("", "fetch('/api/find');")})
+    assert errors(repo) == ["cart.add does not send id, which GET /api/find requires"]
+
+
+@pytest.mark.parametrize(
+    ("actions", "expected"),
+    [
+        ("add: () => {}", []),
+        ("async add() {}, drop", []),
+        ("...shared", []),
+        ("put() {}", ["cart.add posts to /cart?/add, which is not among the actions of /cart"]),
+    ],
 )
-HONO = app(
-    "hono",
-    f"""import {{ Hono }} from 'hono';
-    export default new Hono().post('/api/carts/:id', async (c) => {{
-      const {{ n }} = await c.req.json(); {GUARD}
-      return c.json({{ total: n }});
-    }});""",
-    "import { hc } from 'hono/client';",
-    """const reply = await hc('/').api.carts[':id'].$post({ param: { id: 'a' }, json: { n } });
-    return (await reply.json()).total;""",
-)
-NUXT = app(
-    "nuxt",
-    """export default defineEventHandler(async (event) => {
-      assertMethod(event, ['POST']);
-      return keep((await readBody(event)).n);
-    });""",
-    "",
-    "await useRequestFetch()('/api/cart', { method: 'POST', body: { n } });",
-    "server/api/cart.ts",
-)
-RTK = app(
-    "next @reduxjs/toolkit",
-    "export const GET = (r) => Response.json({ total: r.nextUrl.searchParams.get('n') });",
-    """import { createApi, fetchBaseQuery } from '@reduxjs/toolkit/query';
-    const api = createApi({ baseQuery: fetchBaseQuery({ baseUrl: '/api' }),
-      endpoints: (b) => ({ cart: b.query({ query: (n) => `/cart?n=${n}` }) }) });""",
-    "return (await store.dispatch(api.endpoints.cart.initiate(n)).unwrap()).total;",
-    "app/api/cart/route.ts",
-)
-QUERY = app(
-    "next",
-    "export const GET = (r) => Response.json(find(r.nextUrl.searchParams.get('size')));",
-    """function get(path, query) {
-      const url = new URL(path, location.origin);
-      for (const [k, v] of Object.entries(query ?? {})) url.searchParams.set(k, String(v));
-      return fetch(url);
-    }""",
-    "await get('/api/cart', { size: n });",
-    "app/api/cart/route.ts",
-)
-FAILURE = app(
-    "",
-    """export class Refusal extends Error { constructor(public status: number) { super(); } }
-    export function put(n: number) { throw new Refusal(n); }""",
-    "import { Refusal, put } from './app';",
-    "try { put(n); } catch (e) { if (e instanceof Refusal) return e.message + e.status; }",
-)
-BRIDGE = app("", "window.shop = { put(n) { keep(n); } };", "", "window.shop.put(n);")
-SINGLETON = app(
-    "",
-    f"export class Cart {{ static one?: Cart; static get() {{ return (Cart.one ??= new Cart()); }} put(n: number) {{ {GUARD} }} }}",
-    "import { Cart } from './app';",
-    "Cart.get().put(n);",
-)
-RULE, RUN = "z.object({ n: z.number().max(9) })", "async () => ({ total: 1 })"
-SAFE_ACTION = app(
-    "next-safe-action zod",
-    f"""import {{ createSafeActionClient }} from 'next-safe-action'; import {{ z }} from 'zod';
-    export const put = createSafeActionClient().inputSchema({RULE}).action({RUN});""",
-    "import { useAction } from 'next-safe-action/hooks'; import { put } from './app';",
-    "return (await useAction(put).executeAsync({ n })).data.total;",
-)
-START = app(
-    "@tanstack/react-start zod",
-    f"""import {{ createServerFn }} from '@tanstack/react-start'; import {{ z }} from 'zod';
-    export const put = createServerFn({{ method: 'POST' }}).inputValidator({RULE}).handler({RUN});""",
-    "import { put } from './app';",
-    "return (await put({ data: { n } })).total;",
-)
-REMOTE = app(
-    "@sveltejs/kit zod",
-    f"""import {{ command }} from '$app/server'; import {{ z }} from 'zod';
-    export const put = command({RULE}, {RUN});""",
-    "import { put } from './app';",
-    "return (await put({ n })).total;",
-)
-TRPC = app(
-    "@trpc/server zod",
-    """import { initTRPC } from '@trpc/server'; import { z } from 'zod';
-    const t = initTRPC.create(), Out = z.object({ total: z.number() });
-    export const router = t.router({ put: t.procedure.output(Out).mutation(() => load()) });""",
-    "import { createTRPCClient } from '@trpc/client'; import type { router } from './app';",
-    "return (await createTRPCClient<typeof router>({}).put.mutate()).total + n;",
-)
-UNTYPED = app("", "export function put(n, who) { keep(n, who); }", "import { put } from './app';", "put(n);", "src/app.js")  # fmt: skip
-
-CHANGES = {
-    "a typed context": (context("createContext<{ put(n: number): void }>(null)"), LOWER, AT_MOST_5),
-    "an untyped context": (context("createContext(null)"), LOWER, AT_MOST_5),
-    "a setter of typed state": (SETTER, ("rows", "lines"), "does not send lines"),
-    "a bound behind Hono's client": (HONO, LOWER, AT_MOST_5),
-    "a reply behind Hono's client": (HONO, ("total", "sum"), "reads total"),
-    "a safe action": (SAFE_ACTION, LOWER, AT_MOST_5),
-    "the result of a safe action": (SAFE_ACTION, ("total", "sum"), "total"),
-    "a server function": (START, LOWER, AT_MOST_5),
-    "a remote function": (REMOTE, LOWER, AT_MOST_5),
-    "the output of a procedure": (TRPC, ("total", "sum"), "reads total"),
-    "an asserted method": (NUXT, ("POST", "PUT"), "serves only PUT"),
-    "a reply of RTK Query": (RTK, ("total", "sum"), "reads total"),
-    "a query that may be left out": (QUERY, ("size", "count"), "sends size"),
-    "a field of an error": (FAILURE, ("status", "code"), "status"),
-    "an object on the window": (BRIDGE, ("shop", "store"), "shop"),
-    "a singleton": (SINGLETON, LOWER, AT_MOST_5),
-    "an argument that is left out": (UNTYPED, ("keep(", "if (!who) throw new Error(); keep("), "argument 2"),
-}  # fmt: skip
+def test_a_post_is_held_to_the_actions_of_its_page(repo, actions, expected):
+    tools = tool_file("", "fetch('/cart?/add', { method: 'POST', body: new FormData() });")
+    page = {"src/routes/cart/+page.server.ts": f"export const actions = {{ {actions} }};"}
+    repo.write(manifest("@sveltejs/kit") | page | {TOOLS: tools})
+    assert errors(repo) == expected
 
 
-@each(CHANGES)
-def test_a_change_that_breaks_the_tool_is_an_error(repo, case):
-    (path, files), change, said = case
-    (found,) = findings(play(repo, files, {path: change}), "error")
-    assert said in found.message
+ACTIONS = """import { defineAction } from 'astro:actions';
+import { z } from 'astro:schema';
+const add = defineAction({
+  input: z.object({ id: z.string(), n: z.number() }), handler: async () => ({ lines: 1 }),
+});
+export const server = { cart: { add } };"""
 
 
-def test_a_handlers_second_parameter_has_the_type_that_its_maker_asks_for(repo):
-    maker = """export interface Session { user: string }
-        export const define = (tool: { execute(input: any, session: Session): string }) => tool;"""
-    tool = f"""import {{ define }} from './app';
-        document.modelContext.registerTool(define({{ name: 'who', description: 'Says who it is.',
-          inputSchema: {SCHEMA}, execute({{ n }}, session) {{ return session.user + n; }} }}));"""
-    (found,) = findings(play(repo, {APP: maker, TOOL: tool}, {APP: ("user", "login")}), "error")
-    assert "user" in found.message
+@pytest.mark.parametrize("call", ["add({ id, n })).data", "add.orThrow({ id, n }))"])
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("n: z.number()", "n: z.string()", ["cart.add offers n as number, and add takes string"]),
+        ("id: z", "at: z.string(), id: z", ["cart.add does not send at, which add requires"]),
+        ("lines: 1", "size: 1", ["cart.add reads lines, which the result of add lacks"]),
+        ("id: z", "at: z.string().optional(), id: z", []),
+        ("input: z.object({", "accept: 'form', input: z.object({ gift: z.boolean(),", []),
+    ],
+)
+def test_a_call_is_held_to_its_astro_action(repo, call, old, new, expected):
+    body = f"return (await actions.cart.{call}.lines + 1;"
+    tools = tool_file("import { actions } from 'astro:actions';", body)
+    repo.write(manifest("astro") | {"src/actions/index.ts": ACTIONS, TOOLS: tools})
+    assert errors(repo) == []
+    repo.replace("src/actions/index.ts", old, new)
+    assert errors(repo) == expected
 
 
-def test_a_request_that_overrides_its_method_is_not_held_to_it(repo):
-    server = "const app = require('express')(); app.put('/api/cart', (q, r) => r.json(q.body.n));"
-    body = "await fetch('/api/cart?_method=PUT', { method: 'POST', body: JSON.stringify({ n }) });"
-    repo.commit(app("express", server, "", body)[1])
-    assert findings(repo, "error") == []
-    assert findings(repo.replace(TOOL, "?_method=PUT", ""), "error")
+BASKET = "{ path: '/basket', name: 'basket', component: Basket }"
+ROUTER = f"""import {{ createRouter }} from 'vue-router';
+export const router = createRouter({{ routes: [{{ path: '/', component: Home }}, {BASKET}] }});"""
+NO_ROUTE = ["cart.add goes to the route basket, which the app no longer serves"]
+
+
+def routed(repo, old, new):
+    tools = tool_file("import { router } from './router';", "router.push({ name: 'basket' });")
+    repo.commit(manifest("vue-router") | {"src/router.ts": ROUTER, TOOLS: tools})
+    assert errors(repo) == []
+    repo.replace("src/router.ts", old, new)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (BASKET, "", NO_ROUTE),
+        ("'/basket'", "'/bag'", []),
+        ("'/basket'", "'/:all(.*)*'", []),
+        ("'basket'", "nameOf(Basket)", []),
+        (BASKET, "...more()", []),
+    ],
+)
+def test_a_route_name_is_lost_only_if_all_names_are_known(repo, old, new, expected):
+    routed(repo, old, new)
+    assert errors(repo) == expected
+
+
+def test_a_renamed_route_name_is_followed(repo):
+    routed(repo, "'basket'", "'bag'")
+    assert errors(repo) == NO_ROUTE
+    generate(repo)
+    assert "push({ name: 'bag' })" in (repo.root / TOOLS).read_text()
+
+
+ZUSTAND = """import { create } from 'zustand';
+export const store = create(() => ({ lines: [], id: '', open: false }));"""
+PINIA = """import { defineStore } from 'pinia';
+export const store = defineStore('cart', { state: () => ({ lines: [], id: '', open: false }) });"""
+
+
+def stored(repo, store, body, new):
+    tools = tool_file("import { store } from './store';", body)
+    repo.commit(manifest("zustand", "pinia") | {"src/store.ts": store, TOOLS: tools})
+    assert errors(repo) == []
+    repo.replace("src/store.ts", "id: '',", new)
+
+
+@pytest.mark.parametrize(
+    ("store", "body", "repaired"),
+    [
+        (ZUSTAND, "store.setState({ id, added: n });", "setState({ chosen: id, added: n })"),
+        (ZUSTAND, "store.setState(() => ({ id: id }));", "({ chosen: id })"),
+        (ZUSTAND, "store.setState((s) => { return { open: s.id === id }; });", "s.chosen === id"),
+        (PINIA, "store().$patch({ id });", "$patch({ chosen: id })"),
+    ],
+)
+def test_a_renamed_field_is_followed_into_a_setter(repo, store, body, repaired):
+    stored(repo, store, body, "chosen: '',")
+    assert errors(repo) == ["cart.add uses id, which src/store.ts no longer has"]
+    generate(repo)
+    assert repaired in (repo.root / TOOLS).read_text()
+
+
+def test_a_setter_may_add_a_field_that_has_no_first_value(repo):
+    stored(repo, ZUSTAND, "store.setState({ id });", "")
+    assert errors(repo) == []

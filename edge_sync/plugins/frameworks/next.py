@@ -6,11 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from edge_sync.infer.values import (
-    HOLE,
-    Struct,
-    root_env,
-)
+from edge_sync.infer.values import HOLE, Struct, root_env
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
 from edge_sync.plugins.setup import Places, Setup, has_any

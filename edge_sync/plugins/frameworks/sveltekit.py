@@ -17,11 +17,7 @@ from edge_sync.plugins.sending import Send, navigation
 from edge_sync.plugins.setup import Places, Setup
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import Pattern
-from edge_sync.routing.reading import (
-    NAMED_METHODS,
-    export,
-    exported_handlers,
-)
+from edge_sync.routing.reading import NAMED_METHODS, export, exported_handlers
 from edge_sync.routing.route import ANY_METHOD, Handler, Handlers, Route, only_get, unread
 from edge_sync.routing.serving import OTHER, PATH, REST, Answer, Serving, sequence
 from edge_sync.routing.sites import (

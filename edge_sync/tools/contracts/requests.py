@@ -101,8 +101,7 @@ def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
     pattern, app = app_side(project, route, message)
     body = NOTHING if message.method in ("get", "head") else message.body()
     sent = _either([_sent(tool, one, pattern, body) for one in same])
-    rules = paths.route_table(project).diversions(paths.address(message))
-    if any(one.kind == "rewrite" and not one.is_for_development for one in rules):  # may add keys
+    if route and paths.route_table(project).is_rewritten(paths.address(message)):  # may add keys
         sent = Sent(Fields(sent.fields.known, sent.fields.complete - {("query",)}), sent.origins)
     if route:
         if lost := _lost_action(sent.fields, route, message, project):

@@ -151,10 +151,11 @@ class Trace:
         if store is None:
             return
         for key in filter(None, map(name_of, literal.children)):
+            lack = Missing("member", key, key.file, False)
+            lack.owner = store
             member = foreign.member(store, key.key, key, env)
-            if member.code is None:
-                member = member._replace(load=ready(Missing("member", key, key.file, False)))
-            self._add(Use(key, member, env, is_set=True))
+            member = member if member.code else member._replace(load=ready(lack))
+            self.uses.append(Use(key, member, env, is_set=True))
 
     def _send(self, code: Code, env: Env) -> None:
         sent = messages(code, env)
