@@ -23,16 +23,13 @@ _MAX_WAITED_FOR = 24
 
 
 def glance_at(project: Project, code: Code) -> Doings:
-    known = project.once(_by_code)
-    if code not in known:
-        walk = _Glance()
-        walk.start(code, root_env(project))
-        known[code] = walk.finish()
-    return known[code]
+    return project.once_for(_glanced, project, code)
 
 
-def _by_code(project: Project) -> dict[Code, Doings]:
-    return {}
+def _glanced(project: Project, code: Code) -> Doings:
+    walk = _Glance()
+    walk.start(code, root_env(project))
+    return walk.finish()
 
 
 class _Glance(Walk):

@@ -7,9 +7,8 @@ from edge_sync.infer.evaluate import NAMES
 from edge_sync.plugins.callees import written_names
 from edge_sync.plugins.mounting import HOOK
 from edge_sync.syntax import definitions
-from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
+from edge_sync.syntax.code import CALLS, FUNCTIONS, Code, per_piece
 from edge_sync.syntax.globals import BUILT_IN_METHODS, HARMLESS_METHODS, PURE
-from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import IMPORTED, binding, declaration_of
 
 _TAGS = ("jsx_opening_element", "jsx_self_closing_element")  # their handlers are controls
@@ -48,16 +47,10 @@ def is_plain(call: Code) -> bool:
     return callee.kind == "identifier" and callee.text in PURE and binding(callee) is None
 
 
+@per_piece
 def sites_in(piece: Code) -> list[Code]:
     """Its calls, and the names that are called or are handed to something that may call them."""
-    known = piece.module.once(_by_piece)
-    if piece not in known:
-        known[piece] = [code for code in piece.walk(skip=_TAGS) if _is_a_site(code, piece)]
-    return known[piece]
-
-
-def _by_piece(module: Module) -> dict[Code, list[Code]]:
-    return {}
+    return [code for code in piece.walk(skip=_TAGS) if _is_a_site(code, piece)]
 
 
 def _is_a_site(code: Code, piece: Code) -> bool:

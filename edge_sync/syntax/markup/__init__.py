@@ -20,11 +20,7 @@ _SHOWN_AS = ("template", "html", "innerHTML", "outerHTML")
 
 def forms_in(project: Project, path: str) -> list[Element]:
     """In the order in which they are written."""
-    known = project.once(_forms)
-    if path not in known:
-        found = [one for top in _read(project, path) for one in top.walk() if one.is_form]
-        known[path] = sorted(found, key=lambda form: form.code.start)
-    return known[path]
+    return project.once_for(_forms, project, path)
 
 
 def symbol_of(form: Element, number: int) -> str:
@@ -33,8 +29,9 @@ def symbol_of(form: Element, number: int) -> str:
     return f"form#{name}" if name and COMPUTED not in name else f"form@{number}"
 
 
-def _forms(project: Project) -> dict[str, list[Element]]:
-    return {}
+def _forms(project: Project, path: str) -> list[Element]:
+    found = [one for top in _read(project, path) for one in top.walk() if one.is_form]
+    return sorted(found, key=lambda form: form.code.start)
 
 
 def _read(project: Project, path: str) -> list[Element]:

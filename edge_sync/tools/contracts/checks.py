@@ -12,7 +12,6 @@ from edge_sync.infer.flow import follow_parameter
 from edge_sync.infer.flow.events import Carried, Event, Flow
 from edge_sync.infer.values import Input, as_function, ready
 from edge_sync.syntax.code import FUNCTIONS, Code
-from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import assignments, binding, references
 from edge_sync.tools.contracts.passing import (
     condition_around,
@@ -31,14 +30,7 @@ _NO_VALUE = ("undefined", "null", '""', "''", '"undefined"', "'undefined'")
 
 def input_flow(tool: Tool) -> Flow | None:
     """All that happens to the tool's input. None if the handler is not a plain function."""
-    known = tool.made.env.project.once(_flows)
-    if tool not in known:
-        known[tool] = _follow_input(tool)
-    return known[tool]
-
-
-def _flows(project: Project) -> dict[Tool, Flow | None]:
-    return {}
+    return tool.made.env.project.once_for(_follow_input, tool)
 
 
 def _follow_input(tool: Tool) -> Flow | None:

@@ -121,7 +121,7 @@ def _uses_in_its_file(project: Project, path: str, offset: int) -> list[Code]:
 def _is_shown_only_to_admins(project: Project, path: str, parents: int) -> bool:
     routes = paths.route_table(project).in_file(path)
     if pages := [one for one in routes if not one.code or len(routes) == 1]:
-        is_theirs = all(_is_admin_page(project, one) for one in pages)
+        is_theirs = all(project.once_for(_is_admin_page, project, one) for one in pages)
         return is_theirs or _has_guarded_layout(project, path)
     uses = list(_uses(project, path)) if parents else []
     return bool(uses) and all(_is_guarded(project, *use, parents - 1) for use in uses)
@@ -132,14 +132,13 @@ def _is_in_admin_page(project: Project, path: str, offset: int) -> bool:
     routes = paths.route_table(project).in_file(path)
     around = [one for one in routes if one.code and one.code.start <= offset < one.code.end]
     page = max(around, key=lambda one: len(one.pattern), default=None)
-    return page is not None and page.kind == "page" and _is_admin_page(project, page)
+    if page is None or page.kind != "page":
+        return False
+    return project.once_for(_is_admin_page, project, page)
 
 
 def _is_admin_page(project: Project, page: Route) -> bool:
-    known = project.once(_admin_pages)
-    if page not in known:
-        known[page] = is_admin_route(project, page) or _has_only_hidden_links(project, page)
-    return known[page]
+    return is_admin_route(project, page) or _has_only_hidden_links(project, page)
 
 
 def _has_only_hidden_links(project: Project, page: Route) -> bool:
@@ -153,10 +152,6 @@ def _has_only_hidden_links(project: Project, page: Route) -> bool:
                 return False
             is_hidden = True
     return is_hidden
-
-
-def _admin_pages(project: Project) -> dict[Route, bool]:
-    return {}
 
 
 def _is_guarded_in_its_file(project: Project, path: str, offset: int) -> bool:
