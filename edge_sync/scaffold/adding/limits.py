@@ -12,6 +12,7 @@ from edge_sync.infer.schema import Schema
 from edge_sync.infer.values import Env, Foreign, Function, Value, as_function, options
 from edge_sync.plugins.callees import written_names
 from edge_sync.plugins.calling import Call, Subject, holds_server_actions
+from edge_sync.plugins.mounting import HOOK
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.scaffold.definitions import words
 from edge_sync.syntax import definitions
@@ -21,7 +22,6 @@ from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import references
 from edge_sync.workspace.file_kinds import SCRIPTS
 
-HOOK = re.compile(r"use[A-Z]")
 _MAX_HOOK_DEPTH = 4
 _NODE = ("node:*", "fs", "fs/*", "child_process", "net", "server-only")
 _CREDENTIAL = re.compile(

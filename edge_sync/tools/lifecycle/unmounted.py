@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
+from edge_sync.plugins.mounting import HOOK
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.definitions import exported_as, name_of, top_level
 from edge_sync.syntax.project import Project
@@ -17,7 +18,6 @@ from edge_sync.workspace.file_kinds import COMPONENTS, PAGES, SOURCES, stem
 
 _MAX_DEPTH = 2
 _MAX_MENTIONING_FILES = 3
-_HOOK = re.compile(r"use[A-Z]")
 _LISTED = ("import_specifier", "import_clause")
 # A framework may load a file, and take its exports, by its place or by its name.
 _LOADED_BY_PLACE = re.compile(r"(?:^|/)(?:pages/|routes/|layouts/|root\.|entry[.-]|\+)")
@@ -35,7 +35,7 @@ def unmounted(project: Project, tools: Collection[Tool]) -> list[tuple[str, list
     for tool in tools:
         if holder := _holder(tool.site):
             holding.setdefault(holder, []).append(tool)
-    wanted = [one for one in holding if _HOOK.match(_name(one)) or _name(one)[:1].isupper()]
+    wanted = [one for one in holding if HOOK.match(_name(one)) or _name(one)[:1].isupper()]
     project.search.prepare(map(_name, wanted))
     found: dict[Code, list[Tool]] = {}
     for holder in wanted:
@@ -49,7 +49,7 @@ def _hook_around(holder: Code, project: Project) -> Code:
     modules = filter(None, map(project.module, project.search.files(_name(holder))))
     users = {_holder(use) for module in modules for use in module.names(_name(holder))}
     others = [one for one in users if one and one is not holder]
-    return others[0] if len(others) == 1 and _HOOK.match(_name(others[0])) else holder
+    return others[0] if len(others) == 1 and HOOK.match(_name(others[0])) else holder
 
 
 def _holder(code: Code) -> Code | None:
@@ -72,7 +72,7 @@ def _name(holder: Code) -> str:
 def _is_unused(holder: Code, project: Project, depth: int) -> bool:
     name, path = _name(holder), holder.file
     is_the_file = holder is holder.module.root or exported_as(holder) == "default"
-    if depth > _MAX_DEPTH or (_LOADED_BY_PLACE.search(path) and not _HOOK.match(name)):
+    if depth > _MAX_DEPTH or (_LOADED_BY_PLACE.search(path) and not HOOK.match(name)):
         return False
     if is_the_file and not _is_file_unused(path, project):
         return False

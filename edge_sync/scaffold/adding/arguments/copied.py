@@ -14,6 +14,7 @@ from edge_sync.infer import calls
 from edge_sync.infer.evaluate import NAMES, evaluate
 from edge_sync.infer.values import Function, text_of
 from edge_sync.plugins.calling import Call, Subject
+from edge_sync.plugins.mounting import HOOK
 from edge_sync.rules.operations import model
 from edge_sync.scaffold.adding import limits, lookup
 from edge_sync.scaffold.adding.arguments import Argument, fields, named_input, untyped
@@ -73,7 +74,7 @@ class _Copy:
         callee = calls.callee_of(self.site).unwrapped()
         if stand_in := self.outer.stand_in(callee):
             return stand_in + self.text_of(self.site.children[-1])
-        if limits.HOOK.match(callee.text):
+        if HOOK.match(callee.text):
             return self._fetched(callee)
         return self.text_of(self.site).removeprefix("await ")
 

@@ -13,8 +13,8 @@ from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import Function
 from edge_sync.plugins import mounting
 from edge_sync.plugins.calling import Call, Subject, exported
+from edge_sync.plugins.mounting import HOOK
 from edge_sync.plugins.plugin import Plugin
-from edge_sync.scaffold.adding import limits
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.scopes import assignments, binding, declaration_of, is_top_level
 from edge_sync.workspace.file_kinds import SCRIPTS
@@ -126,7 +126,7 @@ class OuterNames:
 
 
 def is_hook_call(code: Code) -> bool:
-    return code.kind == "call_expression" and bool(limits.HOOK.match(code.text))
+    return code.kind == "call_expression" and bool(HOOK.match(code.text))
 
 
 def is_the_users_id(code: Code, root: Code | None) -> bool:
