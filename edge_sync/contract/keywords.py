@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from edge_sync.contract.model import Field
+from edge_sync.frozen import Frozen
 
 
 class KeywordChange(NamedTuple):
@@ -13,7 +14,7 @@ class KeywordChange(NamedTuple):
     narrows: bool | None  # the second refuses a value that the first allows; None if not known
 
 
-class _Limit(NamedTuple):
+class _Limit(Frozen):
     kinds: tuple[str, ...]  # the types of value that it applies to
     inclusive: str
     exclusive: str

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from edge_sync.contract.keywords import kinds_of
@@ -30,7 +29,7 @@ def _at(path: Path, alternatives: Sequence[Fields]) -> tuple[Field, bool]:
             return Field(place=holders[0].known[path].place), False
         is_left_out |= one.lacks(path)
     field = either_field([one.known[path] for one in holders])
-    return replace(field, required=False) if is_left_out else field, _lists_members(holders, path)
+    return field.replace(required=False) if is_left_out else field, _lists_members(holders, path)
 
 
 def _is_null(field: Field) -> bool:

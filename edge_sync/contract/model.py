@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from edge_sync.frozen import Frozen
 from edge_sync.report.results import Place
 
 # An input's starts with its channel: argument, path, query, body or payload. `*` is any item.
@@ -13,22 +13,20 @@ Path = tuple[str, ...]
 Effect = Literal["reads", "writes", "deletes", "navigates"]
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Frozen):
     # JSON Schema keywords, less those that hold other fields. `const` is written as an `enum`.
-    schema: Mapping[str, Any] = field(default_factory=dict)
+    schema: Mapping[str, Any] = {}
     required: bool | None = None  # on the side that sends or returns it: always there
     place: Place | None = None
-    places: Mapping[str, Place] = field(default_factory=dict)  # of single keywords
+    places: Mapping[str, Place] = {}  # of single keywords
     complete: bool = False  # a keyword that `schema` lacks is known not to apply
 
     def place_of(self, keyword: str) -> Place | None:
         return self.places.get(keyword, self.place)
 
 
-@dataclass(frozen=True)
-class Fields:
-    known: Mapping[Path, Field] = field(default_factory=dict)
+class Fields(Frozen):
+    known: Mapping[Path, Field] = {}
     complete: frozenset[Path] = frozenset()  # the paths whose members are all in `known`
     passed_on: frozenset[Path] = frozenset()  # of a result: what its reader hands on whole
 
@@ -41,14 +39,12 @@ class Fields:
         return path not in self.known and path[:-1] in self.complete
 
 
-@dataclass(frozen=True)
-class Effects:
-    known: Mapping[Effect, Place | None] = field(default_factory=dict)
+class Effects(Frozen):
+    known: Mapping[Effect, Place | None] = {}
     complete: bool = False
 
 
-@dataclass(frozen=True)
-class Address:
+class Address(Frozen):
     name: str = ""  # a symbol, a route or an action type; empty where it is not known
     method: str = ""  # of a request, in upper case
     place: Place | None = None
@@ -57,8 +53,7 @@ class Address:
         return f"{self.method} {self.name}".strip()
 
 
-@dataclass(frozen=True)
-class Contract:
+class Contract(Frozen):
     address: Address = Address()
     inputs: Fields = Fields()
     result: Fields = Fields()  # the result itself is at the empty path

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from edge_sync.edit import remove, rename
 from edge_sync.edit.editor import Editor, indent, quoted
 from edge_sync.edit.insert import is_static_import
+from edge_sync.frozen import Frozen
 from edge_sync.infer.call_path import Access
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
@@ -25,7 +24,7 @@ class NoPlace(Exception):
     """Why adding it takes judgement."""
 
 
-class Seat(NamedTuple):
+class Seat(Frozen):
     """Where an object stands: as an item, in a call, or under a name that is then listed."""
 
     code: Code

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from edge_sync.edit import remove
 from edge_sync.edit.editor import Editor
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import Function, Items, Struct, present, root_env
@@ -16,7 +15,7 @@ from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import references
 
 
-class Shape(NamedTuple):
+class Shape(Frozen):
     """What a tool file exports."""
 
     is_factory: bool = False
@@ -24,7 +23,7 @@ class Shape(NamedTuple):
     takes_arguments: bool = False
 
 
-class Entry(NamedTuple):
+class Entry(Frozen):
     name: str
     shape: Shape
 

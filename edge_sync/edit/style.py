@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer import bindings
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
@@ -28,14 +29,14 @@ class Habits(NamedTuple):
     newline: str
 
 
-class Borrowed(NamedTuple):
+class Borrowed(Frozen):
     """A name that a descriptor's frame uses, and where it comes from."""
 
     specifier: str
     clause: str  # what stands between `import` and `from`
 
 
-class Frame(NamedTuple):
+class Frame(Frozen):
     """What stands around a descriptor: `export const NAME: TYPE = WRAPPER({…}) satisfies TYPE`."""
 
     name: str | None  # None for `export default`

@@ -9,8 +9,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.syntax.code import FUNCTIONS, STRINGS, Code, unescape
 
 _TYPES = frozenset(("type_annotation", "type_arguments", "type_parameters", "optional_chain"))
@@ -28,7 +28,7 @@ _PROSE = re.compile(r"[^!-~]")
 _WORD = re.compile(rb"(?<![\\\w])[A-Za-z]{3,}+")
 
 
-class _Position(NamedTuple):
+class _Position(Frozen):
     runs: bool = False  # in a function, as opposed to a descriptor or a constant
     is_listed: bool = False  # among arguments or inputs, which a repair may reorder or drop
     is_stated: bool = False  # under a key whose value no repair changes
@@ -97,7 +97,7 @@ def _inside(code: Code, at: _Position) -> _Position:
     if code.kind in FUNCTIONS:
         return _Position(runs=True)
     if code.kind in ("arguments", "object_pattern") and at.runs:
-        return at._replace(is_listed=True)
+        return at.replace(is_listed=True)
     return at
 
 

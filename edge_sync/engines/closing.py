@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any, get_args
 
 from edge_sync.engines.task import Summary, Task
-from edge_sync.report.generated import Judgement
+from edge_sync.report.results import Judgement
 
 _ASK = """\
 End your last message with one JSON object, in a ```json block:

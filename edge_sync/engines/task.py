@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from edge_sync.errors import EdgeError
-from edge_sync.report.generated import Judgement
+from edge_sync.report.results import Judgement
 
 OWN_FOLDER = ".edge-mcp"  # in the stage: what we give an agent to open, which searches skip
 # An engine's own record of a conversation: files, by their path in the session's scratch folder.

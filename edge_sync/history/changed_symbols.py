@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Set
-from dataclasses import dataclass
 from functools import cache, cached_property
 
+from edge_sync.frozen import Frozen
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.results import Place
 from edge_sync.secrets.files import private_files
@@ -31,8 +31,7 @@ _LAYOUT = re.compile(rb"(?m)^[ \t]*+(?:#|//|--).*+|[^\S\n]++|\n")
 _SCRIPT_LAYOUT = re.compile(rb"""(?m)^[ \t]*+(?://|/?\*).*+|[ \t\r"';,()]++|\n""")
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Frozen):
     file: str
     symbol: str  # empty for what has no name: statements, markup, other languages
     line: int

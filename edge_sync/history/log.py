@@ -7,9 +7,9 @@ import re
 import weakref
 from collections.abc import Collection
 from functools import cached_property
-from typing import NamedTuple
 
 from edge_sync import git
+from edge_sync.frozen import Frozen
 from edge_sync.git import Repo
 from edge_sync.workspace.files import Files
 
@@ -18,7 +18,7 @@ _FORMAT = "--format=%x01%H %P%x00%s"
 _START = re.compile(r"\x01(?=[\da-f]{40,64} [\da-f ]*+\0)")
 
 
-class Entry(NamedTuple):
+class Entry(Frozen):
     position: int  # 0 for the newest
     commit: str
     parents: tuple[str, ...]

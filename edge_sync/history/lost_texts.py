@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.history.revision import Lines, Revision
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.results import Place
@@ -26,13 +26,13 @@ _LONGEST = 100
 _MOST_TRIED = 20
 
 
-class LostText(NamedTuple):
+class LostText(Frozen):
     place: Place  # in the snapshot
     successor: str  # empty where it is not known
     revision: Revision
 
 
-class Copies(NamedTuple):
+class Copies(Frozen):
     """The places that do not speak for the app: the tools' code, and `also`."""
 
     tools: ToolIndex

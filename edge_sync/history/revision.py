@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 
+from edge_sync.frozen import Frozen
 from edge_sync.history.log import Entry
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
@@ -24,8 +24,7 @@ _WIDTH = 120
 Lines = dict[int, bytes]  # by number
 
 
-@dataclass(frozen=True, eq=False)
-class Revision:
+class Revision(Frozen, eq=False, dict=True):
     snapshot: Snapshot
     file: str
     name: str  # what the rest of the app calls the piece, if anything

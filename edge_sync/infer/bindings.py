@@ -69,7 +69,7 @@ def declared(names: list[Code], env: Env, as_type: bool = False) -> Member:
     value = owner.field("value") if owner.kind == "variable_declarator" else None
     load = partial(evaluate.remembered, name, env, partial(_variable, overloaded=len(names) > 1))
     if value and _is_local_alias(name, value):
-        return evaluate.resolve(value, env)._replace(load=load)
+        return evaluate.resolve(value, env).replace(load=load)
     return Member(name.text, owner, load)
 
 
@@ -154,11 +154,11 @@ def _destructured(name: Code, env: Env) -> Member:
     key = entry.children[0] if entry.children else entry
     found = objects.member(_matched(entry.parent, env), key.key, key, env)
     if entry.kind == "object_assignment_pattern" and found.load is LEFT_OUT:
-        return found._replace(load=evaluate.later(entry.field("right"), env))
+        return found.replace(load=evaluate.later(entry.field("right"), env))
     if entry.kind == "object_assignment_pattern":
-        return found._replace(load=lambda: _defaulted(found.load(), entry, env, found.optional))
+        return found.replace(load=lambda: _defaulted(found.load(), entry, env, found.optional))
     if isinstance(found.load(), Input) and assignments(name):
-        return found._replace(load=unknown)
+        return found.replace(load=unknown)
     return found
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer import bindings, calls, objects
 from edge_sync.infer.values import (
     Class,
@@ -24,7 +24,7 @@ from edge_sync.syntax.scopes import names_in
 from edge_sync.workspace.file_kinds import SCRIPTS, is_typescript
 
 
-class Access(NamedTuple):
+class Access(Frozen):
     root: str  # the name that the call starts with
     steps: tuple[str, ...] = ()  # members, and `()` for a call
     file: str | None = None  # to import `root` from; None for a global
@@ -89,7 +89,7 @@ def _through_exports(
                 for path in dict.fromkeys((tuple(names[-1:]), tuple(names[1:]))):
                     value = _follow(holder, path, definition, project)
                     if _is_it(value, definition, found):
-                        yield start._replace(steps=(*opening, *path)), value
+                        yield start.replace(steps=(*opening, *path)), value
                         break
 
 

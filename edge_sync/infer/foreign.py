@@ -122,8 +122,8 @@ def member(value: Foreign, name: str, site: Code, env: Env) -> Member:
     is_replaced = value.store is not None and name == value.store.replaced
     for struct, is_bound in () if is_replaced else _wrapped(value, _NO_STORE, 0):
         if found := struct.members.get(name):
-            whole = found._replace(load=partial(_implemented, found, value))
-            return found._replace(load=partial(_offered, whole, is_bound, value.store or _NO_STORE))
+            whole = found.replace(load=partial(_implemented, found, value))
+            return found.replace(load=partial(_offered, whole, is_bound, value.store or _NO_STORE))
     return Member(name, None, ready(Foreign(name, value.package, value, code=site)))
 
 
@@ -153,7 +153,7 @@ def _has_a_body(value: Value) -> bool:
 def _offered(found: Member, is_bound: bool, store: Store) -> Value:
     value = found.load()
     if isinstance(value, Struct) and is_bound and store.prepared in value.members:
-        return _offered(value.members[store.prepared], False, store._replace(exact=True))
+        return _offered(value.members[store.prepared], False, store.replace(exact=True))
     if isinstance(value, Struct) and not value.code and list(value.members) == [store.unboxed]:
         return objects.widened(value.members[store.unboxed].load())
     if not isinstance(value, Function):

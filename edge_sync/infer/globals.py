@@ -69,7 +69,7 @@ def _may_share(path: str, name: str, env: Env) -> bool:
 def _shared_by(module: Module, name: str, env: Env) -> Member | None:
     is_exported = name in module.exports and _is_auto_imported(module.path, env)
     if (module.is_classic or is_exported) and (names := names_in(module.root).get(name)):
-        return bindings.declared(names, env)._replace(guessed=True)
+        return bindings.declared(names, env).replace(guessed=True)
     for code in module.names(name):
         access, write = code.parent, code.parent.parent
         is_target = write.kind == "assignment_expression" and write.children[0] is access

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.values import Env, Foreign, Function, Value
 from edge_sync.syntax.plugins import SyntaxPlugin
 
@@ -18,7 +18,7 @@ Export = tuple[str, str]
 Reader = Callable[[Foreign, Env], Value | None]
 
 
-class Store(NamedTuple):
+class Store(Frozen):
     """How a library turns the object that it is given into the one that the app calls."""
 
     kept: tuple[str, ...] = ()  # options whose members it offers as they are
@@ -35,17 +35,16 @@ class Store(NamedTuple):
     is_unknown: bool = False  # no plug-in knows the library
 
 
-@dataclass(frozen=True, kw_only=True)
-class InferPlugin(SyntaxPlugin):
+class InferPlugin(SyntaxPlugin, kw_only=True):
     """The part of a plug-in that the evaluator reads."""
 
-    calls: Mapping[Export, Reader] = field(default_factory=dict)
-    types: Mapping[Export, Reader] = field(default_factory=dict)
-    stores: Mapping[Export, Store] = field(default_factory=dict)
+    calls: Mapping[Export, Reader] = {}
+    types: Mapping[Export, Reader] = {}
+    stores: Mapping[Export, Store] = {}
     # The function whose parameters say what a call of something that the library made takes.
     takes_like: Callable[[Foreign, Env], Function | None] | None = None
-    validators: Mapping[str, ValidatorLibrary] = field(default_factory=dict)  # by package
-    auto_imports: Mapping[str, Export] = field(default_factory=dict)  # names that need no import
+    validators: Mapping[str, ValidatorLibrary] = {}  # by package
+    auto_imports: Mapping[str, Export] = {}  # names that need no import
     auto_import_folders: tuple[str, ...] = ()  # whose exports need none
 
 

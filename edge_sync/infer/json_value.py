@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.validators.as_schema import MAX_DEPTH, as_schema, without_null
 from edge_sync.infer.validators.rules import Rules, Validator, rules_of
 from edge_sync.infer.values import HOLE, Const, Items, Member, Struct, Value, present
@@ -16,7 +17,7 @@ _COMPOSED = frozenset(("anyOf", "oneOf", "allOf", "$ref", "if", "patternProperti
 Path = tuple[str, ...]
 
 
-class Field(NamedTuple):
+class Field(Frozen):
     """One input, and where the schema spells it."""
 
     schema: dict[str, Any]  # a validator's leaves `null` out, and then `places` has "nullable"
@@ -26,7 +27,7 @@ class Field(NamedTuple):
     places: Mapping[str, Code | None] = {}  # of each keyword
 
 
-class InputSchema(NamedTuple):
+class InputSchema(Frozen):
     json: dict[str, Any]
     fields: dict[Path, Field]  # `*` stands for an array's items
     whole: bool  # whether every top-level input and whether it is required is known

@@ -103,7 +103,7 @@ def _of_choice(value: Choice, name: str, site: Code, env: Env) -> Member:
     declared = [one for one in found if one.code]
     if declared:
         kept = [one for one in found if one.code or not isinstance(one.load(), Missing)]
-        return declared[0]._replace(load=lambda: either(one.load() for one in kept))
+        return declared[0].replace(load=lambda: either(one.load() for one in kept))
     return _of_no_option(found, name, len(value.options) <= _MAX_OPTIONS)
 
 
@@ -187,7 +187,7 @@ def _spread_into(members: dict[str, Member], value: Value) -> bool:
         closed &= spread.closed
         for name, one in spread.members.items():
             if one.load is not LEFT_OUT:
-                members[name] = one._replace(optional=True) if len(spreads) > 1 else one
+                members[name] = one.replace(optional=True) if len(spreads) > 1 else one
     return closed
 
 

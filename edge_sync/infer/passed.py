@@ -48,7 +48,7 @@ def _as_written(given: Struct, value: Struct, parameter: Code, env: Env) -> Stru
     holder = given.code.wrapped().parent.kind
     if given.closed and holder in ("arguments", "required_parameter"):
         lacking = value.members.keys() - given.members.keys()
-        left_out = {key: value.members[key]._replace(load=LEFT_OUT) for key in lacking}
+        left_out = {key: value.members[key].replace(load=LEFT_OUT) for key in lacking}
         value.members, value.closed, value.rest = value.members | left_out, True, None
     return _with_writes(value, name, env)
 

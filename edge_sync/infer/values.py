@@ -7,7 +7,9 @@ following a call into the app, reading a descriptor, and writing a JSON Schema.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal
+
+from edge_sync.frozen import Frozen
 
 if TYPE_CHECKING:
     from edge_sync.infer.hooks import Store
@@ -73,7 +75,7 @@ class Items(Value):
         self.known, self.rest, self.code = known, rest, code
 
 
-class Member(NamedTuple):
+class Member(Frozen):
     """What a name or a property leads to."""
 
     name: str
@@ -111,7 +113,7 @@ class Merged(Struct):
         self.parts = parts
 
 
-class Parameter(NamedTuple):
+class Parameter(Frozen):
     name: str  # empty for a pattern
     code: Code | None
     type: Lazy

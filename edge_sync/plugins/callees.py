@@ -11,8 +11,9 @@ A key is a package ("" for a global) and the way from its export to the callee:
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.foreign import export_of
 from edge_sync.infer.hooks import Export
@@ -24,7 +25,7 @@ ANY = "*"
 T = TypeVar("T")
 
 
-class Match(NamedTuple, Generic[T]):
+class Match(Frozen, Generic[T]):
     entry: T
     steps: list[Foreign]  # from the export to the callee; none where only its name matched
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from edge_sync.errors import EdgeError
+from edge_sync.frozen import Frozen
 from edge_sync.infer import bindings, calls, objects
 from edge_sync.infer.call_path import Access, top_level_value
 from edge_sync.infer.evaluate import resolve
@@ -39,7 +38,7 @@ ARGUMENTS = "\1"  # in an expression, where the arguments go
 Keys = Callable[[Code], Iterator[tuple[str, Code]]]
 
 
-class Subject(NamedTuple):
+class Subject(Frozen):
     project: Project
     definition: Code
     function: Function | None  # None if it is no function, or only a library can make one of it
@@ -57,22 +56,21 @@ class Subject(NamedTuple):
         return EdgeError(f"{code.file}:{code.line}: {name} {reason}")
 
 
-class Posting(NamedTuple):
+class Posting(Frozen):
     route: Route  # with only the handler that is meant
     query: str  # what picks that handler
     method: str = "post"
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(Frozen):
     """Statements have no semicolon, and their strings are JSON's; `add` restyles them."""
 
     expression: str
     function: Function  # its parameters are the tool's inputs
     imports: tuple[Access, ...] = ()  # of the app's files; the operation's own comes first
-    packages: Mapping[str, str] = field(default_factory=dict)  # where other names are imported from
+    packages: Mapping[str, str] = {}  # where other names are imported from
     type: str = ""  # of `function`, in TypeScript; without it, the schema gives the input's type
-    fixed: Mapping[int, str] = field(default_factory=dict)  # the arguments that are no inputs
+    fixed: Mapping[int, str] = {}  # the arguments that are no inputs
     in_component: tuple[str, ...] = ()  # statements that work only while a component is set up
     after: tuple[str, ...] = ()  # statements that follow the call, such as one that refreshes
     gives_data: bool = False  # the expression is to be awaited, and gives plain data
@@ -105,7 +103,7 @@ def with_state(call: Call, values: Mapping[str, str]) -> Call:
     """For a function that gives nothing, and leaves its result in these expressions."""
     entries = ", ".join(f"{name}: {value}" for name, value in values.items())
     expression = f"Promise.resolve({call.expression}).then(() => ({{ {entries} }}))"
-    return replace(call, expression=expression, gives_data=True)
+    return call.replace(expression=expression, gives_data=True)
 
 
 def reading_call(subject: Subject, expression: str, value: Value, *imports: Access) -> Call:
@@ -146,7 +144,7 @@ def _loading(subject: Subject, opening: tuple[str, ...], written: Keys) -> Call 
     assert access
     if not function or not code or access.steps[:-1] != opening or not _only_waits(code):
         return None
-    state = access._replace(steps=opening).callee
+    state = access.replace(steps=opening).callee
     keys = [key for key, value in written(code) if _is_worth_giving(key, value)]
     values = {key: f"{state}.{key}" for key in keys}
     return with_state(plain_call(access, function), values) if values else None

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.values import Env, Foreign, Function, Value
 from edge_sync.syntax.code import Code
 
 
-class Procedure(NamedTuple):
+class Procedure(Frozen):
     """What stands behind a call whose one argument is the operation's input."""
 
     validators: Sequence[Value]  # they add up
@@ -19,7 +19,7 @@ class Procedure(NamedTuple):
     input_at: str = ""  # the member of the argument that holds the input
 
 
-class Declared(NamedTuple):
+class Declared(Frozen):
     definition: Code
     is_query: bool  # the app declares that it changes nothing
     method: str = ""  # in lower case, where it stands for a request

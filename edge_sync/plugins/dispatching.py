@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from edge_sync.plugins.calling import Call, Subject, exported, exports_made_by
 from edge_sync.syntax import definitions
@@ -20,14 +19,14 @@ _TYPED_HOOK = re.compile(r"= ?(?:\(\) ?=> ?)?useDispatch\b")
 def dispatched(subject: Subject, call: Call, ending: str = "") -> Call:
     """`call` gives the action, and `ending` follows the dispatch."""
     stores = [access for access, _ in exports_made_by(subject.project, *_STORES)]
-    call = replace(call, is_dispatched=True)
+    call = call.replace(is_dispatched=True)
     if len(stores) == 1:
         expression = f"{stores[0].root}.dispatch({call.expression}){ending}"
-        return replace(call, expression=expression, imports=(*call.imports, stores[0]))
+        return call.replace(expression=expression, imports=(*call.imports, stores[0]))
     if not subject.project.search.files("react-redux"):
         raise subject.declined("is for one store to dispatch; export the app's store, and no other")
     return _through_the_hook(
-        subject, replace(call, expression=f"dispatch({call.expression}){ending}")
+        subject, call.replace(expression=f"dispatch({call.expression}){ending}")
     )
 
 
@@ -36,10 +35,9 @@ def selected(subject: Subject, call: Call) -> Call:
     stores = [access for access, _ in exports_made_by(subject.project, *_STORES)]
     if len(stores) == 1:
         expression = f"{call.expression}({stores[0].root}.getState())"
-        return replace(call, expression=expression, imports=(*call.imports, stores[0]))
+        return call.replace(expression=expression, imports=(*call.imports, stores[0]))
     cast = " as never" if is_typescript(subject.definition.file) else ""
-    return replace(
-        call,
+    return call.replace(
         expression=f"{call.expression}(store.getState(){cast})",
         packages={"useStore": "react-redux"},
         in_component=("const store = useStore()",),
@@ -53,6 +51,6 @@ def _through_the_hook(subject: Subject, call: Call) -> Call:
             hook = exported(definitions.name_of(code))
             if hook and code.kind == "variable_declarator" and _TYPED_HOOK.search(code.text[:200]):
                 statement = f"const dispatch = {hook.root}()"
-                return replace(call, imports=(*call.imports, hook), in_component=(statement,))
+                return call.replace(imports=(*call.imports, hook), in_component=(statement,))
     statement = "const dispatch = useDispatch()"
-    return replace(call, packages={"useDispatch": "react-redux"}, in_component=(statement,))
+    return call.replace(packages={"useDispatch": "react-redux"}, in_component=(statement,))

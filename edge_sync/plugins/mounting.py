@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
 from posixpath import dirname
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls
 from edge_sync.infer.call_path import Access
 from edge_sync.infer.evaluate import evaluate
@@ -26,7 +25,7 @@ _NEWEST = 999
 _MAX_DEPTH = 3  # of hooks that call hooks
 
 
-class Mount(NamedTuple):
+class Mount(Frozen):
     """Templates are indented by two spaces, and have semicolons and JSON's strings."""
 
     prefix: str  # of the name of the function that the file exports
@@ -39,8 +38,7 @@ class Mount(NamedTuple):
     hints: Mapping[str, bool] = {}  # annotations that the types in `body` ask for
 
 
-@dataclass(frozen=True, kw_only=True)
-class ComponentPlugin(Plugin):
+class ComponentPlugin(Plugin, kw_only=True):
     mount: Callable[[Versions], Mount | None]  # None for an app of another framework
     # For a name in a component that is shown once at a time: where a hook may be called beside it.
     place_beside: Callable[[Code], str | None] = lambda name: None
@@ -62,7 +60,7 @@ def major(versions: Versions, package: str) -> int:
 def with_hook(mount: Mount, package: str) -> Mount:
     """These packages' `useWebMCP` registers the tool, and runs the last `execute` that it got."""
     body, hints = "$statements\n$tool\nuseWebMCP(tool);", {"readOnlyHint": False}
-    return mount._replace(imports={"useWebMCP": package}, body=body, first="", hints=hints)
+    return mount.replace(imports={"useWebMCP": package}, body=body, first="", hints=hints)
 
 
 def access_to(definition: Code) -> Access | None:
@@ -96,13 +94,13 @@ def member_call(subject: Subject, hook: Access, members: dict[str, Value]) -> Ca
     if key is None or not key.isidentifier():
         return None
     if subject.function:
-        kind = hook._replace(steps=("()", key)).type
+        kind = hook.replace(steps=("()", key)).type
         call = Call(f"{key}({ARGUMENTS})", subject.function, (hook,), type=kind)
     elif is_state(subject, members[key]):
         call = reading_call(subject, key, members[key], hook)
     else:
         return None
-    return replace(call, in_component=(f"const {{ {key} }} = {hook.root}()",))
+    return call.replace(in_component=(f"const {{ {key} }} = {hook.root}()",))
 
 
 def hook_call(subject: Subject, is_shared: Callable[[str], bool]) -> Call | None:
@@ -118,8 +116,7 @@ def hook_call(subject: Subject, is_shared: Callable[[str], bool]) -> Call | None
     if not (_needs_arguments(function) or _has_own_state(code, subject.env, is_shared, _MAX_DEPTH)):
         return call
     # A second call of the hook would make a copy that the UI does not show.
-    return replace(
-        call,
+    return call.replace(
         imports=(),
         in_component=(),
         where=_beside_a_call(hook, calls.callers(code, subject.env)),
@@ -136,8 +133,7 @@ def place_beside(project: Project, name: Code) -> str | None:
 
 def handed(call: Call, name: Code, project: Project) -> Call:
     """The component hands its function `name` to the tool."""
-    return replace(
-        call,
+    return call.replace(
         where=place_beside(project, name) or "",
         given=(name.text,),
         # As a method, this type takes a function with any parameters.

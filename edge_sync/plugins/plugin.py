@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
 
 from edge_sync.infer.call_path import Access
 from edge_sync.infer.hooks import Export, InferPlugin
@@ -20,8 +19,7 @@ from edge_sync.syntax.code import Code
 from edge_sync.syntax.project import Project
 
 
-@dataclass(frozen=True, kw_only=True)
-class Plugin(InferPlugin):
+class Plugin(InferPlugin, kw_only=True):
     """All that we know of one framework, library or registration API. Every part is optional.
 
     The parts that `syntax/` and `infer/` read are declared there, in the base classes.
@@ -29,15 +27,15 @@ class Plugin(InferPlugin):
 
     # The pages and endpoints that it serves, and what of its routing could not be read.
     routes: Callable[[Project], Iterable[Route]] | None = None
-    serving: Serving = field(default_factory=Serving)
+    serving: Serving = Serving()
 
     # Both are keyed by what the callee evaluates to; `callees.py` shows the keys.
-    sends: Mapping[Export, Sender] = field(default_factory=dict)
-    registers: Mapping[Export, Registration] = field(default_factory=dict)
-    lifecycle: Mapping[Export, Role] = field(default_factory=dict)
+    sends: Mapping[Export, Sender] = {}
+    registers: Mapping[Export, Registration] = {}
+    lifecycle: Mapping[Export, Role] = {}
     shape: Shape | None = None  # its tools, if they are not objects with a name and a handler
     # Keyed by a package and an export or ANY, or by ANY and the method that made the receiver.
-    verbs: Mapping[Export, Verbs] = field(default_factory=dict)
+    verbs: Mapping[Export, Verbs] = {}
     declares: Declarer | None = None
     # Which part of a page's POST handler a form runs, given the query of its `action`.
     form_action: Callable[[Code, str], Code | None] | None = None
@@ -56,7 +54,7 @@ class Plugin(InferPlugin):
     # The starts of the names that its compiler provides in a component.
     compiled_names: tuple[str, ...] = ()
     # By package, the names of the calls and components with which money moves.
-    payments: Mapping[str, str] = field(default_factory=dict)
+    payments: Mapping[str, str] = {}
     # Packages and globals that only write a log or count what users do.
     loggers: tuple[str, ...] = ()
     analytics_globals: tuple[str, ...] = ()

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate, later
 from edge_sync.infer.foreign import export_of
@@ -15,12 +16,12 @@ from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import binding, references
 
 
-class Registration(NamedTuple):
+class Registration(Frozen):
     takes_back: bool = False  # it removes a tool
     is_direct: bool = False  # the browser gets the descriptor just as it is written
 
 
-class Declared(NamedTuple):
+class Declared(Frozen):
     """A tool that is not written as one object with a name and a handler."""
 
     site: Code  # what makes it a tool
@@ -32,7 +33,7 @@ class Declared(NamedTuple):
     stands_alone: bool = False  # without `site`, the app would lack nothing but the tool
 
 
-class Shape(NamedTuple):
+class Shape(Frozen):
     marks: tuple[str, ...]  # a file is read if it spells one of these
     find: Callable[[Module, Env], Iterable[Declared]]
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.calls import arguments_of
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow import follow_expression
@@ -48,7 +49,7 @@ def nothing() -> Value:
     return NOTHING
 
 
-class Send(NamedTuple):
+class Send(Frozen):
     """`query` and `body` give `undefined` where none is sent, and are unknown if we cannot tell."""
 
     kind: Kind
@@ -60,7 +61,7 @@ class Send(NamedTuple):
     reply: tuple[str, ...] | None = None  # from the awaited result to the data: ("json()",)
 
 
-class CallSite(NamedTuple):
+class CallSite(Frozen):
     """A call, or an assignment as a call with one argument."""
 
     code: Code

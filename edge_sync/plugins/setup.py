@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.workspace.file_kinds import is_app_file
 from edge_sync.workspace.files import Files
 
 
-class Served(NamedTuple):
+class Served(Frozen):
     """How a page loads a file of a folder that is served as it is, with no bundler."""
 
     page: str | None  # the page, or the layout that pages share
@@ -17,7 +17,7 @@ class Served(NamedTuple):
     preamble: str = ""  # a line that the address needs before it
 
 
-class Places(NamedTuple):
+class Places(Frozen):
     parent: str = "src"  # of the edge-mcp folder
     # The file that runs as the app starts; a script goes without its ending.
     entry: str | None = None  # None: the app's own main script
@@ -26,7 +26,7 @@ class Places(NamedTuple):
     step: str = ""  # what else the user has to do
 
 
-class Setup(NamedTuple):
+class Setup(Frozen):
     name: str  # for `--framework`
     title: str
     packages: str  # a dependency on one, or a `PACKAGE.config` script, shows that the app is one

@@ -76,7 +76,7 @@ def _with_bodies(declared: Value, given: Lazy) -> Value:
     shape = copy(present(declared))
     if not isinstance(shape, Struct):
         return declared
-    shape.members = {k: one._replace(load=partial(load, one)) for k, one in shape.members.items()}
+    shape.members = {k: one.replace(load=partial(load, one)) for k, one in shape.members.items()}
     return shape
 
 

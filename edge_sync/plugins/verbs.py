@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from edge_sync.frozen import Frozen
 
 # `state` is in memory, `storage` is the browser's, and a `request` may reach anything.
 Medium = Literal["state", "storage", "database", "request", "page"]
 
 
-class Verbs(NamedTuple):
+class Verbs(Frozen):
     """Each part lists function or method names, with spaces between them.
 
     What follows a listed name in a chain, such as a query's `where`, is harmless. Any other

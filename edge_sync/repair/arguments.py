@@ -32,7 +32,7 @@ def follow_parameters(
         for name in remedy.inputs:
             if one.tool and _drop_input(one.tool, name, dropped, editor, index):
                 summary += f"; the input {name} went with it"
-        report.append(one._replace(summary=summary))
+        report.append(one.replace(summary=summary))
     return report
 
 

@@ -24,7 +24,7 @@ def remove_tools(diagnoses: list[Diagnosis], editor: Editor, index: ToolIndex) -
         if _remove(tool, whole, editor, index):
             gone = one.remedy.operations
             verb = "is" if len(gone) == 1 else "are"
-            done.append(one._replace(summary=f"{', '.join(gone)} {verb} gone"))
+            done.append(one.replace(summary=f"{', '.join(gone)} {verb} gone"))
     return done
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
 
 from edge_sync.edit.editor import Editor
+from edge_sync.frozen import Frozen
 from edge_sync.history import remedies
 from edge_sync.repair import (
     arguments,
@@ -45,16 +45,14 @@ REPAIRS: dict[type, Callable[[list[Diagnosis], Editor, ToolIndex], list[Diagnosi
 _MAX_ROUNDS = 12
 
 
-@dataclass(frozen=True)
-class Repair:
+class Repair(Frozen):
     tool: str | None
     file: str
     reason: str
     evidence: tuple[Place, ...]
 
 
-@dataclass(frozen=True)
-class Suggestion:
+class Suggestion(Frozen):
     tool: str | None  # None where it is for several tools, or for none
     rule: str
     file: str
@@ -62,16 +60,14 @@ class Suggestion:
     edits: Edits  # on top of the repairs
 
 
-@dataclass(frozen=True)
-class Repaired:
+class Repaired(Frozen):
     edits: Edits
     repairs: tuple[Repair, ...]
     analysis: Analysis  # of the files with the edits
     suggestions: tuple[Suggestion, ...] = ()
 
 
-@dataclass(frozen=True)
-class _Scope:
+class _Scope(Frozen):
     unsafe: bool
     only: Collection[str]  # rules and tools; empty for all
     held: frozenset[str] = frozenset()  # tools that safe repairs would leave broken
@@ -93,7 +89,7 @@ def repair(analysis: Analysis, unsafe: bool = False, only: Collection[str] = ())
         broken = edited & left_broken(after.diagnoses)
         if unsafe or not broken:
             break
-        scope = replace(scope, held=scope.held | broken)
+        scope = scope.replace(held=scope.held | broken)
     suggestions, left = _suggest(held_back(after.diagnoses, scope.held), scope, after.index)
     repairs = dict.fromkeys(map(_described, settled))
     return Repaired(edits, tuple(repairs), after.with_diagnoses(left), suggestions)
@@ -161,7 +157,7 @@ def _suggest(
     left = []
     for one in diagnoses:
         is_spent = scope.covers(one) and one.finding not in offered
-        left.append(one._replace(remedy=None) if is_spent else one)
+        left.append(one.replace(remedy=None) if is_spent else one)
     return tuple(suggestions), left
 
 

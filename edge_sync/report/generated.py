@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from edge_sync.report.results import Finding, Level, Place, exit_code
+from edge_sync.report.results import Finding, Judgement, Level, Place, exit_code
 
 Action = Literal["added", "changed", "removed"]
-Judgement = Literal["holds", "fixed", "stale"]
 # Whole files by path; None stands for a file that is deleted.
 Edits = Mapping[str, bytes | None]
 

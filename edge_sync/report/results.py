@@ -9,6 +9,7 @@ from typing import Any, Literal
 from edge_sync.report.difference import Difference
 
 Severity = Literal["error", "review", "warning"]
+Judgement = Literal["holds", "fixed", "stale"]
 Level = Literal["read", "reversible", "confirm"]
 LinkKind = Literal["resolved", "named", "string"]
 

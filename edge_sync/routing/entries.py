@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import replace
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import HOLE, Env, Foreign, Struct, Value, root_env
 from edge_sync.routing import patterns
@@ -20,7 +19,7 @@ _MAX_NESTING = 12
 _PATH_KEY = re.compile(rb"\bpath\s*:")
 
 
-class Dialect(NamedTuple):
+class Dialect(Frozen):
     """How one router reads its entries."""
 
     views: tuple[str, ...]  # the keys that say what a page shows
@@ -31,7 +30,7 @@ class Dialect(NamedTuple):
     name: str = ""  # the key that names an entry
 
 
-class Parent(NamedTuple):
+class Parent(Frozen):
     code: Code  # where to point when a child cannot be read
     pattern: Pattern = ()
     floats: bool = False
@@ -62,7 +61,7 @@ def _entry(
     for path in paths or [""]:
         if paths or "index" in entry.members:
             found = page(code, path, parent, written(entry, dialect.views), target)
-            yield from (replace(route, name=_name(entry, dialect)) for route in found)
+            yield from (route.replace(name=_name(entry, dialect)) for route in found)
         if HOLE not in path:
             inner = Parent(
                 code, patterns.stem(parent.joined(path)), parent.floats, (*parent.above, code)

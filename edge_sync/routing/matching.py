@@ -32,7 +32,7 @@ class PatternTree(Generic[T]):
             if segment.is_fixed and not segment.optional:
                 node = node.words.setdefault(segment.text, _Node())
             else:
-                node = node.others.setdefault(segment._replace(name=""), _Node(segment))
+                node = node.others.setdefault(segment.replace(name=""), _Node(segment))
         node.values.append(value)
 
     def find(self, parts: Sequence[str]) -> list[tuple[Rank, T]]:

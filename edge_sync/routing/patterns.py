@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 from urllib.parse import unquote
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.values import HOLE
 
 _COLON_PART = re.compile(r"(?:[^/({]|\((?:[^()]|\([^()]*\))*+\)|\{[^{}]*\}|[({])++")
@@ -15,7 +15,7 @@ _WORDS = re.compile(r"[\w-]+(?:\|[\w-]+)*")
 _BRACKETS = re.compile(r"(\[\[?)(\.\.\.)?([^\[\]]*)\]\]?")
 
 
-class Segment(NamedTuple):
+class Segment(Frozen):
     text: str  # HOLE stands for a parameter, as in `HOLE.json`
     name: str = ""  # of the parameter
     optional: bool = False

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.values import HOLE
 from edge_sync.routing.patterns import ANYTHING, Pattern, shown
 from edge_sync.routing.serving import Serving
@@ -19,7 +19,7 @@ ANY_METHOD = "*"
 Kind = Literal["page", "endpoint", "file", "redirect", "rewrite", "unread"]
 
 
-class Handler(NamedTuple):
+class Handler(Frozen):
     code: Code | None  # the function; else the expression or the file that stands for it
     middleware: tuple[Code, ...] = ()  # what wraps it or runs before it, outermost first
 
@@ -31,8 +31,7 @@ def only_get() -> Handlers:
     return {"get": Handler(None)}
 
 
-@dataclass(frozen=True, eq=False)
-class Route:
+class Route(Frozen, eq=False, dict=True):
     kind: Kind
     pattern: Pattern
     file: str
@@ -46,7 +45,7 @@ class Route:
     comes_first: bool = False  # a redirect that is made even where a route has the path
     is_for_development: bool = False  # a rewrite that only the development server makes
     body: tuple[Code, ...] = ()  # what it shows or runs: by this it is known under another path
-    serving: Serving = field(default_factory=Serving)  # how its plug-in spells a request
+    serving: Serving = Serving()  # how its plug-in spells a request
 
     @property
     def serves(self) -> bool:

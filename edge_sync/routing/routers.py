@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import product
 from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import UNKNOWN, Env, Foreign, Value, root_env, text_of
@@ -33,7 +34,7 @@ class Step(NamedTuple):
 Reader = Callable[[Code, Env], Iterator[Step]]
 
 
-class Server(NamedTuple):
+class Server(Frozen):
     """How one library builds its routes."""
 
     packages: tuple[str, ...]

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from msgspec import field
+
+from edge_sync.frozen import Frozen
 from edge_sync.infer.hooks import Export
 from edge_sync.infer.values import Foreign, Items, Value
 from edge_sync.syntax.code import Code
@@ -32,7 +34,7 @@ def others(steps: str) -> dict[str, str]:
     return dict.fromkeys(steps.split(), OTHER)
 
 
-class Answer(NamedTuple):
+class Answer(Frozen):
     """A call that makes a reply. The numbers are those of its arguments."""
 
     # It `builds` a value to return, `sends` at once, only `sets` the status, or always `refuses`.
@@ -43,7 +45,7 @@ class Answer(NamedTuple):
     is_text: bool = False  # the body is JSON only if the app has made it so
 
 
-class Source(NamedTuple):
+class Source(Frozen):
     """A word by which any code can get at the address of the page that it runs on."""
 
     word: str
@@ -60,12 +62,11 @@ def unread_sources(words: str) -> tuple[Source, ...]:
     return tuple(Source(word, UNREAD) for word in words.split())
 
 
-@dataclass(frozen=True)
-class Serving:
+class Serving(Frozen):
     sources: tuple[Source, ...] = ()
     parts: Parts = field(default_factory=dict)
     # By a library's export, or by a part and its method. `name=` is an assignment.
-    answers: Mapping[Export, Answer] = field(default_factory=dict)
+    answers: Mapping[Export, Answer] = {}
 
     assertions: tuple[Export, ...] = ()  # functions that throw unless they are given something true
     # The rest is about the plug-in's own routes.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from posixpath import basename, dirname
 from typing import Literal
@@ -137,7 +136,7 @@ def under_base(routes: Iterator[Route], setting: Value | None) -> Iterator[Route
     known = max((text for text in spelled if HOLE not in text), key=len, default="")
     base, floats = patterns.fixed(known.lstrip(".")), HOLE in "".join(spelled)
     for route in routes:
-        yield replace(route, base=base, floats=floats or route.floats) if base or floats else route
+        yield route.replace(base=base, floats=floats or route.floats) if base or floats else route
 
 
 def unwrapped_settings(value: Value, env: Env) -> Value:
@@ -178,7 +177,7 @@ def listed_diversions(
         comes_first = kind == "redirect" and not written(rule, ("has", "missing"))
         for source in texts(member(rule, "source")):
             for route in diversion(kind, source, targets[0] if len(targets) == 1 else "", file):
-                yield replace(route, comes_first=comes_first and route.kind == kind)
+                yield route.replace(comes_first=comes_first and route.kind == kind)
 
 
 def diversion(

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.values import HOLE
 from edge_sync.routing.matching import FIXED, GUESSED, MIXED, PatternTree, Rank
 from edge_sync.routing.patterns import Pattern, from_colons, has_word, segments
@@ -16,13 +16,13 @@ _LONGEST_PREFIX = 3  # in segments, that a client or a proxy is taken to add or 
 _LONGEST_MOUNT = 8
 
 
-class Address(NamedTuple):
+class Address(Frozen):
     kind: str  # "page" for going there, "request" for fetching it
     path: str  # HOLE stands for a computed part
     method: str = ""  # in lower case; empty where it is not known
 
 
-class Match(NamedTuple):
+class Match(Frozen):
     route: Route
     rank: Rank
     added: Pattern = ()  # the start of the route, which the address lacks
@@ -110,7 +110,7 @@ class RouteTable:
     def _rewritten(self, address: Address) -> list[Match]:
         for route in self.diversions(address):
             path = _destination(route, address.path)
-            if path and (found := self._exact(address._replace(path=path))):
+            if path and (found := self._exact(address.replace(path=path))):
                 return found
         return []
 

@@ -25,7 +25,7 @@ def with_causes(diagnoses: list[Diagnosis], facts: Facts) -> list[Diagnosis]:
     for one, revisions in zip(diagnoses, behind, strict=True):
         if revisions:
             change = facts.causes.shown(revisions[0])
-            one = one._replace(finding=replace(one.finding, cause=ids[revisions[0]], change=change))
+            one = one.replace(finding=replace(one.finding, cause=ids[revisions[0]], change=change))
         found.append(one)
     return _joined_by_differences(found)
 
@@ -43,7 +43,7 @@ def _joined_by_differences(diagnoses: list[Diagnosis]) -> list[Diagnosis]:
 
 
 def _with_cause(one: Diagnosis, cause: str | None) -> Diagnosis:
-    return one._replace(finding=replace(one.finding, cause=cause)) if cause else one
+    return one.replace(finding=replace(one.finding, cause=cause)) if cause else one
 
 
 def _revisions_of(diagnoses: list[Diagnosis], facts: Facts) -> list[tuple[Revision, ...]]:

@@ -34,7 +34,7 @@ def mark_obsolete(diagnoses: list[Diagnosis], facts: Facts) -> Iterator[Diagnosi
             obsolete[tool] = Obsolete(tuple(names))
     for one in diagnoses:
         if one.tool and one.tool in obsolete and one.finding.severity == "error":
-            yield one._replace(remedy=obsolete[one.tool], doubt="it deletes the tool")
+            yield one.replace(remedy=obsolete[one.tool], doubt="it deletes the tool")
         else:
             yield one
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.history.remedies import Remedy
 from edge_sync.history.revision import Revision
 from edge_sync.report.difference import Difference
@@ -18,7 +18,7 @@ from edge_sync.tools.descriptor import Tool
 from edge_sync.workspace.state import digest
 
 
-class Diagnosis(NamedTuple):
+class Diagnosis(Frozen):
     """A finding, and for a repairable one, what the repair needs to know."""
 
     finding: Finding

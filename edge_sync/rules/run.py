@@ -71,7 +71,7 @@ class Analysis:
         files, ignore = self.index.project.files, self.app.settings.ignore
         wanted = [d for d in diagnoses if d.finding.rule not in ignore and not is_ignored(d, files)]
         for one in without_superseded(wanted):
-            yield one if one.remedy and self._may_edit(one) else one._replace(remedy=None)
+            yield one if one.remedy and self._may_edit(one) else one.replace(remedy=None)
 
     def _may_edit(self, one: Diagnosis) -> bool:
         path = one.finding.file

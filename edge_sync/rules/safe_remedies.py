@@ -32,7 +32,7 @@ def held_back(diagnoses: list[Diagnosis], tools: Collection[str]) -> list[Diagno
         if one.tool and one.tool.label in tools:
             held |= _edited(one)
     return [
-        one._replace(doubt=one.doubt or _STILL_BROKEN) if _edited(one) & held else one
+        one.replace(doubt=one.doubt or _STILL_BROKEN) if _edited(one) & held else one
         for one in diagnoses
     ]
 
@@ -54,7 +54,7 @@ def without_partial_renames(diagnoses: list[Diagnosis], facts: Facts) -> Iterato
             hint = (
                 f"{one.finding.hint}; {left.file}:{left.line} may mean it too, so rename it there"
             )
-            yield one._replace(finding=replace(one.finding, hint=hint), remedy=None)
+            yield one.replace(finding=replace(one.finding, hint=hint), remedy=None)
         else:
             yield one
 

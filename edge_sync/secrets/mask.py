@@ -8,7 +8,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import fields, is_dataclass, replace
 from typing import Any, TypeVar, cast
 
+import msgspec
+
 from edge_sync.config import CLOUD_PREFIXES, ENGINE_PREFIXES
+from edge_sync.frozen import Frozen
 from edge_sync.report.results import Excerpt
 
 MASK = "[edge-mcp:secret]"
@@ -53,6 +56,8 @@ class Secrets:
         elif is_dataclass(value) and not isinstance(value, type):
             parts = {each.name: self.mask(getattr(value, each.name)) for each in fields(value)}
             result = replace(value, **parts)
+        elif isinstance(value, Frozen):
+            result = value.replace(**self.mask(msgspec.structs.asdict(value)))
         return cast(_T, result)
 
     def mask_bytes(self, content: bytes, path: str = "") -> bytes:

@@ -6,12 +6,12 @@ import re
 from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.secrets.mask import Span
 
 
-class Hit(NamedTuple):
+class Hit(Frozen):
     """A place where a rule's keyword stands, in capitals or not."""
 
     content: bytes

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from edge_sync.contract.branches import flattened
 from edge_sync.contract.diff import diff
@@ -118,7 +117,7 @@ def _evidence(before: Analysis, old: Tool | None, tool: Tool) -> list[Place]:
 def _widenings(old: Tool | None, new: Tool | None) -> list[Difference]:
     """The inputs and the listed values that it gained, in any branch of its schema."""
     was, now = (fields_of(flattened(tool.schema.json if tool else {})) for tool in (old, new))
-    was = replace(was, complete=frozenset(now.known))  # so that a new input's members are new too
+    was = was.replace(complete=frozenset(now.known))  # so that a new input's members are new too
     found = diff(Contract(inputs=was), Contract(inputs=now))
     return [one for one in found if one.new is not None]
 

@@ -103,7 +103,7 @@ def analyse_for(app: App, since: str | None, engine: str) -> Analysis:
         )
     if found.index.layout.paths:
         return found
-    starting = replace(app, settings=replace(app.settings, files=(FIRST_FOLDER,)))
+    starting = app.replace(settings=replace(app.settings, files=(FIRST_FOLDER,)))
     return analyse(starting, starting.tree, since)
 
 

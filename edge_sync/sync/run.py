@@ -135,7 +135,7 @@ def _suggestions(run: Run, since: str | None) -> tuple[Suggestion, ...]:
     )
     options = [f"--file={path}" for path in named_files(run.found.app)]
     options += [f"--since={since}"] if since else []
-    return tuple(suggestions.shown(replace(run.repaired, suggestions=standing), options))
+    return tuple(suggestions.shown(run.repaired.replace(suggestions=standing), options))
 
 
 def _next_step(run: Run) -> str | None:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from tree_sitter import Node
 
+from edge_sync.frozen import Frozen
 from edge_sync.syntax.code import Code
 
 _AROUND = frozenset(
@@ -22,12 +22,12 @@ _PARAMETER = re.compile(
 )
 
 
-class Tag(NamedTuple):
+class Tag(Frozen):
     name: str
     text: str
 
 
-class Param(NamedTuple):
+class Param(Frozen):
     """`@param {type} [name=default] text`, or a `@property`."""
 
     name: str
@@ -36,7 +36,7 @@ class Param(NamedTuple):
     text: str
 
 
-class Doc(NamedTuple):
+class Doc(Frozen):
     text: str = ""
     tags: tuple[Tag, ...] = ()
     code: Code | None = None  # what it documents
@@ -76,11 +76,11 @@ def doc_of(declaration: Code | None) -> Doc:
     if declaration is None:
         return Doc()
     comment = comment_above(declaration).decode(errors="replace")
-    doc = parse(comment)._replace(code=declaration) if comment else Doc()
+    doc = parse(comment).replace(code=declaration) if comment else Doc()
     if not doc.text and declaration.parent.kind == "formal_parameters":
         name = (declaration.field("pattern") or declaration).text
         if listed := doc_of(declaration.parent.parent).params().get(name):
-            return doc._replace(text=listed.text)
+            return doc.replace(text=listed.text)
     return doc
 
 

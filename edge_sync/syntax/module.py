@@ -8,8 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+from edge_sync.frozen import Frozen
 from edge_sync.syntax import parsing
 from edge_sync.syntax.code import STRINGS, Code, unescape
 from edge_sync.syntax.scopes import Scope, declared_names
@@ -28,7 +29,7 @@ _INDEX = re.compile(r"(?:^|/)index(\.[\w.]+)?$")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$")
 
 
-class Import(NamedTuple):
+class Import(Frozen):
     specifier: str
     source: Code  # the string
     statement: Code
@@ -39,7 +40,7 @@ class Import(NamedTuple):
         return declared_names(self.statement)
 
 
-class Export(NamedTuple):
+class Export(Frozen):
     code: Code  # the local name, the expression, or the name in `source`
     source: Code | None = None  # the string, for a re-export
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from posixpath import dirname
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from edge_sync.frozen import Frozen
 from edge_sync.syntax.resolution.bundler_config import ImportRules
 from edge_sync.syntax.resolution.packages import package_name
 from edge_sync.workspace.file_kinds import SCRIPTS
@@ -19,8 +19,7 @@ if TYPE_CHECKING:
     from edge_sync.syntax.project import Project
 
 
-@dataclass(frozen=True, kw_only=True)
-class SyntaxPlugin:
+class SyntaxPlugin(Frozen, kw_only=True):
     """What a plug-in says about files and imports. Higher layers add their parts in subclasses."""
 
     imports: ImportRules | None = None
@@ -29,7 +28,7 @@ class SyntaxPlugin:
 Part = TypeVar("Part", bound=SyntaxPlugin)
 
 
-class Entry(NamedTuple):
+class Entry(Frozen):
     """A line of the table: where a plug-in is, and what switches it on."""
 
     module: str  # below `edge_sync.plugins`; it defines `PLUGIN`

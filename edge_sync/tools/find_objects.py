@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls, objects
 from edge_sync.infer.evaluate import evaluate, resolve
 from edge_sync.infer.values import (
@@ -42,7 +42,7 @@ _MAX_LEVELS = 3
 _MAX_INSTANCES = 2000
 
 
-class FoundObject(NamedTuple):
+class FoundObject(Frozen):
     struct: Struct
     code: Code  # the literal or the class
     site: Code  # what makes this one: the literal itself, a call of its factory, a table's row
@@ -221,6 +221,6 @@ def named_by_its_key(one: FoundObject) -> FoundObject:
         return one
     key = pair.children[0]
     name = Member("name", key, ready(Const(key.key, key)))
-    return one._replace(
+    return one.replace(
         struct=Struct({"name": name, **one.struct.members}, one.struct.closed, one.code)
     )

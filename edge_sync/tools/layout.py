@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
 from posixpath import dirname
 
 from edge_sync.errors import EdgeError
+from edge_sync.frozen import Frozen
 from edge_sync.syntax.project import Project
 from edge_sync.workspace.app import App
 from edge_sync.workspace.file_kinds import SCRIPTS, SOURCES, TEMPLATES, is_app_file
@@ -18,8 +18,7 @@ _FOLDER = re.compile(r"(?:.*?/)?(?:edge-mcp|webmcp)/tools(?=/)")
 _NEVER = re.compile(r"(?:^|/)(?:resources|handles)\.[^/]*$")
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Frozen):
     folders: tuple[str, ...]  # the tools folders
     files: frozenset[str]  # the tool files that exist
     registrars: tuple[str, ...] = ()

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
 
+from msgspec import field
+
+from edge_sync.frozen import Frozen
 from edge_sync.syntax import exports
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.module import Import, Module
@@ -23,8 +25,7 @@ _GLOBS = (b"import.meta.glob", b"require.context")
 _FOR_COMPONENTS = re.compile(r"(?:use|provide)[A-Z]")
 
 
-@dataclass(frozen=True)
-class Registrar:
+class Registrar(Frozen, dict=True):
     project: Project
     module: Module
     folder: str | None = None  # the tools folder whose index it is

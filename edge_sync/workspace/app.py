@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from edge_sync.config import Settings, load_settings
 from edge_sync.errors import EdgeError
+from edge_sync.frozen import Frozen
 from edge_sync.git import Repo
 from edge_sync.workspace.files import WorkingTree
 
 
-@dataclass(frozen=True)
-class App:
+class App(Frozen, dict=True):
     root: Path
     repo: Repo | None
     settings: Settings

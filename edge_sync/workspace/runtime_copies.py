@@ -5,8 +5,9 @@ from __future__ import annotations
 import hashlib
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from edge_sync.frozen import Frozen
 from edge_sync.workspace.files import Files
 
 MARK = b"edge-mcp.runtime"
@@ -20,7 +21,7 @@ _RELEASED: dict[str, Form] = {
 }
 
 
-class OldCopy(NamedTuple):
+class OldCopy(Frozen):
     path: str
     content: bytes
     form: Form | None  # None if someone has edited it

@@ -1,3 +1,4 @@
+from edge_sync.frozen import Frozen
 from edge_sync.report.generated import GenerateResult
 from edge_sync.report.results import Excerpt, Finding
 from edge_sync.secrets.mask import MASK, Secrets, held_secrets
@@ -40,3 +41,12 @@ def test_held_secrets_are_the_credentials_and_nothing_else():
         "CLAUDE_CODE_MAX_OUTPUT_TOKENS": "8000",
     }
     assert held_secrets(env) == {"first-secret", "second-secret", "third-secret"}
+
+
+def test_the_text_in_a_class_of_the_analysis_is_masked():
+    class Noted(Frozen):
+        lines: tuple[str, ...]
+
+    masked = Secrets({"GH_TOKEN": "held-value"}).mask(Noted(("a held-value",)))
+
+    assert masked == Noted((f"a {MASK}",))

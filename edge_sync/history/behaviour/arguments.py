@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from edge_sync.frozen import Frozen
 from edge_sync.infer.calls import arguments_of, has_spread, parameter_list
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import name_of
@@ -18,7 +17,7 @@ _FALSY = (b"false", b"0", b'"', *_NOTHING)
 _MAX_DEPTH = 8
 
 
-class Record(NamedTuple):
+class Record(Frozen):
     """An object, or the list of a call's arguments."""
 
     entries: tuple[tuple[str | int, Known], ...] = ()

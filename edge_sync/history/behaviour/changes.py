@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.history.behaviour import shared, tables
 from edge_sync.history.behaviour.arguments import Constants, Record, request_with
 from edge_sync.history.behaviour.form import behaviour_of
@@ -36,7 +36,7 @@ _MOST_VIEWS = 4  # of one definition, after which all of it counts
 _MANY_CALLERS = 8  # from which on a function serves the whole app, and no one feature
 
 
-class Changed(NamedTuple):
+class Changed(Frozen):
     code: Code
     old: Code | None
     revision: Revision
@@ -45,7 +45,7 @@ class Changed(NamedTuple):
     asks_nothing: bool = False  # of the tool, unless its contract shows a difference
 
 
-class _Visit(NamedTuple):
+class _Visit(Frozen):
     code: Code
     view: View
     way: tuple[Code, ...] = ()  # from the linked code to its user
@@ -56,7 +56,7 @@ class _Visit(NamedTuple):
         return self.way[-1] if self.way else None
 
 
-class _Edit(NamedTuple):
+class _Edit(Frozen):
     old: Code | None
     revision: Revision
     words: tuple[Words, Words]  # then and now
@@ -86,11 +86,11 @@ class Changes:
             if user in suspects and self._is_a_new_helper(code, user):
                 # It was read as a part of its user.
                 if user in found:
-                    found[user] = found[user]._replace(helpers=(*found[user].helpers, code))
+                    found[user] = found[user].replace(helpers=(*found[user].helpers, code))
             elif edit := self._edit(code, visit.view):
                 changed = Changed(code, edit.old, edit.revision, (*visit.way, code)[0])
                 asks_nothing = self._asks_nothing(subject, visit, edit, reached)
-                found[code] = changed._replace(asks_nothing=asks_nothing)
+                found[code] = changed.replace(asks_nothing=asks_nothing)
         return list(found.values())
 
     def _is_a_new_helper(self, code: Code, user: Code) -> bool:
@@ -147,7 +147,7 @@ class Changes:
             if View() in views or visit.view in views or self._is_plumbing(visit):
                 continue
             if len(views) == _MOST_VIEWS:
-                visit = visit._replace(view=View())
+                visit = visit.replace(view=View())
             views.add(visit.view)
             yield visit
             pending += self._next(visit, ways)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.history.behaviour.arguments import Constants, Record
 from edge_sync.history.behaviour.flags import sets_a_passing_flag
 from edge_sync.history.behaviour.harmless import Harmless
@@ -29,7 +29,7 @@ _COMPILED_AWAY = frozenset(
 )  # fmt: skip
 
 
-class View(NamedTuple):
+class View(Frozen):
     """How a definition is used. By default it may be given anything, and all of it is read."""
 
     arguments: Record = Record()
@@ -72,7 +72,7 @@ class Relevance:
         """How a helper is used that is read in the place of `call`."""
         passed = self.constants.passed_by(call)
         is_handed_on = self._function is not None and self._is_returned(call.wrapped())
-        return self._view._replace(arguments=passed) if is_handed_on else View(passed)
+        return self._view.replace(arguments=passed) if is_handed_on else View(passed)
 
     def decided(self, code: Code) -> list[Code] | None:
         """For a branching whose way the arguments decide, the parts that it comes to."""

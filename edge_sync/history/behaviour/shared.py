@@ -9,8 +9,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.history.behaviour.relevance import Relevance
 from edge_sync.history.behaviour.variables import LOCAL, Words
 from edge_sync.infer.calls import call_of, callee_of
@@ -31,7 +31,7 @@ _ONE_STATEMENT = 30  # tokens
 _Conditions = frozenset[tuple[frozenset[str], bool]]
 
 
-class Outline(NamedTuple):
+class Outline(Frozen):
     """Of one version of a definition."""
 
     marks: set[bytes]  # numbers, operators, `true` and `throw`

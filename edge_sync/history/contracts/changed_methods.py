@@ -37,7 +37,7 @@ def new_method(message: Message, served: list[str], steps: Iterable[Step]) -> Ne
 
 def _route(project: Project, message: Message, method: str) -> Route | None:
     is_served = method in (paths.route_table(project).methods(message.text) or ())
-    matches = paths.served(project, message._replace(method=method)) if is_served else []
+    matches = paths.served(project, message.replace(method=method)) if is_served else []
     return matches[0].route if matches else None
 
 

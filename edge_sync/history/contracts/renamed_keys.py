@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from edge_sync.contract.model import Contract, Fields, Path
+from edge_sync.frozen import Frozen
 from edge_sync.history.contracts.steps import Step
 from edge_sync.history.same_behaviour import does_the_same
 from edge_sync.history.successors.moved_files import CHANGED_TOO
@@ -19,7 +19,7 @@ _TESTS = ("member_expression", "unary_expression", "binary_expression")
 _NEGATES = (b"!", b"!=", b"!==", b"false")
 
 
-class NewName(NamedTuple):
+class NewName(Frozen):
     name: str
     doubt: str = ""
 

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.history.reviews.records import DIGEST_LENGTH, Record, read_records
 from edge_sync.history.reviews.review_log import Answer, ReviewLog, read_log, standing_runs
 from edge_sync.report.results import Finding, Place
@@ -27,8 +28,7 @@ from edge_sync.workspace.state import digest
 _TO_ANSWER = "if nothing needs to change, run `edge-mcp accept "
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Frozen):
     """What a review asks, in the terms that an answer is stored in."""
 
     tool: str

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from edge_sync.errors import EdgeError
-from edge_sync.report.generated import Edits, Judgement
+from edge_sync.report.results import Judgement
 from edge_sync.workspace.app import App
 from edge_sync.workspace.state import content_digest, read_state, state_folder, write_state
 from edge_sync.workspace.typed import typed
+
+if TYPE_CHECKING:
+    from edge_sync.report.generated import Edits
 
 _FILE = "reviews.json"
 _RUNS_KEPT = 10  # an older run counts again when a newer one is void

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.values import Parameter, Struct, present
 from edge_sync.syntax import signatures
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 Source = int | dict[str, int] | None
 
 
-class Plan(NamedTuple):
+class Plan(Frozen):
     sources: list[Source]  # one for each parameter
     new: list[str]  # the parameters and keys that no old argument is for
 

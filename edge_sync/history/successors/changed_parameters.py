@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.history.remedies import Rearranged
 from edge_sync.history.successors import argument_plans
 from edge_sync.history.successors.argument_plans import Plan, Source, keys_of
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from edge_sync.history.same_behaviour import Moves
 
 
-class ParameterChange(NamedTuple):
+class ParameterChange(Frozen):
     before: list[Parameter]
     lacking: str = ""  # a new parameter that the call does not pass, if that is all
     remedy: Rearranged | None = None

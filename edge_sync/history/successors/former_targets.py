@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from edge_sync.frozen import Frozen
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
 from edge_sync.infer import bindings
@@ -15,7 +14,7 @@ from edge_sync.tools.linking.linker import Linker
 from edge_sync.tools.linking.trace import Use, import_uses
 
 
-class Held(NamedTuple):
+class Held(Frozen):
     """A state in which a name led to app code."""
 
     snapshot: Snapshot

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.history.diff import AppDiff
 from edge_sync.history.remedies import Remedy, Renamed, Respelled
 from edge_sync.history.same_behaviour import does_the_same, moves_between
@@ -28,7 +28,7 @@ from edge_sync.tools.linking.trace import Use
 _SERVER_PATH = re.compile(r"[./]server[./]")
 
 
-class Destination(NamedTuple):
+class Destination(Frozen):
     hint: str = ""
     remedy: Remedy | None = None
     places: tuple[Place, ...] = ()
@@ -36,7 +36,7 @@ class Destination(NamedTuple):
     doubt: str = ""  # why the remedy is only a suggestion
 
 
-class _Trail(NamedTuple):
+class _Trail(Frozen):
     """A definition, followed through the commits that renamed or moved it."""
 
     successor: Successor
@@ -117,7 +117,7 @@ def _under_another_key(use: Use, held: Held, history: History) -> Destination | 
     declared, function = held.targets[0], _today(_running(held), history)
     if function is None or not definitions.is_type(declared) or _today(declared, history):
         return None
-    new = _follow(held._replace(targets=[declared]), history).successor.code
+    new = _follow(held.replace(targets=[declared]), history).successor.code
     keys = definitions.definitions(function.module, symbol(new)) if new else []
     if new is None or not any(key.children[-1].text == symbol(function) for key in keys):
         return None
@@ -187,8 +187,8 @@ def _running(held: Held) -> Code:
 
 
 def _follow(held: Held, history: History) -> _Trail:
-    state, commit = _before_removal(held._replace(targets=[_running(held)]), history)
-    trail = _Trail(Successor(), commit, state._replace(targets=[*state.targets, *held.targets]))
+    state, commit = _before_removal(held.replace(targets=[_running(held)]), history)
+    trail = _Trail(Successor(), commit, state.replace(targets=[*state.targets, *held.targets]))
     for _ in range(MAX_MOVES):
         old = state.targets[0]
         # The commit alone is the smaller difference, and so the clearer evidence.
@@ -198,15 +198,15 @@ def _follow(held: Held, history: History) -> _Trail:
             commit, diff = None, history.diff(state.snapshot)
             found = successor_of(old, diff)
         if found.code and not _is_same(old, found.code, diff):
-            trail = trail._replace(is_pure=False)
+            trail = trail.replace(is_pure=False)
         if commit is None or found.code is None:
-            return trail._replace(successor=found)
+            return trail.replace(successor=found)
         if today := _today(found.code, history):
-            return trail._replace(successor=_as_of_today(old, found.code, today))
-        moved = state._replace(snapshot=history.snapshot(commit), targets=[found.code])
+            return trail.replace(successor=_as_of_today(old, found.code, today))
+        moved = state.replace(snapshot=history.snapshot(commit), targets=[found.code])
         state, commit = _before_removal(moved, history)
         if signatures.parameters_of(state.targets[0]) != signatures.parameters_of(found.code):
-            trail = trail._replace(is_pure=False)  # the next name would hide this from the call
+            trail = trail.replace(is_pure=False)  # the next name would hide this from the call
     return trail
 
 
@@ -220,7 +220,7 @@ def _before_removal(state: Held, history: History) -> tuple[Held, str | None]:
     module = parent.project.module(old.file)
     for code in compare.counterparts(old, module) if module else ():
         if compare.same_place(code, old):
-            return state._replace(snapshot=parent, targets=[code]), commit
+            return state.replace(snapshot=parent, targets=[code]), commit
     return state, commit
 
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from edge_sync.frozen import Frozen
 from edge_sync.history.diff import AppDiff, respellings
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.successors import removal_checks
@@ -15,7 +14,7 @@ from edge_sync.tools.linking.handlers import Mention
 from edge_sync.tools.linking.messages import Message
 
 
-class Outcome(NamedTuple):
+class Outcome(Frozen):
     proved: bool  # nothing answers to the old string any more
     successor: str = ""
     parts: tuple[tuple[str, str], ...] = ()  # what to replace in the tool's string
@@ -86,7 +85,7 @@ def _successor_in_one_commit(
     before = history.snapshot(f"{commit}^" if commit else history.head or snapshot.commit)
     diff = history.diff_of(commit) if commit else history.diff(before)
     old, new = _successor(message, before, before.index().linker.ends(message), diff)
-    renamed = message._replace(text=message.text.replace(old, new))
+    renamed = message.replace(text=message.text.replace(old, new))
     return (old, new) if new and history.now.linker.ends(renamed) else ("", "")
 
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from functools import partial
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.history.diff import ALIKE, AppDiff, filled, likeness
 from edge_sync.history.same_behaviour import does_the_same
 from edge_sync.syntax import compare, definitions, signatures
@@ -27,7 +27,7 @@ _DECLARES = (b"function", b"const", b"type", b"interface", b"class")
 Essence = tuple[bytes, ...]
 
 
-class Successor(NamedTuple):
+class Successor(Frozen):
     code: Code | None = None
     candidates: tuple[Code, ...] = ()  # plausible, but not proved
     removed: bool = False  # nothing in the app took its place

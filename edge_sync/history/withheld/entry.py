@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import TypeVar
@@ -13,6 +12,7 @@ from typing import TypeVar
 from wcmatch import fnmatch, glob
 
 from edge_sync.errors import EdgeError
+from edge_sync.frozen import Frozen
 
 _T = TypeVar("_T")
 _MOST_PATTERNS = 4000  # that braces may expand to
@@ -21,8 +21,7 @@ _NAMES = fnmatch.BRACE | fnmatch.DOTMATCH | fnmatch.FORCEUNIX
 _WILD = re.compile(r"[*?\[\]{}\\]")
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Frozen, dict=True):
     text: str
 
     @classmethod

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.history.timeline import History
 from edge_sync.history.withheld.entry import Entry
 from edge_sync.history.withheld.step import targets
@@ -16,7 +16,7 @@ from edge_sync.syntax.project import Project
 _MOSTLY_ALIKE = 0.85
 
 
-class Stale(NamedTuple):
+class Stale(Frozen):
     entry: Entry
     matches: bool  # it still names something
     moved: tuple[Entry, ...]  # where its code went

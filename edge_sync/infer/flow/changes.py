@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from edge_sync.frozen import Frozen
 from edge_sync.infer.calls import callee_of
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow.events import Event, Flow
@@ -11,7 +10,7 @@ from edge_sync.infer.values import UNKNOWN, Env, Value
 from edge_sync.syntax.code import Code
 
 
-class Assignment(NamedTuple):
+class Assignment(Frozen):
     key: Code
     env: Env
 

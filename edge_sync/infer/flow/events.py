@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
+import msgspec
+
+from edge_sync.frozen import Frozen
 from edge_sync.infer.values import Env
 from edge_sync.syntax.code import Code
 
@@ -27,7 +29,7 @@ Kind = Literal[
 ]
 
 
-class Event(NamedTuple):
+class Event(Frozen):
     kind: Kind
     path: Path
     code: Code
@@ -38,7 +40,7 @@ class Event(NamedTuple):
     callers: tuple[Caller, ...] = ()
 
 
-class Caller(NamedTuple):
+class Caller(Frozen):
     """Where the result of a function goes."""
 
     function: Code
@@ -46,7 +48,7 @@ class Caller(NamedTuple):
     env: Env
 
 
-class Carried(NamedTuple):
+class Carried(Frozen):
     """An expression or a pattern that stands for a part of the value."""
 
     code: Code
@@ -58,7 +60,7 @@ class Carried(NamedTuple):
     is_awaited: bool = False
 
     def at(self, code: Code) -> Carried:
-        return self._replace(code=code)
+        return self.replace(code=code)
 
 
 # For a call that we cannot enter, given what is an argument of it: the path that its result stands
@@ -67,10 +69,9 @@ class Carried(NamedTuple):
 Library = Callable[[Code, Carried], Carried | Path | Literal[True] | None]
 
 
-@dataclass
-class Flow:
-    events: list[Event] = field(default_factory=list)
-    carried: set[Carried] = field(default_factory=set)  # every expression that it went through
+class Flow(msgspec.Struct):
+    events: list[Event] = []
+    carried: set[Carried] = set()  # every expression that it went through
 
     def of(self, kind: Kind) -> list[Event]:
         return [event for event in self.events if event.kind == kind]

@@ -33,7 +33,7 @@ def _wrapper(walk: Walk, one: Carried) -> None:
     around = one.code.parent
     if around.kind == "await_expression":
         walk.note("await", one)
-        one = one._replace(is_awaited=True)
+        one = one.replace(is_awaited=True)
     elif around.kind in ("as_expression", "satisfies_expression") and len(around.children) > 1:
         walk.note("type", one.at(around.children[1]))
     walk.go(one.at(around))
@@ -52,7 +52,7 @@ def _access(walk: Walk, one: Carried) -> None:
     elif call and (name in GIVES_ITEMS or name in _KEEPS or name in _PICKS or name == "then"):
         _built_in_method(walk, one, name, call)
     elif access.parent.kind in WRITES and access.parent.children[0] is access:
-        walk.note("write", one._replace(code=key, path=(*one.path, name)))
+        walk.note("write", one.replace(code=key, path=(*one.path, name)))
     elif part := walk.member(one, name, key):
         walk.go(part.at(access))
     elif call:  # a method of what holds the value
@@ -71,7 +71,7 @@ def _any_of_keys(walk: Walk, one: Carried, key: Code) -> None:
         walk.note("escape", one)
         return
     for name, value in zip(names, each, strict=True):
-        if part := walk.member(one._replace(is_certain=False), str(name), value.code or key):
+        if part := walk.member(one.replace(is_certain=False), str(name), value.code or key):
             walk.go(part.at(access))
 
 
@@ -84,14 +84,14 @@ def _property(walk: Walk, one: Carried) -> None:
         walk.note("escape", one)
     else:
         inside = (attribute.children[0].text, *one.inside)
-        walk.enter(one._replace(inside=inside), component, 0, None)
+        walk.enter(one.replace(inside=inside), component, 0, None)
 
 
 def _built_in_method(walk: Walk, one: Carried, name: str, call: Code) -> None:
     given = calls.arguments_of(call)[:1]
     if name == "then":
         walk.note("await", one)
-        _callback(walk, one._replace(is_awaited=True), given, (0,), call)
+        _callback(walk, one.replace(is_awaited=True), given, (0,), call)
     elif name in GIVES_ITEMS and given and (item := walk.member(one, ITEM, call)):
         _callback(walk, item, given, GIVES_ITEMS[name], None)
     if name in _KEEPS:
@@ -139,7 +139,7 @@ def _argument(walk: Walk, one: Carried) -> None:
         walk.note("escape", one)
         walk.go(path)
     elif path is not True:
-        walk.go(one._replace(code=call, path=path))
+        walk.go(one.replace(code=call, path=path))
 
 
 def _declared(walk: Walk, one: Carried) -> None:
@@ -154,7 +154,7 @@ def _assigned(walk: Walk, one: Carried) -> None:
     if target is not one.code:
         walk.bind(one.at(target))
         for use in _reads_of_field(target):  # markup may read it too, so it has also escaped
-            walk.go(one._replace(code=use, is_certain=False))
+            walk.go(one.replace(code=use, is_certain=False))
 
 
 def _reads_of_field(target: Code) -> list[Code]:
@@ -176,7 +176,7 @@ def _binary(walk: Walk, one: Carried) -> None:
     elif around.has("&&") and not is_left:
         walk.go(one.at(around))
     elif around.has("in") and not is_left and around.children[0].string:
-        walk.member(one._replace(is_certain=False), around.children[0].key, around.children[0])
+        walk.member(one.replace(is_certain=False), around.children[0].key, around.children[0])
     elif around.has("&&") or any(map(around.has, COMPARISONS)):
         walk.note("test", one)
     else:
@@ -188,7 +188,7 @@ def _ternary(walk: Walk, one: Carried) -> None:
     if around.children[0] is one.code:
         walk.note("test", one)
     else:
-        walk.go(one._replace(code=around, is_certain=one.is_certain and _only_decodes(around)))
+        walk.go(one.replace(code=around, is_certain=one.is_certain and _only_decodes(around)))
 
 
 def _only_decodes(choice: Code) -> bool:
@@ -209,13 +209,13 @@ def _unary(walk: Walk, one: Carried) -> None:
 def _entry(walk: Walk, one: Carried) -> None:
     around = one.code.parent
     if around.kind == "array":
-        walk.go(one._replace(code=around, inside=(ITEM, *one.inside), is_certain=False))
+        walk.go(one.replace(code=around, inside=(ITEM, *one.inside), is_certain=False))
     elif around.kind == "object":
-        walk.go(one._replace(code=around, inside=(one.code.text, *one.inside)))
+        walk.go(one.replace(code=around, inside=(one.code.text, *one.inside)))
     elif around.children[0].kind == "computed_property_name":
         walk.note("escape", one)
     else:
-        walk.go(one._replace(code=around.parent, inside=(around.children[0].key, *one.inside)))
+        walk.go(one.replace(code=around.parent, inside=(around.children[0].key, *one.inside)))
 
 
 def _spread(walk: Walk, one: Carried) -> None:
@@ -223,7 +223,7 @@ def _spread(walk: Walk, one: Carried) -> None:
     walk.note("spread", one)
     if holder.kind in ("object", "array"):
         is_certain = one.is_certain and len(holder.children) == 1
-        walk.go(one._replace(code=holder, is_certain=is_certain))
+        walk.go(one.replace(code=holder, is_certain=is_certain))
     else:
         walk.note("escape", one)
 
@@ -241,7 +241,7 @@ def _returned(walk: Walk, one: Carried) -> None:
     if not one.callers:
         walk.note("return", one)
     elif (caller := one.callers[-1]).function is function and caller.call is not function:
-        walk.go(one._replace(code=caller.call, env=caller.env, callers=one.callers[:-1]))
+        walk.go(one.replace(code=caller.call, env=caller.env, callers=one.callers[:-1]))
     else:  # to a callback's caller, which we do not follow
         walk.note("escape", one)
 

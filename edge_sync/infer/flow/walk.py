@@ -42,8 +42,8 @@ class Walk:
     def member(self, one: Carried, name: str, site: Code) -> Carried | None:
         """What the member `name` of `one` stands for, if it is any part of the value."""
         if one.inside:
-            return one._replace(inside=one.inside[1:]) if name == one.inside[0] else None
-        part = one._replace(path=(*one.path, name))
+            return one.replace(inside=one.inside[1:]) if name == one.inside[0] else None
+        part = one.replace(path=(*one.path, name))
         self.note("read", part.at(site))
         return part
 
@@ -91,7 +91,7 @@ class Walk:
         if name:
             is_certain = one.is_certain and all(w.contains(one.code) for w in assignments(name))
             for use in references(name):
-                self.go(one._replace(code=use, is_certain=is_certain))
+                self.go(one.replace(code=use, is_certain=is_certain))
 
     def enter(self, one: Carried, callee: Function, position: int, call: Code | None) -> None:
         """Give the value to a parameter. What the function returns goes on from `call`."""
@@ -110,7 +110,7 @@ class Walk:
             if call and one.code.parent.parent is call and one.code.parent.kind == "arguments":
                 env = calls.entered(callee, calls.given(call, one.env))
             callers = (*one.callers, Caller(function, call or function, one.env))
-            self.bind(one._replace(code=parameters[position], env=env, callers=callers))
+            self.bind(one.replace(code=parameters[position], env=env, callers=callers))
 
 
 def _is_seen_from_outside(name: Code) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from edge_sync.contract.merge import either_field
@@ -80,7 +79,7 @@ def _tightened(first: Field, second: Field) -> Field:
         if place := second.place_of(keyword):
             places[keyword] = place
     required, place = first.required or second.required, first.place or second.place
-    return replace(first, schema=schema, required=required, place=place, places=places)
+    return first.replace(schema=schema, required=required, place=place, places=places)
 
 
 def _is_tighter(keyword: str, value: Any, other: Any) -> bool:
@@ -116,11 +115,11 @@ def _loosest(found: Field, fields: list[Field]) -> Field:
 
 def _bounds_of(kind: str, field: Field) -> Field:
     schema = {k: v for k, v in field.schema.items() if k.endswith(_BOUNDED[kind])}
-    return replace(field, schema=schema, required=None)
+    return field.replace(schema=schema, required=None)
 
 
 def _or_falsy(field: Field) -> Field:
     schema = {k: v for k, v in field.schema.items() if k not in _LOWER or v > 1}
     if "enum" in schema:
         schema["enum"] = [*schema["enum"], *(["", 0, False])]
-    return replace(field, schema=schema)
+    return field.replace(schema=schema)

@@ -97,7 +97,7 @@ def _goes_on(outcomes: list[Outcome]) -> bool:
 def _under(demands: Demands, outcomes: list[Outcome]) -> list[Outcome]:
     if not demands:
         return [] if demands is None else outcomes
-    return [one._replace(demands=both(demands, one.demands)) for one in outcomes]
+    return [one.replace(demands=both(demands, one.demands)) for one in outcomes]
 
 
 def _then(first: list[Outcome], second: list[Outcome]) -> list[Outcome]:
@@ -176,7 +176,7 @@ def _rounds(loop: Code, frame: Frame) -> list[Frame]:
         return []
     if _may_break(loop) or not all(text_of(load()) for load in listed.known):
         return []
-    return [frame._replace(env=frame.env.inner({loop: load})) for load in listed.known]
+    return [frame.replace(env=frame.env.inner({loop: load})) for load in listed.known]
 
 
 def _may_break(loop: Code) -> bool:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, Protocol
 
 from edge_sync.contract.model import Path
+from edge_sync.frozen import Frozen
 from edge_sync.infer.guards.demands import Demands
 from edge_sync.infer.values import Env
 from edge_sync.syntax.code import Code
 
 
-class Frame(NamedTuple):
+class Frame(Frozen):
     """One call of a function."""
 
     function: Code
@@ -19,7 +20,7 @@ class Frame(NamedTuple):
     caller: Frame | None = None
 
 
-class Subject(NamedTuple):
+class Subject(Frozen):
     """What a test looks at: a part of the data, or with no path a value that we know."""
 
     path: Path = ()
@@ -27,7 +28,7 @@ class Subject(NamedTuple):
     steps: tuple[str, ...] = ()  # what it has been through, such as `Number`, `trim` or `length`
 
 
-class Outcome(NamedTuple):
+class Outcome(Frozen):
     """One way in which a piece of code ends without refusing."""
 
     kind: Literal["onward", "break", "return", "answer"]

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from edge_sync.contract.model import Path
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate
 from edge_sync.infer.guards import complaints, conditions
@@ -38,7 +39,7 @@ _OF_TEXT: dict[str, Callable[[str], object]] = {
 _MAX_STEPS = 12
 
 
-class Source(NamedTuple):
+class Source(Frozen):
     demands: Demands  # under which it is this
     code: Code | None  # None for `undefined`
     frame: Frame
@@ -60,7 +61,7 @@ def sources(paths: Paths, code: Code | None, frame: Frame, steps: Steps = ()) ->
 
 
 def _under(demands: Demands, found: list[Source]) -> list[Source]:
-    return [] if demands is None else [s._replace(demands=both(demands, s.demands)) for s in found]
+    return [] if demands is None else [s.replace(demands=both(demands, s.demands)) for s in found]
 
 
 def _stepped(subject: Subject, steps: Steps) -> Subject | None:
@@ -116,7 +117,7 @@ def _collected(paths: Paths, name: Code, use: Code, frame: Frame, steps: Steps) 
     if steps[-1:] != ("length",) or not complaints.are_collected_in(name, use):
         return []
     empty = Source({}, use, frame, (), Subject((), 0))
-    filled = empty._replace(subject=Subject((), 1))
+    filled = empty.replace(subject=Subject((), 1))
     return [*_under(complaints.none_made(paths, name, frame), [empty]), filled]
 
 

@@ -198,12 +198,12 @@ def _entry(one: Member, spread: Member, literal: Code, env: Env, exact: bool) ->
     if one.code is None:
         return spread
     if one.code.has("get"):
-        return one._replace(load=partial(_got, one))
+        return one.replace(load=partial(_got, one))
     if one.code.parent is not literal:
         return spread
     if one.code.kind == "method_definition":
         return one
-    return one._replace(load=partial(type_of, one.code.field("value") or one.code, env, exact))
+    return one.replace(load=partial(type_of, one.code.field("value") or one.code, env, exact))
 
 
 def _got(getter: Member) -> Value:
@@ -254,7 +254,7 @@ def _field(one: Member, body: Code, base: Shape, env: Env) -> Member:
     if not one.code or not body.contains(one.code) or one.code.kind == "assignment_expression":
         return base.members.get(one.name, one)
     if one.code.kind in _HOLDERS:
-        return one._replace(load=partial(_held, one.code, one.load, env))
+        return one.replace(load=partial(_held, one.code, one.load, env))
     return one
 
 

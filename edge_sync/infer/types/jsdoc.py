@@ -55,7 +55,7 @@ def _definitions(module: Module) -> Iterator[tuple[int, str]]:
             elif tag.name == "typedef" and (own := jsdoc.param(tag.text)):
                 groups.append([own])
             elif tag.name in ("property", "prop") and groups and (own := jsdoc.param(tag.text)):
-                groups[-1].append(own._replace(name=f"{groups[-1][0].name}.{own.name}"))
+                groups[-1].append(own.replace(name=f"{groups[-1][0].name}.{own.name}"))
         for own, *members in groups:
             yield line, f"type {own.name} = {_spelled(own, members)};"
 

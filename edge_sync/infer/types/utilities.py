@@ -58,7 +58,7 @@ def _marked(optional: bool, code: Code, whole: Lazy) -> Value | None:
         if not isinstance(value, Struct):
             return value
         members = {
-            name: one._replace(
+            name: one.replace(
                 optional=optional,
                 load=partial(defined, one.load) if one.optional and not optional else one.load,
             )
@@ -86,7 +86,7 @@ def _shared_members(shapes: list[Shape]) -> dict[str, Member]:
         each = [shape.members[name] for shape in shapes if name in shape.members]
         if len(each) == len(shapes):
             load = partial(_any_of, *(one.load for one in each))
-            members[name] = first._replace(load=load, optional=any(one.optional for one in each))
+            members[name] = first.replace(load=load, optional=any(one.optional for one in each))
     return members
 
 

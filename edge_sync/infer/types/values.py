@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from copy import copy
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.values import (
     Choice,
     Const,
@@ -86,7 +86,7 @@ class Placeholder(Unknown):
     """`infer T`."""
 
 
-class Stated(NamedTuple):
+class Stated(Frozen):
     """The JSON Schema keywords that a validator adds to a type. As text, equal ones are equal."""
 
     json: str

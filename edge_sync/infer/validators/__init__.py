@@ -6,7 +6,6 @@ what the functions do, and `as_type` and `as_schema` write it as a type and as J
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 
 from edge_sync.infer.validators.as_type import as_type
@@ -43,7 +42,7 @@ def applied(made: Foreign) -> tuple[Validator | None, Foreign]:
 def modified(rules: Rules, step: Foreign, library: ValidatorLibrary) -> Rules:
     if step.name in library.modifiers:
         return library.modifiers[step.name](rules, step)
-    return replace(rules, kind="", code=step.code)
+    return rules.replace(kind="", code=step.code)
 
 
 def _parsed(validator: Validator, data: Value, key: str) -> Value:

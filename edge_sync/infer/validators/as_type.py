@@ -54,7 +54,7 @@ def _object(rules: Rules, others: list[Lazy], is_input: bool) -> Value:
     for name, one in rules.members.items():
         inner = rules_of(one.load())
         optional = inner.optional or (is_input and inner.filled)
-        members[name] = one._replace(load=partial(as_type, one.load, is_input), optional=optional)
+        members[name] = one.replace(load=partial(as_type, one.load, is_input), optional=optional)
     return Shape(members, rules.code, others[0] if others else None)
 
 

@@ -3,27 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.values import Foreign, Lazy, Member, Struct, Value, unknown
 from edge_sync.syntax.code import Code
 
 
-class Keyword(NamedTuple):
+class Keyword(Frozen):
     value: Any
     code: Code | None  # where it is stated
 
 
-@dataclass(frozen=True)
-class Rules:
+class Rules(Frozen):
     # A JSON type, "tuple", "record", "enum", "union", "intersection", "unknown" for any data,
     # or one of "undefined", "never", "bigint", "Date" and "Set". Empty where we cannot tell.
     kind: str = ""
     code: Code | None = None
-    keywords: Mapping[str, Keyword] = field(default_factory=dict)  # JSON Schema's
-    members: Mapping[str, Member] = field(default_factory=dict)  # each loads a validator
+    keywords: Mapping[str, Keyword] = {}  # JSON Schema's
+    members: Mapping[str, Member] = {}  # each loads a validator
     complete: bool = True  # whether `members` are all that it names
     parts: Sequence[Lazy] = ()  # items, options, a record's key and value, or an object's others
     values: Sequence[Lazy] = ()  # of an enum
@@ -33,21 +32,21 @@ class Rules:
     refuses_nothing: bool = False  # it also puts one in the place of a wrong one
     coerced: bool = False  # it also takes what converts to `kind`
     transformed: bool = False  # it gives something other than it takes
-    places: Mapping[str, Code | None] = field(default_factory=dict)  # of "required", "nullable"
+    places: Mapping[str, Code | None] = {}  # of "required", "nullable"
 
     @property
     def is_required(self) -> bool:
         return not (self.optional or self.filled)
 
     def stating(self, name: str, value: object, code: Code | None) -> Rules:
-        return replace(self, keywords={**self.keywords, name: Keyword(value, code)})
+        return self.replace(keywords={**self.keywords, name: Keyword(value, code)})
 
 
 Builder = Callable[[Foreign], Rules]
 Modifier = Callable[[Rules, Foreign], Rules]
 
 
-class ValidatorLibrary(NamedTuple):
+class ValidatorLibrary(Frozen):
     builders: Mapping[str, Builder]  # `string()`, `object({…})`
     modifiers: Mapping[str, Modifier]  # called as `schema.name(…)` or as `name(schema, …)`
     parsers: Mapping[str, str]  # each with the member of its result that holds the data, if any

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from edge_sync.infer.calls import callee_of
@@ -42,7 +41,7 @@ def plain(kind: str, **keywords: object) -> Builder:
 def holding(kind: str, count: int, call: Foreign) -> Rules:
     """One that is made of the validators among its first `count` arguments."""
     parts = list(call.arguments or ())[:count]
-    return replace(plain(kind if parts else "")(call), parts=parts)
+    return plain(kind if parts else "")(call).replace(parts=parts)
 
 
 def listing(kind: str, index: int, call: Foreign) -> Rules:
@@ -60,7 +59,7 @@ def one_of(call: Foreign) -> Rules:
     values = [load() for load in loads]
     if not all(isinstance(one, Const) and as_json(one) is not COMPUTED for one in values):
         return Rules(code=call.code)
-    rules = replace(plain("enum")(call), values=loads)
+    rules = plain("enum")(call).replace(values=loads)
     if isinstance(given, Const):
         return rules.stating("const", given.value, given.code)
     code = given.code if isinstance(given, Items) else place(call)
@@ -76,12 +75,11 @@ def _listed(given: Value) -> Sequence[Lazy]:
 
 
 def _made_of(kind: str, parts: Sequence[Lazy], call: Foreign) -> Rules:
-    rules = replace(plain(kind)(call), parts=parts)
+    rules = plain(kind)(call).replace(parts=parts)
     if kind != "union":
         return rules
     each = [rules_of(load()) for load in parts]
-    return replace(
-        rules,
+    return rules.replace(
         optional=any(one.optional or one.kind == "undefined" for one in each),
         filled=any(one.filled for one in each),
     )
@@ -100,7 +98,7 @@ def extend(rules: Rules, step: Foreign) -> Rules:
     else:
         members, complete = {}, False
     members = {**rules.members, **members}
-    return replace(rules, code=step.code, members=members, complete=rules.complete and complete)
+    return rules.replace(code=step.code, members=members, complete=rules.complete and complete)
 
 
 def names_in(mask: Value) -> set[str | None] | None:
@@ -116,21 +114,21 @@ def names_in(mask: Value) -> set[str | None] | None:
 def select(keep: bool, rules: Rules, step: Foreign) -> Rules:
     names = names_in(step.argument(0))
     if names is None:
-        return replace(rules, code=step.code, members={}, complete=False)
+        return rules.replace(code=step.code, members={}, complete=False)
     members = {name: one for name, one in rules.members.items() if (name in names) == keep}
-    return replace(rules, code=step.code, members=members)
+    return rules.replace(code=step.code, members=members)
 
 
 def mark_members(optional: bool, rules: Rules, step: Foreign) -> Rules:
     """`partial` and `required`, which may name the members that they are for."""
     names = names_in(step.argument(0)) if step.arguments else set(rules.members)
     if names is None:
-        return replace(rules, code=step.code, members={}, complete=False)
+        return rules.replace(code=step.code, members={}, complete=False)
     members = dict(rules.members)
     for name in members.keys() & names:
         load = partial(_marked, members[name].load, optional, place(step))
-        members[name] = members[name]._replace(load=load)
-    return replace(rules, code=step.code, members=members)
+        members[name] = members[name].replace(load=load)
+    return rules.replace(code=step.code, members=members)
 
 
 def _marked(load: Lazy, optional: bool, code: Code | None) -> Value:
@@ -138,27 +136,27 @@ def _marked(load: Lazy, optional: bool, code: Code | None) -> Value:
     if not isinstance(inner, Validator):
         return inner
     places = {**inner.rules.places, "required": code}
-    marked = partial(replace, inner.rules, optional=optional, places=places)
+    marked = partial(inner.rules.replace, optional=optional, places=places)
     return Validator(inner, inner.library, marked)
 
 
 def other_members(allowed: bool | None, rules: Rules, step: Foreign) -> Rules:
     """What becomes of the members that it does not name: kept, refused, or for None dropped."""
     keywords = {name: one for name, one in rules.keywords.items() if name != "additionalProperties"}
-    rules = replace(rules, keywords=keywords, parts=())
+    rules = rules.replace(keywords=keywords, parts=())
     if allowed is None:
         return rules
     if allowed:
-        return replace(rules, parts=[partial(Validator.of, Rules("unknown", place(step)))])
+        return rules.replace(parts=[partial(Validator.of, Rules("unknown", place(step)))])
     return rules.stating("additionalProperties", False, place(step))
 
 
 def optional(rules: Rules, step: Foreign) -> Rules:
-    return replace(rules, optional=True, places={**rules.places, "required": place(step)})
+    return rules.replace(optional=True, places={**rules.places, "required": place(step)})
 
 
 def nullable(rules: Rules, step: Foreign) -> Rules:
-    return replace(rules, nullable=True, places={**rules.places, "nullable": place(step)})
+    return rules.replace(nullable=True, places={**rules.places, "nullable": place(step)})
 
 
 def nullish(rules: Rules, step: Foreign) -> Rules:
@@ -166,18 +164,18 @@ def nullish(rules: Rules, step: Foreign) -> Rules:
 
 
 def default(rules: Rules, step: Foreign) -> Rules:
-    rules = replace(optional(rules, step), optional=False, filled=True)
+    rules = optional(rules, step).replace(optional=False, filled=True)
     value = as_json(step.argument(0))
     return rules if value is COMPUTED else rules.stating("default", value, place(step))
 
 
 def fallback(rules: Rules, step: Foreign) -> Rules:
     places = {**rules.places, "required": place(step)}
-    return replace(rules, filled=True, refuses_nothing=True, places=places)
+    return rules.replace(filled=True, refuses_nothing=True, places=places)
 
 
 def transform(rules: Rules, step: Foreign) -> Rules:
-    return replace(rules, transformed=True)
+    return rules.replace(transformed=True)
 
 
 def unchanged(rules: Rules, step: Foreign) -> Rules:
@@ -213,7 +211,7 @@ def _is_tighter(name: str, limit: float, rules: Rules) -> bool:
 
 def _without_looser(name: str, rules: Rules) -> Rules:
     side = next((names for names in (_LOWER, _UPPER) if name in names), ())
-    return replace(rules, keywords={n: one for n, one in rules.keywords.items() if n not in side})
+    return rules.replace(keywords={n: one for n, one in rules.keywords.items() if n not in side})
 
 
 def pattern(rules: Rules, step: Foreign) -> Rules:

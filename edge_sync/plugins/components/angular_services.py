@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import posixpath
 import re
-from dataclasses import replace
 
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
@@ -57,8 +56,7 @@ def _runs(subject: Subject) -> Call | None:
     if call is None:
         return None
     where = f"beside {service.root} in the `providers` of the app's config, a route or a module"
-    return replace(
-        call,
+    return call.replace(
         where="" if _IN_ROOT.search(decorators) else where,
         imports=(service,),
         packages={"inject": _CORE, **call.packages},
@@ -92,7 +90,7 @@ def _of_state(subject: Subject) -> Call | None:
         return reading_call(subject, f"{member}()", held)
     if _STREAM.search(code.text) or member.endswith("$"):
         call = reading_call(subject, f"await firstValueFrom({member}.pipe(timeout(5000)))", held)
-        return replace(call, packages=dict.fromkeys(("firstValueFrom", "timeout"), "rxjs"))
+        return call.replace(packages=dict.fromkeys(("firstValueFrom", "timeout"), "rxjs"))
     is_plain = code.has("get") or isinstance(held, Items | Struct)
     return reading_call(subject, member, held) if is_plain else None
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
@@ -115,7 +114,7 @@ def _context_call(subject: Subject) -> Call | None:
         hook = next(filter(None, map(mounting.access_to, _hooks_of(subject, context))), None)
         if hook and (call := mounting.member_call(subject, hook, members)):
             name = definitions.symbol(provider)
-            return call if _is_around_all(subject.project, name) else replace(call, within=name)
+            return call if _is_around_all(subject.project, name) else call.replace(within=name)
     return None
 
 

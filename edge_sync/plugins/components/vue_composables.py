@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from edge_sync.infer import calls
 from edge_sync.plugins import mounting
@@ -51,7 +50,7 @@ def _runs(subject: Subject) -> Call | None:
         return None
     call = mounting.hook_call(subject, _is_shared)
     if call and call.reads:
-        return replace(call, expression=f"unref({call.expression})", packages={"unref": home})
+        return call.replace(expression=f"unref({call.expression})", packages={"unref": home})
     return _with_its_refs(call, subject) if call else mounting.own_call(subject)
 
 
@@ -81,9 +80,9 @@ def _with_its_refs(call: Call, subject: Subject) -> Call:
         return call
     call = with_state(call, {name: f"{name}.value" for name in refs})
     if call.given:
-        return replace(call, given=(*call.given, *refs))
+        return call.replace(given=(*call.given, *refs))
     taken = call.in_component[0].replace(" }", f", {', '.join(refs)} }}", 1)
-    return replace(call, in_component=(taken,))
+    return call.replace(in_component=(taken,))
 
 
 def _assigned_in(code: Code) -> set[str]:

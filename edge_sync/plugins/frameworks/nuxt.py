@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from edge_sync.infer import calls
 from edge_sync.infer.call_path import Access
@@ -177,8 +176,7 @@ def _places(files: Files) -> Places:
     return Places("", "plugins/edge-mcp.client")
 
 
-_SERVING = replace(
-    nitro_server.SERVING,
+_SERVING = nitro_server.SERVING.replace(
     sources=vue_route.SOURCES,
     parts={**nitro_server.SERVING.parts, **vue_route.PARTS},
     imports_by_itself=True,
@@ -191,7 +189,7 @@ def _stand_in(project: Project, callee: str) -> Access | None:
 
 def _refreshed(project: Project, call: Call, files: set[str]) -> Call:
     is_cached = any(map(project.search.files, ("useFetch", "useAsyncData", "useLazyFetch")))
-    return replace(call, after=(*call.after, "await refreshNuxtData()")) if is_cached else call
+    return call.replace(after=(*call.after, "await refreshNuxtData()")) if is_cached else call
 
 
 PLUGIN = Plugin(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 from edge_sync.infer.values import (
@@ -214,7 +213,7 @@ def _runs(subject: Subject) -> Call | None:
         gives_data=True,
         declared=Declared(code, is_query=method == "get"),
         posts_to=Posting(
-            replace(route, serving=_SERVING), "index" * _is_index(route, found), method
+            route.replace(serving=_SERVING), "index" * _is_index(route, found), method
         ),
     )
 

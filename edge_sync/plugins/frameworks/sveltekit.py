@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from urllib.parse import quote
 
@@ -123,7 +122,7 @@ def _loads(subject: Subject) -> Call | None:
     """As the router does before it shows the page."""
     for page, code in _loaders(subject.project):
         if code is subject.definition:
-            route = replace(page, read_handlers=partial(dict, get=Handler(code)), serving=_SERVING)
+            route = page.replace(read_handlers=partial(dict, get=Handler(code)), serving=_SERVING)
             return Call(
                 f"preloadData({ARGUMENTS})",
                 Function(None, subject.env, [], True),
@@ -146,7 +145,7 @@ def _posts(subject: Subject) -> Call | None:
     for page in routes(subject.project):
         if page.kind == "page" and posixpath.dirname(page.file) == folder:
             only = Handler(action.field("value") or action)
-            route = replace(page, read_handlers=partial(dict, post=only), serving=_SERVING)
+            route = page.replace(read_handlers=partial(dict, post=only), serving=_SERVING)
             return Call(
                 _POST,
                 Function(None, subject.env, [], True),

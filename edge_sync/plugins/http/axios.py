@@ -1,8 +1,8 @@
 """axios, and the instances that `create` makes. The data of a reply is its `data`."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls
 from edge_sync.infer.calls import call_of, callee_of
 from edge_sync.infer.evaluate import evaluate
@@ -60,7 +60,7 @@ def _request(call: CallSite) -> Iterator[Send]:
     yield Send("request", address, methods, _base(layers, call), query, body, _reply(call))
 
 
-class _Interceptor(NamedTuple):
+class _Interceptor(Frozen):
     side: str  # `request` or `response`
     client: Value
     hook: Value

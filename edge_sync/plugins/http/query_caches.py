@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from edge_sync.infer.values import UNKNOWN, Const, options
 from edge_sync.plugins.calling import Call
@@ -28,8 +27,8 @@ def _refreshed(project: Project, call: Call, files: set[str]) -> Call:
         users = files & set(project.search.files(mark))
         # Before version 2, SWR's `mutate` takes only one key.
         if users and not (package == "swr" and major(versions_at(project, min(users)), "swr") < 2):
-            return replace(
-                call, packages={**call.packages, name: package}, after=(f"await {refresh}",)
+            return call.replace(
+                packages={**call.packages, name: package}, after=(f"await {refresh}",)
             )
     return call
 

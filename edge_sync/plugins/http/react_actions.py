@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
@@ -31,11 +30,11 @@ def _runs(subject: Subject) -> Call | None:
     function, access = subject.function, subject.access
     if not function or not access or not function.code or function.parameters is None:
         return None
-    call = replace(plain_call(access, function), fixed=dict(_state(subject, function)))
+    call = plain_call(access, function).replace(fixed=dict(_state(subject, function)))
     if not holds_server_actions(subject.definition.module):
         return call if call.fixed else None
     if _REDIRECTS.search(function.code.raw):
-        return replace(call, expression=call.expression + _PAST_A_REDIRECT, gives_data=True)
+        return call.replace(expression=call.expression + _PAST_A_REDIRECT, gives_data=True)
     return call
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 
 from edge_sync.infer import calls, types
@@ -119,8 +118,7 @@ def _runs(subject: Subject) -> Call | None:
     function = _takes(built, env)
     given = ARGUMENTS if function.parameters else "undefined"
     given += ", { forceRefetch: true }" if kind == "query" else ""
-    call = replace(
-        plain_call(api, function),
+    call = plain_call(api, function).replace(
         expression=f"{api.callee}({given})",
         gives_data=True,
         declared=_declared(definition, env),
@@ -131,7 +129,7 @@ def _runs(subject: Subject) -> Call | None:
     # With `subscribe: false`, version 1 stores no result, and `unwrap` gives nothing.
     call = dispatched(subject, call)
     before = (f"const request = {call.expression}",)
-    return replace(call, before=before, expression="request.unwrap().finally(request.unsubscribe)")
+    return call.replace(before=before, expression="request.unwrap().finally(request.unsubscribe)")
 
 
 def _takes(built: Code, env: Env) -> Function:
@@ -140,7 +138,7 @@ def _takes(built: Code, env: Env) -> Function:
     function = as_function(option(options, "query")) or as_function(option(options, "queryFn"))
     taken = (function.parameters or [])[:1] if function else []
     for load in types.type_arguments(built, env)[1:2]:
-        taken = [(taken[0] if taken else Parameter("", None, load))._replace(type=load)]
+        taken = [(taken[0] if taken else Parameter("", None, load)).replace(type=load)]
     return Function(function.code if function else None, env, taken, True)
 
 

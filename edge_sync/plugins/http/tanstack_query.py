@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.hooks import Store, exports
@@ -33,7 +31,7 @@ def _refreshed(project: Project, call: Call, files: set[str]) -> Call:
     if package is None:
         return call
     call, client = _with_the_client(project, call, package)
-    return replace(call, after=(f"await {client}.invalidateQueries()",))
+    return call.replace(after=(f"await {client}.invalidateQueries()",))
 
 
 def _mutation(call: Foreign, env: Env) -> Value | None:
@@ -60,10 +58,10 @@ def _takes(callback: Value, count: int) -> bool:
 def _with_the_client(project: Project, call: Call, package: str) -> tuple[Call, str]:
     clients = [access for access, _ in exports_made_by(project, (package, "QueryClient"))]
     if len(clients) == 1:
-        return replace(call, imports=(*call.imports, clients[0])), clients[0].root
+        return call.replace(imports=(*call.imports, clients[0])), clients[0].root
     packages = {**call.packages, "useQueryClient": package}
     in_component = (*call.in_component, "const queryClient = useQueryClient()")
-    return replace(call, packages=packages, in_component=in_component), "queryClient"
+    return call.replace(packages=packages, in_component=in_component), "queryClient"
 
 
 def _runs(subject: Subject) -> Call | None:
@@ -78,7 +76,7 @@ def _runs(subject: Subject) -> Call | None:
     call, client = _with_the_client(project, plain_call(subject.access, function), package)
     method = "fetchInfiniteQuery" if "getNextPageParam" in keys else "fetchQuery"
     expression = f"{client}.{method}({call.expression})"
-    return replace(call, expression=expression, result_of=Function(None, subject.env, [], True))
+    return call.replace(expression=expression, result_of=Function(None, subject.env, [], True))
 
 
 def _keys_given_by(function: Function) -> list[str]:

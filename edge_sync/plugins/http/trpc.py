@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from functools import partial
 
 from edge_sync.infer.call_path import Access
@@ -72,7 +71,7 @@ def _runs(subject: Subject) -> Call | None:
     call = Call("", function, gives_data=True, declared=declared)
     for client, made in exports_made_by(subject.project, *_WITH_HOOKS, *_PLAIN):
         if way := made.types and _way(made.types[0](), subject.definition):
-            return _through(client._replace(steps=(*way, verb)), made, call, subject.env)
+            return _through(client.replace(steps=(*way, verb)), made, call, subject.env)
     raise subject.declined(
         "is in no client that the app exports; export one from createTRPCClient or createTRPCReact"
     )
@@ -89,10 +88,9 @@ def _takes(subject: Subject, procedure: Procedure | None) -> Function:
 
 def _through(client: Access, made: Foreign, call: Call, env: Env) -> Call:
     if export_of(made, env) in _PLAIN:
-        return replace(call, expression=f"{client.callee}({ARGUMENTS})", imports=(client,))
-    inner = client._replace(root="utils.client")
-    return replace(
-        call,
+        return call.replace(expression=f"{client.callee}({ARGUMENTS})", imports=(client,))
+    inner = client.replace(root="utils.client")
+    return call.replace(
         expression=f"{inner.callee}({ARGUMENTS})",
         imports=(client,),
         in_component=(f"const utils = {client.root}.useUtils()",),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from edge_sync.infer import calls
 from edge_sync.infer.hooks import Store
@@ -33,7 +32,7 @@ def _runs(subject: Subject) -> Call | None:
         return store_call(subject, ("()",), _written_in)
     given = calls.returned(calls.function(code, subject.env), [])
     if isinstance(given, Function):
-        return replace(plain_call(access, given), reads=UNKNOWN)
+        return plain_call(access, given).replace(reads=UNKNOWN)
     return reading_call(subject, access.callee, given, access)
 
 

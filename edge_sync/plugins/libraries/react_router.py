@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice, product
 
 from edge_sync.infer import calls
@@ -131,7 +130,7 @@ def _nested(found: list[Route], env: Env) -> list[Route]:
             if inner is None:
                 break
             filled.add(inner.code)
-            route = replace(route, pattern=patterns.stem(inner.pattern) + route.pattern)
+            route = route.replace(pattern=patterns.stem(inner.pattern) + route.pattern)
         placed.append(route)
     return [route for route in placed if route.code not in filled]
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from edge_sync.infer import calls
 from edge_sync.infer.call_path import Access
 from edge_sync.infer.evaluate import evaluate
@@ -71,7 +69,7 @@ def _of_selector(subject: Subject) -> Call | None:
         if making is None:
             return selected(subject, reading_call(subject, access.root, UNKNOWN, access))
         if subject.function:
-            return selected(subject, replace(plain_call(access, subject.function), reads=UNKNOWN))
+            return selected(subject, plain_call(access, subject.function).replace(reads=UNKNOWN))
     return None
 
 
@@ -102,13 +100,13 @@ def _of_slice(subject: Subject, made: Code) -> Call:
     access = _action_creator(definitions.named(made), definitions.symbol(definition))
     prepare = reading.member(evaluate(definition.field("value"), env), "prepare")
     if isinstance(prepare, Function):
-        return dispatched(subject, replace(_call(subject, access, prepare), gives_nothing=True))
+        return dispatched(subject, _call(subject, access, prepare).replace(gives_nothing=True))
     code = definitions.function_in(definition)
     if code is None:
         raise subject.declined("is not a reducer that can be read; write it as a function")
     payload = list(map(_payload, (calls.function(code, env).parameters or [])[1:2]))
     call = _call(subject, access, Function(code, env, payload, True))
-    return dispatched(subject, replace(call, inside=("payload",), gives_nothing=True))
+    return dispatched(subject, call.replace(inside=("payload",), gives_nothing=True))
 
 
 def _payload(action: Parameter) -> Parameter:
@@ -143,13 +141,13 @@ def _of_thunk(subject: Subject, made: Foreign) -> Call:
     if function is None:
         raise subject.declined("has no payload creator that can be read; write that in place")
     call = _call(subject, exported(definitions.name_of(subject.definition)), function)
-    return dispatched(subject, replace(call, result_of=as_function(made.argument(1))), ".unwrap()")
+    return dispatched(subject, call.replace(result_of=as_function(made.argument(1))), ".unwrap()")
 
 
 def _of_created(subject: Subject, made: Foreign) -> Call:
     function = _creator(made, subject.env)
     call = _call(subject, exported(definitions.name_of(subject.definition)), function)
-    return dispatched(subject, replace(call, gives_nothing=True))
+    return dispatched(subject, call.replace(gives_nothing=True))
 
 
 def _creator(made: Foreign, env: Env) -> Function:
@@ -167,7 +165,7 @@ def _takes_like(made: Foreign, env: Env) -> Function | None:
         return None
     taken = creator.parameters[:1]
     if taken and len(made.types) > 1:
-        taken = [taken[0]._replace(type=made.types[1])]
+        taken = [taken[0].replace(type=made.types[1])]
     return Function(creator.code, creator.env, taken, True)
 
 
@@ -183,11 +181,11 @@ def _of_function(subject: Subject) -> Call | None:
 
 def _by_result(subject: Subject, call: Call, given: list[Value]) -> Call | None:
     if given and all(_is_action(subject, one) for one in given):
-        return replace(call, gives_nothing=True)
+        return call.replace(gives_nothing=True)
     thunk = next((one for one in given if isinstance(one, Function)), None)
     takes_dispatch = thunk and thunk.parameters and thunk.parameters[0].name == "dispatch"
     if takes_dispatch or any(map(_is_dispatched, callers_of(subject))):
-        return replace(call, result_of=thunk)
+        return call.replace(result_of=thunk)
     return None
 
 

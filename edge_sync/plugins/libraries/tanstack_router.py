@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 from edge_sync.infer import calls
@@ -84,7 +83,7 @@ def _file_route(call: Code, is_servers: bool, env: Env) -> Iterator[Route]:
     route = Route("page", pattern, call.file, whole or call, body=written(options, _PARTS))
     if is_servers or written(options, ("server",)):
         served = options if is_servers else member(member(options, "server"), "handlers")
-        yield replace(route, kind="endpoint", read_handlers=partial(_handlers, served, env))
+        yield route.replace(kind="endpoint", read_handlers=partial(_handlers, served, env))
         if not written(options, ("component",)):
             return
     yield route
@@ -141,7 +140,7 @@ def _navigate(call: CallSite) -> Iterator[Send]:
         for one in options(send.target):
             if isinstance(one, Const) and isinstance(one.value, str):
                 one = Const(re.sub(r"\$\w*", HOLE, one.value), one.code)
-            yield send._replace(target=one)
+            yield send.replace(target=one)
 
 
 _SOURCES = (

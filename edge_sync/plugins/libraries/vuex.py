@@ -15,7 +15,7 @@ def _stand_in(project: Project, callee: str) -> Access | None:
         return None
     makers = [("vuex", name) for name in ("createStore", "Store")]
     stores = [access for access, _ in exports_made_by(project, *makers)]
-    return stores[0]._replace(steps=(method,)) if len(stores) == 1 else None
+    return stores[0].replace(steps=(method,)) if len(stores) == 1 else None
 
 
 PLUGIN = Plugin(

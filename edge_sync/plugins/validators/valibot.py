@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 
 from edge_sync.infer.validators import steps
@@ -35,7 +34,7 @@ _OTHER_CHECKS = """
 
 
 def _with_rest(call: Foreign) -> Rules:
-    return replace(steps.with_members(None, call), parts=(call.arguments or ())[1:2])
+    return steps.with_members(None, call).replace(parts=(call.arguments or ())[1:2])
 
 
 def _optional(rules: Rules, step: Foreign) -> Rules:

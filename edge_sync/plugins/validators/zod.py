@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 
 from edge_sync.infer.validators import steps
@@ -47,7 +46,7 @@ def _tuple(call: Foreign) -> Rules:
 
 
 def _catchall(rules: Rules, step: Foreign) -> Rules:
-    return replace(steps.other_members(None, rules, step), parts=(step.arguments or ())[:1])
+    return steps.other_members(None, rules, step).replace(parts=(step.arguments or ())[:1])
 
 
 def _meta(rules: Rules, step: Foreign) -> Rules:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast
 
+from msgspec import field
+
 from edge_sync.config import Settings
+from edge_sync.frozen import Frozen
 from edge_sync.history.causes import Causes
 from edge_sync.history.reviews.answers import Answers
 from edge_sync.history.reviews.looks import Looks
@@ -25,8 +27,7 @@ _T = TypeVar("_T")
 _P = ParamSpec("_P")
 
 
-@dataclass(frozen=True)
-class Facts:
+class Facts(Frozen, dict=True):
     index: ToolIndex
     history: History
     answers: Answers

@@ -28,7 +28,7 @@ def unanswered(tool: Tool, changes: list[ChangeBehind], facts: Facts) -> list[Ch
     def is_open(one: Changed) -> bool:
         return one not in edits and not any(_came_by(one, look, facts) for look in looks)
 
-    left = (change._replace(pieces=list(filter(is_open, change.pieces))) for change in changes)
+    left = (change.replace(pieces=list(filter(is_open, change.pieces))) for change in changes)
     return [change for change in left if change.pieces]
 
 

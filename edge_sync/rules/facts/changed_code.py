@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from edge_sync.frozen import Frozen
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.results import Place
 from edge_sync.report.text import some
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from edge_sync.history.revision import Revision
 
 
-class ChangeBehind(NamedTuple):
+class ChangeBehind(Frozen):
     """What a subject reaches of one change in the app, nearest first."""
 
     subject: Subject

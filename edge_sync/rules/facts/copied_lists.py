@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.rules.facts import Facts, fact
 from edge_sync.rules.facts.faults.fault import input_at
@@ -14,7 +14,7 @@ from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking import usage
 
 
-class UntypedEnum(NamedTuple):
+class UntypedEnum(Frozen):
     tool: Tool
     enum: Code
     snapshot: Snapshot
@@ -29,7 +29,7 @@ def untyped_enums(facts: Facts) -> Iterator[UntypedEnum]:
             if field.enum and facts.index.is_own(field.enum) and not _is_typed(path, tool):
                 offered = [item.string for item in field.enum.children if item.string]
                 one = UntypedEnum(tool, field.enum, snapshot, offered)
-                yield one._replace(source=_changed_source(one, facts))
+                yield one.replace(source=_changed_source(one, facts))
 
 
 def _is_typed(given: tuple[str, ...], tool: Tool) -> bool:

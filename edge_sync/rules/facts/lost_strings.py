@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from edge_sync.frozen import Frozen
 from edge_sync.history.remedies import Respelled
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.infer.values import HOLE
@@ -34,7 +35,7 @@ VERBS = {
 }
 
 
-class LostString(NamedTuple):
+class LostString(Frozen):
     tool: Tool
     message: Message
     snapshot: Snapshot

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.history.successors.former_targets import Held, last_held
 from edge_sync.infer import bindings, foreign
 from edge_sync.infer.values import Foreign, Missing, Unknown, root_env
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 State = Literal["gone", "doubtful", "generated", "unparsed"]
 
 
-class LostName(NamedTuple):
+class LostName(Frozen):
     tool: Tool | None
     use: Use
     state: State
@@ -79,7 +80,7 @@ def gone_names(facts: Facts) -> Iterator[GoneName]:
             found = destination_of(lost.tool, lost.use, lost.held, facts.history)
             if lost.use.is_written and not found.remedy:
                 continue  # a write adds the member, so only a rename is proof of anything
-            yield GoneName(lost, found if lost.is_for_tools else found._replace(remedy=None))
+            yield GoneName(lost, found if lost.is_for_tools else found.replace(remedy=None))
 
 
 @fact
@@ -111,7 +112,7 @@ def _judge_import(use: Use, facts: Facts) -> Iterator[LostName]:
         tool = tools[0]
     if is_for_tools or tools:
         for lost in _judge(tool, use, facts):
-            yield lost._replace(is_for_tools=is_for_tools)
+            yield lost.replace(is_for_tools=is_for_tools)
 
 
 def _first_to_reach(use: Use, tools: list[Tool]) -> Tool | None:
@@ -231,14 +232,14 @@ def _only_tools_spell(name: str, facts: Facts) -> bool:
 def _once_held(lost: LostName, held: Held, closed: bool, facts: Facts) -> Iterator[LostName]:
     modules = list(filter(None, map(facts.project.module, sorted(held.homes))))
     if unparsed := tuple(module.path for module in modules if module.could_hide(lost.name)):
-        yield lost._replace(state="unparsed", unparsed=unparsed)
+        yield lost.replace(state="unparsed", unparsed=unparsed)
         return
     if any(_still_defines(module, lost.name, closed) for module in modules):
         return
     if closed or not _may_live_on(lost, held, facts):
         yield lost
     elif not lost.use.is_written:
-        yield lost._replace(state="doubtful")
+        yield lost.replace(state="doubtful")
 
 
 def _still_defines(module: Module, name: str, closed: bool) -> bool:

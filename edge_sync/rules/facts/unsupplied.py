@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.rules.facts import Facts
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import is_type
@@ -14,7 +14,7 @@ from edge_sync.tools.linking.trace import Use
 from edge_sync.workspace.file_kinds import is_typescript
 
 
-class Unsupplied(NamedTuple):
+class Unsupplied(Frozen):
     tool: Tool
     use: Use
     holder: Code  # the caller's object

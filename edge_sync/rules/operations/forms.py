@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+import msgspec
 
 from edge_sync.infer.values import HOLE
 from edge_sync.plugins.declaring import Declared
@@ -28,8 +29,7 @@ _PARAMETER = re.compile(r"[:*][^/]*")
 _MACRO = re.compile(rb" macro (\w{1,80})\([^%]{0,400}")
 
 
-@dataclass(eq=False)
-class Form:
+class Form(msgspec.Struct, eq=False):
     place: Place
     trigger: Trigger
     element: Element

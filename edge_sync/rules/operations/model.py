@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
+
+import msgspec
 
 from edge_sync.infer.values import HOLE
 from edge_sync.plugins.calling import holds_server_actions
@@ -30,13 +32,12 @@ _VERBS = {"reads": "reads", "writes": "changes", "deletes": "deletes"}
 _MEDIA = {"state": "state in the page", "storage": "data in the browser"}
 
 
-@dataclass(eq=False)
-class Operation:
+class Operation(msgspec.Struct, eq=False, dict=True):
     project: Project
     target: Target
-    triggers: list[Trigger] = field(default_factory=list)  # the user's actions that lead to it
+    triggers: list[Trigger] = []  # the user's actions that lead to it
     left_out: str = ""  # why it is not to be proposed: covered, withheld, auth, admin or helper
-    labels: set[str] = field(default_factory=set)  # the strings that its callers give it first
+    labels: set[str] = set()  # the strings that its callers give it first
 
     @property
     def request(self) -> Message | None:
@@ -94,7 +95,7 @@ class Operation:
 
     @property
     def trigger_place(self) -> Place:
-        file, offset = self.triggers[0][:2]
+        file, offset = self.triggers[0].file, self.triggers[0].offset
         return Place(file, self.project.search.content[file].count(b"\n", 0, offset) + 1, "")
 
     @cached_property
@@ -106,7 +107,7 @@ class Operation:
         """Also the requests of which only the method is known."""
         declared = self.target.declared
         if self.request:
-            return [self.request._replace(method=self._known_method)]
+            return [self.request.replace(method=self._known_method)]
         if declared and declared.method:
             path = as_path(declared.address) or as_path(f"/{declared.address}") or ""
             return [Message("request", path, self.code, declared.method)]

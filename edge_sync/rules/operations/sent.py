@@ -72,10 +72,10 @@ def _with_method(request: Message) -> Message:
         return request
     for call in request.calls:
         if stated := _METHOD.search(call.text):
-            return request._replace(method=stated[1].lower())
+            return request.replace(method=stated[1].lower())
     for call, env in zip(request.calls, request.envs, strict=True):
         if call.contains(request.code) and not _may_have_options(call, env):
-            return request._replace(method="get")
+            return request.replace(method="get")
     return request
 
 

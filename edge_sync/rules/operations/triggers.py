@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.module import Module
@@ -55,7 +55,7 @@ _LISTED = re.compile(
 _CHAIN = re.compile(r"""'[^']*+'|"[^"]*+"|([A-Za-z_$][\w$]*+(?:[?!]?\.[\w$]++)*+)""")
 
 
-class Trigger(NamedTuple):
+class Trigger(Frozen):
     file: str
     offset: int
     event: str  # such as `click`

@@ -85,7 +85,7 @@ def _never_answered(tool: Tool, sent: list[Message], facts: Facts) -> Iterator[D
         message = f"{_sends(tool, events)}, which nothing in the app names"
         found = RULE.diagnose(tool, events[0].code, message)
         cause = digest(RULE.id, events[0].text)[:8]
-        yield found._replace(finding=replace(found.finding, cause=cause))
+        yield found.replace(finding=replace(found.finding, cause=cause))
 
 
 def _sends(tool: Tool, sent: list[Message]) -> str:

@@ -43,7 +43,7 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
         cause = digest(RULE.id, min(one.triggers[0].file for one in feature))[:8]
         for operation in feature:
             proposal = _propose(operation)
-            yield proposal._replace(finding=replace(proposal.finding, cause=cause))
+            yield proposal.replace(finding=replace(proposal.finding, cause=cause))
 
 
 def _recent(facts: Facts) -> Snapshot | None:

@@ -150,7 +150,7 @@ def _schema(arguments: list[Argument], operation: Operation) -> Schema:
     for one in arguments:
         members[one.input.name] = one.input
         if one.schema is not None:
-            members[one.input.name] = one.input._replace(load=ready(Primitive("unknown")))
+            members[one.input.name] = one.input.replace(load=ready(Primitive("unknown")))
             stated[one.input.name] = deepcopy(one.schema)
     schema = convert(Shape(members), operation.name, for_call=True)
     schema["properties"] |= stated

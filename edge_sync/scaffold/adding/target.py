@@ -131,7 +131,7 @@ def _beside_a_method(member: Code, project: Project) -> Access | None:
         ways = call_path.ways_to(other, project)
         if len(ways) == 1 and other.has("static") == member.has("static"):
             access = ways[0][0]
-            return access._replace(steps=(*access.steps[:-1], definitions.symbol(member)))
+            return access.replace(steps=(*access.steps[:-1], definitions.symbol(member)))
     return None
 
 

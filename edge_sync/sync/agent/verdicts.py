@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from edge_sync.history.reviews.answers import Question, definition_of
 from edge_sync.history.reviews.review_log import Answer
-from edge_sync.report.generated import Judgement, Verdict
-from edge_sync.report.results import Finding
+from edge_sync.report.generated import Verdict
+from edge_sync.report.results import Finding, Judgement
 from edge_sync.rules.run import Analysis
 from edge_sync.secrets.mask import Secrets
 from edge_sync.sync.pairs import pair_tools

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
+import msgspec
+
+from edge_sync.frozen import Frozen
 from edge_sync.syntax.code import Code
 
 COMPUTED = "\0"  # in a text, a part that is known only at run time
 
 
-class Attribute(NamedTuple):
+class Attribute(Frozen):
     value: str
     code: Code  # with its name
     script: Code | None = None  # the value, where it is an expression that is parsed
@@ -22,14 +23,13 @@ class Attribute(NamedTuple):
         return COMPUTED not in self.value
 
 
-@dataclass(eq=False)
-class Element:
+class Element(msgspec.Struct, eq=False):
     tag: str  # in lower case, but for a component's
     code: Code
     parent: Element | None = None
     # By the name that the page gets, in lower case. A listener's is `on` and the event.
-    attributes: dict[str, Attribute] = field(default_factory=dict)
-    content: list[Element | str] = field(default_factory=list)
+    attributes: dict[str, Attribute] = {}
+    content: list[Element | str] = []
     has_unknown_attributes: bool = False
     has_unknown_content: bool = False  # it may hold elements that are not written here
     is_conditional: bool = False  # its parent may hold it any number of times

@@ -100,7 +100,7 @@ class Template(Module):
         written = code.children[0].text.lower()
         name, attribute = written, self._attribute(code)
         if bound := _BOUND.match(written):
-            name, attribute = bound[1], attribute._replace(value=_constant(attribute.value))
+            name, attribute = bound[1], attribute.replace(value=_constant(attribute.value))
         elif listener := _LISTENER.match(written):
             name = f"on{listener[1]}"
         element.attributes.setdefault(name, attribute)

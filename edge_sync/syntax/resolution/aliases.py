@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from edge_sync.frozen import Frozen
 
 _SCRIPT_ENDING = re.compile(r"(\.d)?\.[mc]?[jt]sx?$")
 
 
-class Alias(NamedTuple):
+class Alias(Frozen):
     pattern: str  # with at most one `*`
     targets: tuple[str, ...]
     certain: bool = False  # whether a file is absent when no target leads to one

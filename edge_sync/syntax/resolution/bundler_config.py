@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 
+from edge_sync.frozen import Frozen
 from edge_sync.syntax.code import CALLS, STRINGS, Code
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.parsing import reason_to_skip
@@ -22,17 +22,16 @@ _PLAIN_REGEX = re.compile(r"/\^((?:[\w@~#-]|\\[/$.])+)(\$?)/")
 _MAX_DEPTH = 8
 
 
-@dataclass(frozen=True)
-class ImportRules:
+class ImportRules(Frozen):
     """What a plug-in says about how its framework or bundler resolves imports."""
 
     # A specifier's first part, and the folders that it may stand for, from the package's own.
-    aliases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    aliases: Mapping[str, tuple[str, ...]] = {}
     # The config file's name less its ending, and the keys under which it holds alias tables.
     config: str = ""
     alias_keys: tuple[str, ...] = ("alias",)
     # A key of the config file that moves some aliases, such as the one for the source folder.
-    moved_by: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    moved_by: Mapping[str, tuple[str, ...]] = {}
     generated: tuple[str, ...] = ()  # modules that the build provides, and all below them
     globals_module: str = ""  # the module that exports each name which needs no import
     conditions: tuple[str, ...] = ()  # of `exports` and `imports`, beside a browser's

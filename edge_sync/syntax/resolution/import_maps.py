@@ -6,8 +6,9 @@ import json
 import re
 from functools import cached_property
 from posixpath import commonprefix, dirname
-from typing import Any, NamedTuple
+from typing import Any
 
+from edge_sync.frozen import Frozen
 from edge_sync.syntax.parsing import import_map_texts
 from edge_sync.syntax.resolution.aliases import Alias, best_match
 from edge_sync.syntax.resolution.packages import Packages, table
@@ -17,7 +18,7 @@ _MARKUP = PAGES + TEMPLATES
 _URL = re.compile(r"\w+:|//")
 
 
-class _Scope(NamedTuple):
+class _Scope(Frozen):
     page: str
     folders: tuple[str, ...]  # whose scripts it is for; ("",) is for all
     aliases: list[Alias]  # one that leads to another host has no target

@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from posixpath import dirname
 from typing import Literal, NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.syntax.resolution import entry_points
 from edge_sync.syntax.resolution.aliases import Alias, best_match, folder_aliases
 from edge_sync.syntax.resolution.ambient import declared_modules
@@ -32,7 +33,7 @@ class Target(NamedTuple):
     path: str  # the file, the specifier, or where the file was expected
 
 
-class _Site(NamedTuple):
+class _Site(Frozen):
     """Where an import is written."""
 
     file: str
@@ -190,7 +191,7 @@ class Resolver:
         tables = [project.paths for project in self.projects.near(site.folder)]
         tables.append(self.bundler(site.folder).default_aliases)
         matches = (best_match(aliases, specifier) for aliases in tables)
-        guesses = [one._replace(certain=False) for one in matches if one and one.pattern != "*"]
+        guesses = [one.replace(certain=False) for one in matches if one and one.pattern != "*"]
         return self._through(site, guesses, specifier) if guesses else None
 
     def _by_import_map(self, site: _Site, specifier: str) -> Target | None:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 from posixpath import basename, dirname
-from typing import Any, NamedTuple
+from typing import Any
 
+from edge_sync.frozen import Frozen
 from edge_sync.syntax.resolution import entry_points, globs
 from edge_sync.syntax.resolution.aliases import Alias, best_match
 from edge_sync.syntax.resolution.packages import package_name, strings, table
@@ -17,7 +18,7 @@ _NAMES = ("tsconfig.json", "jsconfig.json")
 _MAX_EXTENDS = 20
 
 
-class Setting(NamedTuple):
+class Setting(Frozen):
     value: Any
     folder: str  # of the file that sets it
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.calls import arguments_of, call_of
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
@@ -19,8 +19,7 @@ INTERACTION = "requestUserInteraction"
 ON_NAVIGATOR = "navigator.modelContext"
 
 
-@dataclass(frozen=True)
-class Uses:
+class Uses(Frozen, dict=True):
     module: Module
     project: Project
 

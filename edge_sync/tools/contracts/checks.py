@@ -46,9 +46,9 @@ def _follow_input(tool: Tool) -> Flow | None:
 
 def _handed_back(call: Code, one: Carried) -> Carried | None:
     """What a conversion or a validator gives still stands for the input."""
-    parser, result = parser_called(call, one.env), one._replace(code=call, is_certain=False)
+    parser, result = parser_called(call, one.env), one.replace(code=call, is_certain=False)
     if parser and parser.holder:
-        return result._replace(inside=(parser.holder, *one.inside))
+        return result.replace(inside=(parser.holder, *one.inside))
     return result if parser or calls.callee_of(call).text in _CONVERT else None
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from edge_sync.contract.merge import any_of
@@ -36,7 +35,7 @@ def _place(code: Code | None) -> Place | None:
 
 
 def _marked(fields: Fields, path: Path, required: bool | None) -> Fields:
-    return fields | Fields({path: replace(fields.known[path], required=required)})
+    return fields | Fields({path: fields.known[path].replace(required=required)})
 
 
 def _alone(path: Path, schema: dict[str, Any], code: Code | None) -> Fields:
@@ -90,7 +89,7 @@ class _Reader:
             fields = any_of([fields, _alone(path, {"type": "null"}, code)])
         stated = {**rules.places, **{name: one.code for name, one in rules.keywords.items()}}
         places = {_spelled(name): place_of(at) for name, at in stated.items() if at}
-        field = replace(fields.known[path], required=_is_required(rules), places=places)
+        field = fields.known[path].replace(required=_is_required(rules), places=places)
         return fields | Fields({path: field})
 
     def _accepted(self, rules: Rules, path: Path, code: Code | None) -> Fields:
@@ -127,7 +126,7 @@ def _keywords(rules: Rules) -> dict[str, Any]:
     if rules.kind in ("Date", "bigint", "Set", "union", "intersection"):
         return {}
     kind = {"record": "object", "tuple": "array"}.get(rules.kind, rules.kind)
-    bare = without_null(replace(rules, members={}, parts=()))
+    bare = without_null(rules.replace(members={}, parts=()))
     schema = {k: v for k, v in bare.items() if k not in ("properties", *_ONLY_WORDS)}
     if "const" in schema:
         schema["enum"] = [schema.pop("const")]

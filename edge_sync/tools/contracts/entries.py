@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls, objects
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow import follow_expression
@@ -32,7 +32,7 @@ _BUILDERS = STRINGS | {"call_expression", "binary_expression"}
 _MAX_SPREADS = 8  # inside one another
 
 
-class Entry(NamedTuple):
+class Entry(Frozen):
     name: str
     value: Value
     site: Code | None  # the entry, assignment or call that adds it
@@ -56,7 +56,7 @@ class _Gathered:
     def add(self, entry: Entry) -> None:
         earlier = self.entries.get(entry.name)
         if earlier and not (entry.is_certain and isinstance(entry.value, Const | Struct)):
-            entry = earlier._replace(value=either([earlier.value, entry.value]))
+            entry = earlier.replace(value=either([earlier.value, entry.value]))
         self.entries[entry.name] = entry
 
     def add_object(self, value: Struct, is_certain: bool, depth: int) -> None:
@@ -111,7 +111,7 @@ class _Gathered:
         """Members that we do not know may be added, or replace those so far."""
         self.is_complete = False
         for name, entry in self.entries.items():
-            self.entries[name] = entry._replace(value=either([entry.value, UNKNOWN]))
+            self.entries[name] = entry.replace(value=either([entry.value, UNKNOWN]))
 
     def _add_later(self, literal: Code, env: Env) -> None:
         if any(code.kind in CALLS and code.contains(literal) for code in self.after):

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from edge_sync.contract.diff import diff
 from edge_sync.contract.model import Contract, Path
+from edge_sync.frozen import Frozen
 from edge_sync.report.difference import Difference
 from edge_sync.syntax.code import Code
 
 
-class Origin(NamedTuple):
+class Origin(Frozen):
     """How the tool fills a field that it sends."""
 
     input: Path | None = None  # the tool's input that the value is, or is made from
@@ -24,7 +24,7 @@ class Origin(NamedTuple):
     has_fallback: bool = False  # something else may be sent in its place
 
 
-class Cases(NamedTuple):
+class Cases(Frozen):
     """The `switch` that a sent value reaches, where nothing but its cases acts on a value."""
 
     values: tuple[object, ...]
@@ -32,19 +32,18 @@ class Cases(NamedTuple):
     refuses_others: bool  # it throws on them, and does not merely pass them over
 
 
-@dataclass(frozen=True, eq=False)
-class Exchange:
+class Exchange(Frozen, eq=False, dict=True):
     kind: Literal["function", "endpoint", "page", "action", "handler"]
     site: Code  # where the tool calls, requests, navigates or dispatches
     tool: Contract  # what it sends, and what it reads from the result
     app: Contract  # what the app accepts, returns and does
     code: Code | None = None  # the app's function or handler; None if only a document states it
-    origins: Mapping[Path, Origin] = field(default_factory=dict)
-    reads: Mapping[Path, tuple[Code, ...]] = field(default_factory=dict)  # of the result's members
+    origins: Mapping[Path, Origin] = {}
+    reads: Mapping[Path, tuple[Code, ...]] = {}  # of the result's members
     as_text: tuple[str, ...] = ()  # the channels in which every value travels as a string
     # The objects whose type lists their keys, but whose code may pass others along.
     handed_on: frozenset[Path] = frozenset()
-    cases: Mapping[Path, Cases] = field(default_factory=dict)
+    cases: Mapping[Path, Cases] = {}
     calls: tuple[Code, ...] = ()  # of a request: from `site` to the one that sends it
 
     @cached_property

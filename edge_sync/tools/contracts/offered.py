@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from edge_sync.contract.from_schema import fields_of
@@ -50,7 +49,7 @@ def _handed_on(sent: Field, checked: Field, given: Field) -> Field:
     field = (both({(): sent}, {(): checked}) or {})[()]
     schema = {name: one for name, one in field.schema.items() if name in (*checked.schema, "type")}
     is_complete = field.complete and schema == field.schema
-    return replace(field, schema=schema, required=given.required or None, complete=is_complete)
+    return field.replace(schema=schema, required=given.required or None, complete=is_complete)
 
 
 def schema_fields(schema: json_value.InputSchema) -> Fields:
@@ -78,7 +77,7 @@ def _placed(field: Field, spelled: json_value.Field, is_whole: bool) -> Field:
     is_optional = is_whole and field.required is False and "default" not in field.schema
     required = spelled.required or (False if is_optional else None)
     found = field_at(spelled.code, dict(field.schema), required)
-    return replace(found, places=places, complete=field.complete and _is_all_read(spelled))
+    return found.replace(places=places, complete=field.complete and _is_all_read(spelled))
 
 
 def _is_all_read(spelled: json_value.Field) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from edge_sync.contract.model import Address, Contract, Field, Fields, Path
 from edge_sync.infer.calls import callee_of
@@ -69,7 +68,7 @@ def route_of(project: Project, message: Message) -> Route | None:
     """The one route that takes the address, even if it does not serve the method."""
     address = paths.address(message)
     if _served_instead(project, message):
-        address = address._replace(method="")
+        address = address.replace(method="")
     matches = paths.route_table(project).find(address)
     is_plain = len(matches) == 1 or (bool(matches) and address.method != message.method)
     return matches[0].route if is_plain and _is_meant(matches[0], message) else None
@@ -107,7 +106,7 @@ def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
         if lost := _lost_action(sent.fields, route, message, project):
             return lost
         app = _given(sent.fields, app, route, message, project)
-    app = replace(app, inputs=with_hooked_keys(project, app.inputs, sent.fields))
+    app = app.replace(inputs=with_hooked_keys(project, app.inputs, sent.fields))
     sent = _as_spelled_by(app.inputs, sent)
     reads = _reads(message, app.result)
     name = app.address.name or message.text.replace(HOLE, "*")
@@ -142,7 +141,7 @@ def _given(
 ) -> Contract:
     """The app's side for a caller that sends these fields."""
     if message.kind == "page" and route.kind in ("page", "file"):
-        return replace(app, inputs=app.inputs | page_query(project, route, sent.known))
+        return app.replace(inputs=app.inputs | page_query(project, route, sent.known))
     if message.kind == "request" and app.inputs.known:
         return contract_of(project, route, message.method, sent)
     return app
@@ -157,7 +156,7 @@ def _as_spelled_by(taken: Fields, sent: Sent) -> Sent:
         if own and path not in taken.known and _stem(path) in (path, own):
             del known[path]
             known[own] = Field(place=field.place)
-            origins[own] = origins.pop(path, Origin())._replace(is_derived=True)
+            origins[own] = origins.pop(path, Origin()).replace(is_derived=True)
     return Sent(Fields(known, sent.fields.complete), origins)
 
 
@@ -174,7 +173,7 @@ def _described(project: Project, message: Message) -> Described | None:
     """The app's own code, where it serves the address, says more than a document."""
     if message.kind != "request":
         return None
-    matches = paths.route_table(project).find(paths.address(message)._replace(method=""))
+    matches = paths.route_table(project).find(paths.address(message).replace(method=""))
     return described(project, message) if all(one.is_guess for one in matches) else None
 
 
@@ -221,7 +220,7 @@ def _as_read(field: Field) -> Field:
     """The `20` of `?limit=20` is a number to whatever bounds it."""
     values = list(map(_number_or_same, field.schema.get("enum", ())))
     is_spelled = values and "type" not in field.schema
-    return replace(field, schema={**field.schema, "enum": values}) if is_spelled else field
+    return field.replace(schema={**field.schema, "enum": values}) if is_spelled else field
 
 
 def _number_or_same(value: object) -> object:
@@ -241,7 +240,7 @@ def _either(spellings: list[Sent]) -> Sent:
         origins = first.origins | origins
         complete &= other.fields.complete
     if others:
-        known = {path: replace(field, required=None) for path, field in known.items()}
+        known = {path: field.replace(required=None) for path, field in known.items()}
     return Sent(Fields(known, complete), origins)
 
 

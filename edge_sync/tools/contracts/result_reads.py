@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.frozen import Frozen
 from edge_sync.infer.builtins import GIVES_ITEMS
 from edge_sync.infer.calls import call_of, callee_of
 from edge_sync.infer.flow.changes import adds_members
@@ -26,7 +26,7 @@ KIND_WITH = {
 _GOOD_STATUS = re.compile(r"[^!=]===?\s*2\d\d")
 
 
-class Reads(NamedTuple):
+class Reads(Frozen):
     fields: Fields  # a member that the tool can do without is not required
     sites: dict[Path, tuple[Code, ...]]
 
@@ -39,7 +39,7 @@ def result_reads(flow: Flow, data: Path, given: Fields, spare: Path = ()) -> Rea
     events, tests = [], []
     for event in flow.events:
         if event.path[: len(data)] == data:
-            event = event._replace(path=event.path[len(data) :])
+            event = event.replace(path=event.path[len(data) :])
             events.append(event)
         if event.kind == "test":
             tests.append(event)

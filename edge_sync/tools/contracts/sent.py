@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import filterfalse
 from typing import Any, NamedTuple
@@ -80,7 +79,7 @@ class _Reader:
         if not each:
             return
         if len(each) < len(options(entry.value)):
-            entry = entry._replace(is_certain=False)
+            entry = entry.replace(is_certain=False)
         given = next((one for one in each if isinstance(one, Input)), None)
         self.origins[path] = self._origin(given, entry)
         if given and all(one is given or is_spelled_out(one) for one in each):
@@ -122,7 +121,7 @@ class _Reader:
         if field is None or self._may_be_replaced(one):
             self.known[path] = field_at(entry.site, _one_type(options(entry.value)))
             return
-        field = replace(field, required=self._presence(field, one, entry, has_fallback))
+        field = field.replace(required=self._presence(field, one, entry, has_fallback))
         field = self._past_checks(field, one, entry) if one.path else field
         if has_fallback or not entry.is_certain or self.checks.ensure(one.path, entry.site):
             field = _without_blanks(field)
@@ -269,7 +268,7 @@ def _without_blanks(field: Field) -> Field:
     for keyword in ("minimum", "minLength"):
         if schema.get(keyword) == 0:
             del schema[keyword]
-    return replace(field, schema=schema, complete=field.complete and schema == field.schema)
+    return field.replace(schema=schema, complete=field.complete and schema == field.schema)
 
 
 def _cast(field: Field, cast: str) -> Field:
@@ -279,4 +278,4 @@ def _cast(field: Field, cast: str) -> Field:
     # The bounds of a number still hold for what reads it back from a string.
     bounds = {k: v for k, v in field.schema.items() if k.lower().endswith(("minimum", "maximum"))}
     is_bounded = bounds and cast == "string"
-    return replace(field, schema=bounds if is_bounded else {"type": cast}, complete=False)
+    return field.replace(schema=bounds if is_bounded else {"type": cast}, complete=False)

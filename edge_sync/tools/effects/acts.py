@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from edge_sync.contract.model import Effect
+from edge_sync.frozen import Frozen
 from edge_sync.infer.values import Env
 from edge_sync.plugins.verbs import Medium
 from edge_sync.report.results import Place
@@ -13,7 +14,7 @@ from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import place_of
 
 
-class Act(NamedTuple):
+class Act(Frozen):
     effect: Effect
     medium: Medium
     code: Code  # the call or the assignment
@@ -44,7 +45,7 @@ class Doings(NamedTuple):
     is_complete: bool  # nothing unknown is called or changed
 
 
-class Frame(NamedTuple):
+class Frame(Frozen):
     """A function, or another piece of code, while it runs."""
 
     code: Code

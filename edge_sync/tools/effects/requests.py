@@ -42,7 +42,7 @@ def of_post(site: Code, handler: Doings, code: Code) -> Doings:
     is_created = _says_created(code)
     if handler.is_complete and not changes and not is_created:
         return Doings([Act("reads", "request", site, True, "post")], True)
-    acts = [act._replace(request=site) for act in changes]
+    acts = [act.replace(request=site) for act in changes]
     if is_created or not changes:
         acts.append(Act("writes", "request", site, is_created, "post"))
     return Doings(acts, handler.is_complete)
@@ -55,7 +55,7 @@ def _says_created(handler: Code) -> bool:
 def _handlers(site: Code, frame: Frame) -> Iterator[Handler]:
     for message in messages(site, frame.env).spelled:
         if message.text and message.sure:
-            for match in paths.served(frame.env.project, message._replace(method="post")):
+            for match in paths.served(frame.env.project, message.replace(method="post")):
                 yield match.route.handler("post") or Handler(None)
 
 

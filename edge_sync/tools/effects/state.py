@@ -144,7 +144,7 @@ def settled(acts: list[Act]) -> list[Act]:
         same = by_target[_target(act)]
         if act.medium != "state" or not _is_a_flag_or_a_cache(same):
             is_undone = any(_undoes(act, one) for one in same)
-            kept.append(act._replace(is_telling=False) if is_undone else act)
+            kept.append(act.replace(is_telling=False) if is_undone else act)
     return kept
 
 

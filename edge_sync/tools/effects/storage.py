@@ -16,9 +16,7 @@ def keyed(act: Act, env: Env) -> Act:
         return act
     is_fixed = bool(_spelled(given[0], env))
     is_a_preference = is_fixed and len(given) > 1 and _spelled(given[1], env)[:1].isalpha()
-    return act._replace(
-        target=given[0].text, has_fixed_key=is_fixed, is_telling=not is_a_preference
-    )
+    return act.replace(target=given[0].text, has_fixed_key=is_fixed, is_telling=not is_a_preference)
 
 
 def _spelled(code: Code, env: Env) -> str:

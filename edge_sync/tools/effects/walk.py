@@ -88,7 +88,7 @@ class Walk:
         if frame.code.is_damaged:
             self.is_complete = False
         for site, is_sure in steps(frame.code, frame.env):
-            here = frame if is_sure else frame._replace(is_sure=False)
+            here = frame if is_sure else frame.replace(is_sure=False)
             if site.kind not in CALLS:
                 self._write(site, here)
             elif not self._is_brief or _is_to_the_point(site, here):
@@ -96,10 +96,10 @@ class Walk:
 
     def note(self, act: Act, frame: Frame) -> None:
         if act.effect == "writes" and is_for_a_cache(act.request or act.code, frame):
-            act = act._replace(is_telling=False, fills_a_cache=True)
+            act = act.replace(is_telling=False, fills_a_cache=True)
         elif act.is_telling and is_incidental(act, frame):
-            act = act._replace(is_incidental=True)
-        self.acts.append(act if frame.is_sure else act._replace(is_telling=False))
+            act = act.replace(is_incidental=True)
+        self.acts.append(act if frame.is_sure else act.replace(is_telling=False))
 
     def _call(self, call: Code, frame: Frame) -> None:
         callee = present(evaluate(calls.callee_of(call), frame.env))
@@ -107,7 +107,7 @@ class Walk:
             # Of several, as from a table, only one runs.
             is_sure = frame.is_sure and len(functions) == 1 and not state.only_sets(call)
             for function in functions:
-                self._enter(function, call, frame._replace(is_sure=is_sure))
+                self._enter(function, call, frame.replace(is_sure=is_sure))
             return
         if not self._outside(call, callee, frame):
             self.is_complete = False
@@ -133,7 +133,7 @@ class Walk:
 
     def _callbacks(self, call: Code, frame: Frame) -> None:
         if written_names(calls.callee_of(call))[-1] in ("catch", "addEventListener"):
-            frame = frame._replace(is_sure=False)
+            frame = frame.replace(is_sure=False)
         for given in calls.arguments_of(call):
             if given.kind in FUNCTIONS or given.kind in NAMES:
                 for function in _bodies(evaluate(given, frame.env)):
@@ -192,7 +192,7 @@ class Walk:
         is_kept = None if self._is_brief else outlives(receiver, frame)
         if is_kept:
             act = state.mutation(call, method, receiver)
-            self.note(act._replace(is_telling=False) if _is_waiting(call, frame) else act, frame)
+            self.note(act.replace(is_telling=False) if _is_waiting(call, frame) else act, frame)
         return is_kept is not None
 
     def _write(self, write: Code, frame: Frame) -> None:

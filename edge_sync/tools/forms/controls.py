@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.syntax.markup.element import COMPUTED, Element
 
 _BUTTONS = ("submit", "reset", "button", "image")
@@ -42,7 +42,7 @@ def is_usable(control: Element) -> bool | None:
     return None if None in barred else True
 
 
-class _Page(NamedTuple):
+class _Page(Frozen):
     controls: list[Element]
     labels: dict[Element, list[Element]]
 

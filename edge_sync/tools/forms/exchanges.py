@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -60,7 +59,7 @@ def _with_route(tool: FormTool, route: Route) -> Exchange:
     kind: _Kind = "endpoint"
     if route.kind == "page" and to.method == "get":
         sent = [(*channel, name) for name in tool.controls.by_name]
-        kind, app = "page", replace(app, inputs=page_query(project, route, sent))
+        kind, app = "page", app.replace(inputs=page_query(project, route, sent))
     handler = narrowed.handler(to.method)
     address = Address(app.address.name, method, definitions.place_of(to.site))
     return _exchange(tool, kind, address, app, handler.code if handler else None, channel)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.calls import call_of, callee_of, parameter_list
 from edge_sync.infer.evaluate import NAMES, resolve
 from edge_sync.infer.values import root_env
@@ -29,7 +29,7 @@ _CHOICES = ("ternary_expression", "binary_expression", "parenthesized_expression
 _MAX_DEPTH = 3
 
 
-class Guard(NamedTuple):
+class Guard(Frozen):
     code: Code
     words: frozenset[str]  # the members and functions that it asks about
     is_dialog: bool

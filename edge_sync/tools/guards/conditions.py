@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.calls import arguments_of, callee_of
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.scopes import assignments, binding
@@ -18,7 +18,7 @@ _MAX_DEPTH = 12
 _MAX_CONDITIONS = 32
 
 
-class Term(NamedTuple):
+class Term(Frozen):
     code: Code
     truth: bool  # what `code` must come to
     constant: bool | None = None  # whether the term holds, where that never varies

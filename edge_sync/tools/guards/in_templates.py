@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.values import root_env
 from edge_sync.syntax import definitions
@@ -28,7 +28,7 @@ _BEGINNINGS = (
 _CHAIN = re.compile(r"""'[^']*+'|"[^"]*+"|([A-Za-z_$][\w$]*+(?:[?!]?\.[\w$]++)*+)""")
 
 
-class Asked(NamedTuple):
+class Asked(Frozen):
     """One chain of names in a condition, such as `session.owner`."""
 
     root: str

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import reduce
+
+import msgspec
 
 from edge_sync.infer import bindings
 from edge_sync.infer.calls import arguments_of, call_of, callee_of, return_expressions
@@ -39,15 +40,14 @@ _HARMLESS = PURE | WINDOWS | {"RegExp", "Map", "URL", "NaN", "Infinity", "isFini
 _MAX_DEPTH = 6
 
 
-@dataclass
-class Question:
+class Question(msgspec.Struct):
     """One term of a condition."""
 
     code: Code
     truth: bool
-    words: set[str] = field(default_factory=set)  # the names, keys and values that it turns on
-    sources: set[Code] = field(default_factory=set)  # where it reads the app, the page or the user
-    inputs: set[tuple[str, ...]] = field(default_factory=set)  # what it reads of the tool's input
+    words: set[str] = set()  # the names, keys and values that it turns on
+    sources: set[Code] = set()  # where it reads the app, the page or the user
+    inputs: set[tuple[str, ...]] = set()  # what it reads of the tool's input
     is_never: bool = False
 
     def is_kept_by(self, other: Question) -> bool:

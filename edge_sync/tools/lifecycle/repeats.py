@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import text_of
@@ -27,7 +27,7 @@ _ASKS_FOR_SUPPORT = re.compile(
 )
 
 
-class Repeat(NamedTuple):
+class Repeat(Frozen):
     when: str
     evidence: Code
 

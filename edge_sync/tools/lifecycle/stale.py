@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import NAMES
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
@@ -26,7 +26,7 @@ _MEANT_TO_STAY = re.compile(r"initial|default|original|start|first|base|saved", 
 _INERT = frozenset(("type_annotation", "type_arguments", "type_query"))
 
 
-class StaleRead(NamedTuple):
+class StaleRead(Frozen):
     read: Code
     state: Code  # its declaration
     cause: Code  # the hook that runs once, or the variable that holds a copy

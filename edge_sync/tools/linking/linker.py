@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.values import Foreign, Function, Missing, Unknown, options
 from edge_sync.report.results import Link, LinkKind
 from edge_sync.routing import patterns
@@ -26,7 +26,7 @@ _MAX_NAMED = 4
 _MAX_STRING_LINKS = 3
 
 
-class ToolLink(NamedTuple):
+class ToolLink(Frozen):
     place: Link
     code: Code | None  # the app code whose change can affect the tool
     cause: Use | Message

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import (
     HOLE,
@@ -40,7 +41,7 @@ _WRITES = ("post", "put", "patch", "delete")
 _OWN_HOSTS = ("localhost", "127.0.0.1")
 
 
-class Message(NamedTuple):
+class Message(Frozen):
     kind: Kind
     text: str  # HOLE stands for a computed part; a request's starts with the path of its base
     code: Code  # where it is spelled
@@ -98,17 +99,17 @@ def _like_a_path(code: Code, env: Env) -> Iterator[Message]:
 def _of(send: Send, way: Way, guessed: bool) -> Iterator[Message]:
     common = _outline(send, way, guessed)
     if send.kind == "page" and isinstance(send.target, Input):
-        yield common._replace(input=send.target.path)
+        yield common.replace(input=send.target.path)
     for string in addresses.strings(send.target):
-        one = common._replace(text=str(string.value), code=string.code or common.code)
+        one = common.replace(text=str(string.value), code=string.code or common.code)
         if send.kind in ("page", "request"):
             query, holes = partial(_query, string, send), tuple(addresses.path_values(string))
-            yield from _addressed(one._replace(query=query, holes=holes), send, way)
+            yield from _addressed(one.replace(query=query, holes=holes), send, way)
         else:
-            yield from (one._replace(text=text) for text in _names(one))
+            yield from (one.replace(text=text) for text in _names(one))
     for method in send.methods:
         if method in _WRITES:  # it counts wherever it goes
-            yield common._replace(method=method)
+            yield common.replace(method=method)
 
 
 def _outline(send: Send, way: Way, guessed: bool) -> Message:
@@ -143,14 +144,14 @@ def _addressed(message: Message, send: Send, way: Way) -> Iterator[Message]:
     """The message with its path, once for each base that it can have."""
     for base in _bases(send, message):
         whole = f"{base.rstrip('/')}/{message.text.lstrip('/')}" if base else message.text
-        one = message._replace(base=HOLE if whole.startswith(HOLE) else base)
+        one = message.replace(base=HOLE if whole.startswith(HOLE) else base)
         if handed := _handed_in(whole, way[:-1]):
-            one = one._replace(
+            one = one.replace(
                 code=handed.code or one.code, base=whole[: whole.rindex(str(handed.value))]
             )
-        one = _without_origin(one._replace(text=whole))
+        one = _without_origin(one.replace(text=whole))
         if path := as_path(one.text):
-            yield one._replace(text=path)
+            yield one.replace(text=path)
 
 
 def _without_origin(message: Message) -> Message:
@@ -161,7 +162,7 @@ def _without_origin(message: Message) -> Message:
     is_own = origin[1] in _OWN_HOSTS
     if not is_own and not message.base and origin[1] in message.code.text:
         return message
-    return message._replace(text=message.text[origin.end() :], sure=is_own)
+    return message.replace(text=message.text[origin.end() :], sure=is_own)
 
 
 def _bases(send: Send, message: Message) -> list[str]:

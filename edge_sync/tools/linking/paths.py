@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 from edge_sync.infer import calls
@@ -39,7 +38,7 @@ def _new_table(project: Project) -> RouteTable:
 def _routes(project: Project) -> Iterator[Route]:
     for plugin in project.plugins.active(Plugin):
         if plugin.routes:
-            yield from (replace(one, serving=plugin.serving) for one in plugin.routes(project))
+            yield from (one.replace(serving=plugin.serving) for one in plugin.routes(project))
 
 
 def address(message: Message) -> Address:

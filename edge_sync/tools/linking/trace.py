@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer import bindings, calls, foreign
 from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate, resolve
 from edge_sync.infer.values import (
@@ -33,7 +33,7 @@ _SENDERS = CALLS | STRINGS | {"assignment_expression"}
 _TEXT = frozenset(("template_substitution", "binary_expression"))
 
 
-class Use(NamedTuple):
+class Use(Frozen):
     site: Code  # the name, as spelled
     member: Member
     env: Env
@@ -154,7 +154,7 @@ class Trace:
             lack = Missing("member", key, key.file, False)
             lack.owner = store
             member = foreign.member(store, key.key, key, env)
-            member = member if member.code else member._replace(load=ready(lack))
+            member = member if member.code else member.replace(load=ready(lack))
             self.uses.append(Use(key, member, env, is_set=True))
 
     def _send(self, code: Code, env: Env) -> None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer.calls import arguments_of, call_of, callee_of
 from edge_sync.infer.values import HOLE
 from edge_sync.routing import patterns
@@ -36,7 +36,7 @@ def calls_named(module: Module, name: str) -> list[Code]:
     return [call for code in module.names(name) if (call := call_of(code))]
 
 
-class Shape(NamedTuple):
+class Shape(Frozen):
     """What a call passes, less the values."""
 
     arity: int

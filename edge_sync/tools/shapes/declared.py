@@ -87,7 +87,7 @@ def _copies(one: Declared, shape: Shape, project: Project) -> list[tuple[Declare
 def _read_again(one: Declared, shape: Shape, env: Env) -> Iterator[tuple[Declared, Env]]:
     for copy in shape.find(one.site.module, env):
         if copy.site is one.site and _is_named(copy):
-            yield copy._replace(stands_alone=False), env
+            yield copy.replace(stands_alone=False), env
 
 
 def _is_named(one: Declared) -> bool:

@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls, objects
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import (
@@ -39,7 +40,7 @@ if TYPE_CHECKING:
 _TWO_PARTS = re.compile(f"{HOLE}([^{HOLE}]+){HOLE}")
 
 
-class Table(NamedTuple):
+class Table(Frozen):
     code: Code
     entries: dict[str, Member]
     key: Code  # what it is looked up by

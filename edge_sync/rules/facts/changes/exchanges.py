@@ -40,7 +40,7 @@ _WORDS = re.compile(r"\w+")
 def exchange_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Change]:
     for exchange in exchanges_of(tool):
         for then, now in retyped_replies(tool, exchange, snapshot, facts):
-            found = _that_matter(then, replace(exchange, app=now), facts)
+            found = _that_matter(then, exchange.replace(app=now), facts)
             found = _worth_a_review(found, tool, exchange, snapshot, facts)
             places = [now.address.place] if now.address.place else []
             yield Change(str(now.address), exchange.site, found, places)
@@ -129,7 +129,7 @@ def _broken_calls(facts: Facts) -> list[Code]:
 def _that_matter(before: Contract, exchange: Exchange, facts: Facts) -> list[Difference]:
     found, now = [], exchange.app
     if exchange.kind == "page":  # a key that we no longer see read is news, if no proof
-        now = replace(now, inputs=now.inputs | Fields(complete=frozenset([(QUERY,)])))
+        now = now.replace(inputs=now.inputs | Fields(complete=frozenset([(QUERY,)])))
     for one in diff(before, now):
         if one.part == "input" and _matters_as_input(one, exchange, facts):
             found.append(one)

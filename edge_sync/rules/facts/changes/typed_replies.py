@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from edge_sync.contract.model import Contract
 from edge_sync.history.contracts.steps import request_of
@@ -50,6 +49,6 @@ def _typed(message: Message, exchange: Exchange, path: str, project: Project) ->
     for call in usage.calls_sending(module, message) if module else ():
         stated = types.type_arguments(call, env)
         if stated and any(one.method == message.method for one in messages(call, env).spelled):
-            address = replace(exchange.tool.address, place=place_of(call))
+            address = exchange.tool.address.replace(place=place_of(call))
             return Contract(address, result=declared_fields(stated[0](), code=call))
     return None

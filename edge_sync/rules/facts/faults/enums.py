@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from edge_sync.contract.diff import diff
@@ -27,7 +26,7 @@ def checked_enums(tool: Tool, exchange: Exchange) -> Iterator[Difference]:
             offered = offered_fields(tool).known.get(given, Field())
             values = [one for one in offered.schema.get("enum", ()) if one is not None]
             yield from _compared(
-                path, replace(offered, schema={"enum": values}, required=None), taken
+                path, offered.replace(schema={"enum": values}, required=None), taken
             )
 
 

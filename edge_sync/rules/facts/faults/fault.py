@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from edge_sync.contract.model import Path
+from edge_sync.frozen import Frozen
 from edge_sync.history.remedies import Remedy
 from edge_sync.report.difference import Difference
 from edge_sync.report.results import Place
@@ -16,7 +15,7 @@ from edge_sync.tools.descriptor import Tool
 _MOST_WORDED = 3
 
 
-class Fault(NamedTuple):
+class Fault(Frozen):
     rule: str
     tool: Tool
     exchange: Exchange

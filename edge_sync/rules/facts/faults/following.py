@@ -58,7 +58,7 @@ def _new_names(fault: Fault, facts: Facts) -> dict[Difference, NewName]:
 
 def _explained(fault: Fault, names: dict[Difference, NewName]) -> Fault:
     hint = ", ".join(f"{one.path[-1]} was renamed to {new.name}" for one, new in names.items())
-    return fault._replace(hint=hint, doubt=max(new.doubt for new in names.values()))
+    return fault.replace(hint=hint, doubt=max(new.doubt for new in names.values()))
 
 
 def _follow_keys(fault: Fault, facts: Facts) -> Fault | None:
@@ -74,7 +74,7 @@ def _follow_keys(fault: Fault, facts: Facts) -> Fault | None:
             return fault
         by_key.setdefault(key, {})[one.path[-1]] = new.name
     texts = [(key, text) for key, new in by_key.items() if (text := keys.rekeyed(key, new))]
-    return fault._replace(remedy=Rewritten(tuple(texts))) if len(texts) == len(by_key) else fault
+    return fault.replace(remedy=Rewritten(tuple(texts))) if len(texts) == len(by_key) else fault
 
 
 def _serves_only(key: Code, name: str, fault: Fault, facts: Facts) -> bool:
@@ -115,7 +115,7 @@ def _follow_member(fault: Fault, facts: Facts) -> Fault | None:
         return fault
     if _is_read_elsewhere(sites, fault, facts):
         return fault
-    return fault._replace(remedy=Renamed(sites[0], new.name, None, tuple(sites[1:])))
+    return fault.replace(remedy=Renamed(sites[0], new.name, None, tuple(sites[1:])))
 
 
 def _declarations(sites: list[Code], fault: Fault) -> list[Code]:
@@ -150,12 +150,12 @@ def _follow_method(fault: Fault, facts: Facts) -> Fault | None:
     new = new_method(message, served, _steps(fault, difference.old, facts))
     if new is None:
         return None
-    fault = fault._replace(hint=f"{difference.old} became {new.name.upper()}", doubt=new.doubt)
+    fault = fault.replace(hint=f"{difference.old} became {new.name.upper()}", doubt=new.doubt)
     spelled = _method_as(message, new.name)
     drops_the_body = new.name in ("get", "delete") and not is_nothing(message.body())
     if spelled is None or drops_the_body or not facts.index.is_own(spelled[0]):
         return fault
-    return fault._replace(remedy=Rewritten((spelled,)))
+    return fault.replace(remedy=Rewritten((spelled,)))
 
 
 def _method_as(message: Message, method: str) -> tuple[Code, str] | None:
@@ -188,7 +188,7 @@ def _follow_bounds(fault: Fault, facts: Facts) -> Fault | None:
         texts.append((number, json.dumps(one.new)))
     hint = "; ".join(as_change(one, dotted(given)) for one in fault.differences)
     doubt = _other_mention(fault, spelled.schema)
-    return fault._replace(hint=hint, remedy=Rewritten(tuple(texts)), doubt=doubt)
+    return fault.replace(hint=hint, remedy=Rewritten(tuple(texts)), doubt=doubt)
 
 
 def _was_copy(one: Difference, fault: Fault, facts: Facts) -> bool:

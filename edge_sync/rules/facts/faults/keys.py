@@ -29,7 +29,7 @@ def key_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
     unread = [one for one in unread if _was_needed(one, tool, exchange, facts)]
     if missing or unread:
         fault = _fault(tool, exchange, (*unread, *missing), facts)
-        yield fault if missing else fault._replace(hint=_others(unsent))
+        yield fault if missing else fault.replace(hint=_others(unsent))
 
 
 def _keys_of_one_side(exchange: Exchange) -> tuple[list[Difference], list[Difference]]:

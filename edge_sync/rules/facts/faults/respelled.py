@@ -96,5 +96,5 @@ def _fault(
     at = next((one for one in sites if one and facts.index.is_own(one)), exchange.site)
     rule = "signature-mismatch" if is_input else "result-mismatch"
     fault = Fault(rule, tool, exchange, (lost,), at, f"{old[-1]} was renamed to {new[-1]}")
-    ignored = fault._replace(differences=(replace(lost, breaking=None),))  # and not refused
-    return fault._replace(said=ignored.message)
+    ignored = fault.replace(differences=(replace(lost, breaking=None),))  # and not refused
+    return fault.replace(said=ignored.message)

@@ -192,7 +192,7 @@ def _following(fault: Fault, spelled: json_value.Field) -> Fault:
     difference, offered = fault.differences[0], spelled.schema["enum"]
     gained, lost = lacking(_real(difference.new), offered), lacking(_real(offered), difference.new)
     name = dotted(input_at(fault.exchange, difference.path) or ())
-    fault = fault._replace(
+    fault = fault.replace(
         rule=fault.rule if difference.breaking else "enum-behind",
         hint=f"the app's type for {name} {gained_and_lost(gained, lost)}",
     )
@@ -201,4 +201,4 @@ def _following(fault: Fault, spelled: json_value.Field) -> Fault:
     if fault.at is not spelled.enum or any(value in lost for value in defaults):
         return fault
     kept = [value for value in offered if value not in lost]
-    return fault._replace(remedy=Relisted(fault.at, tuple(offered), (*kept, *gained)))
+    return fault.replace(remedy=Relisted(fault.at, tuple(offered), (*kept, *gained)))

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from edge_sync.contract.model import Fields
 from edge_sync.infer import calls
@@ -51,10 +50,10 @@ def call_like(subject: Subject, site: Code, found: model.Operation) -> tuple[Cal
     taken = contract_of(subject.project, route, found.method).inputs if route else Fields()
     copy = _Copy(subject, site, found.target.message, taken)
     call = copy.outer.call(copy.whole(), Function(None, subject.env, [], True))
-    call = replace(call, before=copy.before)
+    call = call.replace(before=copy.before)
     if not found.request:  # a store's action is waited for, and a reducer is not
         action = lookup.own_function(subject.project, found.code)
-        call = replace(call, gives_nothing=action is None, result_of=action)
+        call = call.replace(gives_nothing=action is None, result_of=action)
     return call, list(copy.inputs.values())
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import quote
@@ -68,8 +67,8 @@ def with_form_data(
     entries = _entries(fields, root, names, subject)
     if not entries and root not in fields.complete and _is_used(arguments[index]):
         raise subject.declined(_UNLISTED)
-    call = replace(
-        call, before=_filling("form", "FormData", entries), fixed={**call.fixed, index: "form"}
+    call = call.replace(
+        before=_filling("form", "FormData", entries), fixed={**call.fixed, index: "form"}
     )
     return call, arguments + [one.argument for one in entries]
 
@@ -81,7 +80,7 @@ def _is_used(argument: Argument) -> bool:
 
 def posted(subject: Subject, call: Call, to: Posting) -> tuple[Call, list[Argument]]:
     """The parts of the address and the fields of the form become inputs."""
-    route = replace(to.route, kind="endpoint")  # only its handler is asked, and not its markup
+    route = to.route.replace(kind="endpoint")  # only its handler is asked, and not its markup
     fields, names = contract_of(subject.project, route, to.method).inputs, Names(call)
     query = _entries(fields, ("query",), names, subject)
     form = _entries(fields, ("body",), names, subject)
@@ -97,7 +96,7 @@ def posted(subject: Subject, call: Call, to: Posting) -> tuple[Call, list[Argume
     *last, expression = (
         code.replace(ARGUMENTS, f"`{address}`") for code in (*call.before, call.expression)
     )
-    call = replace(call, before=(*before, *last), expression=expression)
+    call = call.replace(before=(*before, *last), expression=expression)
     return call, arguments + [one.argument for one in query + form]
 
 

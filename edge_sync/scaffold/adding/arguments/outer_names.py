@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from edge_sync.errors import EdgeError
 from edge_sync.infer import bindings, calls
@@ -38,7 +37,7 @@ class OuterNames:
 
     def call(self, expression: str, function: Function) -> Call:
         call = Call(expression, function, tuple(self.imports), self.packages)
-        call = replace(call, in_component=tuple(self.in_component))
+        call = call.replace(in_component=tuple(self.in_component))
         return mounting.handed(call, self.handed, self.subject.project) if self.handed else call
 
     def declined(self, reason: str) -> EdgeError:

@@ -53,13 +53,13 @@ def inferred(
     flow = part_of(whole, call.inside)
     given = _given_at(index, callers)
     if not given and not flow.events:  # nothing passes it, and nothing reads it
-        return argument._replace(input=member._replace(load=ready(Primitive("void"))))
+        return argument._replace(input=member.replace(load=ready(Primitive("void"))))
     if not _is_data(whole):
         return None
     is_query = call.declared is not None and call.declared.is_query
     values = [_passed(one, evaluate(one, env.root)) for one in given]
     is_optional = member.optional or len(given) < len(callers)
-    member = member._replace(name=_name(member.name, given), optional=is_optional)
+    member = member.replace(name=_name(member.name, given), optional=is_optional)
     return Argument(member, schema=_Reader(flow, is_query).schema(values, ()))
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from edge_sync.contract.model import Address, Contract, Field, Fields
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow import follow_parameter
@@ -30,7 +30,7 @@ _SENDS = "CustomEvent Event removeEventListener off emit $emit dispatch commit".
 _LISTENS = ("addEventListener", "on", "once", "$on", "subscribe")
 
 
-class _Handler(NamedTuple):
+class _Handler(Frozen):
     code: Code
     flow: Flow  # of the payload
 

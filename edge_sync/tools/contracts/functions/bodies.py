@@ -7,12 +7,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from itertools import chain, repeat
-from typing import NamedTuple
 
 from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls
 from edge_sync.infer.flow import follow_parameter
 from edge_sync.infer.flow.events import Event, Flow, Library
@@ -43,7 +42,7 @@ _REFUSAL = re.compile(rb"throw|error|warn|alert|(?:ok|success): ?false")
 _COMPLAINTS = (".warn", ".error", "alert")
 
 
-class Body(NamedTuple):
+class Body(Frozen):
     fields: Fields
     flows: dict[Path, Flow]  # of each argument
 
@@ -54,7 +53,7 @@ class _Arguments(Spelling):
     def _part(self, start: str, way: Path) -> Part:
         position, _, name = start.partition(" ")
         found = super()._part(name, way)
-        return found._replace(path=(BODY, position, *found.path[1:])) if found.path else found
+        return found.replace(path=(BODY, position, *found.path[1:])) if found.path else found
 
 
 class _Call(Handling):
@@ -133,7 +132,7 @@ def _demands(usage: Usage, frame: Frame) -> dict[Path, Field]:
         above = {path[:length] for length in range(len(path) + 1)}
         if above.isdisjoint(usage.written | usage.filled):
             found[path] = (
-                field if above.isdisjoint(usage.defaulted) else replace(field, required=None)
+                field if above.isdisjoint(usage.defaulted) else field.replace(required=None)
             )
     return found
 

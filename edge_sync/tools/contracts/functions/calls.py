@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from edge_sync.contract.model import Address, Contract, Field, Fields, Path
 from edge_sync.infer import calls
@@ -154,7 +153,7 @@ def _as_passed(sent: Field, path: Path, taken: Taken) -> Field:
     """Less what a type cannot be trusted to refuse."""
     # A type that we cannot read may allow `undefined`.
     if not taken.fields.known.get(path, Field()).schema and path not in taken.demanded:
-        sent = replace(sent, required=sent.required or None)
+        sent = sent.replace(required=sent.required or None)
     if None in sent.schema.get("enum", ()) and "type" not in sent.schema:
-        return replace(sent, schema={})  # any type takes `null`, unless the compiler is strict
+        return sent.replace(schema={})  # any type takes `null`, unless the compiler is strict
     return sent

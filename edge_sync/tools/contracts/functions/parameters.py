@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
@@ -84,7 +82,7 @@ class Taken:
             return
         if path in self.fields.complete and not literal.child("spread_element"):
             field = self.fields.known[path]
-            self.change(path, replace(field, schema={**field.schema, **_NO_OTHERS}))
+            self.change(path, field.replace(schema={**field.schema, **_NO_OTHERS}))
         for name, member in given.members.items():
             if (*path, name) in self.fields.complete:
                 self.refuse_other_keys((*path, name), member.load(), call)
@@ -126,7 +124,7 @@ def _as_documented(parameter: Parameter, function: Function) -> Parameter:
     stated = js_types.parameter_type(doc, told, function.env) if told else None
     if not told or not stated:
         return parameter
-    return parameter._replace(type=ready(stated), optional=parameter.optional or told.optional)
+    return parameter.replace(type=ready(stated), optional=parameter.optional or told.optional)
 
 
 def _has_checked_comments(code: Code, project: Project) -> bool:
@@ -159,7 +157,7 @@ def _add_parameter(
     if required and accepts_nothing(wanted):
         required = None
     field = taken.fields.known[root]
-    taken.change(root, replace(field, required=field.required or required))
+    taken.change(root, field.replace(required=field.required or required))
 
 
 def _add_defaults(taken: Taken, root: Path, parameter: Code | None, env: Env) -> None:
@@ -174,7 +172,7 @@ def _add_defaults(taken: Taken, root: Path, parameter: Code | None, env: Env) ->
     for path, code in written.items():
         value, field = evaluate(code, env), taken.fields.known.get(path)
         if field and isinstance(value, Const) and HOLE not in str(value.value):
-            taken.change(path, replace(field, schema={**field.schema, "default": value.value}))
+            taken.change(path, field.replace(schema={**field.schema, "default": value.value}))
 
 
 def _add_payload(taken: Taken, callee: Function) -> None:
@@ -195,9 +193,9 @@ def part_of(flow: Flow, path: Path) -> Flow:
     events = []
     for event in flow.events:
         if event.path[: len(path)] == path:
-            events.append(event._replace(path=event.path[len(path) :]))
+            events.append(event.replace(path=event.path[len(path) :]))
         elif event.kind in ("escape", "return") and path[: len(event.path)] == event.path:
-            events.append(event._replace(path=()))
+            events.append(event.replace(path=()))
     return Flow(events)
 
 

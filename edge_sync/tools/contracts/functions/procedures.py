@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from edge_sync.contract.model import Address, Contract, Fields
 from edge_sync.infer import calls
@@ -76,7 +75,7 @@ def _takes(procedure: Procedure) -> Fields:
         is_read = isinstance(validator, Validator)
         fields = declared_fields(validator, _INPUT) if is_read else Fields()
         if isinstance(validator, Validator) and not validator.rules.is_required:
-            fields |= Fields({_INPUT: replace(fields.known[_INPUT], required=False)})
+            fields |= Fields({_INPUT: fields.known[_INPUT].replace(required=False)})
         found |= fields
         is_whole &= _INPUT in fields.complete
     return found if is_whole else Fields(found.known)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from edge_sync.contract.keywords import kinds_of
 from edge_sync.contract.model import Field, Fields, Path
@@ -114,7 +113,7 @@ def without_casts(flow: Flow) -> Flow:
 def _loosely_typed(flow: Flow) -> list[Event]:
     """The app's type need not list what is read of a variable that the tool declares `any`."""
     loose = {one.path for one in flow.of("type") if one.code.text.lstrip(": ") == "any"}
-    return [one._replace(kind="default") for one in flow.of("read") if one.path[:-1] in loose]
+    return [one.replace(kind="default") for one in flow.of("read") if one.path[:-1] in loose]
 
 
 def _is_async(function: Function, depth: int = 0) -> bool | None:
@@ -153,7 +152,7 @@ def _stating(fields: Fields, is_async: bool, code: Code | None) -> Fields:
     root = fields.known.get((), field_at(code))
     place = field_at(code).place
     places = {"async": place} if place else {}
-    stated = replace(root, schema={**root.schema, "async": is_async}, places=places)
+    stated = root.replace(schema={**root.schema, "async": is_async}, places=places)
     return fields | Fields({(): stated})
 
 

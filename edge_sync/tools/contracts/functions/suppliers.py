@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import NAMES, evaluate, later
 from edge_sync.infer.flow import is_changed
@@ -28,7 +28,7 @@ from edge_sync.tools.linking.trace import Use
 _ELEMENTS = ("jsx_opening_element", "jsx_self_closing_element")
 
 
-class Supply(NamedTuple):
+class Supply(Frozen):
     """One caller's object, and its member that the tool uses."""
 
     holder: Struct

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 from edge_sync.contract.from_schema import fields_of
 from edge_sync.contract.merge import any_of
 from edge_sync.contract.model import Address, Contract, Field, Fields, Path
+from edge_sync.frozen import Frozen
 from edge_sync.report.results import Place
 from edge_sync.routing.route import METHODS
 from edge_sync.syntax.module import whole_offsets
@@ -19,8 +19,7 @@ from edge_sync.tools.contracts.routes.inputs import as_text
 _FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
 
 
-@dataclass(frozen=True, eq=False)
-class Operation:
+class Operation(Frozen, eq=False, dict=True):
     document: Document
     path: str  # as it is written: `/orders/{id}`
     method: str  # in lower case
@@ -61,10 +60,10 @@ class Operation:
     def _fields(self, schema: Node, root: Path, required: bool | None = None) -> Fields:
         plain = SchemaReader("readOnly" if root else "writeOnly").read(schema)
         fields = fields_of(plain, root, locate=lambda _: (self.place, {}))
-        known = {**fields.known, root: replace(fields.known[root], required=required)}
+        known = {**fields.known, root: fields.known[root].replace(required=required)}
         for path, field in known.items():
             if root and "default" in field.schema:
-                known[path] = replace(field, required=False)
+                known[path] = field.replace(required=False)
         return Fields(known, fields.complete)
 
     def _parameters(self) -> Fields:

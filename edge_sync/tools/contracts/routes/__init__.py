@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from edge_sync.contract.model import Address, Contract, Field, Fields, Path
 from edge_sync.report.results import Place
 from edge_sync.routing.route import Route
@@ -28,7 +26,7 @@ def contract_of(
     if endpoint is None:
         return Contract(address, _with_path(Fields(), route, place))
     if endpoint.refuses_all and (others := _answered_instead(project, route, method)):
-        return Contract(replace(address, method=", ".join(others)))
+        return Contract(address.replace(method=", ".join(others)))
     inputs, result = endpoint.inputs(sent), endpoint.result
     if route.kind != "endpoint":  # a page answers with itself, and its query may choose an action
         inputs, result = Fields(inputs.known, inputs.complete - {(QUERY,)}), Fields()
@@ -60,5 +58,5 @@ def _with_path(inputs: Fields, route: Route, place: Place) -> Fields:
             known[path] = field
     for name, segment in named.items():
         field = inputs.known.get((PATH, name), Field(place=place))
-        known[PATH, name] = replace(field, required=not segment.optional)
+        known[PATH, name] = field.replace(required=not segment.optional)
     return Fields(known, frozenset(path for path in inputs.complete if path[0] != PATH))

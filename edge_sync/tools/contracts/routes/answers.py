@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.guards.demands import Demands, both
@@ -115,7 +113,7 @@ class Handling:
         for fields, path, _ in checks:
             known = dict(fields.known)
             if path in known and path in self.usage.defaulted:
-                known[path] = replace(known[path], required=None)
+                known[path] = known[path].replace(required=None)
             found = both(found, known)
         return found
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property, partial
 
 from edge_sync.contract.model import Fields, Path
@@ -155,5 +154,5 @@ def _of_json_schema(schema: Value, root: Path) -> Fields:
     for path, field in schema_fields(json_value.read_schema(schema)).known.items():
         keywords = {k: v for k, v in field.schema.items() if k not in _NOT_ENFORCED}
         required = False if "default" in keywords else field.required
-        known[root + path] = as_text(replace(field, schema=keywords, required=required))
+        known[root + path] = as_text(field.replace(schema=keywords, required=required))
     return Fields(known)

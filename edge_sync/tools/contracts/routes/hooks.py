@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 
 from edge_sync.contract.model import Field, Fields
 from edge_sync.plugins.plugin import Plugin
@@ -21,7 +20,7 @@ def with_hooked_keys(project: Project, taken: Fields, sent: Fields) -> Fields:
         is_unread = path[:-1] == (QUERY,) and taken.lacks(path)
         if is_unread and (place := _spelled(project, path[1])):
             known[path] = Field(place=place)
-    return replace(taken, known=known)
+    return taken.replace(known=known)
 
 
 def _spelled(project: Project, key: str) -> Place | None:

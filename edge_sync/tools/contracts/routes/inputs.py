@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from contextlib import suppress
-from dataclasses import replace
 
 from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.infer.guards.demands import Demands
@@ -21,7 +20,7 @@ def inputs_of(usage: Usage, demands: Demands) -> Fields:
         is_text = path[0] != BODY or usage.is_form
         known[path] = as_text(field) if is_text else field
     for channel in known.keys() & {(QUERY,), (BODY,)}:
-        known[channel] = replace(known[channel], required=None)
+        known[channel] = known[channel].replace(required=None)
     return Fields(known, _complete(known, usage.lost | _nested_queries(known)))
 
 
@@ -39,13 +38,13 @@ def _nested_queries(known: dict[Path, Field]) -> set[Path]:
 
 def _settled(demanded: Field | None, read: Field, has_default: bool) -> Field:
     if demanded is None or demanded.place is None:
-        return replace(read, required=False if has_default else None)
+        return read.replace(required=False if has_default else None)
     kinds = demanded.schema.get("type")
     schema = dict(demanded.schema)
     for kind, unit in (("string", "Length"), ("array", "Items")):
         if kinds and kind not in kinds:  # a guard on `length` stands for either
             schema = {k: v for k, v in schema.items() if not k.endswith(unit)}
-    return replace(demanded, schema=schema)
+    return demanded.replace(schema=schema)
 
 
 def as_text(field: Field) -> Field:
@@ -54,7 +53,7 @@ def as_text(field: Field) -> Field:
     if "enum" in schema:
         values = [twin for value in schema["enum"] for twin in (value, *_twin(value))]
         schema["enum"] = list({repr(value): value for value in values}.values())
-    return replace(field, schema=schema)
+    return field.replace(schema=schema)
 
 
 def _twin(value: object) -> list[object]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
 from edge_sync.contract.model import Path
+from edge_sync.frozen import Frozen
 from edge_sync.infer.hooks import Export
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.routing.serving import BODY, FORM, OTHER, PAGE_QUERY, PATH, QUERY, REST, Answer
@@ -15,7 +15,7 @@ from edge_sync.syntax.project import Project
 _CHANNELS = {QUERY: QUERY, PAGE_QUERY: QUERY, BODY: BODY, FORM: BODY, PATH: PATH}
 
 
-class Part(NamedTuple):
+class Part(Frozen):
     name: str
     path: Path = ()  # in the contract, if it is data
     is_lost: bool = False  # something was done with it that we do not know
@@ -55,7 +55,7 @@ class Spelling:
                 return Part(name, (_CHANNELS[name], str(argument)), is_keyed=ending == "(key)")
         for spelled in (step, f"{step}()"):
             if spelled in steps and (spelled == step or argument is not None):
-                return _named(steps[spelled])._replace(is_lost=spelled == step and bool(argument))
+                return _named(steps[spelled]).replace(is_lost=spelled == step and bool(argument))
         # A method that is not called yet, or with what we cannot tell.
         return (
             None
@@ -68,7 +68,7 @@ class Spelling:
             return Part(part.name, (*part.path, step))
         if not part.path and step != "*" and REST in self.steps.get(part.name, {}):
             return _named(self.steps[part.name][REST])
-        return part._replace(is_lost=True)
+        return part.replace(is_lost=True)
 
     def held_by(self, part: Part) -> set[Path]:
         """The data that can be reached from a part."""

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import NamedTuple
-
 from edge_sync.contract.merge import any_of
 from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow import is_changed
@@ -21,7 +19,7 @@ from edge_sync.tools.contracts.declared import declared_fields
 from edge_sync.tools.contracts.routes.answers import FIRST_REFUSAL, Handling, refuses
 
 
-class Ending(NamedTuple):
+class Ending(Frozen):
     demands: Demands
     is_answer: bool  # else it returns, which for middleware is to go on
     body: Fields = Fields()
@@ -128,7 +126,7 @@ def _is_added_to(code: Code, frame: Frame) -> bool:
 
 def _of_any_value(field: Field) -> Field:
     schema = {keyword: value for keyword, value in field.schema.items() if keyword == "type"}
-    return replace(field, schema={} if schema.get("type") == "null" else schema, complete=False)
+    return field.replace(schema={} if schema.get("type") == "null" else schema, complete=False)
 
 
 def reply(bodies: list[Fields], scenes: list[Handling]) -> Fields:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import (
@@ -31,7 +30,7 @@ _MAX_WRAPPERS = 6
 _MIDDLEWARE_EXPORTS = {"default", "middleware", "proxy", "handle", "onRequest"}
 
 
-class Stage(NamedTuple):
+class Stage(Frozen):
     function: Function | None = None
     schemas: Mapping[str, Value] = {}  # that a library holds each part to
     is_unread: bool = False  # code that we cannot read is given the request
@@ -117,8 +116,8 @@ def with_one_action(project: Project, route: Route, query: str) -> Route | None:
     if not handler or not handler.code or pick is None:
         return route
     if found := pick(handler.code, query):
-        only = handler._replace(code=found.field("value") or found)
-        return replace(route, read_handlers=partial(dict, post=only))
+        only = handler.replace(code=found.field("value") or found)
+        return route.replace(read_handlers=partial(dict, post=only))
     return None if query and _lists_all(handler.code) else route
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -143,7 +142,7 @@ def _site(code: Code, one: Carried) -> Site:
 
 
 def _unchecked(field: Field) -> Field:
-    return replace(field, schema={}, required=None, places={}, complete=False)
+    return field.replace(schema={}, required=None, places={}, complete=False)
 
 
 def _is_built_in(event: Event, part: Part) -> bool:

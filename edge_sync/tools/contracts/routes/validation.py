@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from typing import NamedTuple
-
 from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.frozen import Frozen
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.validators.rules import Validator
@@ -18,7 +16,7 @@ from edge_sync.tools.contracts.declared import declared_fields
 PASSED = {"success": True, "error": False, "issues": False}
 
 
-class Parser(NamedTuple):
+class Parser(Frozen):
     validator: Validator
     holder: str = ""  # the member of its verdict that has the data; without one, it throws
 
@@ -62,9 +60,9 @@ def checked_fields(validator: Validator, inside: Path, path: Path) -> Fields:
     moved = {old: path + old[len(inside) :] for old in whole.known if old[: len(inside)] == inside}
     known = {new: whole.known[old] for old, new in moved.items()}
     if len(path) > 1 and path in known and _refuses_null(known[path]):
-        known[path] = replace(known[path], required=whole.known[inside].required)
+        known[path] = known[path].replace(required=whole.known[inside].required)
     elif path in known:  # a key that is left out may be read as null
-        known[path] = replace(known[path], required=None)
+        known[path] = known[path].replace(required=None)
     return Fields(known, frozenset(moved[old] for old in whole.complete & moved.keys()))
 
 
