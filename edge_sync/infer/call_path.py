@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 
 from edge_sync.frozen import Frozen
 from edge_sync.infer import bindings, calls, objects
@@ -85,12 +86,12 @@ def _through_exports(
         if found.code is definition:
             yield start, found.load()
         elif definition not in definitions.top_level(definition.module):
-            for opening, holder in _holders(found, definition, project):
-                for path in dict.fromkeys((tuple(names[-1:]), tuple(names[1:]))):
-                    value = _follow(holder, path, definition, project)
-                    if _is_it(value, definition, found):
-                        yield start.replace(steps=(*opening, *path)), value
-                        break
+            holders = _holders(found, definition, project)
+            for (opening, holder), path in product(holders, (names[-1:], names[1:])):
+                value = _follow(holder, tuple(path), definition, project)
+                if _is_it(value, definition, found):
+                    yield start.replace(steps=(*opening, *path)), value
+                    break
 
 
 def _roots(module: Module, project: Project) -> Iterator[tuple[Access, Member]]:
@@ -125,6 +126,8 @@ def _holders(
         yield value.store.access, next((one.types[0]() for one in value.chain if one.types), value)
     elif isinstance(value, Struct | Class):
         yield (), value
+    if isinstance(value, Struct):  # a root store, or a client with a part for each resource
+        yield from (((name,), present(one.load())) for name, one in value.members.items())
     if isinstance(value, Class):
         getter = _follow(value, ("getInstance",), definition, project)
         if isinstance(getter, Function) and not getter.parameters:

@@ -32,6 +32,7 @@ from edge_sync.syntax.scopes import declarations
 
 _EVENT = re.compile(r"on[A-Z][a-z]*+")  # `onSave` is the name of many things
 _SESSION = re.compile(r"(?i)token|auth|session|password|user$")
+_OWN_WRITE = re.compile(rb"this\.(?:\$state\.)?(\w++)(?: = |\.(?:push|unshift)\(|\.set\([\w.]++,)")
 ARGUMENTS = "\1"  # in an expression, where the arguments go
 
 # The keys of the state that a function sets, each with its value.
@@ -148,6 +149,28 @@ def _loading(subject: Subject, opening: tuple[str, ...], written: Keys) -> Call 
     keys = [key for key, value in written(code) if _is_worth_giving(key, value)]
     values = {key: f"{state}.{key}" for key in keys}
     return with_state(plain_call(access, function), values) if values else None
+
+
+def loaded_fields(definition: Code) -> list[str]:
+    """The public fields of its own object in which a method leaves what it waits for."""
+    function = definitions.function_in(definition)
+    if function is None or not definitions.is_member(definition):
+        return []
+    pieces = [function] if _only_waits(function) else calls.return_expressions(function)
+    if not _only_waits(function) and any(b"return " in one.raw for one in pieces):
+        return []
+    members = {definitions.symbol(one): one for one in definition.parent.children}
+    keys = []
+    for code in (one for piece in pieces for one in piece.walk()):
+        is_a_write = code.kind in ("assignment_expression", "call_expression")
+        found = _OWN_WRITE.match(code.module.data, code.start, code.end) if is_a_write else None
+        if found and _is_worth_giving(found[1].decode(), code.children[-1]):
+            keys.append(found[1].decode())
+    return [key for key in dict.fromkeys(keys) if not _is_hidden(members.get(key))]
+
+
+def _is_hidden(field: Code | None) -> bool:
+    return field is not None and definitions.is_private(field)
 
 
 def _only_waits(function: Code) -> bool:

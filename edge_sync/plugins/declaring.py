@@ -25,6 +25,8 @@ class Declared(Frozen):
     method: str = ""  # in lower case, where it stands for a request
     address: str = ""  # HOLE stands for a computed part
     procedure: Procedure | None = None
+    document: str = ""  # on one line, where it is a text that a server runs
+    deletes: bool = False
 
 
 # Given something that came from the plug-in's package: a callee, or what calling it gave.

@@ -11,6 +11,7 @@ _PAYMENTS = (
     "stripe", "@stripe/stripe-js", "@stripe/react-stripe-js", "@paypal/react-paypal-js",
     "razorpay", "braintree",
 )  # fmt: skip
+_GRAPHQL = ("@apollo/client", "@vue/apollo-composable", "urql", "@urql/core", "@urql/vue")
 _SQL_DRIVERS = (
     "pg", "postgres", "mysql2", "better-sqlite3", "node:sqlite", "bun:sqlite", "@libsql/client",
     "@vercel/postgres", "@neondatabase/serverless",
@@ -95,6 +96,7 @@ TABLE: tuple[Entry, ...] = (
     Entry("validators.valibot", ("valibot", "@valibot/to-json-schema")),
     # Requests
     Entry("http.angular_http", packages=("@angular/common",)),
+    Entry("http.apollo_and_urql", _GRAPHQL),
     Entry("http.axios", packages=("axios",)),
     Entry("http.hey_api", packages=("@hey-api/openapi-ts",), files=("sdk.gen.ts",)),
     Entry("http.ky", packages=("ky",)),

@@ -24,7 +24,7 @@ _ASSIGNS = re.compile(rb"\s*=[^=>]")
 _TAKES_VALUE = re.compile(rb"\s*+[?!]?\s*(?::|=[^=])")
 _TAKES_PARAMETERS = re.compile(rb"\s*+\??\s*[(<]")
 _OPENS_FUNCTION = re.compile(
-    rb"(?:^|[{,;}*]|function|async|static|public|private|protected|get)\s*$"
+    rb"(?:^|[{,;}*]|function|async|static|public|private|protected|get|@[\w.]++)\s*$"
 )
 _IS_LISTED = re.compile(rb"\s*[,}\]](?![\w\s,$]*(?:\}\s*)?from\b)")
 _MAX_DEFINING_FILES = 12
@@ -140,7 +140,7 @@ def _may_define(data: bytes, name: str) -> bool:
         if data[offset - 1 : offset] == b".":
             found = _ASSIGNS.match(data, end)
         elif _TAKES_PARAMETERS.match(data, end):
-            found = _OPENS_FUNCTION.search(data[max(offset - 12, 0) : offset].rpartition(b"\n")[2])
+            found = _OPENS_FUNCTION.search(data[max(offset - 16, 0) : offset].rpartition(b"\n")[2])
         else:
             found = _TAKES_VALUE.match(data, end) or _IS_LISTED.match(data, end)
         if found:

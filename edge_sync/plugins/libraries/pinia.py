@@ -23,7 +23,7 @@ _STORE = Store(
     unboxed="value",
     setter="$patch",
 )
-_WRITE = re.compile(r"(?:this\.(\w++)|(\w++)\.value)(?: = |\.(?:push|unshift)\()")
+_WRITE = re.compile(r"(\w++)\.value(?: = |\.(?:push|unshift)\()")
 
 
 def _runs(subject: Subject) -> Call | None:
@@ -44,8 +44,8 @@ def _written_in(action: Code) -> Iterator[tuple[str, Code]]:
     for code in action.walk():
         is_write = code.kind in ("assignment_expression", "call_expression")
         found = _WRITE.match(code.text) if is_write else None
-        if found and (found[1] or found[2] in public):
-            yield found[1] or found[2], code.children[-1]
+        if found and found[1] in public:
+            yield found[1], code.children[-1]
 
 
 PLUGIN = Plugin(

@@ -9,7 +9,7 @@ from functools import cached_property
 import msgspec
 
 from edge_sync.infer.values import HOLE
-from edge_sync.plugins.calling import holds_server_actions
+from edge_sync.plugins.calling import holds_server_actions, loaded_fields
 from edge_sync.report.results import Level, Place
 from edge_sync.routing.route import Route
 from edge_sync.rules.operations import reads, weights
@@ -58,6 +58,10 @@ class Operation(msgspec.Struct, eq=False, dict=True):
         """The function, the case or the endpoint's handler; failing that, the request."""
         handler = self.route.handler(self.method) if self.route else None
         return handler.code if handler and handler.code else self.target.code
+
+    @property
+    def document(self) -> str:
+        return self.target.declared.document if self.target.declared else ""
 
     @property
     def method(self) -> str:
@@ -144,7 +148,7 @@ class Operation(msgspec.Struct, eq=False, dict=True):
         if self.target.is_dispatched and not acts:
             acts += weights.acts_of_reducer(self.code)
         if declared:
-            acts.append(Act("writes", "database", self.code))
+            acts.append(Act("deletes" if declared.deletes else "writes", "database", self.code))
         return max(acts, key=_gravity, default=None)
 
     def _acts_of_requests(self, known: set[str]) -> Iterator[Act]:
@@ -162,11 +166,20 @@ class Operation(msgspec.Struct, eq=False, dict=True):
         is_slight = not self.point or weights.of_act(self.point) < weights.LOOKS_UP
         if is_slight and reads.promises_records(self.project, self.code):
             return weights.LOOKS_UP
+        if self.point and self.point.medium == "state" and self._only_loads():
+            return weights.LOOKS_UP
         if self.point:
             return min(self._weight_of(self.point), weights.most_with_labels(self.labels))
         if self.target.kind == "state":
             return weights.READS_STATE
         return weights.without_acts(self.project, self.code)
+
+    def _only_loads(self) -> bool:
+        """A store's method that reads something, and keeps that in its own fields."""
+        if not loaded_fields(self.code):
+            return False
+        acts = [*glance_at(self.project, self.code).acts, *self._acts_of_requests(set())]
+        return {act.effect for act in acts if act.medium != "state"} == {"reads"}
 
     def _is_plumbing(self) -> bool:
         if self.request is None:

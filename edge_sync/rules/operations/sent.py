@@ -8,7 +8,17 @@ from typing import Literal, NamedTuple
 
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
-from edge_sync.infer.values import Const, Env, Foreign, Struct, Unknown, Value, options, root_env
+from edge_sync.infer.values import (
+    Const,
+    Env,
+    Foreign,
+    Struct,
+    Unknown,
+    Value,
+    as_function,
+    options,
+    root_env,
+)
 from edge_sync.plugins.calling import mentions_of
 from edge_sync.plugins.declaring import Declared
 from edge_sync.plugins.plugin import Plugin
@@ -26,6 +36,8 @@ from edge_sync.tools.linking.senders import guessed_sends, known_sends
 
 _PROSE = re.compile(rb"[^\s<$?]*+[\s<]")  # or markup
 _SPELLED = STRINGS | {"object", "binary_expression"}
+_MAX_DEPTH = 2
+_LIKE_A_MAP = re.compile(rb"await [\w$.]{1,80}\.(?:get|delete)\(")  # for which nobody waits
 _METHOD = re.compile(r"""\bmethod: ?["'](\w++)""")
 
 
@@ -124,30 +136,38 @@ def _handlers_at(project: Project, code: Code) -> Iterator[Code | None]:
             yield handlers.handler(use, project)
 
 
-def requests_in(project: Project, code: Code) -> Iterator[Message]:
+def requests_in(project: Project, code: Code, depth: int = _MAX_DEPTH) -> Iterator[Message]:
     """Those that it sends, or waits for the app's functions to send."""
     env, doings = root_env(project), glance_at(project, code)
-    if doings.is_complete and not any(map(_is_a_request, doings.acts)):
+    is_local = doings.is_complete and not any(map(_is_a_request, doings.acts))
+    if is_local and not _LIKE_A_MAP.search(code.raw):
         return
     for call in code.walk():
         if call.kind != "call_expression" or is_plain(call):
             continue
         if is_awaited(call) or _may_send(call, env):
             sent = messages(call, env)
-            yield from (
-                _with_method(one) for one in (*sent.spelled, *sent.behind) if one.kind == "request"
+            found = [one for one in (*sent.spelled, *sent.behind) if one.kind == "request"]
+            yield from map(_with_method, found)
+            # A client that no plug-in knows shows itself only where it is given an address.
+            inner = (
+                None if found or not depth else as_function(evaluate(calls.callee_of(call), env))
             )
+            if inner and inner.code and not code.contains(inner.code):
+                yield from requests_in(project, inner.code, depth - 1)
 
 
 def _is_a_request(act: Act) -> bool:
     return act.medium == "request" or act.request is not None
 
 
-def declared_behind(value: Value, env: Env) -> Target | None:
-    """Such as the procedure on the server that a typed client's member stands for."""
+def declared_behind(value: Value, env: Env, call: Code | None = None) -> Target | None:
+    """Such as the procedure that a typed client's member stands for, or that `call` names."""
     for one in options(value):
         if isinstance(one, Foreign) and one.package:
             for plugin in env.project.plugins.of_package(one.package, Plugin):
                 if plugin.declares and (found := plugin.declares(one, env)):
                     return Target(found.definition, declared=found)
+                if plugin.declares and call:
+                    return declared_behind(evaluate(call, env), env)
     return None

@@ -10,7 +10,8 @@ from edge_sync.infer import calls
 from edge_sync.infer.evaluate import NAMES, evaluate, resolve
 from edge_sync.infer.values import Foreign, Function, Member, Value, options, root_env
 from edge_sync.plugins.callees import written_names
-from edge_sync.plugins.mounting import is_hook
+from edge_sync.plugins.calling import loaded_fields
+from edge_sync.plugins.mounting import HOOK, is_hook
 from edge_sync.rules.operations import stores
 from edge_sync.rules.operations.reads import gives_a_result
 from edge_sync.rules.operations.sent import Target, declared_behind, sent_by
@@ -37,7 +38,7 @@ class Follower:
         self.project, self.trigger, self.env = project, trigger, root_env(project)
         self.targets: list[Target] = []
         self.pieces: list[Code] = []  # the component's code that the action runs
-        self.lost: set[str] = set()  # what is called and could not be followed
+        self.lost: set[tuple[str, str]] = set()  # the owner and the name of what was not followed
         self._depth = 0
 
     @cached_property
@@ -58,14 +59,18 @@ class Follower:
         elif not member or not self._follow(member, None):
             declared = names_in(self.script.root).get(names[0], []) if self.script else []
             if not any(self._enter_wrapped(_value_of(one)) for one in declared):
-                self._lose(names[-1])
+                self._lose(*["", *names][-2:])
 
     def follow_by_name(self) -> None:
         """A prop is what the parent gives under its name; anything else, its one definition."""
-        for name in sorted(self.lost):
+        for owner, name in sorted(self.lost):
             if len(self.project.search.files(name)) > _MAX_FILES_WITH_NAME:
                 continue
             found = defined_anywhere(self.project, name) or []
+            if method := _method_of(owner, found):
+                self._reach(method, None)
+            if method or self.trigger.is_showing:
+                continue
             for prop in filter(self._is_given_to_component, found):
                 self._enter(prop.children[-1])
             if only := _only_function(found, name):
@@ -114,16 +119,17 @@ class Follower:
         if (member and self._follow(member, code)) or self._enter_wrapped(made):
             return
         if calls.call_of(code) or code.parent.kind == "jsx_expression":
-            self._lose(last.text)
+            self._lose(*["", *written_names(code)][-2:])
 
     def _take_state(self, member: Member | None) -> None:
         if member and member.code and stores.is_shared_data(member, self.script):
             self.targets.append(Target(member.code, kind="state"))
 
-    def _lose(self, name: str) -> None:
+    def _lose(self, owner: str, name: str) -> None:
         is_plain = name in BUILT_IN_METHODS or name in GLOBALS or _EVENT_PROP.match(name)
-        if not is_plain and not self.trigger.is_showing:
-            self.lost.add(name)
+        is_injected = definitions.is_distinctive(owner) and not is_plain
+        if is_injected or not (is_plain or self.trigger.is_showing):
+            self.lost.add((owner, name))
 
     def _follow(self, member: Member, site: Code | None) -> bool:
         """Whether it is known what the member is."""
@@ -132,7 +138,7 @@ class Follower:
             for function in functions:
                 self._reach(_definition(function), site)
             return True
-        if self._take_declared(value):
+        if self._take_declared(value, site and calls.call_of(site)):
             return True
         if member.code and definitions.has_markup(member.code):  # a component in a wrapper
             return True
@@ -145,13 +151,15 @@ class Follower:
         is_own = holder and (
             holder.parent.kind == "class_body" or definitions.named(call) is holder
         )
+        if holder and HOOK.match(definitions.symbol(holder)):  # a whole store
+            return
         if holder and is_own and not self._is_components(holder, site):
             self._take(holder, site)  # such as a thunk or a signal
         elif call.enclosing(FUNCTIONS | CLASSES) or call.file == self.trigger.file:
             self._enter_wrapped(call)  # elsewhere, it sets up a library for the whole app
 
-    def _take_declared(self, value: Value) -> bool:
-        if target := declared_behind(value, self.env):
+    def _take_declared(self, value: Value, call: Code | None = None) -> bool:
+        if target := declared_behind(value, self.env, call):
             self.targets.append(target)
         return target is not None
 
@@ -198,7 +206,7 @@ class Follower:
     def _is_only_a_way(self, definition: Code) -> bool:
         """A hook is no operation. Nor is a page's loader a look-up, or what gives nothing."""
         if self.trigger.is_showing and (_is_a_loader(definition) or not gives_a_result(definition)):
-            return True
+            return len(WAITS.findall(definition.raw)) != 1 or not loaded_fields(definition)
         return is_hook(definition)
 
     def _is_components(self, definition: Code, site: Code | None) -> bool:
@@ -207,8 +215,12 @@ class Follower:
         if site is None:
             return bool(definition.enclosing(CLASSES)) and definition.module is self.script
         owner = definition.enclosing(FUNCTIONS | CLASSES)
+        if definition.text.startswith("this."):  # a constructor gives it to the instance
+            owner = definition.enclosing(CLASSES)
         if owner is None:  # a private function, such as one that gives a query's options
-            return definition.module is site.module and self.trigger.is_showing
+            is_private = not definitions.is_exported(definition) and not site.module.is_classic
+            is_a_handler = is_private and definitions.has_markup(site.module.root)
+            return definition.module is site.module and (self.trigger.is_showing or is_a_handler)
         return owner.contains(site)
 
 
@@ -216,7 +228,7 @@ def follow(project: Project, triggers: Iterable[Trigger]) -> list[Follower]:
     followers = [Follower(project, trigger) for trigger in triggers]
     for follower in followers:
         follower.start()
-    project.search.prepare(name for follower in followers for name in follower.lost)
+    project.search.prepare(name for follower in followers for _, name in follower.lost)
     for follower in followers:
         follower.follow_by_name()
     return followers
@@ -231,6 +243,17 @@ def _only_function(found: list[Code], name: str) -> Code | None:
     if len(bodies) == 1 and (bodies[0].module.is_classic or definitions.is_distinctive(name)):
         return bodies[0]
     return None
+
+
+def _method_of(owner: str, found: list[Code]) -> Code | None:
+    """What is injected as `$cartStore` or `cartStore` is the one `useCartStore` or `CartStore`."""
+    wanted = owner.lstrip("$_").lower()
+    methods = []
+    for code in filter(definitions.body_of, found):
+        holder, _, rest = definitions.qualified(code).lower().partition(".")
+        if rest and definitions.is_member(code) and wanted in (holder, holder.removeprefix("use")):
+            methods.append(code)
+    return methods[0] if len(methods) == 1 else None
 
 
 def _is_a_loader(definition: Code) -> bool:

@@ -25,7 +25,7 @@ _TAKEN = """
 """.split()
 
 
-_KINDS_OF_HOLDER = ("use", "store", "create", "slice", "provider", "router", "service", "api")
+_KINDS_OF_HOLDER = "use store create slice provider router service api queries mutations".split()
 _UNNAMED = {
     "default": "submit",
     "action": "submit",
@@ -56,7 +56,11 @@ def title_of(symbol: str, definition: Code, call: Call, is_reachable: bool) -> T
         own = f"{_UNNAMED[own]} {parameter}" if own in _UNNAMED else own
         return Title(subject or "home", own, "page")
     if is_reachable and call.imports and call.imports[0].steps and not call.declared:
-        holder = call.imports[0].root
+        root, steps = call.imports[0].root, call.imports[0].steps
+        is_a_part = (
+            len(steps) == 2 and steps[0] != "()" and root not in definitions.qualified(definition)
+        )
+        holder = steps[0] if is_a_part else root
     return Title(_less_its_kind(holder.partition(".")[0]), own, _file_subject(definition.file, own))
 
 

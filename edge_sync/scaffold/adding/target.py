@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,13 +11,16 @@ from edge_sync.infer.call_path import Access
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import Function, Items
 from edge_sync.plugins.calling import (
+    ARGUMENTS,
     Call,
     Subject,
     callers_of,
     holds_server_actions,
     is_state,
+    loaded_fields,
     plain_call,
     reading_call,
+    with_state,
 )
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.report.results import Level
@@ -90,6 +94,7 @@ def _defined(subject: Subject, symbol: str) -> Operation:
         limits.refuse_uncallable(subject)
         assert subject.function
         call = plain_call(subject.access or call_path.in_place(definition), subject.function)
+    call = _with_what_it_loads(call, definition)
     doc, callers = _doc(definition, call.function), call.callers or callers_of(subject)
     title = names.title_of(symbol, definition, call, is_reachable)
     call, arguments = _taken(subject, call, doc, callers)
@@ -102,6 +107,13 @@ def _defined(subject: Subject, symbol: str) -> Operation:
     )
     mentions = calls.mentions(call.function.code, subject.env) if call.function.code else []
     return _finished(operation, found, [*callers, *mentions])
+
+
+def _with_what_it_loads(call: Call, definition: Code) -> Call:
+    found = re.search(rf"([\w$.]++(?:\(\)[\w$.]++)?)\({ARGUMENTS}\)", call.expression)
+    owner = found[1].rpartition(".")[0] if found and not call.gives_data else ""
+    keys = loaded_fields(definition) if owner else []
+    return with_state(call, {key: f"{owner}.{key}" for key in keys}) if keys else call
 
 
 def _library_call(subject: Subject) -> Call | None:

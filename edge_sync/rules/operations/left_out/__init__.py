@@ -79,6 +79,8 @@ def _is_withheld(operation: Operation, withheld: Withheld) -> bool:
 def _is_auth(operation: Operation, ways: Collection[Follower]) -> bool:
     if any(credentials.is_sign_in_address(request.text) for request in operation.requests):
         return True
+    if credentials.names_credentials(operation.document):
+        return True
     if operation.weight in READS:
         return credentials.gives_a_credential(operation.symbol)
     if all(_is_a_step_of_signing_in(operation, way) for way in ways):

@@ -28,6 +28,10 @@ class Coverage:
         code, message = operation.code, operation.target.message
         if self._index.is_own(operation.target.code) or code in self._behind:
             return True
+        if operation.document:  # a tool may hold a copy
+            return any(
+                operation.document in " ".join(t.code.text.split()) for t in self._index.tools
+            )
         if message and message.kind == "action":
             return self._key(message) in self._sent
         writes = [one for one in operation.requests if one.method not in ("get", "")]

@@ -27,6 +27,10 @@ def handles_credentials(pieces: Iterable[Code]) -> bool:
     return any(_spells(piece, _CREDENTIALS) for piece in pieces)
 
 
+def names_credentials(document: str) -> bool:
+    return bool(_CREDENTIALS.search(document.encode()))
+
+
 def gives_a_credential(symbol: str) -> bool:
     """For a getter, whose code shows nothing of what it holds."""
     return bool(_SECRET.search(symbol))
