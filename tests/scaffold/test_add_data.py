@@ -195,3 +195,43 @@ def test_a_stores_type_may_be_written_in_its_call(repo):
     """
     result = added(app_with(repo, "zustand", {"src/notes.ts": code}), "src/notes.ts:useNotes.pin")
     assert inputs(result) == {"text": {"type": "string"}}
+
+
+def test_the_schema_comes_from_what_is_passed_to_a_mutation(repo):
+    page = """
+        import { useMutation } from '@tanstack/react-query';
+        export function Page() {
+          const { mutate: send } = useMutation({
+            mutationFn: (note) => fetch('/notes', { method: 'POST', body: JSON.stringify(note) }),
+          });
+          return <a onClick={() => send({ text: '' })} />;
+        }
+    """
+    found = inputs(added(app_with(repo, QUERY, {"src/Page.jsx": page}), "src/Page.jsx:POST /notes"))
+    assert found["note"]["properties"] == {"text": {"type": "string"}}
+
+
+def test_a_copied_request_may_go_to_the_host_that_its_component_names(repo):
+    page = "export const P = () => <a onClick={() => fetch('http://localhost:5000/a', { method: 'PUT' })} />"
+    app = app_with(repo, "react", {"src/P.jsx": page})
+    assert "http://localhost:5000/a" in added(app, "src/P.jsx:PUT /a").source
+
+
+def test_a_host_in_a_description_is_still_refused(repo):
+    code = "/** See https://elsewhere.example/a */\nexport const wipe = () => localStorage.clear();"
+    result = edge_sync.add_tool("src/a.js:wipe", app_with(repo, "", {"src/a.js": code}).root)
+    assert "names a new outside host" in result.refusals[0]
+
+
+def test_a_forms_file_is_sent_empty_and_a_lone_one_is_declined(repo):
+    actions = """'use server';
+        export async function save(formData) { keep(formData.get('title'), formData.get('photo')); }
+        export async function pick(formData) { keep(formData.get('photo')); }
+    """
+    page = 'export const P = () => <input type="file" name="photo" />;'
+    app = app_with(repo, "next react", {"src/actions.js": actions, "src/P.jsx": page})
+    result = added(app, "src/actions.js:save")
+    assert list(inputs(result)) == ["title"]
+    assert "form.append('photo', new File([], ''))" in result.source
+    with pytest.raises(EdgeError, match="takes only a file"):
+        edge_sync.add_tool("src/actions.js:pick", app.root)

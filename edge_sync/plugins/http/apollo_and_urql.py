@@ -107,7 +107,7 @@ def _runs(subject: Subject) -> Call | None:
     else:
         sent = _APOLLO[declared.is_query] % (client, document, f"variables: {given}, " * len(taken))
         sent += ".then(({ data }) => data)"
-    return replace(call, expression=sent, result_of=function)
+    return replace(call, expression=sent, gives_data=True)
 
 
 def _with_the_document(subject: Subject, call: Call, package: str) -> tuple[Call, str]:

@@ -96,7 +96,9 @@ def is_a_beacon(code: Code) -> bool:
 def _only_closes(project: Project, definition: Code) -> bool:
     """All that it does is put one thing away, such as a dialog or an error."""
     acts = glance_at(project, definition).acts
-    return len(acts) == 1 and not acts[0].is_telling and bool(_CLOSES.fullmatch(acts[0].code.raw))
+    return 0 < len(acts) <= 2 and all(
+        _CLOSES.fullmatch(a.code.raw) and not a.is_telling for a in acts
+    )
 
 
 def _is_a_bare_client(definition: Code, point: Act) -> bool:

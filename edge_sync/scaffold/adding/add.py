@@ -20,6 +20,7 @@ from edge_sync.sync.gate.forms import widened_forms
 from edge_sync.sync.gate.migration import out_of_scope
 from edge_sync.sync.gate.proposal import Proposal
 from edge_sync.sync.gate.refusal import Refusal
+from edge_sync.sync.gate.safety import outside_hosts
 from edge_sync.tools.index import index_tools
 from edge_sync.workspace.app import App, open_app
 from edge_sync.workspace.files import Overlay
@@ -126,7 +127,15 @@ def _checks(drafts: list[Draft]) -> list[gate.Check]:
         for check in _ON_FORMS:
             yield from (one for one in check(proposal) if one.file not in asked)
 
-    return [elsewhere, *(check for check in gate.CHECKS if check not in _ON_FORMS)]
+    def other_hosts(proposal: Proposal) -> Iterator[Refusal]:
+        """A call that is copied from a component goes where the page's own does."""
+        for one in outside_hosts(proposal):
+            host = one.reason.rpartition(" ")[2]
+            if not any(one.file in own.edits and f"//{host}" in own.call for own in drafts):
+                yield one
+
+    others = (check for check in gate.CHECKS if check not in (*_ON_FORMS, outside_hosts))
+    return [elsewhere, other_hosts, *others]
 
 
 def _misplacement(

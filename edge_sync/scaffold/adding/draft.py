@@ -44,6 +44,7 @@ class Draft:
     notices: tuple[str, ...] = ()
     steps: tuple[str, ...] = ()  # what the user has to do before it works
     is_form: bool = False
+    call: str = ""  # the expression with which it reaches the app
 
 
 def draft(index: ToolIndex, withheld: Withheld, wish: Wish) -> Draft:
@@ -67,7 +68,11 @@ def why_not(index: ToolIndex, file: str, symbol: str) -> str | None:
         operation = find_operation(index.project, file, symbol)
         inputs_of(operation, Style())
         if operation.call.needs_mounting:
-            mount_for(operation, neighbours_of(index, operation).file_for("tool"))
+            near = neighbours_of(index, operation)
+            # Before `init`, an endpoint's own file may be in the server's package.
+            mount_for(
+                operation, near.file_for("tool") if near.folder else operation.access.file or file
+            )
         elif not operation.is_reachable:
             raise _out_of_reach(operation)
     except (EdgeError, NoPlace) as reason:
@@ -116,7 +121,9 @@ def _script_tool(index: ToolIndex, operation: Operation, wish: Wish) -> Draft:
     if unknown := untyped_inputs(text):
         notices.append(f"no type is known for {', '.join(unknown)}; state it in {path}")
     source = "\n".join([*text.in_component(), text.descriptor(), ""])
-    found = Draft(text.definition, level, source, notices=tuple(notices))
+    found = Draft(
+        text.definition, level, source, notices=tuple(notices), call=operation.call.expression
+    )
     try:
         if operation.call.needs_mounting:
             own = mounted(text, path)

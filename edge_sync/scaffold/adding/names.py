@@ -14,6 +14,7 @@ from edge_sync.syntax.code import Code
 from edge_sync.workspace.file_kinds import stem
 
 _WORD = re.compile(r"[A-Za-z_$][\w$]*+", re.A)
+_KIND_OF_NAME = re.compile(r"(?:QueryOptions|_MUTATION|_QUERY)\Z")
 _DECLARED = re.compile(r"const ([^=]*+)")
 # Those that `execute` uses itself, and the language's own.
 _TAKEN = """
@@ -69,18 +70,22 @@ def _less_its_kind(name: str) -> str:
 
 
 def _own_name(definition: Code, call: Call) -> str:
-    own = definitions.symbol(definition).removesuffix("QueryOptions")
+    own = _KIND_OF_NAME.sub("", definitions.symbol(definition))
     needs_a_verb = call.reads is not None and words(own)[:1] not in (["get"], ["select"])
     return f"get {own}" if needs_a_verb else own
 
 
-def title_of_message(symbol: str, code: Code) -> Title:
-    """For `POST /api/cart` or `OPEN_CART`."""
+def title_of_message(symbol: str, code: Code, is_served: bool) -> Title:
+    """For `POST /api/cart` or `OPEN_CART`. An endpoint's handler may have a better name."""
+    name = definitions.name_of(definitions.named(code)) if is_served else None
+    handler = name.key if name and definitions.is_exported(definitions.named(code)) else ""
     method, _, path = symbol.partition(" /")
     if not path:
         holder, _, own = symbol.rpartition("/")
         return Title(holder, " ".join(words(own)), _file_subject(code.file))
     subject, parameter = _of_path(path)
+    if handler and definitions.is_distinctive(handler) and "handle" not in handler.lower():
+        return Title(subject.partition(" ")[0], handler, "app")
     return Title(subject, f"{method.lower()} {parameter}", "app")
 
 

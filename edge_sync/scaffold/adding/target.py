@@ -80,7 +80,8 @@ def _sent(found: model.Operation, symbol: str) -> Operation:
     """An endpoint or a reducer's case, which the tool reaches as a component does."""
     subject, site = Subject(found.project, found.code, None, None, symbol), copied.site_of(found)
     call, arguments = copied.call_like(subject, site, found)
-    title, returned = names.title_of_message(symbol, found.code), returned_by_call(call, None)
+    title = names.title_of_message(symbol, found.code, found.code is not found.target.code)
+    returned = returned_by_call(call, None)
     doc = jsdoc.doc_of(definitions.named(found.code)) if found.route else jsdoc.Doc()
     operation = Operation(subject, symbol, title, call, True, doc, arguments, returned, found.level)
     return _finished(operation, found, [site])

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from edge_sync.history.withheld import Withheld
+from edge_sync.infer.evaluate import resolve
+from edge_sync.infer.values import root_env
 from edge_sync.rules.operations.forms import Form
 from edge_sync.rules.operations.glance import glance_at
 from edge_sync.rules.operations.left_out import credentials, roles
@@ -91,7 +93,7 @@ def _is_auth(operation: Operation, ways: Collection[Follower]) -> bool:
 
 def _is_a_step_of_signing_in(operation: Operation, way: Follower) -> bool:
     is_slight = operation.weight < CHANGES_THE_SERVER
-    if (is_slight or way.trigger.event == "submit") and credentials.is_in_a_password_form(
+    if (is_slight or way.trigger.event.endswith("submit")) and credentials.is_in_a_password_form(
         way.project, way.trigger
     ):
         return True
@@ -104,6 +106,8 @@ def _is_admin(operation: Operation) -> bool:
         return True
     if any(roles.is_admin_route(project, *endpoint) for endpoint in operation.endpoints()):
         return True
-    if not operation.request and roles.checks_role(operation.code):
+    value = operation.code.field("value")  # as in `save: saveSettings`
+    own = resolve(value, root_env(project)).code if value and value.is_name else None
+    if not operation.request and roles.checks_role(own or operation.code):
         return True
     return all(roles.is_for_admins(project, one) for one in operation.triggers)

@@ -232,4 +232,6 @@ def _uses(project: Project, path: str) -> Iterator[tuple[str, int]]:
             yield module.path, found.source.start
         for name in found.names:
             offsets = (at for at in whole_offsets(module.data, name.text) if at > found.source.end)
-            yield from ((module.path, at) for at in offsets)
+            for at in offsets:  # a module declares all its components, and shows none
+                if not module.at(at).parent.parent.raw.startswith(b"declarations:"):
+                    yield module.path, at

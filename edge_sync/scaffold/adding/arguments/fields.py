@@ -18,11 +18,13 @@ from edge_sync.scaffold.adding.arguments import Argument, named_input
 from edge_sync.scaffold.adding.limits import is_credential
 from edge_sync.scaffold.adding.names import Names
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import binding, references
 from edge_sync.tools.contracts.functions.bodies import body_of
 from edge_sync.tools.contracts.routes import contract_of
 
 QUERY = "searchParams"
+_FILE: Schema = {"type": "file"}
 _NUMERIC = {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
 _UNLISTED = (
     "hands its form's data on, so the fields are not known; read each with `get`, or validate them"
@@ -41,6 +43,8 @@ class _Entry(NamedTuple):
 
     def added_to(self, holder: str) -> str:
         start, kind = f"{holder}.append({json.dumps(self.key)}, ", self.schema.get("type")
+        if self.schema is _FILE:  # as a browser sends it when the user has picked none
+            return f'{start}new File([], ""))'
         if kind == "array":
             return f"for (const item of {self.name} ?? []) {start}String(item))"
         if kind == "boolean":
@@ -70,7 +74,21 @@ def with_form_data(
     call = call.replace(
         before=_filling("form", "FormData", entries), fixed={**call.fixed, index: "form"}
     )
-    return call, arguments + [one.argument for one in entries]
+    return call, arguments + _inputs(entries, subject)
+
+
+def _inputs(entries: list[_Entry], subject: Subject) -> list[Argument]:
+    found = [one.argument for one in entries if one.schema is not _FILE]
+    if entries and not found:
+        raise subject.declined("takes only a file, which JSON cannot carry; write its tool by hand")
+    return found
+
+
+def _is_a_file(key: str, project: Project) -> bool:
+    named = f'name="{key}"'
+    texts = (project.search.content[path] for path in project.search.files(named))
+    tags = [tag for text in texts for tag in text.split(b"<") if named.encode() in tag]
+    return bool(tags) and all(b'type="file"' in tag or b"accept=" in tag for tag in tags)
 
 
 def _is_used(argument: Argument) -> bool:
@@ -96,8 +114,8 @@ def posted(subject: Subject, call: Call, to: Posting) -> tuple[Call, list[Argume
     *last, expression = (
         code.replace(ARGUMENTS, f"`{address}`") for code in (*call.before, call.expression)
     )
-    call = call.replace(before=(*before, *last), expression=expression)
-    return call, arguments + [one.argument for one in query + form]
+    call = replace(call, before=(*before, *last), expression=expression)
+    return call, arguments + _inputs(query + form, subject)
 
 
 def query_entries(name: Code | None) -> dict[str, bool]:
@@ -173,6 +191,8 @@ def _is_a_branch(code: Code) -> bool:
 
 def _schema(key: str, field: Field, subject: Subject) -> Schema:
     handler, spelled = subject.definition, rf"""\(["']{re.escape(key)}["']\)"""
+    if _is_a_file(key, subject.project):
+        return _FILE
     if re.search(f"getAll{spelled}", handler.text):
         return {"type": "array", "items": {"type": "string"}}
     if re.search(rf"""has{spelled}|get{spelled} ?[!=]==? ?["']on["']""", handler.text):

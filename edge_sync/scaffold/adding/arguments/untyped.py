@@ -14,6 +14,7 @@ from edge_sync.infer.types.values import kind_of
 from edge_sync.infer.values import (
     Const,
     Env,
+    Foreign,
     Items,
     Primitive,
     Struct,
@@ -24,6 +25,7 @@ from edge_sync.infer.values import (
     ready,
 )
 from edge_sync.plugins.calling import Call, Subject, callers_of
+from edge_sync.rules.operations.sites import is_an_option
 from edge_sync.scaffold.adding.arguments import Argument
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
@@ -53,11 +55,11 @@ def inferred(
     flow = part_of(whole, call.inside)
     given = _given_at(index, callers)
     if not given and not flow.events:  # nothing passes it, and nothing reads it
-        return argument._replace(input=member.replace(load=ready(Primitive("void"))))
-    if not _is_data(whole):
+        return argument.replace(input=member.replace(load=ready(Primitive("void"))))
+    values = [_passed(one, evaluate(one, env.root)) for one in given]
+    if not _is_data(whole) or any(isinstance(v, Foreign) and v.name == "FormData" for v in values):
         return None
     is_query = call.declared is not None and call.declared.is_query
-    values = [_passed(one, evaluate(one, env.root)) for one in given]
     is_optional = member.optional or len(given) < len(callers)
     member = member.replace(name=_name(member.name, given), optional=is_optional)
     return Argument(member, schema=_Reader(flow, is_query).schema(values, ()))
@@ -80,9 +82,17 @@ def _given_for(use: Code, env: Env) -> list[Code]:
     for index, one in enumerate(calls.parameter_list(function) if function else ()):
         if function and name in (one, one.field("pattern")):
             subject = Subject(env.project, definitions.named(function), None, None)
+            if is_an_option(subject.definition):
+                return _given_at(index, _runs_of(function, env))
             is_named = definitions.function_in(subject.definition) is function
             return _given_at(index, callers_of(subject) if is_named else [])
     return []
+
+
+def _runs_of(option: Code, env: Env) -> list[Code]:
+    """The calls of what a hook has made of a function, such as a mutation's `mutate`."""
+    made = (one for one in option.module.root.walk() if one.kind == "call_expression")
+    return [one for one in made if evaluate(calls.callee_of(one), env).code is option]
 
 
 def _given_at(index: int, callers: Sequence[Code]) -> list[Code]:
