@@ -124,14 +124,17 @@ def _holders(
     value = present(found.load())
     if isinstance(value, Foreign) and value.store and value.store.access:
         yield value.store.access, next((one.types[0]() for one in value.chain if one.types), value)
-    elif isinstance(value, Struct | Class):
+    elif isinstance(value, Struct):  # its members too, as of a root store
         yield (), value
-    if isinstance(value, Struct):  # a root store, or a client with a part for each resource
         yield from (((name,), present(one.load())) for name, one in value.members.items())
-    if isinstance(value, Class):
-        getter = _follow(value, ("getInstance",), definition, project)
-        if isinstance(getter, Function) and not getter.parameters:
-            yield ("getInstance", "()"), calls.returned(getter, [])
+    elif isinstance(value, Class):
+        yield (), value
+        yield from _singleton(_follow(value, ("getInstance",), definition, project))
+
+
+def _singleton(getter: Value) -> Iterator[tuple[tuple[str, ...], Value]]:
+    if isinstance(getter, Function) and not getter.parameters:
+        yield ("getInstance", "()"), calls.returned(getter, [])
 
 
 def _follow(value: Value, path: tuple[str, ...], site: Code, project: Project) -> Value:

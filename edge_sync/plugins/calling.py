@@ -32,7 +32,9 @@ from edge_sync.syntax.scopes import declarations
 
 _EVENT = re.compile(r"on[A-Z][a-z]*+")  # `onSave` is the name of many things
 _SESSION = re.compile(r"(?i)token|auth|session|password|user$")
-_OWN_WRITE = re.compile(rb"this\.(?:\$state\.)?(\w++)(?: = |\.(?:push|unshift)\(|\.set\([\w.]++,)")
+_OWN_WRITE = re.compile(
+    r"\bthis\.(?:\$state\.)?(\w++)(?: = (?!true|false)|\.(?:push|unshift)\(|\.set\([\w.]++,)"
+)
 ARGUMENTS = "\1"  # in an expression, where the arguments go
 
 # The keys of the state that a function sets, each with its value.
@@ -156,21 +158,13 @@ def loaded_fields(definition: Code) -> list[str]:
     function = definitions.function_in(definition)
     if function is None or not definitions.is_member(definition):
         return []
-    pieces = [function] if _only_waits(function) else calls.return_expressions(function)
-    if not _only_waits(function) and any(b"return " in one.raw for one in pieces):
-        return []
-    members = {definitions.symbol(one): one for one in definition.parent.children}
-    keys = []
-    for code in (one for piece in pieces for one in piece.walk()):
-        is_a_write = code.kind in ("assignment_expression", "call_expression")
-        found = _OWN_WRITE.match(code.module.data, code.start, code.end) if is_a_write else None
-        if found and _is_worth_giving(found[1].decode(), code.children[-1]):
-            keys.append(found[1].decode())
-    return [key for key in dict.fromkeys(keys) if not _is_hidden(members.get(key))]
-
-
-def _is_hidden(field: Code | None) -> bool:
-    return field is not None and definitions.is_private(field)
+    given = b"".join(one.raw for one in calls.return_expressions(function))
+    is_a_chain = b".then(" in given and b"return " not in given
+    writes = _OWN_WRITE.findall(function.text) if is_a_chain or _only_waits(function) else []
+    hidden = set(
+        map(definitions.symbol, filter(definitions.is_private, definition.parent.children))
+    )
+    return [key for key in dict.fromkeys(writes) if key not in hidden and not _SESSION.search(key)]
 
 
 def _only_waits(function: Code) -> bool:

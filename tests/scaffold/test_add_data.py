@@ -235,3 +235,18 @@ def test_a_forms_file_is_sent_empty_and_a_lone_one_is_declined(repo):
     assert "form.append('photo', new File([], ''))" in result.source
     with pytest.raises(EdgeError, match="takes only a file"):
         edge_sync.add_tool("src/actions.js:pick", app.root)
+
+
+@pytest.mark.parametrize("call", ["post('/notes')", "router.post('/notes')"])
+def test_a_request_whose_answer_only_its_library_sees_is_declined(repo, call):
+    page = f"""
+        import {{ router, useForm }} from '@inertiajs/react';
+        export function Page() {{
+          const {{ post }} = useForm({{ title: '' }});
+          return <a onClick={{() => {call}}} />;
+        }}
+    """
+    with pytest.raises(EdgeError, match="whose answer a tool cannot wait for"):
+        edge_sync.add_tool(
+            "src/P.jsx:POST /notes", app_with(repo, "react", {"src/P.jsx": page}).root
+        )

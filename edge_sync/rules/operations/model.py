@@ -8,7 +8,7 @@ from functools import cached_property
 
 import msgspec
 
-from edge_sync.infer.values import HOLE
+from edge_sync.infer.values import HOLE, root_env
 from edge_sync.plugins.calling import holds_server_actions, loaded_fields
 from edge_sync.report.results import Level, Place
 from edge_sync.routing.route import Route
@@ -115,7 +115,7 @@ class Operation(msgspec.Struct, eq=False, dict=True):
         if declared and declared.method:
             path = as_path(declared.address) or as_path(f"/{declared.address}") or ""
             return [Message("request", path, self.code, declared.method)]
-        return list(requests_in(self.project, self.code))
+        return list(requests_in(root_env(self.project), self.code))
 
     def endpoints(self) -> Iterator[tuple[Route, str]]:
         """What serves its requests, each with the method."""

@@ -8,17 +8,7 @@ from typing import Literal, NamedTuple
 
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
-from edge_sync.infer.values import (
-    Const,
-    Env,
-    Foreign,
-    Struct,
-    Unknown,
-    Value,
-    as_function,
-    options,
-    root_env,
-)
+from edge_sync.infer.values import Const, Env, Foreign, Function, Struct, Unknown, Value, options
 from edge_sync.plugins.calling import mentions_of
 from edge_sync.plugins.declaring import Declared
 from edge_sync.plugins.plugin import Plugin
@@ -136,25 +126,26 @@ def _handlers_at(project: Project, code: Code) -> Iterator[Code | None]:
             yield handlers.handler(use, project)
 
 
-def requests_in(project: Project, code: Code, depth: int = _MAX_DEPTH) -> Iterator[Message]:
+def requests_in(env: Env, code: Code, depth: int = _MAX_DEPTH) -> Iterator[Message]:
     """Those that it sends, or waits for the app's functions to send."""
-    env, doings = root_env(project), glance_at(project, code)
+    doings = glance_at(env.project, code)
     is_local = doings.is_complete and not any(map(_is_a_request, doings.acts))
     if is_local and not _LIKE_A_MAP.search(code.raw):
         return
     for call in code.walk():
-        if call.kind != "call_expression" or is_plain(call):
-            continue
-        if is_awaited(call) or _may_send(call, env):
-            sent = messages(call, env)
-            found = [one for one in (*sent.spelled, *sent.behind) if one.kind == "request"]
-            yield from map(_with_method, found)
-            # A client that no plug-in knows shows itself only where it is given an address.
-            inner = (
-                None if found or not depth else as_function(evaluate(calls.callee_of(call), env))
-            )
-            if inner and inner.code and not code.contains(inner.code):
-                yield from requests_in(project, inner.code, depth - 1)
+        is_a_call = call.kind == "call_expression" and not is_plain(call)
+        if is_a_call and (is_awaited(call) or _may_send(call, env)):
+            yield from _requests_of(call, env, depth)
+
+
+def _requests_of(call: Code, env: Env, depth: int) -> Iterator[Message]:
+    """A client that no plug-in knows shows itself only where it is given an address."""
+    sent = messages(call, env)
+    found = [one for one in (*sent.spelled, *sent.behind) if one.kind == "request"]
+    yield from map(_with_method, found)
+    inner = evaluate(calls.callee_of(call), env) if depth and not found else None
+    if isinstance(inner, Function) and inner.code:
+        yield from requests_in(env, inner.code, depth - 1)
 
 
 def _is_a_request(act: Act) -> bool:

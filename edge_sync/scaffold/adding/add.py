@@ -131,7 +131,8 @@ def _checks(drafts: list[Draft]) -> list[gate.Check]:
         """A call that is copied from a component goes where the page's own does."""
         for one in outside_hosts(proposal):
             host = one.reason.rpartition(" ")[2]
-            if not any(one.file in own.edits and f"//{host}" in own.call for own in drafts):
+            own = [made for made in drafts if one.file in made.edits]
+            if not any(host in made.source and host not in str(made.tool) for made in own):
                 yield one
 
     others = (check for check in gate.CHECKS if check not in (*_ON_FORMS, outside_hosts))

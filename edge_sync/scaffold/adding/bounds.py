@@ -39,9 +39,8 @@ def with_bounds(text: ToolText, path: str) -> ToolText:
 
 def untyped_inputs(text: ToolText) -> list[str]:
     """Those that nothing in the app gives a type."""
-    is_inferred = text.operation.call.declared or any(
-        one.schema is not None for one in text.inputs.offered
-    )
+    offered, declared = text.inputs.offered, text.operation.call.declared
+    is_inferred = declared or any(one.schema is not None for one in offered)
     properties = text.inputs.schema.get("properties", {}) if is_inferred else {}
     return [name for name, part in properties.items() if not part]
 

@@ -44,7 +44,6 @@ class Draft:
     notices: tuple[str, ...] = ()
     steps: tuple[str, ...] = ()  # what the user has to do before it works
     is_form: bool = False
-    call: str = ""  # the expression with which it reaches the app
 
 
 def draft(index: ToolIndex, withheld: Withheld, wish: Wish) -> Draft:
@@ -68,11 +67,9 @@ def why_not(index: ToolIndex, file: str, symbol: str) -> str | None:
         operation = find_operation(index.project, file, symbol)
         inputs_of(operation, Style())
         if operation.call.needs_mounting:
-            near = neighbours_of(index, operation)
-            # Before `init`, an endpoint's own file may be in the server's package.
-            mount_for(
-                operation, near.file_for("tool") if near.folder else operation.access.file or file
-            )
+            near = neighbours_of(index, operation)  # before `init`, `file` may be the server's
+            path = near.file_for("tool") if near.folder else operation.access.file
+            mount_for(operation, path or file)
         elif not operation.is_reachable:
             raise _out_of_reach(operation)
     except (EdgeError, NoPlace) as reason:
@@ -121,9 +118,7 @@ def _script_tool(index: ToolIndex, operation: Operation, wish: Wish) -> Draft:
     if unknown := untyped_inputs(text):
         notices.append(f"no type is known for {', '.join(unknown)}; state it in {path}")
     source = "\n".join([*text.in_component(), text.descriptor(), ""])
-    found = Draft(
-        text.definition, level, source, notices=tuple(notices), call=operation.call.expression
-    )
+    found = Draft(text.definition, level, source, notices=tuple(notices))
     try:
         if operation.call.needs_mounting:
             own = mounted(text, path)

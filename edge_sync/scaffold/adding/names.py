@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from edge_sync.infer.call_path import Access
 from edge_sync.plugins.calling import Call
 from edge_sync.scaffold.definitions import camel_case, words
 from edge_sync.syntax import definitions
@@ -57,12 +58,14 @@ def title_of(symbol: str, definition: Code, call: Call, is_reachable: bool) -> T
         own = f"{_UNNAMED[own]} {parameter}" if own in _UNNAMED else own
         return Title(subject or "home", own, "page")
     if is_reachable and call.imports and call.imports[0].steps and not call.declared:
-        root, steps = call.imports[0].root, call.imports[0].steps
-        is_a_part = (
-            len(steps) == 2 and steps[0] != "()" and root not in definitions.qualified(definition)
-        )
-        holder = steps[0] if is_a_part else root
+        holder = _holder(call.imports[0], definition)
     return Title(_less_its_kind(holder.partition(".")[0]), own, _file_subject(definition.file, own))
+
+
+def _holder(access: Access, definition: Code) -> str:
+    """`cart`, for `root.cart.add` where the cart is defined elsewhere."""
+    is_a_part = len(access.steps) == 2 and access.root not in definitions.qualified(definition)
+    return access.steps[0] if is_a_part and access.steps[0] != "()" else access.root
 
 
 def _less_its_kind(name: str) -> str:
@@ -77,14 +80,17 @@ def _own_name(definition: Code, call: Call) -> str:
 
 def title_of_message(symbol: str, code: Code, is_served: bool) -> Title:
     """For `POST /api/cart` or `OPEN_CART`. An endpoint's handler may have a better name."""
-    name = definitions.name_of(definitions.named(code)) if is_served else None
-    handler = name.key if name and definitions.is_exported(definitions.named(code)) else ""
     method, _, path = symbol.partition(" /")
     if not path:
         holder, _, own = symbol.rpartition("/")
         return Title(holder, " ".join(words(own)), _file_subject(code.file))
     subject, parameter = _of_path(path)
-    if handler and definitions.is_distinctive(handler) and "handle" not in handler.lower():
+    handler = (
+        definitions.symbol(code)
+        if is_served and definitions.is_exported(definitions.named(code))
+        else ""
+    )
+    if definitions.is_distinctive(handler) and "handle" not in handler.lower():
         return Title(subject.partition(" ")[0], handler, "app")
     return Title(subject, f"{method.lower()} {parameter}", "app")
 

@@ -52,12 +52,17 @@ def returned_by_call(call: Call, own: Function | None) -> Returned:
     function = call.result_of or own or call.function
     if call.gives_data:
         given = islice(_parts(_result_of(function), _DEPTH), _MAX_PARTS)
-        # A page's data holds what its layouts load, such as the session.
-        is_a_pages = call.posts_to is not None and call.posts_to.method == "get"
-        is_unread = is_a_pages or bool(call.declared and call.declared.document)
-        return replace(_DATA, may_hold_response=is_unread or any(map(_has_a_credential, given)))
+        return replace(
+            _DATA, may_hold_response=_is_unread(call) or any(map(_has_a_credential, given))
+        )
     found = _returned_by(function, function.code)
     return replace(found, may_be_async=True, may_send=True) if call.is_dispatched else found
+
+
+def _is_unread(call: Call) -> bool:
+    """A page's data holds what its layouts load, such as the session. A document may ask for it."""
+    is_a_pages = call.posts_to is not None and call.posts_to.method == "get"
+    return is_a_pages or bool(call.declared and call.declared.document)
 
 
 def _result_of(function: Function) -> Value:

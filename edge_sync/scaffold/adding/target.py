@@ -111,7 +111,7 @@ def _defined(subject: Subject, symbol: str) -> Operation:
 
 
 def _with_what_it_loads(call: Call, definition: Code) -> Call:
-    found = re.search(rf"([\w$.]++(?:\(\)[\w$.]++)?)\({ARGUMENTS}\)", call.expression)
+    found = re.search(rf"(?<![\w$.)])([\w$.]++(?:\(\)[\w$.]++)?)\({ARGUMENTS}\)", call.expression)
     owner = found[1].rpartition(".")[0] if found and not call.gives_data else ""
     keys = loaded_fields(definition) if owner else []
     return with_state(call, {key: f"{owner}.{key}" for key in keys}) if keys else call

@@ -15,7 +15,7 @@ from edge_sync.rules.operations.model import Operation
 from edge_sync.rules.operations.targets import Follower
 from edge_sync.rules.operations.weights import CHANGES_THE_SERVER, READS
 from edge_sync.syntax import definitions
-from edge_sync.syntax.code import CLASSES
+from edge_sync.syntax.code import CLASSES, Code
 from edge_sync.syntax.project import Project
 
 
@@ -106,8 +106,11 @@ def _is_admin(operation: Operation) -> bool:
         return True
     if any(roles.is_admin_route(project, *endpoint) for endpoint in operation.endpoints()):
         return True
-    value = operation.code.field("value")  # as in `save: saveSettings`
-    own = resolve(value, root_env(project)).code if value and value.is_name else None
-    if not operation.request and roles.checks_role(own or operation.code):
+    if not operation.request and roles.checks_role(_its_value(operation.code, project)):
         return True
     return all(roles.is_for_admins(project, one) for one in operation.triggers)
+
+
+def _its_value(code: Code, project: Project) -> Code:
+    value = code.field("value")  # as in `save: saveSettings`
+    return (resolve(value, root_env(project)).code if value and value.is_name else None) or code

@@ -22,16 +22,15 @@ class Coverage:
         self._index = index
 
     def covers(self, operation: Operation) -> bool:
-        return bool(self._index.tools) and self._does(operation)
+        tools = self._index.tools
+        if operation.document and any(operation.document in tool.code.text for tool in tools):
+            return True  # it holds a copy
+        return bool(tools) and self._does(operation)
 
     def _does(self, operation: Operation) -> bool:
         code, message = operation.code, operation.target.message
         if self._index.is_own(operation.target.code) or code in self._behind:
             return True
-        if operation.document:  # a tool may hold a copy
-            return any(
-                operation.document in " ".join(t.code.text.split()) for t in self._index.tools
-            )
         if message and message.kind == "action":
             return self._key(message) in self._sent
         writes = [one for one in operation.requests if one.method not in ("get", "")]

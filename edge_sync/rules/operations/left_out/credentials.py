@@ -18,7 +18,7 @@ _CREDENTIALS = re.compile(
 _PASSWORD_FIELD = re.compile(rb"""(?:type|name|autocomplete)=["'](?:\w{1,9}-)?password""")
 _SECRET = re.compile(r"(?i)(?:token|jwt|password|secret|api_?key|credentials?|headers)\Z")
 _SIGN_IN_PATH = re.compile(
-    r"(?i)[/'\"-]_?(?:o?auth|authori[sz]e|(?:sign|log)[-_]?(?:in|out|up)|tokens?|api[-/]?keys?|password|csrf)\b"
+    r"(?i)[/'\"-]_?(?:o?auth|authori[sz]e|(?:sign|log)[-_]?(?:in|out|up)|tokens?|api[-/]?keys?|password)\b"
 )
 
 

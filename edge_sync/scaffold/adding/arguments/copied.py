@@ -12,6 +12,7 @@ from edge_sync.contract.model import Fields
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import NAMES, evaluate
 from edge_sync.infer.values import Function, text_of
+from edge_sync.plugins.callees import origins
 from edge_sync.plugins.calling import Call, Subject
 from edge_sync.plugins.mounting import HOOK
 from edge_sync.rules.operations import model
@@ -31,6 +32,7 @@ from edge_sync.syntax.globals import BUILT_IN_METHODS
 from edge_sync.syntax.scopes import assignments, binding, references
 from edge_sync.tools.contracts.routes import contract_of
 from edge_sync.tools.linking.addresses import as_path, strings
+from edge_sync.tools.linking.clients import is_awaited
 from edge_sync.tools.linking.messages import Message
 
 _DATA = ("body", "data", "json", "params", "query", "searchParams")  # among a client's options
@@ -75,6 +77,11 @@ class _Copy:
             return stand_in + self.text_of(self.site.children[-1])
         if HOOK.match(callee.text):
             return self._fetched(callee)
+        library = next((one.package for one in origins(callee, self.env)), "")
+        is_guessed = self.message.guessed and self.message.kind == "request"
+        if library and is_guessed and not _is_answered(self.site):
+            reason = f"goes through {library}, whose answer a tool cannot wait for"
+            raise self.outer.subject.declined(f"{reason}; write its tool by hand")
         return self.text_of(self.site).removeprefix("await ")
 
     def _fetched(self, hook: Code) -> str:
@@ -272,6 +279,12 @@ class _Copy:
         while code is not self.site and code.kind not in ("variable_declarator", "program"):
             yield code
             code = self.uses.get(code, code.parent)
+
+
+def _is_answered(call: Code) -> bool:
+    """Nothing waits for what a handler gives."""
+    is_a_handlers = call.parent.parent.kind in ("jsx_expression", "variable_declarator")
+    return is_awaited(call) and not (call.parent.kind == "arrow_function" and is_a_handlers)
 
 
 def _between(data: bytes, around: Code) -> str:

@@ -18,7 +18,6 @@ from edge_sync.scaffold.adding.arguments import Argument, named_input
 from edge_sync.scaffold.adding.limits import is_credential
 from edge_sync.scaffold.adding.names import Names
 from edge_sync.syntax.code import Code
-from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import binding, references
 from edge_sync.tools.contracts.functions.bodies import body_of
 from edge_sync.tools.contracts.routes import contract_of
@@ -84,9 +83,9 @@ def _inputs(entries: list[_Entry], subject: Subject) -> list[Argument]:
     return found
 
 
-def _is_a_file(key: str, project: Project) -> bool:
-    named = f'name="{key}"'
-    texts = (project.search.content[path] for path in project.search.files(named))
+def _is_a_file(key: str, subject: Subject) -> bool:
+    named, search = f'name="{key}"', subject.project.search
+    texts = (search.content[path] for path in search.files(named))
     tags = [tag for text in texts for tag in text.split(b"<") if named.encode() in tag]
     return bool(tags) and all(b'type="file"' in tag or b"accept=" in tag for tag in tags)
 
@@ -114,7 +113,7 @@ def posted(subject: Subject, call: Call, to: Posting) -> tuple[Call, list[Argume
     *last, expression = (
         code.replace(ARGUMENTS, f"`{address}`") for code in (*call.before, call.expression)
     )
-    call = replace(call, before=(*before, *last), expression=expression)
+    call = call.replace(before=(*before, *last), expression=expression)
     return call, arguments + _inputs(query + form, subject)
 
 
@@ -166,7 +165,7 @@ def _entries(fields: Fields, root: Path, names: Names, subject: Subject) -> list
     found, handler = [], subject.definition
     for path, field in fields.known.items():
         if path[:-1] == root:
-            schema = _schema(path[-1], field, subject)
+            schema = _FILE if _is_a_file(path[-1], subject) else _schema(path[-1], field, subject)
             # A form in the page sends each of its text fields, so the code may count on them.
             is_text = root != ("query",) and schema["type"] not in ("array", "boolean")
             is_required = field.required is not False and is_text
@@ -191,8 +190,6 @@ def _is_a_branch(code: Code) -> bool:
 
 def _schema(key: str, field: Field, subject: Subject) -> Schema:
     handler, spelled = subject.definition, rf"""\(["']{re.escape(key)}["']\)"""
-    if _is_a_file(key, subject.project):
-        return _FILE
     if re.search(f"getAll{spelled}", handler.text):
         return {"type": "array", "items": {"type": "string"}}
     if re.search(rf"""has{spelled}|get{spelled} ?[!=]==? ?["']on["']""", handler.text):

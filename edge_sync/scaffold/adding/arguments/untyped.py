@@ -55,9 +55,9 @@ def inferred(
     flow = part_of(whole, call.inside)
     given = _given_at(index, callers)
     if not given and not flow.events:  # nothing passes it, and nothing reads it
-        return argument.replace(input=member.replace(load=ready(Primitive("void"))))
+        return argument._replace(input=member.replace(load=ready(Primitive("void"))))
     values = [_passed(one, evaluate(one, env.root)) for one in given]
-    if not _is_data(whole) or any(isinstance(v, Foreign) and v.name == "FormData" for v in values):
+    if not _is_data(whole, values):
         return None
     is_query = call.declared is not None and call.declared.is_query
     is_optional = member.optional or len(given) < len(callers)
@@ -99,14 +99,14 @@ def _given_at(index: int, callers: Sequence[Code]) -> list[Code]:
     return [one for site in callers for one in calls.arguments_of(site)[index : index + 1]]
 
 
-def _is_data(flow: Flow) -> bool:
+def _is_data(flow: Flow, passed: list[Value]) -> bool:
     """Not if the code calls it, or calls a method of it that JSON's values lack."""
     for one in flow.carried:
         name = one.path[-1] if one.path else ""
         is_called = not one.inside and calls.call_of(one.code) and not name.startswith("(")
         if is_called and (name not in BUILT_IN_METHODS or name in _OF_EVENTS_AND_REQUESTS):
             return False
-    return True
+    return not any(isinstance(one, Foreign) and one.name == "FormData" for one in passed)
 
 
 def _name(own: str, given: list[Code]) -> str:
