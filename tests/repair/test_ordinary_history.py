@@ -3,7 +3,7 @@
 import pytest
 
 from tests.apps import generate, rules
-from tests.rules.histories import CART, REDUCER, SWAP, TOOL, app, play
+from tests.rules.histories import CART, REDUCER, SWAP, TOOL, app, play, swapped
 
 USUAL = app("const sku = usual(); const many = count(); addLine(sku, many);")
 OTHER_SKU, OTHER_COUNT = {TOOL: ("usual()", "latest()")}, {TOOL: ("count()", "most()")}
@@ -30,3 +30,22 @@ EDIT, RENAME = {CART: ("...state, ", "")}, {CART: ("cart/add", "cart/put")}
 def test_a_renamed_action_is_followed_though_its_case_was_edited(repo, history):
     assert generate(play(repo, REDUCER, *history)).exit_code == 0
     assert "cart/put" in repo.read(TOOL)
+
+
+PAIR = (
+    "export function addLine(id: string, qty: number) { lines.push({ id, qty }); }\n"
+    "export function setLine(key: string, size: number) { localStorage.setItem(key, size); }\n"
+)
+SWAP_NAMES = {CART: ("addLine", "spare", "setLine", "addLine", "spare", "setLine")}
+
+
+@pytest.mark.parametrize(
+    "history",
+    [
+        (SWAP_NAMES, {CART: ("addLine", "storeLine")}),
+        (SWAP_NAMES, {CART: None, "src/basket.ts": swapped(PAIR, SWAP_NAMES[CART])}),
+    ],
+)
+def test_a_name_is_not_followed_once_it_has_passed_to_another_function(repo, history):
+    assert not generate(play(repo, app(cart=PAIR), *history)).edits
+    assert rules(repo, "error")

@@ -11,7 +11,12 @@ from edge_sync.history.same_behaviour import does_the_same, moves_between
 from edge_sync.history.successors import removal_checks
 from edge_sync.history.successors.former_targets import Held, held_in
 from edge_sync.history.successors.moved_files import CHANGED_TOO, MAX_MOVES, is_pure_move
-from edge_sync.history.successors.renamed_symbols import Successor, replacements, successor_of
+from edge_sync.history.successors.renamed_symbols import (
+    Successor,
+    has_rival,
+    replacements,
+    successor_of,
+)
 from edge_sync.history.timeline import History
 from edge_sync.infer import bindings, objects
 from edge_sync.infer.values import Missing, Struct, as_function, root_env
@@ -26,6 +31,7 @@ from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking.trace import Use
 
 _SERVER_PATH = re.compile(r"[./]server[./]")
+_SWAPPED = "another function now has the code that the tool called"
 
 
 class Destination(Frozen):
@@ -50,12 +56,22 @@ def destination_of(tool: Tool | None, use: Use, held: Held | None, history: Hist
     if isinstance(value, Missing) and value.kind == "module":
         moved = moved_module(value.site, history, held.targets[0] if held else None)
         if moved.hint:
-            return moved
+            return _unless_swapped(moved, tool, use, held, history)
     if held:
         return _of_symbol(tool, use, held, history)
     elsewhere = history.now.linker.definitions(use.member.name) or ()
     files = [code.file for code in elsewhere if definitions.is_exported(code)]
     return Destination(f"{some(files)} exports that name" if files else "")
+
+
+def _unless_swapped(
+    moved: Destination, tool: Tool | None, use: Use, held: Held | None, history: History
+) -> Destination:
+    home = history.now.project.module(moved.places[0].file)
+    if held is None or (new := compare.counterpart(held.targets[0], home)) is None:
+        return moved
+    called = _as_first_called(tool, use, held.targets[0], history)
+    return moved._replace(doubt=_SWAPPED) if _has_swapped(called, new, history) else moved
 
 
 def moved_module(source: Code, history: History, wanted: Code | None = None) -> Destination:
@@ -103,7 +119,7 @@ def _of_symbol(tool: Tool | None, use: Use, held: Held, history: History) -> Des
     if (new := trail.successor.code) is None:
         return _without_successor(use, held, trail, when, history)
     barred = _barred(new, old.module, history)
-    barred = barred or _takes_others(tool, use, trail.start.targets[0], new, history)
+    barred = barred or _is_another(tool, use, trail.start.targets[0], new, history)
     return Destination(
         f"{name} was {_how_moved(old, new)}{when}{barred}",
         None if barred else _remedy(use, old, new),
@@ -153,12 +169,21 @@ def _today(old: Code, history: History) -> Code | None:
     return next((code for code in found if compare.same_place(code, old)), None)
 
 
-def _takes_others(tool: Tool | None, use: Use, old: Code, new: Code, history: History) -> str:
+def _has_swapped(called: list[Code], new: Code, history: History) -> bool:
+    """The name may have passed to another function, before or between the renames."""
+    for one in called:
+        modules = filter(None, map(history.now.project.module, {one.file, new.file}))
+        if has_rival(one, new, modules):
+            return True
+    return False
+
+
+def _is_another(tool: Tool | None, use: Use, old: Code, new: Code, history: History) -> str:
     """A change of parameters before the rename would be hidden once the call has its new name."""
-    commit = history.written_at(use.call) if use.call else None
-    if commit is None or symbol(old) == symbol(new):
-        return ""
-    had = _parameters_at(commit, tool, use, old, history)
+    called = _as_first_called(tool, use, old, history)
+    if _has_swapped(called, new, history):
+        return f", and {_SWAPPED}"
+    had = [signatures.parameters_of(code) for code in called if symbol(old) != symbol(new)]
     now = signatures.parameters_of(old)
     is_other = had and not any(one == now or _are_relabelled(one or [], now or []) for one in had)
     return ", and its parameters changed" if is_other else ""
@@ -172,14 +197,16 @@ def _are_relabelled(old: list[list[str]], new: list[list[str]]) -> bool:
     return all(len(a) == len(b) == 1 and a not in new and b not in old for a, b in changed)
 
 
-def _parameters_at(
-    commit: str, tool: Tool | None, use: Use, old: Code, history: History
-) -> list[list[list[str]] | None]:
+def _as_first_called(tool: Tool | None, use: Use, old: Code, history: History) -> list[Code]:
+    """The function as it was when the tool's call was written."""
+    commit = history.written_at(use.call) if use.call else None
+    if commit is None:
+        return []
     module = history.module(commit, old.file)
     then = compare.counterparts(old, module) if module else []
     if not then and (held := held_in(history.snapshot(commit), tool, use)):
         then = held.targets
-    return [signatures.parameters_of(code) for code in then if definitions.function_in(code)]
+    return list(filter(definitions.function_in, then))
 
 
 def _running(held: Held) -> Code:

@@ -56,6 +56,19 @@ def has_moved_on(old: Code, diff: AppDiff) -> bool:
     )
 
 
+def has_rival(old: Code, new: Code, modules: Iterable[Module]) -> bool:
+    """Whether another function has become more like `old` than `new` is, as after a swap."""
+    if _essence(old) == _essence(new) or not definitions.body_of(old):
+        return False
+    to_beat = max(likeness(_essence(old), _essence(new)), ALIKE)
+    for code in (one for module in modules for one in compare.all_definitions(module)):
+        is_peer = definitions.is_exported(code) == definitions.is_exported(new)
+        is_closer = is_peer and likeness(_essence(old), _essence(code)) > to_beat
+        if is_closer and not compare.is_unchanged(code, old.module):
+            return True
+    return False
+
+
 def _unclaimed(old: Code, others: list[Code], paths: list[str], diff: AppDiff) -> list[Code]:
     """The new definitions, less those that are plainly some other old one."""
     new = []
@@ -84,8 +97,8 @@ def _only_fit(
     (new,) = preferred or alike
     if preferred:
         return new if _is_continued_by(old, new, diff) else None
-    has_rival = any(_is_copy(other, new, diff) for other in others)
-    return new if not has_rival and (copies or _is_reworded(old, new, diff)) else None
+    is_claimed = any(_is_copy(other, new, diff) for other in others)
+    return new if not is_claimed and (copies or _is_reworded(old, new, diff)) else None
 
 
 def _is_continued_by(old: Code, new: Code, diff: AppDiff) -> bool:
