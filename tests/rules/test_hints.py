@@ -73,3 +73,34 @@ def test_a_tool_that_deletes_records_needs_a_hint(repo, body):
 )
 def test_a_deletion_that_is_judged_confirmed_or_slight_needs_none(repo, body, more):
     assert rules(app(repo, body, more)) == []
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        "const { dryRun } = options; if (dryRun) return; WRITE;",
+        "const dry = options?.dryRun ?? false; if (!dry) WRITE;",
+        "const commits = !options.dryRun; commits && WRITE;",
+        "const all = { dryRun: false, ...options }; if (all.dryRun == false) WRITE;",
+        "for (const one of [1, 2]) { if (options.dryRun) continue; WRITE; }",
+    ],
+)
+@pytest.mark.parametrize(("flag", "found"), [("true", []), ("false", ["read-only-writes"])])
+def test_a_write_that_a_constant_switches_off_is_none(repo, save, flag, found):
+    save = save.replace("WRITE", "localStorage.setItem('notes', id)")
+    head, body = f"function save(id, options) {{ {save} }}", f"save(id + n, {{ dryRun: {flag} }});"
+    assert rules(repo.commit({"src/tools.js": tool_file(head, body, more=READ_ONLY)})) == found
+
+
+@pytest.mark.parametrize(("sent", "found"), [("dryRun: true", []), ("n", ["read-only-writes"])])
+def test_a_constant_that_the_handler_asks_about_may_switch_its_write_off(repo, sent, found):
+    route = """export async function PUT(request) {
+      const { id, n, dryRun } = await request.json();
+      return Response.json(dryRun ? {} : await save(id, n));
+    }"""
+    body = (
+        f"await fetch('/api/notes', {{ method: 'PUT', body: JSON.stringify({{ id, {sent} }}) }});"
+    )
+    files = {"package.json": '{"dependencies": {"next": "*"}}', "app/api/notes/route.js": route}
+    repo.commit(files | {"src/tools.js": tool_file("", body, more=READ_ONLY)})
+    assert [one for one in rules(repo) if one != "unread-input"] == found

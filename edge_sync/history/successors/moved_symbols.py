@@ -71,7 +71,7 @@ def _unless_swapped(
     if held is None or (new := compare.counterpart(held.targets[0], home)) is None:
         return moved
     called = _as_first_called(tool, use, held.targets[0], history)
-    return moved._replace(doubt=_SWAPPED) if _has_swapped(called, new, history) else moved
+    return moved.replace(doubt=_SWAPPED) if _has_swapped(called, new, history) else moved
 
 
 def moved_module(source: Code, history: History, wanted: Code | None = None) -> Destination:

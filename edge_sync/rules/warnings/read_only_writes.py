@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
+from edge_sync.contract.model import Path
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis, Rule
+from edge_sync.tools.contracts.exchange import Exchange, Origin
+from edge_sync.tools.contracts.passing import condition_around
+from edge_sync.tools.contracts.readers import exchanges_of
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.effects import doings_of_tool
 from edge_sync.tools.effects.acts import Act
@@ -40,7 +44,7 @@ def _kept(act: Act) -> object:
 
 def _changes(tool: Tool) -> list[Act]:
     acts = doings_of_tool(tool).acts
-    changes = list(filter(_is_a_change, acts))
+    changes = [act for act in acts if _is_a_change(act) and not _may_be_switched_off(act, tool)]
     if any(act.effect == "reads" and act.medium == "request" for act in acts):
         return [act for act in changes if not _may_serve_a_look_up(act)]
     return changes
@@ -48,6 +52,25 @@ def _changes(tool: Tool) -> list[Act]:
 
 def _is_a_change(act: Act) -> bool:
     return act.effect in ("writes", "deletes") and act.is_telling and not act.is_incidental
+
+
+def _may_be_switched_off(act: Act, tool: Tool) -> bool:
+    """Whether its request has a constant that the handler asks about, as for a dry run."""
+    sending = (one for one in exchanges_of(tool) if (act.request or act.code) in one.calls)
+    return any(_is_asked_about(path, one, act) for one in sending for path in _constants(one))
+
+
+def _constants(exchange: Exchange) -> Iterator[Path]:
+    for path, field in exchange.tool.inputs.known.items():
+        if "enum" in field.schema and exchange.origins.get(path, Origin()).input is None:
+            yield path
+
+
+def _is_asked_about(path: Path, exchange: Exchange, act: Act) -> bool:
+    if exchange.code is None or path[0] != "body":
+        return path[0] == "query" and path in exchange.app.inputs.known
+    names = exchange.code.module.names(path[-1]) + act.code.module.names(path[-1])
+    return any(map(condition_around, names))
 
 
 def _may_serve_a_look_up(act: Act) -> bool:

@@ -21,7 +21,7 @@ from edge_sync.syntax.scopes import WRITES, binding, declaration_of
 
 _NOT_RUN = FUNCTIONS | CLASSES | {"type_annotation", "type_arguments", "jsx_element"}
 _FORKS = ("if_statement", "ternary_expression")
-_EXITS = ("return_statement", "throw_statement", "break_statement")
+_EXITS = ("return_statement", "throw_statement", "break_statement", "continue_statement")
 _SIGN_OF_AN_ACT = re.compile(rb"[(=`]|\+\+|--|new|delete")
 # A request has failed, or something has expired.
 _UNUSUAL = re.compile(rb"status\w{0,8} ?(?:===?|>=) ?[45]\d\d|![\w.]{1,40}\.ok\b|Date\.now\(")
@@ -53,6 +53,8 @@ def _parts(code: Code, env: Env) -> list[Step]:
         return _of_fork(code, env)
     if code.kind == "switch_statement":
         return _of_switch(code, env)
+    if code.kind == "binary_expression" and _stops_short(code, env):
+        return [(code.children[0], True)]
     parts = []
     for part in code.children:
         parts.append((part, part.kind != "catch_clause"))
@@ -60,6 +62,10 @@ def _parts(code: Code, env: Env) -> list[Step]:
         if is_an_exit and _truth(part.children[0], env):
             break
     return parts
+
+
+def _stops_short(code: Code, env: Env) -> bool:
+    return (code.has("&&") or code.has("||")) and _truth(code.children[0], env) is code.has("||")
 
 
 def _of_fork(fork: Code, env: Env) -> list[Step]:
@@ -104,7 +110,13 @@ def _truth(condition: Code, env: Env) -> bool | None:
     if code.kind == "binary_expression":
         return _truth_of_binary(code, env)
     given = _constant(code, env)
-    return bool(given.value) if given else None
+    return bool(given.value) if given else _truth_of_variable(code, env)
+
+
+def _truth_of_variable(code: Code, env: Env) -> bool | None:
+    name = binding(code) if code.kind == "identifier" else None
+    value = name and _initial_value(name, code)
+    return _truth(value, env) if name and value and value.parent is name.parent else None
 
 
 def _truth_of_binary(code: Code, env: Env) -> bool | None:
@@ -112,11 +124,19 @@ def _truth_of_binary(code: Code, env: Env) -> bool | None:
     if code.has("&&") or code.has("||"):
         settles = code.has("||")
         return settles if settles in (_truth(left, env), _truth(right, env)) else None
-    given = _constant(left, env) if code.has("===") or code.has("!==") else None
+    given = _constant(left, env) if any(map(code.has, ("===", "!==", "==", "!=", "??"))) else None
     other = evaluate(right, env) if given else None
-    if not given or not isinstance(other, Const) or None in (given.value, other.value):
+    if not given or not isinstance(other, Const):
         return None
-    return (given.value == other.value) == code.has("===")
+    return _compared(code, given, other)
+
+
+def _compared(code: Code, given: Const, other: Const) -> bool | None:
+    if code.has("??"):
+        return bool(other.value if given.value is None else given.value)
+    if given.value is None or type(given.value) is not type(other.value):
+        return None
+    return (given.value == other.value) == (code.has("===") or code.has("=="))
 
 
 def _constant(code: Code, env: Env) -> Const | None:
@@ -134,5 +154,16 @@ def _constant(code: Code, env: Env) -> Const | None:
 def _is_given(code: Code, env: Env) -> bool:
     while code.kind == "member_expression":
         code = code.children[0]
+    if code.kind == "object":  # as in `{ ...defaults, ...options }`
+        return any(_is_given(one.children[0], env) for one in code.children if one.has("..."))
     declared = binding(code) if code.kind == "identifier" else None
+    if declared and (value := _initial_value(declared, code)):
+        return _is_given(value.unwrapped(), env)
     return bool(declared and (env.lookup(declared) or env.lookup(declaration_of(declared))))
+
+
+def _initial_value(name: Code, use: Code) -> Code | None:
+    """What a `const` that stands before `use` is given, or taken from."""
+    declaration = declaration_of(name)
+    is_fixed = declaration.parent.has("const") and declaration.end <= use.start
+    return declaration.field("value") if is_fixed else None
