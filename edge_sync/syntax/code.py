@@ -38,6 +38,9 @@ WRAPPERS = frozenset(
 _ESCAPE = re.compile(r"\\(?:u\{(\w+)\}|u([\da-fA-F]{4})|x([\da-fA-F]{2})|(\n|.))")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "v": "\v", "0": "\0", "\n": ""}
 _LEAVES = frozenset(("identifier", "property_identifier", "type_identifier", "string_fragment"))
+_CHAINED = frozenset(
+    ("call_expression", "member_expression", "subscript_expression", "non_null_expression")
+)
 _NONE: list[Code] = []
 _EXCERPT_WIDTH = 120
 _EXCERPT_CONTEXT = 4000  # bytes, which hold a private key
@@ -94,6 +97,8 @@ class Code:
             for node in self.node.named_children:
                 if (kind := intern(node.type)) != "comment":
                     found.append(Code(self.module, node, kind, self))
+            if self.module.gives_types:
+                found[:] = map(_with_await_outside, found)
         return self._children
 
     def field(self, name: str) -> Code | None:
@@ -217,6 +222,28 @@ class Code:
         before = data[data.rfind(b"\n", 0, self.start) + 1 : self.start]
         first = 1 + _utf16_length(before)
         return first, first + _utf16_length(self.raw.partition(b"\n")[0].rstrip())
+
+
+def _with_await_outside(code: Code) -> Code:
+    """The grammar reads `await f<T>(x).y` as `(await f)<T>(x).y`."""
+    if code.kind not in _CHAINED or not code.module.data.startswith(b"await", code.start):
+        return code
+    if code.parent.kind in _CHAINED and code.parent.start == code.start:
+        return code
+    chain = [code]
+    while (first := chain[-1].children[0]).kind in _CHAINED:
+        chain.append(first)
+    if first.kind != "await_expression" or not first.children:
+        return code
+    whole = Code(code.module, code.node, first.kind, code.parent)
+    whole._children, chain[-1].children[0] = [code], first.children[0]
+    for outer in (whole, *chain):
+        inner = outer.children[0]
+        inner.parent = inner._parent = outer
+        inner.start = first.children[0].start
+        if outer is not whole:
+            outer._fields = {"function" if outer.kind in CALLS else "object": inner}
+    return whole
 
 
 def per_piece(compute: Callable[[Code], T]) -> Callable[[Code], T]:

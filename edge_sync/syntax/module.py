@@ -48,6 +48,7 @@ class Export(Frozen):
 class Module:
     def __init__(self, path: str, data: bytes) -> None:
         self.path, self.data = path, data
+        self.gives_types = b">(" in data  # to a call, it may be
         self.results: dict[object, Any] = {}
         self._names: dict[tuple[str, Code | None], list[Code]] = {}
         self._in_markup: dict[str, bool] = {}

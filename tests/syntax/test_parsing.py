@@ -137,3 +137,13 @@ def test_the_scripts_of_a_page_are_read_at_their_own_offsets(path, text):
 def test_markup_with_no_definition_around_it_belongs_to_its_top_element():
     page = Template("a.html", b"<main><form></form></main>", None)
     assert named(page.at(7)) is page.root.children[0]
+
+
+@pytest.mark.parametrize("call", ["get<T>(1)", "api.get<T[]>(1).rows[0]!", "get(1).json<T>()"])
+def test_await_is_around_a_call_that_is_given_types(call):
+    module = Module("a.ts", f"async function f() {{ const a = await {call}; }}".encode())
+    value = module.names("a")[0].parent.field("value")
+    assert (value.kind, value.unwrapped().wrapped()) == ("await_expression", value)
+    assert value.children[0].text == call
+    name = module.names("get")[0]
+    assert name.enclosing(["call_expression"]).field("function").text in ("get", "api.get")
