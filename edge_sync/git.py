@@ -8,7 +8,7 @@ import signal
 import subprocess
 import sys
 import weakref
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -41,6 +41,9 @@ OLDEST = "2.31"
 _NEWEST_OPTION = "--path-format=relative"  # of that release; an older `rev-parse` prints it back
 # Keeps a partial clone from going to the network for what it lacks.
 OFFLINE = {"GIT_NO_LAZY_FETCH": "1"}
+_BLOBS_AT_ONCE = (
+    60  # their ids fit the smallest pipe, so we never wait for git while it waits for us
+)
 
 
 class GitError(EdgeError):
@@ -194,10 +197,29 @@ class Repo:
         """The content of `COMMIT:path/from/top` or of a blob id; None where there is none."""
         if "\n" in name or name in self._blobs:
             return self._blobs.get(name)
-        requests, replies = self._objects.stdin, self._objects.stdout
-        assert requests and replies
-        requests.write(os.fsencode(name) + b"\n")
-        requests.flush()
+        self._ask([name])
+        return self._reply(name)
+
+    def fetch_blobs(self, ids: Iterable[str]) -> None:
+        """Have these ready for `blob`. One round trip for each would take twice as long."""
+        wanted = [one for one in ids if one not in self._blobs]
+        for start in range(0, len(wanted), _BLOBS_AT_ONCE):
+            some = wanted[start : start + _BLOBS_AT_ONCE]
+            process = self._ask(some)
+            for one in some:
+                if self._objects is process:
+                    self._reply(one)
+
+    def _ask(self, names: list[str]) -> subprocess.Popen[bytes]:
+        process = self._objects
+        assert process.stdin
+        process.stdin.write(os.fsencode("\n".join(names) + "\n"))
+        process.stdin.flush()
+        return process
+
+    def _reply(self, name: str) -> bytes | None:
+        replies = self._objects.stdout
+        assert replies
         header = replies.readline().split()
         if not header:  # some versions of git give up at an object that a partial clone lacks
             del self.__dict__["_objects"]

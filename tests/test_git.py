@@ -86,3 +86,13 @@ def test_a_partial_clone_says_what_it_lacks_and_reads_on(repo):
     assert (found.blob("HEAD:absent"), found.lacks_blobs()) == (None, False)
     assert (found.blob("HEAD~:a"), found.blob("HEAD:a")) == (None, b"new")
     assert found.lacks_blobs()
+
+
+def test_many_blobs_are_fetched_at_once_though_a_partial_clone_lacks_some(repo):
+    repo.commit({"0": "old"}).commit({str(n): f"{n} " * 1000 for n in range(150)})
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "-q", "--filter=blob:none", repo.root.as_uri(), "../clone")
+    found = Repo.around(repo.root.parent / "clone")
+    ids = found.text("rev-parse", "HEAD~:0", *(f"HEAD:{n}" for n in range(150))).split()
+    found.fetch_blobs([*ids[1:70], ids[0], *ids[70:]])
+    assert list(map(found.blob, ids)) == [None, *(b"%d " % n * 1000 for n in range(150))]

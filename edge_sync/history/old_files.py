@@ -34,10 +34,10 @@ class OldFiles:
             is_near_known = files.near in self._needed or files.near in new
             paths = files.unlike_near if is_near_known else files.changed
             versions = {(path, files.versions[path]) for path in paths if path in files.changed}
-            for path, blob in versions - self._known:
-                self._known.add((path, blob))
-                if self.is_source(path) and not self._now.is_all_tools(path):
-                    content[path, blob] = files.read(path)
+            unread = [one for one in versions - self._known if self._is_searched(one[0])]
+            self._known |= versions
+            files.prepare(path for path, _ in unread)
+            content |= {(path, blob): files.read(path) for path, blob in unread}
         if content:
             self._searches.append(Search(content, expected=lambda: self._now.linker.vocabulary))
         self._needed |= dict.fromkeys(new, len(self._searches))
@@ -75,6 +75,9 @@ class OldFiles:
         now = self._now.project
         old, new = files.read(path) or b"", now.files.read(path) or b""
         return now.versions.of(path, old), now.versions.of(path, new)
+
+    def _is_searched(self, path: str) -> bool:
+        return self.is_source(path) and not self._now.is_all_tools(path)
 
     def _is_source(self, path: str) -> bool:
         """Markdown counts where a router may serve it as a page."""

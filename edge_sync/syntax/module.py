@@ -51,6 +51,7 @@ class Module:
         self.gives_types = b">(" in data  # to a call, it may be
         self.results: dict[object, Any] = {}
         self._names: dict[tuple[str, Code | None], list[Code]] = {}
+        self._spelled: dict[re.Pattern[bytes], list[Code]] = {}
         self._in_markup: dict[str, bool] = {}
         self._unlike: dict[bytes, tuple[bytes, bytes]] = {}
         self.scopes: dict[Code, Scope] = {}
@@ -214,12 +215,13 @@ class Module:
             self._names[name, within] = [c for c in pieces if c.is_name and c.text == name]
         return self._names[name, within]
 
-    def spells(self, pattern: re.Pattern[bytes]) -> Iterator[Code]:
+    def spells(self, pattern: re.Pattern[bytes]) -> list[Code]:
         """The names and strings in which `pattern` matches."""
-        for match in pattern.finditer(self.data):
-            code = self.at(match.start())
-            if not code.children and code.kind != "jsx_text" and code is not self.root:
-                yield code
+        if pattern not in self._spelled:
+            pieces = (self.at(match.start()) for match in pattern.finditer(self.data))
+            leaves = (code for code in pieces if not code.children and code is not self.root)
+            self._spelled[pattern] = [code for code in leaves if code.kind != "jsx_text"]
+        return self._spelled[pattern]
 
     @cached_property
     def fingerprint(self) -> bytes:

@@ -47,6 +47,8 @@ def candidates(project: Project) -> list[str]:
     about_webmcp = set().union(*api)
     found = []
     for path in sorted(execute | handler):
+        if path.endswith(".d.ts"):  # a host's generated types are long, and hold no object
+            continue
         data = project.search.content[path]
         looks_right = path in schema or (path in execute and b"description" in data)
         is_about = path in about_webmcp or WEBMCP.search(path.encode(errors="replace"))

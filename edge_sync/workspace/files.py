@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import posixpath
 import stat
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import cached_property
 from itertools import filterfalse
 from pathlib import Path
@@ -207,6 +207,11 @@ class Commit(Files):
     def version(self, path: str) -> str | None:
         """Equal for two commits just where they have the same file."""
         return self.versions.get(path, _AT_HEAD)
+
+    def prepare(self, paths: Iterable[str]) -> None:
+        """For many files that are about to be read."""
+        blobs = filter(None, map(self.version, paths))
+        self.repo.fetch_blobs(blob for blob in blobs if blob != _AT_HEAD)
 
     def read(self, path: str) -> bytes | None:
         if path not in self.versions:
