@@ -55,6 +55,8 @@ class Plugin(InferPlugin, kw_only=True):
     compiled_names: tuple[str, ...] = ()
     # By package, the names of the calls and components with which money moves.
     payments: Mapping[str, str] = {}
+    # The starts of the imports that tell who the user is, or what they may do.
+    sign_in_imports: tuple[str, ...] = ()
     # Packages and globals that only write a log or count what users do.
     loggers: tuple[str, ...] = ()
     analytics_globals: tuple[str, ...] = ()

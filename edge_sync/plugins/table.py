@@ -23,6 +23,7 @@ TABLE: tuple[Entry, ...] = (
     Entry("platform.fetch"),
     Entry("platform.web_request"),
     Entry("platform.html"),
+    Entry("platform.sign_in"),
     Entry("platform.dev_tools", output_folders=("cypress", ".storybook", "storybook-static")),
     # Frameworks
     Entry(

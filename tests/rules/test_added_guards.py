@@ -115,6 +115,47 @@ def test_what_only_stands_around_the_operation_is_no_review(repo, case):
     assert rules(play(repo, files, {f"{UI}x": case[1]}), "review") == []
 
 
+GATES = """import { useAuth } from './session';
+export function Members({ children }) { const { user } = useAuth(); if (!user) return null; return <p>{children}</p>; }
+export const Owners = (props) => (useAuth().owner ? props.children : null);
+export function Modal({ open, children }) { return open ? <p>{children}</p> : null; }
+export function Card({ children }) { const { user } = useAuth(); return <p>{user && <b />}{children}</p>; }
+"""
+
+
+@each(
+    {
+        "an early return": ("Members", "./gates", True),
+        "a choice": ("Owners", "./gates", True),
+        "a sign-in library's": ("SignedIn", "@clerk/nextjs", True),
+        "its own prop": ("Modal", "./gates", False),
+        "a test of something else": ("Card", "./gates", False),
+        "another library's": ("Tooltip", "@mui/material", False),
+    }
+)
+def test_a_component_that_shows_a_control_only_to_some_users_is_a_guard(repo, case):
+    tag, source, is_guard = case
+    files = app() | {f"{UI}x": HEAD + REACT, "src/session.ts": SESSION, "src/gates.tsx": GATES}
+    edit = (HEAD, HEAD + importing(tag, source), BUTTON, f"<{tag}>{BUTTON}</{tag}>")
+    said = [one.message for one in findings(play(repo, files, {f"{UI}x": edit}), "review")]
+    assert said == [f"the app now checks {tag} before addLine; cart.add does not"] * is_guard
+
+
+@each(
+    {
+        "a sign-in library": ("next-auth/react", "const { data: who } = use();", ["who"]),
+        "a selector": ("./session", "const who = use((state) => state.owner);", ["owner"]),
+        "another library": ("react-dom", "const { pending: who } = use();", []),
+    }
+)
+def test_a_test_of_what_a_hook_gives_is_a_guard_if_that_is_the_apps_state(repo, case):
+    source, line, words = case
+    page = importing("use", source) + HEAD + REACT.replace("const { user } = useAuth();", line)
+    files = app() | {f"{UI}x": page, "src/session.ts": SESSION + "export function use(f) {}"}
+    found = findings(play(repo, files, {f"{UI}x": (BUY, f"if (!who) return; {BUY}")}), "review")
+    assert [one.differences[0].path[0] for one in found] == words
+
+
 SCRIPT = f"{HEAD}const auth = useAuth();\nlet busy = false;\nfunction buy() {{ {BUY} }}\n"
 VUE = f'<script setup>{SCRIPT}</script>\n<template><p><button @click="buy">Buy</button></p></template>'
 SVELTE = f"<script>{SCRIPT}</script>\n<p><button onclick={{() => addLine('a', 1)}}>Buy</button></p>"
@@ -133,6 +174,7 @@ def templated(repo, page, *edit):
         "a block": (SVELTE, "<p>", "{#if session.owner}<p>", "</p>", "</p>{/if}"),
         "a listener's own test": (VUE, '"buy"', '"session.owner && buy()"'),
         "a store": (SVELTE, "<button", "<button disabled={!$session.owner}"),
+        "a library": (VUE, "useAuth()", "useUserSession()", "<p>", '<p v-if="auth.owner">'),
     }
 )
 def test_a_guard_that_a_template_gains_is_a_review(repo, case):

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from edge_sync.frozen import Frozen
-from edge_sync.infer.calls import call_of, callee_of, parameter_list
+from edge_sync.infer.calls import arguments_of, call_of, callee_of, parameter_list
 from edge_sync.infer.evaluate import NAMES, resolve
 from edge_sync.infer.values import root_env
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.project import Project
-from edge_sync.syntax.scopes import binding, is_top_level, references
+from edge_sync.syntax.scopes import binding, references
 from edge_sync.tools.guards.conditions import (
     Condition,
     Term,
@@ -21,11 +21,13 @@ from edge_sync.tools.guards.conditions import (
     split,
     statements_before,
 )
+from edge_sync.tools.guards.providers import is_a_gate, providers_of, sources_of
 
 DIALOGS = ("confirm", "prompt")
 # How a component, its event or its method is spelled that stands in for the browser's `confirm`.
 CONFIRMS = re.compile(r"(?i)confirm(?:ation)?-?(?:dialog|modal|button)|confirm$|alert-?dialog")
 _CHOICES = ("ternary_expression", "binary_expression", "parenthesized_expression")
+_TAG_PARTS = ("jsx_opening_element", "jsx_self_closing_element", "jsx_attribute")
 _MAX_DEPTH = 3
 
 
@@ -43,7 +45,7 @@ def terms_before(call: Code, project: Project, depth: int = 0) -> list[Term]:
     if use is None:
         return found
     if attribute := _attribute_given(use):
-        return found + _varying(_to_be_offered(use, attribute)) + list(_dialogs_around(attribute))
+        return found + _varying(_to_be_offered(use, attribute)) + _wrappers(attribute, project)
     if use.parent.kind == "arguments":
         found += _varying(_before_callback(use, project))
     caller = use.parent.parent if use.parent.kind == "arguments" else call_of(use)
@@ -85,12 +87,16 @@ def _dialogs_awaited(call: Code) -> Iterator[Term]:
             yield Term(waits.unwrapped(), True)
 
 
-def _dialogs_around(listener: Code) -> Iterator[Term]:
-    names = [listener.children[0]]
+def _wrappers(listener: Code, project: Project) -> list[Term]:
+    """The dialogs and the gates around a control, outermost first."""
+    tags: list[Code] = []
     for around in takewhile(lambda code: code.kind not in FUNCTIONS, listener.ancestors()):
         tag = around.child("jsx_opening_element") or around
-        names += filter(None, [tag.field("name")] if tag.kind.startswith("jsx_") else [])
-    return (Term(name, True) for name in names[::-1] if CONFIRMS.search(name.text))
+        tags += filter(None, [tag.field("name")] if tag.kind.startswith("jsx_") else [])
+    dialogs = [name for name in (listener.children[0], *tags) if CONFIRMS.search(name.text)]
+    outer = (name for name in tags if name.parent is not listener.parent)
+    gates = [name for name in outer if name.text[0].isupper() and is_a_gate(name, project)]
+    return [Term(name, True) for name in (dialogs + gates)[::-1]]
 
 
 def _to_be_offered(handler: Code, listener: Code) -> list[Condition]:
@@ -120,16 +126,15 @@ def _before_callback(callback: Code, project: Project) -> list[Condition]:
 
 def guards_before(call: Code, project: Project) -> Iterator[Guard]:
     """Less the tests of what the call is given, and those that only keep a handler from running."""
-    own = {_origin(source, project) for source in _sources(callee_of(call))}
+    own = providers_of(callee_of(call), project)
     for term in terms_before(call, project):
-        if term.code.parent.kind.startswith("jsx_") and CONFIRMS.search(term.code.text):
-            yield Guard(term.code, words_of(term.code), True)
+        if term.code.parent.kind in _TAG_PARTS:
+            yield Guard(term.code, words_of(term.code), bool(CONFIRMS.search(term.code.text)))
             return
         if _is_given(term.code, call):
             continue
-        sources = list(_sources(term.code))
-        is_dialog = _asks_someone(term.code, sources, project)
-        origins = {_origin(one, project) for one in sources} - {"", call.file}
+        is_dialog = _asks_someone(term.code, list(sources_of(term.code)), project)
+        origins = providers_of(term.code, project) - {call.file}
         # A control is often disabled by the operation's own store, while that is under way.
         is_shared = bool(origins - own if _is_in_markup(term.code) else origins)
         if is_dialog or is_shared or _answers_a_no(term.code, call):
@@ -142,7 +147,10 @@ def _is_in_markup(test: Code) -> bool:
 
 
 def words_of(test: Code) -> frozenset[str]:
-    """The last name of each chain: `owner` for `session.owner`."""
+    """The last name of each chain: `owner` for `session.owner`, and for a selector of it."""
+    given = arguments_of(test) if test.kind == "call_expression" else []
+    if len(given) == 1 and given[0].kind == "arrow_function":
+        test = given[0].child("member_expression") or test
     names = (code for code in test.walk(skip=("arguments",)) if code.is_name)
     return frozenset(name.text for name in names if not _leads_on(name))
 
@@ -169,24 +177,6 @@ def _is_given(test: Code, call: Code) -> bool:
     return True
 
 
-def _sources(test: Code, depth: int = 0) -> Iterator[Code]:
-    """The names and members that it reads, also through the variables of a function."""
-    for code in test.walk(skip=("arguments", *FUNCTIONS)):
-        value = _local_value(code) if depth < _MAX_DEPTH else None
-        if value:
-            yield from _sources(value, depth + 1)
-        elif code.kind in NAMES or code.kind == "member_expression":
-            yield code
-
-
-def _local_value(code: Code) -> Code | None:
-    name = binding(code) if code.kind in NAMES else None
-    if name is None or is_top_level(name):
-        return None
-    declarator = name.enclosing(("variable_declarator", *FUNCTIONS))
-    return declarator.field("value") if declarator else None
-
-
 def _asks_someone(test: Code, sources: list[Code], project: Project) -> bool:
     """By the browser's own dialog, or by waiting for a yes or a no."""
     is_awaited = test.parent.kind == "await_expression" or _is_an_answer(test)
@@ -206,12 +196,6 @@ def _is_an_answer(test: Code) -> bool:
 def _is_dialog(source: Code, project: Project) -> bool:
     is_global = source.text.removeprefix("window.") in DIALOGS
     return is_global and resolve(source, root_env(project)).code is None
-
-
-def _origin(source: Code, project: Project) -> str:
-    """The app's file that provides a piece of state or a function, if one does."""
-    target = resolve(source, root_env(project)).code
-    return target.file if target and not definitions.is_type(target) else ""
 
 
 def _answers_a_no(test: Code, call: Code) -> bool:

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 
 from edge_sync.frozen import Frozen
-from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.values import root_env
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
@@ -17,6 +16,7 @@ from edge_sync.syntax.ownership import is_imported
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import binding, names_in
 from edge_sync.tools.guards.before_calls import CONFIRMS, DIALOGS
+from edge_sync.tools.guards.providers import provider_of
 from edge_sync.tools.linking import templates
 
 _ATTRIBUTES = ("v-if", "v-else-if", "v-show", "*ngif", "disabled")
@@ -112,7 +112,7 @@ def _in_blocks(control: Element, module: Module) -> list[Asked]:
 
 
 def source_file(name: str, path: str, project: Project) -> str:
-    """The app's other file from which a name of the script has its value, if one is known."""
+    """The other file or the sign-in library from which a name of the script has its value."""
     module = project.module(path)
     scope = names_in(module.root) if module else {}
     if module and module.is_all_script:  # the class that names the template
@@ -121,9 +121,8 @@ def source_file(name: str, path: str, project: Project) -> str:
         return made.file if made and made.file != path else ""
     for one in scope.get(name) or scope.get(name.lstrip("$"), []):
         for source in _imports_behind(one):
-            target = resolve(source, root_env(project)).code
-            if target and target.file != path and not definitions.is_type(target):
-                return target.file
+            if (provider := provider_of(source, project)) not in ("", path):
+                return provider
     return ""
 
 

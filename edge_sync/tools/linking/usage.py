@@ -26,7 +26,7 @@ _LONGEST_CALL = 2000
 _LEAD = 60  # bytes before a path, where its call's type arguments stand
 _CALLED_IN_MARKUP = re.compile(rb"""(?<![\w$])[\w$]+(?=\()|(?:@|on:?)[\w.]{1,80}+=["{][\w$.]+""")
 _BRACKET = re.compile(rb"[()]")
-_CALLEE = re.compile(rb"[\s({]([\w$]++)\(")
+_CALLEE = re.compile(rb"(?:[\s({](?=[\w$]++\()|<(?=[A-Z]))([\w$]++)")  # or a component
 _TESTS = re.compile(rb"i(?<!\wi)f ?\(|&&|\|\|| \? |disabled=|onfirm|AlertDialog")
 _ENDS_KEY = re.compile(rb"\s*+[:(,}<]")
 _LISTS = frozenset(("array", "union_type", "enum_body", "object"))
