@@ -22,7 +22,8 @@ PAGE = """
     import { gql, useMutation, useQuery } from '@apollo/client';
     import { DROP, ENTER, NOTES, SAVE } from './documents';
     const PIN = gql`
-      mutation Pin($id: ID!) { pin(id: $id) }
+      mutation Pin($id: ID!) { # for now
+        pin(id: $id, at: "#1") }
     `;
     const STAR = gql`mutation Star { star { ...Parts } } ${PARTS}`;
     export function Page() {
@@ -76,7 +77,8 @@ def test_variables_are_the_inputs_with_types_from_the_schema(repo):
 
 def test_a_document_that_is_not_exported_is_copied_and_then_counts_as_covered(repo):
     app = app_with(repo, APOLLO, FILES)
-    assert "gql('mutation Pin($id: ID!) { pin(id: $id) }')" in added(app, "src/Page.jsx:PIN").source
+    copy = """gql('mutation Pin($id: ID!) { pin(id: $id, at: "#1") }')"""
+    assert copy in added(app, "src/Page.jsx:PIN").source
     added(app, "src/documents.js:NOTES")
     assert listed(app).keys() == {"SAVE", "DROP"}
     with pytest.raises(EdgeError, match="has fragments and is not exported"):

@@ -31,7 +31,7 @@ _HOOKS = {
 }
 _PACKAGES = (*_HOOKS, "@urql/core")
 _SENDS = re.compile(r"use(?:Lazy|Suspense)?Query|useMutation|query|mutate|mutation")
-_COMMENT = re.compile(r"(?m)(?:^|(?<=\s))#.*+")
+_GAP = re.compile(r'("[^"\n]*+")|(?:\s|#.*+)++')  # spaces and comments, outside a string
 _HEAD = re.compile(
     r"\A(?:(query|mutation)\b[^({]*+(?:\(([^()]*+)\)[^{]*+)?)?\{ ?(?:\w++ ?: ?)?(\w++)"
 )
@@ -77,7 +77,7 @@ def _document(definition: Code | None) -> Declared | None:
 
 
 def _on_one_line(text: str) -> str:
-    return " ".join(_COMMENT.sub("", text).split())
+    return _GAP.sub(lambda found: found[1] or " ", text).strip()
 
 
 def _runs(subject: Subject) -> Call | None:
