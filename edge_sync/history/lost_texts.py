@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 
@@ -21,6 +22,8 @@ from edge_sync.workspace.file_kinds import is_content
 _OPENS, _CLOSES = (b"'", b'"', b"`", b">"), (b"'", b'"', b"`", b"<")
 _KEY = re.compile(rb"\s*+:")
 _OPTION = re.compile(rb"""value=(?<=\svalue=)["']([^"'\n]{1,100}+)["']""")
+_ESCAPES = {"/": r"\/", "&": r"\u0026", "'": r"\u0027"}
+_HEX = re.compile(r"(?<=\\u)[\da-f]{4}")
 _CONTEXT = 24  # bytes on each side of a text, by which its place is known again
 _LONGEST = 100
 _MOST_TRIED = 20
@@ -49,14 +52,26 @@ class Copies(Frozen):
         """Tool files and content are slow to read, so only if some file has lost the text."""
         project = self.tools.project
         yield from filter(self.is_the_apps, _mentions(text, self.tools.apart(text), project))
-        if _losing(text, snapshot):
+        if any(_losing(text, snapshot)):
             near = filter(self.tools.may_own, project.search.files(text))
             yield from filter(self.is_the_apps, _mentions(text, list(near), project))
-            yield from _mentions(text, project.once(_content).files(text), project)
+            for one in _in_json(text):
+                yield from _mentions(one, project.once(_content).files(one), project)
 
 
-def _losing(text: str, snapshot: Snapshot) -> list[str]:
-    return snapshot.spelling_less(text) + snapshot.content_losing(text)
+def _losing(text: str, snapshot: Snapshot) -> Iterator[tuple[str, str]]:
+    """Each file that has lost it, with how the file spelled it."""
+    yield from ((path, text) for path in snapshot.spelling_less(text))
+    for one in _in_json(text) if snapshot.lost_content else ():
+        yield from ((path, one) for path in snapshot.content_losing(one))
+
+
+def _in_json(text: str) -> list[str]:
+    """As it is, and with the escapes that Python, PHP, Go and .NET write."""
+    found = [json.dumps(text, ensure_ascii=is_ascii)[1:-1] for is_ascii in (False, True)]
+    found += [one.replace(mark, escape) for one in found for mark, escape in _ESCAPES.items()]
+    found += [_HEX.sub(lambda digits: digits[0].upper(), one) for one in found]
+    return list(dict.fromkeys([text, *found]))
 
 
 def _content(project: Project) -> Search[str]:
@@ -115,7 +130,7 @@ def _stands_alone(mention: Mention, project: Project) -> bool:
 
 def _former(text: str, is_whole: bool, snapshot: Snapshot) -> LostText | None:
     then = snapshot.project
-    spelled = _mentions(text, _losing(text, snapshot), then)
+    spelled = (one for path, old in _losing(text, snapshot) for one in _mentions(old, [path], then))
     had = [one for one in spelled if Copies(snapshot.index(one.file)).is_the_apps(one)]
     first = next((one for one in had if not is_whole or _stands_alone(one, then)), None)
     if first is None:

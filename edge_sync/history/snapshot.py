@@ -36,10 +36,10 @@ class Snapshot:
 
     @property
     def has_changes(self) -> bool:
-        return any(map(self._old_files.is_source, self.files.changed)) or bool(self._lost_content)
+        return any(map(self._old_files.is_source, self.files.changed)) or bool(self.lost_content)
 
     @cached_property
-    def _lost_content(self) -> dict[str, bytes]:
+    def lost_content(self) -> dict[str, bytes]:
         """The lines that each file of translations or records has lost since."""
         found = {}
         for path in filter(self.now.project.covers, filter(is_content, self.files.changed)):
@@ -50,7 +50,7 @@ class Snapshot:
 
     def content_losing(self, text: str) -> list[str]:
         word = text.encode(errors="replace")
-        return sorted(path for path, lines in self._lost_content.items() if word in lines)
+        return sorted(path for path, lines in self.lost_content.items() if word in lines)
 
     def _is_changed(self, path: str) -> bool:
         return path in self.files.changed and self._old_files.is_source(path)

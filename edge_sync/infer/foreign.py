@@ -136,13 +136,14 @@ def is_offered_by_app(value: Value) -> bool:
 def _implemented(declared: Member, store: Foreign) -> Value:
     """With `create<State>(…)`, the type gives a function's parameters, and the object its body."""
     wanted = declared.load()
-    if not store.store or not isinstance(wanted, Function) or _has_a_body(wanted):
+    if not store.store or not isinstance(wanted, Function):
         return wanted
     for struct, _ in _wrapped(store, _NO_STORE, 0):
         own = struct.members.get(declared.name)
         value = own.load() if own and own.code is not declared.code else None
-        if value and _has_a_body(value):
-            return types.annotated(value, declared.load)
+        if own and isinstance(value, Function) and _has_a_body(value) != _has_a_body(wanted):
+            body, typed = (value, declared) if _has_a_body(value) else (wanted, own)
+            return types.annotated(body, typed.load)
     return wanted
 
 

@@ -74,13 +74,18 @@ def _written(before: Member | None, write: Code, env: Env) -> Member:
     return Member(key, write, lambda: either([first(), load()]), optional=True)
 
 
+def less_empty_fallback(each: list[Value]) -> list[Value]:
+    """What `given ?? {}` is where it has members."""
+    return [one for one in each if not one.code or one.code.raw != b"{}"] or each
+
+
 def rest_of(whole: Value, pattern: Code, env: Env) -> Value:
     """The `rest` of `{ a, ...rest }`, where `pattern` is that name."""
     entries = pattern.parent.parent.children[:-1]
     taken = [(entry.children[0] if entry.children else entry).key for entry in entries]
     if isinstance(whole, Input):
         return whole.part(without=(*whole.without, *taken))
-    whole = present(whole)
+    whole = either(less_empty_fallback(options(present(whole))))
     is_computed = any(key.startswith("[") for key in taken)
     if not isinstance(whole, Struct) or not is_spelled_out(whole) or is_computed:
         return Unknown(pattern)

@@ -17,6 +17,8 @@ class Procedure(Frozen):
     result_at: tuple[str, ...] | None = ()  # where the call's result has the resolver's, if at all
     output: Value | None = None  # a validator that the result goes through
     input_at: str = ""  # the member of the argument that holds the input
+    takes_form: bool = False  # the input is a FormData, whose entries are converted and checked
+    own_members: tuple[str, ...] = ()  # what the library's promise has besides the result
 
 
 class Declared(Frozen):

@@ -12,6 +12,7 @@ _PAYMENTS = (
     "razorpay", "braintree",
 )  # fmt: skip
 _GRAPHQL = ("@apollo/client", "@vue/apollo-composable", "urql", "@urql/core", "@urql/vue")
+_SERVER_FUNCTIONS = ("@tanstack/react-start", "@tanstack/zod-adapter", "next-safe-action", "$app")
 _SQL_DRIVERS = (
     "pg", "postgres", "mysql2", "better-sqlite3", "node:sqlite", "bun:sqlite", "@libsql/client",
     "@vercel/postgres", "@neondatabase/serverless",
@@ -50,7 +51,7 @@ TABLE: tuple[Entry, ...] = (
     Entry("frameworks.remix", packages=("@remix-run/react", "@remix-run/dev", "@react-router/dev")),
     Entry(
         "frameworks.sveltekit",
-        packages=("@sveltejs/kit",),
+        packages=("@sveltejs/kit", "$app"),
         files=("+page.*", "+server.*"),
         output_folders=(".svelte-kit",),
     ),
@@ -107,7 +108,7 @@ TABLE: tuple[Entry, ...] = (
     Entry("http.react_actions", packages=("react", "next")),
     Entry("http.rtk_query", packages=("@reduxjs/toolkit",)),
     Entry("http.tanstack_query", packages=("@tanstack/react-query", "@tanstack/vue-query")),
-    Entry("http.tanstack_start_and_others", ("@tanstack/react-start", "next-safe-action", "$app")),
+    Entry("http.tanstack_start_and_others", _SERVER_FUNCTIONS),
     Entry("http.trpc", packages=("@trpc/server",)),
     Entry("http.wretch", packages=("wretch",)),
     # Registration

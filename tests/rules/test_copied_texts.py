@@ -126,3 +126,17 @@ def test_an_option_that_left_a_form_is_a_review_though_other_code_spells_it(repo
     files[SITE] = "export const isFat = (kind) => kind === 'oil';"
     (finding,) = findings(play(repo, files, {"index.html": ('"oil"', '"olive"')}), "review")
     assert finding.differences[0].new == ["tea", "jam"]
+
+
+@each(
+    {
+        "Python's": r"Gr\u00f6\u00dfe S/M",
+        "PHP's": r"Gr\u00f6\u00dfe S\/M",
+        ".NET's": r"Gr\u00F6\u00DFe S/M",
+    }
+)
+def test_a_translation_is_the_same_with_escapes(repo, case):
+    files = app(CALL + "press('Größe S/M');") | {LABELS: '{"size": "Größe S/M"}'}
+    assert rules(play(repo, files, {LABELS: ("Größe S/M", case)})) == []
+    repo.commit({TOOL: repo.read(TOOL).replace("Does a", "Does one")})
+    assert rules(repo.replace(LABELS, "Gr", "Bl").commit()) == ["lost-string"]

@@ -184,6 +184,8 @@ def stored(repo, store, body, new):
         (ZUSTAND, "store.setState(() => ({ id: id }));", "({ chosen: id })"),
         (ZUSTAND, "store.setState((s) => { return { open: s.id === id }; });", "s.chosen === id"),
         (PINIA, "store().$patch({ id });", "$patch({ chosen: id })"),
+        (PINIA, "store().$patch((s) => { s.id = id; });", "s.chosen = id"),
+        (PINIA, "const cart = store(); cart.id = id;", "cart.chosen = id"),
     ],
 )
 def test_a_renamed_field_is_followed_into_a_setter(repo, store, body, repaired):

@@ -44,3 +44,37 @@ def test_a_renamed_key_is_an_error_though_its_line_was_edited_before(repo):
     changed(repo, *PAGES[0], "town || 'Rome'")
     repo.commit({page: template.replace("town", "city || 'Rome'")})
     assert [one.rule for one in findings(repo, "error")] == ["signature-mismatch"]
+
+
+HELPER = "export const useParam = (key) => useSearchParams().get(key);"
+SHOW = "export default function Page() {\n  return READ;\n}"
+BASED = "export default { plugins: [sveltekit({ files: { routes: 'src/pages' } })] };"
+
+
+def page(head, read):
+    return {"app/map/page.tsx": f"import {head};\n" + SHOW.replace("READ", read)}
+
+
+@pytest.mark.parametrize(
+    ("package", "address", "files"),
+    [
+        ("vite", "/", {"index.html": f"<script>{READ}</script>"}),
+        (
+            "next",
+            "/map",
+            page("{ useParam } from '../q'", "useParam('town')") | {"app/q.ts": HELPER},
+        ),
+        ("next", "/map", page("{ useQueryState } from 'nuqs'", "useQueryState('town')")),
+        ("next", "/map", page("{ useQueryStates } from 'nuqs'", "useQueryStates({ town: text })")),
+        (
+            "@sveltejs/kit",
+            "/map",
+            {
+                "src/pages/map/+page.svelte": "{url.searchParams.get('town')}",
+                "vite.config.js": BASED,
+            },
+        ),
+    ],
+)
+def test_a_renamed_key_is_found_at_the_root_and_behind_a_helper(repo, package, address, files):
+    assert changed(repo, package, address, files, "city") == ["signature-mismatch"]

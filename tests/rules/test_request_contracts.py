@@ -136,3 +136,23 @@ def test_list_shows_the_contract_and_what_is_unknown(app):
     shown = app.cli("list", "--contracts").stdout
     assert "body.stars (required; integer; at most 5)" in shown
     assert "unknown what else the app gives" in shown
+
+
+CLIENT = """async function api<T>(path: string, init?: RequestInit & { json?: unknown }): Promise<T> {
+  const { json, ...rest } = init ?? {};
+  return (await fetch(path, { ...rest, body: JSON.stringify(json) })).json();
+}"""
+GUARDED = """export async function PUT(request: Request) {
+  if (Number(new URL(request.url).searchParams.get('stars')) > 5) throw new Error('Too many');
+  return Response.json({ saved: true });
+}"""
+
+
+@pytest.mark.parametrize("stars", ["`${stars}`", "String(stars ?? 1)"])
+def test_an_input_keeps_its_bound_as_text_behind_a_typed_client(app, stars):
+    address = f"`/api/reviews?${{new URLSearchParams({{ stars: {stars} }})}}`"
+    body = f"return (await api<any>({address}, {{ method: 'PUT' }})).saved;"
+    app.write({ROUTE: GUARDED, TOOLS: tool_file(CLIENT, body, schema=SCHEMA, params="{ stars }")})
+    assert findings(app, "error") == []
+    (found,) = findings(app.replace(ROUTE, "> 5", "> 3"), "error")
+    assert found.message.endswith("PUT /api/reviews accepts at most 3")

@@ -89,13 +89,18 @@ def _declared(value: Foreign, env: Env) -> Declared | None:
     made = reduce(member, keys, env.project.once(_server)) if is_action else None
     if not isinstance(made, Foreign) or made.name != "defineAction" or made.code is None:
         return None
-    get = partial(option, made.argument(0))
-    handler, result_at = as_function(get("handler")), () if value.name == "orThrow" else ("data",)
-    # A form's entries are converted before they are checked.
-    if handler is None or texts(get("accept")) not in ([], ["json"]):
+    procedure = _procedure(made.argument(0), () if value.name == "orThrow" else ("data",))
+    return Declared(named(made.code), False, procedure=procedure) if procedure else None
+
+
+def _procedure(settings: Value, result_at: tuple[str, ...]) -> Procedure | None:
+    get = partial(option, settings)
+    handler, accepts = as_function(get("handler")), texts(get("accept"))
+    if handler is None or handler.code is None or accepts not in ([], ["json"], ["form"]):
         return None
-    procedure = Procedure([get("input")], handler, result_at)
-    return Declared(named(made.code), False, procedure=procedure)
+    reads_request = b"request.json(" in handler.code.raw or b"request.formData(" in handler.code.raw
+    validators = [get("input"), UNKNOWN] if reads_request else [get("input")]
+    return Procedure(validators, handler, result_at, takes_form=accepts == ["form"])
 
 
 def _server(project: Project) -> Value | None:

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from functools import partial
 from urllib.parse import quote
 
-from edge_sync.infer.values import Function
+from edge_sync.infer.calls import call_of, given
+from edge_sync.infer.values import Const, Env, Foreign, Function, Member, Struct, Value, root_env
 from edge_sync.plugins.calling import ARGUMENTS, Call, Posting, Subject
 from edge_sync.plugins.declaring import Declared
 from edge_sync.plugins.plugin import Plugin
@@ -52,8 +53,25 @@ _APPLY = (
 
 
 def routes(project: Project) -> Iterator[Route]:
-    for site in sites(project, "svelte.config", "@sveltejs/kit"):
+    for site in map(_as_configured, sites(project, "svelte.config", "@sveltejs/kit")):
         yield from site.based(_routes(site), "kit", "paths", "base")
+
+
+def _as_configured(site: Site) -> Site:
+    """Since 2.62, the settings may be given to the Vite plug-in."""
+    vite = Site(site.project, site.root, "vite.config")
+    module = site.project.module(vite.config)
+    for call in map(call_of, module.names("sveltekit") if module else ()):
+        for load in given(call, root_env(site.project))[:1] if call else ():
+            vite.settings = Struct({"kit": Member("kit", call, load)}, True)
+            return vite
+    return site
+
+
+def _resolved(call: Foreign, env: Env) -> Value | None:
+    """A path, unless it is a route's id."""
+    path = call.argument(0)
+    return path if isinstance(path, Const) and not {*"[("} & {*str(path.value)} else None
 
 
 def _routes(site: Site) -> Iterator[Route]:
@@ -209,6 +227,7 @@ PLUGIN = Plugin(
     routes=routes,
     form_action=_form_action,
     loaders=_loaders,
+    calls={("$app", "resolve"): _resolved},
     sends={
         ("$app", "goto"): navigation,
         ("$app", "preloadData"): lambda call: iter([Send("request", call.address(0), ("get",))]),

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from edge_sync.infer.values import UNKNOWN, Env, Foreign, Function, as_function
+from edge_sync.infer.objects import element
+from edge_sync.infer.values import UNKNOWN, Env, Foreign, Function, Value, as_function, options
 from edge_sync.plugins.declaring import Declared, Procedure
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.state import box, same
 from edge_sync.syntax.definitions import named
 
 _VALIDATE = ("schema", "inputSchema", "validator", "inputValidator")
+_OF_A_QUERY = ("current", "error", "loading", "ready")
 
 
 def _declared(value: Foreign, env: Env) -> Declared | None:
@@ -21,14 +23,21 @@ def _declared(value: Foreign, env: Env) -> Declared | None:
 
 def _procedure(made: Foreign, resolver: Function) -> Procedure | None:
     if made.package == "$app/server" and made.name in ("query", "command"):
-        return Procedure([made.argument(0)], resolver)
+        return Procedure([made.argument(0)], resolver, own_members=_OF_A_QUERY)
     steps = {step.name: step.argument(0) for step in made.chain[::-1]}
     validators = [steps[name] for name in _VALIDATE if name in steps]
     if made.name == "action" and "bindArgsSchemas" not in steps:
         return Procedure(validators, resolver, ("data",), steps.get("outputSchema"))
     if "middleware" in steps:  # which may have a validator of its own
-        validators.append(UNKNOWN)
+        validators = [UNKNOWN, *([] if _may_add_data(steps["middleware"]) else validators)]
     return Procedure(validators, resolver, input_at="data") if made.name == "handler" else None
+
+
+def _may_add_data(middleware: Value) -> bool:
+    """The part of it that runs in the page can."""
+    each = (one for one in options(element(middleware)) if isinstance(one, Foreign))
+    parts = (step.argument(0).code for one in each for step in one.chain if step.name == "client")
+    return any(code is None or b"data" in code.raw for code in parts)
 
 
 PLUGIN = Plugin(
@@ -36,5 +45,6 @@ PLUGIN = Plugin(
     calls={
         ("next-safe-action", "useAction"): lambda c, _: box("executeAsync", lambda: c.argument(0)),
         ("@tanstack/react-start", "useServerFn"): same,
+        ("@tanstack/zod-adapter", "zodValidator"): same,
     },
 )

@@ -14,13 +14,15 @@ from edge_sync.infer.values import (
     Const,
     Env,
     Foreign,
+    Merged,
     Value,
+    as_function,
     is_nothing,
     text_of,
     unknown,
 )
 from edge_sync.plugins.plugin import Plugin
-from edge_sync.plugins.sending import CallSite, Send, given_to, option
+from edge_sync.plugins.sending import CallSite, Send, given_to, option, setting
 from edge_sync.routing.reading import (
     member,
     texts,
@@ -169,13 +171,28 @@ def _request(call: CallSite) -> Iterator[Send]:
     *names, verb = [step.name for step in call.steps]
     if verb[1:] not in METHODS:
         return
-    given = call.argument(0)
-    parts = [HOLE if name.startswith(":") else name for name in names[1:] if name != "index"]
+    given, names = call.argument(0), "/".join(names[1:]).split("/")
+    parts = [HOLE if name.startswith(":") else name for name in names]
+    parts = parts[:-1] if parts[-1] == "index" else parts
     address = Const("/" + "/".join(parts), call.code)
     address.holes = [option(option(given, "param"), name[1:]) for name in names if name[:1] == ":"]
     base, query = given_to(call.steps[0]), partial(option, given, "query")
-    body = partial(option, given, "json") if is_nothing(option(given, "form")) else unknown
-    yield Send("request", address, (verb[1:],), base, query, body, ("json()",))
+    send = Send("request", address, (verb[1:],), base, query, partial(_body, given), ("json()",))
+    is_changed = _may_change_it([given_to(call.steps[0], 1), call.argument(1)])
+    yield send.replace(query=unknown, body=unknown, reply=None) if is_changed else send
+
+
+def _body(given: Value) -> Value:
+    form = option(given, "form")
+    return option(given, "json") if is_nothing(form) else Merged([form], form.code)
+
+
+def _may_change_it(layers: list[Value]) -> bool:
+    """A `fetch` of the app's most often only adds credentials."""
+    own = as_function(setting(layers, "fetch"))
+    if own and own.code and own.parameters:
+        return f"fetch({own.parameters[0].name}," not in own.code.text or "body" in own.code.text
+    return not is_nothing(option(setting(layers, "init"), "body"))
 
 
 _ROUTES = partial(server_routes, server=_SERVER)

@@ -132,7 +132,7 @@ def _leads_nowhere(use: Use, facts: Facts) -> bool:
     if use.member.code or _is_inherited(use):
         return False
     if use.is_written:
-        return isinstance(value, Missing)
+        return isinstance(value, Missing) or foreign.is_offered_by_app(value)
     return isinstance(value, Missing) or _is_out_of_sight(use, facts)
 
 

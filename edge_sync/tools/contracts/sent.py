@@ -8,6 +8,7 @@ from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.infer.passed import less_empty_fallback
 from edge_sync.infer.types.values import kind_of
 from edge_sync.infer.values import (
     HOLE,
@@ -18,6 +19,7 @@ from edge_sync.infer.values import (
     Primitive,
     Struct,
     Value,
+    either,
     is_left_out,
     is_nothing,
     is_spelled_out,
@@ -74,8 +76,8 @@ class _Reader:
         return Checks(self.tool, self.way)
 
     def read(self, path: Path, entry: Entry) -> None:
-        each = list(filterfalse(_is_absent, options(entry.value)))
-        each = [one for one in each if not one.code or one.code.raw != b"{}"] or each  # `a ?? {}`
+        entry = entry.replace(value=_as_converted(entry.value))
+        each = less_empty_fallback(list(filterfalse(_is_absent, options(entry.value))))
         if not each:
             return
         if len(each) < len(options(entry.value)):
@@ -184,6 +186,19 @@ class _Reader:
                 return use.value.path
             variables += _plain_variable(use.member.code)
         return self._source_in(variables, depth - 1) if variables else None
+
+
+def _as_converted(value: Value) -> Value:
+    """`${qty}` and `String(limit ?? 20)` still hold the input, as text."""
+    if isinstance(value, Const) and value.value == HOLE and value.holes:
+        given, *others = options(value.holes[0])
+    elif isinstance(value, Foreign) and (value.package, value.name) == ("", "String"):
+        given, *others = options(value.argument(0))
+    else:
+        return value
+    if not isinstance(given, Input) or given.checked:
+        return value
+    return either([Input(given.path, True, "string"), *others])
 
 
 def _plain_variable(declaration: Code | None) -> list[Code]:

@@ -49,7 +49,7 @@ def as_path(text: str) -> str | None:
     """The path in a same-site address, less its query; None for any other string."""
     match = _PATH.fullmatch(_PLACEHOLDER.sub(HOLE, text))
     if not match or not (path := match[1] or f"/{match[2]}").strip("/\0"):
-        return "/" if text == "/" else None
+        return "/" if text.partition("?")[0] == "/" else None
     return path.rstrip("/")
 
 
@@ -160,6 +160,10 @@ def query_of(address: Const, target: Value, stated: Value) -> Value:
             parts += _added(url)
         elif not isinstance(one, Const) or str(one.value).strip(HOLE) == "":
             parts.append(UNKNOWN)  # as where the address is added to, or goes through a library
+    if isinstance(stated, Const) and "=" in str(stated.value):  # as in `search: "?tab=new"`
+        text = Const(f"?{str(stated.value).lstrip('?')}", stated.code)
+        text.holes = stated.holes
+        stated = _spelled_query(text)
     return merged([*parts, as_data(stated)])
 
 

@@ -10,14 +10,18 @@ from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow import follow_expression, follow_parameter
-from edge_sync.infer.values import Env, Input, Struct, as_function, root_env
+from edge_sync.infer.values import Env, Input, Struct, as_function, root_env, text_of
+from edge_sync.plugins.calling import mentions_of
 from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import CallSite
 from edge_sync.report.results import Place
 from edge_sync.routing.route import Route
 from edge_sync.routing.serving import PAGE_QUERY, QUERY, UNREAD, Source
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.syntax.definitions import named, place_of, symbol
 from edge_sync.syntax.module import Module, whole_offsets
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import declared_names
 from edge_sync.tools.contracts.routes.endpoints import Endpoint, endpoint_of
 from edge_sync.tools.contracts.routes.page_files import PageFiles
 from edge_sync.tools.contracts.routes.parts import Spelling
@@ -59,7 +63,26 @@ def _on_page(project: Project, page: Route) -> tuple[Usage, Usage]:
         standing = files.standing(path) if usage.read or not _keeps(usage) else "apart"
         if standing != "apart":
             (own if standing == "own" else around).absorb(usage)
+    for call in _keyed_calls(project, own.keyed | around.keyed):
+        if (standing := files.standing(call.file)) != "apart":
+            _read_given_keys(call, own if standing == "own" else around, root_env(project))
     return own, around
+
+
+def _keyed_calls(project: Project, functions: set[str]) -> Iterator[Code]:
+    for name in sorted(functions):
+        yield from filter(None, map(calls.call_of, mentions_of(project, name)))
+
+
+def _read_given_keys(call: Code, usage: Usage, env: Env) -> None:
+    """Of `useParam("tab")`, or of a library's function that takes an object of them."""
+    given = CallSite(call, env).argument(0)
+    is_alone = len(calls.arguments_of(call)) == 1  # options may give the keys other names
+    listed = given.members.values() if isinstance(given, Struct) and is_alone else ()
+    for key, code in ((text_of(given), call), *((one.name, one.code) for one in listed)):
+        if key and code:
+            usage.read.setdefault((QUERY, key), Field(place=place_of(code)))
+            usage.lost.add(_WHOLE)
 
 
 def _keeps(usage: Usage) -> bool:
@@ -116,6 +139,7 @@ def _read(source: Source, module: Module | None, usage: Usage, env: Env) -> None
         usage.lost.add(_WHOLE)
     _read_markup(source, module, usage)
     for name in module.names(source.word) if module else ():
+        usage.keyed |= _keyed_by(source, name)
         if source.part == UNREAD or name.parent.field("alias"):  # imported under another name
             usage.lost.add(_WHOLE)
         elif source.form == "option":
@@ -124,6 +148,17 @@ def _read(source: Source, module: Module | None, usage: Usage, env: Env) -> None
             for code in _holders(source, name, env):
                 follow = follow_parameter if _is_bound(code) else follow_expression
                 usage.follow(source.part, partial(follow, code, env))
+
+
+def _keyed_by(source: Source, name: Code) -> set[str]:
+    """A library's function, or the one around `name` if it reads the key that it is given."""
+    if source.part == UNREAD:
+        return {source.word}
+    function = name.enclosing(FUNCTIONS)
+    first = declared_names(next(iter(calls.parameter_list(function)), None)) if function else []
+    if function and first and f".get({first[0].text})" in function.text:
+        return {symbol(named(function))} - {""}
+    return set()
 
 
 def _read_markup(source: Source, module: Module | None, usage: Usage) -> None:

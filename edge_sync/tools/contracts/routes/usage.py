@@ -48,6 +48,7 @@ class Usage:
         self.defaulted: set[Path] = set()
         self.parts: dict[Site, set[Part | None]] = {}  # None for what may be something else
         self.checks: dict[Site, list[Check]] = {}
+        self.keyed: set[str] = set()  # functions that read the key of a query that they are given
         self.is_form = False
         self.changes_reply = False
 
@@ -68,6 +69,7 @@ class Usage:
         self.lost |= other.lost
         self.written |= other.written
         self.defaulted |= other.defaulted
+        self.keyed |= other.keyed
         self.is_form |= other.is_form
 
     def take(self, fields: Fields, path: Path) -> None:
