@@ -145,7 +145,7 @@ def _may_be_rows(value: Value) -> bool:
     """A library's own objects may have a `map` too, but what it fetches is data."""
     if isinstance(value, Foreign):
         return any(one.code and one.code.enclosing(("await_expression",)) for one in value.chain)
-    return isinstance(value, Unknown | Primitive)
+    return isinstance(value, Unknown | Primitive | Input)
 
 
 def _text_method(receiver: Value, name: str) -> Value | None:

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import product
 
 from edge_sync.infer import bindings, calls, objects, types
+from edge_sync.infer.types.values import spelling
 from edge_sync.infer.values import (
     HOLE,
     UNKNOWN,
@@ -196,7 +197,7 @@ def _spellings(part: Value) -> dict[str, Sequence[Value]]:
 
 
 def _spelling(value: Value) -> str:
-    return str(value.value) if isinstance(value, Const) and value.value is not None else HOLE
+    return spelling(value) if isinstance(value, Const) and value.value is not None else HOLE
 
 
 def _binary(code: Code, env: Env) -> Value:

@@ -21,11 +21,11 @@ def is_reachable(call: Code, env: Env) -> bool:
     return True
 
 
-def ends_early(branch: Code) -> bool:
-    """Whether its last statement leaves the function or the `switch`."""
+def ends_early(branch: Code, *others: str) -> bool:
+    """Whether its last statement leaves the function or the `switch`, or is one of `others`."""
     while branch.kind in ("statement_block", "switch_case") and branch.children:
         branch = branch.children[-1]
-    return branch.kind in _EXITS
+    return branch.kind in _EXITS + others
 
 
 def _is_passed_over(code: Code, around: Code, env: Env) -> bool:

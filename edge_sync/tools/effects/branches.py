@@ -18,10 +18,11 @@ from edge_sync.infer.values import (
 )
 from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.scopes import WRITES, binding, declaration_of
+from edge_sync.tools.contracts.reachable import ends_early
 
 _NOT_RUN = FUNCTIONS | CLASSES | {"type_annotation", "type_arguments", "jsx_element"}
 _FORKS = ("if_statement", "ternary_expression")
-_EXITS = ("return_statement", "throw_statement", "break_statement", "continue_statement")
+_CONTINUE = "continue_statement"
 _SIGN_OF_AN_ACT = re.compile(rb"[(=`]|\+\+|--|new|delete")
 # A request has failed, or something has expired.
 _UNUSUAL = re.compile(rb"status\w{0,8} ?(?:===?|>=) ?[45]\d\d|![\w.]{1,40}\.ok\b|Date\.now\(")
@@ -58,7 +59,7 @@ def _parts(code: Code, env: Env) -> list[Step]:
     parts = []
     for part in code.children:
         parts.append((part, part.kind != "catch_clause"))
-        is_an_exit = part.kind == "if_statement" and _leaves(part.children[1])
+        is_an_exit = part.kind == "if_statement" and ends_early(part.children[1], _CONTINUE)
         if is_an_exit and _truth(part.children[0], env):
             break
     return parts
@@ -92,14 +93,8 @@ def _of_switch(switch: Code, env: Env) -> list[Step]:
 def _until_exit(cases: list[Code]) -> Iterator[Code]:
     for case in cases:
         yield case
-        if _leaves(case):
+        if ends_early(case):
             return
-
-
-def _leaves(code: Code) -> bool:
-    while code.kind in ("statement_block", "switch_case") and code.children:
-        code = code.children[-1]
-    return code.kind in _EXITS
 
 
 def _truth(condition: Code, env: Env) -> bool | None:

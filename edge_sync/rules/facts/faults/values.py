@@ -116,7 +116,9 @@ def _is_unstated(one: Difference, tool: Tool, exchange: Exchange) -> bool:
     if one.breaking:  # the refusal may be just what the tool is to give
         return _is_a_limit(one) and only_validates(tool, exchange)
     is_not_empty = (one.keyword, one.new) == ("minLength", 1)  # which an agent takes for granted
-    return _is_a_limit(one) and not is_not_empty
+    spelled = _input(one, tool, exchange)
+    is_a_flag = spelled is not None and spelled.schema.get("type") == "boolean"
+    return _is_a_limit(one) and not (is_not_empty or is_a_flag)
 
 
 def _is_narrower(one: Difference, tool: Tool, exchange: Exchange) -> bool:

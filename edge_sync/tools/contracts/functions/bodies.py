@@ -147,4 +147,6 @@ def _fails(outcome: Outcome) -> bool:
         return all(
             value.text not in ("null", "undefined", "{}", "[]") for value in entries.values()
         )
+    if any(one.text == "true" for name, one in entries.items() if "error" not in name.lower()):
+        return False  # a next step, as in `{ ok: false, needsConfirmation: true }`
     return any(entries.get(name, literal).text == "false" for name in ("ok", "success"))
