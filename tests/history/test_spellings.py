@@ -64,6 +64,73 @@ def test_a_look_alike_that_does_something_else_is_a_review(repo, case):
     assert reviews(repo, case)
 
 
+SUMS = """
+import * as store from './store';
+import { save } from './store';
+import * as Sentry from '@sentry/svelte';
+enum Key { Cart = 'cart', Wishes = 'wishes' }
+const NAMES = { cart: 'cart' } as const, names = { cart: 'cart' };
+const RATES = { own: 1, other: 2 };
+export function addLine(id, qty) {
+  const found = load(id);
+  let sum = 0;
+  for (const line of lines) { sum += line.qty; }
+  if (found) { keep(sum); } else { drop(RATES.own); }
+  localStorage.setItem('cart', save(sum));
+}
+"""
+LOOP = "for (const line of lines) { sum += line.qty; }"
+WAYS = "{ keep(sum); } else { drop(RATES.own); }"
+LOADS = "const found = load(id);"
+TRIES = "let found; try { found = load(id); } catch (e) { Sentry.captureException(e); throw e; }"
+FROZEN = ("{ own: 1, other: 2 }", "Object.freeze({ own: 1, other: 3 })")
+
+
+@each(
+    {
+        "forEach": (LOOP, "lines.forEach((one) => { sum += one.qty; });"),
+        "a sum in full": ("sum += line.qty", "sum = sum + line.qty"),
+        "the other way first": (
+            f"(found) {WAYS}",
+            "(!found) { drop(RATES.own); } else { keep(sum); }",
+        ),
+        "the window": ("localStorage", "window.localStorage"),
+        "a namespace": ("save(sum)", "store.save(sum)"),
+        "brackets": ("line.qty", "line['qty']"),
+        "an enum": ("setItem('cart'", "setItem(Key.Cart"),
+        "a fixed table": ("setItem('cart'", "setItem(NAMES.cart"),
+        "a frozen table's other key": FROZEN,
+        "an error that is logged": (LOADS, TRIES),
+    }
+)
+def test_a_plainer_spelling_is_no_review(repo, case):
+    repo.commit({"src/store.ts": "export function save(sum) { return post(sum); }"})
+    assert reviews(repo, case, SUMS) == []
+
+
+@each(
+    {
+        "a forEach that skips": (
+            LOOP,
+            "lines.forEach((one) => { if (!one.id) return; sum += one.qty; });",
+        ),
+        "a forEach that does not wait": (
+            LOOP,
+            "lines.forEach(async (one) => { sum += one.qty; });",
+        ),
+        "another sum": ("sum += line.qty", "sum = qty + line.qty"),
+        "the opposite test": ("(found)", "(!found)"),
+        "another member of the enum": ("setItem('cart'", "setItem(Key.Wishes"),
+        "a table that may change": ("setItem('cart'", "setItem(names.cart"),
+        "a frozen table's own key": (FROZEN[0], FROZEN[1].replace("1", "5")),
+        "an error that is swallowed": (LOADS, TRIES.replace("throw e;", "")),
+    }
+)
+def test_a_spelling_that_only_looks_plainer_is_a_review(repo, case):
+    repo.commit({"src/store.ts": "export function save(sum) { return post(sum); }"})
+    assert reviews(repo, case, SUMS)
+
+
 TAKES = "export function addLine(id, qty) { const stock = shelf[id]; stock.left -= qty; keep(id); }"
 USE = "stock.left -= qty;"
 

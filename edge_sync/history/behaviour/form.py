@@ -7,6 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from edge_sync.history.behaviour import spellings
+from edge_sync.history.behaviour.plainer import loop_of, plainer
 from edge_sync.history.behaviour.relevance import CASES, Relevance, View
 from edge_sync.history.behaviour.variables import (
     CLOSE,
@@ -92,6 +93,8 @@ class _Behaviour(NormalForm):
             return constant
         if code.kind == "member_expression" and code.children[0].kind == "this":
             return self._as_defined(code)
+        if (parts := plainer(code, self._reading.project)) is not None:
+            return [w for p in parts for w in (self._read(p) if isinstance(p, Code) else [p])]
         read = self._READERS.get(code.kind)
         return read(self, code) if read else super()._replacement(code)
 
@@ -123,13 +126,10 @@ class _Behaviour(NormalForm):
         entries = sorted(literal.children, key=definitions.symbol)
         return [b"{", *(word for entry in entries for word in self._read(entry)), b"}"]
 
-    def _count(self, update: Code) -> Words | None:
-        if update.parent.kind not in ("expression_statement", "for_statement"):
+    def _loop(self, code: Code) -> Words | None:
+        if (loop := loop_of(code)) is None:
             return None
-        return [*self._read(update.children[0]), b"+=" if update.has("++") else b"-=", b"1"]
-
-    def _optional_chain(self, mark: Code) -> Words:
-        return [b"."] if mark.parent.kind == "member_expression" else []
+        return [b"for", *self._read(loop[0]), b"of", *self._read(loop[1]), *self._block(loop[2])]
 
     def _constant(self, code: Code) -> Words | None:
         value = self._relevance.constants.value(code) if self._relevance.constants else None
@@ -180,7 +180,7 @@ class _Behaviour(NormalForm):
             return self._read(remembered)
         body = self._inlined(call, lambda body: _returns(body[:-1]) == 0)
         if body is None:
-            return None
+            return self._loop(call)
         if _returns(body) == 0:
             self._first += body
             return []
@@ -238,8 +238,8 @@ class _Behaviour(NormalForm):
         return [OPEN, *joined(self._statements([code] if code else [])), CLOSE]
 
     def _if(self, code: Code) -> Words:
-        branches = self._block(code.field("consequence")) + self._block(code.field("alternative"))
-        return [b"if", *self._read(code.children[0]), *branches]
+        test, then, otherwise = spellings.branches_of(code)
+        return [b"if", *self._read(test), *self._block(then), *self._block(otherwise)]
 
     def _template(self, template: Code) -> Words | None:
         """Of styled markup, only what is put into it. As in JSX, the rest is how the page looks."""
@@ -316,8 +316,7 @@ class _Behaviour(NormalForm):
         **dict.fromkeys(("statement_block", "switch_body"), _block),
         **dict.fromkeys(("ternary_expression", "binary_expression"), _choice),
         "object": _object,
-        "update_expression": _count,
-        "optional_chain": _optional_chain,
+        "for_in_statement": _loop,
         "call_expression": _call,
         "catch_clause": _catch,
         "if_statement": _if,

@@ -8,7 +8,6 @@ from edge_sync.infer.values import Foreign, Function, Value, options, present, r
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
 from edge_sync.syntax.project import Project
-from edge_sync.syntax.resolution.packages import package_name
 from edge_sync.syntax.scopes import WRITES, binding
 
 _ACTS = frozenset(("throw_statement", "await_expression", "yield_expression", "ERROR"))
@@ -38,7 +37,7 @@ class Harmless:
         self._functions: dict[Code, bool] = {}
         self._depth = 0
         plugins = project.plugins.active(Plugin)
-        self._loggers = {name for one in plugins for name in one.loggers}
+        self._loggers = tuple(f"{name}/" for one in plugins for name in one.loggers)
         self._analytics = {name for one in plugins for name in one.analytics_globals}
 
     def is_harmless(self, code: Code) -> bool:
@@ -71,7 +70,7 @@ class Harmless:
         if not isinstance(value, Foreign):
             return False
         if value.package:
-            return package_name(value.package) in self._loggers
+            return f"{value.package}/".startswith(self._loggers)
         return any(one.name in ("console", "performance") for one in value.chain)
 
     def _acts(self, code: Code, within: Code) -> bool:

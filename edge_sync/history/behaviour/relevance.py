@@ -9,6 +9,7 @@ from edge_sync.history.behaviour.arguments import Constants, Record
 from edge_sync.history.behaviour.flags import sets_a_passing_flag
 from edge_sync.history.behaviour.harmless import Harmless
 from edge_sync.history.behaviour.migrations import is_migration
+from edge_sync.history.behaviour.plainer import freezes
 from edge_sync.infer.flow.events import Flow, Path
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
@@ -182,6 +183,8 @@ class Relevance:
         if name is None or name.kind == "computed_property_name":
             return None
         holder = entry.parent.wrapped()
+        if freezes(holder.parent.parent):
+            holder = holder.parent.parent.wrapped()
         if holder.parent is self._definition and not self._function:
             return (name.key,)
         if holder.parent.kind == "pair":

@@ -40,6 +40,21 @@ def _runs_with(code: Code, statement: Code) -> bool:
     return len(conditions_on(code)) == len(conditions_on(statement))
 
 
+def branches_of(branching: Code) -> tuple[Code, Code | None, Code | None]:
+    """The test of an `if`, and its two ways. With an `else`, a `!` only swaps them."""
+    test, then = branching.children[0], branching.field("consequence")
+    otherwise = branching.field("alternative")
+    negation = test.unwrapped()
+    if (
+        otherwise
+        and negation.kind == "unary_expression"
+        and negation.has("!")
+        and negation.children
+    ):
+        return negation.children[0], otherwise, then
+    return test, then, otherwise
+
+
 def parts_of_text(code: Code) -> list[bytes | Code] | None:
     """The fixed and the computed parts of a template, or of a sum that holds a text."""
     code = code.unwrapped() if code.kind == "parenthesized_expression" else code

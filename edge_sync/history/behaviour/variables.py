@@ -15,6 +15,7 @@ _BRANCHES = frozenset((OPEN, b"&&", b"||", b"??", b"?", b"?.", b"while", b"for")
 
 def joined(statements: list[Words]) -> Words:
     """A variable that is used once, by the next statement, gives way to its value."""
+    statements = _with_first_values(statements)
     uses = Counter(word for words in statements for word in words)
     kept: list[Words] = []
     for words in statements:
@@ -22,6 +23,15 @@ def joined(statements: list[Words]) -> Words:
             words = [*words[:at], *kept.pop()[3:], *words[at + 1 :]]
         kept.append(words)
     return [word for words in kept for word in (*words, _END)][:-1]
+
+
+def _with_first_values(statements: list[Words]) -> list[Words]:
+    """`let a; a = 1` reads as `let a = 1`."""
+    kept: list[Words] = []
+    for words in statements:
+        is_first = bool(kept) and kept[-1] == [b"const", *words[:2]] and words[1:2] == [b"="]
+        kept.append([*kept.pop(), *words[2:]] if is_first else words)
+    return kept
 
 
 def _place_for(earlier: Words, words: Words, uses: Counter[bytes]) -> int | None:

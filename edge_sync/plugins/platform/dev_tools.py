@@ -4,9 +4,9 @@ from edge_sync.plugins.plugin import Plugin
 
 _LOGS = "bunyan consola debug loglevel pino tslog winston"
 _ANALYTICS = """
-@amplitude/analytics-browser @openpanel/sdk @openpanel/web @segment/analytics-next @sentry/browser
-@sentry/nextjs @sentry/node @sentry/react @sentry/vue @vercel/analytics mixpanel-browser
-plausible-tracker posthog-js posthog-node react-ga4
+@amplitude @bugsnag @datadog @microsoft/applicationinsights-web @openpanel @opentelemetry @segment
+@sentry @vercel/analytics firebase/analytics logrocket mixpanel-browser plausible-tracker posthog-js
+posthog-node react-ga4
 """
 
 PLUGIN = Plugin(
