@@ -58,10 +58,10 @@ def _is_declared_outside(reference: Code, code: Code) -> bool:
 
 
 def _may_be_ours(access: Code) -> bool:
-    """A call of a method. With a built-in's name, it must be on `this` or a top-level name."""
-    if not calls.call_of(access):
-        return False
+    """A member of a top-level name, or a called method that is on `this` or is no built-in's."""
     owner = access.children[0]
     name = binding(owner) if owner.kind in NAMES else None
-    is_shared = owner.kind == "this" or (name is not None and is_top_level(name))
-    return is_shared or access.children[-1].text not in BUILT_IN_METHODS
+    if name is not None and is_top_level(name):
+        return True
+    is_named_like_ours = owner.kind == "this" or access.children[-1].text not in BUILT_IN_METHODS
+    return is_named_like_ours and calls.call_of(access) is not None

@@ -50,6 +50,7 @@ class _Visit(Frozen):
     view: View
     way: tuple[Code, ...] = ()  # from the linked code to its user
     is_read: bool = True  # False where a call on the way drops its result
+    is_last: bool = False  # it only holds a member, which has a visit of its own
 
     @property
     def user(self) -> Code | None:
@@ -140,17 +141,17 @@ class Changes:
     def _visits(self, links: list[ToolLink], ways: set[Code]) -> Iterator[_Visit]:
         """Each piece, nearest first, once for each way in which it is used."""
         pending = deque(self._starts(links, ways))
-        seen: dict[tuple[Code, bool], set[View]] = {}
+        seen: dict[tuple[Code, bool, bool], set[View]] = {}
         while pending:
             visit = pending.popleft()
-            views = seen.setdefault((visit.code, visit.is_read), set())
+            views = seen.setdefault((visit.code, visit.is_read, visit.is_last), set())
             if View() in views or visit.view in views or self._is_plumbing(visit):
                 continue
             if len(views) == _MOST_VIEWS:
                 visit = visit.replace(view=View())
             views.add(visit.view)
             yield visit
-            pending += self._next(visit, ways)
+            pending += () if visit.is_last else self._next(visit, ways)
 
     def _starts(self, links: list[ToolLink], ways: set[Code]) -> Iterator[_Visit]:
         for link in links:
@@ -160,13 +161,17 @@ class Changes:
 
     def _next(self, visit: _Visit, ways: set[Code]) -> Iterator[_Visit]:
         relevance = Relevance(visit.code, visit.view, self._project)
-        for target, sites in self._uses(visit.code).items():
+        uses = self._uses(visit.code)
+        members = {site for one in uses if not definitions.is_type(one) for site in uses[one]}
+        for target, sites in uses.items():
             for site in sites if target in ways else ():
                 if not relevance.matters(site) or not self._is_followed(site, visit.code, target):
                     continue
-                view = self._view_at(site, _passed(call_of(site), relevance.constants))
+                view = relevance.view_of_table(site)
+                view = view or self._view_at(site, _passed(call_of(site), relevance.constants))
                 is_read = visit.is_read and not shared.drops_result(site)
-                yield _Visit(target, view, (*visit.way, visit.code), is_read)
+                is_last = site.wrapped().parent in members and not call_of(site)
+                yield _Visit(target, view, (*visit.way, visit.code), is_read, is_last)
 
     def _is_followed(self, site: Code, user: Code, target: Code) -> bool:
         call = call_of(site)

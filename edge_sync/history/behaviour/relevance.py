@@ -75,6 +75,17 @@ class Relevance:
         is_handed_on = self._function is not None and self._is_returned(call.wrapped())
         return self._view.replace(arguments=passed) if is_handed_on else View(passed)
 
+    def view_of_table(self, site: Code) -> View | None:
+        """How a table is used that is only returned, or is asked for a key that is fixed here."""
+        around = site.wrapped().parent
+        if self._function and self._is_returned(site.wrapped()):
+            return self._view.replace(arguments=Record())
+        is_asked = around.kind == "subscript_expression" and around.children[0].contains(site)
+        key = self.constants.value(around.children[-1]) if is_asked else None
+        if not isinstance(key, bytes) or not key.startswith(b'"'):
+            return None
+        return View(whole=frozenset({(key[1:].decode(errors="replace"),)}))
+
     def decided(self, code: Code) -> list[Code] | None:
         """For a branching whose way the arguments decide, the parts that it comes to."""
         if self.constants and code not in self._decided:
