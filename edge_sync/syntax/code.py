@@ -96,9 +96,8 @@ class Code:
             self._children = found = []
             for node in self.node.named_children:
                 if (kind := intern(node.type)) != "comment":
-                    found.append(Code(self.module, node, kind, self))
-            if self.module.gives_types:
-                found[:] = map(_with_await_outside, found)
+                    code = Code(self.module, node, kind, self)
+                    found.append(_with_await_outside(code) if kind in _CHAINED else code)
         return self._children
 
     def field(self, name: str) -> Code | None:
@@ -226,7 +225,7 @@ class Code:
 
 def _with_await_outside(code: Code) -> Code:
     """The grammar reads `await f<T>(x).y` as `(await f)<T>(x).y`."""
-    if code.kind not in _CHAINED or not code.module.data.startswith(b"await", code.start):
+    if not code.module.data.startswith(b"await", code.start):
         return code
     if code.parent.kind in _CHAINED and code.parent.start == code.start:
         return code

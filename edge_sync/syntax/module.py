@@ -48,7 +48,6 @@ class Export(Frozen):
 class Module:
     def __init__(self, path: str, data: bytes) -> None:
         self.path, self.data = path, data
-        self.gives_types = b">(" in data  # to a call, it may be
         self.results: dict[object, Any] = {}
         self._names: dict[tuple[str, Code | None], list[Code]] = {}
         self._spelled: dict[re.Pattern[bytes], list[Code]] = {}

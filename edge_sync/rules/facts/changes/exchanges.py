@@ -39,11 +39,6 @@ _WORDS = re.compile(r"\w+")
 
 def exchange_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Change]:
     for exchange in exchanges_of(tool):
-        for then, now in retyped_replies(tool, exchange, snapshot, facts):
-            found = _that_matter(then, exchange.replace(app=now), facts)
-            found = _worth_a_review(found, tool, exchange, snapshot, facts)
-            places = [now.address.place] if now.address.place else []
-            yield Change(str(now.address), exchange.site, found, places)
         if app_files(exchange).isdisjoint(snapshot.files.changed):
             continue
         found = _news(tool, exchange, snapshot, facts)
@@ -51,6 +46,15 @@ def exchange_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[C
             found = [_with_parameter_name(one, exchange) for one in found]
             place = place_of(exchange.code) if exchange.code else exchange.app.address.place
             yield Change(str(exchange.app.address), exchange.site, found, [place] if place else [])
+
+
+def reply_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Change]:
+    for exchange in exchanges_of(tool):
+        for then, now in retyped_replies(tool, exchange, snapshot, facts):
+            found = _that_matter(then, exchange.replace(app=now), facts)
+            found = _worth_a_review(found, tool, exchange, snapshot, facts)
+            places = [now.address.place] if now.address.place else []
+            yield Change(str(now.address), exchange.site, found, places)
 
 
 def _news(tool: Tool, exchange: Exchange, snapshot: Snapshot, facts: Facts) -> list[Difference]:
