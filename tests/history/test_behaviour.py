@@ -164,17 +164,21 @@ def test_what_only_looks_like_another_spelling_is_a_review(repo, case):
     assert rules(play(repo, app(f"return {CALL}", cart=SPELLED), {CART: case}), "review")
 
 
-HANDLER = """
-export default async function handler(req, res) {
-  if (req.method === 'GET') return res.json(await list());
-  if (req.method === 'POST') return res.json(await save(req.body));
-}
-"""
+WAYS = "if (req.method === 'GET') return list(); return save(req.body);"
 
 
-def test_only_the_method_that_a_tool_requests_counts(repo):
+@each(
+    {
+        "a function": f"export default async function handler(req) {{ {WAYS} }}",
+        "in a wrapper": f"export default withUser(async (req) => {{ {WAYS} }});",
+        "handed to a wrapper": f"function run(req) {{ {WAYS} }}\nexport default withUser(run);",
+        "from a context": f"export default ({{ request: req }}) => {{ {WAYS} }};",
+        "in capitals": f"export default (req) => {{ {WAYS.replace('method', 'method.toUpperCase()')} }};",
+    }
+)
+def test_only_the_method_that_a_tool_requests_counts(repo, case):
     tool = register("await fetch('/api/cart', { method: 'POST' });")
-    play(repo, {"api/cart.ts": HANDLER, TOOL: tool}, {"api/cart.ts": ("list()", "list(10)")})
+    play(repo, {"api/cart.ts": case, TOOL: tool}, {"api/cart.ts": ("list()", "list(10)")})
     assert rules(repo, "review") == []
     assert rules(repo.replace("api/cart.ts", "save(", "replace("), "review") == ["code-changed"]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from edge_sync.frozen import Frozen
-from edge_sync.infer.calls import arguments_of, has_spread, parameter_list
+from edge_sync.infer.calls import arguments_of, callee_of, has_spread, parameter_list
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import name_of
 from edge_sync.syntax.scopes import PARAMETERS, WRITES, binding, references
@@ -31,10 +31,11 @@ Known = bytes | Record | None  # a literal as its token; None where it may be an
 
 
 def request_with(method: str) -> Record:
-    """What the handler of a route is given."""
+    """What the handler of a route is given: the request, or a context that holds it."""
     if not method:
         return Record()
-    return Record(((0, Record((("method", b'"' + method.upper().encode()),))),))
+    request = Record((("method", b'"' + method.upper().encode()),))
+    return Record(((0, Record((*request.entries, ("request", request), ("req", request)))),))
 
 
 class Constants:
@@ -91,6 +92,8 @@ class Constants:
             return self._record(code, depth)
         if code.kind == "member_expression":
             return _member(self.value(code.children[0], depth + 1), code.children[-1].text)
+        if code.kind == "call_expression" and callee_of(code).raw.endswith(b".toUpperCase"):
+            return _in_capitals(self.value(callee_of(code).children[0], depth + 1))
         name = binding(code) if code.is_name else None
         return self._bound(name, depth + 1) if name and not _may_change(name) else None
 
@@ -138,6 +141,10 @@ def _member(owner: Known, key: str) -> Known:
     if owner == UNDEFINED:  # as in `options?.key`
         return UNDEFINED
     return owner.get(key) if isinstance(owner, Record) else None
+
+
+def _in_capitals(text: Known) -> Known:
+    return text.upper() if isinstance(text, bytes) and text[:1] == b'"' and text.isascii() else None
 
 
 def _may_change(name: Code) -> bool:

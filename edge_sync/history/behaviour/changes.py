@@ -167,7 +167,7 @@ class Changes:
             for site in sites if target in ways else ():
                 if not relevance.matters(site) or not self._is_followed(site, visit.code, target):
                     continue
-                view = relevance.view_of_table(site)
+                view = relevance.view_handed_on(site)
                 view = view or self._view_at(site, _passed(call_of(site), relevance.constants))
                 is_read = visit.is_read and not shared.drops_result(site)
                 is_last = site.wrapped().parent in members and not call_of(site)
@@ -214,7 +214,8 @@ class Changes:
     def _view_of(self, link: ToolLink) -> View:
         use = link.cause
         if not isinstance(use, Use):
-            return View(request_with(use.method)) if use.kind == "request" else View()
+            is_request = use.kind == "request"
+            return View(request_with(use.method), is_request=True) if is_request else View()
         if link.place.kind != "resolved" or use.member.code is not link.code:
             return View()
         site = use.site.parent if use.receiver else use.site

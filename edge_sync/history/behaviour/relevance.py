@@ -10,6 +10,7 @@ from edge_sync.history.behaviour.flags import sets_a_passing_flag
 from edge_sync.history.behaviour.harmless import Harmless
 from edge_sync.history.behaviour.migrations import is_migration
 from edge_sync.history.behaviour.plainer import freezes
+from edge_sync.infer.calls import call_of
 from edge_sync.infer.flow.events import Flow, Path
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
@@ -36,6 +37,7 @@ class View(Frozen):
     arguments: Record = Record()
     read: frozenset[Path] = frozenset()  # the members of its result that are taken
     whole: frozenset[Path] = frozenset({()})  # those of which any part may be read
+    is_request: bool = False  # then whatever wraps a handler hands the arguments on to it
 
     @classmethod
     def of(cls, arguments: Record, result: Flow) -> View:
@@ -51,7 +53,7 @@ class Relevance:
         self._definition, self._view = definition, view
         self._function = definitions.function_in(definition)
         self.harmless = project.once(Harmless)
-        self.constants = Constants(self._function, view.arguments)
+        self.constants = Constants(self._function or _wrapped(definition, view), view.arguments)
         self._left_out: dict[Code, bool] = {}
         self._decided: dict[Code, list[Code] | None] = {}
 
@@ -75,11 +77,13 @@ class Relevance:
         is_handed_on = self._function is not None and self._is_returned(call.wrapped())
         return self._view.replace(arguments=passed) if is_handed_on else View(passed)
 
-    def view_of_table(self, site: Code) -> View | None:
-        """How a table is used that is only returned, or is asked for a key that is fixed here."""
+    def view_handed_on(self, site: Code) -> View | None:
+        """Of a handler that is only wrapped, and a table that is returned or asked for one key."""
         around = site.wrapped().parent
+        if self._view.is_request and not call_of(site) and not site.enclosing(FUNCTIONS):
+            return self._view
         if self._function and self._is_returned(site.wrapped()):
-            return self._view.replace(arguments=Record())
+            return self._view.replace(arguments=Record(), is_request=False)
         is_asked = around.kind == "subscript_expression" and around.children[0].contains(site)
         key = self.constants.value(around.children[-1]) if is_asked else None
         if not isinstance(key, bytes) or not key.startswith(b'"'):
@@ -212,6 +216,12 @@ class Relevance:
             value, around = uses[0], uses[0].parent
         is_result = around.kind in ("return_statement", "arrow_function")
         return is_result and value.enclosing(FUNCTIONS) is self._function
+
+
+def _wrapped(definition: Code, view: View) -> Code | None:
+    inside = definition.walk(skip=FUNCTIONS) if view.is_request else ()
+    functions = [one for one in inside if one.kind in FUNCTIONS]
+    return functions[0] if len(functions) == 1 else None
 
 
 def runs_in_the_call(code: Code, definition: Code) -> bool:
