@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from edge_sync.infer.values import UNKNOWN, Const, options
@@ -11,6 +12,7 @@ from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import CallSite, Send
 from edge_sync.syntax.project import Project
 
+_METHOD = re.compile(r"""(?i)(?:\.|method: ?["'])(post|put|patch|delete)\b""")
 # By a name that shows its use: what to import, from where, and the call.
 _REFRESHES = {
     "useSWR": ("mutate", "swr", "mutate(() => true)"),
@@ -37,7 +39,16 @@ def _fetches_its_key(call: CallSite) -> Iterator[Send]:
     """A key that is no address only names an entry of the cache."""
     key = call.argument(0)
     if any(isinstance(one, Const) and "/" in str(one.value) for one in options(key)):
-        yield Send("request", key, ("get",), UNKNOWN)
+        yield Send("request", key, (_method(call),), UNKNOWN)
+
+
+def _method(call: CallSite) -> str:
+    """That of a mutation is in its fetcher."""
+    if not call.steps[0].package.endswith("/mutation"):
+        return "get"
+    fetcher = call.argument(1).code
+    stated = _METHOD.search(fetcher.text) if fetcher else None
+    return stated[1].lower() if stated else ""
 
 
 PLUGIN = Plugin(refreshes=_refreshed, sends={("swr", "default"): _fetches_its_key})

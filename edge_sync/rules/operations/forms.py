@@ -129,7 +129,7 @@ def page_action(project: Project, path: str) -> Follower | None:
     follower = Follower(project, Trigger(path, code.start, "submit", (code,)))
     if not any("post" in one.handlers for one in pages):
         follower.start()  # it runs in the browser, as a handler does
-    elif any(one.kind == "page" for one in pages):
+    elif any(one.kind == "page" or project.search.files(f'action="{one.path}"') for one in pages):
         follower.targets.append(Target(code, declared=Declared(code, is_query=False)))
     return follower
 

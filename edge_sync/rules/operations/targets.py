@@ -167,6 +167,9 @@ class Follower:
         """What a library's hook was given runs when the hook's result is called."""
         if call and self._take_declared(evaluate(call, self.env)):
             return True
+        if call and call.kind == "call_expression" and (sent := sent_by(call, self.env)):
+            self.targets += sent
+            return True
         given = calls.arguments_of(call.unwrapped()) if call else []
         if call and given and written_names(calls.callee_of(call))[-1] == "bind":
             given = [call]

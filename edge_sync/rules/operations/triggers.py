@@ -33,6 +33,7 @@ _IN_SCRIPT = (
     re.compile(rb"ction(?:(?<=\baction)|(?<=\bformAction))=\{(?P<event>)"),
     re.compile(rb"Form(?<=<Form)\b(?P<event>)"),
 )
+_IN_TAGGED_TEMPLATE = re.compile(rb"""\s@(%s)=["']?(?=\$\{)""" % _ACTS)
 _IN_MARKUP = re.compile(
     rb"""\s(?:@|[vx]-on:|on:?|["']?\((?=[\w.]++\)))(?P<event>\w[\w:-]*+)[\w.|]*+"""
     rb"""(?:\)?=|\)["']: ?)"""
@@ -151,6 +152,7 @@ def triggers_in(project: Project, path: str) -> Iterator[Trigger]:
     if _is_for_node(path, data):
         return
     yield from _in_script(project, path, data)
+    yield from _in_tagged_template(project, path, data)
     if not path.endswith(SCRIPTS) or any(sign in data for sign in (b"</", b"/>", b"host:")):
         yield from _in_markup(project, path, data)
 
@@ -176,6 +178,15 @@ def _in_script(project: Project, path: str, data: bytes) -> Iterator[Trigger]:
             name = module.at(match.start())
             if name.is_name and (handler := _handler(name)):
                 yield Trigger(path, name.start, event.lower(), (handler,))
+
+
+def _in_tagged_template(project: Project, path: str, data: bytes) -> Iterator[Trigger]:
+    for match in _IN_TAGGED_TEMPLATE.finditer(data) if b"html`" in data else ():
+        if module := project.module(path):
+            given = module.at(match.end() + 2).enclosing(("template_substitution",))
+            yield Trigger(
+                path, match.start(1), match[1].decode(), tuple(given.children if given else ())
+            )
 
 
 def _handler(name: Code) -> Code | None:

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from edge_sync.history.behaviour.harmless import Harmless
 from edge_sync.infer import calls
 from edge_sync.infer.values import Function, root_env
+from edge_sync.plugins.callees import origins
+from edge_sync.plugins.plugin import Plugin
 from edge_sync.rules.operations import reads
 from edge_sync.rules.operations.glance import glance_at
 from edge_sync.rules.operations.triggers import WAITS
@@ -40,7 +42,8 @@ def of_act(act: Act) -> int:
         return NOTHING if _reads_a_setting(act) else LOOKS_UP
     if act.medium in ("request", "database") or act.request:
         return CHANGES_THE_SERVER
-    return CHANGES_THE_BROWSER if act.is_telling else SETS_A_VIEW
+    is_data = act.is_telling and changed.strip() != b"document.cookie"  # that holds a choice
+    return CHANGES_THE_BROWSER if is_data else SETS_A_VIEW
 
 
 def _reads_a_setting(act: Act) -> bool:
@@ -59,6 +62,32 @@ def most_with_labels(labels: set[str]) -> int:
 def without_acts(project: Project, definition: Code) -> int:
     if definitions.is_private(definition):
         return NOTHING
+    if any(_goes_to_a_client(use, project) for use in _uses_of_the_first(definition)):
+        return CHANGES_THE_BROWSER
+    return _by_its_result(project, definition)
+
+
+def _goes_to_a_client(use: Code, project: Project) -> bool:
+    """A statement hands it to what the app has made once with a library that no plug-in knows."""
+    statement = use.enclosing(("expression_statement", "await_expression"))
+    call = statement.children[0].unwrapped() if statement else None
+    if call is None or call.kind != "call_expression" or project.once(Harmless).is_log(call):
+        return False
+    for client in origins(calls.callee_of(call), root_env(project)):
+        is_made_once = any(
+            one.arguments is not None and one.code and not one.code.enclosing(FUNCTIONS)
+            for one in client.chain[1:]
+        )
+        if (
+            is_made_once
+            and client.package
+            and not project.plugins.of_package(client.package, Plugin)
+        ):
+            return True
+    return False
+
+
+def _by_its_result(project: Project, definition: Code) -> int:
     if not reads.gives_a_result(definition):
         return SETS_A_VIEW if _is_called_for_an_effect(definition) else NOTHING
     text = "boolean" if WAITS.search(definition.raw) else "string"  # such as an address or a label

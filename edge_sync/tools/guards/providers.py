@@ -43,10 +43,10 @@ def providers_of(test: Code, project: Project) -> set[str]:
 def provider_of(source: Code, project: Project) -> str:
     target = resolve(source, root_env(project)).code
     is_the_apps = target is not None and not definitions.is_type(target)
-    return _library_of(source, project) or (target.file if target and is_the_apps else "")
+    return sign_in_library_of(source, project) or (target.file if target and is_the_apps else "")
 
 
-def _library_of(source: Code, project: Project) -> str:
+def sign_in_library_of(source: Code, project: Project) -> str:
     """Other libraries give a component its own state, such as whether a request is under way."""
     packages = (value.root.package for value in origins(source, root_env(project)))
     return next((one for one in packages if one.startswith(project.once(_sign_in_imports))), "")
@@ -58,7 +58,7 @@ def _sign_in_imports(project: Project) -> tuple[str, ...]:
 
 def is_a_gate(tag: Code, project: Project) -> bool:
     """Whether a component shows its children only if some state beyond its own file allows."""
-    if _library_of(tag, project):
+    if sign_in_library_of(tag, project):
         return not tag.text.endswith("Provider")
     target = resolve(tag, root_env(project)).code
     function = definitions.function_in(target) if target else None

@@ -97,6 +97,8 @@ def _is_a_step_of_signing_in(operation: Operation, way: Follower) -> bool:
         way.project, way.trigger
     ):
         return True
+    if is_slight and credentials.commands_a_sign_in_library(operation.code, way.project):
+        return True
     return is_slight and credentials.handles_credentials(way.pieces)
 
 

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable
 
 from edge_sync.rules.operations.triggers import Trigger
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import CALLS, Code
 from edge_sync.syntax.project import Project
+from edge_sync.tools.guards.providers import sign_in_library_of
 
 _CREDENTIALS = re.compile(
     rb"(?i)pass(?:word|phrase|key)|\bt?otp\b|\b(?:sign|log)_?(?:in|out|up)\w*\s*\(|\.auth\.(?!get|user)"
@@ -25,6 +26,13 @@ _SIGN_IN_PATH = re.compile(
 def handles_credentials(pieces: Iterable[Code]) -> bool:
     """It takes a password, or starts or ends a session. Sending a token along does not count."""
     return any(_spells(piece, _CREDENTIALS) for piece in pieces)
+
+
+def commands_a_sign_in_library(code: Code, project: Project) -> bool:
+    """Code that only asks who the user is takes the answer."""
+    statements = (one for one in code.walk() if one.kind == "expression_statement")
+    made = (one.children[0].unwrapped() for one in statements)
+    return any(one.kind in CALLS and sign_in_library_of(one.children[0], project) for one in made)
 
 
 def names_credentials(document: str) -> bool:

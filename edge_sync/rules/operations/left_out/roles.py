@@ -26,7 +26,8 @@ _ROLE = rb"(?:(?:super_?)?admin|staff|super_?user|moderator)"
 _ROLE_CHECK = re.compile(
     rb"""(?i)(?:\b|_)(?:is|require|ensure|assert|check|verify|with|only)_?%s"""
     rb"""|\b%s_?(?:guard|only|route|middleware|procedure|required)|\.%s\b(?![.(])"""
-    rb"""|(?:role|middleware|guard|auth|permission)[^\n;]{0,40}?["'.]%s\b|[(,]\s*%s\s*[,)]"""
+    rb"""|(?:role|middleware|guard|auth|permission)[^\n;]{0,40}?["'.:]%s\b|[(,]\s*%s\s*[,)]"""
+    rb"""|\.env\.DEV\b|\bNODE_ENV [!=]==? ["']development"""  # a developer is one too
     % ((_ROLE,) * 5)
 )
 _CONDITION = re.compile(rb"""(?:v-(?:else-)?if|v-show|\*ngIf)="[^"]*+"|(?:[#@:]|\b)if\b[^\n]*+""")

@@ -90,7 +90,11 @@ class _Copy:
         if not others or not isinstance(evaluate(others[0], self.env), Function):
             raise self.outer.declined(f"works only in a component, as {hook.text} is a hook")
         fetcher = self.text_of(others[0])
-        return f"{fetcher if fetcher.isidentifier() else f'({fetcher})'}({self.text_of(address)})"
+        given = self.text_of(address)
+        if self.message.method != "get":  # a mutation's fetcher is also given what to send
+            self.inputs["arg"] = named_input(self.names.take("arg"), {}, False)
+            given += ", { arg }"
+        return f"{fetcher if fetcher.isidentifier() else f'({fetcher})'}({given})"
 
     def text_of(self, code: Code) -> str:
         if code.kind == "shorthand_property_identifier":

@@ -1,0 +1,90 @@
+"""Convex. `api.notes.add` stands for the export `add` of `convex/notes.ts`."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from edge_sync.infer import bindings, values
+from edge_sync.infer.call_path import Access
+from edge_sync.infer.types.values import Shape
+from edge_sync.infer.values import Env, Foreign, Function, Items, Member, Primitive, Struct, Value
+from edge_sync.plugins.calling import ARGUMENTS, Call, Subject
+from edge_sync.plugins.declaring import Declared
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.sending import option
+from edge_sync.routing import reading
+from edge_sync.syntax import definitions
+from edge_sync.syntax.code import Code
+from edge_sync.workspace.file_kinds import is_typescript
+
+_KINDS = ("query", "mutation", "action")
+_PLAIN = {"id": "string", "string": "string", "number": "number", "float64": "number"}
+_PLAIN |= {"boolean": "boolean", "null": "null"}
+
+
+def _declared(value: Foreign, env: Env) -> Declared | None:
+    made = next((one for one in value.chain if one.arguments and one.code), None)
+    given = made.code.children[-1].children[:1] if made and made.code else []
+    root, *folders = given[0].text.split(".") if given else [""]
+    ending = "/".join(["/convex", *folders[:-1]]) + "."
+    homes = (path for path in env.project.sources if ending in f"/{path}") if root == "api" else ()
+    for module in filter(None, map(env.project.module, homes)):
+        found = bindings.exported(module, folders[-1], env)
+        if isinstance(found, Member) and found.code and (kind := _kind(found.code)):
+            return Declared(found.code, kind == "query", deletes=b".db.delete(" in found.code.raw)
+    return None
+
+
+def _kind(definition: Code) -> str:
+    made = definition.field("value")
+    name = made.children[0].text if made and made.kind == "call_expression" else ""
+    return name if name in _KINDS and "/convex/" in f"/{definition.file}" else ""
+
+
+def _runs(subject: Subject) -> Call | None:
+    code, kind = subject.definition, _kind(subject.definition)
+    if not kind:
+        return None
+    before, _, own = f"/{code.file}".rpartition("/convex/")
+    api = Access("api", (), f"{before}/convex/_generated/api.js"[1:], "api")
+    way = api.replace(steps=(*own.rpartition(".")[0].split("/"), definitions.symbol(code)))
+    inputs = _fields(option(reading.argument(code.children[-1], subject.env), "args"), subject)
+    taken = [values.Parameter("args", None, values.ready(inputs))] if inputs.members else []
+    # The cast suits the type of an id, which is more than a string.
+    given = f"Object({ARGUMENTS})" if is_typescript(code.file) else ARGUMENTS
+    return Call(
+        f"convex.{kind}({way.callee}, {given if taken else '{}'})",
+        Function(None, subject.env, taken, True),
+        (api,),
+        {"useConvex": "convex/react"},
+        in_component=("const convex = useConvex()",),
+        gives_data=True,
+        declared=Declared(code, kind == "query", deletes=b".db.delete(" in code.raw),
+    )
+
+
+def _fields(listed: Value, subject: Subject) -> Shape:
+    if not isinstance(listed, Struct) and not values.is_nothing(listed):
+        raise subject.declined("has arguments that cannot be read; list them in `args`")
+    members = {}
+    for name, member in listed.members.items() if isinstance(listed, Struct) else ():
+        is_optional = getattr(member.load(), "name", "") == "optional"
+        members[name] = Member(name, None, partial(_type, member.load(), subject), is_optional)
+    return Shape(members)
+
+
+def _type(made: Value, subject: Subject) -> Value:
+    if not isinstance(made, Foreign):
+        return Primitive("unknown")
+    if made.name in ("optional", "union"):
+        return values.either(_type(load(), subject) for load in made.arguments or ())
+    if made.name == "array":
+        return Items([], partial(_type, made.argument(0), subject))
+    if made.name == "object":
+        return _fields(made.argument(0), subject)
+    return (
+        made.argument(0) if made.name == "literal" else Primitive(_PLAIN.get(made.name, "unknown"))
+    )
+
+
+PLUGIN = Plugin(declares=_declared, runs=_runs)
