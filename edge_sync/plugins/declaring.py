@@ -27,7 +27,7 @@ class Declared(Frozen):
     method: str = ""  # in lower case, where it stands for a request
     address: str = ""  # HOLE stands for a computed part
     procedure: Procedure | None = None
-    document: str = ""  # on one line, where it is a text that a server runs
+    document: str = ""  # the text that a call sends for it, on one line
     deletes: bool = False
 
 

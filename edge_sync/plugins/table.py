@@ -86,6 +86,7 @@ TABLE: tuple[Entry, ...] = (
     Entry("components.vue_composables", ("vue", "nuxt")),
     # Data
     Entry("data.browser_storage", ("dexie", "idb", "idb-keyval", "localforage", "js-cookie")),
+    Entry("data.convex", ("convex",)),
     Entry("data.drizzle", ("drizzle-orm",)),
     Entry("data.firebase", ("firebase", "firebase-admin")),
     Entry("data.mongodb", ("mongodb", "mongoose")),

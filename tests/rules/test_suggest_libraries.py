@@ -3,7 +3,6 @@
 import pytest
 
 import edge_sync
-
 from tests.scaffold.test_add_graphql import listed
 from tests.scaffold.test_add_kinds import added, app_with, inputs
 
@@ -48,7 +47,7 @@ def test_a_developers_or_an_administrators_control_is_left_out(repo, markup):
 def test_a_command_to_a_sign_in_library_is_left_out_but_not_a_question(repo, call, is_listed):
     code = f"""
         import {{ getAuth, mailLink }} from 'firebase/auth';
-        export async function act(id) {{ {call}; localStorage.setItem(id, JSON.stringify([id])); }}
+        export async function act(id) {{ {call}; localStorage.setItem("n", JSON.stringify([id])); }}
     """
     assert bool(listed(app_acting(repo, code, packages="firebase"))) is is_listed
 

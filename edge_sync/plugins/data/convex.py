@@ -18,8 +18,7 @@ from edge_sync.syntax.code import Code
 from edge_sync.workspace.file_kinds import is_typescript
 
 _KINDS = ("query", "mutation", "action")
-_PLAIN = {"id": "string", "string": "string", "number": "number", "float64": "number"}
-_PLAIN |= {"boolean": "boolean", "null": "null"}
+_PLAIN = {"id": "string", "string": "string", "number": "number", "boolean": "boolean"}
 
 
 def _declared(value: Foreign, env: Env) -> Declared | None:
@@ -30,9 +29,13 @@ def _declared(value: Foreign, env: Env) -> Declared | None:
     homes = (path for path in env.project.sources if ending in f"/{path}") if root == "api" else ()
     for module in filter(None, map(env.project.module, homes)):
         found = bindings.exported(module, folders[-1], env)
-        if isinstance(found, Member) and found.code and (kind := _kind(found.code)):
-            return Declared(found.code, kind == "query", deletes=b".db.delete(" in found.code.raw)
+        if isinstance(found, Member) and found.code and _kind(found.code):
+            return _named(found.code, given[0].text)
     return None
+
+
+def _named(code: Code, way: str) -> Declared:
+    return Declared(code, _kind(code) == "query", document=way, deletes=".db.delete(" in code.text)
 
 
 def _kind(definition: Code) -> str:
@@ -59,7 +62,7 @@ def _runs(subject: Subject) -> Call | None:
         {"useConvex": "convex/react"},
         in_component=("const convex = useConvex()",),
         gives_data=True,
-        declared=Declared(code, kind == "query", deletes=b".db.delete(" in code.raw),
+        declared=_named(code, way.callee),
     )
 
 

@@ -10,6 +10,7 @@ from edge_sync.routing.patterns import segments
 from edge_sync.routing.table import Address
 from edge_sync.rules.operations.model import Operation
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.module import whole_offsets
 from edge_sync.tools.effects.walk import doings_of
 from edge_sync.tools.index import ToolIndex
 from edge_sync.tools.linking import paths
@@ -22,9 +23,9 @@ class Coverage:
         self._index = index
 
     def covers(self, operation: Operation) -> bool:
-        tools = self._index.tools
-        if operation.document and any(operation.document in tool.code.text for tool in tools):
-            return True  # it holds a copy
+        tools, text = self._index.tools, operation.document
+        if text and any(list(whole_offsets(tool.code.raw, text)) for tool in tools):
+            return True
         return bool(tools) and self._does(operation)
 
     def _does(self, operation: Operation) -> bool:
