@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from functools import partial
 
-from edge_sync.infer import bindings, values
+from edge_sync.infer import values
 from edge_sync.infer.call_path import Access
 from edge_sync.infer.types.values import Shape
 from edge_sync.infer.values import Env, Foreign, Function, Items, Member, Primitive, Struct, Value
@@ -17,20 +18,19 @@ from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.workspace.file_kinds import is_typescript
 
+_WAY = re.compile(r"\(\s*+(api\.[\w.]++)")
 _KINDS = ("query", "mutation", "action")
 _PLAIN = {"id": "string", "string": "string", "number": "number", "boolean": "boolean"}
 
 
 def _declared(value: Foreign, env: Env) -> Declared | None:
-    made = next((one for one in value.chain if one.arguments and one.code), None)
-    given = made.code.children[-1].children[:1] if made and made.code else []
-    root, *folders = given[0].text.split(".") if given else [""]
-    ending = "/".join(["/convex", *folders[:-1]]) + "."
-    homes = (path for path in env.project.sources if ending in f"/{path}") if root == "api" else ()
-    for module in filter(None, map(env.project.module, homes)):
-        found = bindings.exported(module, folders[-1], env)
-        if isinstance(found, Member) and found.code and _kind(found.code):
-            return _named(found.code, given[0].text)
+    written = "".join(one.code.text for one in value.chain if one.arguments and one.code)
+    for way in _WAY.findall(written)[:1]:
+        *folders, name = way.split(".")[1:]
+        ending = f"/convex/{'/'.join(folders)}."
+        homes = (one for one in env.project.modules_with(name) if ending in f"/{one.path}")
+        found = (one for home in homes for one in definitions.definitions(home, name))
+        return next((_named(code, way) for code in filter(_kind, found)), None)
     return None
 
 

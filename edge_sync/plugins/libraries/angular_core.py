@@ -30,7 +30,6 @@ PLUGIN = Plugin(
     verbs={
         ("@angular/core", ANY): Verbs(
             reads="signal computed WritableSignal Signal", writes="set update"
-        ),
-        ("@ngrx/signals", ANY): Verbs(writes="patchState"),
+        )
     },
 )

@@ -165,13 +165,14 @@ class Follower:
 
     def _enter_wrapped(self, call: Code | None) -> bool:
         """What a library's hook was given runs when the hook's result is called."""
-        if call and self._take_declared(evaluate(call, self.env)):
+        if call is None:
+            return False
+        sent = sent_by(call, self.env) if call.kind == "call_expression" else []
+        self.targets += sent
+        if sent or self._take_declared(evaluate(call, self.env)):
             return True
-        if call and call.kind == "call_expression" and (sent := sent_by(call, self.env)):
-            self.targets += sent
-            return True
-        given = calls.arguments_of(call.unwrapped()) if call else []
-        if call and given and written_names(calls.callee_of(call))[-1] == "bind":
+        given = calls.arguments_of(call.unwrapped())
+        if given and written_names(calls.callee_of(call))[-1] == "bind":
             given = [call]
         for argument in given:
             self._enter(argument)

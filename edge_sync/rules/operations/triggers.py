@@ -184,9 +184,8 @@ def _in_tagged_template(project: Project, path: str, data: bytes) -> Iterator[Tr
     for match in _IN_TAGGED_TEMPLATE.finditer(data) if b"html`" in data else ():
         if module := project.module(path):
             given = module.at(match.end() + 2).enclosing(("template_substitution",))
-            yield Trigger(
-                path, match.start(1), match[1].decode(), tuple(given.children if given else ())
-            )
+            code = tuple(given.children if given else ())
+            yield Trigger(path, match.start(1), match[1].decode(), code)
 
 
 def _handler(name: Code) -> Code | None:

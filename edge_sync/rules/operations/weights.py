@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from edge_sync.history.behaviour.harmless import Harmless
 from edge_sync.infer import calls
-from edge_sync.infer.values import Function, root_env
+from edge_sync.infer.values import Foreign, Function, root_env
 from edge_sync.plugins.callees import origins
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.rules.operations import reads
@@ -73,18 +73,13 @@ def _goes_to_a_client(use: Code, project: Project) -> bool:
     call = statement.children[0].unwrapped() if statement else None
     if call is None or call.kind != "call_expression" or project.once(Harmless).is_log(call):
         return False
-    for client in origins(calls.callee_of(call), root_env(project)):
-        is_made_once = any(
-            one.arguments is not None and one.code and not one.code.enclosing(FUNCTIONS)
-            for one in client.chain[1:]
-        )
-        if (
-            is_made_once
-            and client.package
-            and not project.plugins.of_package(client.package, Plugin)
-        ):
-            return True
-    return False
+    return any(_is_a_client(one, project) for one in origins(call.children[0], root_env(project)))
+
+
+def _is_a_client(callee: Foreign, project: Project) -> bool:
+    made = [one.code for one in callee.chain[1:] if one.arguments is not None and one.code]
+    is_unknown = bool(callee.package) and not project.plugins.of_package(callee.package, Plugin)
+    return is_unknown and any(not code.enclosing(FUNCTIONS) for code in made)
 
 
 def _by_its_result(project: Project, definition: Code) -> int:
