@@ -31,7 +31,7 @@ BROKEN = {
     "a key that the type lacks": (
         f"{SAVE}(row: {{ id: string }}) {{ rows.push(row); }}",
         "save({ id, n });",
-        "t sends n, which save refuses",
+        "t sends n, which save does not read",
     ),
     "a type": (
         f"{SAVE}(id: number, n: number) {{}}",

@@ -96,7 +96,7 @@ def test_a_page_that_reads_one_key_reads_no_other(tmp_path, packages, files):
         ("next", next_page(READS + "useSearchParams().forEach((value) => show(value));")),
         ("next", next_page(READS) | {"app/layout.tsx": 'import { useSearchParams as a } from "b";'}),
         ("@sveltejs/kit", SVELTE | {"src/routes/find/+page.server.ts": "export const load = ({ url }) => read(url);"}),
-        ("next", next_page(READS + 'useQueryState("sort");')),
+        ("next", next_page(READS + "useQueryState(name);")),
         ("next", next_page(READS + 'location.href.split("lang=");')),
         ("next", next_page(READS) | {"app/@side/[...all]/page.tsx": "send(useSearchParams());"}),
         ("nuxt", vue_page('const route = useRoute(); route.query.q; route.fullPath.split("?");')),

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from edge_sync.contract.model import Path
+from dataclasses import replace
+
+from edge_sync.contract.model import Field, Path
 from edge_sync.frozen import Frozen
 from edge_sync.history.remedies import Remedy
 from edge_sync.report.difference import Difference
@@ -47,6 +49,10 @@ class Fault(Frozen):
         address = self.exchange.app.address
         app = address.name if one.part == "address" else str(address)
         given = input_at(self.exchange, one.path) if one.part == "input" else None
+        holder = self.exchange.app.inputs.known.get(one.path[:-1], Field())
+        is_strict = holder.schema.get("additionalProperties") is False
+        if one.keyword == "field" and not (is_strict and self.exchange.kind == "endpoint"):
+            one = replace(one, breaking=None)  # a page or a function only ignores a key
         return as_mismatch(one, self.tool.label, app, dotted(given or ()))
 
     @property

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from edge_sync.contract.model import Contract, Fields, Path
 from edge_sync.history.snapshot import Snapshot
@@ -95,6 +94,4 @@ def _fault(
     sites = [exchange.origins.get(old, Origin()).key] if is_input else exchange.reads.get(old, ())
     at = next((one for one in sites if one and facts.index.is_own(one)), exchange.site)
     rule = "signature-mismatch" if is_input else "result-mismatch"
-    fault = Fault(rule, tool, exchange, (lost,), at, f"{old[-1]} was renamed to {new[-1]}")
-    ignored = fault.replace(differences=(replace(lost, breaking=None),))  # and not refused
-    return fault.replace(said=ignored.message)
+    return Fault(rule, tool, exchange, (lost,), at, f"{old[-1]} was renamed to {new[-1]}")
