@@ -108,7 +108,7 @@ TABLE: tuple[Entry, ...] = (
     Entry("http.query_caches", packages=("swr", "@pinia/colada")),
     Entry("http.react_actions", packages=("react", "next")),
     Entry("http.rtk_query", packages=("@reduxjs/toolkit",)),
-    Entry("http.tanstack_query", packages=("@tanstack/react-query", "@tanstack/vue-query")),
+    Entry("http.tanstack_query", ("@tanstack/react-query", "@tanstack/vue-query", "react-query")),
     Entry("http.tanstack_start_and_others", _SERVER_FUNCTIONS),
     Entry("http.trpc", packages=("@trpc/server",)),
     Entry("http.wretch", packages=("wretch",)),

@@ -109,3 +109,54 @@ def test_convex_functions_are_listed_and_take_their_arguments(repo):
     assert result.tool["inputSchema"]["required"] == ["ids"]
     assert inputs(result)["how"] == {"type": "string", "enum": ["a", "b"]}
     assert listed(app) == {"all": "read"}
+
+
+def test_a_server_action_is_found_behind_the_apps_own_hook_and_wrapper(repo):
+    wrappers = """
+        export const checked = <T,>(run: (data: T) => unknown) => async (data: T) => run(data);
+        export const useRun = (action) => ({ run: (input) => action(input) });
+    """
+    action = """'use server';
+        import { PrismaClient } from '@prisma/client';
+        import { pay } from 'a-bank';
+        import { checked } from '../../wrappers';
+        export const payBill = checked(async (data: { id: string }) =>
+          pay(await new PrismaClient().bill.findFirst({ where: data })));
+    """
+    page = """
+        import { payBill } from './actions/pay-bill';
+        import { useRun } from './wrappers';
+        export function P() {
+          const { run } = useRun(payBill);
+          return <a onClick={() => run({ id: '' })} />;
+        }
+    """
+    files = {
+        "src/wrappers.ts": wrappers,
+        "src/actions/pay-bill/index.ts": action,
+        "src/P.tsx": page,
+    }
+    app = app_with(repo, "next react @prisma/client", files)
+    assert listed(app) == {"payBill": "confirm"}  # and no read, as `pay` is out of sight
+    result = added(app, "src/actions/pay-bill/index.ts:payBill")
+    assert (result.tool["name"], inputs(result)) == ("app.payBill", {"id": {"type": "string"}})
+
+
+def test_a_request_in_a_service_is_not_listed_beside_the_method_that_sends_it(repo):
+    service = """
+        import { HttpClient } from '@angular/common/http';
+        export class Notes {
+          constructor(private http: HttpClient) {}
+          save(text: string) { return this.http.post('/notes', { text }); }
+        }
+    """
+    page = """
+        import { Notes } from './notes';
+        @Component({ template: '<a (click)="go()"></a>' })
+        export class Page {
+          constructor(private notes: Notes) {}
+          go() { this.notes.save('a').subscribe(); }
+        }
+    """
+    files = {"src/notes.ts": service, "src/page.ts": page}
+    assert list(listed(app_with(repo, "@angular/core @angular/common", files))) == ["Notes.save"]

@@ -85,9 +85,8 @@ def _type(made: Value, subject: Subject) -> Value:
         return Items([], partial(_type, made.argument(0), subject))
     if made.name == "object":
         return _fields(made.argument(0), subject)
-    return (
-        made.argument(0) if made.name == "literal" else Primitive(_PLAIN.get(made.name, "unknown"))
-    )
+    plain = Primitive(_PLAIN.get(made.name, "unknown"))
+    return made.argument(0) if made.name == "literal" else plain
 
 
 PLUGIN = Plugin(declares=_declared, runs=_runs)

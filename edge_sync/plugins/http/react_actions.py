@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.json_value import COMPUTED, as_json
-from edge_sync.infer.values import Function
+from edge_sync.infer.values import Function, Unknown, as_function
 from edge_sync.plugins.callees import written_names
 from edge_sync.plugins.calling import Call, Subject, holds_server_actions, plain_call
 from edge_sync.plugins.plugin import Plugin
@@ -27,7 +27,7 @@ _PAST_A_REDIRECT = (
 
 
 def _runs(subject: Subject) -> Call | None:
-    function, access = subject.function, subject.access
+    function, access = _handler(subject) or subject.function, subject.access
     if not function or not access or not function.code or function.parameters is None:
         return None
     call = plain_call(access, function).replace(fixed=dict(_state(subject, function)))
@@ -36,6 +36,16 @@ def _runs(subject: Subject) -> Call | None:
     if _REDIRECTS.search(function.code.raw):
         return call.replace(expression=call.expression + _PAST_A_REDIRECT, gives_data=True)
     return call
+
+
+def _handler(subject: Subject) -> Function | None:
+    """A generic wrapper that checks the input takes what the function that it was given does."""
+    made, outer = subject.definition.field("value"), subject.function
+    taken = (outer.parameters or []) if outer else []
+    if not made or len(taken) != 1 or not isinstance(taken[0].type(), Unknown):
+        return None
+    inner = as_function(evaluate(next(reversed(calls.arguments_of(made)), None), subject.env))
+    return inner if inner and len(inner.parameters or ()) == 1 else None
 
 
 def _state(subject: Subject, function: Function) -> Iterator[tuple[int, str]]:

@@ -21,7 +21,7 @@ from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import option
 from edge_sync.syntax.project import Project
 
-_PACKAGES = ("@tanstack/react-query", "@tanstack/vue-query")
+_PACKAGES = ("@tanstack/react-query", "@tanstack/vue-query", "react-query")
 # The position, from 1, at which each callback of a mutation is given its variables too.
 _CALLBACKS = {"onMutate": 1, "onSuccess": 2, "onError": 2, "onSettled": 3}
 

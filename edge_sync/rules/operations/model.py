@@ -220,7 +220,7 @@ class Operation(msgspec.Struct, eq=False, dict=True):
         """An agent may run a read without asking, so code that we cannot see is none."""
         if self.target.declared or self.request or (self.act and self.act.medium == "request"):
             return "read"
-        if not definitions.body_of(self.code):  # state, and no function
+        if not self.act and not definitions.body_of(self.code):  # state, and no function
             return "read"
         return "read" if doings_of(self.project, self.code).is_complete else "confirm"
 

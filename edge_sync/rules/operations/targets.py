@@ -10,12 +10,12 @@ from edge_sync.infer import calls
 from edge_sync.infer.evaluate import NAMES, evaluate, resolve
 from edge_sync.infer.values import Foreign, Function, Member, Value, options, root_env
 from edge_sync.plugins.callees import written_names
-from edge_sync.plugins.calling import loaded_fields
+from edge_sync.plugins.calling import holds_server_actions, loaded_fields
 from edge_sync.plugins.mounting import HOOK, is_hook
 from edge_sync.rules.operations import stores
 from edge_sync.rules.operations.reads import gives_a_result
 from edge_sync.rules.operations.sent import Target, declared_behind, sent_by
-from edge_sync.rules.operations.sites import is_an_option, is_from_elsewhere, sites_in
+from edge_sync.rules.operations.sites import calls_a_hook, is_an_option, is_from_elsewhere, sites_in
 from edge_sync.rules.operations.triggers import WAITS, Trigger, is_async_export
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
@@ -110,16 +110,23 @@ class Follower:
                 sent.add(code)
 
     def _use(self, code: Code) -> None:
-        if self._follow(resolve(code, self.env), code):
-            return
-        parts = code.children or [code]
-        root, last = parts[0].unwrapped(), parts[-1]
+        root, last = (*code.children, code)[0].unwrapped(), (code, *code.children)[-1]
         made = _value_of(binding(root) if root.kind in NAMES else None)
+        if self._take_action(made) or self._follow(resolve(code, self.env), code):
+            return
         member = stores.provided(made, last.text, self.env) if made else None
         if (member and self._follow(member, code)) or self._enter_wrapped(made):
             return
         if calls.call_of(code) or code.parent.kind == "jsx_expression":
             self._lose(*["", *written_names(code)][-2:])
+
+    def _take_action(self, made: Code | None) -> bool:
+        """A server action is the operation, whatever the app's hook or wrapper does around it."""
+        given = calls.arguments_of(made)[:1] if made and _is_of_a_hook(made) else []
+        found = resolve(given[0], self.env).code if given and given[0].is_name else None
+        actions = [Target(found)] if found and holds_server_actions(found.module) else []
+        self.targets += actions
+        return bool(actions)
 
     def _take_state(self, member: Member | None) -> None:
         if member and member.code and stores.is_shared_data(member, self.script):
@@ -167,7 +174,7 @@ class Follower:
         """What a library's hook was given runs when the hook's result is called."""
         if call is None:
             return False
-        sent = sent_by(call, self.env) if call.kind == "call_expression" else []
+        sent = sent_by(call, self.env) if _is_of_a_hook(call) else []
         self.targets += sent
         if sent or self._take_declared(evaluate(call, self.env)):
             return True
@@ -236,6 +243,10 @@ def follow(project: Project, triggers: Iterable[Trigger]) -> list[Follower]:
     for follower in followers:
         follower.follow_by_name()
     return followers
+
+
+def _is_of_a_hook(code: Code) -> bool:
+    return code.kind == "call_expression" and calls_a_hook(code)
 
 
 def _value_of(name: Code | None) -> Code | None:

@@ -110,7 +110,7 @@ def _file_subject(file: str, own: str = "") -> str:
     if name not in _KINDS_OF_FILE and not is_the_operations:
         return _less_its_kind(name) or name or "app"
     folders = [one for one in posixpath.dirname(file).split("/") if one not in _KINDS_OF_FOLDER]
-    return next(reversed(folders), "") or "app"
+    return next(filter(lambda one: words(one) not in (words(own), []), reversed(folders)), "app")
 
 
 class Names:
