@@ -276,6 +276,7 @@ _READERS: dict[str, Callable[[Code, Env], Value]] = {
     "array": _array,
     "object": lambda code, env: objects.literal(code, env),
     "this": lambda code, env: objects.this(code, env),
+    "super": lambda code, env: objects.inherited(code, env),
     "as_expression": _cast,
     "type_assertion": lambda code, env: evaluate(code.children[-1], env),
     "non_null_expression": lambda code, env: present(_inner(code, env)),

@@ -32,7 +32,7 @@ from edge_sync.infer.values import (
     text_of,
     unknown,
 )
-from edge_sync.syntax.code import CLASSES, FUNCTIONS, Code
+from edge_sync.syntax.code import CALLS, CLASSES, FUNCTIONS, Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS
 from edge_sync.syntax.module import Module
 from edge_sync.syntax.scopes import PARAMETERS, names_in
@@ -233,6 +233,14 @@ def this(code: Code, env: Env) -> Value:
     if owner and holder.parent.kind in CLASSES:
         return of_class(Class(holder.parent, env), owner.has("static"))
     return Unknown(code)
+
+
+def inherited(code: Code, env: Env) -> Value:
+    """The `super` of `super.save()`."""
+    method = code.enclosing(_BINDS_THIS)
+    if method is None or method.parent.parent.kind not in CLASSES or code.parent.kind in CALLS:
+        return Unknown(code)
+    return Struct(_inherited(method.parent.parent, env, method.has("static"))[0], False, code)
 
 
 def of_class(value: Class, static: bool = False) -> Struct:

@@ -58,10 +58,9 @@ def _is_declared_outside(reference: Code, code: Code) -> bool:
 
 
 def _may_be_ours(access: Code) -> bool:
-    """A member of a top-level name, or a called method that is on `this` or is no built-in's."""
+    """A member of `this` or of a top-level name, or a called method that is no built-in's."""
     owner = access.children[0]
     name = binding(owner) if owner.kind in NAMES else None
-    if name is not None and is_top_level(name):
+    if owner.kind == "this" or (name is not None and is_top_level(name)):
         return True
-    is_named_like_ours = owner.kind == "this" or access.children[-1].text not in BUILT_IN_METHODS
-    return is_named_like_ours and calls.call_of(access) is not None
+    return access.children[-1].text not in BUILT_IN_METHODS and calls.call_of(access) is not None

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Mapping
 
 from edge_sync.infer.call_path import Access
 from edge_sync.infer.hooks import Export, InferPlugin
+from edge_sync.infer.values import Env, Foreign, Value
 from edge_sync.plugins.calling import Refresher, Runner
-from edge_sync.plugins.declaring import Declarer
+from edge_sync.plugins.declaring import Declared, Declarer
 from edge_sync.plugins.lifecycle import Role
 from edge_sync.plugins.registering import Registration, Shape
 from edge_sync.plugins.sending import Sender
@@ -67,3 +68,13 @@ class Plugin(InferPlugin, kw_only=True):
     # Globs of the imports which show that a file's tools are not the page's.
     server_imports: tuple[str, ...] = ()
     model_imports: tuple[str, ...] = ()
+
+
+def declared_by(callee: Value, env: Env) -> Declared | None:
+    """The operation that a call through a library runs."""
+    if not isinstance(callee, Foreign) or not callee.package:
+        return None
+    for plugin in env.project.plugins.of_package(callee.package, Plugin):
+        if plugin.declares and (found := plugin.declares(callee, env)):
+            return found
+    return None

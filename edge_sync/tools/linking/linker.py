@@ -7,6 +7,7 @@ from functools import cached_property
 
 from edge_sync.frozen import Frozen
 from edge_sync.infer.values import Foreign, Function, Missing, Unknown, options
+from edge_sync.plugins.plugin import declared_by
 from edge_sync.report.results import Link, LinkKind
 from edge_sync.routing import patterns
 from edge_sync.syntax import definitions
@@ -114,6 +115,10 @@ class Linker:
             kind: LinkKind = "named" if use.member.guessed else "resolved"
             name = definitions.symbol(target) if definitions.name_of(target) else use.member.name
             yield ToolLink(Link(target.file, target.line, name, kind), target, use, called)
+        if called and (declared := declared_by(use.value, use.env)):
+            code = declared.definition
+            place = Link(code.file, code.line, definitions.symbol(code), "resolved")
+            yield ToolLink(place, code, use)
         yield from self._by_name(use, target, called)
 
     def _by_name(self, use: Use, target: Code | None, called: bool) -> Iterator[ToolLink]:

@@ -11,9 +11,9 @@ from edge_sync.infer.types import awaited
 from edge_sync.infer.types.values import Shape
 from edge_sync.infer.validators.as_type import as_type
 from edge_sync.infer.validators.rules import Validator
-from edge_sync.infer.values import Env, Foreign, Function, Value, ready, unknown
-from edge_sync.plugins.declaring import Declared, Procedure
-from edge_sync.plugins.plugin import Plugin
+from edge_sync.infer.values import Function, Value, ready, unknown
+from edge_sync.plugins.declaring import Procedure
+from edge_sync.plugins.plugin import declared_by
 from edge_sync.plugins.sending import CallSite, option
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import place_of, symbol
@@ -34,18 +34,9 @@ _INPUT = ("body",)
 
 def procedure_exchanges(tool: Tool) -> Iterator[Exchange]:
     for use in tool.trace.uses:
-        found = _declared(use.value, use.env) if use.call else None
+        found = declared_by(use.value, use.env) if use.call else None
         if use.call and found and found.procedure and is_reachable(use.call, use.env):
             yield _exchange(tool, CallSite(use.call, use.env), found.procedure, found.definition)
-
-
-def _declared(callee: Value, env: Env) -> Declared | None:
-    if not isinstance(callee, Foreign) or not callee.package:
-        return None
-    for plugin in env.project.plugins.of_package(callee.package, Plugin):
-        if plugin.declares and (found := plugin.declares(callee, env)):
-            return found
-    return None
 
 
 def _exchange(tool: Tool, call: CallSite, procedure: Procedure, code: Code) -> Exchange:
