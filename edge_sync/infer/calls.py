@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from edge_sync.infer import bindings, builtins, evaluate, foreign, objects, passed, types
+from edge_sync.infer import bindings, builtins, classes, evaluate, foreign, objects, passed, types
 from edge_sync.infer.values import (
     UNKNOWN,
     Class,
@@ -226,7 +226,7 @@ def _own_result(callee: Value, arguments: Sequence[Lazy], call: Code, env: Env) 
     if isinstance(callee, Missing | bindings.Unreadable):
         return bindings.Unreadable(callee.home if isinstance(callee, Missing) else callee.path)
     if isinstance(callee, Class):
-        return objects.of_class(passed.constructed(callee, call, arguments))
+        return classes.of_class(passed.constructed(callee, call, arguments))
     functions = [one for one in options(callee) if isinstance(one, Function)]
     if functions:
         value = returned(functions[0], arguments, types.type_arguments(call, env))
@@ -273,7 +273,7 @@ def return_expressions(function: Code) -> list[Code]:
 
 
 def as_struct(value: Value) -> Struct | None:
-    value = objects.of_class(value) if isinstance(value, Class) else present(value)
+    value = classes.of_class(value) if isinstance(value, Class) else present(value)
     return value if isinstance(value, Struct) else None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import product
 
-from edge_sync.infer import bindings, calls, objects, types
+from edge_sync.infer import bindings, calls, classes, objects, types
 from edge_sync.infer.types.values import spelling
 from edge_sync.infer.values import (
     HOLE,
@@ -103,7 +103,7 @@ def _as_tested(use: Code, env: Env) -> Value | None:
         taken = around.children[-1] if around.has("&&") else around.field("consequence")
         if taken and taken.contains(use) and test.text.startswith(f"{use.text} instanceof "):
             made = evaluate(test.children[-1], env)
-            return objects.of_class(made) if isinstance(made, Class) else None
+            return classes.of_class(made) if isinstance(made, Class) else None
     return None
 
 
@@ -275,8 +275,8 @@ _READERS: dict[str, Callable[[Code, Env], Value]] = {
     "ternary_expression": _ternary,
     "array": _array,
     "object": lambda code, env: objects.literal(code, env),
-    "this": lambda code, env: objects.this(code, env),
-    "super": lambda code, env: objects.inherited(code, env),
+    "this": lambda code, env: classes.this(code, env),
+    "super": lambda code, env: classes.inherited(code, env),
     "as_expression": _cast,
     "type_assertion": lambda code, env: evaluate(code.children[-1], env),
     "non_null_expression": lambda code, env: present(_inner(code, env)),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from copy import copy
 from functools import cache, partial
 
-from edge_sync.infer import calls, objects, types
+from edge_sync.infer import calls, classes, objects, types
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import (
     UNKNOWN,
@@ -54,7 +54,7 @@ def provided(call: Foreign, env: Env) -> Value:
     """What is injected for a class, a typed key or a context."""
     key = call.argument(0)
     if isinstance(key, Class):
-        return objects.of_class(key)
+        return classes.of_class(key)
     if isinstance(key, Missing):
         return key
     generics = call.types or (key.types if isinstance(key, Foreign) else ())

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from edge_sync.frozen import Frozen
-from edge_sync.infer import calls, objects
+from edge_sync.infer import calls, classes, objects
 from edge_sync.infer.evaluate import evaluate, resolve
 from edge_sync.infer.values import (
     Class,
@@ -68,7 +68,7 @@ def holders(module: Module, key: re.Pattern[bytes]) -> list[Code]:
 
 def made(code: Code, env: Env, site: Code | None = None) -> FoundObject:
     is_literal = code.kind in LITERALS
-    struct = objects.literal(code, env) if is_literal else objects.of_class(Class(code, env))
+    struct = objects.literal(code, env) if is_literal else classes.of_class(Class(code, env))
     return FoundObject(struct, code, site or code, env)
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from edge_sync.infer import calls, evaluate, objects, types
+from edge_sync.infer import calls, classes, evaluate, objects, types
 from edge_sync.infer.types import operators
 from edge_sync.infer.types.values import ArrayType, Shape, as_array, as_shape, kind_of, union
 from edge_sync.infer.values import (
@@ -240,7 +240,7 @@ def class_type(declaration: Code, env: Env) -> Value:
 
 
 def _instance(body: Code, env: Env) -> Value:
-    evaluated, base = objects.of_class(Class(body.parent, env)), _base(body.parent, env)
+    evaluated, base = classes.of_class(Class(body.parent, env)), _base(body.parent, env)
     members = {name: _field(one, body, base, env) for name, one in evaluated.members.items()}
     own_keys = operators.with_keys({}, types.index_signatures(body, env), body)
     indexed = own_keys if own_keys.rest else base

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from edge_sync.infer import bindings, calls, objects
+from edge_sync.infer import bindings, calls, classes, objects
 from edge_sync.infer.values import Class, Env, Member
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CLASSES
@@ -38,7 +38,7 @@ def _in_scope(module: Module, name: str, env: Env) -> Member | None:
         return bindings.declared(declared, env)
     for code in definitions.top_level(module):
         if code.kind in CLASSES:
-            instance = objects.of_class(Class(code, env))
+            instance = classes.of_class(Class(code, env))
             if name in instance.members:
                 return instance.members[name]
     for code in filter(definitions.is_member, definitions.definitions(module, name)):
