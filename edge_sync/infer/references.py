@@ -61,6 +61,6 @@ def _may_be_ours(access: Code) -> bool:
     """A member of `this` or of a top-level name, or a called method that is no built-in's."""
     owner = access.children[0]
     name = binding(owner) if owner.kind in NAMES else None
-    if owner.kind == "this" or (name is not None and is_top_level(name)):
+    if owner.kind in ("this", "super") or (name is not None and is_top_level(name)):
         return True
     return access.children[-1].text not in BUILT_IN_METHODS and calls.call_of(access) is not None

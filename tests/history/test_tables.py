@@ -38,6 +38,8 @@ export const cart = createApi({ baseQuery: fetchBaseQuery({}), endpoints: (build
   add: build.mutation({ query: (id) => ({ url: '/lines', method: 'POST', body: { id, own: 1 } }) }),
   clear: build.mutation({ query: () => ({ url: '/lines', method: 'DELETE', body: { other: 2 } }) }),
 }) });"""
+WRAPPED = """const withUser = (run) => async (id) => { await signedIn(); return run(id); };
+export const cart = withUser((id) => keep(id, 1)), clear = withUser(() => keep(2));"""
 INHERITS = """class Base { add(id) { keep(id, 1); } clear() { keep(2); } }
 class Cart extends Base { add(id) { super.add(id); } }
 export const cart = new Cart();"""
@@ -47,6 +49,7 @@ export const cart = new Cart();"""
 @each(
     {
         "a field": ("export const cart = { own: 1, other: 2, add(id) { keep(id, this.own); } };", "cart.add(id);"),
+        "a wrapper": (WRAPPED, "cart(id);"),
         "a base class": (INHERITS, "cart.add(id);"),
         "a library's endpoints": (RTK, "store.dispatch(cart.endpoints.add.initiate(id));"),
     }

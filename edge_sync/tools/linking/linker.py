@@ -14,6 +14,7 @@ from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.globals import BUILT_IN_METHODS
 from edge_sync.syntax.project import Project
+from edge_sync.syntax.scopes import is_top_level
 from edge_sync.syntax.search import defined_anywhere
 from edge_sync.tools.descriptor import Subject, Tool
 from edge_sync.tools.linking import handlers, paths
@@ -98,7 +99,7 @@ class Linker:
     def needs_name(self, use: Use) -> bool:
         """Whether following it gave out before it reached the code that runs."""
         name = use.member.name
-        if use.is_type or not name or name in BUILT_IN_METHODS:
+        if use.is_type or not name or _may_be_built_in(use):
             return False
         if use.arguments is not None:
             return all(map(_has_no_body, options(use.value)))
@@ -115,8 +116,7 @@ class Linker:
             kind: LinkKind = "named" if use.member.guessed else "resolved"
             name = definitions.symbol(target) if definitions.name_of(target) else use.member.name
             yield ToolLink(Link(target.file, target.line, name, kind), target, use, called)
-        if called and (declared := declared_by(use.value, use.env)):
-            code = declared.definition
+        if called and (code := _runs_too(use, target)) and not self.is_own(code):
             place = Link(code.file, code.line, definitions.symbol(code), "resolved")
             yield ToolLink(place, code, use)
         yield from self._by_name(use, target, called)
@@ -258,6 +258,23 @@ def _usable_as(use: Use, found: list[Code]) -> list[Code]:
     if use.is_written:
         return [code for code in found if not definitions.is_type(code)]
     return [c for c in found if definitions.is_member(c) and not definitions.is_write(c)]
+
+
+def _may_be_built_in(use: Use) -> bool:
+    """Not a function that is called by itself, nor a method that a type of the app's declares."""
+    is_the_apps = use.arguments is not None and (use.member.code or use.receiver is None)
+    return use.member.name in BUILT_IN_METHODS and not is_the_apps
+
+
+def _runs_too(use: Use, target: Code | None) -> Code | None:
+    """What a call runs behind a library, or behind a wrapper such as `withUser(() => …)`."""
+    if declared := declared_by(use.value, use.env):
+        return declared.definition
+    written = use.member.code
+    if written is None or written is target or written.kind != "variable_declarator":
+        return None
+    is_wrapped = written.children[-1].unwrapped().kind == "call_expression"
+    return written if is_wrapped and is_top_level(written.children[0]) else None
 
 
 def _is_lost_member(use: Use) -> bool:
