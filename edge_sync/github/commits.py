@@ -9,11 +9,12 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from tempfile import TemporaryDirectory
 
+import msgspec
+
 from edge_sync.git import GitError, literal
 from edge_sync.github.checkout import Checkout
 from edge_sync.github.state import Work
 from edge_sync.report.generated import Edits
-from edge_sync.workspace.typed import typed
 
 _NAME = "github-actions[bot]"
 _EMAIL = "41898282+github-actions[bot]@users.noreply.github.com"
@@ -67,8 +68,9 @@ def record_of(checkout: Checkout, work: Work) -> str:
 def work_in(checkout: Checkout, record: str) -> Work | None:
     """None for a format that this release does not know, which costs one more review."""
     try:
-        work = typed(Work(**json.loads(checkout.run("log", "-1", "--format=%B", record, "--"))))
-    except (ValueError, TypeError):
+        message = checkout.run("log", "-1", "--format=%B", record, "--")
+        work = msgspec.convert(json.loads(message), Work)
+    except ValueError:
         return None
     return work if work.format == Work.format else None
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from dataclasses import asdict, replace
 
+import msgspec
+
 from edge_sync.errors import EdgeError
 from edge_sync.skills import cache
 from edge_sync.skills.fetch import fetch
-from edge_sync.skills.skill import Skill, Snapshot, read_folder
+from edge_sync.skills.skill import Snapshot, read_folder
 from edge_sync.skills.sources import Folder, Remote, Source
-from edge_sync.workspace.typed import typed
 
 FETCH_SECONDS = 15.0
 
@@ -38,9 +39,8 @@ def at_hand(source: Source, max_age: float = math.inf) -> Snapshot | None:
         return read_folder(source.path)
     entry = cache.recall("sources", _key(source), max_age)
     try:
-        skills = tuple(Skill(**fields) for fields in entry["skills"])
-        return _within(typed(Snapshot(skills, entry["commit"], tuple(entry["notices"]))), source)
-    except (TypeError, KeyError):
+        return _within(msgspec.convert(entry, Snapshot), source)
+    except ValueError:
         return None
 
 

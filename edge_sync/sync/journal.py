@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+import msgspec
+
 from edge_sync.errors import EdgeError
 from edge_sync.git import Repo
 from edge_sync.workspace.state import read_state, write_state
-from edge_sync.workspace.typed import typed
 
 
 @dataclass(frozen=True)
@@ -61,19 +62,11 @@ def load(path: Path) -> Journal | None:
     if state is None:
         return None
     try:
-        swaps = [
-            Swap(each["path"], _decode(each["before"]), _decode(each["after"]), each["mode"])
-            for each in state["files"]
-        ]
-        origin = Origin(**state["origin"]) if state.get("origin") else None
-        return typed(Journal(swaps, state["folders"], state["undo"], origin))
-    except (KeyError, TypeError, ValueError):
+        named = {"swaps": state["files"], "folders": state["folders"], "is_undo": state["undo"]}
+        return msgspec.convert(named | {"origin": state.get("origin")}, Journal)  # reads base64
+    except (KeyError, ValueError):
         raise EdgeError(f"{path} is damaged; delete it") from None
 
 
 def _encode(content: bytes | None) -> str | None:
     return None if content is None else b64encode(content).decode()
-
-
-def _decode(text: str | None) -> bytes | None:
-    return None if text is None else b64decode(text, validate=True)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import re
 from dataclasses import asdict, dataclass
-from typing import Any
+
+import msgspec
 
 from edge_sync.errors import EdgeError
 from edge_sync.syntax.code import Code
@@ -91,26 +92,10 @@ def parse(path: str, content: bytes) -> Record:
         stored = json.loads(content)
         if stored["version"] > VERSION:
             raise EdgeError(f"{path} was written by a newer edge-mcp; upgrade to read it")
-        return _record(stored)
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return msgspec.convert(stored, Record)
+    except (ValueError, KeyError, TypeError, RecursionError):
         cause = "has a merge conflict" if b"<<<<<<<" in content else "is damaged"
         raise EdgeError(
             f"{path} {cause}; restore one version of it with git,"
             " or delete it and run `edge-mcp accept` again"
         ) from None
-
-
-def _record(stored: dict[str, Any]) -> Record:
-    reviews = [
-        AcceptedReview(*_texts(one["rule"], one["message"], one["digests"]))
-        for one in stored["reviews"]
-    ]
-    name, file, definition = _texts(stored["name"], stored["file"], stored["definition"])
-    _texts(*stored["code"].values())
-    return Record(name, file, reviews, definition, stored["code"])
-
-
-def _texts(*values: Any) -> tuple[str, ...]:
-    if not all(isinstance(value, str) for value in values):
-        raise TypeError
-    return values

@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
+import msgspec
+
 from edge_sync.errors import EdgeError
 from edge_sync.report.results import Judgement
 from edge_sync.workspace.app import App
 from edge_sync.workspace.state import content_digest, read_state, state_folder, write_state
-from edge_sync.workspace.typed import typed
 
 if TYPE_CHECKING:
     from edge_sync.report.generated import Edits
@@ -84,20 +85,9 @@ class ReviewLog:
 
 def _parsed(state: Mapping[str, Any]) -> ReviewLog | None:
     try:
-        log = ReviewLog(
-            [_run(each) for each in state.get("reviews", [])],
-            [Answer(**each) for each in state.get("answers", [])],
-            [Look(**each) for each in state.get("waiting", [])],
-            [Look(**each) for each in state.get("judged", [])],
-        )
-        return typed(log)
-    except (KeyError, TypeError, ValueError):
+        return msgspec.convert({**state, "runs": state.get("reviews", [])}, ReviewLog)
+    except ValueError:
         return None
-
-
-def _run(stored: dict[str, Any]) -> AgentRun:
-    discarded = dict(stored["discarded"])
-    return AgentRun(stored["commit"], stored["seen"], discarded, stored.get("has_verdicts", False))
 
 
 def read_log(app: App) -> ReviewLog:
