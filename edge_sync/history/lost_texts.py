@@ -17,13 +17,14 @@ from edge_sync.syntax.search import Search
 from edge_sync.tools.index import ToolIndex
 from edge_sync.tools.linking import handlers
 from edge_sync.tools.linking.handlers import Mention
-from edge_sync.workspace.file_kinds import is_content
+from edge_sync.workspace.file_kinds import ASSETS, is_content
 
 _OPENS, _CLOSES = (b"'", b'"', b"`", b">"), (b"'", b'"', b"`", b"<")
 _KEY = re.compile(rb"\s*+:")
 _OPTION = re.compile(rb"""value=(?<=\svalue=)["']([^"'\n]{1,100}+)["']""")
 _ESCAPES = {"/": r"\/", "&": r"\u0026", "'": r"\u0027"}
 _HEX = re.compile(r"(?<=\\u)[\da-f]{4}")
+_UNREAD = tuple({*ASSETS} - {".yaml", ".yml"})  # media, and prose that may tell of an old name
 _CONTEXT = 24  # bytes on each side of a text, by which its place is known again
 _LONGEST = 100
 _MOST_TRIED = 20
@@ -84,6 +85,28 @@ def lost_text(text: str, is_whole: bool, snapshot: Snapshot, copies: Copies) -> 
     if any(copies.mentions_by_the_app(text, snapshot)):
         return None
     return _former(text, is_whole, snapshot)
+
+
+def has_only_moved(text: str, snapshot: Snapshot, is_exact: bool) -> bool:
+    """Whether the changed files of any kind hold it as often, if wrapped or with other capitals."""
+    word = _plain(text.encode(errors="replace"), is_exact).decode()
+
+    def count(project: Project) -> int:
+        changed = project.once_for(_changed_text, project, snapshot, is_exact)
+        return len(list(whole_offsets(changed, word)))
+
+    kept = count(snapshot.now.project)
+    return kept > 0 and 0 < count(snapshot.project) <= kept
+
+
+def _changed_text(project: Project, snapshot: Snapshot, is_exact: bool) -> bytes:
+    paths = filter(project.covers, snapshot.files.changed)
+    kept = (path for path in paths if not path.endswith(_UNREAD) and not snapshot.now.may_own(path))
+    return _plain(b"\0".join(project.files.read(path) or b"" for path in kept), is_exact)
+
+
+def _plain(data: bytes, is_exact: bool) -> bytes:
+    return b" ".join((data if is_exact else data.lower()).split())
 
 
 def lost_value(text: str, snapshot: Snapshot, copies: Copies) -> LostText | None:

@@ -58,7 +58,7 @@ class Plugin(InferPlugin, kw_only=True):
     payments: Mapping[str, str] = {}
     # The starts of the imports that tell who the user is, or what they may do.
     sign_in_imports: tuple[str, ...] = ()
-    # Packages, scopes and globals that only write a log or count what users do.
+    # Packages, scopes and globals that only write a log, show a toast or count what users do.
     loggers: tuple[str, ...] = ()
     analytics_globals: tuple[str, ...] = ()
     # Packages that only make random ids.

@@ -67,6 +67,7 @@ def test_a_look_alike_that_does_something_else_is_a_review(repo, case):
 SUMS = """
 import * as store from './store';
 import { save } from './store';
+import { toast } from 'sonner';
 import * as Sentry from '@sentry/svelte';
 enum Key { Cart = 'cart', Wishes = 'wishes' }
 const NAMES = { cart: 'cart' } as const, names = { cart: 'cart' };
@@ -100,6 +101,7 @@ FROZEN = ("{ own: 1, other: 2 }", "Object.freeze({ own: 1, other: 3 })")
         "an enum": ("setItem('cart'", "setItem(Key.Cart"),
         "a fixed table": ("setItem('cart'", "setItem(NAMES.cart"),
         "a frozen table's other key": FROZEN,
+        "a toast": (LOADS, f"{LOADS} toast.success('Added');"),
         "an error that is logged": (LOADS, TRIES),
     }
 )

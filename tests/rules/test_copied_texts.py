@@ -140,3 +140,38 @@ def test_a_translation_is_the_same_with_escapes(repo, case):
     assert rules(play(repo, files, {LABELS: ("Größe S/M", case)})) == []
     repo.commit({TOOL: repo.read(TOOL).replace("Does a", "Does one")})
     assert rules(repo.replace(LABELS, "Gr", "Bl").commit()) == ["lost-string"]
+
+
+LABEL = "Then ask the user to press 'Pay now'."
+
+
+@each(
+    {
+        "other capitals": ({SITE: ("Pay now", "Pay Now")}, False),
+        "another line": ({SITE: ("Pay now", "Pay\n  now")}, False),
+        "a catalog": ({SITE: ("Pay now", "{t(1)}"), "locales/en.po": 'msgstr "Pay now"'}, False),
+        "a changelog": ({SITE: ("Pay now", "Buy"), "CHANGELOG.md": "Pay now is Buy"}, True),
+    }
+)
+def test_a_label_that_is_only_spelled_or_kept_another_way_is_not_lost(repo, case):
+    files = app() | {SITE: PAGE}
+    files[TOOL] = files[TOOL].replace("'Does a thing.'", f'"{LABEL}"')
+    assert rules(play(repo, files, case[0]), "review") == ["lost-string"] * case[1]
+
+
+@each(
+    {
+        "a placeholder": ('<input placeholder="Oslo" />', "<input />", "", "A city, e.g. Oslo."),
+        "a media type": ("'application/json'", "null", "send('application/json');", "Sends."),
+        "a link": (
+            "'https://forge.example/us'",
+            "null",
+            "go('https://forge.example/it');",
+            "Goes.",
+        ),
+    }
+)
+def test_a_text_that_was_never_the_apps_own_is_not_lost(repo, case):
+    files = app(CALL + case[2]) | {SITE: f"export const one = {case[0]};"}
+    files[TOOL] = files[TOOL].replace("Does a thing.", case[3])
+    assert rules(play(repo, files, {SITE: case[:2]}), "review") == []

@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from edge_sync.history.lost_texts import Copies, LostText, lost_option, lost_text, lost_value
+from edge_sync.history.lost_texts import (
+    Copies,
+    LostText,
+    has_only_moved,
+    lost_option,
+    lost_text,
+    lost_value,
+)
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.infer.values import HOLE
 from edge_sync.routing.table import Address
@@ -20,6 +27,13 @@ from edge_sync.tools.linking.linker import messages_of
 from edge_sync.tools.spelled import Spelled, is_only_for_the_agent, spelled_by
 
 _NAME = re.compile(r"[A-Z][\w.&-]*+(?: [\w.&-]++){0,3}+")
+_STANDARD = re.compile(
+    r"(?i)(?:application|text|image|multipart)/[\w.+-]++|Content-Type|Accept|Authorization|utf-?8"
+    r"|(?-i:[a-z]{2}-[A-Z]{2}|(?:Abort|Timeout|NotAllowed|Type)Error)"
+    r"|https?://(?:schema\.org|www\.w3\.org)\S*+"
+)
+_PLACEHOLDER = re.compile(r"(?i)placeholder\W{1,6}+(?:e\.g\.,? )?$")
+_LEAD = 30  # characters
 _FEWEST_SHARED = 3  # values, from which on two lists are about one thing
 
 
@@ -58,7 +72,7 @@ def _lost_among(
     for one in spelled:
         if one.text not in tried and not any(_overlap(one.text, text) for text in found):
             tried.add(one.text)
-            if lost := _loss(one, tool, snapshot, facts):
+            if (lost := _loss(one, tool, snapshot, facts)) and _is_news(one, lost, snapshot):
                 found.append(one.text)
                 yield LostCopy(tool, one, lost)
 
@@ -70,6 +84,17 @@ def _overlap(one: str, other: str) -> bool:
 def _offered(tool: Tool) -> set[str]:
     enums = (field.enum for field in tool.schema.fields.values())
     return {item.key for enum in enums if enum for item in enum.children}
+
+
+def _is_news(one: Spelled, lost: LostText, snapshot: Snapshot) -> bool:
+    """Not a standard's word that the app merely does without, nor a field's own example."""
+    line = b"".join(lost.revision.removed.values()).decode(errors="replace")
+    if one.kind != "text" and _PLACEHOLDER.search(line.partition(one.text)[0][-_LEAD:]):
+        return False
+    if not lost.successor and _STANDARD.fullmatch(one.text):
+        return False
+    is_exact = one.kind == "text" or " " not in one.text
+    return not has_only_moved(one.text, snapshot, is_exact)
 
 
 def _loss(one: Spelled, tool: Tool, snapshot: Snapshot, facts: Facts) -> LostText | None:
@@ -86,6 +111,8 @@ def _loss(one: Spelled, tool: Tool, snapshot: Snapshot, facts: Facts) -> LostTex
     lost = lost_text(one.text, False, snapshot, copies)
     if lost is None or lost.successor:
         return lost
+    if one.kind == "origin":  # else the app only linked to some other page of that site
+        return lost_text(one.text, True, snapshot, copies)
     path = urlsplit(one.text).path if one.kind == "URL" else ""
     is_kept = path and (_is_served(path, facts) or any(copies.mentions_by_the_app(path, snapshot)))
     return None if is_kept else lost
