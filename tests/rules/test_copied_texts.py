@@ -1,5 +1,5 @@
 from tests.apps import SCHEMA, findings, rules
-from tests.rules.histories import CALL, TOOL, app, each, play
+from tests.rules.histories import BUY, CALL, TOOL, UI, app, each, play
 
 SITE = "src/site.tsx"
 PAGE = """
@@ -175,3 +175,24 @@ def test_a_text_that_was_never_the_apps_own_is_not_lost(repo, case):
     files = app(CALL + case[2]) | {SITE: f"export const one = {case[0]};"}
     files[TOOL] = files[TOOL].replace("Does a thing.", case[3])
     assert rules(play(repo, files, {SITE: case[:2]}), "review") == []
+
+
+LISTENS = "addEventListener('cart:open', show);"
+
+
+@each(
+    {
+        "a template": ("addEventListener(`${SCOPE}:open`, show);", False),
+        "a sum": ("addEventListener('cart:' + verb, show);", False),
+        "a decorator": ("class Page { @HostListener('window:cart:open') show() {} }", False),
+        "another name": ("addEventListener(`${SCOPE}:show`, show);", True),
+    }
+)
+def test_an_event_is_not_lost_when_its_name_is_put_together(repo, case):
+    files = app(CALL + "dispatchEvent(new Event('cart:open'));") | {SITE: LISTENS}
+    assert rules(play(repo, files, {SITE: case[0]}), "review") == ["lost-string"] * case[1]
+
+
+def test_an_operation_that_the_ui_now_loads_lazily_is_still_used(repo):
+    lazy = "export const onBuy = (id) => import('./cart').then((cart) => cart.addLine(id, 1));"
+    assert rules(play(repo, app() | {UI: BUY}, {UI: lazy}), "review") == []

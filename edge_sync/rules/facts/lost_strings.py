@@ -33,6 +33,7 @@ VERBS = {
     "storage key": "uses the storage key",
     "value": "offers",
 }
+_NAMES = ("event", "selector", "storage key")
 
 
 class LostString(Frozen):
@@ -111,12 +112,20 @@ def _lost_ends(tool: Tool, message: Message, facts: Facts) -> LostString | None:
         before = snapshot.index(tool.file, tool.code.file).linker.ends(message)
         if before and message.kind == "route name":
             return LostString(tool, message, snapshot, before, _of_name(before[0], snapshot, facts))
-        if had := [end for end in before if not end.serves]:
+        had = [end for end in before if not end.serves]
+        if had and not (message.kind in _NAMES and _is_now_composed(had[0], snapshot)):
             from edge_sync.history.successors.renamed_strings import outcome  # only drift needs it
 
             result = outcome(message, snapshot, had, facts.history)
             return LostString(tool, message, snapshot, had, result)
     return None
+
+
+def _is_now_composed(end: Mention, snapshot: Snapshot) -> bool:
+    """Whether its file has begun to put such a string together."""
+    old, new = (one.files.read(end.file) or b"" for one in (snapshot, snapshot.now.project))
+    marks = (one.encode(errors="replace") for one in handlers.compositions(end.text))
+    return any(one in new and one not in old for one in marks)
 
 
 def _of_name(end: Mention, snapshot: Snapshot, facts: Facts) -> Outcome:

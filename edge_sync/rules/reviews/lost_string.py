@@ -17,7 +17,7 @@ from edge_sync.rules.facts.faults import faults
 from edge_sync.rules.facts.lost_strings import VERBS, LostString, lost_strings, own_messages, shown
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.linking import paths
+from edge_sync.tools.linking import handlers, paths
 from edge_sync.tools.linking.messages import Message
 from edge_sync.workspace.state import digest
 
@@ -93,9 +93,10 @@ def _sends(tool: Tool, sent: list[Message]) -> str:
 
 
 def _is_unheard_event(sent: Message, facts: Facts) -> bool:
-    if sent.kind != "event":
+    index = facts.index
+    if sent.kind != "event" or index.linker.ends(sent) or index.is_heard_by_tools(sent):
         return False
-    return not facts.index.linker.ends(sent) and not facts.index.is_heard_by_tools(sent)
+    return not any(map(index.apart, handlers.compositions(sent.text)))
 
 
 def _is_unknown_page(sent: Message, facts: Facts) -> bool:

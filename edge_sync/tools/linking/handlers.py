@@ -16,6 +16,7 @@ from edge_sync.workspace.file_kinds import SCRIPTS
 
 QUOTES = b"'\"`"
 _COMMENT = re.compile(rb"^\s*(?:/?\*|<!--)|(?:^|\s)//")
+_SEPARATOR = re.compile(r"[-:._/]")
 _TOO_LONG_A_LINE = 400
 _TOO_LONG_A_COMMENT = 20_000
 
@@ -77,6 +78,14 @@ def needle(message: Message) -> str:
     return message.text.rpartition("/")[2] if message.kind == "action" else message.text
 
 
+def compositions(text: str) -> Iterator[str]:
+    """How a template or a sum is spelled that starts or ends as `text` does."""
+    for cut in _SEPARATOR.finditer(text):
+        start, rest = text[: cut.end()], text[cut.start() :]
+        yield from (f"{start}${{", f"{start}' +", f'{start}" +')
+        yield from (f"}}{rest}", f"+ '{rest}", f'+ "{rest}')
+
+
 def mentions(project: Project, message: Message) -> list[Mention]:
     text, found = needle(message), []
     size = len(text.encode(errors="replace"))
@@ -84,7 +93,8 @@ def mentions(project: Project, message: Message) -> list[Mention]:
         before, after = data[offset - 1 : offset], data[offset + size : offset + size + 1]
         if b"-" in (before, after):
             continue
-        quoted = before in QUOTES and after in QUOTES
+        is_on_a_global = data.endswith((b"window:", b"document:"), 0, offset)  # a listener's target
+        quoted = (before in QUOTES or is_on_a_global) and after in QUOTES
         if not _is_in_its_store(message, path, data, offset):
             continue
         # An action or a value can be a key of a table, and a selector one class of several.

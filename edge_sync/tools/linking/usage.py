@@ -158,7 +158,8 @@ def _spells(string: Code, message: Message) -> bool:
 
 def takes_name(module: Module, name: str) -> bool:
     """Whether `module` could be using another file's `name`, and not one of its own."""
-    if any(map(_comes_from_elsewhere, module.names(name))):
+    is_lazy = any(one.statement.kind in CALLS for one in module.imports)
+    if any(is_lazy or _comes_from_elsewhere(one) for one in module.names(name)):
         return True
     return module.has_in_markup(name)
 
