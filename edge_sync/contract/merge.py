@@ -21,6 +21,13 @@ def any_of(alternatives: Sequence[Fields]) -> Fields:
     return Fields(known, frozenset(complete))
 
 
+def with_variants(fields: Fields, root: Path, each: Sequence[Fields]) -> Fields:
+    """`each` is an alternative for the value at `root`."""
+    size = len(root)
+    variants = tuple({at[size:]: f for at, f in one.known.items() if at[size:]} for one in each)
+    return fields | Fields({root: fields.known[root].replace(variants=variants)})
+
+
 def _at(path: Path, alternatives: Sequence[Fields]) -> tuple[Field, bool]:
     """The field, and whether all of its members are known."""
     holders, is_left_out = [one for one in alternatives if path in one.known], False

@@ -20,6 +20,7 @@ class Field(Frozen):
     place: Place | None = None
     places: Mapping[str, Place] = {}  # of single keywords
     complete: bool = False  # a keyword that `schema` lacks is known not to apply
+    variants: tuple[Mapping[Path, Field], ...] = ()  # of a union: each one's members, from here
 
     def place_of(self, keyword: str) -> Place | None:
         return self.places.get(keyword, self.place)

@@ -214,6 +214,8 @@ def _each_item(receiver: Items, name: str, first: Value, call: Code) -> Value:
     if name == "map" and isinstance(first, Function):
         return Items([partial(calls.returned, first, [load]) for load in receiver.known])
     if name == "join":
-        parts = [part for load in receiver.known for part in (first, load())]
+        grows = calls.callee_of(call).raw.removesuffix(b"join") + b"push(" in call.module.data
+        loads = [*receiver.known, unknown] if grows else receiver.known
+        parts = [part for load in loads for part in (first, load())]
         return evaluate.concatenate(parts[1:], call)
     return Primitive("any")

@@ -243,7 +243,7 @@ def returned(callee: Function, arguments: Sequence[Lazy], generics: Sequence[Laz
     written = code.field("return_type")
     declared = (lambda: types.awaited(types.read_type(written, env))) if written else None
     value: Value = Unknown(code)
-    expressions = return_expressions(code)
+    expressions = [] if code.has("*") else return_expressions(code)  # a generator gives an iterator
     if 0 < len(expressions) <= _MAX_RETURNS and progress.calls < _MAX_CALL_DEPTH:
         progress.calls += 1
         try:

@@ -111,9 +111,8 @@ def _inherited(code: Code, env: Env, static: bool) -> tuple[dict[str, Member], b
             name: Member(name, None, objects.BUILT_IN) for name in _OF_ERRORS if is_error
         }, is_error
     arguments = types.type_arguments(clause, env)
-    struct = of_class(
-        Class(base.declaration, types.generic(base.declaration, arguments, base.env)), static
-    )
+    base = Class(base.declaration, types.generic(base.declaration, arguments, base.env))
+    struct = of_class(passed.as_base(base, code, env), static)
     return struct.members, struct.closed
 
 

@@ -18,6 +18,7 @@ class Procedure(Frozen):
     output: Value | None = None  # a validator that the result goes through
     input_at: str = ""  # the member of the argument that holds the input
     takes_form: bool = False  # the input is a FormData, whose entries are converted and checked
+    given_at: tuple[str, ...] = ()  # where the resolver's argument has the input
     own_members: tuple[str, ...] = ()  # what the library's promise has besides the result
 
 

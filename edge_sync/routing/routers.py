@@ -41,7 +41,7 @@ class Server(Frozen):
     apps: tuple[str, ...]  # the exports that make a whole app
     parts: tuple[str, ...]  # the exports that make a router which must be mounted
     steps: Mapping[str, Reader]  # by the name of the router's method
-    narrowing: tuple[str, ...] = ()  # methods that give the same router under a path
+    narrowing: tuple[str, ...] = ()  # methods that give the same router, under a path if given one
     names: tuple[str, ...] = ()  # what a router is called where we cannot see it being made
     passes_on: Callable[[Foreign], bool] = lambda _: False  # middleware that serves no route
     next_position: int = 3  # middleware of the app's takes `next` as this parameter
@@ -158,8 +158,8 @@ class Routers:
                 break
             callee, given = calls.callee_of(code), calls.arguments_of(code)
             method = callee.children[-1].text if callee.kind == "member_expression" else ""
-            if method in self.server.narrowing and len(given) == 1:
-                prefix = (evaluate(given[0], self.env), *prefix)
+            if method in self.server.narrowing and len(given) < 2:
+                prefix = (*(evaluate(path, self.env) for path in given), *prefix)
             elif method not in self.server.steps:
                 if (made := self._returned(callee)) is None:
                     break

@@ -92,12 +92,23 @@ def test_a_write_that_a_constant_switches_off_is_none(repo, save, flag, found):
     assert rules(repo.commit({"src/tools.js": tool_file(head, body, more=READ_ONLY)})) == found
 
 
-@pytest.mark.parametrize(("sent", "found"), [("dryRun: true", []), ("n", ["read-only-writes"])])
-def test_a_constant_that_the_handler_asks_about_may_switch_its_write_off(repo, sent, found):
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "return Response.json(dryRun ? {} : await save(id, n));",
+        "if (dryRun) return Response.json({}); await save(id, n);",
+        "if (!dryRun) { await save(id, n); }",
+    ],
+)
+@pytest.mark.parametrize(
+    ("sent", "found"),
+    [("dryRun: true", []), ("dryRun: false", ["read-only-writes"]), ("n", ["read-only-writes"])],
+)
+def test_a_constant_that_the_handler_asks_about_may_switch_its_write_off(repo, reply, sent, found):
     route = """export async function PUT(request) {
       const { id, n, dryRun } = await request.json();
-      return Response.json(dryRun ? {} : await save(id, n));
-    }"""
+      REPLY
+    }""".replace("REPLY", reply)
     body = (
         f"await fetch('/api/notes', {{ method: 'PUT', body: JSON.stringify({{ id, {sent} }}) }});"
     )

@@ -50,6 +50,16 @@ def excludes(demands: Mapping[Path, Field], sent: Fields) -> bool:
     return False
 
 
+def narrowed(demands: Mapping[Path, Field], sent: Fields) -> Mapping[Path, Field]:
+    """With the demands of a union's one variant that the constants in `sent` leave."""
+    for root, field in list(demands.items()):
+        each = ({(*root, *at): one for at, one in variant.items()} for variant in field.variants)
+        left = [variant for variant in each if not excludes(variant, sent)]
+        if len(left) == 1:
+            demands = both(demands, left[0]) or {}
+    return demands
+
+
 def _is_nothing(field: Field) -> bool:
     return field is ABSENT or field is FALSY
 

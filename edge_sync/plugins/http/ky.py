@@ -32,6 +32,7 @@ def _request(call: CallSite) -> Iterator[Send]:
             layers = [*(layers if step.name == "extend" else ()), given_to(step)]
     layers.append(call.argument(1))
     is_rewritten = _may_replace(layers, "beforeRequest") or _may_replace(layers, "init")
+    is_parsed = is_nothing(setting(layers, "parseJson"))
     yield Send(
         "request",
         call.address(0),
@@ -39,7 +40,7 @@ def _request(call: CallSite) -> Iterator[Send]:
         _base(layers, call),
         lambda: UNKNOWN if is_rewritten else merged_setting(layers, "searchParams"),
         lambda: UNKNOWN if is_rewritten else setting(layers, "json", "body"),
-        None if _may_replace(layers, "afterResponse") else ("json()",),
+        ("json()",) if is_parsed and not _may_replace(layers, "afterResponse") else None,
     )
 
 

@@ -27,10 +27,12 @@ def _procedure(made: Foreign, resolver: Function) -> Procedure | None:
     steps = {step.name: step.argument(0) for step in made.chain[::-1]}
     validators = [steps[name] for name in _VALIDATE if name in steps]
     if made.name == "action" and "bindArgsSchemas" not in steps:
-        return Procedure(validators, resolver, ("data",), steps.get("outputSchema"))
+        output = steps.get("outputSchema")
+        return Procedure(validators, resolver, ("data",), output, given_at=("parsedInput",))
     if "middleware" in steps:  # which may have a validator of its own
         validators = [UNKNOWN, *([] if _may_add_data(steps["middleware"]) else validators)]
-    return Procedure(validators, resolver, input_at="data") if made.name == "handler" else None
+    found = Procedure(validators, resolver, input_at="data", given_at=("data",))
+    return found if made.name == "handler" else None
 
 
 def _may_add_data(middleware: Value) -> bool:

@@ -56,7 +56,7 @@ def _procedure(builder: list[Foreign], way: str) -> Procedure | None:
         return None
     validators = [step.argument(0) for step in builder if step.name == "input"]
     output = builder[names.index("output")].argument(0) if "output" in names else None
-    return Procedure(validators, resolver, () if _CALLS[way] else None, output)
+    return Procedure(validators, resolver, () if _CALLS[way] else None, output, given_at=("input",))
 
 
 def _runs(subject: Subject) -> Call | None:

@@ -91,6 +91,7 @@ _SERVER = Server(
         "register": _register,
         "addHook": _hook,
     },
+    narrowing=("withTypeProvider",),
     names=("fastify",),
     passes_on=lambda value: value.package in _PASSING,
     plugin=_plugin,

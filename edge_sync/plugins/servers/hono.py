@@ -106,9 +106,23 @@ def _middleware(value: Value) -> dict[str, Value] | None:
 
 def _validated(call: Foreign) -> dict[str, Value] | None:
     target = text_of(call.argument(0))
-    if target in _TARGETS and len(call.arguments or ()) < 4:
+    if target in _TARGETS and len(call.arguments or ()) < 4 and not _answers(call.argument(2)):
         return {_TARGETS[target]: call.argument(1)}
     return {} if target in ("header", "cookie") else None
+
+
+def _answers(hook: Value) -> bool:
+    """Whether a validator's hook may give a good reply in the place of the refusal."""
+    function = as_function(hook)
+    if not function or not function.code or ".status(" in function.code.text:
+        return False
+    returned = (one.unwrapped() for one in calls.return_expressions(function.code))
+    return any(map(_has_no_refusal, returned))
+
+
+def _has_no_refusal(reply: Code) -> bool:
+    is_a_reply = calls.callee_of(reply).text.endswith((".json", ".text", ".html", ".redirect"))
+    return is_a_reply and all(one.text[0] in "23" for one in calls.arguments_of(reply)[1:2])
 
 
 def _stated(route: Value) -> dict[str, Value]:

@@ -8,8 +8,10 @@ from collections.abc import Iterator
 from edge_sync.contract.model import Path
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.rule import Diagnosis, Rule
+from edge_sync.syntax.code import CALLS, Code
 from edge_sync.tools.contracts.exchange import Exchange, Origin
 from edge_sync.tools.contracts.passing import condition_around
+from edge_sync.tools.contracts.reachable import ends_early
 from edge_sync.tools.contracts.readers import exchanges_of
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.effects import doings_of_tool
@@ -70,7 +72,28 @@ def _is_asked_about(path: Path, exchange: Exchange, act: Act) -> bool:
     if exchange.code is None or path[0] != "body":
         return path[0] == "query" and path in exchange.app.inputs.known
     names = exchange.code.module.names(path[-1]) + act.code.module.names(path[-1])
-    return any(map(condition_around, names))
+    value, *others = exchange.tool.inputs.known[path].schema["enum"]
+    tests = filter(condition_around, names)
+    return any(others or _may_skip_a_call(name, value, act.code) for name in tests)
+
+
+def _may_skip_a_call(name: Code, value: object, write: Code) -> bool:
+    """Unless the value of `name` leads past nothing but a way out, as in `if (dryRun) return`."""
+    test, truth = name if name.kind == "identifier" else name.parent, bool(value)
+    while test.wrapped().parent.has("!"):
+        test, truth = test.wrapped().parent, not truth
+    fork = test.wrapped().parent
+    if fork.kind not in ("if_statement", "ternary_expression"):
+        return True
+    then, *otherwise = fork.children[1:]
+    taken, skipped = ([then], otherwise) if truth else (otherwise, [then])
+    if any(ends_early(one.children[-1] if one.kind == "else_clause" else one) for one in taken):
+        return not any(one.contains(write) for one in taken)
+    return any(one.contains(write) or _calls_more_than_a_reply(one) for one in skipped)
+
+
+def _calls_more_than_a_reply(branch: Code) -> bool:
+    return sum(one.kind in CALLS for one in branch.walk()) > ends_early(branch)
 
 
 def _may_serve_a_look_up(act: Act) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 from edge_sync.contract.model import Path
 from edge_sync.infer import calls
 from edge_sync.infer.flow import follow_parameter
+from edge_sync.infer.flow.changes import adds_members
 from edge_sync.infer.flow.events import Carried, Event, Flow
 from edge_sync.infer.values import Input, as_function, ready
 from edge_sync.syntax.code import FUNCTIONS, Code
@@ -126,7 +127,7 @@ class Checks:
     def changes(self, path: Path) -> bool:
         """Whether the input, or a member of it, is assigned or deleted."""
         for event in self._flow.events if self._flow else ():
-            is_changed = event.kind == "write" or event.code.parent.has("delete")
+            is_changed = adds_members(event) or event.code.parent.has("delete")
             if is_changed and path in (event.path, event.path[:-1]):
                 return True
         return False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from edge_sync.contract.merge import any_of
+from edge_sync.contract.merge import any_of, with_variants
 from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.infer.flow import is_changed
 from edge_sync.infer.schema import is_absent, outline
@@ -94,7 +94,8 @@ class _Reader:
 
     def _accepted(self, rules: Rules, path: Path, code: Code | None) -> Fields:
         if rules.kind == "union" and self._descends(path):
-            return any_of([self.read(load(), path, code) for load in rules.parts])
+            each = [self.read(load(), path, code) for load in rules.parts]
+            return with_variants(any_of(each), path, each)
         fields = _alone(path, _keywords(rules), code)
         if not self._descends(path):
             return fields

@@ -23,7 +23,7 @@ from edge_sync.infer.values import (
     is_nothing,
     options,
 )
-from edge_sync.syntax.code import CALLS, STRINGS, Code
+from edge_sync.syntax.code import CALLS, FUNCTIONS, STRINGS, Code
 from edge_sync.tools.contracts.offered import fields_around
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking.senders import may_change_first
@@ -44,6 +44,8 @@ def entries_of(value: Struct, tool: Tool, after: Sequence[Code]) -> tuple[list[E
     """With whether those are all. What happens in the code of `after` comes too late to count."""
     gathered = _Gathered(tool, after)
     gathered.add_object(value, True, 0)
+    if "toJSON" in gathered.entries:  # which gives what is sent in its place
+        return [], False
     return list(gathered.entries.values()), gathered.is_complete
 
 
@@ -126,13 +128,23 @@ class _Gathered:
                 self._lose_track()
             else:
                 self.add(Entry(one.name, one.load(), one.code, one.key, is_certain=False))
-        if any(map(may_change_first, flow.events)):
+        for event in filter(may_change_first, flow.events):
             self._lose_track()
+            if event.code.parent.has("delete") and len(event.path) == 1:
+                self.entries.pop(event.path[0], None)
+        self.is_complete &= not _is_kept(literal)
 
     def _writes_to(self, literal: Code) -> Iterator[Assignment]:
         for use in self.tool.trace.uses:
             if use.is_written and use.receiver and use.receiver.code is literal:
                 yield Assignment(use.site, use.env)
+
+
+def _is_kept(literal: Code) -> bool:
+    """In a field, which any method may add to; or empty, to be filled in later."""
+    holder = literal.wrapped().parent
+    is_a_field = holder.kind == "public_field_definition" or holder.raw.startswith(b"this.")
+    return is_a_field or not (literal.children or literal.enclosing(FUNCTIONS))
 
 
 def _is_built(value: Struct) -> bool:

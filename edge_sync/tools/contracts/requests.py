@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 
 from edge_sync.contract.model import Address, Contract, Field, Fields, Path
-from edge_sync.infer.calls import callee_of
+from edge_sync.infer.calls import arguments_of, callee_of
 from edge_sync.infer.flow import follow_expression
 from edge_sync.infer.flow.events import Caller, Carried
+from edge_sync.infer.guards.demands import narrowed
 from edge_sync.infer.values import HOLE, UNKNOWN, Const, Merged, Value
 from edge_sync.plugins.sending import NOTHING
 from edge_sync.report.results import Place
@@ -106,6 +107,8 @@ def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
         if lost := _lost_action(sent.fields, route, message, project):
             return lost
         app = _given(sent.fields, app, route, message, project)
+    else:
+        app = app.replace(inputs=app.inputs.replace(known=narrowed(app.inputs.known, sent.fields)))
     app = app.replace(inputs=with_hooked_keys(project, app.inputs, sent.fields))
     sent = _as_spelled_by(app.inputs, sent)
     reads = _reads(message, app.result)
@@ -269,4 +272,4 @@ def _parsed(call: Code, one: Carried) -> Path | None:
     if callee_of(call).text.endswith("dispatch") and not one.path and not one.is_awaited:
         return ()
     is_parsed = callee_of(call).text == "JSON.parse" and one.path == ("text", "()")
-    return ("json", "()") if is_parsed else None
+    return ("json", "()") if is_parsed and len(arguments_of(call)) == 1 else None

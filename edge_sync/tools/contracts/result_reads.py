@@ -14,6 +14,7 @@ from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.tools.contracts.offered import field_at
 from edge_sync.tools.contracts.passing import condition_around
 from edge_sync.tools.contracts.reachable import ends_early
+from edge_sync.tools.contracts.stand_ins import is_supplied
 
 _ALLOW_FOR_NONE = ("test", "default", "write")
 _FAILED_STATUS = re.compile(r"[=>]\s*[345]\d\d|!==?\s*2\d\d")
@@ -46,6 +47,9 @@ def result_reads(flow: Flow, data: Path, given: Fields, spare: Path = ()) -> Rea
     sites, firm = _sites(events), _firm(events, _Failures(tests, given), spare)
     paths = [(), *sites] if any(event.path for event in firm) or sites else []
     known = {path: _field(path, sites.get(path, ()), events, firm) for path in paths}
+    for path in filter(given.lacks, sites):
+        if known[path].required is not False and is_supplied((*data, *path), flow):
+            known[path] = known[path].replace(required=False)
     passed_on = frozenset(event.path for event in events if _goes_on(event))
     return Reads(Fields(known, passed_on=passed_on), sites)
 

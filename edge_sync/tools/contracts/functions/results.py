@@ -107,7 +107,7 @@ def without_casts(flow: Flow) -> Flow:
         is_cast = any(event.path[: len(path)] == path != event.path for path in cast)
         if not is_cast and not _INHERITED.intersection(event.path):
             kept.append(event)
-    return Flow(kept)
+    return Flow(kept, flow.carried)
 
 
 def _loosely_typed(flow: Flow) -> list[Event]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from edge_sync.contract.from_schema import fields_of
-from edge_sync.contract.merge import any_of
+from edge_sync.contract.merge import any_of, with_variants
 from edge_sync.contract.model import Address, Contract, Field, Fields, Path
 from edge_sync.frozen import Frozen
 from edge_sync.report.results import Place
@@ -59,6 +59,10 @@ class Operation(Frozen, eq=False, dict=True):
 
     def _fields(self, schema: Node, root: Path, required: bool | None = None) -> Fields:
         plain = SchemaReader("readOnly" if root else "writeOnly").read(schema)
+        variants = [self._plain(one, root) for one in plain.get("oneOf", plain.get("anyOf", ()))]
+        return with_variants(self._plain(plain, root, required), root, variants)
+
+    def _plain(self, plain: object, root: Path, required: bool | None = None) -> Fields:
         fields = fields_of(plain, root, locate=lambda _: (self.place, {}))
         known = {**fields.known, root: fields.known[root].replace(required=required)}
         for path, field in known.items():

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from edge_sync.contract.model import Fields, Path
 from edge_sync.infer import calls, json_value
 from edge_sync.infer.flow import follow_parameter
-from edge_sync.infer.guards.demands import Demands, both, either, excludes
+from edge_sync.infer.guards.demands import Demands, both, either, excludes, narrowed
 from edge_sync.infer.guards.scene import Frame
 from edge_sync.infer.validators.rules import Validator
 from edge_sync.infer.values import Function, Value
@@ -46,7 +46,10 @@ class Endpoint:
         ways = [
             one for one in self._answered if one is not None and sent and not excludes(one, sent)
         ]
-        return inputs_of(self._total, either(ways or self._answered))
+        demands = either(ways or self._answered)
+        if demands and sent:
+            demands = both(demands, self._unwritten(narrowed(demands, sent)))
+        return inputs_of(self._total, demands)
 
     @property
     def refuses_all(self) -> bool:

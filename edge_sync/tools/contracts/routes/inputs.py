@@ -53,7 +53,7 @@ def as_text(field: Field) -> Field:
     if "enum" in schema:
         values = [twin for value in schema["enum"] for twin in (value, *_twin(value))]
         schema["enum"] = list({repr(value): value for value in values}.values())
-    return field.replace(schema=schema)
+    return field.replace(schema=schema, variants=())
 
 
 def _twin(value: object) -> list[object]:
