@@ -57,7 +57,14 @@ class Revision(Frozen, eq=False, dict=True):
         return files.repo.blob(f"{commit}:{files.to_top(self.file)}")
 
     def _counts(self, data: bytes | None) -> list[int]:
-        return list(map(squeezed(data or b"").count, self.texts))
+        return list(map(squeezed(data or b"").count, self._telling))
+
+    @cached_property
+    def _telling(self) -> list[bytes]:
+        """A line that stands elsewhere in the file too comes and goes with other changes."""
+        states = self.snapshot.files, self.snapshot.now.project.files
+        old, new = (squeezed(files.read(self.file) or b"") for files in states)
+        return [text for text in self.texts if old.count(text) + new.count(text) == 1] or self.texts
 
     def shown(self, entry: Entry | None) -> AppChange:
         old = _masked(self.snapshot.files.read(self.old_file), self.old_file, self.removed)

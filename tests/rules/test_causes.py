@@ -1,5 +1,5 @@
 from tests.apps import findings
-from tests.rules.histories import ADD, CART, CLEAR, TOOL, importing, pair, play, register
+from tests.rules.histories import ADD, CART, CLEAR, TOOL, app, importing, pair, play, register
 
 CAP = ("{ id, qty }", "{ id, qty: Math.min(qty, 9) }")
 UNDO = ("lines.length = 0", "lines.length = 1")
@@ -33,6 +33,16 @@ def test_one_replacement_made_over_two_commits_is_one_cause(repo):
     steps = {CART: ("saveLocal(id", "saveRemote(id")}, {CART: ("saveLocal(", "saveRemote(")}
     found = causes(play(repo, pair() | {CART: cart}, *steps))
     assert found["cart.add"] == found["cart.clear"]
+
+
+def test_a_common_line_that_comes_elsewhere_later_does_not_move_the_blame(repo):
+    cart = "export function addLine(id, qty) {\n  keep(id, qty);\n}\n"
+    guard = "  if (qty > 9)\n    return;\n  keep("
+    play(repo, app(cart=cart), {CART: ("  keep(", guard)})
+    capped = repo.git("rev-parse", "HEAD").strip()
+    repo.commit({CART: repo.read(CART) + "export function later() {\n  return;\n}\n"})
+    (finding,) = findings(repo, "review")
+    assert finding.change.commit == capped
 
 
 def test_a_tool_has_a_review_for_each_change_behind_it(repo):
