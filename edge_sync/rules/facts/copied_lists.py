@@ -6,12 +6,16 @@ from collections.abc import Iterator
 
 from edge_sync.frozen import Frozen
 from edge_sync.history.snapshot import Snapshot
+from edge_sync.report.results import Place
 from edge_sync.rules.facts import Facts, fact
 from edge_sync.rules.facts.faults.fault import input_at
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.rows import lists_in
 from edge_sync.tools.contracts.readers import exchanges_of
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking import usage
+
+_FEWEST_ROWS = 3
 
 
 class UntypedEnum(Frozen):
@@ -58,12 +62,30 @@ def _may_list(data: bytes | None, one: UntypedEnum) -> bool:
 
 
 def _originals(one: UntypedEnum, facts: Facts) -> Iterator[Code]:
+    for module in filter(None, map(one.snapshot.project.module, _files_listing(one, facts))):
+        for holder, values in usage.literal_lists(module, one.offered[0]):
+            if sorted(values) == sorted(one.offered) and not usage.is_in_a_row(holder):
+                yield holder
+
+
+def new_values(one: UntypedEnum, facts: Facts) -> list[Place]:
+    """Those that a list of just the offered values has gained, where it is no plain literal."""
+    offered = set(one.offered)
+    for path in _files_listing(one, facts) if len(offered) >= _FEWEST_ROWS else ():
+        old, new = one.snapshot.files.read(path) or b"", facts.project.files.read(path) or b""
+        before = [row.keys() for row in lists_in(old)]
+        if facts.index.may_own(path) or offered not in before:
+            continue
+        for row in lists_in(new):
+            if offered < row.keys() and not any(row.keys() <= had for had in before):
+                gained = (value for value in row if value not in offered)
+                return [Place(path, new.count(b"\n", 0, row[value]) + 1, value) for value in gained]
+    return []
+
+
+def _files_listing(one: UntypedEnum, facts: Facts) -> Iterator[str]:
     # A common word is in thousands of files, which would all be parsed.
     facts.history.old_files.expect(set(one.offered))
     paths = set(one.snapshot.spelling(one.offered[0]))
     paths.intersection_update(*map(one.snapshot.spelling, one.offered[1:]))
-    listing = (path for path in sorted(paths) if _may_list(one.snapshot.files.read(path), one))
-    for module in filter(None, map(one.snapshot.project.module, listing)):
-        for holder, values in usage.literal_lists(module, one.offered[0]):
-            if sorted(values) == sorted(one.offered) and not usage.is_in_a_row(holder):
-                yield holder
+    return (path for path in sorted(paths) if _may_list(one.snapshot.files.read(path), one))

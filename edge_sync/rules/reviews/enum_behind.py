@@ -12,7 +12,7 @@ from edge_sync.report.wording import gained_and_lost
 from edge_sync.routing import patterns
 from edge_sync.routing.table import RouteTable
 from edge_sync.rules.facts import Facts
-from edge_sync.rules.facts.copied_lists import UntypedEnum, untyped_enums
+from edge_sync.rules.facts.copied_lists import UntypedEnum, new_values, untyped_enums
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
@@ -30,6 +30,8 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
     for one in untyped_enums(facts):
         if one.source:
             yield _behind_list(one, one.source)
+        elif gained := new_values(one, facts):
+            yield _behind_rows(one, gained)
     for tool, snapshot in facts.tools_with_news:
         yield from _behind_pages(tool, snapshot, facts)
 
@@ -45,6 +47,12 @@ def _behind_list(one: UntypedEnum, source: Code) -> Diagnosis:
     message = f"an enum of {one.tool.label} was a copy of {name}, which has changed"
     hint = f"{name} {gained_and_lost(gained, lost)}"
     return RULE.diagnose(one.tool, one.enum, message, [place_of(source)], hint, remedy)
+
+
+def _behind_rows(one: UntypedEnum, gained: list[Place]) -> Diagnosis:
+    message = f"an enum of {one.tool.label} was a copy of a list that has grown"
+    hint = f"the list in {gained[0].file} {gained_and_lost([place.symbol for place in gained], [])}"
+    return RULE.diagnose(one.tool, one.enum, message, gained, hint)
 
 
 def _runs_into(tool: Tool, source: Code) -> bool:
