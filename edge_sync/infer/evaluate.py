@@ -248,7 +248,8 @@ def _cast(code: Code, env: Env) -> Value:
     if len(code.children) < 2:  # as const
         return evaluate(code.children[0], env)
     inner, declared = code.children[:2]
-    return types.annotated(evaluate(inner, env), partial(types.read_type, declared, env))
+    stated = None if declared.raw == b"never" else declared  # which only silences the compiler
+    return types.annotated(evaluate(inner, env), partial(types.read_type, stated, env))
 
 
 def _inner(code: Code, env: Env) -> Value:

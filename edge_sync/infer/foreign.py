@@ -158,11 +158,17 @@ def _offered(found: Member, is_bound: bool, store: Store) -> Value:
     if isinstance(value, Struct) and not value.code and list(value.members) == [store.unboxed]:
         return objects.widened(value.members[store.unboxed].load())
     if not isinstance(value, Function):
-        return objects.widened(value)
+        return _as_data(value, store)
     parameters = None if is_bound else value.parameters
     offered = Function(value.code, value.env, parameters, store.exact and value.exact)
     offered.store = store
     return offered
+
+
+def _as_data(value: Value, store: Store) -> Value:
+    if isinstance(value, Struct) and store.is_unknown:  # it may only be a client's settings
+        return Struct(value.members, False, value.code, value.rest)
+    return objects.widened(value)
 
 
 def _wrapped(value: Value, store: Store, depth: int) -> Iterator[tuple[Struct, bool]]:

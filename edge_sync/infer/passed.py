@@ -11,6 +11,7 @@ from edge_sync.infer.values import (
     Class,
     Const,
     Env,
+    Function,
     Input,
     Lazy,
     Member,
@@ -24,7 +25,7 @@ from edge_sync.infer.values import (
     present,
 )
 from edge_sync.syntax.code import FUNCTIONS, STRINGS, Code
-from edge_sync.syntax.scopes import WRITES, references
+from edge_sync.syntax.scopes import WRITES, declared_names, references
 
 _MAY_BE_TEXT = STRINGS | {"identifier", "binary_expression"}
 
@@ -51,6 +52,23 @@ def _as_written(given: Struct, value: Struct, parameter: Code, env: Env) -> Stru
         left_out = {key: value.members[key].replace(load=LEFT_OUT) for key in lacking}
         value.members, value.closed, value.rest = value.members | left_out, True, None
     return _with_writes(value, name, env)
+
+
+def forwarded(wrapper: Function) -> tuple[Code, Function] | None:
+    """The call and the callee in `(...args) => inner(user, ...args)`."""
+    first = wrapper.parameters[0].code if wrapper.parameters else None
+    call = _spread_into(first) if first and first.raw.startswith(b"...") else None
+    inner = evaluate.evaluate(call and calls.callee_of(call), wrapper.env)
+    if call and isinstance(inner, Function) and inner.code and not inner.store:
+        return call, calls.function(inner.code, inner.env)  # since its type may be generic
+    return None
+
+
+def _spread_into(rest: Code) -> Code | None:
+    uses = [use.parent for name in declared_names(rest.children[0]) for use in references(name)]
+    listed = uses[0].parent if len(uses) == 1 else rest
+    is_last = [listed.child("spread_element")] == listed.children[-1:] == uses
+    return listed.parent if listed.kind == "arguments" and is_last else None
 
 
 def _with_writes(value: Struct, name: Code, env: Env) -> Struct:

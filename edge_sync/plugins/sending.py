@@ -59,6 +59,7 @@ class Send(Frozen):
     query: Lazy = nothing  # besides what the address spells
     body: Lazy = nothing  # or an action's payload
     reply: tuple[str, ...] | None = None  # from the awaited result to the data: ("json()",)
+    opened: tuple[str, ...] = ()  # the part of the data that the client gives in its place
 
 
 class CallSite(Frozen):

@@ -15,7 +15,7 @@ from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex
 from edge_sync.tools.linking.arguments import reads_of_input
 
-_EFFECT = re.compile(rb"\bawait |\+\+|--|[^=!<>]=[^=>]")
+_EFFECT = re.compile(rb"\bawait |\+\+|--|\.(?:pop|shift)\(|[^=!<>]=[^=>]")
 _REMARK = re.compile(rb",?([ \t]*//[^\r\n]*|(?=\r?\n))")
 
 
@@ -47,7 +47,9 @@ def _possible(diagnoses: list[Diagnosis]) -> list[tuple[Diagnosis, Rearranged]]:
 
 
 def _loses_effect(remedy: Rearranged) -> bool:
-    return any(_EFFECT.search(code.raw) for code in remedy.dropped)
+    acting = [code for code in arguments_of(remedy.call) if _EFFECT.search(code.raw)]
+    may_swap = len(acting) > 1 and not _only_drops(remedy)  # and they would run in another order
+    return may_swap or any(code in acting for code in remedy.dropped)
 
 
 def _only_drops(remedy: Rearranged) -> bool:

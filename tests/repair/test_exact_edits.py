@@ -227,6 +227,7 @@ NO_ONE_ANSWER = {
         {CART: DROP, "src/cart.server.ts": "import 'server-only';\n" + ADD},
     ),
     "a swap, then a rename": (app(), {CART: SWAP}, {CART: RENAME}),
+    "a swap of arguments that act": (app("addLine(all.pop(), all.pop());"), {CART: SWAP}),
     "a swap for one user of a factory": (
         {CART: FOLDER[CART], TOOL: importing("addLine, clearCart") + FACTORY},
         {CART: (METHOD, METHOD.replace(*SWAP))},

@@ -32,10 +32,6 @@ SUPPLIED = {
     ),
     "a catch": ("", "return (await me().catch(() => ({ name: '' }))).name;"),
     "a default": ("", "return ((await me()) ?? { name: '' }).name;"),
-    "a merge": (
-        "import _ from 'lodash';",
-        "const a = await me(); _.merge(a, { name: 1 }); return a.name;",
-    ),
     "an added item": (
         "",
         "const { rows } = await me(); rows.push({ name: 1 }); return rows[0].name;",
@@ -70,6 +66,20 @@ def test_a_member_that_a_fallback_mirrors_is_still_followed_through_a_rename(rep
             "function camel(a) { if (!a) return a; return Object.keys(a).reduce(respell, {}); }",
             "return camel(await me()).name;",
         ),
+        "a client that is asked for text": (
+            "async function get(as) { const r = await fetch('/api/me');"
+            " if (as === 'text') return r.text(); return r.json(); }",
+            "return (await get('text')).trim();",
+        ),
+        "a failure's member, in a result": (
+            "",
+            "const r = await fetch('/api/me'), a = await r.json(); return { said: r.ok ? a.login : a.why };",
+        ),
+        "a client's member that has settings": (
+            "import { connect } from 'backend'; const client = connect({ auth: { keep: true } });",
+            "return client.auth.signOut();",
+        ),
+        "a cast to never": ("", "await post({ id, token: token() as never });"),
         "a reviver": ("", "return JSON.parse(await (await fetch('/api/me')).text(), revive).name;"),
         "ky's parser": (
             "import ky from 'ky';",
@@ -105,3 +115,45 @@ def test_a_client_takes_its_path_from_the_class_that_extends_it(repo):
     class Me extends Resource { constructor() { super('/api/me'); } }"""
     (found,) = errors(repo.commit(app(head, "return (await (await new Me().get()).json()).name;")))
     assert found == "cart.add reads name, which the result of GET /api/me lacks"
+
+
+@each(
+    {
+        "a group": "const all = {}; (all[key] ??= []).push(1); res.json(all);",
+        "a merge": "const all = { a: 1 }; _.merge(all, more); res.json(all);",
+        "a row that is changed": "rows[0].name = 'a'; res.json(rows.find(matches));",
+    }
+)
+def test_a_reply_may_have_what_the_server_adds_later(repo, case):
+    server = (
+        f"{SERVER}\nconst rows = [{{ id: 1 }}]; app.get('/api/all', (req, res) => {{ {case} }});"
+    )
+    files = app("", "return (await (await fetch('/api/all')).json()).name;")
+    assert not errors(repo.commit(files | {"server/app.js": server}))
+
+
+def test_an_interceptor_that_opens_the_reply_is_followed(repo):
+    head = """import axios from 'axios'; const http = axios.create();
+    http.interceptors.response.use(({ data }) => {
+      if (!data.login) return Promise.reject(new Error('signed out'));
+      return data.rows;
+    });"""
+    start = app(head, "return (await http.get('/api/me')).map((row) => row.id);")
+    (found,) = errors(play(repo, start, {"server/app.js": ("id: 1", "key: 1")}))
+    assert found == "cart.add reads rows[].id, which the result of GET /api/me lacks"
+
+
+@each(
+    {
+        "a store": ("const form = reactive({ to: { size: '' } });", 0),
+        "an object": (
+            "const form = { to: { size: '' } }; onpick = (a) => { form.to.size = a; };",
+            0,
+        ),
+        "a constant": ("const form = { to: { size: '' } };", 1),
+    }
+)
+def test_what_state_starts_with_is_not_taken_for_what_is_sent(repo, case):
+    head = "import { reactive } from 'vue'; import { pick } from './cart';\n" + case[0]
+    cart = {"src/cart.ts": "export function pick(size: 's' | 'm') { keep(size); }"}
+    assert len(errors(repo.commit(app(head, "pick(form.to.size);") | cart))) == case[1]

@@ -81,3 +81,24 @@ def test_fastify_serves_routes_behind_a_type_provider(repo):
     const schema = { body: z.object({ id: z.string(), n: z.number().max(5) }) };
     fastify().withTypeProvider().post('/api/cart', { schema }, (req) => db.add(req.body));"""
     assert len(errors(repo, "fastify", {"server/app.ts": ZOD + server})) == 1
+
+
+WRAP = """const logged = <A extends unknown[]>(run: (...all: A) => unknown) =>
+  async (...all: A) => { console.log('called'); return run(FIRST...all); };
+"""
+
+
+@each(
+    {
+        "the same arguments": ("", "logged((id: string, n: number) => 1)", 0),
+        "another order": ("", "logged((n: number, id: string) => 1)", 2),
+        "a user first": ("user(), ", "logged((me: User, id: string, n: number) => 1)", 0),
+        "one more": ("user(), ", "logged((me: User, id: string, n: number, to: string) => 1)", 1),
+        "a cache": ("", "unstable_cache((id: string, n: string) => 1)", 1),
+    }
+)
+def test_a_function_is_read_behind_a_wrapper_that_hands_on_its_arguments(repo, case):
+    first, made, count = case
+    head = "import { unstable_cache } from 'next/cache';\n" + WRAP.replace("FIRST", first)
+    files = {"src/cart.ts": f"{head}export const add = {made};"}
+    assert len(errors(repo, "next", files, "add(id, n);", "import { add } from './cart';")) == count

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from edge_sync.infer.flow.changes import adds_members
-from edge_sync.infer.flow.events import Caller, Carried, Flow, Library
+from edge_sync.infer.flow.events import Caller, Carried, Flow, Library, Path
 from edge_sync.infer.flow.steps import step
 from edge_sync.infer.flow.walk import Walk
 from edge_sync.infer.values import Env
@@ -25,11 +25,15 @@ def follow_parameter(parameter: Code, env: Env, library: Library | None = None) 
 
 
 def follow_expression(
-    code: Code, env: Env, library: Library | None = None, callers: Sequence[Caller] = ()
+    code: Code,
+    env: Env,
+    library: Library | None = None,
+    callers: Sequence[Caller] = (),
+    part: Path = (),
 ) -> Flow:
     """`callers` say where the functions around `code` return to, outermost first."""
     walk = Walk(step, library)
-    walk.go(Carried(code, env, callers=tuple(callers)))
+    walk.go(Carried(code, env, part, callers=tuple(callers)))
     return walk.finish()
 
 

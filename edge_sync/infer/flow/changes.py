@@ -8,6 +8,9 @@ from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow.events import Event, Flow
 from edge_sync.infer.values import UNKNOWN, Env, Value
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.scopes import WRITES
+
+_FILL = ("Object.assign", "Object.defineProperty", "_.assign", "_.merge", "_.defaults", "_.set")
 
 
 class Assignment(Frozen):
@@ -51,5 +54,6 @@ def adds_members(event: Event) -> bool:
     if event.kind != "escape":
         return event.kind == "write" or event.path[-1:] in (("push",), ("unshift",), ("add",))
     if around.kind == "arguments":
-        return callee_of(around.parent).text == "Object.assign" and around.children[0] is event.code
-    return around.kind == "subscript_expression" and around.parent.kind == "assignment_expression"
+        return callee_of(around.parent).text.endswith(_FILL) and around.children[0] is event.code
+    is_written = around.parent.kind in WRITES and around.parent.children[0] is around
+    return around.kind == "subscript_expression" and is_written

@@ -24,6 +24,7 @@ from edge_sync.infer.values import (
 )
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import symbol
+from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import WRITES
 
 Question = Callable[[Subject, bool, Code], Demands]
@@ -99,21 +100,23 @@ def fixed(code: Code, frame: Frame) -> Value:
     while root.kind in ACCESSES:
         root = root.children[0].unwrapped()
     is_held = isinstance(value, Items | Struct) or (isinstance(value, Const) and root is not code)
-    if is_held and _is_assigned(resolve(code.unwrapped(), frame.env).code, frame):
+    if is_held and is_assigned(resolve(code.unwrapped(), frame.env).code, frame.env.project):
         return UNKNOWN
     holder = resolve(root, frame.env).code if is_held and root.is_name else None
     name = holder.field("name") if holder and holder.kind == "variable_declarator" else None
     return UNKNOWN if name and is_changed(name, frame.env) else value
 
 
-def _is_assigned(member: Code | None, frame: Frame) -> bool:
+def is_assigned(member: Code | None, project: Project) -> bool:
     """Whether its own file, or one that imports that, changes a field."""
     if member is None or member.kind not in ("public_field_definition", "pair"):
         return False
     around = member.parent.wrapped().parent
+    while around.kind == "pair":
+        around = around.parent.wrapped().parent
     if around.kind == "arguments" and calls.callee_of(around.parent).text != "Object.freeze":
         return True  # such as a library's state, which a template may set
-    for module in frame.env.project.users_of(member.module, symbol(member)):
+    for module in project.users_of(member.module, symbol(member)):
         uses = (name.parent for name in module.names(symbol(member)))
         if any(_changes_a_field(use) for use in uses if use is not member):
             return True

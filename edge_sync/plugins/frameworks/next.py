@@ -10,6 +10,7 @@ from edge_sync.infer.values import HOLE, Struct, root_env
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import navigation
 from edge_sync.plugins.setup import Places, Setup, has_any
+from edge_sync.plugins.state import same
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import Pattern, Segment
 from edge_sync.routing.reading import (
@@ -166,6 +167,7 @@ _SERVING = Serving(
 
 PLUGIN = Plugin(
     server_only=("next/headers", "next/server", "next/og"),
+    calls={("next", "unstable_cache"): same},
     serving=_SERVING,
     setup=Setup("next", "Next.js", "next", _places),
     imports=_IMPORTS,

@@ -57,7 +57,7 @@ def _request(call: CallSite) -> Iterator[Send]:
         return _unless_rewritten(merged_setting(layers, "params"), call, "params", "url")
 
     methods = (verb,) if verb in METHODS else methods_of(setting(layers, "method"))
-    yield Send("request", address, methods, _base(layers, call), query, body, _reply(call))
+    yield Send("request", address, methods, _base(layers, call), query, body, *_reply(call))
 
 
 class _Interceptor(Frozen):
@@ -97,15 +97,16 @@ def _is_transformed(call: CallSite) -> bool:
     return any(map(call.env.project.search.files, _TRANSFORMS))
 
 
-def _reply(call: CallSite) -> tuple[str, ...] | None:
+def _reply(call: CallSite) -> tuple[Path | None, Path]:
     """An interceptor may hand on a part of the reply in its place."""
     hooks = _hooks(call, "response")
     parts = [part for part in map(_handed_on, hooks) if part != ()]
     if _is_transformed(call):
-        return None
+        return None, ()
     if not parts:
-        return None if any(_may_rewrite(hook, "data") for hook in hooks) else ("data",)
-    return () if parts == [("data",)] and len(hooks) == 1 else None
+        return None if any(_may_rewrite(hook, "data") for hook in hooks) else ("data",), ()
+    part = parts[0] if len(hooks) == 1 else None
+    return ((), part[1:]) if part and part[0] == "data" else (None, ())
 
 
 def _unless_rewritten(value: Value, call: CallSite, *parts: str) -> Value:
@@ -155,13 +156,13 @@ def _handed_on(hook: Value) -> Path | None:
     """The part of its argument that it always returns, if there is one."""
     if is_nothing(hook):
         return ()
-    flow, function = _flow(hook), as_function(hook)
-    if flow is None or function is None or function.code is None:
+    flow, code = _flow(hook), (as_function(hook) or hook).code
+    if flow is None or code is None:
         return None
     returns = flow.of("return")
     paths = {None if one.inside or not one.is_certain else one.path for one in returns}
-    is_all = len(returns) == len(calls.return_expressions(function.code))
-    return paths.pop() if is_all and len(paths) == 1 else None
+    count = len(calls.return_expressions(code)) - code.text.count("return Promise.reject(")
+    return paths.pop() if (len(returns), len(paths)) == (count, 1) else None
 
 
 PLUGIN = Plugin(sends={("axios", ANY): _request})

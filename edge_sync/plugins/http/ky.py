@@ -32,7 +32,6 @@ def _request(call: CallSite) -> Iterator[Send]:
             layers = [*(layers if step.name == "extend" else ()), given_to(step)]
     layers.append(call.argument(1))
     is_rewritten = _may_replace(layers, "beforeRequest") or _may_replace(layers, "init")
-    is_parsed = is_nothing(setting(layers, "parseJson"))
     yield Send(
         "request",
         call.address(0),
@@ -40,7 +39,7 @@ def _request(call: CallSite) -> Iterator[Send]:
         _base(layers, call),
         lambda: UNKNOWN if is_rewritten else merged_setting(layers, "searchParams"),
         lambda: UNKNOWN if is_rewritten else setting(layers, "json", "body"),
-        ("json()",) if is_parsed and not _may_replace(layers, "afterResponse") else None,
+        None if _may_replace(layers, "afterResponse") else ("json()",),
     )
 
 
@@ -48,7 +47,8 @@ def _may_replace(layers: list[Value], name: str) -> bool:
     """A hook changes a request or a reply by returning another. `init` changes the options."""
     lists = [option(option(layer, "hooks"), name) for layer in layers]
     hooks = [one for listed in lists if not is_nothing(listed) for one in options(element(listed))]
-    return any(name == "init" or _may_return(hook) for hook in hooks)
+    is_parsed = name == "afterResponse" and not is_nothing(setting(layers, "parseJson"))
+    return is_parsed or any(name == "init" or _may_return(hook) for hook in hooks)
 
 
 def _may_return(hook: Value) -> bool:

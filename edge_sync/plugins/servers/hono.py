@@ -116,11 +116,10 @@ def _answers(hook: Value) -> bool:
     function = as_function(hook)
     if not function or not function.code or ".status(" in function.code.text:
         return False
-    returned = (one.unwrapped() for one in calls.return_expressions(function.code))
-    return any(map(_has_no_refusal, returned))
+    return any(map(_is_a_good_reply, calls.return_expressions(function.code)))
 
 
-def _has_no_refusal(reply: Code) -> bool:
+def _is_a_good_reply(reply: Code) -> bool:
     is_a_reply = calls.callee_of(reply).text.endswith((".json", ".text", ".html", ".redirect"))
     return is_a_reply and all(one.text[0] in "23" for one in calls.arguments_of(reply)[1:2])
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -72,28 +73,19 @@ def _is_asked_about(path: Path, exchange: Exchange, act: Act) -> bool:
     if exchange.code is None or path[0] != "body":
         return path[0] == "query" and path in exchange.app.inputs.known
     names = exchange.code.module.names(path[-1]) + act.code.module.names(path[-1])
-    value, *others = exchange.tool.inputs.known[path].schema["enum"]
-    tests = filter(condition_around, names)
-    return any(others or _may_skip_a_call(name, value, act.code) for name in tests)
+    values = exchange.tool.inputs.known[path].schema["enum"]
+    forks = filter(None, map(condition_around, names))
+    return any(_may_skip(act.code, fork, value) for fork in forks for value in values)
 
 
-def _may_skip_a_call(name: Code, value: object, write: Code) -> bool:
-    """Unless the value of `name` leads past nothing but a way out, as in `if (dryRun) return`."""
-    test, truth = name if name.kind == "identifier" else name.parent, bool(value)
-    while test.wrapped().parent.has("!"):
-        test, truth = test.wrapped().parent, not truth
-    fork = test.wrapped().parent
-    if fork.kind not in ("if_statement", "ternary_expression"):
+def _may_skip(write: Code, fork: Code, value: object) -> bool:
+    """Unless the value skips only a way out, as `false` does in `if (dryRun) return`."""
+    test, then, *otherwise = fork.children
+    if not re.fullmatch(r"!?[\w?.]++", test.unwrapped().text) or fork.kind == "switch_statement":
         return True
-    then, *otherwise = fork.children[1:]
-    taken, skipped = ([then], otherwise) if truth else (otherwise, [then])
-    if any(ends_early(one.children[-1] if one.kind == "else_clause" else one) for one in taken):
-        return not any(one.contains(write) for one in taken)
-    return any(one.contains(write) or _calls_more_than_a_reply(one) for one in skipped)
-
-
-def _calls_more_than_a_reply(branch: Code) -> bool:
-    return sum(one.kind in CALLS for one in branch.walk()) > ends_early(branch)
+    if bool(value) != test.unwrapped().has("!"):
+        return not then.contains(write) and (ends_early(then) or bool(otherwise))
+    return then.contains(write) or sum(one.kind in CALLS for one in then.walk()) > ends_early(then)
 
 
 def _may_serve_a_look_up(act: Act) -> bool:

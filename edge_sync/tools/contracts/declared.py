@@ -113,8 +113,9 @@ class _Reader:
 
 def _is_whole(value: Struct) -> bool:
     holder = value.code.wrapped().parent if value.code else None
+    holder = holder.wrapped().parent if holder and holder.kind == "array" else holder
     if value.closed and value.env and holder and holder.kind == "variable_declarator":
-        return not is_changed(holder.children[0], value.env)
+        return not value.env.project.once_for(is_changed, holder.children[0], value.env)
     return value.closed
 
 

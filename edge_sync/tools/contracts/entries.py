@@ -77,7 +77,7 @@ class _Gathered:
             self.add(_of_member(one, is_certain))
 
     def _add_literal(self, literal: Code, env: Env, is_certain: bool, depth: int) -> None:
-        self.is_complete &= not literal.is_damaged
+        self.is_complete &= not literal.is_damaged and not _is_kept(literal)
         for code in literal.children:
             key = code.field("key") or code.field("name") or code
             if code.kind == "spread_element":
@@ -128,11 +128,13 @@ class _Gathered:
                 self._lose_track()
             else:
                 self.add(Entry(one.name, one.load(), one.code, one.key, is_certain=False))
+        self._undo(flow)
+
+    def _undo(self, flow: Flow) -> None:
         for event in filter(may_change_first, flow.events):
             self._lose_track()
-            if event.code.parent.has("delete") and len(event.path) == 1:
-                self.entries.pop(event.path[0], None)
-        self.is_complete &= not _is_kept(literal)
+            if event.code.parent.has("delete"):
+                self.entries.pop(".".join(event.path), None)
 
     def _writes_to(self, literal: Code) -> Iterator[Assignment]:
         for use in self.tool.trace.uses:

@@ -47,16 +47,20 @@ def result_reads(flow: Flow, data: Path, given: Fields, spare: Path = ()) -> Rea
     sites, firm = _sites(events), _firm(events, _Failures(tests, given), spare)
     paths = [(), *sites] if any(event.path for event in firm) or sites else []
     known = {path: _field(path, sites.get(path, ()), events, firm) for path in paths}
-    for path in filter(given.lacks, sites):
-        if known[path].required is not False and is_supplied((*data, *path), flow):
-            known[path] = known[path].replace(required=False)
+    known |= _spared(known, flow, data, given)
     passed_on = frozenset(event.path for event in events if _goes_on(event))
     return Reads(Fields(known, passed_on=passed_on), sites)
 
 
+def _spared(known: dict[Path, Field], flow: Flow, data: Path, given: Fields) -> dict[Path, Field]:
+    found = (path for path in known if given.lacks(path) and is_supplied((*data, *path), flow))
+    return {path: known[path].replace(required=False) for path in found}
+
+
 def _firm(events: list[Event], failures: _Failures, spare: Path) -> list[Event]:
     unsure = _of_either_shape(events)
-    firm = [one for one in events if _is_firm(one, events) and not failures.contain(one)]
+    usual = [one for one in events if not failures.contain(one)]
+    firm = [one for one in usual if _is_firm(one, usual)]
     return [one for one in firm if one.code not in unsure and set(one.path[:1]).isdisjoint(spare)]
 
 

@@ -8,10 +8,12 @@ from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.infer.guards.membership import is_assigned
 from edge_sync.infer.passed import less_empty_fallback
 from edge_sync.infer.types.values import kind_of
 from edge_sync.infer.values import (
     HOLE,
+    UNKNOWN,
     Const,
     Foreign,
     Input,
@@ -36,6 +38,7 @@ _MAX_DEPTH = 6
 _MAX_VARIABLES = 4  # between an input and a value that is worked out from it
 _NOT_PLAIN = FUNCTIONS | {"await_expression", "object"}
 _MANY_KEYS = STRINGS | {"binary_expression"}  # an address
+_AS_TEXT = ("String", "encodeURIComponent")
 _MADE_BY = {
     **dict.fromkeys("Number parseInt Math.min Math.max Math.round Math.floor".split(), "number"),
     "String": "string",
@@ -76,7 +79,7 @@ class _Reader:
         return Checks(self.tool, self.way)
 
     def read(self, path: Path, entry: Entry) -> None:
-        entry = entry.replace(value=_as_converted(entry.value))
+        entry = entry.replace(value=_as_converted(self._as_kept(entry.value)))
         each = less_empty_fallback(list(filterfalse(_is_absent, options(entry.value))))
         if not each:
             return
@@ -88,6 +91,14 @@ class _Reader:
             self._input(path, given, entry, has_fallback=len(each) > 1)
         else:
             self._plain(path, each, entry)
+
+    def _as_kept(self, value: Value) -> Value:
+        """What a field of the app's state starts with need not be what it holds now."""
+        holder = value.code.wrapped().parent if isinstance(value, Const) and value.code else None
+        senders = [call.enclosing(FUNCTIONS) for call in self.way]
+        if not holder or holder.enclosing(FUNCTIONS) in senders or self.tool.site.contains(holder):
+            return value
+        return UNKNOWN if is_assigned(holder, self.tool.made.env.project) else value
 
     def _plain(self, path: Path, each: list[Value], entry: Entry) -> None:
         if not all(map(is_spelled_out, each)):  # a declared type may be wider than what is sent
@@ -192,7 +203,7 @@ def _as_converted(value: Value) -> Value:
     """`${qty}` and `String(limit ?? 20)` still hold the input, as text."""
     if isinstance(value, Const) and value.value == HOLE and value.holes:
         given, *others = options(value.holes[0])
-    elif isinstance(value, Foreign) and (value.package, value.name) == ("", "String"):
+    elif isinstance(value, Foreign) and not value.package and value.name in _AS_TEXT:
         given, *others = options(value.argument(0))
     else:
         return value

@@ -54,6 +54,7 @@ class Message(Frozen):
     query: Lazy = unknown  # these two are `undefined` where none is sent
     body: Lazy = unknown
     reply: tuple[str, ...] | None = None  # from the last call's awaited result to the data
+    opened: tuple[str, ...] = ()  # the part of the data that the client gives in its place
     envs: tuple[Env, ...] = ()  # the arguments in force at each of `calls`
     holes: tuple[Value, ...] = ()  # what stands at the last HOLEs of a path
 
@@ -124,6 +125,7 @@ def _outline(send: Send, way: Way, guessed: bool) -> Message:
         guessed=guessed,
         body=lambda: addresses.as_data(send.body()),
         reply=send.reply,
+        opened=send.opened,
         envs=tuple(site.env for site in way),
     )
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from edge_sync.contract.model import Address, Contract, Field, Fields, Path
 from edge_sync.infer import calls
 from edge_sync.infer.objects import element
+from edge_sync.infer.passed import forwarded
 from edge_sync.infer.types.values import Shape
 from edge_sync.infer.values import (
     UNKNOWN,
@@ -76,7 +77,8 @@ def _stood_for(made: Foreign, use: Use) -> Function | None:
 
 def _exchange(tool: Tool, use: Use, callee: Function, runs: Function) -> Exchange:
     site, given = use.call or use.site, _arguments(use)
-    taken = taken_by(callee, runs, given, site)
+    inner = _behind(runs)
+    taken = taken_by(inner or callee, inner or runs, given, site)
     sent = _sent(tool, given, use, runs, taken)
     reads, gives = results_of(use, runs)
     name = use.member.name or use.site.text
@@ -93,6 +95,15 @@ def _exchange(tool: Tool, use: Use, callee: Function, runs: Function) -> Exchang
         handed_on=frozenset(taken.handed_on),
         cases=taken.cases,
     )
+
+
+def _behind(wrapper: Function) -> Function | None:
+    """What it hands its arguments to. After some of its own, only the types are left to read."""
+    call, inner = forwarded(wrapper) or (None, None)
+    added = len(calls.arguments_of(call)) - 1 if call else 0
+    if inner and added:
+        return Function(None, inner.env, (inner.parameters or [])[added:], False)
+    return inner
 
 
 def _arguments(use: Use) -> dict[Path, Value]:
