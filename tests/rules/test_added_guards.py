@@ -243,3 +243,21 @@ def test_a_guard_before_a_clients_other_request_is_no_review(repo):
     asked = ("api.drop", "if (confirm('Sure?')) api.drop")
     assert rules(play(repo, files, {"src/tags.ts": asked}), "review") == []
     assert rules(repo.replace(UI, *asked), "review") == ["usage-changed"]
+
+
+READS = "export function addLine(id, n) { return localStorage.getItem(id + n); }"
+WRITES = "export function addLine(id, n) { localStorage.setItem(id, n); return n; }"
+
+
+@each(
+    {
+        "before a read": (READS, f"ifOwner(); {BUY}", True),
+        "after a read": (READS, f"{BUY} ifOwner();", False),
+        "a second read": (READS, f"const more = await ifOwner(); {BUY}", False),
+        "after a write": (WRITES, f"{BUY} ifOwner();", True),
+    }
+)
+def test_a_new_step_beside_a_read_counts_only_if_it_prepares_for_it(repo, case):
+    files = app(cart=case[0]) | {UI: HEAD + "export async function onBuy(id) { " + BUY + " }"}
+    play(repo, files | {"src/session.ts": SESSION}, {UI: (BUY, case[1])})
+    assert rules(repo, "review") == ["usage-changed"] * case[2]

@@ -25,6 +25,7 @@ from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import WRITES, binding
 from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.effects import effects_of
 from edge_sync.tools.guards.in_templates import has_more_tests
 from edge_sync.tools.linking import handlers, templates, usage
 from edge_sync.tools.linking.linker import ToolLink, messages_of
@@ -233,6 +234,8 @@ def _other_steps(
         target = None if name in before else resolve(site, root_env(facts.project)).code
         if target and target not in tool.reached and not _only_logs(site, facts):
             steps[name] = site
+    if steps and _only_reads(cause, facts):
+        steps = {name: site for name, site in steps.items() if _prepares(site, new)}
     if steps:
         message = f"the app now calls {some(list(steps))} with {_key(cause)}; {tool.label} does not"
         yield RULE.diagnose(
@@ -243,6 +246,22 @@ def _other_steps(
             differences=[_new_step("calls", name) for name in steps],
             revisions=calls.revisions(next(iter(steps.values()))),
         )
+
+
+def _only_reads(cause: Use | Message, facts: Facts) -> bool:
+    if isinstance(cause, Message):
+        return cause.method == "get"
+    target = target_of(cause)
+    function = definitions.function_in(target) if target else None
+    if not target or not function or not return_expressions(function):
+        return False
+    return effects_of(facts.project, target).known.keys() <= {"reads"}
+
+
+def _prepares(step: Code, calls: list[Code]) -> bool:
+    """Beside a read, the other steps are the handler's own use of the data."""
+    is_run_for_itself = step.parent.wrapped().parent.kind == "expression_statement"
+    return is_run_for_itself and any(step.start < call.start for call in calls)
 
 
 def _new_step(verb: str, name: str) -> Difference:
