@@ -127,8 +127,8 @@ class Checks:
     def changes(self, path: Path) -> bool:
         """Whether the input, or a member of it, is assigned or deleted."""
         for event in self._flow.events if self._flow else ():
-            is_changed = adds_members(event) or event.code.parent.has("delete")
-            if is_changed and path in (event.path, event.path[:-1]):
+            is_it = path in (event.path, event.path[:-1])
+            if is_it and (adds_members(event) or event.code.parent.has("delete")):
                 return True
         return False
 

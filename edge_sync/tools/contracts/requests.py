@@ -264,8 +264,8 @@ def _reads(message: Message, given: Fields) -> Reads:
     for step in message.reply:
         data += [step[:-2], "()"] if step.endswith("()") else [step]
     flow = follow_expression(calls[-1], envs[-1], _parsed, callers, message.opened)
-    parses = {is_reachable(one.code, one.env) for one in flow.events if one.path == ("json",)}
-    if parses == {False}:
+    parsing = [one for one in flow.events if one.path == ("json",) and one.callers]
+    if parsing and not any(is_reachable(one.code, one.env) for one in parsing):
         return Reads(Fields(), {})  # the client was asked for the text, or for the whole reply
     return result_reads(flow, tuple(data), given, _OF_A_FAILURE)
 

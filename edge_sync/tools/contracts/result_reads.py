@@ -16,6 +16,7 @@ from edge_sync.tools.contracts.passing import condition_around
 from edge_sync.tools.contracts.reachable import ends_early
 from edge_sync.tools.contracts.stand_ins import is_supplied
 
+_USES = ("read", "use", "escape", "return")
 _ALLOW_FOR_NONE = ("test", "default", "write")
 _FAILED_STATUS = re.compile(r"[=>]\s*[345]\d\d|!==?\s*2\d\d")
 # The built-in members by which a tool shows what it takes a value for.
@@ -59,7 +60,7 @@ def _spared(known: dict[Path, Field], flow: Flow, data: Path, given: Fields) -> 
 
 def _firm(events: list[Event], failures: _Failures, spare: Path) -> list[Event]:
     unsure = _of_either_shape(events)
-    usual = [one for one in events if not failures.contain(one)]
+    usual = [one for one in events if one.kind in _USES and not failures.contain(one)]
     firm = [one for one in usual if _is_firm(one, usual)]
     return [one for one in firm if one.code not in unsure and set(one.path[:1]).isdisjoint(spare)]
 
@@ -115,7 +116,7 @@ def _is_called(event: Event) -> bool:
 def _is_firm(event: Event, events: list[Event]) -> bool:
     if event.kind == "return" and event.inside:  # as an item among others, which is no fallback
         return any(one.is_certain and one.path == event.path for one in events)
-    return event.is_certain and event.kind in ("read", "use", "escape", "return")
+    return event.is_certain
 
 
 def _needs(event: Event, path: Path) -> bool:
