@@ -18,6 +18,7 @@ from edge_sync.tools.index import ToolIndex
 from edge_sync.tools.linking import handlers
 from edge_sync.tools.linking.handlers import Mention
 from edge_sync.workspace.file_kinds import ASSETS, is_content
+from edge_sync.workspace.files import Files
 
 _OPENS, _CLOSES = (b"'", b'"', b"`", b">"), (b"'", b'"', b"`", b"<")
 _KEY = re.compile(rb"\s*+:")
@@ -90,19 +91,21 @@ def lost_text(text: str, is_whole: bool, snapshot: Snapshot, copies: Copies) -> 
 def has_only_moved(text: str, snapshot: Snapshot, is_exact: bool) -> bool:
     """Whether the changed files of any kind hold it as often, if wrapped or with other capitals."""
     word = _plain(text.encode(errors="replace"), is_exact).decode()
+    now = snapshot.now
+    paths = filter(now.project.covers, snapshot.files.changed)
+    read = [path for path in paths if not path.endswith(_UNREAD) and not now.may_own(path)]
 
-    def count(project: Project) -> int:
-        changed = project.once_for(_changed_text, project, snapshot, is_exact)
-        return len(list(whole_offsets(changed, word)))
+    def count(files: Files) -> int:
+        return sum(now.project.once_for(_count, word, files.read(p) or b"", is_exact) for p in read)
 
-    kept = count(snapshot.now.project)
-    return kept > 0 and 0 < count(snapshot.project) <= kept
+    kept = count(now.project.files)
+    return kept > 0 and 0 < count(snapshot.files) <= kept
 
 
-def _changed_text(project: Project, snapshot: Snapshot, is_exact: bool) -> bytes:
-    paths = filter(project.covers, snapshot.files.changed)
-    kept = (path for path in paths if not path.endswith(_UNREAD) and not snapshot.now.may_own(path))
-    return _plain(b"\0".join(project.files.read(path) or b"" for path in kept), is_exact)
+def _count(word: str, data: bytes, is_exact: bool) -> int:
+    if word.partition(" ")[0].encode() not in (data if is_exact else data.lower()):
+        return 0
+    return len(list(whole_offsets(_plain(data, is_exact), word)))
 
 
 def _plain(data: bytes, is_exact: bool) -> bytes:

@@ -73,8 +73,8 @@ def new_values(one: UntypedEnum, facts: Facts) -> list[Place]:
     offered = set(one.offered)
     for path in _files_listing(one, facts) if len(offered) >= _FEWEST_ROWS else ():
         old, new = one.snapshot.files.read(path) or b"", facts.project.files.read(path) or b""
-        before = [row.keys() for row in lists_in(old)]
-        if facts.index.may_own(path) or offered not in before:
+        before = [] if facts.index.may_own(path) else [row.keys() for row in lists_in(old)]
+        if offered not in before:
             continue
         for row in lists_in(new):
             if offered < row.keys() and not any(row.keys() <= had for had in before):
