@@ -89,14 +89,18 @@ def _dialogs_awaited(call: Code) -> Iterator[Term]:
 
 def _wrappers(listener: Code, project: Project) -> list[Term]:
     """The dialogs and the gates around a control, outermost first."""
-    tags: list[Code] = []
-    for around in takewhile(lambda code: code.kind not in FUNCTIONS, listener.ancestors()):
-        tag = around.child("jsx_opening_element") or around
-        tags += filter(None, [tag.field("name")] if tag.kind.startswith("jsx_") else [])
+    tags = list(_tags_around(listener))
     dialogs = [name for name in (listener.children[0], *tags) if CONFIRMS.search(name.text)]
     outer = (name for name in tags if name.parent is not listener.parent)
     gates = [name for name in outer if name.text[0].isupper() and is_a_gate(name, project)]
     return [Term(name, True) for name in (dialogs + gates)[::-1]]
+
+
+def _tags_around(listener: Code) -> Iterator[Code]:
+    for around in takewhile(lambda code: code.kind not in FUNCTIONS, listener.ancestors()):
+        tag = around.child("jsx_opening_element") or around
+        if tag.kind.startswith("jsx_") and (name := tag.field("name")):
+            yield name
 
 
 def _to_be_offered(handler: Code, listener: Code) -> list[Condition]:

@@ -119,11 +119,13 @@ def source_file(name: str, path: str, project: Project) -> str:
         member = templates.look_up(module, [name], root_env(project))
         made = member.load().code if member else None
         return made.file if made and made.file != path else ""
-    for one in scope.get(name) or scope.get(name.lstrip("$"), []):
-        for source in _imports_behind(one):
-            if (provider := provider_of(source, project)) not in ("", path):
-                return provider
-    return ""
+    declared = scope.get(name) or scope.get(name.lstrip("$"), [])
+    return _first_provider(declared, path, project)
+
+
+def _first_provider(declared: list[Code], path: str, project: Project) -> str:
+    providers = (provider_of(one, project) for name in declared for one in _imports_behind(name))
+    return next((one for one in providers if one not in ("", path)), "")
 
 
 def _imports_behind(declared: Code) -> Iterator[Code]:
