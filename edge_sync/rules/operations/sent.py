@@ -11,7 +11,7 @@ from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.values import Const, Env, Foreign, Function, Struct, Unknown, Value, options
 from edge_sync.plugins.calling import mentions_of
 from edge_sync.plugins.declaring import Declared
-from edge_sync.plugins.plugin import Plugin
+from edge_sync.plugins.plugin import declared_by
 from edge_sync.plugins.sending import CallSite
 from edge_sync.rules.operations.glance import glance_at
 from edge_sync.rules.operations.sites import is_plain
@@ -155,10 +155,8 @@ def _is_a_request(act: Act) -> bool:
 def declared_behind(value: Value, env: Env, call: Code | None = None) -> Target | None:
     """Such as the procedure that a typed client's member stands for, or that `call` names."""
     for one in options(value):
-        if isinstance(one, Foreign) and one.package:
-            for plugin in env.project.plugins.of_package(one.package, Plugin):
-                if plugin.declares and (found := plugin.declares(one, env)):
-                    return Target(found.definition, declared=found)
-                if plugin.declares and call:
-                    return declared_behind(evaluate(call, env), env)
+        if found := declared_by(one, env):
+            return Target(found.definition, declared=found)
+    if call and any(isinstance(one, Foreign) and one.package for one in options(value)):
+        return declared_behind(evaluate(call, env), env)
     return None
