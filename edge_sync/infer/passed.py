@@ -59,9 +59,11 @@ def forwarded(wrapper: Function) -> tuple[Code, Function] | None:
     first = wrapper.parameters[0].code if wrapper.parameters else None
     call = _spread_into(first) if first and first.raw.startswith(b"...") else None
     inner = evaluate.evaluate(call and calls.callee_of(call), wrapper.env)
-    if call and isinstance(inner, Function) and inner.code and not inner.store:
-        return call, calls.function(inner.code, inner.env)  # since its type may be generic
-    return None
+    if not call or not isinstance(inner, Function) or not inner.code or inner.store:
+        return None
+    if wrapper.code and wrapper.code.raw.count(calls.callee_of(call).raw + b"(") > 1:
+        return None  # it tries again with arguments of its own
+    return call, calls.function(inner.code, inner.env)  # since its type may be generic
 
 
 def _spread_into(rest: Code) -> Code | None:

@@ -7,11 +7,15 @@ import re
 from edge_sync.edit import rename
 from edge_sync.edit.editor import Editor, source_text
 from edge_sync.history.remedies import Rearranged
-from edge_sync.infer.calls import arguments_of
+from edge_sync.infer.calls import arguments_of, callee_of
+from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.values import as_function, root_env
 from edge_sync.rules.rule import Diagnosis
 from edge_sync.syntax import definitions
-from edge_sync.syntax.code import Code
+from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
+from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.effects import effects_of
 from edge_sync.tools.index import ToolIndex
 from edge_sync.tools.linking.arguments import reads_of_input
 
@@ -22,7 +26,7 @@ _REMARK = re.compile(rb",?([ \t]*//[^\r\n]*|(?=\r?\n))")
 def follow_parameters(
     diagnoses: list[Diagnosis], editor: Editor, index: ToolIndex
 ) -> list[Diagnosis]:
-    done = _possible(diagnoses)
+    done = _possible(diagnoses, index.project)
     for remedy in {remedy.call: remedy for _, remedy in done}.values():
         _rearrange(remedy, editor)
     dropped = [code for _, remedy in done for code in remedy.dropped]
@@ -36,20 +40,44 @@ def follow_parameters(
     return report
 
 
-def _possible(diagnoses: list[Diagnosis]) -> list[tuple[Diagnosis, Rearranged]]:
+def _possible(diagnoses: list[Diagnosis], project: Project) -> list[tuple[Diagnosis, Rearranged]]:
     """Less the calls that hold one another, and those that would lose an argument's effect."""
     remedies = [(one, one.remedy) for one in diagnoses if isinstance(one.remedy, Rearranged)]
     calls, nested = {remedy.call for _, remedy in remedies}, set()
     for call in calls:
         for outer in calls.intersection(call.ancestors()):
             nested |= {call, outer}
-    return [pair for pair in remedies if pair[1].call not in nested and not _loses_effect(pair[1])]
+    remedies = [pair for pair in remedies if pair[1].call not in nested]
+    return [pair for pair in remedies if not _loses_effect(pair[1], project)]
 
 
-def _loses_effect(remedy: Rearranged) -> bool:
-    acting = [code for code in arguments_of(remedy.call) if _EFFECT.search(code.raw)]
-    may_swap = len(acting) > 1 and not _only_drops(remedy)  # and they would run in another order
-    return may_swap or any(code in acting for code in remedy.dropped)
+def _loses_effect(remedy: Rearranged, project: Project) -> bool:
+    if any(_EFFECT.search(code.raw) for code in remedy.dropped):
+        return True
+    written = arguments_of(remedy.call)
+    order: list[int | None] = []
+    for source in remedy.arguments:
+        order += source.values() if isinstance(source, dict) else [source]
+    running = [i for i in order if i is not None and _runs_code(written[i], project)]
+    return running != sorted(running) and any(_acts(written[i], project) for i in running)
+
+
+def _runs_code(argument: Code, project: Project) -> bool:
+    return bool(_EFFECT.search(argument.raw) or _functions_called(argument, project))
+
+
+def _acts(argument: Code, project: Project) -> bool:
+    """Whether another argument may see what it did."""
+    effects = [effects_of(project, code) for code in _functions_called(argument, project)]
+    is_idle = all(one.complete and one.known.keys() <= {"reads"} for one in effects)
+    return bool(_EFFECT.search(argument.raw)) or not is_idle
+
+
+def _functions_called(argument: Code, project: Project) -> list[Code]:
+    """Of the app."""
+    callees = (callee_of(code) for code in argument.walk(skip=FUNCTIONS) if code.kind in CALLS)
+    functions = (as_function(evaluate(code, root_env(project))) for code in callees)
+    return [one.code for one in functions if one and one.code]
 
 
 def _only_drops(remedy: Rearranged) -> bool:

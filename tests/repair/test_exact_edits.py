@@ -220,6 +220,7 @@ def test_a_refactor_is_followed_with_the_smallest_edit(repo, case):
 
 FACTORY = "const make = (name, act) => ({ name, description: 'Does.', inputSchema: { type: 'object' }, execute: ({ id, n }) => act(id, n) });\nfor (const tool of [make('a', addLine), make('b', clearCart)]) document.modelContext.registerTool(tool);"
 WIPE = {f"{TOOLS}/wipe.ts": exporting("wipe", "clearCart", "cart.wipe")}
+NEXT_ID = "let last = 0;\nexport function next() { last += 1; return last; }\n"
 
 NO_ONE_ANSWER = {
     "a function that went to the server": (
@@ -228,6 +229,10 @@ NO_ONE_ANSWER = {
     ),
     "a swap, then a rename": (app(), {CART: SWAP}, {CART: RENAME}),
     "a swap of arguments that act": (app("addLine(all.pop(), all.pop());"), {CART: SWAP}),
+    "a swap of calls that change what the other sees": (
+        app("addLine(next(), next());", "addLine, next", ADD + NEXT_ID),
+        {CART: SWAP},
+    ),
     "a swap for one user of a factory": (
         {CART: FOLDER[CART], TOOL: importing("addLine, clearCart") + FACTORY},
         {CART: (METHOD, METHOD.replace(*SWAP))},

@@ -34,6 +34,7 @@ from edge_sync.syntax.project import Project
 
 # Each of these changes data in ways that we do not read.
 _TRANSFORMS = ("transformRequest", "transformResponse", "axios-case-converter")
+_WRITERS = ("stringify", "URLSearchParams")
 _WITH_BODY = ("post", "put", "patch")
 _CLIENTS = ("", "default", "create", "AxiosInstance")
 
@@ -54,10 +55,23 @@ def _request(call: CallSite) -> Iterator[Send]:
         return _unless_rewritten(given, call, "data")
 
     def query() -> Value:
+        if _respells_keys(setting(layers, "paramsSerializer")):
+            return UNKNOWN
         return _unless_rewritten(merged_setting(layers, "params"), call, "params", "url")
 
     methods = (verb,) if verb in METHODS else methods_of(setting(layers, "method"))
     yield Send("request", address, methods, _base(layers, call), query, body, *_reply(call))
+
+
+def _respells_keys(serializer: Value) -> bool:
+    """Unless it hands the query, as it is, to a library that writes it out."""
+    if isinstance(serializer, Struct):
+        return _respells_keys(option(serializer, "serialize"))
+    if is_nothing(serializer) or isinstance(serializer, Foreign):
+        return False
+    flow = _flow(serializer)
+    uses = [one.code.parent for one in flow.events if one.kind != "type"] if flow else []
+    return not uses or not all(callee_of(one.parent).text.endswith(_WRITERS) for one in uses)
 
 
 class _Interceptor(Frozen):

@@ -35,7 +35,15 @@ def faults(facts: Facts) -> Iterator[Fault]:
                 found.setdefault(fault.subject, fault)
         for fault in (*_helper_faults(tool, facts), *own_faults(tool, facts)):
             found.setdefault(fault.subject, fault)
-        yield from (with_remedy(one, facts) for one in found.values())
+        for fault in found.values():
+            if _is_proved(fault, facts):
+                yield with_remedy(fault, facts)
+
+
+def _is_proved(fault: Fault, facts: Facts) -> bool:
+    from edge_sync.rules.facts.faults.supplied import may_be_undone  # most runs find no fault
+
+    return not may_be_undone(fault, facts.index.project)
 
 
 def _judge(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:

@@ -16,7 +16,7 @@ from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.tokens import same_code
 from edge_sync.tools.contracts.exchange import Exchange
 from edge_sync.tools.contracts.functions.calls import helper_exchanges
-from edge_sync.tools.contracts.readers import exchanges_like
+from edge_sync.tools.contracts.readers import exchanges_like, exchanges_of
 from edge_sync.tools.contracts.result_reads import KIND_WITH
 from edge_sync.tools.descriptor import Tool
 
@@ -65,9 +65,23 @@ def _breaks_a_read(one: Difference, tool: Tool, exchange: Exchange, facts: Facts
         return False
     if one.old == "optional" and not _was_replaced(one.path, tool, exchange, facts):
         return False
+    if _is_read_for_another(one.path, exchange, facts):
+        earlier = _earlier(tool, exchange, one.path[-1], facts)
+        return any(one.path in before.app.result.known for before in earlier)
     # Where history knows the member, `missing-symbol` says where it went.
     explained = {gone.lost.use.origin for gone in gone_names(facts)}
     return explained.isdisjoint(exchange.reads.get(one.path, ()))
+
+
+def _is_read_for_another(path: Path, exchange: Exchange, facts: Facts) -> bool:
+    """A formatter that serves a list and a single item reads members that only one of them has."""
+    sites = set(exchange.reads.get(path, ()))
+    for tool in facts.index.script_tools:
+        for other in exchanges_of(tool):
+            for read, at in other.reads.items():
+                if sites and sites.issubset(at) and read in other.app.result.known:
+                    return True
+    return False
 
 
 def _is_of_another_kind(one: Difference, exchange: Exchange) -> bool:

@@ -102,7 +102,9 @@ class Document:
 def documents(project: Project) -> list[Document]:
     """For `project.once`. Of a file that is kept as both JSON and YAML, the JSON."""
     files, found = project.files, {}
-    for path in sorted((one for one in files.paths if one.endswith(_ENDINGS)), reverse=True):
+    for path in sorted(
+        (one for one in files.paths if one.lower().endswith(_ENDINGS)), reverse=True
+    ):
         top = files.to_top(path)
         if not _LIKELY_PATH.search(top) or not _NOT_OURS.isdisjoint(path.split("/")):
             continue
@@ -115,7 +117,7 @@ def documents(project: Project) -> list[Document]:
 
 
 def _parsed(path: str, text: str) -> Any:
-    if path.endswith(".json"):
+    if path.lower().endswith(".json"):
         return json.loads(text)
     loader = _yaml_loader()(text)
     return loader.get_single_data()

@@ -6,17 +6,19 @@ from edge_sync.contract.merge import any_of
 from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.frozen import Frozen
 from edge_sync.infer import calls
-from edge_sync.infer.evaluate import evaluate
+from edge_sync.infer.evaluate import NAMES, evaluate, resolve
 from edge_sync.infer.flow import is_changed
 from edge_sync.infer.guards.demands import Demands, both
 from edge_sync.infer.guards.paths import Paths
 from edge_sync.infer.guards.scene import ANSWER, Frame, Outcome
 from edge_sync.infer.guards.sources import Source, as_given, sources
-from edge_sync.infer.values import Const, Items
+from edge_sync.infer.values import Const, Items, Struct
 from edge_sync.routing.serving import Answer
 from edge_sync.syntax.code import CALLS, Code
+from edge_sync.syntax.definitions import is_exported
 from edge_sync.tools.contracts.declared import declared_fields
 from edge_sync.tools.contracts.routes.answers import FIRST_REFUSAL, Handling, refuses
+from edge_sync.workspace.file_kinds import is_typescript
 
 
 class Ending(Frozen):
@@ -121,7 +123,17 @@ def _left_complete(complete: frozenset[Path], code: Code, frame: Frame) -> froze
 
 
 def _is_added_to(code: Code, frame: Frame) -> bool:
-    return code.is_name and not calls.call_of(code) and is_changed(code, frame.env)
+    if not code.is_name or calls.call_of(code):
+        return False
+    return is_changed(code, frame.env) or _is_open_to_other_files(code, frame)
+
+
+def _is_open_to_other_files(name: Code, frame: Frame) -> bool:
+    """With no compiler to object, any of them can add to an object that is exported."""
+    found = resolve(name, frame.env) if name.kind in NAMES else None
+    if not found or not found.code or is_typescript(found.code.file):
+        return False
+    return is_exported(found.code) and isinstance(found.load(), Struct | Items)
 
 
 def _of_any_value(field: Field) -> Field:
