@@ -77,7 +77,8 @@ def _kind(value: object) -> str:
 
 
 def kinds_of(schema: Mapping[str, Any]) -> set[str]:
-    if values := schema.get("enum"):
+    values = schema.get("enum")
+    if values and isinstance(values, list):
         return set(map(_kind, values))
     stated = schema.get("type")
     return {

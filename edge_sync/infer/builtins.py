@@ -10,6 +10,7 @@ from edge_sync.infer.values import (
     HOLE,
     UNKNOWN,
     Const,
+    Distinct,
     Env,
     Foreign,
     Function,
@@ -67,9 +68,19 @@ def _same(first: Value) -> Value | None:
     return None if isinstance(first, Unknown) else first
 
 
-def _same_items(first: Value) -> Value | None:
-    is_text = all(isinstance(one, Const | Primitive) for one in options(first))
-    return None if is_text else _same(first)
+def _collected(made: type[Items], first: Value) -> Value | None:
+    """The items of `first`, as an array or as a set."""
+    if all(isinstance(one, Const | Primitive | Unknown) for one in options(first)):
+        return None
+    return either((_as_items(made, one) for one in options(first)), first.code)
+
+
+def _as_items(made: type[Items], value: Value) -> Value:
+    if isinstance(value, Items):
+        return made(value.known, value.rest, value.code)
+    if isinstance(value, Foreign) and not value.package:
+        return made([], value.types[0] if value.name == "Set" and value.types else unknown)
+    return value
 
 
 def _all_awaited(first: Value) -> Value | None:
@@ -95,7 +106,8 @@ def _as_text(first: Value) -> Value | None:
 
 _RESULTS: dict[str, Callable[[Value], Value | None]] = {
     **dict.fromkeys(("Object.freeze", "structuredClone"), _same),
-    **dict.fromkeys(("Array.from", "Set"), _same_items),
+    "Array.from": partial(_collected, Items),
+    "Set": partial(_collected, Distinct),
     **dict.fromkeys(("Boolean", "JSON.parse", "Date.parse"), _converted),
     "Number": partial(_converted, cast="number"),
     **dict.fromkeys(("String", "encodeURIComponent"), _as_text),

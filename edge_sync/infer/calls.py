@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from edge_sync.infer import bindings, builtins, classes, evaluate, foreign, objects, passed, types
+from edge_sync.infer.types import signatures
 from edge_sync.infer.values import (
     UNKNOWN,
     Class,
@@ -120,8 +121,19 @@ def _supplied(parameter: Code, env: Env, declared: Lazy | None) -> Value:
         return first
     if declared and not isinstance(present(declared()), Function | Unknown):
         return Unknown(parameter)
-    found = _as_expected(owner, index, env.root) or _from_only_caller(owner, index, env)
-    return found or Unknown(parameter)
+    return _by_its_use(owner, index, env) or Unknown(parameter)
+
+
+def _by_its_use(function: Code, index: int, env: Env) -> Value | None:
+    found = _as_called_back(function, index, env) or _as_expected(function, index, env.root)
+    return found or _from_only_caller(function, index, env)
+
+
+def _as_called_back(callback: Code, index: int, env: Env) -> Value | None:
+    """By the type of the parameter that it is given for."""
+    is_given = callback.parent.kind == "arguments" and callback.file in env.project.tool_files
+    found = _parameter_type(present(_wanted(callback, env)), index) if is_given else None
+    return None if isinstance(found, Unknown) else found
 
 
 def _as_expected(method: Code, index: int, env: Env) -> Value | None:
@@ -229,9 +241,19 @@ def _own_result(callee: Value, arguments: Sequence[Lazy], call: Code, env: Env) 
         return classes.of_class(passed.constructed(callee, call, arguments))
     functions = [one for one in options(callee) if isinstance(one, Function)]
     if functions:
-        value = returned(functions[0], arguments, types.type_arguments(call, env))
+        value = _as_overloaded(functions[0], arguments, call, env)
         return value if len(options(callee)) == 1 else objects.widened(value)
     return callee if isinstance(callee, Primitive) else Unknown(call)
+
+
+def _as_overloaded(callee: Function, arguments: Sequence[Lazy], call: Code, env: Env) -> Value:
+    """The body's own type covers all of the overloads, of which a call gets one."""
+    generics = types.type_arguments(call, env)
+    if not signatures.overloads_of(callee):
+        return returned(callee, arguments, generics)
+    if picked := signatures.overload_for(callee, call):
+        return returned(picked, [], generics)
+    return present(returned(callee, arguments, generics))
 
 
 def returned(callee: Function, arguments: Sequence[Lazy], generics: Sequence[Lazy] = ()) -> Value:

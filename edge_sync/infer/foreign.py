@@ -86,6 +86,14 @@ def generic_type(written: Foreign, env: Env) -> Value | None:
     return None
 
 
+def sort_by_plugin(value: Foreign, env: Env) -> str:
+    """What a library's value is at run time. Empty where no plug-in says."""
+    export = export_of(value, env)
+    is_made = value.arguments is not None or value.types
+    plugins = _plugins(export[0], env) if is_made else []
+    return next((one.sorts[export] for one in plugins if export in one.sorts), "")
+
+
 def is_validation(value: Foreign, env: Env) -> bool:
     """Whether it belongs to a library of validators."""
     package, _ = export_of(value, env)

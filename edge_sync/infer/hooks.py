@@ -41,6 +41,7 @@ class InferPlugin(SyntaxPlugin, kw_only=True):
     calls: Mapping[Export, Reader] = {}
     types: Mapping[Export, Reader] = {}
     stores: Mapping[Export, Store] = {}
+    sorts: Mapping[Export, str] = {}  # of what a call gives, or a type is: "function" or "object"
     # The function whose parameters say what a call of something that the library made takes.
     takes_like: Callable[[Foreign, Env], Function | None] | None = None
     validators: Mapping[str, ValidatorLibrary] = {}  # by package

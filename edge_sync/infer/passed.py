@@ -115,7 +115,7 @@ def rest_of(whole: Value, pattern: Code, env: Env) -> Value:
 
 def constructed(made: Class, call: Code, arguments: Sequence[Lazy]) -> Class:
     """With the paths that its constructor is given, such as a client's base."""
-    written, own, bound = calls.arguments_of(call), _constructor(made.declaration), {}
+    written, own, bound = calls.arguments_of(call), constructor_of(made.declaration), {}
     for index, parameter in enumerate(calls.parameter_list(own) if own else ()):
         code = written[index] if index < len(written) else parameter.field("value")
         if code and code.kind in _MAY_BE_TEXT:
@@ -127,14 +127,14 @@ def constructed(made: Class, call: Code, arguments: Sequence[Lazy]) -> Class:
 
 def as_base(base: Class, child: Code, env: Env) -> Class:
     """With the paths that `child` gives to `super`."""
-    own = _constructor(child)
+    own = constructor_of(child)
     for call in own.walk(skip=FUNCTIONS) if own else ():
         if call.kind == "call_expression" and call.children[0].kind == "super":
             return constructed(base, call, calls.given(call, env))
     return base
 
 
-def _constructor(declaration: Code) -> Code | None:
+def constructor_of(declaration: Code) -> Code | None:
     entries = declaration.children[-1].children
     return next((one for one in entries if one.raw.startswith(b"constructor")), None)
 

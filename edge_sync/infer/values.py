@@ -75,6 +75,10 @@ class Items(Value):
         self.known, self.rest, self.code = known, rest, code
 
 
+class Distinct(Items):
+    """A `Set` that was made of an array's items."""
+
+
 class Member(Frozen):
     """What a name or a property leads to."""
 

@@ -76,6 +76,7 @@ TABLE: tuple[Entry, ...] = (
     Entry("libraries.svelte", ("svelte", "@sveltejs/kit"), ("*.svelte",), assumed=True),
     Entry("libraries.solid", ("solid-js",)),
     Entry("libraries.angular_core", ("@angular/core",), output_folders=(".angular",)),
+    Entry("libraries.rxjs", ("rxjs",)),
     Entry("libraries.pinia", ("pinia", "@pinia/nuxt", "nuxt"), ("nuxt.config.*",), assumed=True),
     Entry("libraries.redux", ("@reduxjs/toolkit", "redux", "react-redux")),
     Entry("libraries.vuex", ("vuex",)),

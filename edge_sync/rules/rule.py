@@ -13,6 +13,7 @@ from edge_sync.report.results import Finding, Place, RuleInfo
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.faults import faults
 from edge_sync.rules.facts.faults.fault import Fault
+from edge_sync.rules.facts.misfits import misfits
 from edge_sync.syntax.code import Code
 from edge_sync.tools.descriptor import Tool
 from edge_sync.workspace.state import digest
@@ -35,8 +36,12 @@ class Rule(RuleInfo):
     supersedes: tuple[str, ...] = ()  # reviews that its findings with differences make needless
 
     def diagnose_faults(self, facts: Facts) -> Iterator[Diagnosis]:
-        """The faults in exchanges that fall under this rule."""
-        return (self.diagnose_fault(one) for one in faults(facts) if one.rule == self.id)
+        """The faults in exchanges, and the misfits, that fall under this rule."""
+        yield from (self.diagnose_fault(one) for one in faults(facts) if one.rule == self.id)
+        for one in misfits(facts):
+            if one.rule == self.id:
+                said = one.site, one.message, one.evidence
+                yield self.diagnose(one.tool, *said, differences=[one.difference])
 
     def diagnose_fault(self, one: Fault) -> Diagnosis:
         said = one.message, one.evidence, one.hint, one.remedy, one.doubt

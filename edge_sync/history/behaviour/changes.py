@@ -194,7 +194,7 @@ class Changes:
             return True
         if link.place.kind == "named":
             return use.is_written and not _fills_its_own_object(use)
-        member = _member_taken(use.site.parent if use.receiver else use.site, use.env)
+        member = _member_taken(use.expression, use.env)
         return member is None or definitions.is_type(member)
 
     def _is_new_to_the_tool(self, link: ToolLink, code: Code) -> bool:
@@ -218,7 +218,7 @@ class Changes:
             return View(request_with(use.method), is_request=True) if is_request else View()
         if link.place.kind != "resolved" or use.member.code is not link.code:
             return View()
-        site = use.site.parent if use.receiver else use.site
+        site = use.expression
         return self._view_at(site, _passed(call_of(site), Constants()))
 
     def _is_plumbing(self, visit: _Visit) -> bool:

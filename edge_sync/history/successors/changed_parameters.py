@@ -96,8 +96,8 @@ def _callee_at(commit: str, tool: Tool, use: Use, history: History) -> Function 
     old = history.snapshot(commit).tool(tool)
     for one in old.trace.uses if old else ():
         is_the_call = one.call and use.call and same_code(one.call, use.call)
-        if is_the_call and isinstance(then := one.value, Function):
-            return None if _may_have_followed(one, use) else then
+        if is_the_call and one.callee:
+            return None if _may_have_followed(one, use) else one.callee
     return None
 
 

@@ -40,13 +40,13 @@ def last_held(tool: Tool | None, use: Use, history: History, *, is_proved: bool)
 def held_in(snapshot: Snapshot, tool: Tool | None, use: Use) -> Held | None:
     """The app code that the same name led to in `snapshot`."""
     paths = (tool.file, tool.code.file) if tool else ()
-    for old in _same_uses(snapshot, tool, use):
+    for old in same_uses(snapshot, tool, use):
         if held := _held_by(old, snapshot, snapshot.index(*paths).linker):
             return held
     return None
 
 
-def _same_uses(snapshot: Snapshot, tool: Tool | None, use: Use) -> list[Use]:
+def same_uses(snapshot: Snapshot, tool: Tool | None, use: Use) -> list[Use]:
     """Those that read most like `use` come first."""
     uses: list[Use] = []
     if old := tool and snapshot.tool(tool):

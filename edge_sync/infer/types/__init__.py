@@ -13,6 +13,7 @@ from edge_sync.infer.values import (
     Choice,
     Class,
     Const,
+    Distinct,
     Env,
     Foreign,
     Function,
@@ -66,9 +67,9 @@ def annotated(value: Value, declared: Lazy | None) -> Value:
         return either(annotated(option, declared) for option in value.options)
     if isinstance(value, Items) and value.known:
         item = partial(_item_type, declared)
-        return Items(
-            [partial(_annotated, load, item) for load in value.known], value.rest, value.code
-        )
+        made = Distinct if isinstance(value, Distinct) else Items
+        known = [partial(_annotated, load, item) for load in value.known]
+        return made(known, value.rest, value.code)
     if isinstance(value, Const) and value.value is not None:
         return value
     return _on_terms_of(value, declared)

@@ -21,6 +21,7 @@ from edge_sync.infer.values import (
     options,
 )
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.globals import BUILT_IN_METHODS
 
 MAX_UNION = 2000
 
@@ -97,6 +98,18 @@ def as_shape(struct: Struct) -> Shape:
         return struct
     unread = None if struct.closed else Unknown(struct.code)
     return Shape(struct.members, struct.code, struct.rest, None, unread)
+
+
+def fits_other_sorts(value: Value) -> bool:
+    """As anything fits `{}`, a text `{ length: number }` and a list `Record<number, T>`."""
+    if not isinstance(value, Shape) or (value.rest and not is_a(value.key, "number")):
+        return False
+    methods = {name for name, one in value.members.items() if _is_a_method(one)}
+    return value.members.keys() <= (methods & BUILT_IN_METHODS) | {"length"}
+
+
+def _is_a_method(member: Member) -> bool:
+    return member.code is not None and member.code.kind == "method_signature"
 
 
 def as_array(items: Items) -> ArrayType:

@@ -7,6 +7,7 @@ from edge_sync.plugins.callees import ANY
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.verbs import Verbs
 
+_SIGNALS = ("signal", "signal.asReadonly", "computed", "Signal", "WritableSignal")
 # Calling a signal repeats the last name of its path.
 _READS = (
     "signal.signal", "signal.asReadonly.asReadonly", "computed.computed", "Signal.Signal",
@@ -27,6 +28,7 @@ def _current(call: Foreign, env: Env) -> Value | None:
 PLUGIN = Plugin(
     calls={("@angular/core", "inject"): state.provided}
     | {("@angular/core", path): _current for path in _READS},
+    sorts={("@angular/core", name): "function" for name in _SIGNALS},
     verbs={
         ("@angular/core", ANY): Verbs(
             reads="signal computed WritableSignal Signal", writes="set update"

@@ -22,6 +22,7 @@ def check(facts: Facts) -> Iterator[Diagnosis]:
             by_name.setdefault((lost.tool, lost.name, home), []).append(gone)
     for same in by_name.values():
         yield _diagnose(sorted(same, key=lambda gone: gone.lost.use.site.start))
+    yield from RULE.diagnose_faults(facts)
     yield from map(_diagnose_unsupplied, unsupplied(facts))
 
 

@@ -26,8 +26,8 @@ class BadCall(NamedTuple):
 def app_calls(tool: Tool, facts: Facts) -> Iterator[tuple[Use, Function]]:
     """The tool's calls of app functions whose parameters are known."""
     for use in tool.trace.uses:
-        callee = use.value if use.arguments is not None else None
-        if not isinstance(callee, Function) or callee.parameters is None or use.is_handed_in:
+        callee = use.callee
+        if callee is None or callee.parameters is None or use.is_handed_in:
             continue
         if callee.code is None or not facts.index.is_own(callee.code) or is_apart(use, callee):
             yield use, callee
@@ -39,12 +39,17 @@ def bad_calls(facts: Facts) -> Iterator[BadCall]:
         for use, callee in app_calls(tool, facts):
             if use.call is None or calls.has_spread(use.call):
                 continue
-            fault: ParameterChange | str | None
-            fault = change_since_written(tool, use, callee, facts.history)
+            fault: ParameterChange | str | None = None
+            if not _is_overloaded(use):
+                fault = change_since_written(tool, use, callee, facts.history)
             if not fault and callee.exact:
                 fault = _wrong_count(use, callee)
             if fault:
                 yield BadCall(tool, use, callee, fault)
+
+
+def _is_overloaded(use: Use) -> bool:
+    return isinstance(use.value, Function) and use.value.parameters is None
 
 
 def _wrong_count(use: Use, callee: Function) -> str | None:

@@ -8,7 +8,7 @@ from edge_sync.contract.merge import any_of, with_variants
 from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.infer.flow import is_changed
 from edge_sync.infer.schema import is_absent, outline
-from edge_sync.infer.types.values import Shape, as_array
+from edge_sync.infer.types.values import as_array, fits_other_sorts
 from edge_sync.infer.validators.as_schema import without_null
 from edge_sync.infer.validators.rules import Rules, Validator, rules_of
 from edge_sync.infer.values import Const, Items, Member, Primitive, Struct, Value, either, options
@@ -68,8 +68,7 @@ class _Reader:
         return fields
 
     def _object(self, value: Struct, path: Path, code: Code | None) -> Fields:
-        # Anything but null fits the type `{}`, and a string fits `{ length: number }`.
-        if isinstance(value, Shape) and not value.rest and value.members.keys() <= {"length"}:
+        if fits_other_sorts(value):
             return _alone(path, {}, code)
         fields = _alone(path, {"type": "object"}, code)
         if not self._descends(path):

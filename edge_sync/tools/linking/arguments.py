@@ -83,7 +83,7 @@ def reads_of_input(uses: list[Use], name: str) -> list[Code]:
 
 
 def _reads(use: Use, name: str) -> bool:
-    whole = (use.site.parent if use.receiver else use.site).wrapped()
+    whole = use.expression.wrapped()
     if whole.parent.kind == "variable_declarator" or "pattern" in use.site.kind:
         return False
     paths = _input_paths(use.value)

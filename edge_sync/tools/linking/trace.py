@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from edge_sync.frozen import Frozen
 from edge_sync.infer import bindings, calls, foreign
 from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate, resolve
+from edge_sync.infer.types import signatures
 from edge_sync.infer.values import (
     Choice,
     Const,
@@ -47,11 +48,22 @@ class Use(Frozen):
         return (as_function(value) or value) if isinstance(value, Choice) else value
 
     @property
+    def callee(self) -> Function | None:
+        """What it calls: a function, the overload that the call picks, or a constructor."""
+        return signatures.called(self.value, self.call) if self.arguments is not None else None
+
+    @property
     def receiver(self) -> Value | None:
         """What it is a member of, if it is written as one."""
+        access = self.expression
+        return None if access is self.site else present(evaluate(access.children[0], self.env))
+
+    @property
+    def expression(self) -> Code:
+        """The name, with what it is a member of."""
         access = self.site.parent
         is_key = access.kind in ACCESSES and access.children[0] is not self.site
-        return present(evaluate(access.children[0], self.env)) if is_key else None
+        return access if is_key else self.site
 
     @property
     def origin(self) -> Code:
@@ -73,7 +85,7 @@ class Use(Frozen):
     @property
     def leads_on(self) -> bool:
         """Whether a member is taken from it at once."""
-        whole = (self.site.parent if self.receiver else self.site).wrapped()
+        whole = self.expression.wrapped()
         return whole.parent.kind in ACCESSES and whole.parent.children[0] is whole
 
     @property
@@ -82,7 +94,7 @@ class Use(Frozen):
 
     @property
     def is_written(self) -> bool:
-        target = self.site.parent if self.receiver else self.site
+        target = self.expression
         return self.is_set or (target.parent.kind in WRITES and target.parent.children[0] is target)
 
     @property

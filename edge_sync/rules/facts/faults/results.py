@@ -67,7 +67,8 @@ def _breaks_a_read(one: Difference, tool: Tool, exchange: Exchange, facts: Facts
         return False
     if _is_read_for_another(one.path, exchange, facts):
         earlier = _earlier(tool, exchange, one.path[-1], facts)
-        return any(one.path in before.app.result.known for before in earlier)
+        if not any(one.path in before.app.result.known for before in earlier):
+            return False
     # Where history knows the member, `missing-symbol` says where it went.
     explained = {gone.lost.use.origin for gone in gone_names(facts)}
     return explained.isdisjoint(exchange.reads.get(one.path, ()))
@@ -78,9 +79,9 @@ def _is_read_for_another(path: Path, exchange: Exchange, facts: Facts) -> bool:
     sites = set(exchange.reads.get(path, ()))
     for tool in facts.index.script_tools:
         for other in exchanges_of(tool):
-            for read, at in other.reads.items():
-                if sites and sites.issubset(at) and read in other.app.result.known:
-                    return True
+            given = (read for read in other.app.result.known if read[-1:] == path[-1:])
+            if any(sites.intersection(other.reads.get(read, ())) for read in given):
+                return True
     return False
 
 

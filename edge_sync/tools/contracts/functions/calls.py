@@ -11,6 +11,7 @@ from edge_sync.infer.passed import forwarded
 from edge_sync.infer.types.values import Shape
 from edge_sync.infer.values import (
     UNKNOWN,
+    Class,
     Foreign,
     Function,
     Input,
@@ -44,14 +45,15 @@ ARGUMENTS = ("argument",)
 def function_exchanges(tool: Tool) -> Iterator[Exchange]:
     for use, callee in _calls(tool):
         runs = implementation(use, callee, tool)
-        if runs.code is None or not tool.owns(runs.code):
+        if not isinstance(use.value, Class) and (runs.code is None or not tool.owns(runs.code)):
             yield _exchange(tool, use, callee, runs)
 
 
 def helper_exchanges(tool: Tool) -> Iterator[Exchange]:
-    """With the tools' own helpers in other files. They are no operations, but a call must fit."""
+    """Constructors, and the tools' helpers in other files, are no operations. A call must fit."""
     for use, callee in _calls(tool):
-        if callee.code and is_apart(use, callee) and tool.owns(callee.code):
+        is_helper = isinstance(use.value, Class) or (callee.code and tool.owns(callee.code))
+        if is_helper and is_apart(use, callee):
             yield _exchange(tool, use, callee, callee)
 
 
@@ -62,10 +64,10 @@ def is_apart(use: Use, callee: Function) -> bool:
 
 def _calls(tool: Tool) -> Iterator[tuple[Use, Function]]:
     for use in tool.trace.uses:
-        callee = use.value if use.arguments is not None else None
-        if isinstance(callee, Foreign) and (callee.arguments or callee.types) and use.member.code:
-            callee = _stood_for(callee, use)
-        if isinstance(callee, Function) and is_reachable(use.site, use.env):
+        callee, made = use.callee, use.value if use.arguments is not None else None
+        if isinstance(made, Foreign) and (made.arguments or made.types) and use.member.code:
+            callee = _stood_for(made, use)
+        if callee and is_reachable(use.site, use.env):
             yield use, callee
 
 

@@ -10,6 +10,8 @@ from edge_sync.infer.flow.events import Flow
 from edge_sync.infer.guards.demands import both
 from edge_sync.infer.objects import is_untyped
 from edge_sync.infer.types import jsdoc as js_types
+from edge_sync.infer.types import read_type
+from edge_sync.infer.types.values import Shape
 from edge_sync.infer.values import (
     HOLE,
     UNKNOWN,
@@ -104,7 +106,9 @@ def taken_by(callee: Function, runs: Function, given: dict[Path, Value], call: C
     for index, parameter in enumerate(callee.parameters):
         if parameter.rest:
             return taken
-        _add_parameter(taken, index, _as_documented(parameter, callee), inside, given)
+        parameter = _as_documented(parameter, callee)
+        parameter = parameter.replace(type=ready(_within_constraint(parameter.type(), callee.env)))
+        _add_parameter(taken, index, parameter, inside, given)
         _add_defaults(taken, _root(index), parameter.code, callee.env)
         if callee.exact and is_typescript(call.file):
             root = _root(index)
@@ -143,6 +147,15 @@ def _takes_no_more(function: Function) -> bool:
 
 def _root(index: int) -> Path:
     return "argument", str(index + 1)
+
+
+def _within_constraint(wanted: Value, env: Env) -> Value:
+    """A `T extends Row` has all that a `Row` has, and may have more."""
+    constraint = wanted.code.field("constraint") if wanted.code else None
+    least = read_type(constraint.children[0], env) if constraint else wanted
+    if constraint and isinstance(least, Struct):
+        return Shape(least.members, least.code, unread=wanted)
+    return least
 
 
 def _add_parameter(

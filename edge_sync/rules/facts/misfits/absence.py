@@ -1,0 +1,84 @@
+"""Where a tool relies on a value, and where the app says that the value may be missing."""
+
+from __future__ import annotations
+
+from edge_sync.infer import calls
+from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate, resolve
+from edge_sync.infer.values import Env, as_function, is_nothing, options, present
+from edge_sync.syntax.code import CALLS, Code
+from edge_sync.syntax.scopes import PARAMETERS, binding, declaration_of
+from edge_sync.tools.guards.conditions import value_of
+from edge_sync.workspace.file_kinds import is_typescript
+
+ARITHMETIC = ("+", "-", "*", "/", "%", "**", "<", "<=", ">", ">=")
+_NOTHING = ("null", "undefined")
+
+
+def is_relied_on(code: Code) -> bool:
+    """A member is taken from it, it is gone through, or it goes into a sum."""
+    around = code.wrapped().parent
+    if around.kind in ACCESSES:
+        is_of_a_promise = around.children[-1].text in ("then", "catch", "finally")
+        return around.children[0] is code.wrapped() and not is_of_a_promise
+    if around.kind == "variable_declarator":
+        return around.children[0].kind.endswith("pattern") and around.children[0] is not code
+    if around.kind == "for_in_statement":
+        return around.has("of")
+    return around.kind == "binary_expression" and any(map(around.has, ARITHMETIC))
+
+
+def stated_absence(code: Code, env: Env) -> Code | None:
+    """Only what the declaration itself says. Further in, the app may have ruled it out."""
+    stated = _stated(code.unwrapped(), env) if code.kind != "non_null_expression" else None
+    return stated if stated and is_typescript(stated.file) else None
+
+
+def _stated(code: Code, env: Env) -> Code | None:
+    if code.kind in CALLS:
+        return _of_result(code, env)
+    if code.kind not in NAMES | ACCESSES or _is_a_parameter(code):
+        return None
+    if code.kind in NAMES and (copied := value_of(code)):
+        return stated_absence(copied, env)
+    return _of_member(code, env)
+
+
+def _of_member(code: Code, env: Env) -> Code | None:
+    member = resolve(code, env)
+    if not member.code or not member.code.field("type") or _is_of_a_variant(code, member.code, env):
+        return None
+    is_optional = member.optional and member.code.has("?")
+    return member.code if is_optional or _may_be_nothing(code, env) else None
+
+
+def _of_result(call: Code, env: Env) -> Code | None:
+    callee = as_function(evaluate(calls.callee_of(call), env))
+    if not callee or not callee.code or not _may_be_nothing(call, env):
+        return None
+    returned = (one for one in calls.return_expressions(callee.code) if one.kind in _NOTHING)
+    return callee.code.field("return_type") or next(returned, None)
+
+
+def _may_be_nothing(code: Code, env: Env) -> bool:
+    return any(is_nothing(one) and one.code for one in options(evaluate(code, env)))
+
+
+def _is_a_parameter(code: Code) -> bool:
+    """Its caller may have tested it, or filtered the list that it comes from."""
+    name = binding(code) if code.kind in NAMES else None
+    if name is None or "pattern" in name.kind:
+        return False
+    holder = declaration_of(name)
+    return holder.kind in PARAMETERS or holder.kind in ("arrow_function", "for_in_statement")
+
+
+def _is_of_a_variant(code: Code, declared: Code, env: Env) -> bool:
+    """A test of another member tells which variant it is."""
+    owner = code.children[0] if code.kind in ACCESSES else _destructured(code)
+    is_one_of_several = owner and len(options(present(evaluate(owner, env)))) > 1
+    return bool(is_one_of_several) or declared.parent.parent.kind == "union_type"
+
+
+def _destructured(name: Code) -> Code | None:
+    declared = binding(name)
+    return declaration_of(declared).field("value") if declared else None
