@@ -178,6 +178,11 @@ SOUND = {
         "return app.state.n + 1;",
         (": { n: number } = { n: 1 }", " = reactive({ n: ref(1) })"),
     ),
+    "a class that holds its own kind": (
+        "export class Row { sku = ''; parent: Row | null = null; }\nexport const first: Row = load();",
+        "return app.first.parent?.parent?.sku;",
+        ("Row | null = null", "Row = load()"),
+    ),
     "a type that a list fits": (
         "export function tag(names: string[]) { keep(names); }",
         "app.tag([id]);",

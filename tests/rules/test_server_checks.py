@@ -102,3 +102,42 @@ def test_a_function_is_read_behind_a_wrapper_that_hands_on_its_arguments(repo, c
     head = "import { unstable_cache } from 'next/cache';\n" + WRAP.replace("FIRST", first)
     files = {"src/cart.ts": f"{head}export const add = {made};"}
     assert len(errors(repo, "next", files, "add(id, n);", "import { add } from './cart';")) == count
+
+
+@each(
+    {
+        "a pipe": ("z.string().pipe(z.coerce.number().max(5))", 1),
+        "a conversion": ("z.string().transform((s) => parseInt(s, 10)).pipe(z.number().max(5))", 1),
+        "a preprocess": ("z.preprocess(Number, z.number().max(5))", 1),
+        "valibot": ("v.pipe(v.string(), v.transform(Number), v.number(), v.maxValue(5))", 1),
+        "another unit": ("z.string().transform((s) => Number(s) / 2).pipe(z.number().max(5))", 0),
+        "a clamp": ("z.preprocess((s) => (Number(s) > 5 ? 5 : Number(s)), z.number().max(5))", 0),
+        "a clamp in valibot": ("v.pipe(v.string(), v.transform(least), v.maxValue(5))", 0),
+    }
+)
+def test_a_bound_holds_after_a_conversion_that_keeps_the_number(repo, case):
+    validator, count = case
+    parse = "v.parse(v.object({ n: N }), " if "v." in validator else "z.object({ n: N }).parse("
+    route = f"""import * as v from 'valibot'; const N = {validator};
+    const least = (text) => Math.min(Number(text), 5);
+    export const GET = (req) =>
+      Response.json(find({parse}Object.fromEntries(new URL(req.url).searchParams))));"""
+    body = "return fetch(`/api/cart?n=${n}`);"
+    assert len(errors(repo, "next", {"app/api/cart/route.ts": ZOD + route}, body)) == count
+
+
+@each(
+    {
+        "a fetcher": ("useFetcher().submit({ id, n }, { method: 'post', action: '/cart' });", 1),
+        "a submit": ("useSubmit()({ id, n }, { method: 'POST', action: '/cart' });", 1),
+        "a load": ("useFetcher().load(`/cart?id=${id}`);", 1),
+        "the route that is shown": ("useFetcher().submit({ id, n }, { method: 'post' });", 0),
+    }
+)
+def test_what_a_tool_submits_to_a_remix_route_is_compared(repo, case):
+    route = """export const loader = ({ request }) => find(new URL(request.url).searchParams.get('sku'));
+    export async function action({ request }) {
+      const form = await request.formData(); return add(form.get('sku'), form.get('n')); }"""
+    head = "import { useFetcher, useSubmit } from '@remix-run/react';"
+    found = errors(repo, "@remix-run/react", {"app/routes/cart.ts": route}, case[0], head)
+    assert ["sends id" in one for one in found] == [True] * case[1]

@@ -31,6 +31,7 @@ from edge_sync.infer.values import (
     unknown,
 )
 from edge_sync.syntax.code import CALLS, STRINGS, Code
+from edge_sync.syntax.definitions import function_in
 from edge_sync.syntax.scopes import PARAMETERS
 
 _HOLDERS = PARAMETERS | {"variable_declarator", "public_field_definition"}
@@ -96,12 +97,17 @@ def _behaves(value: Value) -> bool:
     return any(
         isinstance(one, Function | Class)
         or (isinstance(one, Foreign) and one.package and one.arguments)  # such as a store
-        or (
-            isinstance(one, Struct)
-            and any(isinstance(member.load(), Function) for member in one.members.values())
-        )
+        or (isinstance(one, Struct) and any(map(_is_a_function, one.members.values())))
         for one in options(value)
     )
+
+
+def _is_a_function(member: Member) -> bool:
+    """A typed field is not loaded, since it may hold its own class."""
+    code = member.code
+    if code and code.kind == "public_field_definition" and code.field("type"):
+        return function_in(code) is not None
+    return isinstance(member.load(), Function)
 
 
 def _unless_data(value: Value, code: Code) -> Value:

@@ -32,6 +32,7 @@ class Rules(Frozen):
     refuses_nothing: bool = False  # it also puts one in the place of a wrong one
     coerced: bool = False  # it also takes what converts to `kind`
     transformed: bool = False  # it gives something other than it takes
+    to_number: bool = False  # which is the number that it spells, so later bounds hold for it
     places: Mapping[str, Code | None] = {}  # of "required", "nullable"
 
     @property

@@ -5,14 +5,28 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from edge_sync.infer.calls import callee_of
+from edge_sync.infer.calls import callee_of, returned
 from edge_sync.infer.json_value import COMPUTED, as_json
 from edge_sync.infer.validators.rules import Builder, Modifier, Rules, Validator, rules_of
-from edge_sync.infer.values import Const, Foreign, Items, Lazy, Struct, Value, ready, text_of
+from edge_sync.infer.values import (
+    Const,
+    Foreign,
+    Function,
+    Input,
+    Items,
+    Lazy,
+    Struct,
+    Value,
+    options,
+    present,
+    ready,
+    text_of,
+)
 from edge_sync.syntax.code import Code
 
 _LOWER = ("minimum", "exclusiveMinimum", "minLength", "minItems")
 _UPPER = ("maximum", "exclusiveMaximum", "maxLength", "maxItems")
+_TO_NUMBER = ("Number", "parseInt", "parseFloat")
 _BOUNDS = {
     "number": {"min": "minimum", "max": "maximum", "gt": "exclusiveMinimum",
                "lt": "exclusiveMaximum", "multiple": "multipleOf"},
@@ -175,7 +189,32 @@ def fallback(rules: Rules, step: Foreign) -> Rules:
 
 
 def transform(rules: Rules, step: Foreign) -> Rules:
-    return rules.replace(transformed=True)
+    to_number = not rules.transformed and keeps_numbers(step.argument(0))
+    return rules.replace(transformed=True, to_number=to_number)
+
+
+def keeps_numbers(convert: Value) -> bool:
+    """Whether a function gives the number that it is given or that a text spells, or nothing."""
+    if isinstance(convert, Function):
+        each = options(present(returned(convert, [ready(Input())])))
+        return all(map(_is_what_was_given, each))
+    return isinstance(convert, Foreign) and convert.name in _TO_NUMBER and not convert.arguments
+
+
+def _is_what_was_given(value: Value) -> bool:
+    if isinstance(value, Foreign) and value.name in _TO_NUMBER:
+        value = value.argument(0)
+    return isinstance(value, Input) and not value.path
+
+
+def pipe(rules: Rules, step: Foreign) -> Rules:
+    """The next validator's bounds hold too, if it is given the same number."""
+    following = rules_of(step.argument(0))
+    is_same = rules.to_number or not rules.transformed
+    if is_same and following.kind == "number" and not following.refuses_nothing:
+        bounds = {k: one for k, one in following.keywords.items() if k.endswith("imum")}
+        rules = rules.replace(keywords={**bounds, **rules.keywords})
+    return rules.replace(transformed=True, to_number=False)
 
 
 def unchanged(rules: Rules, step: Foreign) -> Rules:
@@ -194,9 +233,9 @@ def bound(sides: str, rules: Rules, step: Foreign, limit: object = None) -> Rule
     if not isinstance(limit, int | float):
         return rules
     for side in sides.split():
-        name = _BOUNDS.get(rules.kind, {}).get(side)
+        name = _BOUNDS.get("number" if rules.to_number else rules.kind, {}).get(side)
         if name and _is_tighter(name, limit, rules):
-            rules = keyword(name, limit, _without_looser(name, rules), step)
+            rules = _without_looser(name, rules).stating(name, limit, place(step))
     return rules
 
 
@@ -206,7 +245,7 @@ def _is_tighter(name: str, limit: float, rules: Rules) -> bool:
             gain = sign * (limit - rules.keywords[other].value)
             if gain < 0 or (gain == 0 and not name.startswith("exclusive")):
                 return False
-    return not rules.transformed
+    return rules.to_number or not rules.transformed
 
 
 def _without_looser(name: str, rules: Rules) -> Rules:

@@ -13,13 +13,14 @@ from edge_sync.infer.values import (
     Function,
     Struct,
     Value,
+    is_nothing,
     root_env,
 )
 from edge_sync.plugins.calling import ARGUMENTS, Call, Posting, Subject
 from edge_sync.plugins.declaring import Declared
 from edge_sync.plugins.mounting import versions_at
 from edge_sync.plugins.plugin import Plugin
-from edge_sync.plugins.sending import navigation
+from edge_sync.plugins.sending import CallSite, Send, methods_of, navigation, option
 from edge_sync.plugins.setup import Places, Setup, has_any
 from edge_sync.routing import patterns
 from edge_sync.routing.patterns import ANYTHING, Pattern, Segment
@@ -230,6 +231,22 @@ def _places(files: Files) -> Places:
     return Places("app", "app/root")
 
 
+def _submit(call: CallSite) -> Iterator[Send]:
+    """With no `action` it goes to whichever route is shown, which we cannot tell."""
+    settings, data = call.argument(1), partial(call.argument, 0)
+    action, methods = option(settings, "action"), methods_of(option(settings, "method"))
+    if methods == ("get",) and not is_nothing(action):
+        yield Send("request", action, methods, query=data)
+    elif not is_nothing(action):
+        yield Send("request", action, methods, body=data)
+
+
+def _load(call: CallSite) -> Iterator[Send]:
+    yield Send("request", call.address(0), ("get",))
+
+
+_SENDS = {"useSubmit": _submit, "useFetcher.submit": _submit, "useFetcher.load": _load}
+_CLIENTS = ("react-router", "react-router-dom", "@remix-run/react")
 _RUNTIMES = ("react-router", *(f"@remix-run/{name}" for name in ("node", "cloudflare", "react")))
 _ANSWERS = {
     **dict.fromkeys(("json", "data"), Answer("builds", 0, 1)),
@@ -251,5 +268,6 @@ PLUGIN = Plugin(
     routes=routes,
     sends={
         ("@remix-run/react", "useNavigate"): navigation,
+        **{(package, name): _SENDS[name] for package in _CLIENTS for name in _SENDS},
     },
 )

@@ -44,7 +44,7 @@ def _optional(rules: Rules, step: Foreign) -> Rules:
 
 def _bound(sides: str, rules: Rules, step: Foreign) -> Rules:
     # `minValue` of a string compares it in the alphabet.
-    is_order = step.name.endswith("Value") and rules.kind != "number"
+    is_order = step.name.endswith("Value") and rules.kind != "number" and not rules.to_number
     return rules if is_order else steps.bound(sides, rules, step)
 
 
@@ -84,6 +84,11 @@ _MODIFIERS: dict[str, Modifier] = {
     "nonEmpty": partial(steps.bound, "min", limit=1),
     "regex": steps.pattern,
     "metadata": partial(steps.annotate, "description"),
+    "transform": steps.transform,
+    "toNumber": lambda rules, step: rules.replace(
+        transformed=True, to_number=not rules.transformed
+    ),
+    "number": lambda rules, step: rules if rules.to_number else steps.transform(rules, step),
     "pipe": partial(steps.checks, steps.transform),
 }
 _VALIBOT = ValidatorLibrary(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from edge_sync.infer.validators import steps
-from edge_sync.infer.validators.rules import Builder, Modifier, Rules, ValidatorLibrary
+from edge_sync.infer.validators.rules import Builder, Modifier, Rules, ValidatorLibrary, rules_of
 from edge_sync.infer.values import Foreign
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.state import same
@@ -45,6 +45,12 @@ def _tuple(call: Foreign) -> Rules:
     return Rules(code=call.code) if has_rest else steps.listing("tuple", 0, call)
 
 
+def _preprocess(call: Foreign) -> Rules:
+    inner = rules_of(call.argument(1))
+    is_read = inner.kind == "number" and steps.keeps_numbers(call.argument(0))
+    return inner.replace(coerced=True) if is_read else Rules(code=call.code)
+
+
 def _catchall(rules: Rules, step: Foreign) -> Rules:
     return steps.other_members(None, rules, step).replace(parts=(step.arguments or ())[:1])
 
@@ -65,6 +71,7 @@ _BUILDERS: dict[str, Builder] = {
     "uint32": steps.plain("number", type="integer", minimum=0, maximum=2**32 - 1),
     "stringbool": lambda call: steps.transform(steps.plain("string")(call), call),
     "date": _date,
+    "preprocess": _preprocess,
     "object": partial(steps.with_members, None),
     "strictObject": partial(steps.with_members, False),
     "looseObject": partial(steps.with_members, True),
@@ -84,7 +91,8 @@ _MODIFIERS: dict[str, Modifier] = {
     **dict.fromkeys(("int", "safe"), partial(steps.keyword, "type", "integer")),
     **dict.fromkeys(("optional", "exactOptional"), steps.optional),
     **dict.fromkeys(("default", "_default", "prefault"), steps.default),
-    **dict.fromkeys(("transform", "pipe"), steps.transform),
+    "transform": steps.transform,
+    "pipe": steps.pipe,
     **dict.fromkeys(("extend", "safeExtend", "merge"), steps.extend),
     **dict.fromkeys(("passthrough", "loose"), partial(steps.other_members, True)),
     "strict": partial(steps.other_members, False),

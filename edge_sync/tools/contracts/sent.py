@@ -201,13 +201,14 @@ class _Reader:
 
 def _as_converted(value: Value) -> Value:
     """`${qty}` and `String(limit ?? 20)` still hold the input, as text."""
-    if isinstance(value, Const) and value.value == HOLE and value.holes:
-        given, *others = options(value.holes[0])
+    text, *defaults = options(value)
+    if isinstance(text, Const) and text.value == HOLE and text.holes:
+        given, *others = options(text.holes[0])
     elif isinstance(value, Foreign) and not value.package and value.name in _AS_TEXT:
         given, *others = options(value.argument(0))
     else:
         return value
-    if not isinstance(given, Input) or given.checked:
+    if not isinstance(given, Input) or given.checked or len(defaults) > len(others):
         return value
     return either([Input(given.path, True, "string"), *others])
 

@@ -85,11 +85,11 @@ def _of_built_in(value: Foreign) -> str:
 
 def sorts_given(code: Code, env: Env, tool: Tool) -> set[str]:
     """Of an expression in a tool. An input has the type that its schema states."""
-    if code.kind in ("as_expression", "type_assertion") or asks_its_sort(code, tool):
-        return set()
     value = evaluate(code, env)
     if not isinstance(value, Input):
-        return sorts_of(value, env)
+        return set() if asks_its_sort(code, tool) else sorts_of(value, env)
+    if value.cast:
+        return {value.cast}
     field = None if value.checked else tool.schema.fields.get(value.path)
     kinds = kinds_of(field.schema) - {"null"} if field else set()
     return {kind.replace("integer", "number") for kind in kinds}
