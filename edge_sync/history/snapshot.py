@@ -12,10 +12,8 @@ from edge_sync.syntax.project import Project
 from edge_sync.syntax.resolution.import_distance import Nearness
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.index import ToolIndex
-from edge_sync.workspace.file_kinds import is_content
+from edge_sync.workspace.file_kinds import LARGEST_CONTENT, is_content
 from edge_sync.workspace.files import Commit
-
-_LARGEST_CONTENT = 200_000  # bytes
 
 
 class Snapshot:
@@ -44,7 +42,7 @@ class Snapshot:
         found = {}
         for path in filter(self.now.project.covers, filter(is_content, self.files.changed)):
             old, new = self._old_files.pair(path, self.files)
-            if len(old.data) <= _LARGEST_CONTENT and (lines := old.lines_unlike(new)[0]):
+            if len(old.data) <= LARGEST_CONTENT and (lines := old.lines_unlike(new)[0]):
                 found[path] = lines
         return found
 
@@ -53,7 +51,7 @@ class Snapshot:
         return sorted(path for path, lines in self.lost_content.items() if word in lines)
 
     def _is_changed(self, path: str) -> bool:
-        return path in self.files.changed and self._old_files.is_source(path)
+        return path in self.files.changed and (self._old_files.is_source(path) or is_content(path))
 
     def may_differ(self, code: Code) -> bool:
         """By the bytes alone: whether a piece of today's code may have read differently."""

@@ -145,6 +145,9 @@ class Module:
     @cached_property
     def commonjs(self) -> dict[str, Code]:
         """What is assigned to `exports.name`, and under "" to `module.exports`."""
+        if self.path.endswith(".json"):
+            statements = [one for one in self.root.children if one.kind == "expression_statement"]
+            return {"": statements[0].children[0] if statements else self.root}
         found = {}
         for match in _COMMONJS.finditer(self.data) if _MAY_BE_COMMONJS.search(self.data) else ():
             assignment = self.at(match.start()).enclosing(("assignment_expression",))

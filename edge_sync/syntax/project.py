@@ -6,15 +6,22 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
+from edge_sync.secrets.files import is_secret_file
 from edge_sync.syntax.module import Import, Module
-from edge_sync.syntax.parsing import TOO_DEEP, is_too_deep
+from edge_sync.syntax.parsing import TOO_DEEP, is_too_deep, reason_to_skip
 from edge_sync.syntax.parsing.versions import Versions
 from edge_sync.syntax.plugins import Entry, Plugins
 from edge_sync.syntax.resolution.importers import Importers
 from edge_sync.syntax.resolution.packages import Packages
 from edge_sync.syntax.resolution.resolver import Resolver, Target
 from edge_sync.syntax.search import Search
-from edge_sync.workspace.file_kinds import SOURCES, TEMPLATES, is_app_file
+from edge_sync.workspace.file_kinds import (
+    LARGEST_CONTENT,
+    SOURCES,
+    TEMPLATES,
+    is_app_file,
+    is_content,
+)
 from edge_sync.workspace.files import Files
 
 T = TypeVar("T")
@@ -66,7 +73,9 @@ class Project:
         return self._modules[path]
 
     def _load(self, path: str) -> Module | None:
-        if not path.endswith(SOURCES) and not self._is_a_template_with_tools(path):
+        if not (
+            path.endswith(SOURCES) or self._is_data(path) or self._is_a_template_with_tools(path)
+        ):
             return None
         data = self.files.read(path)
         if data is None:
@@ -80,6 +89,13 @@ class Project:
             self.skipped[path] = module.reason_to_skip or TOO_DEEP
             return None
         return module
+
+    def _is_data(self, path: str) -> bool:
+        """JSON that code may import. What is read can reach a report, so none that is private."""
+        if not is_content(path) or is_secret_file(path) or path in self.files.untracked:
+            return False
+        data = self.files.read(path)
+        return bool(data and len(data) <= LARGEST_CONTENT and not reason_to_skip(data))
 
     def _is_a_template_with_tools(self, path: str) -> bool:
         return path.endswith(TEMPLATES) and b"modelContext" in (self.files.read(path) or b"")

@@ -28,6 +28,7 @@ _SOURCE_FOLDERS = frozenset(("src", "app", "pages", "routes", "components"))
 _PAGE = re.compile(r"/(?:page|route|\+page|\+server)\.\w+$")
 _GENERATED = re.compile(r"generated|(?:^|[./_-])gen(?:$|[./_-])|(?:^|/)[$+]types|(?:^|/)\.\w")
 
+LARGEST_CONTENT = 200_000  # bytes
 _NO_CONTENT = re.compile(r"(?i)(?:^|/)(?:\.|package|[tj]sconfig)|lock\.json|mcp|openapi|swagger")
 
 

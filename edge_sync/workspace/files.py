@@ -25,6 +25,10 @@ class Files:
     prefix: str  # from the repository's top to the app
     uncommitted: frozenset[str] = frozenset()  # the paths that may differ from HEAD
 
+    @cached_property
+    def untracked(self) -> frozenset[str]:
+        return frozenset()
+
     @property
     def paths(self) -> Set[str]:
         """Every file that git shows: tracked, or untracked and not ignored."""
@@ -257,6 +261,10 @@ class Overlay(Files):
     def __init__(self, base: Files, edits: Mapping[str, bytes | None]) -> None:
         self.base, self.edits, self.prefix = base, dict(edits), base.prefix
         self.uncommitted = base.uncommitted.union(edits)
+
+    @cached_property
+    def untracked(self) -> frozenset[str]:
+        return self.base.untracked
 
     @cached_property
     def paths(self) -> Set[str]:

@@ -30,7 +30,8 @@ class Held(Frozen):
 def last_held(tool: Tool | None, use: Use, history: History, *, is_proved: bool) -> Held | None:
     is_import = isinstance(use.value, Missing) and use.value.kind != "member"
     for snapshot in history.earlier(use.origin, is_proved):
-        if not is_import and not snapshot.spelling(use.member.name):
+        name = use.member.name
+        if not (is_import or snapshot.spelling(name) or snapshot.content_losing(f'"{name}"')):
             continue
         if held := held_in(snapshot, tool, use):
             return held

@@ -50,7 +50,7 @@ def skipped_tests(
         if test.is_dialog:
             return safety_level(tool.annotations) != "confirm"
         is_shared = source_file(test.root, script, project) not in ("", operation.file)
-        return is_shared and not _spells(tool, test.word.lstrip("$"))
+        return (is_shared or test.is_of_the_record) and not _spells(tool, test.word.lstrip("$"))
 
     now = controls(project)
     found = list(filter(is_skipped, _in_all(now)))

@@ -21,13 +21,16 @@ from edge_sync.tools.guards.conditions import (
     split,
     statements_before,
 )
-from edge_sync.tools.guards.providers import is_a_gate, providers_of, sources_of
+from edge_sync.tools.guards.providers import is_a_gate, providers_of, sign_in_library_of, sources_of
 
 DIALOGS = ("confirm", "prompt")
 # How a component, its event or its method is spelled that stands in for the browser's `confirm`.
 CONFIRMS = re.compile(r"(?i)confirm(?:ation)?-?(?:dialog|modal|button)|confirm$|alert-?dialog")
 _CHOICES = ("ternary_expression", "binary_expression", "parenthesized_expression")
 _TAG_PARTS = ("jsx_opening_element", "jsx_self_closing_element", "jsx_attribute")
+# What an event, a ref or a list has, and a record does not.
+_OF_ANY_HOLDER = ("target", "currentTarget", "key", "current", "value", "length")
+_NAVIGATES = re.compile(rb"<(?:Navigate|Redirect)\w*\b|\bredirect\(")
 _MAX_DEPTH = 3
 
 
@@ -45,7 +48,8 @@ def terms_before(call: Code, project: Project, depth: int = 0) -> list[Term]:
     if use is None:
         return found
     if attribute := _attribute_given(use):
-        return found + _varying(_to_be_offered(use, attribute)) + _wrappers(attribute, project)
+        found += _varying(_to_be_offered(use, attribute)) + _to_stay(attribute, project)
+        return found + _wrappers(attribute, project)
     if use.parent.kind == "arguments":
         found += _varying(_before_callback(use, project))
     caller = use.parent.parent if use.parent.kind == "arguments" else call_of(use)
@@ -115,6 +119,25 @@ def _to_be_offered(handler: Code, listener: Code) -> list[Condition]:
     return found
 
 
+def _to_stay(listener: Code, project: Project) -> list[Term]:
+    """The tests after which a component shows a sign-in in the place of its markup.
+
+    Its other early returns are mostly for data that has not come.
+    """
+    statement = listener.enclosing(("return_statement", *FUNCTIONS))
+    terms = _varying(conditions_on(statement)) if statement else []
+    return [term for term in terms if _leads_to_sign_in(term.code, project)]
+
+
+def _leads_to_sign_in(test: Code, project: Project) -> bool:
+    branch = test.enclosing(("if_statement",))
+    shown = branch.children[1].raw if branch else b""
+    if _NAVIGATES.search(shown):
+        return bool(providers_of(test, project))
+    is_waiting = not test.wrapped().parent.has("!") or b"null" in shown
+    return not is_waiting and any(sign_in_library_of(one, project) for one in sources_of(test))
+
+
 def _before_callback(callback: Code, project: Project) -> list[Condition]:
     """What the app's function that is handed it tests before it calls it."""
     taker = resolve(callee_of(callback.parent.parent), root_env(project)).code
@@ -141,8 +164,26 @@ def guards_before(call: Code, project: Project) -> Iterator[Guard]:
         origins = providers_of(term.code, project) - {call.file}
         # A control is often disabled by the operation's own store, while that is under way.
         is_shared = bool(origins - own if _is_in_markup(term.code) else origins)
-        if is_dialog or is_shared or _answers_a_no(term.code, call):
+        if (
+            is_dialog
+            or is_shared
+            or _answers_a_no(term.code, call)
+            or _is_of_the_record(term, call)
+        ):
             yield Guard(term.code, words_of(term.code), is_dialog)
+
+
+def _is_of_the_record(term: Term, call: Code) -> bool:
+    """As `post.locked` is before `remove(post.id)`."""
+    given = (code for argument in arguments_of(call) for code in argument.walk(skip=FUNCTIONS))
+    records = {binding(code.children[0]) for code in given if _is_a_field(code)} - {None}
+    tested = (code for code in sources_of(term.code) if _is_a_field(code))
+    return any(binding(code.children[0]) in records for code in tested)
+
+
+def _is_a_field(code: Code) -> bool:
+    is_access = code.kind == "member_expression" and code.children[0].kind == "identifier"
+    return is_access and not call_of(code) and code.children[-1].text not in _OF_ANY_HOLDER
 
 
 def _is_in_markup(test: Code) -> bool:

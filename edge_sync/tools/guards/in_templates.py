@@ -34,6 +34,7 @@ class Asked(Frozen):
     root: str
     word: str
     line: int
+    is_of_the_record: bool = False  # as `post.locked` is beside `remove(post.id)`
 
     @property
     def is_dialog(self) -> bool:
@@ -61,8 +62,16 @@ def tests_before(names: set[str], module: Module) -> list[list[Asked]]:
     for element, heard in module.once(_controls) if names else ():
         if not names.isdisjoint(heard):
             around = *_in_attributes(element), *_in_blocks(element, module)
+            around = tuple(_with_its_record(test, element) for test in around)
             found.append([*around, *_dialogs(element), *_in_listeners(element)])
     return found
+
+
+def _with_its_record(test: Asked, control: Element) -> Asked:
+    listeners = (one.source for name, one in control.attributes.items() if name.startswith("on"))
+    given = [chain for source in listeners for chain in _chains(source.partition("(")[2])]
+    is_field = test.root != test.word and all(test.word not in chain for chain in given)
+    return test.replace(is_of_the_record=is_field and any(one[0] == test.root for one in given))
 
 
 def _controls(module: Module) -> list[tuple[Element, set[str]]]:

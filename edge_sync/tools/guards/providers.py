@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from edge_sync.infer.calls import mentions
 from edge_sync.infer.evaluate import NAMES, resolve
 from edge_sync.infer.values import root_env
 from edge_sync.plugins.callees import origins
@@ -11,7 +12,7 @@ from edge_sync.plugins.plugin import Plugin
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.project import Project
-from edge_sync.syntax.scopes import binding, is_top_level
+from edge_sync.syntax.scopes import binding, declaration_of, is_top_level
 from edge_sync.tools.guards.conditions import conditions_on
 
 _MAX_DEPTH = 3
@@ -37,7 +38,24 @@ def _local_value(code: Code) -> Code | None:
 
 def providers_of(test: Code, project: Project) -> set[str]:
     """The other files and the sign-in libraries whose state it reads."""
-    return {provider_of(one, project) for one in sources_of(test)} - {"", test.file}
+    found = {provider_of(one, project) for one in sources_of(test)} - {"", test.file}
+    for passed in _passed_for(test, project):
+        found |= {provider_of(one, project) for one in sources_of(passed)} - {"", passed.file}
+    return found - {test.file}
+
+
+def _passed_for(prop: Code, project: Project) -> Iterator[Code]:
+    """What the parents of a component give for a prop that it tests."""
+    name = binding(prop) if prop.kind == "identifier" else None
+    component = (
+        name.enclosing(FUNCTIONS)
+        if name and definitions.is_parameter(declaration_of(name))
+        else None
+    )
+    for tag in mentions(component, root_env(project)) if component else ():
+        for attribute in tag.parent.children if tag.parent.kind.startswith("jsx") else ():
+            if attribute.kind == "jsx_attribute" and attribute.children[0].text == prop.text:
+                yield attribute.children[-1]
 
 
 def provider_of(source: Code, project: Project) -> str:

@@ -11,13 +11,23 @@ from edge_sync.rules.facts.changes.change import Change
 from edge_sync.rules.facts.changes.effects import effect_changes
 from edge_sync.rules.facts.changes.exchanges import exchange_changes, reply_changes
 from edge_sync.rules.facts.changes.members import member_changes
+from edge_sync.rules.facts.changes.middleware import middleware_changes
 from edge_sync.tools.descriptor import Tool
+
+_FINDERS = (
+    exchange_changes,
+    reply_changes,
+    member_changes,
+    bound_changes,
+    effect_changes,
+    middleware_changes,
+)
 
 
 def contract_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Change]:
     """A field that shows in several ways, as in a function and the endpoint behind it, is one."""
     seen: set[object] = set()
-    for find in (exchange_changes, reply_changes, member_changes, bound_changes, effect_changes):
+    for find in _FINDERS:
         for change in find(tool, snapshot, facts):
             news = {(one.path[-1:], one.keyword): one for one in change.differences}
             if differences := [one for key, one in news.items() if key not in seen]:

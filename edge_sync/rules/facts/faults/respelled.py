@@ -14,6 +14,7 @@ from edge_sync.report.difference import Difference
 from edge_sync.report.results import Place
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.faults.fault import Fault
+from edge_sync.rules.facts.missing_names import gone_names
 from edge_sync.tools.contracts.exchange import Exchange, Origin
 from edge_sync.tools.contracts.readers import exchanges_like
 from edge_sync.tools.descriptor import Tool
@@ -22,6 +23,13 @@ _WORD = re.compile(rb"[\w$]++|\S")
 
 
 def respelled_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
+    """Less the members of which `missing-symbol` says where they went."""
+    for fault in _respelled(tool, exchange, facts):
+        if all(gone.lost.use.origin is not fault.at for gone in gone_names(facts)):
+            yield fault
+
+
+def _respelled(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
     for is_input in (True, False):
         own, app = _side(exchange.tool, is_input), _side(exchange.app, is_input)
         pairs = [pair for pair in _pairs(own, app) if _may_be_lost(pair[0], is_input, exchange)]
