@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from edge_sync.contract.model import Field
+from edge_sync.contract.model import MEDIA, Field
 from edge_sync.frozen import Frozen
 
 
@@ -29,13 +29,17 @@ _LIMITS = (
     _Limit(("array",), "maxItems", "", 1),
     _Limit(("array",), "minItems", "", -1),
 )
-_COMPARED_APART = {"type", "enum"}.union(*((one.inclusive, one.exclusive) for one in _LIMITS))
+_COMPARED_APART = {"type", "enum", MEDIA}.union(
+    *((one.inclusive, one.exclusive) for one in _LIMITS)
+)
 _REFUSE_NOTHING = frozenset(("description", "title", "default", "examples", "deprecated"))
 _KINDS = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array"}
 
 
 def changes(first: Field, second: Field) -> Iterator[KeywordChange]:
     """One fault is one change: where the types share no value, nothing else is compared."""
+    if len({str(one.schema[MEDIA]) for one in (first, second) if MEDIA in one.schema}) > 1:
+        yield KeywordChange(MEDIA, True)
     offered, taken = kinds_of(first.schema), kinds_of(second.schema)
     if offered == {"number"} and "integer" in taken and not _is_exact(first):
         offered = {"integer"}  # which it may always be

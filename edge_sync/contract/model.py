@@ -12,6 +12,10 @@ from edge_sync.report.results import Place
 Path = tuple[str, ...]
 Effect = Literal["reads", "writes", "deletes", "navigates"]
 
+# The keyword for how a body or a reply is encoded, and its values.
+MEDIA = "contentMediaType"
+AS_JSON, AS_FORM, AS_TEXT, AS_NOTHING = "application/json", "multipart/form-data", "text/plain", ""
+
 
 class Field(Frozen):
     # JSON Schema keywords, less those that hold other fields. `const` is written as an `enum`.

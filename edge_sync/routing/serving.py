@@ -19,6 +19,7 @@ PAGE_QUERY = "page query"  # an object, or entries with `get`: frameworks give p
 UNREAD = "unread"  # a library that reads keys of a page's query which we cannot tell
 ANY_PART = "*"  # for the functions that only look at what they are given, or at a list with it
 NEXT = "go on"  # what middleware calls to go on, or with an error to refuse
+STREAM = "stream"  # by which a reply is sent in parts
 OTHER = ""  # holds nothing that a caller sends
 REST = "…"  # as a step: all members and methods that are not listed. Without it, they are lost.
 
@@ -43,6 +44,7 @@ class Answer(Frozen):
     body: int | None = None
     status: int | None = None  # a number, or an object with a `status`
     is_text: bool = False  # the body is JSON only if the app has made it so
+    keeps_text: bool = False  # it makes JSON of anything but a string
 
 
 class Source(Frozen):
@@ -67,7 +69,7 @@ class Serving(Frozen):
     parts: Parts = field(default_factory=dict)
     # By a library's export, or by a part and its method. `name=` is an assignment.
     answers: Mapping[Export, Answer] = {}
-
+    decoders: Mapping[str, str] = {}  # the methods that read a body of only one media type
     assertions: tuple[Export, ...] = ()  # functions that throw unless they are given something true
     # The rest is about the plug-in's own routes.
     parameters: tuple[str, ...] = ()  # the part that each parameter of a handler is

@@ -2,6 +2,7 @@
 
 import re
 
+from edge_sync.contract.model import AS_FORM, AS_JSON
 from edge_sync.plugins.plugin import Plugin
 from edge_sync.routing.serving import (
     BODY,
@@ -12,6 +13,7 @@ from edge_sync.routing.serving import (
     PATH,
     QUERY,
     REST,
+    STREAM,
     Answer,
     Serving,
     Source,
@@ -79,7 +81,13 @@ PLUGIN = Plugin(
                 **others("set append delete"),
             },
             "request": _REQUEST,
-            "response": {"req": "request", "request": "request", "params": PATH, REST: OTHER},
+            "response": {
+                "req": "request",
+                "request": "request",
+                "params": PATH,
+                "write": STREAM,
+                REST: OTHER,
+            },
             "url": _URL,
             "query text": {"URLSearchParams(_)": "query entries"},
             "query entries": _entries(QUERY) | {"URLSearchParams(_)": "query entries"},
@@ -88,6 +96,7 @@ PLUGIN = Plugin(
             "bytes": {"JSON.parse(_)": BODY},
             BODY: {"JSON.parse(_)": BODY},
         },
+        decoders={"json": AS_JSON, "formData": AS_FORM},
         assertions=(
             *((package, name) for package in _ASSERTING for name in ("default", "ok")),
             ("@epic-web/invariant", "invariant"),
@@ -100,7 +109,7 @@ PLUGIN = Plugin(
             **{("response", name): _RESPONSE_STATUS for name in ("status", "code", "writeHead")},
             ("response", "statusCode="): _RESPONSE_STATUS,
             ("response", "json"): Answer("sends", 0),
-            ("response", "send"): Answer("sends", 0),
+            ("response", "send"): Answer("sends", 0, keeps_text=True),
             ("response", "end"): Answer("sends", 0, is_text=True),
             ("response", "sendStatus"): Answer("sends", status=0),
             **{("response", name): Answer("sends") for name in ("redirect", "render", "sendFile")},

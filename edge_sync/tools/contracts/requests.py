@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from edge_sync.contract.model import Address, Contract, Field, Fields, Path
+from edge_sync.contract.model import MEDIA, Address, Contract, Field, Fields, Path
 from edge_sync.infer.calls import arguments_of, callee_of
 from edge_sync.infer.flow import follow_expression
-from edge_sync.infer.flow.events import Caller, Carried
+from edge_sync.infer.flow.events import Caller, Carried, Flow
 from edge_sync.infer.guards.demands import narrowed
 from edge_sync.infer.values import HOLE, UNKNOWN, Const, Merged, Value
 from edge_sync.plugins.sending import NOTHING
@@ -21,6 +21,7 @@ from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.project import Project
 from edge_sync.tools.contracts.exchange import Exchange, Origin
+from edge_sync.tools.contracts.media import with_body_media, with_reply_media
 from edge_sync.tools.contracts.openapi.matching import Described, described
 from edge_sync.tools.contracts.reachable import is_reachable
 from edge_sync.tools.contracts.result_reads import Reads, result_reads
@@ -111,6 +112,8 @@ def _exchange(tool: Tool, same: list[Message], project: Project) -> Exchange:
         app = app.replace(inputs=app.inputs.replace(known=narrowed(app.inputs.known, sent.fields)))
     app = app.replace(inputs=with_hooked_keys(project, app.inputs, sent.fields))
     sent = _as_spelled_by(app.inputs, sent)
+    if MEDIA in app.inputs.known.get(("body",), Field()).schema:
+        sent = Sent(with_body_media(sent.fields, body, message.calls), sent.origins)
     reads = _reads(message, app.result)
     name = app.address.name or message.text.replace(HOLE, "*")
     address = Address(name, message.method.upper(), place_of(message.code))
@@ -256,18 +259,24 @@ def _from_input(one: Field, other: Field) -> Field:
 def _reads(message: Message, given: Fields) -> Reads:
     if message.reply is None:
         return Reads(Fields(), {})
+    flow = _flow_of_reply(message)
+    parsing = [one for one in flow.events if one.path == ("json",) and one.callers]
+    if parsing and not any(is_reachable(one.code, one.env) for one in parsing):
+        return Reads(Fields(), {})  # the client was asked for the text, or for the whole reply
+    if MEDIA in given.known.get((), Field()).schema:  # it is no JSON, so it has no members
+        return Reads(with_reply_media(Fields(), flow, message.calls[-1]), {})
+    data: list[str] = []
+    for step in message.reply:
+        data += [step[:-2], "()"] if step.endswith("()") else [step]
+    return result_reads(flow, tuple(data), given, _OF_A_FAILURE)
+
+
+def _flow_of_reply(message: Message) -> Flow:
     calls, envs = message.calls, message.envs
     callers = []
     for outer, env, inner in zip(calls, envs, calls[1:], strict=False):
         callers.append(Caller(inner.enclosing(FUNCTIONS) or inner, outer, env))
-    data: list[str] = []
-    for step in message.reply:
-        data += [step[:-2], "()"] if step.endswith("()") else [step]
-    flow = follow_expression(calls[-1], envs[-1], _parsed, callers, message.opened)
-    parsing = [one for one in flow.events if one.path == ("json",) and one.callers]
-    if parsing and not any(is_reachable(one.code, one.env) for one in parsing):
-        return Reads(Fields(), {})  # the client was asked for the text, or for the whole reply
-    return result_reads(flow, tuple(data), given, _OF_A_FAILURE)
+    return follow_expression(calls[-1], envs[-1], _parsed, callers, message.opened)
 
 
 def _parsed(call: Code, one: Carried) -> Path | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from edge_sync.contract.keywords import kinds_of
 from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.frozen import Frozen
 from edge_sync.infer.builtins import GIVES_ITEMS
@@ -19,9 +20,10 @@ from edge_sync.tools.contracts.stand_ins import is_supplied
 _USES = ("read", "use", "escape", "return")
 _ALLOW_FOR_NONE = ("test", "default", "write")
 _FAILED_STATUS = re.compile(r"[=>]\s*[345]\d\d|!==?\s*2\d\d")
+_ALSO_OF_TEXTS = (ITEM, "length")
 # The built-in members by which a tool shows what it takes a value for.
 KIND_WITH = {
-    **dict.fromkeys((ITEM, *GIVES_ITEMS, "length", "join", "flat", "reverse"), "array"),
+    **dict.fromkeys((*_ALSO_OF_TEXTS, *GIVES_ITEMS, "join", "flat", "reverse"), "array"),
     **dict.fromkeys("toLowerCase toUpperCase trim split startsWith endsWith".split(), "string"),
     "toFixed": "number",
 }
@@ -47,10 +49,16 @@ def result_reads(flow: Flow, data: Path, given: Fields, spare: Path = ()) -> Rea
             tests.append(event)
     sites, firm = _sites(events), _firm(events, _Failures(tests, given), spare)
     paths = [(), *sites] if any(event.path for event in firm) or sites else []
-    known = {path: _field(path, sites.get(path, ()), events, firm) for path in paths}
+    known = {path: _field(path, sites.get(path, ()), events, firm, given) for path in paths}
     known |= _spared(known, flow, data, given)
     passed_on = frozenset(event.path for event in events if _goes_on(event))
     return Reads(Fields(known, passed_on=passed_on), sites)
+
+
+def after_success(reply: Flow) -> list[Event]:
+    """The members of a reply that are taken when the request has gone well."""
+    failures = _Failures(reply.of("test"), Fields())
+    return [one for one in reply.of("read") if one.is_certain and not failures.contain(one)]
 
 
 def _spared(known: dict[Path, Field], flow: Flow, data: Path, given: Fields) -> dict[Path, Field]:
@@ -81,10 +89,12 @@ def _goes_on(event: Event) -> bool:
     return event.kind == "return"
 
 
-def _field(path: Path, sites: tuple[Code, ...], events: list[Event], firm: list[Event]) -> Field:
+def _field(
+    path: Path, sites: tuple[Code, ...], events: list[Event], firm: list[Event], given: Fields
+) -> Field:
     site = sites[0] if sites else None
     is_optional = any(_can_do_without(path, one) for one in events)
-    kind = _kind(path, firm, events)
+    kind = _kind(path, firm, events, given)
     if is_optional or any(map(_is_spare, sites)) or not any(_needs(one, path) for one in firm):
         return field_at(site, kind, required=False)
     return field_at(site, kind)
@@ -135,11 +145,13 @@ def _is_spare(key: Code) -> bool:
     return (around.has("??") or around.has("||")) and around.children[-1] is access
 
 
-def _kind(path: Path, firm: list[Event], events: list[Event]) -> dict[str, str]:
+def _kind(path: Path, firm: list[Event], events: list[Event], given: Fields) -> dict[str, str]:
     """By what is taken from it, unless the tool is ready for several kinds."""
     if any(one.path == path and _asks_its_kind(one) for one in events):
         return {}
     taken = _members_taken(path, firm, events)
+    if "string" in kinds_of(given.known.get(path, Field()).schema):
+        taken = [one for one in taken if one.path[-1] not in _ALSO_OF_TEXTS]
     kinds = set(filter(None, map(_kind_with, taken)))
     is_counted_on = any(_kind_with(one) and not _is_spare(one.code) for one in taken)
     return {"type": kinds.pop()} if len(kinds) == 1 and is_counted_on else {}

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from edge_sync.contract.diff import diff
 from edge_sync.contract.keywords import kinds_of
-from edge_sync.contract.model import Contract, Field, Fields, Path
+from edge_sync.contract.model import MEDIA, Contract, Field, Fields, Path
 from edge_sync.history.contracts.steps import app_files
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.infer import calls
@@ -135,6 +135,8 @@ def _that_matter(before: Contract, exchange: Exchange, facts: Facts) -> list[Dif
     if exchange.kind == "page":  # a key that we no longer see read is news, if no proof
         now = now.replace(inputs=now.inputs | Fields(complete=frozenset([(QUERY,)])))
     for one in diff(before, now):
+        if one.keyword == MEDIA:  # which is an error where it matters
+            continue
         if one.part == "input" and _matters_as_input(one, exchange, facts):
             found.append(one)
         if one.part == "result" and _matters_as_result(one, before, exchange, facts):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from edge_sync.contract.model import MEDIA
 from edge_sync.rules.facts import Facts, fact
 from edge_sync.rules.facts.calls import bad_calls
-from edge_sync.rules.facts.faults.fault import Fault, address_fault
+from edge_sync.rules.facts.faults.fault import Fault, address_fault, media_fault
 from edge_sync.rules.facts.faults.following import with_remedy
 from edge_sync.rules.facts.faults.keys import key_faults
 from edge_sync.rules.facts.faults.own import own_faults
@@ -50,6 +51,8 @@ def _judge(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:
     for one in exchange.differences:
         if one.part == "address" and exchange.kind == "endpoint":
             yield address_fault(tool, exchange, one)
+        if one.keyword == MEDIA and exchange.kind == "endpoint":
+            yield media_fault(tool, exchange, one)
     if all(bad.use.call is not exchange.site for bad in bad_calls(facts)):
         yield from key_faults(tool, exchange, facts)
         yield from value_faults(tool, exchange, facts)

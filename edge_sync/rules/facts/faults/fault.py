@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from edge_sync.contract.model import Field, Path
+from edge_sync.contract.model import AS_FORM, AS_JSON, AS_NOTHING, AS_TEXT, Field, Path
 from edge_sync.frozen import Frozen
 from edge_sync.history.remedies import Remedy
 from edge_sync.report.difference import Difference
@@ -15,6 +15,7 @@ from edge_sync.tools.contracts.exchange import Exchange, Origin
 from edge_sync.tools.descriptor import Tool
 
 _MOST_WORDED = 3
+_MEDIA = {AS_JSON: "JSON", AS_FORM: "a form", AS_TEXT: "plain text", AS_NOTHING: "no JSON"}
 
 
 class Fault(Frozen):
@@ -70,6 +71,16 @@ def address_fault(tool: Tool, exchange: Exchange, one: Difference) -> Fault:
     said = f"{tool.label} posts to {one.old}, which is not among the actions of {one.new}"
     said = "" if one.keyword == "method" else said
     return Fault("missing-route", tool, exchange, (one,), exchange.site, said=said)
+
+
+def media_fault(tool: Tool, exchange: Exchange, one: Difference) -> Fault:
+    """The two sides encode the body, or the reply, in different ways."""
+    ours, theirs, app = _MEDIA[one.old], _MEDIA[one.new], exchange.app.address
+    if one.part == "input":
+        said = f"{tool.label} sends {ours}, and {app} reads {theirs}"
+        return Fault("signature-mismatch", tool, exchange, (one,), exchange.site, said=said)
+    said = f"{tool.label} parses the reply as {ours}, and {app} gives {theirs}"
+    return Fault("result-mismatch", tool, exchange, (one,), exchange.site, said=said)
 
 
 def input_at(exchange: Exchange, path: Path) -> Path | None:

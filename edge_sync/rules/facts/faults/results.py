@@ -88,7 +88,7 @@ def _is_read_for_another(path: Path, exchange: Exchange, facts: Facts) -> bool:
 def _is_of_another_kind(one: Difference, exchange: Exchange) -> bool:
     result = exchange.app.result
     given = kinds_of(result.known[one.path].schema) - {"null"}
-    if not given or one.old in given or (one.old == "array" and "string" in given):
+    if not given or one.old in given:
         return False
     if "object" not in given:
         return True

@@ -8,7 +8,7 @@ from typing import Any
 
 from edge_sync.contract.diff import diff
 from edge_sync.contract.keywords import kinds_of
-from edge_sync.contract.model import Contract, Field, Fields, Path
+from edge_sync.contract.model import MEDIA, Contract, Field, Fields, Path
 from edge_sync.history.remedies import Relisted
 from edge_sync.infer import json_value
 from edge_sync.report.difference import Difference
@@ -31,7 +31,7 @@ def value_faults(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault
     refused: dict[Path, list[Difference]] = {}
     unstated = []
     for one in _with_fallbacks(tool, exchange):
-        if one.keyword == "field" or _is_counted_on(one, tool, exchange):
+        if one.keyword in ("field", MEDIA) or _is_counted_on(one, tool, exchange):
             continue
         if _is_unstated(one, tool, exchange):
             unstated.append(one)

@@ -18,6 +18,7 @@ from edge_sync.rules.facts import Facts, fact
 from edge_sync.rules.facts.calls import bad_calls
 from edge_sync.rules.facts.faults import faults
 from edge_sync.rules.facts.misfits import meetings, needs
+from edge_sync.rules.facts.misfits.replies import made_optional
 from edge_sync.rules.facts.misfits.verdict import Need, Verdict
 from edge_sync.rules.facts.missing_names import gone_names
 from edge_sync.syntax.code import Code
@@ -60,7 +61,16 @@ def misfits(facts: Facts) -> Iterator[Misfit]:
         for use in tool.trace.uses:
             if not use.is_type and (one := _misfit(use, tool, facts)):
                 found.setdefault(one.evidence, one)
+        for site, place in made_optional(tool, facts):
+            found.setdefault((place,), _now_optional(tool, site, place))
         yield from found.values()
+
+
+def _now_optional(tool: Tool, site: Code, place: Place) -> Misfit:
+    message = f"{tool.label} counts on {site.text}, which may now be missing"
+    places = place_of(site), place
+    difference = Difference("result", (site.text,), "type", "required", "optional", True, places)
+    return Misfit("result-mismatch", tool, site, message, (place,), difference)
 
 
 def _misfit(use: Use, tool: Tool, facts: Facts) -> Misfit | None:

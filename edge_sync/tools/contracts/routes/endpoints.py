@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cached_property, partial
 
-from edge_sync.contract.model import Fields, Path
+from edge_sync.contract.model import MEDIA, Field, Fields, Path
 from edge_sync.infer import calls, json_value
 from edge_sync.infer.flow import follow_parameter
 from edge_sync.infer.guards.demands import Demands, both, either, excludes, narrowed
@@ -118,7 +118,8 @@ class Endpoint:
             demands = both(self._passing, self._unwritten(ending.demands))
             if ending.is_answer or is_last:
                 self._answered.append(demands)
-                self._bodies.append(ending.body)
+                is_unsure = MEDIA in ending.body.known.get((), Field()).schema and usage.may_stream
+                self._bodies.append(Fields() if is_unsure else ending.body)
             else:
                 going_on.append(demands)
         self._passing = either(going_on)

@@ -21,6 +21,8 @@ def inputs_of(usage: Usage, demands: Demands) -> Fields:
         known[path] = as_text(field) if is_text else field
     for channel in known.keys() & {(QUERY,), (BODY,)}:
         known[channel] = known[channel].replace(required=None)
+    if body := usage.with_media_type(known.get((BODY,))):
+        known[BODY,] = body
     return Fields(known, _complete(known, usage.lost | _nested_queries(known)))
 
 

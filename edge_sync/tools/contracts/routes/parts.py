@@ -29,9 +29,11 @@ class Spelling:
         self.steps: dict[str, dict[str, str]] = {}
         self.answers: dict[Export, Answer] = {}
         self.assertions: dict[Export, bool] = {}
+        self.decoders: dict[str, str] = {}
         self.part = cache(self._part)
         for plugin in project.plugins.active(Plugin):
             self.answers.update(plugin.serving.answers)
+            self.decoders.update(plugin.serving.decoders)
             self.assertions.update(dict.fromkeys(plugin.serving.assertions, True))
             for name, steps in plugin.serving.parts.items():
                 self.steps.setdefault(name, {}).update(steps)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
+
 from edge_sync.contract.merge import any_of
-from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.contract.model import AS_NOTHING, AS_TEXT, MEDIA, Field, Fields, Path
 from edge_sync.frozen import Frozen
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import NAMES, evaluate, resolve
@@ -14,11 +16,13 @@ from edge_sync.infer.guards.scene import ANSWER, Frame, Outcome
 from edge_sync.infer.guards.sources import Source, as_given, sources
 from edge_sync.infer.values import Const, Items, Struct
 from edge_sync.routing.serving import Answer
-from edge_sync.syntax.code import CALLS, Code
-from edge_sync.syntax.definitions import is_exported
+from edge_sync.syntax.code import CALLS, STRINGS, Code
+from edge_sync.syntax.definitions import is_exported, place_of
 from edge_sync.tools.contracts.declared import declared_fields
 from edge_sync.tools.contracts.routes.answers import FIRST_REFUSAL, Handling, refuses
 from edge_sync.workspace.file_kinds import is_typescript
+
+_WORDS = re.compile(r"(?!.(?:true|false|null).$).[A-Za-z]")  # in quotes
 
 
 class Ending(Frozen):
@@ -89,9 +93,21 @@ def _ending(scene: Handling, one: Source, demands: Demands, is_data: bool) -> li
 
 def _body(answer: Answer, call: Code, frame: Frame) -> Fields:
     given = calls.arguments_of(call)
-    if answer.body is None or answer.body >= len(given):
-        return Fields()
+    if answer.body is None:
+        return _not_json(AS_NOTHING, call) if answer.status is not None else Fields()
+    if answer.body >= len(given):
+        return _not_json(AS_NOTHING, call)
+    if answer.is_text or answer.keeps_text:
+        code = as_given(given[answer.body], frame)[0]
+        if code.kind in ("null", "undefined"):
+            return _not_json(AS_NOTHING, call)
+        if code.kind in STRINGS and _WORDS.match(code.text):
+            return _not_json(AS_TEXT, call)
     return _as_sent(given[answer.body], answer.is_text, frame)
+
+
+def _not_json(media_type: str, call: Code) -> Fields:
+    return Fields({(): Field({MEDIA: media_type}, place=place_of(call))})
 
 
 def _as_sent(written: Code | None, is_text: bool, frame: Frame) -> Fields:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, NamedTuple
 
-from edge_sync.contract.model import Field, Fields, Path
+from edge_sync.contract.model import MEDIA, Field, Fields, Path
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate
 from edge_sync.infer.flow.changes import adds_members
@@ -14,7 +14,7 @@ from edge_sync.infer.flow.events import Carried, Event, Flow, Library
 from edge_sync.infer.foreign import export_of
 from edge_sync.infer.types import read_type
 from edge_sync.infer.values import Env, Foreign
-from edge_sync.routing.serving import ANY_PART, FORM, OTHER
+from edge_sync.routing.serving import ANY_PART, BODY, FORM, OTHER, PATH, STREAM
 from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import place_of
 from edge_sync.tools.contracts.declared import declared_fields
@@ -49,6 +49,7 @@ class Usage:
         self.parts: dict[Site, set[Part | None]] = {}  # None for what may be something else
         self.checks: dict[Site, list[Check]] = {}
         self.keyed: set[str] = set()  # functions that read the key of a query that they are given
+        self.decoders: dict[str, Code] = {}  # the members by which it gets at the body
         self.is_form = False
         self.changes_reply = False
 
@@ -61,6 +62,8 @@ class Usage:
             self.parts.setdefault(_site(one.code, one), set()).add(part if is_plain else None)
         for event in sorted(flow.events, key=lambda one: one.code.start):
             self._note(start, event)
+        for event in flow.of("read"):
+            self._note_decoder(start, event.path, event.code)
         for event in flow.of("type"):
             self._note_type(self.spelling.part(start, event.path), event)
 
@@ -70,6 +73,7 @@ class Usage:
         self.written |= other.written
         self.defaulted |= other.defaulted
         self.keyed |= other.keyed
+        self.decoders |= other.decoders
         self.is_form |= other.is_form
 
     def take(self, fields: Fields, path: Path) -> None:
@@ -93,6 +97,31 @@ class Usage:
             self.defaulted.add(part.path)
         if part.path and event.kind == "read" and not _is_built_in(event, part):
             self.read.setdefault(part.path, Field(place=place_of(event.code)))
+
+    def _note_decoder(self, start: str, way: Path, code: Code) -> None:
+        if not self.spelling.part(start, way[:-1]).path:
+            whole, taken = (
+                self.spelling.held_by(self.spelling.part(start, w)) for w in (way[:-1], way)
+            )
+            if taken == {(BODY,)} != whole:
+                self.decoders[way[-2] if way[-1].startswith("(") else way[-1]] = code
+
+    def with_media_type(self, body: Field | None) -> Field | None:
+        """Where all of the code reads the body in one way, which takes only one media type."""
+        if len(self.decoders) != 1 or (PATH,) in self.lost:
+            return None
+        ((name, code),) = self.decoders.items()
+        if name not in self.spelling.decoders:
+            return None
+        body, media_type = body or Field(place=place_of(code)), self.spelling.decoders[name]
+        places = {**body.places, MEDIA: place_of(code)}
+        return body.replace(schema={**body.schema, MEDIA: media_type}, places=places)
+
+    @property
+    def may_stream(self) -> bool:
+        """Itself, or by code that it hands the whole request or response to."""
+        names = {part.name for parts in self.parts.values() for part in parts if part}
+        return STREAM in names or (PATH,) in self.lost
 
     def _note_write(self, owner: Part, part: Part, name: str) -> None:
         self.written |= self.spelling.held_by(part)
