@@ -9,6 +9,7 @@ from functools import partial
 from edge_sync.infer import builtins, calls, evaluate, objects, types, validators
 from edge_sync.infer import globals as global_names
 from edge_sync.infer.hooks import Export, InferPlugin, Store
+from edge_sync.infer.types.values import Shape
 from edge_sync.infer.validators.rules import Validator
 from edge_sync.infer.values import (
     UNKNOWN,
@@ -142,17 +143,30 @@ def is_offered_by_app(value: Value) -> bool:
 
 
 def _implemented(declared: Member, store: Foreign) -> Value:
-    """With `create<State>(…)`, the type gives a function's parameters, and the object its body."""
+    """With `create<State>(…)`, the type gives a function's parameters, and the object its body.
+
+    Of data, the type says more than the first value does.
+    """
     wanted = declared.load()
-    if not store.store or not isinstance(wanted, Function):
-        return wanted
-    for struct, _ in _wrapped(store, _NO_STORE, 0):
+    for struct, _ in _wrapped(store, _NO_STORE, 0) if store.store else ():
         own = struct.members.get(declared.name)
-        value = own.load() if own and own.code is not declared.code else None
-        if own and isinstance(value, Function) and _has_a_body(value) != _has_a_body(wanted):
-            body, typed = (value, declared) if _has_a_body(value) else (wanted, own)
-            return types.annotated(body, typed.load)
+        if own is None or own.code is declared.code:
+            continue
+        if not isinstance(wanted, Function):
+            return own.load() if isinstance(struct, Shape) and _is_plain(wanted) else wanted
+        if isinstance(own.load(), Function) and _has_a_body(own.load()) != _has_a_body(wanted):
+            body, typed = (own, declared) if _has_a_body(own.load()) else (declared, own)
+            return types.annotated(body.load(), typed.load)
     return wanted
+
+
+def _is_plain(value: Value) -> bool:
+    """An object may hold functions, whose bodies its type lacks."""
+    return not isinstance(value, Struct) or not any(map(_holds_code, value.members.values()))
+
+
+def _holds_code(member: Member) -> bool:
+    return isinstance(member.load(), Function | Struct)
 
 
 def _has_a_body(value: Value) -> bool:

@@ -78,6 +78,7 @@ TABLE: tuple[Entry, ...] = (
     Entry("libraries.angular_core", ("@angular/core",), output_folders=(".angular",)),
     Entry("libraries.rxjs", ("rxjs",)),
     Entry("libraries.pinia", ("pinia", "@pinia/nuxt", "nuxt"), ("nuxt.config.*",), assumed=True),
+    Entry("data.redux_state", ("@reduxjs/toolkit", "react-redux")),
     Entry("libraries.redux", ("@reduxjs/toolkit", "redux", "react-redux")),
     Entry("libraries.vuex", ("vuex",)),
     Entry("libraries.zustand", ("zustand",)),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from edge_sync.infer import types
+from edge_sync.infer import foreign, types
 from edge_sync.infer.types import inference, operators
 from edge_sync.infer.types.assignability import assignable
 from edge_sync.infer.types.values import (
@@ -157,6 +157,8 @@ def _return_type(code: Code, function: Lazy) -> Value:
     value = function()
     if isinstance(value, Function):
         return inference.result_type(value)
+    if isinstance(value, Foreign) and value.arguments is None and value.root.env:
+        return foreign.call_result(value, [], [], code, value.root.env)  # a method of what was made
     return value if isinstance(value, Unknown | Foreign) else Unknown(code)
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate, resolve
-from edge_sync.infer.values import Env, as_function, is_nothing, options, present
+from edge_sync.infer.values import Env, Member, as_function, is_nothing, options, present
 from edge_sync.syntax.code import CALLS, Code
+from edge_sync.syntax.definitions import symbol
 from edge_sync.syntax.scopes import PARAMETERS, binding, declaration_of
 from edge_sync.tools.guards.conditions import value_of
 from edge_sync.workspace.file_kinds import is_typescript
@@ -45,10 +46,20 @@ def _stated(code: Code, env: Env) -> Code | None:
 
 def _of_member(code: Code, env: Env) -> Code | None:
     member = resolve(code, env)
-    if not member.code or not member.code.field("type") or _is_of_a_variant(code, member.code, env):
+    declared = _with_its_type(member)
+    if not declared or _is_of_a_variant(code, declared, env):
         return None
-    is_optional = member.optional and member.code.has("?")
-    return member.code if is_optional or _may_be_nothing(code, env) else None
+    is_optional = member.optional and declared.has("?")
+    return declared if is_optional or _may_be_nothing(code, env) else None
+
+
+def _with_its_type(member: Member) -> Code | None:
+    """Its declaration, or for the first value of a store's field, that in the store's type."""
+    if member.code is None or member.code.field("type"):
+        return member.code
+    written = (one.code for one in options(member.load()) if one.code and is_nothing(one))
+    holders = (code.enclosing(("property_signature",)) for code in written)
+    return next((one for one in holders if one and symbol(one) == member.name), None)
 
 
 def _of_result(call: Code, env: Env) -> Code | None:

@@ -1,0 +1,56 @@
+"""What a tool reads of a store is held to the type of the store's state."""
+
+from tests.apps import findings, rules
+from tests.rules.histories import TOOL, each, importing, play, register
+
+STORE = "src/store.ts"
+ROW = "interface Row { id: string; text: string }\n"
+REDUX = """import { configureStore, createSlice } from '@reduxjs/toolkit';
+import { useSelector } from 'react-redux';
+const slice = createSlice({ name: 'notes', initialState: { rows: [] as Row[] }, reducers: {} });
+export const store = configureStore({ reducer: { notes: slice.reducer } });
+type State = ReturnType<typeof store.getState>;
+export const useAppSelector = useSelector.withTypes<State>();
+export const selectRows = (state: State) => state.notes.rows;"""
+ZUSTAND = """import { create } from 'zustand';
+interface State { rows: Row[]; open: Row }
+export const store = create<State>()(() => ({ rows: [], open: load() }));"""
+SVELTE = "import { writable } from 'svelte/store';\nexport const store = writable<Row[]>([]);"
+ROWS = {
+    "Redux": (REDUX, "app.store.getState().notes.rows"),
+    "a selector": (REDUX, "app.selectRows(app.store.getState())"),
+    "useSelector": (REDUX, "app.useAppSelector((state) => state.notes.rows)"),
+    "Zustand": (ZUSTAND, "app.store.getState().rows"),
+    "Svelte": (SVELTE, "get(app.store)"),
+}
+
+
+def start(store, body, path=STORE):
+    head = "import * as app from './store';\n" + importing("get", "svelte/store")
+    return {path: ROW * path.endswith(".ts") + store, TOOL: head + register(body)}
+
+
+@each(ROWS)
+def test_a_field_that_the_rows_lose_is_an_error(repo, case):
+    files = start(case[0], f"return {case[1]}.map((row) => row.text);")
+    [found] = findings(play(repo, files, {STORE: ("text:", "title:")}), "error")
+    assert "text" in found.message
+
+
+@each(ROWS)
+def test_a_field_that_the_rows_gain_is_no_error(repo, case):
+    files = start(case[0], f"return {case[1]}.map((row) => row.text);")
+    assert not rules(play(repo, files, {STORE: ("text:", "done: boolean; text:")}), "error")
+
+
+def test_a_field_of_a_store_that_may_now_be_null_is_an_error(repo):
+    files = start(ZUSTAND, "return app.store.getState().open.text;")
+    change = ("open: Row", "open: Row | null", "load()", "null")
+    [found] = findings(play(repo, files, {STORE: change}), "error")
+    assert found.message == "cart.add counts on open, which may now be missing"
+
+
+def test_state_in_javascript_may_gain_members(repo):
+    store = REDUX.partition("type State")[0].replace("[] as Row[]", "[], last: null")
+    files = start(store, "return app.store.getState().notes.last.text;", "src/store.js")
+    assert not rules(play(repo, files, {"src/store.js": (", last: null", "")}), "error")
