@@ -60,6 +60,7 @@ class Send(Frozen):
     body: Lazy = nothing  # or an action's payload
     reply: tuple[str, ...] | None = None  # from the awaited result to the data: ("json()",)
     opened: tuple[str, ...] = ()  # the part of the data that the client gives in its place
+    awaiters: tuple[str, ...] = ()  # the functions that are given the result, and give the data
 
 
 class CallSite(Frozen):

@@ -81,3 +81,23 @@ def test_a_reply_of_express_is_no_json_only_if_nothing_else_is_written(repo, cas
     body = "return fetch('/api/cart', { method: 'POST' }).then((r) => r.json());"
     repo.commit({SERVER: server, TOOL: register(body)})
     assert len(findings(repo, "error")) == case[1]
+
+
+AXIOS = "import axios from 'axios';\n"
+ANGULAR = """import { HttpClient } from '@angular/common/http';
+import { inject } from '@angular/core';
+import { firstValueFrom } from 'rxjs';
+const http = inject(HttpClient);
+"""
+
+
+@each(
+    {
+        "axios": (AXIOS, "(await axios.post('/api/cart', { id })).data.due"),
+        "Angular": (ANGULAR, "(await firstValueFrom(http.post('/api/cart', { id }))).due"),
+    }
+)
+def test_a_member_of_a_reply_that_is_now_empty_is_an_error(repo, case):
+    start = NEXT | {ROUTE: HANDLER, TOOL: case[0] + register(f"return {case[1]};")}
+    [found] = findings(play(repo, start, {ROUTE: EMPTY}), "error")
+    assert found.message == "cart.add reads due, which the result of POST /api/cart lacks"

@@ -30,6 +30,12 @@ BROKEN = {
         ("return", "if (!id) return null; return"),
         "counts on the result of line",
     ),
+    "a function that gives nothing now": (
+        "export function line(id: string) { return { sku: id }; }",
+        SKU,
+        ("return { sku: id }", "keep(id)"),
+        "counts on the result of line",
+    ),
     "an optional field": (
         ONE,
         "const one = app.line(id); return one.price * n;",

@@ -17,6 +17,7 @@ from edge_sync.plugins.plugin import Plugin
 from edge_sync.plugins.sending import METHODS, CallSite, Send, given_to, methods_of, option
 
 _PACKAGE = "@angular/common"
+_AWAITERS = ("firstValueFrom", "lastValueFrom")
 _WITH_BODY = ("post", "put", "patch")
 
 
@@ -31,6 +32,7 @@ def _verb(call: CallSite) -> Iterator[Send]:
         query=lambda: _query(settings),
         body=lambda: call.argument(1) if verb in _WITH_BODY else option(settings, "body"),
         reply=("subscribe()",),
+        awaiters=_AWAITERS,
     )
 
 
@@ -43,6 +45,7 @@ def _request(call: CallSite) -> Iterator[Send]:
         query=lambda: _query(call.argument(2)),
         body=lambda: option(call.argument(2), "body"),
         reply=("subscribe()",),
+        awaiters=_AWAITERS,
     )
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from edge_sync.contract.model import MEDIA, Address, Contract, Field, Fields, Path
 from edge_sync.infer.calls import arguments_of, callee_of
@@ -263,12 +264,18 @@ def _reads(message: Message, given: Fields) -> Reads:
     parsing = [one for one in flow.events if one.path == ("json",) and one.callers]
     if parsing and not any(is_reachable(one.code, one.env) for one in parsing):
         return Reads(Fields(), {})  # the client was asked for the text, or for the whole reply
-    if MEDIA in given.known.get((), Field()).schema:  # it is no JSON, so it has no members
-        return Reads(with_reply_media(Fields(), flow, message.calls[-1]), {})
-    data: list[str] = []
-    for step in message.reply:
-        data += [step[:-2], "()"] if step.endswith("()") else [step]
-    return result_reads(flow, tuple(data), given, _OF_A_FAILURE)
+    is_no_json = MEDIA in given.known.get((), Field()).schema
+    parses = with_reply_media(Fields(), flow, message.calls[-1]) if is_no_json else Fields()
+    if parses.known:
+        return Reads(parses, {})
+    return result_reads(flow, _way_to_data(message), given, _OF_A_FAILURE)
+
+
+def _way_to_data(message: Message) -> Path:
+    way: list[str] = []
+    for step in message.reply or ():
+        way += [step[:-2], "()"] if step.endswith("()") else [step]
+    return tuple(way)
 
 
 def _flow_of_reply(message: Message) -> Flow:
@@ -276,12 +283,16 @@ def _flow_of_reply(message: Message) -> Flow:
     callers = []
     for outer, env, inner in zip(calls, envs, calls[1:], strict=False):
         callers.append(Caller(inner.enclosing(FUNCTIONS) or inner, outer, env))
-    return follow_expression(calls[-1], envs[-1], _parsed, callers, message.opened)
+    return follow_expression(
+        calls[-1], envs[-1], partial(_parsed, message), callers, message.opened
+    )
 
 
-def _parsed(call: Code, one: Carried) -> Path | None:
+def _parsed(message: Message, call: Code, one: Carried) -> Path | None:
     """`JSON.parse(await reply.text())` is `reply.json()`, and a dispatched request is itself."""
     if callee_of(call).text.endswith("dispatch") and not one.path and not one.is_awaited:
         return ()
+    if callee_of(call).text in message.awaiters and not one.path:
+        return _way_to_data(message)
     is_parsed = callee_of(call).text == "JSON.parse" and one.path == ("text", "()")
     return ("json", "()") if is_parsed and len(arguments_of(call)) == 1 else None

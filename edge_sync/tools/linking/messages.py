@@ -55,6 +55,7 @@ class Message(Frozen):
     body: Lazy = unknown
     reply: tuple[str, ...] | None = None  # from the last call's awaited result to the data
     opened: tuple[str, ...] = ()  # the part of the data that the client gives in its place
+    awaiters: tuple[str, ...] = ()  # the functions that are given the result, and give the data
     envs: tuple[Env, ...] = ()  # the arguments in force at each of `calls`
     holes: tuple[Value, ...] = ()  # what stands at the last HOLEs of a path
 
@@ -126,6 +127,7 @@ def _outline(send: Send, way: Way, guessed: bool) -> Message:
         body=lambda: addresses.as_data(send.body()),
         reply=send.reply,
         opened=send.opened,
+        awaiters=send.awaiters,
         envs=tuple(site.env for site in way),
     )
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate, resolve
 from edge_sync.infer.values import Env, Member, as_function, is_nothing, options, present
-from edge_sync.syntax.code import CALLS, Code
+from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.definitions import symbol
 from edge_sync.syntax.scopes import PARAMETERS, binding, declaration_of
 from edge_sync.tools.guards.conditions import value_of
@@ -31,11 +31,11 @@ def is_relied_on(code: Code) -> bool:
 def stated_absence(code: Code, env: Env) -> Code | None:
     """Only what the declaration itself says. Further in, the app may have ruled it out."""
     stated = _stated(code.unwrapped(), env) if code.kind != "non_null_expression" else None
-    return stated if stated and is_typescript(stated.file) else None
+    return stated if stated and (is_typescript(stated.file) or stated.kind in FUNCTIONS) else None
 
 
 def _stated(code: Code, env: Env) -> Code | None:
-    if code.kind in CALLS:
+    if code.kind == "call_expression":
         return _of_result(code, env)
     if code.kind not in NAMES | ACCESSES or _is_a_parameter(code):
         return None
@@ -64,10 +64,20 @@ def _with_its_type(member: Member) -> Code | None:
 
 def _of_result(call: Code, env: Env) -> Code | None:
     callee = as_function(evaluate(calls.callee_of(call), env))
+    if callee and callee.code and not callee.store and _gives_nothing(callee.code):
+        return callee.code
     if not callee or not callee.code or not _may_be_nothing(call, env):
         return None
     returned = (one for one in calls.return_expressions(callee.code) if one.kind in _NOTHING)
     return callee.code.field("return_type") or next(returned, None)
+
+
+def _gives_nothing(function: Code) -> bool:
+    """One that is empty, or only throws, may hold the place of another."""
+    body = function.field("body")
+    if body is None or function.has("*") or calls.return_expressions(function):
+        return False
+    return any(statement.kind != "throw_statement" for statement in body.children)
 
 
 def _may_be_nothing(code: Code, env: Env) -> bool:

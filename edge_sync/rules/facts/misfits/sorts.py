@@ -80,7 +80,7 @@ def _may_be_another(value: Value) -> bool:
 def _of_built_in(value: Foreign) -> str:
     name = value.name.removeprefix("Readonly")
     is_instance = value.code and value.code.kind in _MAKE_INSTANCES and not value.owner
-    return name if is_instance and name in ("Date", "Map", "Set") else ""
+    return name if is_instance and name in ("Date", "FormData", "Map", "Set") else ""
 
 
 def sorts_given(code: Code, env: Env, tool: Tool) -> set[str]:

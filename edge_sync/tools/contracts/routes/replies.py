@@ -107,7 +107,8 @@ def _body(answer: Answer, call: Code, frame: Frame) -> Fields:
 
 
 def _not_json(media_type: str, call: Code) -> Fields:
-    return Fields({(): Field({MEDIA: media_type}, place=place_of(call))})
+    has_no_members: list[Path] = [()] if media_type == AS_NOTHING else []
+    return Fields({(): Field({MEDIA: media_type}, place=place_of(call))}, frozenset(has_no_members))
 
 
 def _as_sent(written: Code | None, is_text: bool, frame: Frame) -> Fields:
