@@ -23,6 +23,7 @@ CASES = [
         {"anyOf": [TEXT | {"pattern": "^a$"}, {"type": "null"}]},
     ),
     ("v.pipe(v.string(), v.transform(Number), v.minLength(1))", TEXT),
+    ("v.pipe(v.string(), v.transform(Number), v.maxValue(9))", TEXT),
     (
         "v.required(v.pick(User, ['name']))",
         {"type": "object", "properties": {"name": TEXT}, "required": ["name"]},

@@ -38,7 +38,7 @@ def test_each_keyword_of_a_validator_has_its_own_line(tmp_path):
     [
         ("z.coerce.number().max(5)", {"maximum": 5}, True),
         ("z.number().max(5).catch(1)", {}, False),
-        ("z.preprocess(Number, z.number())", {}, None),
+        ("z.preprocess(Number, z.number())", {}, True),
         ("z.any()", {}, None),
         ("z.string().max(3).nullable()", {"type": ["null", "string"], "maxLength": 3}, True),
         ("z.literal('a').or(z.literal('b'))", {"type": "string", "enum": ["a", "b"]}, True),

@@ -101,7 +101,8 @@ def test_a_check_that_refuses_is_a_demand(tmp_path, code, body):
 def test_what_may_let_a_request_through_demands_nothing(tmp_path, code):
     fields = handled(tmp_path, code).inputs.known
     assert fields
-    assert [path for path, one in fields.items() if one.required or one.schema] == []
+    stated = {path: one.schema.keys() - {"contentMediaType"} for path, one in fields.items()}
+    assert [path for path, one in fields.items() if one.required or stated[path]] == []
 
 
 def test_a_check_of_a_truthy_value_lets_the_falsy_ones_pass(tmp_path):

@@ -23,6 +23,8 @@ _PLAIN: dict[str, Schema] = {
 def as_schema(rules: Rules, around: tuple[Code | None, ...] = ()) -> Schema:
     """`around` is where the validators that hold this one are written, to notice recursion."""
     schema = without_null(rules, around)
+    if rules.kind != "number":  # as the libraries do, for the bounds of what it is converted to
+        schema = {name: value for name, value in schema.items() if not name.endswith("imum")}
     if not rules.nullable or not rules.kind:
         return schema
     outer = {name: schema.pop(name) for name in _ANNOTATIONS if name in schema}

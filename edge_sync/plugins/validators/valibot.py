@@ -45,7 +45,8 @@ def _optional(rules: Rules, step: Foreign) -> Rules:
 def _bound(sides: str, rules: Rules, step: Foreign) -> Rules:
     # `minValue` of a string compares it in the alphabet.
     is_order = step.name.endswith("Value") and rules.kind != "number" and not rules.to_number
-    return rules if is_order else steps.bound(sides, rules, step)
+    is_of_no_length = rules.to_number and step.name.lower().endswith("length")
+    return rules if is_order or is_of_no_length else steps.bound(sides, rules, step)
 
 
 _BUILDERS: dict[str, Builder] = {

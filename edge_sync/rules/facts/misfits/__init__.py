@@ -79,7 +79,8 @@ def _misfit(use: Use, tool: Tool, facts: Facts) -> Misfit | None:
         evidence = _in_the_app(now, use, tool) if now and now.said else ()
         if not now or not evidence or _is_reported(use, tool, facts):
             continue
-        if then := _when_it_fitted(need, use, tool, facts):
+        then = _when_it_fitted(need, use, tool, facts)
+        if then and then.state != now.state:
             path, places = (use.member.name or use.site.text,), (place_of(use.site), evidence[0])
             difference = Difference(_PARTS[rule], path, "type", then.state, now.state, True, places)
             return Misfit(rule, tool, use.site, f"{tool.label} {now.said}", evidence, difference)
