@@ -36,6 +36,20 @@ BROKEN = {
         ("return { sku: id }", "keep(id)"),
         "counts on the result of line",
     ),
+    "a store's function that may give nothing": (
+        LINE
+        + "import { create } from 'zustand';\ninterface State { line: (id: string) => Line }\n"
+        + "export const store = create<State>()(() => ({ line: (id) => load(id) }));",
+        "return app.store.getState().line(id).sku;",
+        ("=> Line }", "=> Line | undefined }"),
+        "counts on the result of line",
+    ),
+    "a variable with a type": (
+        ALL,
+        "const rows: app.Line[] = app.all(); return rows;",
+        ("Line[]", "Map<string, Line>"),
+        "sets rows to a Map, where an array is needed",
+    ),
     "an optional field": (
         ONE,
         "const one = app.line(id); return one.price * n;",
@@ -189,6 +203,11 @@ SOUND = {
         "return app.first.parent?.parent?.sku;",
         ("Row | null = null", "Row = load()"),
     ),
+    "a tagged template": (
+        "export function label(): string { return load(); }",
+        "return html`${app.label()}`;",
+        ("string", "{ parts: string[] }"),
+    ),
     "a type that a list fits": (
         "export function tag(names: string[]) { keep(names); }",
         "app.tag([id]);",
@@ -220,3 +239,10 @@ def test_a_misfit_outlasts_later_edits_to_the_tool_and_the_app(repo):
     later = {TOOL: (SKU, "say(n); " + SKU), CART: ("load(id)", "load(id, 1)")}
     play(repo, start(ONE, SKU), {CART: NULL}, later)
     assert rules(repo, "error") == ["result-mismatch"]
+
+
+@each({"a test": ("if (!app.has(id)) return 'none'; ", []), "none": ("", ["result-mismatch"])})
+def test_in_javascript_any_test_may_rule_out_a_missing_value(repo, case):
+    files = start(ONE + "\nexport const has = (id: string) => load(id);", case[0] + SKU)
+    files["src/tools.js"] = files.pop(TOOL)
+    assert rules(play(repo, files, {CART: NULL}), "error") == case[1]

@@ -34,6 +34,7 @@ _RULES: dict[Need, str] = {
     needs.to_be_called: "signature-mismatch",
     meetings.to_take_the_arguments: "signature-mismatch",
     meetings.to_take_the_value: "signature-mismatch",
+    meetings.to_fit_its_variable: "result-mismatch",
     needs.to_be_data: "result-mismatch",
     needs.to_be_there: "result-mismatch",
     meetings.to_be_comparable: "result-mismatch",

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from edge_sync.infer import calls
 from edge_sync.infer.evaluate import ACCESSES, NAMES, evaluate, resolve
-from edge_sync.infer.values import Env, Member, as_function, is_nothing, options, present
+from edge_sync.infer.types import awaited, read_type
+from edge_sync.infer.values import Env, Function, Member, as_function, is_nothing, options, present
+from edge_sync.rules.facts.misfits.sorts import sorts_of
 from edge_sync.syntax.code import FUNCTIONS, Code
-from edge_sync.syntax.definitions import symbol
+from edge_sync.syntax.definitions import function_in, symbol
 from edge_sync.syntax.scopes import PARAMETERS, binding, declaration_of
 from edge_sync.tools.guards.conditions import value_of
 from edge_sync.workspace.file_kinds import is_typescript
@@ -64,12 +66,37 @@ def _with_its_type(member: Member) -> Code | None:
 
 def _of_result(call: Code, env: Env) -> Code | None:
     callee = as_function(evaluate(calls.callee_of(call), env))
-    if callee and callee.code and not callee.store and _gives_nothing(callee.code):
-        return callee.code
-    if not callee or not callee.code or not _may_be_nothing(call, env):
+    if not callee or not callee.code:
         return None
+    if not callee.store and _gives_nothing(callee.code):
+        return callee.code
+    if written := _promised_type(call, callee, env):
+        each = options(awaited(read_type(written, env.root)))
+        return written if len(each) > 1 and any(map(is_nothing, each)) else None
     returned = (one for one in calls.return_expressions(callee.code) if one.kind in _NOTHING)
-    return callee.code.field("return_type") or next(returned, None)
+    stated = callee.code.field("return_type") or next(returned, None)
+    return stated if stated and _may_be_nothing(call, env) else None
+
+
+def _promised_type(call: Code, callee: Function, env: Env) -> Code | None:
+    """The result that a store's or a context's type states for a function of its own."""
+    declared = resolve(calls.callee_of(call), env).code
+    first = callee.parameters[0].code if callee.parameters else None
+    for code in (declared and function_in(declared), first and first.parent.parent):
+        if code and code.kind in ("function_type", "method_signature"):
+            is_plain = callee.parameters is not None and not code.field("type_parameters")
+            return code.field("return_type") if is_plain else None
+    return None
+
+
+def has_a_type(code: Code, env: Env) -> bool:
+    """Whether enough is known of it to say that it is always there."""
+    is_call = code.kind == "call_expression"
+    callee = as_function(evaluate(calls.callee_of(code), env)) if is_call else None
+    written = _promised_type(code, callee, env) if callee else None
+    return bool(
+        sorts_of(awaited(read_type(written, env.root)) if written else evaluate(code, env), env)
+    )
 
 
 def _gives_nothing(function: Code) -> bool:

@@ -65,6 +65,15 @@ def _declared_type(use: Use, declared: Code) -> Value:
     return use.member.load() if use.receiver else types.read_type(declared.field("type"), use.env)
 
 
+def to_fit_its_variable(use: Use, tool: Tool) -> Verdict | None:
+    code = (use.call or use.expression).wrapped()
+    written = code.parent.field("type") if code.parent.kind == "variable_declarator" else None
+    if written is None or code is not code.parent.field("value"):
+        return None
+    lead = f"sets {code.parent.children[0].text} to"
+    return _fit(code, types.read_type(written, use.env), False, lead, use.env, tool)
+
+
 def _is_read_only(declared: Code) -> bool:
     name = declared.field("name")
     if not name or not declared.has("get"):

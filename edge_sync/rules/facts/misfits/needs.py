@@ -6,7 +6,12 @@ from edge_sync.infer import calls
 from edge_sync.infer.evaluate import evaluate, resolve
 from edge_sync.infer.types.values import is_private
 from edge_sync.infer.values import Function, Struct, Value, options
-from edge_sync.rules.facts.misfits.absence import ARITHMETIC, is_relied_on, stated_absence
+from edge_sync.rules.facts.misfits.absence import (
+    ARITHMETIC,
+    has_a_type,
+    is_relied_on,
+    stated_absence,
+)
 from edge_sync.rules.facts.misfits.precautions import (
     allows_for_none,
     asks_its_sort,
@@ -87,7 +92,7 @@ def _may_have_members(function: Value) -> bool:
 def to_be_data(use: Use, tool: Tool) -> Verdict | None:
     """In a sum or a text, or as a part of what the tool returns."""
     code = use.call or use.expression
-    is_operand = _is_operand(code) or code.wrapped().parent.kind == "template_substitution"
+    is_operand = _is_operand(code)
     if not is_operand and not _is_in_result(code, tool):
         return None
     value = evaluate(code, use.env)
@@ -104,6 +109,8 @@ def _is_operand(code: Code) -> bool:
     around = code.wrapped().parent
     if around.kind == "arguments":
         return calls.callee_of(around.parent).text.startswith(_CONVERT)
+    if around.kind == "template_substitution":
+        return around.parent.parent.kind != "call_expression"  # a tag may take anything
     return around.kind == "binary_expression" and any(map(around.has, ARITHMETIC))
 
 
@@ -132,7 +139,7 @@ def to_be_there(use: Use, tool: Tool) -> Verdict | None:
         return None
     stated = stated_absence(code, use.env)
     if stated is None:
-        return Verdict("required") if sorts_of(evaluate(code, use.env), use.env) else None
+        return Verdict("required") if has_a_type(code, use.env) else None
     if allows_for_none(code, tool):
         return None
     return Verdict("optional", (stated,), f"counts on {named(code)}, which may now be missing")

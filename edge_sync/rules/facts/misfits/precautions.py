@@ -11,7 +11,8 @@ from edge_sync.syntax.code import CALLS, WRAPPERS, Code
 from edge_sync.syntax.scopes import WRITES, binding, references
 from edge_sync.tools.contracts.passing import condition_around
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.guards.conditions import value_of
+from edge_sync.tools.guards.conditions import conditions_on, value_of
+from edge_sync.workspace.file_kinds import is_typescript
 
 _BRANCHES = ("if_statement", "while_statement", "switch_statement", "ternary_expression")
 
@@ -22,6 +23,9 @@ def asks_its_sort(expression: Code, tool: Tool) -> bool:
 
 
 def allows_for_none(expression: Code, tool: Tool) -> bool:
+    """Where no compiler asks for a test of the value itself, any test may stand for one."""
+    if not is_typescript(expression.file) and conditions_on(expression):
+        return True
     return asks_its_sort(expression, tool) or any(map(_is_tested, _spellings(expression, tool)))
 
 
