@@ -136,7 +136,8 @@ def as_base(base: Class, child: Code, env: Env) -> Class:
 
 def constructor_of(declaration: Code) -> Code | None:
     entries = declaration.children[-1].children
-    return next((one for one in entries if one.raw.startswith(b"constructor")), None)
+    names = filter(None, (one.field("name") for one in entries))
+    return next((name.parent for name in names if name.raw == b"constructor"), None)
 
 
 def kept(write: Code, env: Env) -> Value:

@@ -1,6 +1,6 @@
 """Each case is the app's code, what a tool does with it, and then the old and the new text."""
 
-from tests.apps import findings, rules
+from tests.apps import findings, generate, rules
 from tests.rules.histories import CART, TOOL, each, play, register
 
 HEAD = "import { signal, computed } from '@angular/core';\nimport { Observable } from 'rxjs';\n"
@@ -246,3 +246,14 @@ def test_in_javascript_any_test_may_rule_out_a_missing_value(repo, case):
     files = start(ONE + "\nexport const has = (id: string) => load(id);", case[0] + SKU)
     files["src/tools.js"] = files.pop(TOOL)
     assert rules(play(repo, files, {CART: NULL}), "error") == case[1]
+
+
+def test_a_call_of_a_constructor_follows_its_reordered_parameters(repo):
+    code = """export class Line {
+      constructorName(long: boolean) { return long; }
+      public constructor(public sku: string, public count: number) {}
+    }"""
+    swap = ("public sku: string, public count: number", "public count: number, public sku: string")
+    play(repo, start(code, "return new app.Line(id, n);"), {CART: swap})
+    assert generate(repo).exit_code == 0
+    assert "new app.Line(n, id)" in repo.read(TOOL)
