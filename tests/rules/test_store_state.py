@@ -54,3 +54,36 @@ def test_state_in_javascript_may_gain_members(repo):
     store = REDUX.partition("type State")[0].replace("[] as Row[]", "[], last: null")
     files = start(store, "return app.store.getState().notes.last.text;", "src/store.js")
     assert not rules(play(repo, files, {"src/store.js": (", last: null", "")}), "error")
+
+
+HOOK = """import { useReducer } from 'react';
+function reducer(state, action) {
+  switch (action.type) {
+    case 'added': return { ...state, count: state.count + 1 };
+    case 'themed': return { ...state, theme: 'dark' };
+  }
+}
+export function useCart() {
+  const [state, dispatch] = useReducer(reducer, {});
+  const add = (id) => dispatch({ type: 'added', id });
+  const darken = () => dispatch({ type: 'themed' });
+  return { state, add, darken };
+}"""
+VUEX = """import { createStore } from 'vuex';
+export const store = createStore({
+  mutations: {
+    added(state) { state.count = state.count + 1; },
+    themed(state) { state.theme = 'dark'; },
+  },
+  actions: { add({ commit }) { commit('added'); }, darken({ commit }) { commit('themed'); } },
+});"""
+
+
+@each(
+    {"useReducer": (HOOK, "app.useCart().add(id);"), "Vuex": (VUEX, "app.store.dispatch('add');")}
+)
+def test_only_the_case_that_an_operation_dispatches_counts_for_its_tool(repo, case):
+    play(repo, start(*case), {STORE: ("'dark'", "'dim'")})
+    assert rules(repo, "review") == []
+    [found] = findings(repo.replace(STORE, "+ 1", "+ 2").commit(), "review")
+    assert found.message == "cart.add relies on added, which changed"

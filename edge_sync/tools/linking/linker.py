@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import filterfalse
 
 from edge_sync.frozen import Frozen
-from edge_sync.infer.values import Foreign, Function, Missing, Unknown, options
+from edge_sync.infer.values import Foreign, Function, Missing, Unknown, options, root_env
 from edge_sync.plugins.plugin import declared_by
 from edge_sync.report.results import Link, LinkKind
 from edge_sync.routing import patterns
@@ -20,7 +21,7 @@ from edge_sync.tools.descriptor import Subject, Tool
 from edge_sync.tools.linking import handlers, paths
 from edge_sync.tools.linking.addresses import as_path
 from edge_sync.tools.linking.handlers import Mention
-from edge_sync.tools.linking.messages import Message
+from edge_sync.tools.linking.messages import Message, messages
 from edge_sync.tools.linking.reach import Lead, Reach, everywhere
 from edge_sync.tools.linking.trace import Use, target_of
 
@@ -51,7 +52,7 @@ class Linker:
         self.routes = paths.route_table(project)
         self._named: dict[str, list[Code] | None] = {}
         self._ends: dict[tuple[str, str, str, bool], list[Mention]] = {}
-        self._reach = Reach(project, is_own)
+        self._reach = Reach(project, is_own, self._cases_of)
 
     @cached_property
     def _prepared(self) -> bool:
@@ -208,6 +209,12 @@ class Linker:
         if message.kind in ("action", "event") and (code := end.code(self.project)):
             return handlers.handler(code, self.project)
         return None
+
+    def _cases_of(self, call: Code) -> Iterator[Code]:
+        for message in messages(call, root_env(self.project)).spelled:
+            ends = self.ends(message) if message.kind == "action" and message.text else []
+            cases = filter(None, (self._acts(message, end) for end in ends))
+            yield from filterfalse(definitions.is_type, cases)
 
     def reach(self, links: list[ToolLink], leads: Lead = everywhere) -> list[Code]:
         linked = [link.code for link in links if link.code and not _only_dispatches(link)]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 
+from edge_sync.infer.calls import callee_of
 from edge_sync.infer.references import declarations_used
 from edge_sync.infer.values import root_env
 from edge_sync.syntax import definitions
@@ -12,9 +14,12 @@ from edge_sync.syntax.project import Project
 
 DEPTH = 3  # the linked code, what it uses, and what that uses
 _MOST = 300
+_DISPATCHES = re.compile(rb"(?:ispatch|commit)\(")
 
 # Whether anything of interest lies within this many imports of a file.
 Lead = Callable[[str, int], bool]
+# The code that handles the action which a call dispatches.
+Cases = Callable[[Code], Iterator[Code]]
 
 
 def everywhere(path: str, steps: int) -> bool:
@@ -22,8 +27,8 @@ def everywhere(path: str, steps: int) -> bool:
 
 
 class Reach:
-    def __init__(self, project: Project, is_own: Callable[[Code], bool]) -> None:
-        self._project, self._is_own = project, is_own
+    def __init__(self, project: Project, is_own: Callable[[Code], bool], cases: Cases) -> None:
+        self._project, self._is_own, self._cases = project, is_own, cases
         self._next: dict[tuple[Code, Lead, int], list[Code]] = {}
         # For each piece that `beyond` has read, what it uses and where.
         self.uses: dict[Code, dict[Code, list[Code]]] = {}
@@ -55,10 +60,22 @@ class Reach:
             is_view = definitions.is_type(code) or definitions.has_markup(code)
             env = root_env(self._project)
             found = {} if is_view else declarations_used(code, env, lambda path: leads(path, left))
+            for call in () if is_view else _dispatches(code):
+                for case in self._cases(call):
+                    found.setdefault(case, []).append(callee_of(call))
             used = {one: sites for one, sites in found.items() if not self._is_own(one)}
             self.uses.setdefault(code, {}).update(used)
             self._next[key] = innermost(list(used))
         return self._next[key]
+
+
+@per_piece
+def _dispatches(code: Code) -> list[Code]:
+    """Those of one action, and not of a provider or a store that holds many."""
+    if not _DISPATCHES.search(code.raw) or not does_the_work(code):
+        return []
+    calls = (one for one in code.walk() if one.kind == "call_expression")
+    return [one for one in calls if _DISPATCHES.search(callee_of(one).raw + b"(")]
 
 
 def innermost(pieces: list[Code]) -> list[Code]:
