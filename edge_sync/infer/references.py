@@ -11,7 +11,7 @@ from edge_sync.syntax.code import CLASSES, Code
 from edge_sync.syntax.definitions import definitions, name_of
 from edge_sync.syntax.globals import BUILT_IN_METHODS, GLOBALS
 from edge_sync.syntax.ownership import is_imported
-from edge_sync.syntax.scopes import binding, is_top_level
+from edge_sync.syntax.scopes import binding, declaration_of, is_top_level
 
 _INERT = frozenset(("type_annotation", "type_arguments", "string"))
 
@@ -51,10 +51,16 @@ def _references(code: Code) -> Iterator[Code]:
 
 def _is_declared_outside(reference: Code, code: Code) -> bool:
     name = binding(reference)
-    if name is None or is_imported(name):
+    if name is None or is_imported(name) or _is_loaded_later(name):
         return True
     # A piece of state and its setter, as a hook gives them, are no code of the app's.
     return not code.contains(name) and name.parent.kind != "array_pattern"
+
+
+def _is_loaded_later(name: Code) -> bool:
+    """As by `const { render } = await import("./charts")`."""
+    value = declaration_of(name).field("value") if "pattern" in name.kind else None
+    return value is not None and value.unwrapped().raw.startswith((b"import(", b"require("))
 
 
 def _may_be_ours(access: Code) -> bool:

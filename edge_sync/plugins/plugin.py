@@ -30,6 +30,8 @@ class Plugin(InferPlugin, kw_only=True):
     routes: Callable[[Project], Iterable[Route]] | None = None
     serving: Serving = Serving()
 
+    # By the name of a call, the option whose function it runs to load its data.
+    loads_by: Mapping[str, str] = {}
     # Both are keyed by what the callee evaluates to; `callees.py` shows the keys.
     sends: Mapping[Export, Sender] = {}
     registers: Mapping[Export, Registration] = {}

@@ -22,6 +22,7 @@ from edge_sync.plugins.sending import option
 from edge_sync.syntax.project import Project
 
 _PACKAGES = ("@tanstack/react-query", "@tanstack/vue-query", "react-query")
+_QUERIES = ("useQuery", "useSuspenseQuery", "fetchQuery", "ensureQueryData")
 # The position, from 1, at which each callback of a mutation is given its variables too.
 _CALLBACKS = {"onMutate": 1, "onSuccess": 2, "onError": 2, "onSettled": 3}
 
@@ -88,5 +89,8 @@ def _keys_given_by(function: Function) -> list[str]:
 
 
 PLUGIN = Plugin(
-    runs=_runs, refreshes=_refreshed, calls=exports(_PACKAGES, {"useMutation": _mutation})
+    runs=_runs,
+    refreshes=_refreshed,
+    calls=exports(_PACKAGES, {"useMutation": _mutation}),
+    loads_by=dict.fromkeys(_QUERIES, "queryFn"),
 )
