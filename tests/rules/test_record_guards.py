@@ -78,3 +78,26 @@ def test_middleware_that_may_turn_a_request_away_is_a_review(repo, case):
     play(repo, start, {SERVER: ("app.post(", f"{case[0]}\napp.post(")})
     said = [one.message for one in findings(repo, "review")]
     assert said == ["cart.add uses /api/cart, which changed: it now checks signedIn"] * case[1]
+
+
+FORM = (
+    importing("addLine")
+    + """const rules = z.object({ n: z.number().max(50) });
+export function save(id, n) { addLine(id, n); }"""
+)
+UP_TO_50 = "{ type: 'object', required: ['id', 'n'], properties: { id: { type: 'string' }, n: { type: 'number', maximum: 50 } } }"
+
+
+@each(
+    {
+        "a lower limit": ("{ addLine", "{ if (n > 10) return; addLine", "checks n > 10 before"),
+        "a length": ("{ addLine", "{ if (id.length > 8) return; addLine", "checks id.length > 8"),
+        "its validator": ("max(50)", "max(10)", "n was at most 50, and is now at most 10"),
+        "the tool's own limit": ("{ addLine", "{ if (n > 50) return; addLine", None),
+        "a higher limit": ("{ addLine", "{ if (n > 99) return; addLine", None),
+        "at least one": ("{ addLine", "{ if (n < 1) return; addLine", None),
+    }
+)
+def test_a_limit_that_the_ui_sets_and_the_tool_lacks_is_a_review(repo, case):
+    play(repo, app(schema=UP_TO_50) | {ROW: FORM}, {ROW: case[:2]})
+    assert [case[2] in one.message for one in findings(repo, "review")] == [True] * bool(case[2])

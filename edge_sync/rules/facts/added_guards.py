@@ -8,11 +8,20 @@ from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.results import safety_level
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import Code
+from edge_sync.syntax.module import whole_offsets
 from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Tool
-from edge_sync.tools.guards.before_calls import Guard, guards_before, terms_before, words_of
+from edge_sync.tools.guards.before_calls import (
+    Guard,
+    guards_before,
+    limits_before,
+    terms_before,
+    words_of,
+)
 from edge_sync.tools.guards.in_templates import Asked, handler_names, source_file, tests_before
 from edge_sync.tools.linking.templates import script_path
+
+_UPPER_BOUNDS = ("maximum", "maxLength", "maxItems")
 
 CallsIn = Callable[[Project], list[Code]]  # those of one operation, in a version of one file
 
@@ -29,6 +38,24 @@ def skipped_guards(tool: Tool, old: list[Code], new: list[Code], then: Snapshot)
     gained = set.intersection(*has) - set.intersection(*had)
     guards = (guard for guard in guards_before(new[0], project) if guard.words in gained)
     return [guard for guard in guards if not _is_asked(guard, tool)]
+
+
+def skipped_limits(tool: Tool, old: list[Code], new: list[Code], then: Snapshot) -> list[Code]:
+    """The tests by which every call now holds an argument to a number that the tool lacks."""
+    had = {limit for call in old for limit in limits_before(call, then.project)}
+    first, *others = (limits_before(call, then.now.project) for call in new)
+    gained = set(first).intersection(*others) - had
+    return [first[limit] for limit in sorted(gained) if not _knows(tool, limit)]
+
+
+def _knows(tool: Tool, limit: float) -> bool:
+    """Its own code or the app's behind it has the number, or its schema has only lower ones."""
+    schemas = (field.schema for field in tool.schema.fields.values())
+    stated = [one[key] for one in schemas for key in _UPPER_BOUNDS if isinstance(one.get(key), int)]
+    if stated and max(stated) <= limit:
+        return True
+    pieces = (tool.site, *tool.trace.pieces, *tool.reached)
+    return any(list(whole_offsets(code.raw, f"{limit:g}")) for code in pieces)
 
 
 def skipped_tests(

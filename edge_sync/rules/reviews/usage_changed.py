@@ -17,7 +17,7 @@ from edge_sync.report.results import Place
 from edge_sync.report.text import some
 from edge_sync.routing import patterns
 from edge_sync.rules.facts import Facts
-from edge_sync.rules.facts.added_guards import skipped_guards, skipped_tests
+from edge_sync.rules.facts.added_guards import skipped_guards, skipped_limits, skipped_tests
 from edge_sync.rules.rule import Diagnosis, Rule
 from edge_sync.syntax import compare, definitions
 from edge_sync.syntax.code import CALLS, FUNCTIONS, STRINGS, Code
@@ -140,10 +140,13 @@ def _calls(cause: Use | Message, path: str, project: Project) -> list[Code]:
 
 
 def _other_guards(tool: Tool, cause: Use | Message, calls: _Calls) -> Iterator[Diagnosis]:
-    if not _only_wraps(cause) and (guards := skipped_guards(tool, *calls)):
-        names = [" and ".join(sorted(guard.words)) for guard in guards]
-        places = [place_of(guard.code) for guard in guards]
-        yield _skipped(tool, cause, names, places, calls.revisions(guards[0].code))
+    if _only_wraps(cause):
+        return
+    tests = {" and ".join(sorted(one.words)): one.code for one in skipped_guards(tool, *calls)}
+    tests = tests or {" ".join(code.text.split()): code for code in skipped_limits(tool, *calls)}
+    if tests:
+        first, places = next(iter(tests.values())), list(map(place_of, tests.values()))
+        yield _skipped(tool, cause, list(tests), places, calls.revisions(first))
 
 
 def _only_wraps(cause: Use | Message) -> bool:

@@ -8,7 +8,8 @@ from itertools import takewhile
 
 from edge_sync.frozen import Frozen
 from edge_sync.infer.calls import arguments_of, call_of, callee_of, parameter_list
-from edge_sync.infer.evaluate import NAMES, resolve
+from edge_sync.infer.evaluate import NAMES, evaluate, resolve
+from edge_sync.infer.json_value import as_json
 from edge_sync.infer.values import root_env
 from edge_sync.syntax import definitions
 from edge_sync.syntax.code import CALLS, FUNCTIONS, Code
@@ -171,6 +172,18 @@ def guards_before(call: Code, project: Project) -> Iterator[Guard]:
             or _is_of_the_record(term, call)
         ):
             yield Guard(term.code, words_of(term.code), is_dialog)
+
+
+def limits_before(call: Code, project: Project) -> dict[float, Code]:
+    """The numbers above one that an argument is held to, each with its test."""
+    found = {}
+    for test in (term.code for term in terms_before(call, project)):
+        sides = test.children if any(map(test.has, ("<", "<=", ">", ">="))) else []
+        for side, other in zip(sides, sides[::-1], strict=True):
+            limit = as_json(evaluate(other, root_env(project)))
+            if isinstance(limit, int | float) and limit > 1 and _is_given(side, call):
+                found[limit] = test
+    return found
 
 
 def _is_of_the_record(term: Term, call: Code) -> bool:

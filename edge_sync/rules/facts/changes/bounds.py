@@ -1,4 +1,7 @@
-"""A bound that a tool's schema copies has changed, in code that we cannot trace the input to."""
+"""A bound that a tool's schema copies has changed, in code that we cannot trace the input to.
+
+That may be code behind the operation, or a form that checks the value before it calls that.
+"""
 
 from __future__ import annotations
 
@@ -15,6 +18,7 @@ from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.module import Module
 from edge_sync.tools.contracts.readers import exchanges_of
 from edge_sync.tools.descriptor import Tool
+from edge_sync.tools.linking.usage import calls_named
 
 _LIMIT = re.compile(rb"\b(min|max)[A-Za-z]{0,6}+(?:\(|: )(-?\d++(?:\.\d++)?)[,)\s]")
 
@@ -22,9 +26,11 @@ _LIMIT = re.compile(rb"\b(min|max)[A-Za-z]{0,6}+(?:\(|: )(-?\d++(?:\.\d++)?)[,)\
 def bound_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Change]:
     for path, field in tool.schema.fields.items():
         stated = {key: one for key, one in field.schema.items() if key.startswith(("min", "max"))}
-        if not stated or not field.code or not _is_lost_from_sight(path, tool):
+        if not stated or not field.code:
             continue
         for member, before, now in _edited(path[-1], snapshot, facts):
+            if not _is_lost_from_sight(path, tool) and not _is_in_a_caller(member, path, tool):
+                continue
             for keyword, old in stated.items():
                 new, place = now.get(keyword[:3], old), place_of(member)
                 if before.get(keyword[:3]) == old != new:
@@ -39,6 +45,16 @@ def _is_lost_from_sight(given: Path, tool: Tool) -> bool:
         paths = (path for path, origin in one.origins.items() if origin.input == given)
         are_read += [path in one.app.inputs.known for path in paths]
     return bool(are_read) and not any(are_read)
+
+
+def _is_in_a_caller(member: Code, given: Path, tool: Tool) -> bool:
+    """In another file that calls a function to which the tool gives the input."""
+    for one in exchanges_of(tool):
+        is_given = any(origin.input == given for origin in one.origins.values())
+        is_apart = one.kind == "function" and one.code and one.code.file != member.file
+        if is_given and is_apart and calls_named(member.module, one.app.address.name):
+            return True
+    return False
 
 
 def _edited(
