@@ -14,7 +14,8 @@ Effect = Literal["reads", "writes", "deletes", "navigates"]
 
 # The keyword for how a body or a reply is encoded, and its values.
 MEDIA = "contentMediaType"
-AS_JSON, AS_FORM, AS_TEXT, AS_NOTHING = "application/json", "multipart/form-data", "text/plain", ""
+AS_JSON, AS_FORM = "application/json", "multipart/form-data"
+AS_TEXT, AS_NOTHING = "text/plain", "none"
 
 
 class Field(Frozen):

@@ -81,9 +81,9 @@ def _misfit(use: Use, tool: Tool, facts: Facts) -> Misfit | None:
         if not now or not evidence or _is_reported(use, tool, facts):
             continue
         then = _when_it_fitted(need, use, tool, facts)
-        if then and then.state != now.state:
+        if change := then and now.change_from(then):
             path, places = (use.member.name or use.site.text,), (place_of(use.site), evidence[0])
-            difference = Difference(_PARTS[rule], path, "type", then.state, now.state, True, places)
+            difference = Difference(_PARTS[rule], path, "type", *change, True, places)
             return Misfit(rule, tool, use.site, f"{tool.label} {now.said}", evidence, difference)
     return None
 

@@ -89,16 +89,17 @@ def _fit(
     given = sorts_given(code, env, tool) if sorts else set()
     if not given:
         return None
-    state = f"{' or '.join(sorted(given))} for {' or '.join(sorted(sorts))}"
+    verdict = Verdict(" or ".join(sorted(sorts)), given=" or ".join(sorted(given)))
     if given.isdisjoint(sorts) and not any(map(fits_other_sorts, options(wanted))):
         places = written_at(wanted), written_at(evaluate(code, env))
-        return Verdict(state, places, f"{lead} {worded(given)}, where {worded(sorts)} is needed")
+        said = f"{lead} {worded(given)}, where {worded(sorts)} is needed"
+        return verdict.replace(places=places, said=said)
     is_needed = not is_optional and not any(map(is_nothing, options(wanted)))
     stated = stated_absence(code, env) if is_needed else None
     if stated and not allows_for_none(code, tool):
         said = f"{lead} {named(code)}, which may now be missing"
-        return Verdict("optional", (stated,), said)
-    return Verdict(state)
+        return verdict.replace(places=(stated,), said=said, given="optional")
+    return verdict
 
 
 def to_be_comparable(use: Use, tool: Tool) -> Verdict | None:

@@ -16,6 +16,11 @@ class Verdict(Frozen):
     state: str  # what the value is
     places: tuple[Code | None, ...] = ()  # the declarations that it follows from
     said: str = ""  # empty where it fits; it goes on from the tool's name
+    given: str = ""  # where `state` is of a place for a value, what is put there
+
+    def change_from(self, then: Verdict) -> tuple[str, str] | None:
+        pairs = (then.state, self.state), (then.given, self.given)
+        return next((pair for pair in pairs if pair[0] != pair[1]), None)
 
 
 # None where the need does not apply to the use, or the value is not known.
