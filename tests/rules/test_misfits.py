@@ -113,6 +113,12 @@ BROKEN = {
         ("sku: string", "sku: number"),
         "compares a string with sku, which is now a number",
     ),
+    "an input with a fallback": (
+        ALL,
+        "const sku = typeof id === 'string' ? id : ''; return app.all().find((one) => one.sku === sku);",
+        ("sku: string", "sku: number"),
+        "compares a string with sku",
+    ),
     "a state that is gone": (
         ONE,
         "return app.line(id).state === 'paid';",

@@ -79,13 +79,13 @@ def _of_result(call: Code, env: Env) -> Code | None:
 
 
 def _promised_type(call: Code, callee: Function, env: Env) -> Code | None:
-    """The result that a store's or a context's type states for a function of its own."""
+    """The result that it states, or that a store's or a context's type states for it."""
     declared = resolve(calls.callee_of(call), env).code
     first = callee.parameters[0].code if callee.parameters else None
-    for code in (declared and function_in(declared), first and first.parent.parent):
-        if code and code.kind in ("function_type", "method_signature"):
+    for code in filter(None, (declared and function_in(declared), first and first.parent.parent)):
+        if written := code.field("return_type"):
             is_plain = callee.parameters is not None and not code.field("type_parameters")
-            return code.field("return_type") if is_plain else None
+            return written if is_plain else None
     return None
 
 

@@ -20,6 +20,7 @@ from edge_sync.infer.values import (
     Value,
     is_nothing,
     options,
+    present,
 )
 from edge_sync.rules.facts.misfits.precautions import asks_its_sort
 from edge_sync.syntax.code import Code
@@ -86,8 +87,16 @@ def _of_built_in(value: Foreign) -> str:
 def sorts_given(code: Code, env: Env, tool: Tool) -> set[str]:
     """Of an expression in a tool. An input has the type that its schema states."""
     value = evaluate(code, env)
-    if not isinstance(value, Input):
+    if not any(isinstance(one, Input) for one in options(value)):
         return set() if asks_its_sort(code, tool) else sorts_of(value, env)
+    each = [
+        _of_input(one, tool) if isinstance(one, Input) else sorts_of(one, env)
+        for one in options(present(value))
+    ]
+    return set().union(*each) if all(each) else set()
+
+
+def _of_input(value: Input, tool: Tool) -> set[str]:
     if value.cast:
         return {value.cast}
     field = None if value.checked else tool.schema.fields.get(value.path)
