@@ -73,9 +73,14 @@ def _of_result(call: Code, env: Env) -> Code | None:
     if written := _promised_type(call, callee, env):
         each = options(awaited(read_type(written, env.root)))
         return written if len(each) > 1 and any(map(is_nothing, each)) else None
-    returned = (one for one in calls.return_expressions(callee.code) if one.kind in _NOTHING)
-    stated = callee.code.field("return_type") or next(returned, None)
+    stated = _type_or_null(callee.code)
     return stated if stated and _may_be_nothing(call, env) else None
+
+
+def _type_or_null(function: Code) -> Code | None:
+    """Its result type, or else the `null` that it returns."""
+    returned = (one for one in calls.return_expressions(function) if one.kind in _NOTHING)
+    return function.field("return_type") or next(returned, None)
 
 
 def _promised_type(call: Code, callee: Function, env: Env) -> Code | None:
