@@ -92,6 +92,8 @@ class Snapshot:
     def tool(self, tool: Tool) -> Tool | None:
         tools = self.index(tool.file, tool.code.file).tools
         named = [old for old in tools if old.name == tool.name]
+        if tool.name is None:  # as when the constant that named it is gone
+            named = [old for old in tools if old.site.raw == tool.site.raw] or named
         if len(named) > 1:  # each page or role may have its own
             named = [old for old in named if qualified(old.site) == qualified(tool.site)] or named
         return min(named, key=lambda old: abs(old.line - tool.line), default=None)

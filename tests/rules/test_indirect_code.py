@@ -31,3 +31,10 @@ def test_the_endpoint_behind_a_query_counts(repo, case):
     tool = importing("client, lines, useLines") + register(case)
     play(repo, NEXT | {CART: QUERIES, ROUTE: route, TOOL: tool}, {ROUTE: ("20", "5")})
     assert (rules(repo, "error"), rules(repo, "review")) == ([], ["code-changed"])
+
+
+def test_a_lost_constant_that_named_a_tool_is_an_error(repo):
+    start = app("addLine(id, n);", "addLine, NAMES")
+    start[CART] += "export const NAMES = { add: 'cart.add' } as const;"
+    start[TOOL] = start[TOOL].replace("'cart.add'", "NAMES.add")
+    assert rules(play(repo, start, {CART: ("{ add:", "{ put:")}), "error") == ["missing-symbol"]

@@ -88,3 +88,9 @@ def test_a_member_that_one_reply_loses_is_an_error_though_another_keeps_it(repo)
         TOOL: SHOW + LISTS + SHOWS,
     }
     assert rules(play(repo, start, {SERVER: ROUTES}), "error") == ["result-mismatch"]
+
+
+def test_a_member_that_a_handler_loses_is_an_error_though_a_middleware_gives_it(repo):
+    middleware = CASES["an error middleware"][1][SERVER]
+    start = READS | {SERVER: middleware.replace("open: true", "open: true, why: ''")}
+    assert rules(play(repo, start, {SERVER: middleware}), "error") == ["result-mismatch"]

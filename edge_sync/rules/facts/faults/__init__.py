@@ -13,6 +13,7 @@ from edge_sync.rules.facts.faults.keys import key_faults
 from edge_sync.rules.facts.faults.own import own_faults
 from edge_sync.rules.facts.faults.respelled import respelled_faults
 from edge_sync.rules.facts.faults.results import result_faults
+from edge_sync.rules.facts.faults.supplied import may_be_undone
 from edge_sync.rules.facts.faults.values import value_faults
 from edge_sync.tools.contracts.exchange import Exchange
 from edge_sync.tools.contracts.functions.calls import helper_exchanges
@@ -37,14 +38,8 @@ def faults(facts: Facts) -> Iterator[Fault]:
         for fault in (*_helper_faults(tool, facts), *own_faults(tool, facts)):
             found.setdefault(fault.subject, fault)
         for fault in found.values():
-            if _is_proved(fault, facts):
+            if not may_be_undone(fault, facts.project):
                 yield with_remedy(fault, facts)
-
-
-def _is_proved(fault: Fault, facts: Facts) -> bool:
-    from edge_sync.rules.facts.faults.supplied import may_be_undone  # most runs find no fault
-
-    return not may_be_undone(fault, facts.index.project)
 
 
 def _judge(tool: Tool, exchange: Exchange, facts: Facts) -> Iterator[Fault]:

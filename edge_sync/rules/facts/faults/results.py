@@ -11,6 +11,7 @@ from edge_sync.infer.flow.events import ITEM
 from edge_sync.report.difference import Difference
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.faults.fault import Fault
+from edge_sync.rules.facts.faults.supplied import is_in_error_replies
 from edge_sync.rules.facts.missing_names import gone_names
 from edge_sync.syntax.definitions import place_of
 from edge_sync.syntax.tokens import same_code
@@ -65,13 +66,20 @@ def _breaks_a_read(one: Difference, tool: Tool, exchange: Exchange, facts: Facts
         return False
     if one.old == "optional" and not _was_replaced(one.path, tool, exchange, facts):
         return False
-    if _is_read_for_another(one.path, exchange, facts):
+    if _may_come_from_elsewhere(one.path, exchange, facts):
         earlier = _earlier(tool, exchange, one.path[-1], facts)
         if not any(one.path in before.app.result.known for before in earlier):
             return False
     # Where history knows the member, `missing-symbol` says where it went.
     explained = {gone.lost.use.origin for gone in gone_names(facts)}
     return explained.isdisjoint(exchange.reads.get(one.path, ()))
+
+
+def _may_come_from_elsewhere(path: Path, exchange: Exchange, facts: Facts) -> bool:
+    is_of_a_reply = exchange.kind == "endpoint" and len(path) == 1
+    if is_of_a_reply and is_in_error_replies(path[0], facts.project):
+        return True
+    return _is_read_for_another(path, exchange, facts)
 
 
 def _is_read_for_another(path: Path, exchange: Exchange, facts: Facts) -> bool:

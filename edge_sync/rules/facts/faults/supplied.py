@@ -27,14 +27,12 @@ def may_be_undone(fault: Fault, project: Project) -> bool:
 
 
 def _is_unsure(one: Difference, fault: Fault, project: Project) -> bool:
-    kind = fault.exchange.kind
-    if kind == "function" and any(_is_replaced(m, project) for m in _methods_behind(one, project)):
+    methods = _methods_behind(one, project) if fault.exchange.kind == "function" else ()
+    if any(_is_replaced(method, project) for method in methods):
         return True
-    if one.keyword != "field" or len(one.path) != 1:
-        return False
-    if one.part == "input":  # only a tool's own inputs have so short a path
-        return one.old is None and _is_given_by_a_wrapper(one.path[0], project)
-    return kind == "endpoint" and one.new is None and _is_in_error_replies(one.path[0], project)
+    # Only a tool's own inputs have so short a path.
+    is_unoffered = (one.part, one.keyword, one.old, len(one.path)) == ("input", "field", None, 1)
+    return is_unoffered and _is_given_by_a_wrapper(one.path[0], project)
 
 
 def _methods_behind(one: Difference, project: Project) -> Iterator[Code]:
@@ -86,7 +84,7 @@ def _receiver(assignment: Code, project: Project) -> Code | None:
     return evaluate(target, root_env(project)).code
 
 
-def _is_in_error_replies(name: str, project: Project) -> bool:
+def is_in_error_replies(name: str, project: Project) -> bool:
     """Whether code that serves no route, such as an error middleware, refuses with that member."""
     around = {entry.enclosing(FUNCTIONS) for entry in _entries(name, project)}
     refusing = [one for one in around if one and _FAILED_STATUS.search(one.raw)]
