@@ -12,6 +12,8 @@ from edge_sync.report.results import Place
 Path = tuple[str, ...]
 Effect = Literal["reads", "writes", "deletes", "navigates"]
 
+NO_METHOD = "none"  # of an endpoint that answers every request by saying that it is gone
+
 # The keyword for how a body or a reply is encoded, and its values.
 MEDIA = "contentMediaType"
 AS_JSON, AS_FORM = "application/json", "multipart/form-data"

@@ -3,6 +3,7 @@
 import shutil
 import signal
 import subprocess
+from functools import partial
 
 import pytest
 
@@ -171,7 +172,11 @@ def test_a_failed_or_interrupted_run_harms_nothing(hooked, ending):
     hooked.set_program(ending)
     # In a group of its own, so that the interrupt reaches what Ctrl-C would and no more.
     commit = ["git", "commit", "-qm", MARKED, "done"]
-    done = subprocess.run(commit, cwd=repo.root, start_new_session=True, capture_output=True)
+    # A suite that a shell starts in the background inherits an ignored interrupt.
+    as_usual = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    done = subprocess.run(
+        commit, cwd=repo.root, start_new_session=True, preexec_fn=as_usual, capture_output=True
+    )
     assert done.returncode == (-signal.SIGINT if "INT" in ending else 0)
     assert len(hooked.runs()) == 1
     assert repo.git("show", "--name-only", "--format=%s").split("\n\n") == [MARKED, "done"]

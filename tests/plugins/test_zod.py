@@ -24,6 +24,7 @@ CASES = [
     ("z.string().regex(/^a$/i)", ["A"], [1]),
     ("z.number().int().positive().lt(3).nullable()", [1, None], [0, 1.5, 3]),
     ("z.enum(KINDS).or(z.literal(1))", ["a", 1], ["c", 2]),
+    ("z.enum(KINDS).exclude(['a'])", ["b"], ["a"]),
     ("z.string().min(2).array().length(1)", [["ab"]], [[], ["a"], ["ab", "ab"]]),
     ("z.tuple([z.string(), z.boolean()])", [["a", True]], [["a"], [True, "a"]]),
     ("z.record(z.string(), z.unknown())", [{"a": [1]}], [[]]),
@@ -79,7 +80,6 @@ def test_a_default_is_optional_only_on_the_way_in(write):
         "z.enum(load())",
         "z.object({ ...load() })",
         "z.object({ [key()]: z.string() })",
-        "z.enum(KINDS).exclude(['a'])",
         "z.record(z.enum(KINDS), z.string())",
     ],
 )

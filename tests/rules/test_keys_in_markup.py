@@ -35,6 +35,14 @@ def test_a_key_that_is_no_longer_seen_is_a_review(repo):
     assert changed(repo, *PAGES[0], "city || 'Rome'") == ["contract-changed"]
 
 
+def test_so_is_one_that_only_the_pages_loader_read(repo):
+    loader = "export const load = ({ url }) => ({ at: url.searchParams.get('town') });"
+    files = {"src/routes/map/+page.server.ts": loader, "src/routes/map/+page.svelte": "<p />"}
+    changed(repo, "@sveltejs/kit", "/map", files, "town")
+    repo.commit({"src/routes/map/+page.server.ts": "export const load = () => ({});"})
+    assert [one.rule for one in findings(repo, "review")] == ["contract-changed"]
+
+
 def test_a_key_that_is_still_read_beside_its_new_name_is_no_error(repo):
     assert "signature-mismatch" not in changed(repo, *PAGES[0], "city ?? $route.query.town")
 

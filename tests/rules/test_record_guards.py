@@ -101,3 +101,28 @@ UP_TO_50 = "{ type: 'object', required: ['id', 'n'], properties: { id: { type: '
 def test_a_limit_that_the_ui_sets_and_the_tool_lacks_is_a_review(repo, case):
     play(repo, app(schema=UP_TO_50) | {ROW: FORM}, {ROW: case[:2]})
     assert [case[2] in one.message for one in findings(repo, "review")] == [True] * bool(case[2])
+
+
+@each(
+    {
+        "in JSX": (
+            ROW,
+            "const a = <form onSubmit={() => addLine(id, n)}>{}</form>;",
+            "value={n} max={50}",
+        ),
+        "in a template": (
+            CARD,
+            '<template><a @click="addLine(id, n)" />{}</template>',
+            'v-model="n" :max="50"',
+        ),
+    }
+)
+def test_a_limit_that_a_control_changes_and_the_tool_copied_is_a_review(repo, case):
+    path, markup, attributes = case
+    head = f"<script setup>{HEAD}</script>" if path == CARD else HEAD
+    controls = f'<input {attributes} />\n<input name="gift" max="30" />'
+    start = app(schema=UP_TO_50) | {path: head + markup.replace("{}<", f"{controls}<")}
+    assert rules(play(repo, start, {path: ("30", "20")}), "review") == []
+    repo.replace(path, "50", "10")
+    (finding,) = findings(repo, "review")
+    assert finding.message.endswith("n was at most 50, and is now at most 10")

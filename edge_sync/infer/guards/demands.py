@@ -73,10 +73,10 @@ def _both(first: Field, second: Field) -> Field:
         return second if _other_type(first) else first
     if _is_nothing(first) or _is_nothing(second):
         return second if _is_nothing(first) else first
-    return _tightened(first, second)
+    return tightened(first, second)
 
 
-def _tightened(first: Field, second: Field) -> Field:
+def tightened(first: Field, second: Field) -> Field:
     schema, stated = dict(first.schema), []
     for keyword, value in second.schema.items():
         if keyword not in schema or _is_tighter(keyword, value, schema[keyword]):
@@ -119,7 +119,7 @@ def _loosest(found: Field, fields: list[Field]) -> Field:
         if all(keyword in one.schema for one in fields):
             one = (max if keyword in _UPPER else min)(fields, key=lambda f: f.schema[keyword])
             stated = Field({keyword: one.schema[keyword]}, place=one.place_of(keyword))
-            found = _tightened(found, stated)
+            found = tightened(found, stated)
     return found
 
 

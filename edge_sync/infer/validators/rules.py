@@ -16,6 +16,11 @@ class Keyword(Frozen):
     code: Code | None  # where it is stated
 
 
+class Predicate(Frozen):
+    load: Lazy  # a function of the app's
+    complaint: str = ""  # the call by which it refuses; without one, it returns whether it accepts
+
+
 class Rules(Frozen):
     # A JSON type, "tuple", "record", "enum", "union", "intersection", "unknown" for any data,
     # or one of "undefined", "never", "bigint", "Date" and "Set". Empty where we cannot tell.
@@ -33,6 +38,8 @@ class Rules(Frozen):
     coerced: bool = False  # it also takes what converts to `kind`
     transformed: bool = False  # it gives something other than it takes
     to_number: bool = False  # which is the number that it spells, so later bounds hold for it
+    respells: bool = False  # it gives the text in another case or form
+    predicates: Sequence[Predicate] = ()
     places: Mapping[str, Code | None] = {}  # of "required", "nullable"
 
     @property

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from edge_sync.infer.calls import callee_of, returned
 from edge_sync.infer.json_value import COMPUTED, as_json
-from edge_sync.infer.validators.rules import Builder, Modifier, Rules, Validator, rules_of
+from edge_sync.infer.validators.rules import (
+    Builder,
+    Modifier,
+    Predicate,
+    Rules,
+    Validator,
+    rules_of,
+)
 from edge_sync.infer.values import (
     Const,
     Foreign,
@@ -15,6 +22,7 @@ from edge_sync.infer.values import (
     Input,
     Items,
     Lazy,
+    Member,
     Struct,
     Value,
     options,
@@ -111,8 +119,13 @@ def extend(rules: Rules, step: Foreign) -> Rules:
         members, complete = given.members, given.closed
     else:
         members, complete = {}, False
-    members = {**rules.members, **members}
-    return rules.replace(code=step.code, members=members, complete=rules.complete and complete)
+    rules = _with_other(rules, {**rules.members, **members}, step)
+    return rules.replace(complete=rules.complete and complete)
+
+
+def _with_other(rules: Rules, members: Mapping[str, Member], step: Foreign) -> Rules:
+    """Libraries, and versions of one, differ on whether the predicates stay."""
+    return rules.replace(code=step.code, members=members, predicates=())
 
 
 def names_in(mask: Value) -> set[str | None] | None:
@@ -130,7 +143,7 @@ def select(keep: bool, rules: Rules, step: Foreign) -> Rules:
     if names is None:
         return rules.replace(code=step.code, members={}, complete=False)
     members = {name: one for name, one in rules.members.items() if (name in names) == keep}
-    return rules.replace(code=step.code, members=members)
+    return _with_other(rules, members, step)
 
 
 def mark_members(optional: bool, rules: Rules, step: Foreign) -> Rules:
@@ -142,7 +155,7 @@ def mark_members(optional: bool, rules: Rules, step: Foreign) -> Rules:
     for name in members.keys() & names:
         load = partial(_marked, members[name].load, optional, place(step))
         members[name] = members[name].replace(load=load)
-    return rules.replace(code=step.code, members=members)
+    return _with_other(rules, members, step)
 
 
 def _marked(load: Lazy, optional: bool, code: Code | None) -> Value:
@@ -220,6 +233,27 @@ def pipe(rules: Rules, step: Foreign) -> Rules:
 def unchanged(rules: Rules, step: Foreign) -> Rules:
     """For a check that JSON Schema cannot state."""
     return rules
+
+
+def respell(rules: Rules, step: Foreign) -> Rules:
+    return rules.replace(respells=True)
+
+
+def refine(complaint: str, rules: Rules, step: Foreign) -> Rules:
+    if rules.transformed and not rules.to_number:
+        return rules
+    predicate = Predicate(partial(step.argument, 0), complaint)
+    return rules.replace(predicates=(*rules.predicates, predicate))
+
+
+def narrow(keep: bool, rules: Rules, step: Foreign) -> Rules:
+    """An enum with only, or without, the listed values."""
+    names = names_in(step.argument(0))
+    if names is None or "enum" not in rules.keywords:
+        return Rules(code=step.code)
+    values = [load for load in rules.values if (text_of(load()) in names) == keep]
+    listed = [as_json(load()) for load in values]
+    return rules.replace(values=values).stating("enum", listed, place(step))
 
 
 def keyword(name: str, value: object, rules: Rules, step: Foreign) -> Rules:

@@ -26,10 +26,10 @@ _BOUNDS = {
     "multipleOf": "multiple",
 }
 _OTHER_CHECKS = """
-    base64 brand check checkItems cuid2 decimal digits emoji endsWith everyItem examples excludes
-    finite flavor forward hexadecimal hexColor includes ip isoDateTime isoTime isoTimeSecond
-    maxBytes maxWords minBytes minWords nanoid normalize notValue notValues partialCheck rawCheck
-    readonly slug someItem startsWith toLowerCase toUpperCase trim trimEnd trimStart ulid
+    base64 brand checkItems cuid2 decimal digits emoji endsWith everyItem examples excludes finite
+    flavor forward hexadecimal hexColor includes ip isoDateTime isoTime isoTimeSecond maxBytes
+    maxWords minBytes minWords nanoid notValue notValues partialCheck rawCheck readonly slug
+    someItem startsWith trim trimEnd trimStart ulid
 """.split()
 
 
@@ -75,6 +75,8 @@ _MODIFIERS: dict[str, Modifier] = {
     **{name: partial(steps.annotate, name) for name in ("description", "title")},
     **dict.fromkeys(("integer", "safeInteger"), partial(steps.keyword, "type", "integer")),
     **dict.fromkeys(("optional", "exactOptional"), _optional),
+    **dict.fromkeys(("normalize", "toLowerCase", "toUpperCase"), steps.respell),
+    "check": partial(steps.refine, ""),
     "nullable": steps.nullable,
     "nullish": lambda rules, step: steps.nullable(_optional(rules, step), step),
     "fallback": steps.fallback,

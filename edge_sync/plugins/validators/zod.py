@@ -20,8 +20,7 @@ _OTHER_STRINGS = """
     base64 base64url cidr cidrv4 cidrv6 cuid cuid2 e164 emoji hex ip jwt ksuid nanoid time ulid xid
 """.split()
 _OTHER_CHECKS = """
-    brand endsWith finite includes lowercase normalize overwrite readonly refine register
-    startsWith superRefine toLowerCase toUpperCase trim uppercase
+    brand endsWith finite includes lowercase readonly register startsWith trim uppercase
 """.split()
 _BOUNDS = {
     **dict.fromkeys(("min", "gte", "minimum", "minLength"), "min"),
@@ -91,6 +90,11 @@ _MODIFIERS: dict[str, Modifier] = {
     **dict.fromkeys(("int", "safe"), partial(steps.keyword, "type", "integer")),
     **dict.fromkeys(("optional", "exactOptional"), steps.optional),
     **dict.fromkeys(("default", "_default", "prefault"), steps.default),
+    **dict.fromkeys(("normalize", "overwrite", "toLowerCase", "toUpperCase"), steps.respell),
+    "refine": partial(steps.refine, ""),
+    "superRefine": partial(steps.refine, "addIssue"),
+    "extract": partial(steps.narrow, True),
+    "exclude": partial(steps.narrow, False),
     "transform": steps.transform,
     "pipe": steps.pipe,
     **dict.fromkeys(("extend", "safeExtend", "merge"), steps.extend),

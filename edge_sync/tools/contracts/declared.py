@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from edge_sync.contract.keywords import kinds_of
 from edge_sync.contract.merge import any_of, with_variants
 from edge_sync.contract.model import Field, Fields, Path
 from edge_sync.infer.flow import is_changed
+from edge_sync.infer.guards.demands import tightened
+from edge_sync.infer.guards.predicates import demanded_by
 from edge_sync.infer.schema import is_absent, outline
 from edge_sync.infer.types.values import as_array, fits_other_sorts
 from edge_sync.infer.validators.as_schema import without_null
@@ -18,6 +21,7 @@ from edge_sync.syntax.definitions import place_of
 
 _MAX_DEPTH = 5
 _MAX_PARTS = 600
+_LENGTHS = {"string": "Length", "array": "Items"}
 _ONLY_WORDS = ("description", "title")
 
 
@@ -45,6 +49,7 @@ def _alone(path: Path, schema: dict[str, Any], code: Code | None) -> Fields:
 class _Reader:
     def __init__(self, longest: int) -> None:
         self.longest, self.parts = longest, _MAX_PARTS
+        self._altered: set[Path] = set()  # where a predicate sees something else than was sent
 
     def read(self, value: Value, path: Path, code: Code | None) -> Fields:
         self.parts -= 1
@@ -81,6 +86,8 @@ class _Reader:
 
     def _validator(self, rules: Rules, path: Path, code: Code | None) -> Fields:
         self.parts -= 1
+        if rules.refuses_nothing or rules.respells or (rules.transformed and not rules.to_number):
+            self._altered.add(path)
         if rules.refuses_nothing:
             return Fields({path: Field({}, False, _place(code))})
         fields = self._accepted(rules, path, code)
@@ -89,7 +96,18 @@ class _Reader:
         stated = {**rules.places, **{name: one.code for name, one in rules.keywords.items()}}
         places = {_spelled(name): place_of(at) for name, at in stated.items() if at}
         field = fields.known[path].replace(required=_is_required(rules), places=places)
-        return fields | Fields({path: field})
+        fields |= Fields({path: field})
+        return self._refined(fields, rules, path) if rules.predicates else fields
+
+    def _refined(self, fields: Fields, rules: Rules, path: Path) -> Fields:
+        """A predicate may also refuse by what we cannot read, so no bound is known to be absent."""
+        known = {at: field.replace(complete=False) for at, field in fields.known.items()}
+        altered = self._altered if rules.respells else self._altered - {path}
+        for predicate in rules.predicates:
+            for at, field in demanded_by(predicate, path).items():
+                if at in known and not any(at[: len(one)] == one for one in altered):
+                    known[at] = tightened(known[at], _limits_of(field, known[at]))
+        return fields.replace(known=known)
 
     def _accepted(self, rules: Rules, path: Path, code: Code | None) -> Fields:
         if rules.kind == "union" and self._descends(path):
@@ -108,6 +126,15 @@ class _Reader:
         for name, member in rules.members.items():
             fields |= self._validator(rules_of(member.load()), (*path, name), member.code or code)
         return fields
+
+
+def _limits_of(demanded: Field, taken: Field) -> Field:
+    kinds = kinds_of(taken.schema)
+    units = ["imum", *(unit for kind, unit in _LENGTHS.items() if kind in kinds)]
+    if kinds == kinds_of(demanded.schema) == {"string"}:  # anything else may have been converted
+        units.append("enum")
+    schema = {k: v for k, v in demanded.schema.items() if k.endswith(tuple(units))}
+    return demanded.replace(schema=schema, required=None)
 
 
 def _is_whole(value: Struct) -> bool:

@@ -67,7 +67,11 @@ def provider_of(source: Code, project: Project) -> str:
 def sign_in_library_of(source: Code, project: Project) -> str:
     """Other libraries give a component its own state, such as whether a request is under way."""
     packages = (value.root.package for value in origins(source, root_env(project)))
-    return next((one for one in packages if one.startswith(project.once(_sign_in_imports))), "")
+    return next((one for one in packages if is_sign_in(one, project)), "")
+
+
+def is_sign_in(specifier: str, project: Project) -> bool:
+    return specifier.startswith(project.once(_sign_in_imports))
 
 
 def _sign_in_imports(project: Project) -> tuple[str, ...]:

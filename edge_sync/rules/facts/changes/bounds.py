@@ -1,26 +1,37 @@
 """A bound that a tool's schema copies has changed, in code that we cannot trace the input to.
 
-That may be code behind the operation, or a form that checks the value before it calls that.
+That may be code behind the operation, or a form whose validator or control limits the value
+before it calls that.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from edge_sync.contract.model import Path
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.report.difference import Difference
+from edge_sync.report.results import Place
 from edge_sync.rules.facts import Facts
 from edge_sync.rules.facts.changes.change import Change
-from edge_sync.syntax.code import Code
 from edge_sync.syntax.definitions import place_of
-from edge_sync.syntax.module import Module
+from edge_sync.syntax.module import Module, whole_offsets
 from edge_sync.tools.contracts.readers import exchanges_of
 from edge_sync.tools.descriptor import Tool
 from edge_sync.tools.linking.usage import calls_named
 
-_LIMIT = re.compile(rb"\b(min|max)[A-Za-z]{0,6}+(?:\(|: )(-?\d++(?:\.\d++)?)[,)\s]")
+_LIMIT = re.compile(
+    rb"""(?<![\w-])(min|max)[A-Za-z]{0,6}+(?:\(|: |=["{])(-?\d++(?:\.\d++)?)[,)\s"}]"""
+)
+_CONTROL = re.compile(rb"<(?:input|textarea)\b[^<]*+", re.I)
+
+
+class _Limited(NamedTuple):
+    module: Module
+    place: Place
+    limits: dict[str, float]
 
 
 def bound_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Change]:
@@ -28,12 +39,12 @@ def bound_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Chan
         stated = {key: one for key, one in field.schema.items() if key.startswith(("min", "max"))}
         if not stated or not field.code:
             continue
-        for member, before, now in _edited(path[-1], snapshot, facts):
-            if not _is_lost_from_sight(path, tool) and not _is_in_a_caller(member, path, tool):
+        for before, (module, place, now) in _edited(path[-1], snapshot, facts):
+            if not _is_lost_from_sight(path, tool) and not _is_a_caller(module, path, tool):
                 continue
             for keyword, old in stated.items():
-                new, place = now.get(keyword[:3], old), place_of(member)
-                if before.get(keyword[:3]) == old != new:
+                new = now.get(keyword[:3], old)
+                if before.limits.get(keyword[:3]) == old != new:
                     found = Difference("input", path, keyword, old, new, None, (None, place))
                     yield Change(place.file, field.code, [found], [])
 
@@ -47,25 +58,24 @@ def _is_lost_from_sight(given: Path, tool: Tool) -> bool:
     return bool(are_read) and not any(are_read)
 
 
-def _is_in_a_caller(member: Code, given: Path, tool: Tool) -> bool:
-    """In another file that calls a function to which the tool gives the input."""
+def _is_a_caller(module: Module, given: Path, tool: Tool) -> bool:
+    """Another file that calls a function to which the tool gives the input."""
     for one in exchanges_of(tool):
         is_given = any(origin.input == given for origin in one.origins.values())
-        is_apart = one.kind == "function" and one.code and one.code.file != member.file
-        if is_given and is_apart and calls_named(member.module, one.app.address.name):
+        is_apart = one.kind == "function" and one.code and one.code.file != module.path
+        name = one.app.address.name
+        if is_given and is_apart and (calls_named(module, name) or module.has_in_markup(name)):
             return True
     return False
 
 
-def _edited(
-    name: str, snapshot: Snapshot, facts: Facts
-) -> Iterator[tuple[Code, dict[str, float], dict[str, float]]]:
-    """Each member of that name in a changed file, with its limits then and now."""
+def _edited(name: str, snapshot: Snapshot, facts: Facts) -> Iterator[tuple[_Limited, _Limited]]:
+    """Each member or control of that name in a changed file, then and now."""
     for file in snapshot.spelling(name, _has_another_limit):
-        then, now = (_limited(name, one.module(file)) for one in (snapshot.project, facts.project))
-        for old, new in zip(then, now, strict=True) if len(then) == len(now) else ():
-            if not facts.index.is_own(new):
-                yield new, _limits(old), _limits(new)
+        each = (snapshot.project.module(file), facts.project.module(file))
+        then, now = (_limited(name, one, facts) if one else [] for one in each)
+        if len(then) == len(now):
+            yield from zip(then, now, strict=True)
 
 
 def _has_another_limit(name: str, old: Module, new: Module) -> bool:
@@ -74,13 +84,14 @@ def _has_another_limit(name: str, old: Module, new: Module) -> bool:
     return bool(before and now) and before != now
 
 
-def _limited(name: str, module: Module | None) -> list[Code]:
-    if module is None or not _LIMIT.search(module.data):
-        return []
-    keys = (code for code in module.names(name) if code.parent.field("key") is code)
-    return [key.parent for key in keys if _limits(key.parent)]
+def _limited(name: str, module: Module, facts: Facts) -> list[_Limited]:
+    members = [key.parent for key in module.names(name) if key.parent.field("key") is key]
+    texts = [(place_of(one), one.raw) for one in members if not facts.index.is_own(one)]
+    for tag in _CONTROL.finditer(module.data):
+        if any(whole_offsets(tag[0], name)):
+            texts.append((Place(module.path, module.line_at(tag.start()), name), tag[0]))
+    return [_Limited(module, place, limits) for place, text in texts if (limits := _limits(text))]
 
 
-def _limits(member: Code) -> dict[str, float]:
-    found = _LIMIT.findall(member.raw)
-    return {end.decode(): float(n) if b"." in n else int(n) for end, n in found}
+def _limits(text: bytes) -> dict[str, float]:
+    return {end.decode(): float(n) if b"." in n else int(n) for end, n in _LIMIT.findall(text)}

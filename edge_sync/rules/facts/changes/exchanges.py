@@ -39,13 +39,22 @@ _WORDS = re.compile(r"\w+")
 
 def exchange_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Change]:
     for exchange in exchanges_of(tool):
-        if app_files(exchange).isdisjoint(snapshot.files.changed):
+        if not _may_have_changed(exchange, snapshot):
             continue
         found = _news(tool, exchange, snapshot, facts)
         if found and not _is_broken(exchange, tool, facts):
             found = [_with_parameter_name(one, exchange) for one in found]
             place = place_of(exchange.code) if exchange.code else exchange.app.address.place
             yield Change(str(exchange.app.address), exchange.site, found, [place] if place else [])
+
+
+def _may_have_changed(exchange: Exchange, snapshot: Snapshot) -> bool:
+    """A file that has stopped reading a page's key is no longer among the page's."""
+    if not app_files(exchange).isdisjoint(snapshot.files.changed):
+        return True
+    unread = exchange.tool.inputs.known.keys() - exchange.app.inputs.known.keys()
+    keys = (path[1] for path in unread if path[:-1] == (QUERY,))
+    return exchange.kind == "page" and any(map(snapshot.spelling_less, keys))
 
 
 def reply_changes(tool: Tool, snapshot: Snapshot, facts: Facts) -> Iterator[Change]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from edge_sync.contract.model import AS_FORM, AS_JSON, AS_NOTHING, AS_TEXT, Field, Path
+from edge_sync.contract.model import AS_FORM, AS_JSON, AS_NOTHING, AS_TEXT, NO_METHOD, Field, Path
 from edge_sync.frozen import Frozen
 from edge_sync.history.remedies import Remedy
 from edge_sync.report.difference import Difference
@@ -69,7 +69,9 @@ class Fault(Frozen):
 def address_fault(tool: Tool, exchange: Exchange, one: Difference) -> Fault:
     """The route lacks the method, or the action."""
     said = f"{tool.label} posts to {one.old}, which is not among the actions of {one.new}"
-    said = "" if one.keyword == "method" else said
+    if one.keyword == "method":
+        gone = f"{tool.label} uses {exchange.tool.address}, which refuses every request"
+        said = gone if one.new == NO_METHOD else ""
     return Fault("missing-route", tool, exchange, (one,), exchange.site, said=said)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from edge_sync.contract.model import Address, Contract, Field, Fields, Path
+from edge_sync.contract.model import NO_METHOD, Address, Contract, Field, Fields, Path
 from edge_sync.report.results import Place
 from edge_sync.routing.route import Route
 from edge_sync.routing.serving import PATH, QUERY
@@ -27,6 +27,8 @@ def contract_of(
         return Contract(address, _with_path(Fields(), route, place))
     if endpoint.refuses_all and (others := _answered_instead(project, route, method)):
         return Contract(address.replace(method=", ".join(others)))
+    if endpoint.is_gone and not _is_a_catch_all(route):
+        return Contract(address.replace(method=NO_METHOD))
     inputs, result = endpoint.inputs(sent), endpoint.result
     if route.kind != "endpoint":  # a page answers with itself, and its query may choose an action
         inputs, result = Fields(inputs.known, inputs.complete - {(QUERY,)}), Fields()
@@ -35,8 +37,7 @@ def contract_of(
 
 def _answered_instead(project: Project, route: Route, method: str) -> list[str]:
     """The other methods that the same handler answers, as one that tests the method does."""
-    # A catch-all that refuses is the "not found" of all that something else may serve.
-    if method not in _USUAL_METHODS or any(segment.repeats for segment in route.pattern):
+    if method not in _USUAL_METHODS or _is_a_catch_all(route):
         return []
     found = []
     for other in _USUAL_METHODS:
@@ -45,6 +46,11 @@ def _answered_instead(project: Project, route: Route, method: str) -> list[str]:
         if endpoint and not endpoint.refuses_all:
             found.append(other.upper())
     return found
+
+
+def _is_a_catch_all(route: Route) -> bool:
+    """One that refuses is the "not found" of all that something else may serve."""
+    return any(segment.repeats for segment in route.pattern)
 
 
 def _with_path(inputs: Fields, route: Route, place: Place) -> Fields:

@@ -132,15 +132,27 @@ def _is_given(key: str, code: Code, frame: Frame) -> bool:
 
 
 def refuses(answer: Answer, call: Code, frame: Frame) -> bool:
-    given = calls.arguments_of(call) if call.kind in CALLS else call.children[1:]
-    if answer.status is None or answer.status >= len(given):
+    each = _given_statuses(answer, call, frame)
+    if not each:
         return answer.act == "refuses"
-    each = _statuses(evaluate(given[answer.status], frame.env))
     known = [one.value for one in each if isinstance(one, Const) and isinstance(one.value, int)]
     if known:  # as in `error.status ?? 500`
         return min(known) >= FIRST_REFUSAL
     is_caught = any(code.enclosing(("catch_clause",)) for code in (call, *frame.calls))
     return is_caught and not all(map(is_nothing, each))
+
+
+def statuses_of(answer: Answer, call: Code, frame: Frame) -> list[object]:
+    """With None for one that is not known."""
+    each = _given_statuses(answer, call, frame)
+    return [one.value if isinstance(one, Const) else None for one in each]
+
+
+def _given_statuses(answer: Answer, call: Code, frame: Frame) -> list[Value]:
+    given = calls.arguments_of(call) if call.kind in CALLS else call.children[1:]
+    if answer.status is None or answer.status >= len(given):
+        return []
+    return _statuses(evaluate(given[answer.status], frame.env))
 
 
 def _statuses(value: Value) -> list[Value]:

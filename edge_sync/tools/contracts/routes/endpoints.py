@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property, partial
+from itertools import chain
 
 from edge_sync.contract.model import MEDIA, Field, Fields, Path
 from edge_sync.infer import calls, json_value
@@ -16,7 +17,7 @@ from edge_sync.routing.route import Route
 from edge_sync.routing.serving import BODY, PATH, QUERY, Serving
 from edge_sync.syntax.project import Project
 from edge_sync.tools.contracts.offered import schema_fields
-from edge_sync.tools.contracts.routes.answers import Handling
+from edge_sync.tools.contracts.routes.answers import Handling, statuses_of
 from edge_sync.tools.contracts.routes.inputs import as_text, inputs_of
 from edge_sync.tools.contracts.routes.parts import Spelling
 from edge_sync.tools.contracts.routes.replies import endings, reply
@@ -25,6 +26,7 @@ from edge_sync.tools.contracts.routes.usage import Usage
 from edge_sync.tools.contracts.routes.validation import checked_fields
 
 _ALL: set[Path] = {(QUERY,), (BODY,), (PATH,)}
+_GONE = frozenset((405, 410, 501))
 _NOT_ENFORCED = ("additionalProperties", "description", "title")
 
 
@@ -54,6 +56,14 @@ class Endpoint:
     @property
     def refuses_all(self) -> bool:
         return either(self._answered) is None
+
+    @property
+    def is_gone(self) -> bool:
+        """It refuses all and says why. With a status that it passes on, it may only seem to."""
+        answers = (one for scene in self._scenes for one in scene.seen.items())
+        each = (statuses_of(answer, call, frame) for (call, frame), answer in answers)
+        given = set(chain.from_iterable(each)) if self.refuses_all else set()
+        return None not in given and not _GONE.isdisjoint(given)
 
     @cached_property
     def result(self) -> Fields:

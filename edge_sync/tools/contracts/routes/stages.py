@@ -92,12 +92,18 @@ def _handles_errors(function: Function, serving: Serving) -> bool:
 
 
 def shared_stages(project: Project, file: str, serving: Serving) -> Iterator[Stage]:
-    """The middleware that a framework finds by the name of its file, above `file`."""
-    if not serving.middleware_files:
-        return
-    for match in filter(None, map(re.compile(serving.middleware_files).search, project.sources)):
-        if file.startswith(match.string[: match.start()]):
-            yield from _exported_stages(project, match.string, serving)
+    for path in middleware_above(project, file, serving):
+        yield from _exported_stages(project, path, serving)
+
+
+def middleware_above(project: Project, file: str, serving: Serving) -> list[str]:
+    """The middleware that a framework finds by the name of its file."""
+    found = project.once_for(_matches, project, serving.middleware_files)
+    return [match.string for match in found if file.startswith(match.string[: match.start()])]
+
+
+def _matches(project: Project, pattern: str) -> list[re.Match[str]]:
+    return list(filter(None, map(re.compile(pattern).search, project.sources))) if pattern else []
 
 
 def _exported_stages(project: Project, path: str, serving: Serving) -> Iterator[Stage]:
