@@ -10,6 +10,7 @@ from edge_sync.frozen import Frozen
 from edge_sync.history.behaviour import shared, tables
 from edge_sync.history.behaviour.arguments import Constants, Record, request_with
 from edge_sync.history.behaviour.form import behaviour_of
+from edge_sync.history.behaviour.handlers import answer_to
 from edge_sync.history.behaviour.harmless import Harmless
 from edge_sync.history.behaviour.relevance import Relevance, View, runs_in_the_call
 from edge_sync.history.behaviour.shared import Outline, outline_of
@@ -88,11 +89,20 @@ class Changes:
                 # It was read as a part of its user.
                 if user in found:
                     found[user] = found[user].replace(helpers=(*found[user].helpers, code))
-            elif edit := self._edit(code, visit.view):
+            elif (edit := self._edit(code, visit.view)) and not self._answers_alike(subject, visit):
                 changed = Changed(code, edit.old, edit.revision, (*visit.way, code)[0])
                 asks_nothing = self._asks_nothing(subject, visit, edit, reached)
                 found[code] = changed.replace(asks_nothing=asks_nothing)
         return list(found.values())
+
+    def _answers_alike(self, subject: Subject, visit: _Visit) -> bool:
+        """A route may move to another router, and its handler to a function of its own."""
+        causes = (link.cause for link in subject.links if link.code is visit.code)
+        sent = next((one for one in causes if not isinstance(one, Use)), None)
+        if sent is None or sent.kind != "request":
+            return False
+        now = answer_to(sent, self._project, visit.view, self._is_new)
+        return [] != now == answer_to(sent, self._snapshot.project, visit.view, self._is_gone)
 
     def _is_a_new_helper(self, code: Code, user: Code) -> bool:
         return self._former(code) is None and self._is_edited(user)

@@ -26,6 +26,8 @@ _METHODS = _TAKE_A_CALLBACK | frozenset(
     toUpperCase trim values
     """.split()
 )
+_CONSOLES = ("console", "performance")
+_OUTPUTS = ("process.stdout.write", "process.stderr.write")
 _MAX_DEPTH = 5  # of the app's functions, on the way to the console
 
 
@@ -71,7 +73,8 @@ class Harmless:
             return False
         if value.package:
             return f"{value.package}/".startswith(self._loggers)
-        return any(one.name in ("console", "performance") for one in value.chain)
+        names = [one.name for one in reversed(value.chain)]
+        return any(name in _CONSOLES for name in names) or ".".join(names) in _OUTPUTS
 
     def _acts(self, code: Code, within: Code) -> bool:
         if code.kind in CALLS:

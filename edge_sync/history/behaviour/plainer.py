@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from edge_sync.infer.calls import arguments_of, callee_of, parameter_list
-from edge_sync.infer.evaluate import resolve
+from edge_sync.infer.evaluate import evaluate, resolve
+from edge_sync.infer.validators.rules import Validator
 from edge_sync.infer.values import root_env
-from edge_sync.syntax.code import FUNCTIONS, Code
+from edge_sync.plugins.plugin import Plugin
+from edge_sync.syntax.code import FUNCTIONS, STRINGS, Code
 from edge_sync.syntax.compare import OUTSIDE
+from edge_sync.syntax.definitions import symbol
 from edge_sync.syntax.globals import WINDOWS
 from edge_sync.syntax.project import Project
 from edge_sync.syntax.scopes import binding, is_top_level
@@ -19,8 +22,35 @@ Parts = list[bytes | Code]  # tokens, and pieces that are still to be read
 def plainer(code: Code, project: Project) -> Parts | None:
     if code.kind == "member_expression":
         return _without_its_holder(code) or _fixed_value(code, project)
+    if code.kind == "call_expression" and (parts := _without_wording(code, project)):
+        return parts
     respell = _RESPELLED.get(code.kind)
     return respell(code) if respell and not code.is_damaged else None
+
+
+def _without_wording(call: Code, project: Project) -> Parts | None:
+    """A step of a validator takes the same whatever it says in a refusal or a description."""
+    callee, given = callee_of(call), arguments_of(call)
+    owner, name = callee.children if len(callee.children) == 2 else (None, callee)
+    made = evaluate(call, root_env(project)) if name.text in project.once(_worded) else None
+    if not isinstance(made, Validator) or made.name not in made.library.worded:
+        return None
+    count = made.library.worded[made.name]
+    if count is None:
+        return [owner] if owner else None
+    kept = [one for index, one in enumerate(given) if index < count or not _is_wording(one)]
+    return [callee, b"(", *kept, b")"]
+
+
+def _worded(project: Project) -> set[str]:
+    libraries = (one for p in project.plugins.active(Plugin) for one in p.validators.values())
+    return {name for one in libraries for name in one.worded}
+
+
+def _is_wording(argument: Code) -> bool:
+    if argument.kind != "object":
+        return argument.kind in STRINGS
+    return all(symbol(one) in ("message", "error", "required_error") for one in argument.children)
 
 
 def _count(update: Code) -> Parts | None:

@@ -62,6 +62,9 @@ class ValidatorLibrary(Frozen):
     output_types: tuple[str, ...]  # and for what it gives
     shape: str  # the member of an object's validator that holds its members' validators
     converters: tuple[str, ...] = ()  # to JSON Schema
+    # The functions that take a message, each with the number of arguments before that.
+    # None for one that only describes.
+    worded: Mapping[str, int | None] = {}
 
 
 class Validator(Foreign):

@@ -101,6 +101,10 @@ _VALIBOT = ValidatorLibrary(
     input_types=("InferInput",),
     output_types=("InferOutput",),
     shape="entries",
+    worded={
+        **dict.fromkeys((*_FORMATS, "string", "number", "boolean", "integer", "nonEmpty"), 0),
+        **dict.fromkeys((*_BOUNDS, "regex", "check", "picklist"), 1),
+    },
 )
 
 PLUGIN = Plugin(

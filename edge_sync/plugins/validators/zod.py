@@ -126,6 +126,11 @@ _ZOD = ValidatorLibrary(
     output_types=("infer", "output", "TypeOf"),
     shape="shape",
     converters=("toJSONSchema",),
+    worded={
+        **dict.fromkeys((*_FORMATS, *_SIGNS, "string", "number", "boolean", "int", "nonempty"), 0),
+        **dict.fromkeys((*_BOUNDS, "regex", "refine", "enum"), 1),
+        "describe": None,
+    },
 )
 _PACKAGES = ("zod", "@hono/zod-openapi", "astro", "astro:schema", "astro:content")
 
