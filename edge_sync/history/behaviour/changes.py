@@ -13,6 +13,7 @@ from edge_sync.history.behaviour.form import behaviour_of
 from edge_sync.history.behaviour.handlers import answer_to
 from edge_sync.history.behaviour.harmless import Harmless
 from edge_sync.history.behaviour.relevance import Relevance, View, runs_in_the_call
+from edge_sync.history.behaviour.sameness import constant_text, is_only_renamed_in
 from edge_sync.history.behaviour.shared import Outline, outline_of
 from edge_sync.history.behaviour.variables import Words
 from edge_sync.history.reviews.edits import own_pieces
@@ -20,11 +21,11 @@ from edge_sync.history.revision import Revision, lines_of, revision_of
 from edge_sync.history.snapshot import Snapshot
 from edge_sync.history.timeline import History
 from edge_sync.infer.calls import call_of
-from edge_sync.infer.evaluate import evaluate, resolve
+from edge_sync.infer.evaluate import resolve
 from edge_sync.infer.flow import follow_expression
-from edge_sync.infer.values import HOLE, Const, Env, root_env
+from edge_sync.infer.values import Env, root_env
 from edge_sync.syntax import compare, definitions
-from edge_sync.syntax.code import FUNCTIONS, STRINGS, Code
+from edge_sync.syntax.code import FUNCTIONS, Code
 from edge_sync.syntax.project import Project
 from edge_sync.tools.descriptor import Subject
 from edge_sync.tools.guards.conditions import value_of
@@ -72,6 +73,7 @@ class Changes:
         self._project = history.now.project
         self._uses = history.now.linker.uses
         self._edit = cache(self._find_edit)
+        self._is_edited = cache(self._find_if_edited)
         self._outlines = cache(self._find_outlines)
         self._former = cache(self._find_former)
         self._has_callers = self._project.once(_caller_counts)
@@ -137,8 +139,9 @@ class Changes:
         )
         return outline_of(edit.old, edit.words[0], then), outline_of(code, edit.words[1], now)
 
-    def _is_edited(self, code: Code) -> bool:
-        return self._history.has_changed(code, self._snapshot)
+    def _find_if_edited(self, code: Code) -> bool:
+        has_changed = self._history.has_changed(code, self._snapshot)
+        return has_changed and not is_only_renamed_in(code, self._former)
 
     def _ways_to(self, suspects: set[Code], reached: list[Code]) -> set[Code]:
         """The rest of what a tool reaches need not be read."""
@@ -245,7 +248,7 @@ class Changes:
         """None if it does for such a use what it did."""
         then, now = self._snapshot.project, self._project
         old = self._former(code) or self._before_its_move(code)
-        if old and _constant(old, then) == _constant(code, now) != []:
+        if old and constant_text(old, then) == constant_text(code, now) != []:
             return None
         after = behaviour_of(code, now, view, self._is_new)
         before = behaviour_of(old, then, view, self._is_gone) if old else []
@@ -305,15 +308,6 @@ def _count_callers(project: Project, function: Code, enough: int) -> bool:
         if len(callers - {function}) >= enough:
             return True
     return False
-
-
-def _constant(definition: Code, project: Project) -> list[object]:
-    """The text that it is, however that is put together."""
-    written = definition.field("value") if definitions.name_of(definition) else None
-    if written is None or written.kind not in (*STRINGS, "binary_expression"):
-        return []
-    value = evaluate(written, root_env(project))
-    return [value.value] if isinstance(value, Const) and HOLE not in str(value.value) else []
 
 
 def _is_the_client(code: Code, subject: Subject) -> bool:

@@ -17,6 +17,7 @@ from edge_sync.history.behaviour.variables import (
     joined,
     numbered,
     with_choices,
+    without_last_return,
 )
 from edge_sync.infer.bindings import imported_name
 from edge_sync.infer.calls import arguments_of, callee_of, has_spread, parameter_list
@@ -152,7 +153,10 @@ class _Behaviour(NormalForm):
         return [LOCAL + b"%d" % next(self._reading.numbers)]
 
     def _outside(self, name: Code) -> Words:
-        return self._as_defined(name) or [OUTSIDE + imported_name(binding(name) or name).raw]
+        declared = binding(name) or name
+        if place := spellings.place_of_parameter(declared):
+            return [OUTSIDE + b"%d.%d" % place]
+        return self._as_defined(name) or [OUTSIDE + imported_name(declared).raw]
 
     def _as_defined(self, name: Code) -> Words | None:
         helper = self._helper(name)
@@ -190,7 +194,7 @@ class _Behaviour(NormalForm):
     def _inlined(self, call: Code, fits: Callable[[list[Words]], bool]) -> list[Words] | None:
         """A helper's statements, with the call's arguments for its parameters."""
         helper = self._helper(callee_of(call)) if call.kind == "call_expression" else None
-        names = _plain_parameters(helper) if helper else None
+        names = spellings.plain_parameters(helper) if helper else None
         if not helper or names is None or len(names) != len(arguments_of(call)) or has_spread(call):
             return None
         self._reading.inlined.append(helper)
@@ -222,13 +226,13 @@ class _Behaviour(NormalForm):
 
     def _body(self, body: Code) -> list[Words]:
         if body.kind == "statement_block":
-            return self._statements([body])
+            return without_last_return(self._statements([body]))
         if self._relevance.harmless.is_log(body):
             return []
         outer, self._first = self._first, []
         last = self._return(body)
         found, self._first = [*self._first, *last], outer
-        return found
+        return without_last_return(found)
 
     def _return(self, value: Code) -> list[Words]:
         whole = self._inlined(value.unwrapped(), lambda body: _returns(body[:-1]) > 0)
@@ -326,15 +330,6 @@ class _Behaviour(NormalForm):
             lambda _, text: [b'"' + text.raw.replace(b"\r", b"")],
         ),
     }
-
-
-def _plain_parameters(helper: Code) -> list[Code] | None:
-    """None unless it is a function whose parameters are all names."""
-    function = definitions.function_in(helper)
-    if function is None:
-        return None
-    names = [one.field("pattern") or one for one in parameter_list(function)]
-    return names if all(name.is_name for name in names) else None
 
 
 def _is_one_variable(words: Words) -> bool:

@@ -132,3 +132,21 @@ def makes_an_id(call: Code, project: Project, may_enter: bool = True) -> bool:
 def _is_an_id_maker(callee: Foreign, project: Project) -> bool:
     packages = (name for one in project.plugins.active(Plugin) for name in one.id_makers)
     return callee.name == "randomUUID" or callee.package in packages
+
+
+def plain_parameters(helper: Code) -> list[Code] | None:
+    """None unless it is a function whose parameters are all names."""
+    function = definitions.function_in(helper)
+    if function is None:
+        return None
+    names = [one.field("pattern") or one for one in parameter_list(function)]
+    return names if all(name.is_name for name in names) else None
+
+
+def place_of_parameter(name: Code) -> tuple[int, int] | None:
+    """How many functions are around it, and its position. These outlast a rename."""
+    functions = [one for one in name.ancestors() if one.kind in FUNCTIONS]
+    names = (
+        [one.field("pattern") or one for one in parameter_list(functions[0])] if functions else []
+    )
+    return (len(functions), names.index(name)) if name in names else None

@@ -44,6 +44,11 @@ def _place_for(earlier: Words, words: Words, uses: Counter[bytes]) -> int | None
     return at if _BRANCHES.isdisjoint(words[:at]) else None
 
 
+def without_last_return(body: list[Words]) -> list[Words]:
+    """A function ends there anyway, if it gives nothing."""
+    return body[:-1] if body[-1:] in ([[b"return"]], [[b"return", b"await"]]) else body
+
+
 def with_choices(statements: list[Words]) -> list[Words]:
     """At the end, an `if` between two `return`s reads as `? :` does."""
     kept = list(statements)

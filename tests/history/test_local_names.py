@@ -1,0 +1,68 @@
+"""A tool may link to a piece inside a function, whose names belong to that function."""
+
+from tests.apps import rules
+from tests.rules.histories import CART, app, each, play
+
+VIEW = """
+export function totalsOf(cart, coupon) {
+  let sum = 0;
+  for (const line of cart.lines) sum += line.cents;
+  const count = cart.lines.length;
+  const isEmpty = cart.lines.every((line) => !line.qty);
+  const notes = [];
+  if (isEmpty) notes.push('empty');
+  return { sum, count, isEmpty, notes };
+}
+"""
+READS = app("const t = totalsOf(id, n); return [t.sum, t.count, t.isEmpty];", "totalsOf", VIEW)
+FACTORY = """
+export function makeCart(state, other) {
+  return {
+    add(id, n) { state.lines.push({ id, n }); },
+    clear() { other.lines.length = 0; },
+  };
+}
+"""
+ADDS = app("makeCart(window.a, window.b).add(id, n);", "makeCart", FACTORY)
+SERVICE = """
+export class Cart {
+  add(id, n) { const line = { id, n }; this.lines.push(line); }
+}
+export const cart = new Cart();
+"""
+CALLS = app("cart.add(id, n);", "cart", SERVICE)
+HEAD = "add(id, n) {"
+EXTRACTS = (HEAD, "add(id, n) { return this.put(id, n); }\n  put(id, n) {")
+
+
+def reviews(repo, start, edit):
+    return rules(play(repo, start, {CART: edit}), "review")
+
+
+@each(
+    {
+        "a sum": (READS, ("let sum", "let all", "sum +=", "all +=", "{ sum,", "{ sum: all,")),
+        "a shorthand": (READS, ("const count", "const size", " count,", " count: size,")),
+        "a parameter": (READS, ("cart", "basket")),
+        "a factory's parameter, beside another edit": (ADDS, ("state", "own", "= 0", "= 1")),
+        "a method that gives nothing, extracted": (CALLS, EXTRACTS),
+    }
+)
+def test_another_local_name_is_no_review(repo, case):
+    assert reviews(repo, *case) == []
+
+
+@each(
+    {
+        "a sum that starts elsewhere": (
+            READS,
+            ("let sum = 0", "let all = 5", "sum +=", "all +=", "{ sum,", "{ sum: all,"),
+        ),
+        "another variable for a key": (READS, (" count,", " count: sum,")),
+        "another parameter": (READS, ("cart.lines.every", "coupon.lines.every")),
+        "the factory's other parameter": (ADDS, ("state.lines", "other.lines")),
+        "an extracted method that does more": (CALLS, (*EXTRACTS, ".push(", ".unshift(")),
+    }
+)
+def test_another_value_under_a_local_name_is_a_review(repo, case):
+    assert reviews(repo, *case)
