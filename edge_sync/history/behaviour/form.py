@@ -14,8 +14,11 @@ from edge_sync.history.behaviour.variables import (
     LOCAL,
     OPEN,
     Words,
+    count_returns,
+    is_one_variable,
     joined,
     numbered,
+    returns_early,
     with_choices,
     without_last_return,
 )
@@ -176,16 +179,26 @@ class _Behaviour(NormalForm):
             return None
         return target if inlines(name, target) else None
 
+    def _method(self, method: Code) -> Words | None:
+        """One that is read where its class calls it is not read again."""
+        name, inlines = definitions.name_of(method), self._reading.inlines
+        is_called = name is not None and b"this.%s(" % name.raw in method.parent.raw
+        return (
+            []
+            if name and is_called and inlines and inlines(name, method)
+            else self._function(method)
+        )
+
     def _call(self, call: Code) -> Words | None:
         """What a helper returns. Its other statements go before the one that calls it."""
         if spellings.makes_an_id(call, self._reading.project):
             return [b"<id>"]
         if remembered := spellings.memoised(call, self._reading.project):
             return self._read(remembered)
-        body = self._inlined(call, lambda body: _returns(body[:-1]) == 0)
+        body = self._inlined(call, lambda body: not returns_early(body))
         if body is None:
             return self._loop(call)
-        if _returns(body) == 0:
+        if count_returns(body) == 0:
             self._first += body
             return []
         self._first += body[:-1]
@@ -235,8 +248,10 @@ class _Behaviour(NormalForm):
         return without_last_return(found)
 
     def _return(self, value: Code) -> list[Words]:
-        whole = self._inlined(value.unwrapped(), lambda body: _returns(body[:-1]) > 0)
-        return whole or [[b"return", *self._read(value)]]
+        whole = self._inlined(value.unwrapped(), returns_early)
+        if whole is None:
+            return [[b"return", *self._read(value)]]
+        return whole if whole[-1][0] == b"return" else [*whole, [b"return"]]
 
     def _block(self, code: Code | None) -> Words:
         return [OPEN, *joined(self._statements([code] if code else [])), CLOSE]
@@ -309,7 +324,7 @@ class _Behaviour(NormalForm):
             self._words |= {one: [*owner, b".", OUTSIDE + key] for one, key in members.items()}
             return [] if owner is words else [[b"const", *owner, b"=", *words]]
         is_call = value is not None and value.unwrapped().kind == "call_expression"
-        if is_call and name.is_name and _is_one_variable(words):
+        if is_call and name.is_name and is_one_variable(words):
             self._words[name] = words[-1:]  # the helper's variable, under another name
             return []
         return [[b"const", *self._read(name), b"=", *words]]
@@ -319,6 +334,7 @@ class _Behaviour(NormalForm):
         **dict.fromkeys(CASES, _case),
         **dict.fromkeys(("statement_block", "switch_body"), _block),
         **dict.fromkeys(("ternary_expression", "binary_expression"), _choice),
+        "method_definition": _method,
         "object": _object,
         "for_in_statement": _loop,
         "call_expression": _call,
@@ -330,12 +346,3 @@ class _Behaviour(NormalForm):
             lambda _, text: [b'"' + text.raw.replace(b"\r", b"")],
         ),
     }
-
-
-def _is_one_variable(words: Words) -> bool:
-    result = [word for word in words if word != b"await"]
-    return len(result) == 1 and result[0].startswith(LOCAL)
-
-
-def _returns(statements: list[Words]) -> int:
-    return sum(words.count(b"return") for words in statements)

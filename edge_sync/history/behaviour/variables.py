@@ -94,3 +94,17 @@ def numbered(words: Words) -> Words:
         elif word != b"await" or found[-1:] != [word]:
             found.append(word)
     return found
+
+
+def is_one_variable(words: Words) -> bool:
+    result = [word for word in words if word != b"await"]
+    return len(result) == 1 and result[0].startswith(LOCAL)
+
+
+def returns_early(body: list[Words]) -> bool:
+    """Also from inside its last statement, such as a `try` or a `switch`."""
+    return count_returns(body[:-1] if body and body[-1][0] == b"return" else body) > 0
+
+
+def count_returns(statements: list[Words]) -> int:
+    return sum(words.count(b"return") for words in statements)

@@ -1,4 +1,4 @@
-"""A tool may link to a piece inside a function, whose names belong to that function."""
+"""Local names and extracted helpers, also where a tool links to a piece inside a function."""
 
 from tests.apps import rules
 from tests.rules.histories import CART, app, each, play
@@ -66,3 +66,27 @@ def test_another_local_name_is_no_review(repo, case):
 )
 def test_another_value_under_a_local_name_is_a_review(repo, case):
     assert reviews(repo, *case)
+
+
+TRIES = "try { return keep(id, n); } catch { return null; }"
+CHOOSES = "switch (id) { case 'a': return n; default: return 0; }"
+
+
+@each({"a try": TRIES, "a switch": CHOOSES})
+def test_a_body_that_returns_from_inside_may_become_a_helper(repo, case):
+    start = app("return addLine(id, n);", cart=f"export function addLine(id, n) {{ {case} }}")
+    edit = ("(id, n) {", "(id, n) { return put(id, n); }\nfunction put(id, n) {")
+    assert reviews(repo, start, edit) == []
+    assert rules(repo.replace(CART, "return put(id, n)", "return put(n, id)"), "review")
+
+
+def test_a_class_that_is_handed_on_whole_may_gain_a_helper(repo):
+    assert reviews(repo, app("start(new Cart(), id, n);", "Cart", SERVICE), EXTRACTS) == []
+    assert rules(repo.replace(CART, ".push(", ".unshift("), "review")
+
+
+def test_a_branch_that_now_returns_its_helper_skips_what_follows(repo):
+    branch = "{ if (id) return 1; }"
+    start = app(cart=f"export function addLine(id, n) {{ if (n) {branch} keep(id); }}")
+    edit = (branch, "return put(id);", "export", f"function put(id) {branch}\nexport")
+    assert reviews(repo, start, edit)
