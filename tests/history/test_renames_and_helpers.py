@@ -90,3 +90,14 @@ def test_a_branch_that_now_returns_its_helper_skips_what_follows(repo):
     start = app(cart=f"export function addLine(id, n) {{ if (n) {branch} keep(id); }}")
     edit = (branch, "return put(id);", "export", f"function put(id) {branch}\nexport")
     assert reviews(repo, start, edit)
+
+
+@each(
+    {
+        "it calls itself": "tick(n) { if (n) this.tick(n - 1); wipe(); }",
+        "a comment names it": "// as this.tick() does\n  tick() { wipe(); }",
+    }
+)
+def test_a_new_method_that_no_other_calls_still_changes_its_class(repo, case):
+    start = app("start(new Cart(), id, n);", "Cart", SERVICE)
+    assert reviews(repo, start, (HEAD, f"{case}\n  {HEAD}"))

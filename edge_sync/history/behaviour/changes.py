@@ -104,7 +104,8 @@ class Changes:
         if sent is None or sent.kind != "request":
             return False
         now = answer_to(sent, self._project, visit.view, self._is_new)
-        return [] != now == answer_to(sent, self._snapshot.project, visit.view, self._is_gone)
+        then = answer_to(sent, self._snapshot.project, visit.view, self._is_gone)
+        return bool(now) and now == then
 
     def _is_a_new_helper(self, code: Code, user: Code) -> bool:
         return self._former(code) is None and self._is_edited(user)

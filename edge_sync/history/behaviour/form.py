@@ -182,12 +182,9 @@ class _Behaviour(NormalForm):
     def _method(self, method: Code) -> Words | None:
         """One that is read where its class calls it is not read again."""
         name, inlines = definitions.name_of(method), self._reading.inlines
-        is_called = name is not None and b"this.%s(" % name.raw in method.parent.raw
-        return (
-            []
-            if name and is_called and inlines and inlines(name, method)
-            else self._function(method)
-        )
+        if name and inlines and inlines(name, method) and spellings.is_called_by_its_class(method):
+            return []
+        return self._function(method)
 
     def _call(self, call: Code) -> Words | None:
         """What a helper returns. Its other statements go before the one that calls it."""

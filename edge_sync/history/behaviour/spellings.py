@@ -139,14 +139,23 @@ def plain_parameters(helper: Code) -> list[Code] | None:
     function = definitions.function_in(helper)
     if function is None:
         return None
-    names = [one.field("pattern") or one for one in parameter_list(function)]
+    names = _patterns(function)
     return names if all(name.is_name for name in names) else None
 
 
 def place_of_parameter(name: Code) -> tuple[int, int] | None:
     """How many functions are around it, and its position. These outlast a rename."""
     functions = [one for one in name.ancestors() if one.kind in FUNCTIONS]
-    names = (
-        [one.field("pattern") or one for one in parameter_list(functions[0])] if functions else []
-    )
+    names = _patterns(functions[0]) if functions else []
     return (len(functions), names.index(name)) if name in names else None
+
+
+def _patterns(function: Code) -> list[Code]:
+    return [one.field("pattern") or one for one in parameter_list(function)]
+
+
+def is_called_by_its_class(method: Code) -> bool:
+    """From another of its members."""
+    callee = f"this.{definitions.symbol(method)}"
+    others = (code for one in method.parent.children if one is not method for code in one.walk())
+    return any(one.kind == "call_expression" and callee_of(one).text == callee for one in others)
